@@ -1,0 +1,92 @@
+#pragma once
+
+#include <osculate/interval.hpp>
+#include <osculate/vec2.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace osculate {
+
+/// How two bodies stand at one instant. They penetrate when their interiors meet.
+enum class State : std::uint8_t { apart, touching, penetrating };
+
+/// What touches. `edge_edge` is a shared stretch.
+enum class Features : std::uint8_t { vertex_vertex, vertex_edge, edge_edge };
+
+/// A name for the states before and after a touch.
+enum class Transition : std::uint8_t {
+  resting,           ///< Touching afterwards.
+  glancing_outside,  ///< Apart before and after.
+  glancing_inside,   ///< Penetrating before and after.
+  entering,          ///< Penetrating afterwards, and not before.
+  exiting,           ///< Apart afterwards, and not before.
+};
+
+/// A vertex or an edge, numbered from 0 as in `Shape::parts()`. Edge i runs from vertex i to the next.
+struct Feature {
+  enum class Kind : std::uint8_t { vertex, edge };
+
+  std::uint32_t part = 0;
+  Kind kind = Kind::vertex;
+  std::uint32_t index = 0;
+
+  friend constexpr bool operator==(Feature, Feature) = default;
+};
+
+/// One touching point, in the world.
+struct Contact {
+  Vec2 point;   ///< With a separation or a slop, halfway between the surfaces.
+  Vec2 normal;  ///< Of unit length, from `a` to `b`.
+  Feature a;
+  Feature b;
+};
+
+/// A read-only sequence of contacts. One contact, the usual case, needs no allocation.
+class Contacts {
+ public:
+  Contacts() noexcept = default;
+  explicit Contacts(const Contact& only) noexcept : only_(only) {}
+  explicit Contacts(std::vector<Contact> all) noexcept : all_(std::move(all)) {}
+
+  [[nodiscard]] std::size_t size() const noexcept { return only_ ? 1 : all_.size(); }
+  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+  [[nodiscard]] const Contact* begin() const noexcept { return only_ ? &*only_ : all_.data(); }
+  [[nodiscard]] const Contact* end() const noexcept { return begin() + size(); }
+  [[nodiscard]] const Contact& operator[](std::size_t i) const noexcept { return begin()[i]; }
+
+ private:
+  std::optional<Contact> only_;
+  std::vector<Contact> all_;
+};
+
+/// An instant at which two bodies touch: when, where, and how the gap behaves.
+///
+/// The time and the labels are proved. Points and normals are computed in doubles, for a time in `t`.
+struct Touch {
+  Interval t;   ///< Contains the true time.
+  Vec2 point;   ///< Of the features that close fastest; the middle of a shared stretch.
+  Vec2 normal;  ///< Of the same features: of unit length, from `a` to `b`.
+  Features features = Features::vertex_edge;
+  State before = State::apart;
+  State after = State::apart;
+  Transition transition = Transition::resting;
+  /// Just after the instant, the gap is `sign * c * h^order` with c > 0. Both are 0 when resting.
+  int order = 0;
+  int sign = 0;
+  /// Set only if the deepest precision could not tell a touch from a near miss or a dip. The gap is proved
+  /// to be within this of zero there.
+  std::optional<double> depth_bound;
+  Contacts contacts;  ///< Every touching point, and both ends of every stretch.
+};
+
+/// The names that the file formats use, such as "glancing-outside".
+[[nodiscard]] std::string_view name(State state) noexcept;
+[[nodiscard]] std::string_view name(Features features) noexcept;
+[[nodiscard]] std::string_view name(Transition transition) noexcept;
+
+}  // namespace osculate

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <osculate/interval.hpp>
+#include <osculate/motion.hpp>
+#include <osculate/smooth_function.hpp>
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace osculate {
+
+/// The first non-vanishing derivative of a function at an instant.
+struct LeadingTerm {
+  int order = 0;  ///< 0 where the function itself is not zero.
+  int sign = 0;   ///< -1 or 1; 0, with order 0, for a function that is zero at all times.
+
+  friend constexpr bool operator==(LeadingTerm, LeadingTerm) = default;
+};
+
+/// A root of a gap, with its multiplicity as `term.order`.
+struct GapRoot {
+  Interval t;  ///< Contains the root, and is at most 2 ulp wide.
+  LeadingTerm term;
+  /// Set if the deepest precision could not split a cluster of `term.order` roots: the gap is within this
+  /// of zero there.
+  std::optional<double> depth_bound;
+};
+
+/// The signed distance of a moving point from a moving line, as a function of time.
+///
+/// It is an exponential polynomial with exact coefficients, so derivatives of any order have closed forms.
+/// Threads may share one. For segments and polygons, see `gap_at` in <osculate/distance.hpp>.
+class LinePointGap final : public SmoothFunction {
+ public:
+  /// The line runs through `from` and `to` in the frame of `line_motion`. The gap is positive on its right,
+  /// outside a `Shape::half_plane(from, to)`, and is lessened by `radius`.
+  ///
+  /// @throws Error if `from == to`, or for a number that is not finite or past `limits::magnitude`.
+  LinePointGap(Vec2 from, Vec2 to, const Motion& line_motion, Vec2 point, const Motion& point_motion,
+               double radius = 0);
+
+  /// @throws Error unless `0 <= order <= 1000`, or for a time that is not finite. So does `bound`.
+  [[nodiscard]] Interval derivative(int order, double t) const override;
+  [[nodiscard]] double bound(int order, Interval span) const override;
+
+  /// Decided exactly, however small the derivatives are.
+  [[nodiscard]] LeadingTerm classify(double t) const;
+
+  /// Every root in `window`, in order, however close together. A gap that is zero at all times has no list
+  /// of roots, and gives `nullopt`.
+  ///
+  /// @throws Error for a window that is reversed or past `limits`.
+  [[nodiscard]] std::optional<std::vector<GapRoot>> roots(Interval window) const;
+
+ private:
+  struct Data;
+  std::shared_ptr<const Data> data_;
+};
+
+}  // namespace osculate

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+
+namespace osculate {
+
+/// Thrown by constructors and pipeline steps for input that is invalid or past a limit. Queries do not
+/// throw it: they return its text with their result.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Past one of these, the answer is an error. A later release may raise them.
+namespace limits {
+
+/// Vertices in one shape, over all its parts.
+inline constexpr std::size_t vertices = 1'000'000;
+/// Turns of one body in one window.
+inline constexpr double turns = 100'000;
+/// Events in one window.
+inline constexpr std::size_t events = 250'000;
+/// Absolute value of any input, and of the distance that a body travels from t = 0.
+inline constexpr double magnitude = 1e100;
+/// Units of work in one query. A unit is about one test of two bounding volumes.
+inline constexpr std::size_t work = 100'000'000;
+
+}  // namespace limits
+}  // namespace osculate

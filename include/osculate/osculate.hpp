@@ -1,0 +1,12 @@
+#pragma once
+
+// The whole public interface.
+
+#include <osculate/batch.hpp>
+#include <osculate/chebyshev.hpp>
+#include <osculate/distance.hpp>
+#include <osculate/events.hpp>
+#include <osculate/gap.hpp>
+#include <osculate/limits.hpp>
+#include <osculate/roots.hpp>
+#include <osculate/toi.hpp>

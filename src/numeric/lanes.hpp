@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cmath>
+
+// The `.inl` files hold code that runs on one double, on a SIMD vector and on a GPU thread. Each is
+// included into a namespace that defines `Real`, `Mask` and the operations below. This is that namespace
+// for one double.
+
+#ifdef __CUDACC__
+#define OSCULATE_PORTABLE __host__ __device__ inline
+#else
+#define OSCULATE_PORTABLE inline
+#endif
+
+namespace osculate::detail::scalar {
+
+using Real = double;
+using Mask = bool;
+
+OSCULATE_PORTABLE Real load(const double* from) { return *from; }
+OSCULATE_PORTABLE void store(Real x, double* to) { *to = x; }
+OSCULATE_PORTABLE Real select(Mask which, Real yes, Real no) { return which ? yes : no; }
+OSCULATE_PORTABLE Real minimum(Real a, Real b) { return a < b ? a : b; }
+OSCULATE_PORTABLE Real maximum(Real a, Real b) { return a > b ? a : b; }
+OSCULATE_PORTABLE Real absolute(Real x) { return fabs(x); }
+OSCULATE_PORTABLE Real square_root(Real x) { return sqrt(x); }
+OSCULATE_PORTABLE Mask both(Mask a, Mask b) { return a && b; }
+OSCULATE_PORTABLE Mask either(Mask a, Mask b) { return a || b; }
+OSCULATE_PORTABLE bool any(Mask a) { return a; }
+
+#include "numeric/trig.inl"
+
+}  // namespace osculate::detail::scalar

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "numeric/budget.hpp"
+#include "roots/exp_poly.hpp"
+
+#include <memory>
+#include <optional>
+
+namespace osculate::detail {
+
+/// No sign that must be decided is pursued beyond this precision; the query is then refused.
+inline constexpr int most_bits = 1 << 15;
+
+/// A function near an instant: its first non-vanishing derivative.
+struct Germ {
+  int order = 0;  ///< 0 if the value is not zero.
+  int sign = 0;   ///< 0, with order 0, if the function is zero at all times.
+  /// About log₂ of that derivative's size. It only ranks germs of one order and sign.
+  double log_size = 0;
+  /// Set if a lower derivative was taken as zero at the deepest precision. The value is below 2^doubt.
+  std::optional<int> doubt;
+
+  /// 2^doubt, rounded up.
+  [[nodiscard]] std::optional<double> depth_bound() const {
+    return doubt ? std::optional(power_of_two(*doubt).enclosure().hi) : std::nullopt;
+  }
+};
+
+/// One exact point in time: a fraction, or the only root that a function has in a bracket.
+///
+/// Questions narrow the bracket as far as they need, so they are not const. The point never changes.
+class Instant {
+ public:
+  explicit Instant(const Dyadic& t);
+
+  /// The root of that derivative of `f` between `lo` and `hi`.
+  /// @pre It is strictly monotone there, with the sign `before` at `lo` and the opposite one at `hi`.
+  Instant(std::shared_ptr<const ExpPoly> f, int order, Dyadic lo, Dyadic hi, int before);
+
+  [[nodiscard]] const Dyadic& lo() const { return lo_; }
+  [[nodiscard]] const Dyadic& hi() const { return hi_; }
+  [[nodiscard]] Interval bounds() const { return bounds_; }
+
+  /// Narrows the bracket to a width of at most 2^-bits.
+  void refine(int bits, Budget& budget);
+
+  /// Makes the instant exact if it is a fraction that is simple for the width of its bracket.
+  void recognise();
+
+  /// The sign of a derivative of `g` here. A sign other than 0 holds on the whole bracket afterwards.
+  /// The answer is proved, but for a 0 at an irrational time, which may be one that `germ` doubts.
+  [[nodiscard]] int sign(const ExpPoly& g, int order, Budget& budget);
+
+  [[nodiscard]] Germ germ(const ExpPoly& g, Budget& budget);
+
+  /// -1, 0 or 1 as `x` is before, at or after `y`. It is 0 exactly when `sign` finds that the function that
+  /// defines `y` vanishes at `x`, within the bracket of `y`.
+  friend int compare(Instant& x, Instant& y, Budget& budget);
+
+ private:
+  /// A derivative of some function at this instant, as a germ of order 0.
+  Germ examine(const ExpPoly& g, int order, Budget& budget);
+  /// A value of the defining function that has its true sign.
+  Dyadic signed_value(const Dyadic& t, int bits, Budget& budget) const;
+  void refine_root(int bits, Budget& budget);
+  void set_bracket(Dyadic lo, Dyadic hi);
+  [[nodiscard]] bool is_narrower(int bits) const;
+
+  std::shared_ptr<const ExpPoly> f_;
+  int order_ = 0;
+  int before_ = 0;
+  std::optional<Fraction> exact_;
+  Dyadic lo_;
+  Dyadic hi_;
+  Interval bounds_;
+  int recognised_at_ = 0;  ///< The bits of the bracket when `recognise` last looked.
+};
+
+}  // namespace osculate::detail

@@ -1,0 +1,163 @@
+// The spectral stage. Eigenvalues only choose where to cut. Each piece is then proved free of roots, proved
+// monotone, or handed on as undecided, so a wrong eigenvalue costs time and nothing else.
+
+#include "roots/isolate.hpp"
+
+#include "numeric/rounding.hpp"
+#include "roots/chebyshev.hpp"
+
+#include <cstdint>
+
+namespace osculate {
+namespace detail {
+namespace {
+
+constexpr int degree = 8;
+constexpr std::size_t most_pieces = 1'000'000;
+constexpr std::size_t piece_cost = 6;
+constexpr std::size_t eigenvalue_cost = 40;
+
+/// Off centre, because roots like round numbers and a root on a cut is in two pieces.
+double cut_point(Interval x) { return x.lo * 0.5078125 + x.hi * 0.4921875; }
+
+class Isolator {
+ public:
+  Isolator(const SmoothFunction& f, Budget& budget) : f_(f), budget_(budget) {}
+
+  std::vector<RootBracket> run(Interval domain) {
+    pending_.push_back({domain, false});
+    for (std::size_t count = 0; !pending_.empty(); ++count) {
+      const Piece piece = pending_.back();
+      pending_.pop_back();
+      if (count < most_pieces) {
+        examine(piece);
+      } else {
+        leave_undecided(piece.x);
+      }
+    }
+    for (RootBracket& bracket : found_) {
+      bracket.before = certified_sign(f_.derivative(0, bracket.x.lo));
+      bracket.after = certified_sign(f_.derivative(0, bracket.x.hi));
+    }
+    return std::move(found_);
+  }
+
+ private:
+  struct Piece {
+    Interval x;
+    bool proposed;  ///< The eigenvalues of an enclosing piece have been used.
+  };
+
+  [[nodiscard]] int sign_at(int order, double t) const { return strict_sign(f_.derivative(order, t)); }
+
+  [[nodiscard]] bool has_one_sign(int order, Interval x) const {
+    return certified_sign(fit(f_, order, x, degree).series) != Sign::unknown;
+  }
+
+  /// The derivative has no zero: by its own series, or since it is monotone and agrees at both ends.
+  [[nodiscard]] bool is_monotone(Interval x) const {
+    return sign_at(1, x.lo) * sign_at(1, x.hi) > 0 && (has_one_sign(1, x) || has_one_sign(2, x));
+  }
+
+  void examine(Piece piece) {
+    budget_.spend(piece_cost);
+    const Interval x = piece.x;
+    const auto [series, truncation] = fit(f_, 0, x, degree);
+    if (certified_sign(series) != Sign::unknown) return;
+    if (is_monotone(x)) return settle_monotone(x);
+
+    double size = 0;
+    for (const double c : series.coefficients) size += std::abs(c);
+    const double noise = series.error - truncation;
+    const double cut = cut_point(x);
+    const bool unresolved = !(truncation <= noise || truncation <= size * 0x1p-20);
+    if (!(x.lo < cut && cut < x.hi) || (!unresolved && !(size > 4 * noise))) return leave_undecided(x);
+
+    if (unresolved || piece.proposed) return split(x, {cut}, piece.proposed);
+    std::vector<double> cuts = propose_cuts(series);
+    if (cuts.empty()) cuts.push_back(cut);
+    split(x, cuts, true);
+  }
+
+  /// Cuts that put each real eigenvalue, and each cluster near the axis, in a short piece of its own.
+  [[nodiscard]] std::vector<double> propose_cuts(const Interpolant& series) const {
+    budget_.spend(eigenvalue_cost);
+    const Interval x = series.domain;
+    std::span<const double> terms = series.coefficients;
+    while (terms.size() > 1 && std::abs(terms.back()) <= series.error) terms = terms.first(terms.size() - 1);
+    const std::vector<std::complex<double>> roots = colleague_eigenvalues(terms);
+    std::vector<double> cuts;
+    for (const std::complex<double>& root : roots) {
+      if (std::abs(root.imag()) > 0.125) continue;
+      double nearest = 0.5;
+      for (const std::complex<double>& other : roots) {
+        if (&other != &root) nearest = std::min(nearest, std::abs(other - root));
+      }
+      const double reach = std::abs(root.imag()) + nearest / 4;
+      for (const double at : {root.real() - reach, root.real() + reach}) {
+        const double t = middle(x) + radius(x) * at;
+        if (x.lo < t && t < x.hi) cuts.push_back(t);
+      }
+    }
+    std::sort(cuts.begin(), cuts.end());
+    cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
+    return cuts;
+  }
+
+  void split(Interval x, const std::vector<double>& cuts, bool proposed) {
+    for (auto cut = cuts.rbegin(); cut != cuts.rend(); ++cut) {
+      pending_.push_back({{*cut, x.hi}, proposed});
+      x.hi = *cut;
+    }
+    pending_.push_back({x, proposed});
+  }
+
+  /// A monotone piece has at most one root: between the ends, or in the noise at one of them.
+  void settle_monotone(Interval x) {
+    const int before = sign_at(0, x.lo);
+    const int after = sign_at(0, x.hi);
+    if (before * after > 0) return;
+    if (before * after < 0) return found_.push_back({polish(f_, x), true});
+    if (before == after) return leave_undecided(x);
+    // Walk from the unknown end to the first point that has the other end's sign.
+    const double from = before == 0 ? x.lo : x.hi;
+    double& to = before == 0 ? x.hi : x.lo;
+    for (double share = 0x1p-48; share < 1; share *= 8) {
+      const double t = std::clamp(from * (1 - share) + to * share, x.lo, x.hi);
+      if (sign_at(0, t) == before + after) {
+        to = t;
+        break;
+      }
+    }
+    leave_undecided(x);
+  }
+
+  void leave_undecided(Interval x) {
+    if (!found_.empty() && !found_.back().simple && found_.back().x.hi == x.lo) {
+      found_.back().x.hi = x.hi;
+    } else {
+      found_.push_back({x, false});
+    }
+  }
+
+  const SmoothFunction& f_;
+  Budget& budget_;
+  std::vector<Piece> pending_;  ///< The earliest piece is last.
+  std::vector<RootBracket> found_;
+};
+
+}  // namespace
+
+std::vector<RootBracket> isolate(const SmoothFunction& f, Interval domain, Budget& budget) {
+  return Isolator(f, budget).run(domain);
+}
+
+}  // namespace detail
+
+std::vector<RootBracket> isolate_roots(const SmoothFunction& f, Interval domain) {
+  detail::check_domain(domain);
+  detail::Budget unlimited(SIZE_MAX);
+  return detail::isolate(f, domain, unlimited);
+}
+
+}  // namespace osculate
