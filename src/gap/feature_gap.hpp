@@ -1,0 +1,50 @@
+#pragma once
+
+#include "gap/relative_motion.hpp"
+#include "roots/exp_poly.hpp"
+#include "roots/instant.hpp"
+
+#include <memory>
+#include <vector>
+
+namespace osculate::detail {
+
+/// The gap of two features, as a function of local time. It is held as an exponential polynomial that has
+/// the same sign, and this class turns what is known of that back into lengths.
+class FeatureGap {
+ public:
+  /// How far a point of the other body lies along `direction` from `anchor`, less `clearance`. The
+  /// direction and the anchor are in the frame of `owner`. @pre The direction is not zero.
+  [[nodiscard]] static FeatureGap line_point(const RelativeMotion& motion, int owner, Vec2 anchor,
+                                             const Complex& direction, Vec2 point, const Dyadic& clearance);
+
+  /// The distance between a point of each body, less `clearance`. It is held as a difference of squares.
+  /// @pre The clearance is not negative, unless only `precise` and `derivatives` are used.
+  [[nodiscard]] static FeatureGap point_point(const RelativeMotion& motion, Vec2 a, Vec2 b,
+                                              const Dyadic& clearance);
+
+  [[nodiscard]] const std::shared_ptr<const ExpPoly>& function() const { return f_; }
+
+  /// The leading term of the gap itself, with its size and its doubt as lengths.
+  [[nodiscard]] Germ germ(Instant& instant, Budget& budget) const;
+
+  /// The gap at `u`, to about `bits` bits of the terms that make it up. Exact if no step has to round.
+  [[nodiscard]] Dyadic precise(const Dyadic& u, int bits) const;
+
+  /// Enclosures of the derivatives at `u`, from order 0 to `order`.
+  [[nodiscard]] std::vector<Interval> derivatives(int order, double u) const;
+
+  /// Turns a value of `function()`, or of a derivative, into one of the gap. @pre It is a line's gap.
+  [[nodiscard]] Interval as_length(Interval value) const;
+
+ private:
+  FeatureGap(ExpPoly f, Dyadic direction_squared, Dyadic clearance);
+
+  [[nodiscard]] bool is_line() const { return !direction_squared_.is_zero(); }
+
+  std::shared_ptr<const ExpPoly> f_;
+  Dyadic direction_squared_;
+  Dyadic clearance_;
+};
+
+}  // namespace osculate::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "geometry/hierarchy.hpp"
+#include "geometry/outline.hpp"
+#include "geometry/planar.hpp"
+
+#include <span>
+#include <vector>
+
+namespace osculate::detail {
+
+/// A side of a convex piece, with the piece on its left. A face's number also names its first vertex.
+/// A segment has two faces, one each way. A point has one, of no length, that is only a vertex.
+struct Face {
+  Vec2 from;
+  Vec2 to;
+  Vec2 tangent;  ///< Of unit length.
+  double length = 0;
+  double bearing = 0;  ///< Of the normal. It rises around the piece.
+  std::uint32_t piece = 0;
+  std::uint32_t vertex = 0;  ///< `from`, in the input's numbering.
+  EdgeRun edges;
+  bool seam = false;  ///< A diagonal, inside its part.
+
+  [[nodiscard]] Vec2 normal() const { return {tangent.y, -tangent.x}; }
+  [[nodiscard]] Arrow arrow() const { return {from, to}; }
+};
+
+/// A convex piece of a part.
+struct Piece {
+  Form form = Form::point;
+  std::uint32_t part = 0;
+  std::uint32_t first = 0;  ///< Its faces are numbered from here, anticlockwise.
+  std::uint32_t count = 0;
+  double radius = 0;
+
+  [[nodiscard]] bool is_thin() const { return form == Form::point || form == Form::segment; }
+  [[nodiscard]] std::uint32_t next(std::uint32_t face) const {
+    return face + 1 == first + count ? first : face + 1;
+  }
+  [[nodiscard]] std::uint32_t previous(std::uint32_t face) const {
+    return (face == first ? first + count : face) - 1;
+  }
+};
+
+/// Some consecutive vertices of a piece.
+struct VertexRun {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+/// A shape as the spectral and precise stages read it: convex pieces, their faces, and hierarchies of both.
+struct Model {
+  Model(std::span<const Part> input, std::span<const Outline> outlines);
+
+  /// Vertices that are proved to include all those that lie furthest in some direction between `from` and
+  /// `to`, going anticlockwise by at most a half turn. Either may be wrong by `error` radians. O(log n).
+  /// @pre The piece is no half-plane.
+  [[nodiscard]] VertexRun furthest(const Piece& piece, Vec2 from, Vec2 to, double error) const;
+
+  std::span<const Part> parts;
+  std::vector<Face> faces;
+  std::vector<Piece> pieces;
+  std::vector<Node> nodes;
+  std::vector<std::uint32_t> outline_roots;  ///< Over the faces that are no seams.
+  std::vector<std::uint32_t> seam_roots;
+  std::vector<std::uint32_t> piece_roots;
+  bool has_thin_piece = false;
+
+ private:
+  void add_piece(std::uint32_t part, const Outline& outline, const Ring& ring);
+};
+
+}  // namespace osculate::detail

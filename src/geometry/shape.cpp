@@ -1,0 +1,97 @@
+#include "geometry/shape_data.hpp"
+#include "numeric/rounding.hpp"
+
+#include <osculate/limits.hpp>
+
+#include <algorithm>
+#include <string>
+
+namespace osculate {
+namespace detail {
+
+ShapeData::ShapeData(std::vector<Part> parts) : parts_(std::move(parts)) {
+  if (parts_.empty()) throw Error("a shape needs at least one part");
+  std::size_t vertices = 0;
+  for (const Part& part : parts_) vertices += part.vertices.size();
+  if (vertices > limits::vertices) {
+    throw Error("the shape has " + std::to_string(vertices) + " vertices, beyond the limit of " +
+                std::to_string(limits::vertices));
+  }
+  outlines_.reserve(parts_.size());
+  for (const Part& part : parts_) {
+    try {
+      outlines_.emplace_back(part);
+    } catch (const Error& error) {
+      if (parts_.size() == 1) throw;
+      throw Error("part " + std::to_string(outlines_.size()) + ": " + error.what());
+    }
+    for (const Vec2 vertex : part.vertices) hull_.reach = std::max(hull_.reach, inflated(length(vertex)));
+    hull_.radius = std::max(hull_.radius, part.radius);
+    hull_.half_plane = hull_.half_plane || part.half_plane;
+  }
+  build_hull();
+}
+
+void ShapeData::build_hull() {
+  const Outline& outline = outlines_[0];
+  const std::size_t count = outline.corners.size();
+  if (parts_.size() > 1 || !outline.pieces.empty() || count > Hull::most_corners) return;
+  const std::vector<Vec2>& vertices = parts_[0].vertices;
+  hull_.count = hull_.half_plane ? 1 : static_cast<int>(count);
+  corners_.reserve(count);
+  for (int i = 0; i < hull_.count; ++i) {
+    const Vec2 from = vertices[outline.corners[i]];
+    const Vec2 normal = unit(perpendicular(from - vertices[outline.corners[(i + 1) % count]]));
+    corners_.push_back({from.x, from.y, normal.x, normal.y, count == 1 ? Hull::no_face : dot(normal, from)});
+  }
+  hull_.corners = corners_.data();
+  hull_.as_given = count == vertices.size() && !outline.reversed && outline.form != Form::segment;
+}
+
+const Model& ShapeData::model() const {
+  std::call_once(model_built_, [this] { model_ = std::make_unique<const Model>(parts_, outlines_); });
+  return *model_;
+}
+
+const ShapeData& ShapeData::origin() {
+  static const ShapeData point({Part{{Vec2{}}}});
+  return point;
+}
+
+}  // namespace detail
+
+namespace {
+
+Shape of_one(Part part) {
+  std::vector<Part> parts;
+  parts.push_back(std::move(part));
+  return Shape(std::move(parts));
+}
+
+}  // namespace
+
+Shape::Shape(std::vector<Part> parts) : data_(std::make_shared<const detail::ShapeData>(std::move(parts))) {}
+
+Shape Shape::point(Vec2 at) { return circle(at, 0); }
+
+Shape Shape::circle(Vec2 centre, double radius) { return of_one({{centre}, radius}); }
+
+Shape Shape::segment(Vec2 from, Vec2 to, double radius) { return of_one({{from, to}, radius}); }
+
+Shape Shape::polygon(std::vector<Vec2> vertices, double radius) {
+  return of_one({std::move(vertices), radius});
+}
+
+Shape Shape::box(double half_width, double half_height) {
+  if (half_width < 0 || half_height < 0) throw Error("a side of the box is negative");
+  return polygon({{-half_width, -half_height},
+                  {half_width, -half_height},
+                  {half_width, half_height},
+                  {-half_width, half_height}});
+}
+
+Shape Shape::half_plane(Vec2 from, Vec2 to) { return of_one({{from, to}, 0, true}); }
+
+std::span<const Part> Shape::parts() const { return detail::ShapeData::of(*this).parts(); }
+
+}  // namespace osculate

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "kernel/column.hpp"
+
+namespace osculate::detail {
+
+namespace scalar {
+#include "kernel/step.inl"
+}  // namespace scalar
+
+/// Runs the filter on one task to its verdict. It allocates nothing, and compiles for a device too.
+OSCULATE_PORTABLE Verdict run_filter(const Task& task) {
+  double rows[row::total<Hull::most_corners>];  // NOLINT(modernize-avoid-c-arrays)
+  const Column column{rows, 1, Hull::most_corners};
+  Verdict verdict{};
+  if (!fill(task, column, false)) {
+    verdict.outcome = Outcome::undecided;
+    verdict.lo = task.start;
+    return verdict;
+  }
+  while (verdict.outcome == Outcome::running) {
+    if (scalar::step(column, task.hull[0]->count, task.hull[1]->count)) verdict = read_verdict(task, column);
+  }
+  return verdict;
+}
+
+}  // namespace osculate::detail
