@@ -1,0 +1,24 @@
+# How the project's own targets are compiled. None of it reaches a user's targets.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_program(OSCULATE_CCACHE ccache)
+  if(OSCULATE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${OSCULATE_CCACHE})
+  endif()
+endif()
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wfloat-conversion)
+# The error bounds count every rounding, and all instruction sets must give the same bits. This also undoes a
+# parent project's -ffast-math.
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
+
+if(OSCULATE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(OSCULATE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()

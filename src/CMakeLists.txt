@@ -1,0 +1,64 @@
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+# Each module uses only those before it.
+add_library(osculate
+  numeric/dyadic.cpp
+
+  roots/chebyshev.cpp
+  roots/colleague.cpp
+  roots/exp_poly.cpp
+  roots/instant.cpp
+  roots/isolate.cpp
+  roots/polish.cpp
+  roots/precise.cpp
+
+  geometry/decompose.cpp
+  geometry/hierarchy.cpp
+  geometry/model.cpp
+  geometry/monotone.cpp
+  geometry/motion.cpp
+  geometry/numbers.cpp
+  geometry/outline.cpp
+  geometry/planar.cpp
+  geometry/shape.cpp
+
+  gap/clock.cpp
+  gap/feature_gap.cpp
+  gap/line_point_gap.cpp
+  gap/passage.cpp
+  gap/relative_motion.cpp
+
+  contact/depth.cpp
+  contact/distance.cpp
+  contact/encounter.cpp
+  contact/events.cpp
+  contact/filtered.cpp
+  contact/first_impact.cpp
+  contact/inquiry.cpp
+  contact/names.cpp
+  contact/pair_touch.cpp
+  contact/proximity.cpp
+  contact/report.cpp
+  contact/safe_time.cpp
+  contact/scene.cpp
+  contact/seams.cpp
+  contact/snapshot.cpp
+  contact/sweep.cpp
+  contact/toi.cpp
+
+  batch/batch.cpp
+  batch/simd.cpp)
+add_library(osculate::osculate ALIAS osculate)
+target_compile_features(osculate PUBLIC cxx_std_20)
+target_include_directories(osculate PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_link_libraries(osculate PRIVATE Boost::headers Eigen3::Eigen hwy::hwy TBB::tbb)
+set_target_properties(osculate PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(osculate PRIVATE -fno-semantic-interposition)
+
+if(OSCULATE_BUILD_CLI)
+  add_subdirectory(io)
+  add_subdirectory(cli)
+endif()

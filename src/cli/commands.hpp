@@ -1,0 +1,30 @@
+#pragma once
+
+#include <osculate/batch.hpp>
+
+#include <optional>
+#include <string>
+
+namespace osculate::cli {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_refused = 1;
+inline constexpr int exit_usage = 2;
+
+/// The flags of all commands.
+struct Options {
+  std::string file;
+  Settings defaults;
+  BatchOptions batch;
+  bool json = false;
+  bool stats = false;
+  std::string output = "-";
+  std::optional<std::string> id;
+};
+
+/// Each returns the exit status. @throws Error if a file cannot be read or written.
+int run_toi(const Options& options);
+int run_events(const Options& options);
+int run_plot(const Options& options);
+
+}  // namespace osculate::cli

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "io/decoder.hpp"
+#include "io/records.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace osculate::cli {
+
+/// A file, or standard input, read in batches of records so that memory does not grow with it.
+class Input {
+ public:
+  /// "-" is standard input. @throws Error if the file cannot be read; so may `next`.
+  explicit Input(const std::string& path);
+  Input(const Input&) = delete;
+  Input(Input&&) = delete;
+  Input& operator=(const Input&) = delete;
+  Input& operator=(Input&&) = delete;
+  ~Input();
+
+  /// Up to `most` records; none at the end. It does not wait for more while it has some, so another program
+  /// can write a query and read its answer.
+  [[nodiscard]] std::vector<io::Record> next(std::size_t most);
+
+  /// How much of the file has been read, if it has a size.
+  [[nodiscard]] std::optional<double> share_read() const;
+
+ private:
+  void read_more();
+  [[noreturn]] void fail() const;
+
+  std::string path_;
+  int descriptor_;
+  std::size_t size_ = 0;
+  std::size_t read_ = 0;
+  bool ended_ = false;
+  std::vector<char> bytes_;
+  io::Decoder decoder_;
+  io::RecordSplitter splitter_;
+};
+
+}  // namespace osculate::cli

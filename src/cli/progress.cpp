@@ -1,0 +1,44 @@
+#include "cli/progress.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace osculate::cli {
+namespace {
+
+constexpr std::chrono::milliseconds interval{200};
+constexpr std::size_t bar_width = 30;
+
+}  // namespace
+
+Progress::Progress()
+    : enabled_(isatty(STDERR_FILENO) != 0),
+      shares_terminal_(isatty(STDOUT_FILENO) != 0),
+      start_(std::chrono::steady_clock::now()),
+      next_(start_ + interval) {}
+
+void Progress::show(std::size_t queries, std::optional<double> share) {
+  const auto now = std::chrono::steady_clock::now();
+  if (!enabled_ || now < next_) return;
+  next_ = shares_terminal_ ? now : now + interval;
+  std::string bar;
+  if (share) {
+    const std::string done(static_cast<std::size_t>(*share * bar_width), '#');
+    bar = fmt::format("[{:-<{}}] {:3.0f}%  ", done, bar_width, 100 * *share);
+  }
+  const double rate = static_cast<double>(queries) / std::chrono::duration<double>(now - start_).count();
+  visible_ = std::fputs(fmt::format("\r{}{} queries, {:.0f} a second\x1b[K", bar, queries, rate).c_str(),
+                        stderr) >= 0;
+}
+
+void Progress::make_way() {
+  if (shares_terminal_) clear();
+}
+
+void Progress::clear() {
+  if (visible_) visible_ = std::fputs("\r\x1b[K", stderr) < 0;
+}
+
+}  // namespace osculate::cli

@@ -1,0 +1,52 @@
+#include "contact/encounter.hpp"
+#include "contact/inquiry.hpp"
+#include "contact/toi.hpp"
+
+#include <osculate/events.hpp>
+
+namespace osculate {
+namespace {
+
+using namespace detail;
+
+void collect(Inquiry& inquiry, Interval window, Timeline& timeline) {
+  std::vector<Event>& events = timeline.events;
+  while (Instant* instant = inquiry.next()) {
+    Encounter encounter(inquiry.scene(), *instant);
+    if (inquiry.at_start()) timeline.initial = encounter.state(Side::at);
+    if (encounter.state(Side::at) != State::touching) continue;
+    // During a rest, features come and go without an event.
+    const bool rests = encounter.state(Side::after) == State::touching;
+    const bool was_resting = !events.empty() && events.back().transition == Transition::resting;
+    if (rests && was_resting) continue;
+    if (events.size() == limits::events) {
+      throw Error("the window holds more than the limit of " + std::to_string(limits::events) + " events");
+    }
+    Event event;
+    encounter.describe(event);
+    event.t = inquiry.bracket(*instant);
+    if (rests) event.until = window.hi;
+    if (was_resting) events.back().until = event.t.lo;
+    events.push_back(std::move(event));
+  }
+}
+
+}  // namespace
+
+Timeline find_events(const Query& query, Method method) {
+  Timeline timeline;
+  try {
+    Settings settings = query.settings;
+    settings.first = First::contact;
+    const std::optional<double> clear_until =
+        method == Method::spectral ? settings.window.lo : filter_until(query.a, query.b, settings);
+    if (!clear_until) return timeline;
+    Inquiry inquiry(query.a, query.b, settings, *clear_until);
+    collect(inquiry, settings.window, timeline);
+  } catch (const Error& error) {
+    timeline = {State::apart, {}, error.what()};
+  }
+  return timeline;
+}
+
+}  // namespace osculate

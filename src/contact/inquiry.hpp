@@ -1,0 +1,49 @@
+#pragma once
+
+#include "contact/scene.hpp"
+#include "contact/sweep.hpp"
+
+#include <osculate/query.hpp>
+
+#include <optional>
+
+namespace osculate::detail {
+
+/// One query in the spectral and precise stages: its scene, and the instants worth examining, in time order.
+class Inquiry {
+ public:
+  /// Applies the slop, if the settings have one. The filter has proved the gap positive from the window's
+  /// start up to `clear_until`, unless that is the start.
+  ///
+  /// @throws Error if the query is invalid or past a limit; so may every member.
+  Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until);
+  Inquiry(const Inquiry&) = delete;
+  Inquiry(Inquiry&&) = delete;
+  Inquiry& operator=(const Inquiry&) = delete;
+  Inquiry& operator=(Inquiry&&) = delete;
+  ~Inquiry() = default;
+
+  [[nodiscard]] Scene& scene() { return scene_; }
+  [[nodiscard]] bool used_precise() const { return budget_.used_precise(); }
+
+  /// The window's start, unless the filter cleared it, and then each candidate in the window. Null at the
+  /// end.
+  [[nodiscard]] Instant* next();
+  /// Whether the instant that `next` gave last is the window's start.
+  [[nodiscard]] bool at_start() const { return !sweep_; }
+
+  /// The bracket to report for an instant.
+  [[nodiscard]] Interval bracket(Instant& instant);
+
+ private:
+  Settings settings_;
+  Budget budget_;
+  Scene scene_;
+  Instant start_;
+  Instant end_;
+  bool start_pending_;
+  bool rounded_threshold_ = false;
+  std::optional<Sweep> sweep_;
+};
+
+}  // namespace osculate::detail

@@ -1,0 +1,175 @@
+#include "contact/pair_touch.hpp"
+
+#include <algorithm>
+
+namespace osculate::detail {
+namespace {
+
+using Kind = Probe::Kind;
+
+/// Each corner is behind both faces that meet at the other.
+std::vector<Probe> facing_tests(const Scene& scene, Probe corners) {
+  std::vector<Probe> tests;
+  for (const Probe p : {corners, Probe{Kind::corners, 1 - corners.owner, corners.vertex, corners.face}}) {
+    const Piece& piece = scene.piece(scene.pieces(p), p.owner);
+    if (piece.form == Form::point) continue;
+    tests.push_back(p.as(Kind::past_start));
+    tests.push_back({Kind::before_end, p.owner, piece.previous(p.face), p.vertex});
+  }
+  return tests;
+}
+
+bool are_facing(Snapshot& now, Probe corners, Side side) {
+  const std::vector<Probe> tests = facing_tests(now.scene(), corners);
+  return std::ranges::none_of(tests,
+                              [&](Probe p) { return now.scene().estimate(p, now.passage()).lo > 0; }) &&
+         std::ranges::none_of(tests, [&](Probe p) { return now.sign(p, side) > 0; });
+}
+
+/// The sign of the least height under a face. If it is zero, `axis` gets the heights that are.
+int examine_face(Snapshot& now, Probe probe, const Piece& other, Axis& axis) {
+  const Scene& scene = now.scene();
+  const VertexRun run = scene.lowest_under(probe.owner, probe.face, other, now.passage());
+  int least = 1;
+  for_each_vertex(other, run, [&](std::uint32_t vertex) {
+    probe.vertex = vertex;
+    if (least > 0 && scene.estimate(probe, now.passage()).hi < 0) least = -1;
+  });
+  for_each_vertex(other, run, [&](std::uint32_t vertex) {
+    if (least < 0) return;
+    probe.vertex = vertex;
+    const int sign = now.sign(probe, Side::at);
+    least = std::min(least, sign);
+    if (sign == 0) axis.zeros.push_back(probe);
+  });
+  return least;
+}
+
+/// Whether doubles alone show a face with all of the other piece outside it.
+bool is_plainly_apart(const Snapshot& now, PiecePair pair) {
+  const Scene& scene = now.scene();
+  return !for_each_face(scene, pair, [&](Probe probe) {
+    const Piece& other = scene.piece(pair, 1 - probe.owner);
+    bool outside = true;
+    for_each_vertex(other, scene.lowest_under(probe.owner, probe.face, other, now.passage()),
+                    [&](std::uint32_t vertex) {
+                      probe.vertex = vertex;
+                      outside = outside && scene.estimate(probe, now.passage()).lo > 0;
+                    });
+    return !outside;
+  });
+}
+
+Germ least_germ(Snapshot& now, const Axis& axis, Side side) {
+  Germ least = now.germ(axis.zeros.front());
+  for (const Probe probe : axis.zeros) {
+    if (const Germ germ = now.germ(probe); is_lower(germ, least, side)) least = germ;
+  }
+  return least;
+}
+
+/// Where a vertex of zero height lies on its face, if it does.
+std::optional<Spot::Site> site_on_face(Snapshot& now, Probe probe, const Piece& piece, Side side) {
+  if (piece.form == Form::half_plane) return Spot::Site{probe.face, true};
+  const int past_start = now.sign(probe.as(Kind::past_start), side);
+  if (past_start <= 0) return past_start == 0 ? std::optional(Spot::Site{probe.face, false}) : std::nullopt;
+  const int before_end = now.sign(probe.as(Kind::before_end), side);
+  if (before_end <= 0)
+    return before_end == 0 ? std::optional(Spot::Site{piece.next(probe.face), false}) : std::nullopt;
+  return Spot::Site{piece.form == Form::segment ? piece.first : probe.face, true};
+}
+
+}  // namespace
+
+bool for_each_facing_corners(Snapshot& now, PiecePair pair, double least,
+                             const std::function<bool(Probe)>& visit) {
+  const Scene& scene = now.scene();
+  const Piece& a = scene.piece(pair, 0);
+  const Piece& b = scene.piece(pair, 1);
+  if (a.form == Form::half_plane || b.form == Form::half_plane) return true;
+  bool going = true;
+  for (std::uint32_t corner = a.first; going && corner < a.first + a.count; ++corner) {
+    for_each_vertex(b, scene.facing_corner(corner, pair, now.passage()), [&](std::uint32_t vertex) {
+      const Probe probe{Kind::corners, 0, corner, vertex};
+      if (going && scene.estimate(probe, now.passage()).hi >= least && are_facing(now, probe, Side::at))
+        going = visit(probe);
+    });
+  }
+  return going;
+}
+
+State examine_pair(Snapshot& now, PiecePair pair, PairTouch& touch) {
+  const Scene& scene = now.scene();
+  if (is_plainly_apart(now, pair)) return State::apart;
+  touch = {pair, {}};
+  const auto keep = [&touch](int sign, Axis axis) {
+    if (sign == 0) touch.axes.push_back(std::move(axis));
+    return sign <= 0;
+  };
+  if (!for_each_face(scene, pair, [&](Probe face) {
+        Axis axis;
+        const int sign = examine_face(now, face, scene.piece(pair, 1 - face.owner), axis);
+        return keep(sign, std::move(axis));
+      })) {
+    return State::apart;
+  }
+  // Faces alone give the gap's sign and order, unless there are rounded corners, or no faces across the ends.
+  const int clearance = scene.clearance(pair).sign;
+  const bool thin = scene.piece(pair, 0).is_thin() && scene.piece(pair, 1).is_thin();
+  if ((clearance > 0 || (clearance == 0 && thin)) &&
+      !for_each_facing_corners(
+          now, pair, 0, [&](Probe corners) { return keep(now.sign(corners, Side::at), {{corners}}); })) {
+    return State::apart;
+  }
+  return touch.axes.empty() ? State::penetrating : State::touching;
+}
+
+Lead lead_of(Snapshot& now, const PairTouch& touch, Side side,
+             const std::function<bool(const Axis&)>& allowed) {
+  Lead best;
+  for (const Axis& axis : touch.axes) {
+    if ((allowed && !allowed(axis)) || (!axis.is_face() && !are_facing(now, axis.zeros.front(), side)))
+      continue;
+    const Germ germ = least_germ(now, axis, side);
+    if (best.axis == nullptr || is_lower(best.germ, germ, side)) best = {germ, &axis};
+  }
+  return best;
+}
+
+std::vector<Spot> spots_of(Snapshot& now, const PairTouch& touch, Side side) {
+  std::vector<Spot> spots;
+  for (const Axis& axis : touch.axes) {
+    if (sign_on(least_germ(now, axis, side), side) != 0) continue;
+    for (const Probe probe : axis.zeros) {
+      if (now.sign(probe, side) != 0) continue;
+      const std::optional<Spot::Site> site =
+          axis.is_face() ? site_on_face(now, probe, now.scene().piece(touch.pair, probe.owner), side)
+                         : Spot::Site{probe.face, false};
+      if (!site) continue;
+      Spot& spot = spots.emplace_back();
+      spot.site[probe.owner] = *site;
+      spot.site[1 - probe.owner] = {probe.vertex, false};
+    }
+  }
+  std::sort(spots.begin(), spots.end());
+  spots.erase(std::unique(spots.begin(), spots.end()), spots.end());
+  return spots;
+}
+
+bool passes_through(Snapshot& now, const PairTouch& touch) {
+  const Scene& scene = now.scene();
+  if (!scene.piece(touch.pair, 0).is_thin() || !scene.piece(touch.pair, 1).is_thin() ||
+      scene.clearance(touch.pair).sign != 0) {
+    return false;
+  }
+  // All of the other piece goes from one side of a segment to the other.
+  return std::ranges::any_of(touch.axes, [&](const Axis& axis) {
+    const Piece& other = scene.piece(touch.pair, 1 - axis.zeros.front().owner);
+    return axis.is_face() && axis.zeros.size() == other.count &&
+           std::ranges::all_of(axis.zeros, [&](Probe p) {
+             return now.sign(p, Side::before) > 0 && now.sign(p, Side::after) < 0;
+           });
+  });
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+// Two convex pieces at an instant.
+//
+// Their signed distance is the largest, over all directions, of the gap along that direction. The best
+// direction is a face's normal, or the line between two corners that face each other. Call those axes. The
+// gap is then a maximum over axes of a minimum over vertices, and the signs and leading terms of maxima and
+// minima follow from those of their members.
+
+#include "contact/snapshot.hpp"
+
+#include <functional>
+#include <vector>
+
+namespace osculate::detail {
+
+/// An axis along which the gap is zero at the instant.
+struct Axis {
+  /// The heights that are zero under one face, or one pair of corners.
+  std::vector<Probe> zeros;
+
+  [[nodiscard]] bool is_face() const { return zeros.front().kind == Probe::Kind::height; }
+};
+
+/// Two pieces that touch at the instant. Only these axes can matter just before and just after it.
+struct PairTouch {
+  PiecePair pair{};
+  std::vector<Axis> axes;
+};
+
+/// The axis that sets the gap on one side of the instant, and the gap's leading term.
+struct Lead {
+  Germ germ;
+  const Axis* axis = nullptr;  ///< Null if there was none to choose.
+};
+
+/// A touching point, as a vertex or the inside of a face on each body.
+struct Spot {
+  struct Site {
+    std::uint32_t face = 0;
+    bool inside = false;
+
+    friend auto operator<=>(Site, Site) = default;
+  };
+  std::array<Site, 2> site;
+
+  friend auto operator<=>(const Spot&, const Spot&) = default;
+};
+
+/// How two pieces stand at the instant. If they touch, `touch` says along which axes.
+[[nodiscard]] State examine_pair(Snapshot& now, PiecePair pair, PairTouch& touch);
+
+/// The best of the axes that `allowed` lets through.
+[[nodiscard]] Lead lead_of(Snapshot& now, const PairTouch& touch, Side side,
+                           const std::function<bool(const Axis&)>& allowed = {});
+
+/// Where the pieces touch on that side: one point, or those along a stretch. @pre They do touch there.
+[[nodiscard]] std::vector<Spot> spots_of(Snapshot& now, const PairTouch& touch, Side side);
+
+/// Whether two thin pieces that never overlap pass through each other at the instant.
+[[nodiscard]] bool passes_through(Snapshot& now, const PairTouch& touch);
+
+/// Calls `visit` with each pair of corners that are each other's nearest points at the instant, and whose
+/// gap may be at least `least`. Stops, and returns false, when `visit` does.
+bool for_each_facing_corners(Snapshot& now, PiecePair pair, double least,
+                             const std::function<bool(Probe)>& visit);
+
+}  // namespace osculate::detail

@@ -1,0 +1,77 @@
+#include "contact/safe_time.hpp"
+
+#include "contact/encounter.hpp"
+#include "contact/proximity.hpp"
+#include "numeric/rounding.hpp"
+
+#include <algorithm>
+
+namespace osculate::detail {
+namespace {
+
+double margin(const Scene& scene, double t) {
+  return pose_error(scene.body(0), t) + pose_error(scene.body(1), t);
+}
+
+/// The exact gap exceeds any rounding of the poses.
+bool has_margin(const Scene& scene, double t) {
+  return nearest_pairs(scene, scene.passage(scene.clock().local(Interval{t, t})), margin(scene, t)).empty();
+}
+
+/// Bodies that rest on each other have no margin, but their rounded poses can be tested exactly. A thin
+/// piece is left out, since it could be on the wrong side of another and penetrate nothing.
+bool rounded_poses_are_clear(const Scene& scene, double t) {
+  if (scene.model(0).has_thin_piece && scene.model(1).has_thin_piece) return false;
+  const auto frozen = [t](const Body& body) {
+    const Pose pose = pose_at(body.motion, t);
+    return Body{body.shape, {.position = pose.position, .angle = pose.angle, .centre = body.motion.centre}};
+  };
+  const Body a = frozen(scene.body(0));
+  const Body b = frozen(scene.body(1));
+  Scene still(a, b, {}, scene.separation(), scene.budget());
+  still.allow_depth(scene.allowed_depth());
+  Instant instant(0);
+  return Encounter(still, instant).state(Side::at) != State::penetrating;
+}
+
+/// About the time in which the bodies can close by the margin.
+double first_step(const Scene& scene, double lo) {
+  const Passage passage = scene.passage(scene.clock().local(Interval{lo, lo}));
+  return std::ldexp((margin(scene, lo) + 6 * passage.slack()) / passage.speed(), scene.clock().scale());
+}
+
+}  // namespace
+
+// A position has at most four roundings, an angle two, and placing a point adds less than 8u of its arm.
+double pose_error(const Body& body, double t) {
+  const Motion& m = body.motion;
+  const double far = std::abs(t);
+  const double place = taxicab(m.position) + (taxicab(m.velocity) + taxicab(m.acceleration) * far) * far;
+  const double arm = ShapeData::of(body.shape).reach() + taxicab(m.centre);
+  return 8 * roundoff * (place + arm * (2 + std::abs(m.angle) + std::abs(m.angular_velocity) * far)) +
+         underflow_pad;
+}
+
+double safe_time(std::span<const Scene* const> scenes, double start, double lo) {
+  if (lo <= start) return start;
+  double first = lo - start;
+  for (const Scene* scene : scenes) first = std::min(first, first_step(*scene, lo));
+  first = std::max({first, (lo - start) * 0x1p-60, std::abs(lo) * 2 * roundoff, DBL_TRUE_MIN});
+
+  // Step back, four times as far each time. Which times are tried needs no proof; each is tested.
+  const auto search = [&](double furthest, auto is_safe) {
+    for (double back = 0; back < furthest; back = std::max(first, 4 * back)) {
+      const double t = lo - back;
+      if (t > start && std::ranges::all_of(scenes, [&](const Scene* scene) { return is_safe(*scene, t); }))
+        return t;
+    }
+    return start;
+  };
+  // A margin is the better proof, but not at the price of much time.
+  if (const double t = search(std::min(lo - start, first * 0x1p20), has_margin); t > start) return t;
+  return search(lo - start, [](const Scene& scene, double t) {
+    return has_margin(scene, t) || rounded_poses_are_clear(scene, t);
+  });
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,161 @@
+#include "contact/scene.hpp"
+
+#include "geometry/numbers.hpp"
+#include "numeric/rounding.hpp"
+
+namespace osculate::detail {
+namespace {
+
+constexpr std::size_t gap_cost = 30;
+constexpr std::size_t most_kept_gaps = 20'000;
+
+double extent_of(const Body& body) {
+  const ShapeData& shape = ShapeData::of(body.shape);
+  return shape.reach() + shape.rounding() + 2 * taxicab(body.motion.centre);
+}
+
+}  // namespace
+
+void check_query(const Body& a, const Body& b, const Settings& settings) {
+  check_window(settings.window);
+  check_motion(a.motion, settings.window, "a");
+  check_motion(b.motion, settings.window, "b");
+  check_size(settings.separation, "", "the separation");
+  check_size(settings.slop, "", "the slop");
+  if (settings.tolerance) check_size(*settings.tolerance, "", "the tolerance");
+  if (ShapeData::of(a.shape).has_half_plane() && ShapeData::of(b.shape).has_half_plane()) {
+    throw Error("both bodies have a half-plane; at most one of them may");
+  }
+}
+
+Clock clock_for(const Body& a, const Body& b, Interval window) {
+  return Clock::for_window(window, std::abs(a.motion.angular_velocity) + std::abs(b.motion.angular_velocity));
+}
+
+Scene::Scene(const Body& a, const Body& b, const Clock& clock, double separation, Budget& budget)
+    : bodies_{&a, &b},
+      models_{&ShapeData::of(a.shape).model(), &ShapeData::of(b.shape).model()},
+      clock_(clock),
+      motion_(a.motion, b.motion, clock),
+      separation_(separation),
+      extent_(extent_of(a) + extent_of(b) + separation),
+      budget_(budget) {}
+
+void Scene::allow_depth(const Dyadic& depth) {
+  depth_ = depth;
+  rounded_depth_ = depth.nearest();
+  extent_ += rounded_depth_;
+  gaps_.clear();
+}
+
+PiecePair Scene::pieces(Probe probe) const {
+  PiecePair pair{};
+  pair[probe.owner] = face(probe).piece;
+  pair[1 - probe.owner] = model(1 - probe.owner).faces[probe.vertex].piece;
+  return pair;
+}
+
+// A point and a segment, or two segments that stay parallel, have no depth to sink to. Were a slop to apply
+// to them, they would pass through each other unseen. Segments count as parallel if their skew is within it.
+bool Scene::is_sheer(PiecePair pair) const {
+  const Piece& a = piece(pair, 0);
+  const Piece& b = piece(pair, 1);
+  if (!a.is_thin() || !b.is_thin() || a.radius + b.radius + separation_ > 0) return false;
+  const Face& face_a = model(0).faces[a.first];
+  const Face& face_b = model(1).faces[b.first];
+  const Vec2 turn = unrotated(motion_.rounded_phase[1], motion_.rounded_phase[0]);
+  const double skew = std::abs(cross(face_a.tangent, rotated(face_b.tangent, turn))) +
+                      2 * std::abs(motion_.rounded_rate_difference);
+  return skew * std::min(face_a.length, face_b.length) <= 4 * rounded_depth_ || skew <= 64 * roundoff;
+}
+
+Dyadic Scene::exact_clearance(PiecePair pair) const {
+  const Dyadic sum = Dyadic(piece(pair, 0).radius) + piece(pair, 1).radius + separation_;
+  return depth_.is_zero() || is_sheer(pair) ? sum : sum - depth_;
+}
+
+Clearance Scene::clearance(PiecePair pair) const {
+  const double sum = piece(pair, 0).radius + piece(pair, 1).radius + separation_;
+  if (rounded_depth_ == 0 || is_sheer(pair)) return {sum, sum > 0 ? 1 : 0};
+  const double value = sum - rounded_depth_;
+  const bool clear = std::abs(value) > 4 * roundoff * (sum + rounded_depth_) + underflow_pad;
+  return {value, clear ? (value > 0 ? 1 : -1) : exact_clearance(pair).sign()};
+}
+
+double Scene::most_clearance(const Node& a, const Node& b) const {
+  const double value = a.rounding + b.rounding + separation_ - rounded_depth_;
+  return model(0).has_thin_piece && model(1).has_thin_piece ? std::max(value, 0.0) : value;
+}
+
+Interval Scene::estimate(Probe probe, const Passage& passage) const {
+  const Face& f = face(probe);
+  const auto from = [&](Vec2 anchor, Vec2 axis, double less) {
+    const Interval range = passage.along(probe.owner, axis, vertex(probe));
+    const double zero = dot(axis, anchor) + less;
+    return Interval{range.lo - zero, range.hi - zero};
+  };
+  if (probe.kind == Probe::Kind::past_start) return from(f.from, f.tangent, 0);
+  if (probe.kind == Probe::Kind::before_end) return from(f.to, -f.tangent, 0);
+  const double less = clearance(pieces(probe)).value;
+  if (probe.kind == Probe::Kind::height) return from(f.from, f.normal(), less);
+  const Vec2 apart = passage.position(probe.owner, vertex(probe)) - f.from;
+  return {from(f.from, unit(apart), less).lo,
+          length(apart) + passage.travel(probe.owner, vertex(probe)) - less};
+}
+
+FeatureGap Scene::build(Probe probe) const {
+  const Face& f = face(probe);
+  const Vec2 point = vertex(probe);
+  const auto along = [&](Vec2 anchor, Vec2 tail, Vec2 head, const Dyadic& less) {
+    return FeatureGap::line_point(motion_, probe.owner, anchor, exact(head) - exact(tail), point, less);
+  };
+  if (probe.kind == Probe::Kind::past_start) return along(f.from, f.from, f.to, 0);
+  if (probe.kind == Probe::Kind::before_end) return along(f.to, f.to, f.from, 0);
+  const Dyadic less = exact_clearance(pieces(probe));
+  if (probe.kind == Probe::Kind::height)
+    return along(f.from, perpendicular(f.to), perpendicular(f.from), less);
+  return probe.owner == 0 ? FeatureGap::point_point(motion_, f.from, point, less)
+                          : FeatureGap::point_point(motion_, point, f.from, less);
+}
+
+FeatureGap Scene::gap(Probe probe) {
+  if (const auto kept = gaps_.find(key_of(probe)); kept != gaps_.end()) return kept->second;
+  if (gaps_.size() >= most_kept_gaps) gaps_.clear();
+  budget_.spend(gap_cost);
+  return gaps_.emplace(key_of(probe), build(probe)).first->second;
+}
+
+VertexRun Scene::lowest_under(int owner, std::uint32_t face, const Piece& other,
+                              const Passage& passage) const {
+  const Vec2 down = passage.direction(1 - owner, -model(owner).faces[face].normal());
+  const VertexRun run = model(1 - owner).furthest(other, down, down, passage.angle_error());
+  budget_.spend(run.count / 8);
+  return run;
+}
+
+VertexRun Scene::facing_corner(std::uint32_t corner_of_a, PiecePair pair, const Passage& passage) const {
+  const Piece& a = piece(pair, 0);
+  const Piece& b = piece(pair, 1);
+  const auto against = [&](std::uint32_t face) {
+    return passage.direction(1, -model(0).faces[face].normal());
+  };
+  const VertexRun run = a.form == Form::point
+                            ? VertexRun{b.first, b.count}
+                            : model(1).furthest(b, against(a.previous(corner_of_a)), against(corner_of_a),
+                                                passage.angle_error());
+  budget_.spend(1 + run.count / 8);
+  return run;
+}
+
+Feature Scene::vertex_feature(int body, std::uint32_t vertex) const {
+  const Face& f = model(body).faces[vertex];
+  return {model(body).pieces[f.piece].part, Feature::Kind::vertex, f.vertex};
+}
+
+Feature Scene::edge_feature(int body, std::uint32_t face, Vec2 point) const {
+  const Face& f = model(body).faces[face];
+  const std::uint32_t part = model(body).pieces[f.piece].part;
+  return {part, Feature::Kind::edge, edge_near(model(body).parts[part], f.edges, point)};
+}
+
+}  // namespace osculate::detail

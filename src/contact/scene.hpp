@@ -1,0 +1,136 @@
+#pragma once
+
+#include "gap/feature_gap.hpp"
+#include "gap/passage.hpp"
+#include "geometry/shape_data.hpp"
+#include "numeric/budget.hpp"
+
+#include <osculate/contact.hpp>
+#include <osculate/query.hpp>
+
+#include <array>
+#include <cstdint>
+#include <unordered_map>
+
+namespace osculate::detail {
+
+/// One function of time whose sign says something about a face and a vertex of the other body.
+struct Probe {
+  enum class Kind : std::uint8_t {
+    height,      ///< The vertex's distance outside the face's line, less the clearance.
+    past_start,  ///< How far along the face the vertex is from the face's start,
+    before_end,  ///< and how far short of its end.
+    corners,     ///< The vertex's distance from the face's first vertex, less the clearance.
+  };
+
+  Kind kind = Kind::height;
+  int owner = 0;  ///< The body that has the face.
+  std::uint32_t face = 0;
+  std::uint32_t vertex = 0;
+
+  [[nodiscard]] Probe as(Kind other) const { return {other, owner, face, vertex}; }
+};
+
+/// A convex piece of each body.
+using PiecePair = std::array<std::uint32_t, 2>;
+
+/// The distance at which two pieces count as touching. With a slop it can be negative.
+struct Clearance {
+  double value;  ///< Rounded.
+  int sign;      ///< Exact.
+};
+
+/// @throws Error if the query is invalid or past a limit.
+void check_query(const Body& a, const Body& b, const Settings& settings);
+
+/// Two bodies over a window: what the spectral and precise stages share while they answer one query.
+class Scene {
+ public:
+  /// @pre The bodies passed `check_query`. They and the budget outlive the scene.
+  Scene(const Body& a, const Body& b, const Clock& clock, double separation, Budget& budget);
+
+  /// Lets the bodies sink this far into each other before they count as touching.
+  void allow_depth(const Dyadic& depth);
+
+  [[nodiscard]] const Body& body(int i) const { return *bodies_[i]; }
+  [[nodiscard]] const Model& model(int i) const { return *models_[i]; }
+  [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] Budget& budget() const { return budget_; }
+  [[nodiscard]] double separation() const { return separation_; }
+  [[nodiscard]] const Dyadic& allowed_depth() const { return depth_; }
+  [[nodiscard]] Passage passage(Interval span) const { return {motion_, span, extent_}; }
+
+  [[nodiscard]] const Piece& piece(PiecePair pair, int i) const { return model(i).pieces[pair[i]]; }
+  [[nodiscard]] const Face& face(Probe probe) const { return model(probe.owner).faces[probe.face]; }
+  [[nodiscard]] Vec2 vertex(Probe probe) const { return model(1 - probe.owner).faces[probe.vertex].from; }
+  [[nodiscard]] PiecePair pieces(Probe probe) const;
+
+  [[nodiscard]] Clearance clearance(PiecePair pair) const;
+  [[nodiscard]] Dyadic exact_clearance(PiecePair pair) const;
+  /// No pair of pieces below these nodes has a larger clearance, but for rounding.
+  [[nodiscard]] double most_clearance(const Node& a, const Node& b) const;
+
+  /// Contains the probe's value throughout the passage.
+  [[nodiscard]] Interval estimate(Probe probe, const Passage& passage) const;
+  /// The probe's exact function. Recent ones are kept.
+  [[nodiscard]] FeatureGap gap(Probe probe);
+
+  /// The vertices of the other piece that can be lowest under a face, or nearest to a corner.
+  [[nodiscard]] VertexRun lowest_under(int owner, std::uint32_t face, const Piece& other,
+                                       const Passage& passage) const;
+  [[nodiscard]] VertexRun facing_corner(std::uint32_t corner_of_a, PiecePair pair,
+                                        const Passage& passage) const;
+
+  /// In the input's numbering. An edge is told from its collinear neighbours by a point on it.
+  [[nodiscard]] Feature vertex_feature(int body, std::uint32_t vertex) const;
+  [[nodiscard]] Feature edge_feature(int body, std::uint32_t face, Vec2 point) const;
+
+ private:
+  [[nodiscard]] bool is_sheer(PiecePair pair) const;
+  [[nodiscard]] FeatureGap build(Probe probe) const;
+
+  std::array<const Body*, 2> bodies_;
+  std::array<const Model*, 2> models_;
+  Clock clock_;
+  RelativeMotion motion_;
+  double separation_;
+  Dyadic depth_;
+  double rounded_depth_ = 0;
+  double extent_;
+  Budget& budget_;
+  std::unordered_map<std::uint64_t, FeatureGap> gaps_;
+};
+
+/// The clock for a query.
+[[nodiscard]] Clock clock_for(const Body& a, const Body& b, Interval window);
+
+/// A number that tells probes apart. A shape within the limits has fewer than 2^30 faces.
+inline std::uint64_t key_of(Probe probe) {
+  return (std::uint64_t{probe.face} << 33U) + (std::uint64_t{probe.vertex} << 3U) +
+         static_cast<std::uint64_t>(static_cast<int>(probe.kind) * 2 + probe.owner);
+}
+
+/// Calls `visit` with each vertex of the run.
+template <class Visit>
+void for_each_vertex(const Piece& piece, VertexRun run, Visit visit) {
+  for (std::uint32_t i = 0, vertex = run.first; i < run.count; ++i, vertex = piece.next(vertex))
+    visit(vertex);
+}
+
+/// The faces that can separate two pieces, as probes without a vertex; those of the smaller piece first.
+/// Stops, and returns false, when `visit` does.
+template <class Visit>
+bool for_each_face(const Scene& scene, PiecePair pair, Visit visit) {
+  const int smaller = scene.piece(pair, 1).count < scene.piece(pair, 0).count ? 1 : 0;
+  for (const int owner : {smaller, 1 - smaller}) {
+    const Piece& piece = scene.piece(pair, owner);
+    if (piece.form == Form::point || scene.piece(pair, 1 - owner).form == Form::half_plane) continue;
+    for (std::uint32_t face = piece.first; face < piece.first + piece.count; ++face) {
+      scene.budget().spend(1);
+      if (!visit(Probe{Probe::Kind::height, owner, face, 0})) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,155 @@
+#include "contact/seams.hpp"
+
+#include "numeric/rounding.hpp"
+
+#include <algorithm>
+
+namespace osculate::detail {
+namespace {
+
+Arrow reversed(Arrow a) { return {a.to, a.from}; }
+
+/// The directions from `start` anticlockwise to `end`: at most a half turn.
+struct Wedge {
+  Arrow start;
+  Arrow end;
+
+  [[nodiscard]] bool holds_just_past(Arrow ray) const {
+    const int side = cross_sign(start, ray);
+    return side == 0 ? dot_sign(start, ray) > 0 : side > 0 && cross_sign(ray, end) > 0;
+  }
+};
+
+/// The wedges of the pieces around a point cover all directions if another goes on where each one ends.
+bool surround_point(Snapshot& now, std::span<const PairTouch* const> touches, int solid, Side side) {
+  const Model& model = now.scene().model(solid);
+  std::vector<Wedge> wedges;
+  for (const PairTouch* touch : touches) {
+    for (const Spot& spot : spots_of(now, *touch, side)) {
+      const auto [face, inside] = spot.site[solid];
+      const std::uint32_t arriving = inside ? face : model.pieces[touch->pair[solid]].previous(face);
+      wedges.push_back({model.faces[face].arrow(), reversed(model.faces[arriving].arrow())});
+    }
+  }
+  return !wedges.empty() && std::ranges::all_of(wedges, [&](const Wedge& wedge) {
+    now.scene().budget().spend(wedges.size() / 8);
+    return std::ranges::any_of(wedges, [&](const Wedge& next) { return next.holds_just_past(wedge.end); });
+  });
+}
+
+/// A segment is inside if it lies along two opposite faces, and each two of the three share a stretch.
+bool surround_segment(Snapshot& now, std::span<const PairTouch* const> touches, int solid, Side side) {
+  struct Wall {
+    Arrow edge;
+    bool endless;
+  };
+  std::array<std::vector<Wall>, 2> walls;  // On either side of the segment.
+  for (const PairTouch* touch : touches) {
+    const bool endless = now.scene().piece(touch->pair, solid).form == Form::half_plane;
+    for (const Axis& axis : touch->axes) {
+      const auto some_end = [&](Probe::Kind kind, auto test) {
+        return std::ranges::any_of(axis.zeros, [&](Probe p) { return test(now.sign(p.as(kind), side)); });
+      };
+      const auto positive = [](int sign) { return sign > 0; };
+      if (axis.zeros.front().owner != solid || axis.zeros.size() != 2 ||
+          some_end(Probe::Kind::height, [](int sign) { return sign != 0; }) ||
+          !(endless ||
+            (some_end(Probe::Kind::past_start, positive) && some_end(Probe::Kind::before_end, positive)))) {
+        continue;
+      }
+      const Arrow edge = now.scene().face(axis.zeros.front()).arrow();
+      walls[walls[0].empty() || dot_sign(walls[0][0].edge, edge) > 0 ? 0 : 1].push_back({edge, endless});
+    }
+  }
+  return std::ranges::any_of(walls[0], [&](const Wall& one) {
+    now.scene().budget().spend(walls[1].size() / 8);
+    return std::ranges::any_of(walls[1], [&](const Wall& other) {
+      return one.endless || other.endless ||
+             (dot_sign(one.edge, {one.edge.from, other.edge.from}) > 0 &&
+              dot_sign(one.edge, {other.edge.to, one.edge.to}) > 0);
+    });
+  });
+}
+
+}  // namespace
+
+bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side) {
+  if (touches.size() < 2) return false;
+  const Scene& scene = now.scene();
+  std::map<std::pair<int, std::uint32_t>, std::vector<const PairTouch*>> around_thin;
+  for (const PairTouch& touch : touches) {
+    const int thin = scene.piece(touch.pair, 0).is_thin() ? 0 : 1;
+    if (scene.piece(touch.pair, thin).is_thin() && !scene.piece(touch.pair, 1 - thin).is_thin() &&
+        scene.clearance(touch.pair).sign == 0 && sign_on(lead_of(now, touch, side).germ, side) == 0) {
+      around_thin[{thin, touch.pair[thin]}].push_back(&touch);
+    }
+  }
+  return std::ranges::any_of(around_thin, [&](const auto& group) {
+    const auto [thin, piece] = group.first;
+    const auto surround =
+        scene.model(thin).pieces[piece].form == Form::point ? surround_point : surround_segment;
+    return group.second.size() > 1 && surround(now, group.second, 1 - thin, side);
+  });
+}
+
+Exposure::Exposure(Snapshot& now, std::span<const PairTouch> touches,
+                   std::span<const std::vector<Spot>> spots)
+    : now_(now), touches_(touches), spots_(spots) {
+  if (touches.size() < 2) return;
+  for (std::size_t i = 0; i < touches.size(); ++i) {
+    if (now.scene().clearance(touches[i].pair).sign != 0) continue;
+    for (const Spot& spot : spots[i]) {
+      for (const int body : {0, 1}) {
+        if (!spot.site[body].inside) pairs_at_.emplace(place_of(body, spot.site[body]), touches[i].pair);
+      }
+    }
+  }
+}
+
+Exposure::Place Exposure::place_of(int body, Spot::Site site) const {
+  const Vec2 vertex = now_.scene().model(body).faces[site.face].from;
+  return {body, vertex.x, vertex.y};
+}
+
+bool Exposure::is_exposed(std::size_t i, const Axis& axis) const {
+  // Only where two corners meet is there a choice of axes.
+  if (spots_[i].size() != 1 || !axis.is_face()) return true;
+  const Spot& spot = spots_[i].front();
+  if (spot.site[0].inside || spot.site[1].inside) return true;
+  for (const int body : {0, 1}) {
+    for (auto [at, end] = pairs_at_.equal_range(place_of(body, spot.site[body])); at != end; ++at) {
+      if (!separates(axis.zeros.front(), touches_[i].pair, at->second)) return false;
+    }
+  }
+  return true;
+}
+
+/// Whether a face of the pair `own` has its body's piece of `pair` behind it, and the other piece in front.
+bool Exposure::separates(Probe face, PiecePair own, PiecePair pair) const {
+  const Scene& scene = now_.scene();
+  scene.budget().spend(1);
+  const int owner = face.owner;
+  const Face& line = scene.face(face);
+  bool holds = true;
+  if (const Piece& behind = scene.piece(pair, owner); behind.form == Form::half_plane) {
+    const Arrow edge = scene.model(owner).faces[behind.first].arrow();
+    holds = cross_sign(edge, line.arrow()) == 0 && dot_sign(edge, line.arrow()) > 0;
+  } else if (pair[owner] != own[owner]) {
+    const Model& model = scene.model(owner);
+    for_each_vertex(behind, model.furthest(behind, line.normal(), line.normal(), 8 * roundoff),
+                    [&](std::uint32_t vertex) {
+                      holds = holds && orientation(line.from, line.to, model.faces[vertex].from) >= 0;
+                    });
+  }
+  if (!holds || pair[1 - owner] == own[1 - owner]) return holds;
+  const Piece& ahead = scene.piece(pair, 1 - owner);
+  if (ahead.form == Form::half_plane) return false;
+  for_each_vertex(ahead, scene.lowest_under(owner, face.face, ahead, now_.passage()),
+                  [&](std::uint32_t vertex) {
+                    face.vertex = vertex;
+                    holds = holds && now_.sign(face, Side::at) >= 0;
+                  });
+  return holds;
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "contact/scene.hpp"
+
+#include <list>
+#include <queue>
+#include <vector>
+
+namespace osculate::detail {
+
+/// Finds, in time order, the instants at which the state of two bodies can change.
+///
+/// The state can only change while they touch, and so while some vertex is at the clearance from an edge or
+/// a vertex of the other body. If that feature's gap is not zero at all times, the instant is one of its
+/// roots. If it is, the state changes only where the vertex reaches an end of the edge, or at another
+/// feature's root. Those roots are the candidates; between two of them the state is constant.
+///
+/// The search splits pairs of hierarchy nodes and spans of time, earliest span first, so that the first
+/// candidate costs nothing for what comes later.
+class Sweep {
+ public:
+  /// The candidates after `start`, in a span of local time. The last ones may lie a rounding beyond it.
+  Sweep(Scene& scene, Instant start, Interval span);
+
+  /// The next candidate, or null. It is valid until the next call.
+  [[nodiscard]] Instant* next();
+
+ private:
+  struct Cell {
+    std::array<std::uint32_t, 2> node;
+    Interval span;
+
+    friend bool operator<(const Cell& a, const Cell& b) { return a.span.lo > b.span.lo; }
+  };
+  struct Found {
+    Interval bounds;
+    std::list<Instant>::iterator instant;
+
+    friend bool operator<(const Found& a, const Found& b) { return a.bounds.lo > b.bounds.lo; }
+  };
+
+  void examine(Cell cell);
+  void examine_faces(Cell cell, const Node& a, const Node& b, const Passage& passage);
+  void split_time(Cell cell);
+  [[nodiscard]] bool may_touch(Probe probe, const Passage& passage) const;
+  void add_roots(Probe touch, Probe zero, Interval span);
+  /// Takes the candidate whose bracket starts first, or drops it and returns nothing if it is not new.
+  [[nodiscard]] std::optional<Found> take();
+
+  Scene& scene_;
+  Instant last_;
+  double depth_;
+  std::priority_queue<Cell> cells_;
+  std::list<Instant> instants_;
+  std::priority_queue<Found> found_;
+};
+
+}  // namespace osculate::detail

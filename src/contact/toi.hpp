@@ -1,0 +1,17 @@
+#pragma once
+
+#include <osculate/toi.hpp>
+
+namespace osculate::detail {
+
+/// The spectral and precise stages, for what the filter left after `clear_until`. Errors go in the result.
+[[nodiscard]] Impact solve_after(const Body& a, const Body& b, const Settings& settings, double clear_until);
+
+/// All the stages.
+[[nodiscard]] Impact solve(const Body& a, const Body& b, const Settings& settings, Method method);
+
+/// The time up to which the filter proves two bodies apart: the window's start if it proves nothing, and
+/// nothing if that is all of the window.
+[[nodiscard]] std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings);
+
+}  // namespace osculate::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace osculate::io {
+
+/// Turns a stream of bytes into UTF-8. It is UTF-16 if it starts with that byte order mark, as some Windows
+/// tools write it, and is otherwise passed on as it is.
+class Decoder {
+ public:
+  /// The text that these bytes complete. An empty chunk ends the stream.
+  [[nodiscard]] std::string decode(std::string_view bytes);
+
+ private:
+  enum class Encoding : std::uint8_t { unknown, utf8, little_endian, big_endian };
+
+  Encoding encoding_ = Encoding::unknown;
+  std::string held_;
+};
+
+}  // namespace osculate::io

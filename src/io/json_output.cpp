@@ -1,0 +1,90 @@
+#include "io/output.hpp"
+#include "io/text.hpp"
+
+#include <fmt/compile.h>
+
+#include <array>
+
+namespace osculate::io {
+namespace {
+
+void append(std::string& out, std::string_view text) { out += text; }
+
+/// Adding 0 turns -0 into 0.
+void append(std::string& out, double x) {
+  std::array<char, 32> digits{};
+  out.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), x + 0.0));
+}
+
+template <std::integral Integer>
+void append(std::string& out, Integer n) {
+  out += fmt::format_int(n).c_str();
+}
+
+void append(std::string& out, Vec2 v);
+void append(std::string& out, Feature feature);
+
+template <class... Pieces>
+void write(std::string& out, const Pieces&... pieces) {
+  (append(out, pieces), ...);
+}
+
+void append(std::string& out, Vec2 v) { write(out, "[", v.x, ",", v.y, "]"); }
+
+void append(std::string& out, Feature feature) {
+  write(out, "{\"part\":", feature.part,
+        feature.kind == Feature::Kind::edge ? ",\"edge\":" : ",\"vertex\":", feature.index, "}");
+}
+
+void write_depth_bound(std::string& out, const Touch& touch) {
+  if (touch.depth_bound) write(out, ",\"depth_bound\":", *touch.depth_bound);
+}
+
+void write_touch(std::string& out, const Touch& touch) {
+  write(out, "\"t\":", Vec2{touch.t.lo, touch.t.hi}, ",\"point\":", touch.point, ",\"normal\":", touch.normal,
+        R"(,"features":")", name(touch.features), R"(","before":")", name(touch.before), R"(","after":")",
+        name(touch.after), R"(","transition":")", name(touch.transition), R"(","order":)", touch.order,
+        ",\"sign\":", touch.sign, ",\"contacts\":[");
+  for (const Contact& c : touch.contacts) {
+    write(out, &c == touch.contacts.begin() ? "" : ",", "{\"point\":", c.point, ",\"normal\":", c.normal,
+          ",\"a\":", c.a, ",\"b\":", c.b, "}");
+  }
+  out += ']';
+  write_depth_bound(out, touch);
+}
+
+void write_impact(std::string& out, std::string_view id, const Impact& impact,
+                  std::optional<std::size_t> body) {
+  write(out, "{\"id\":", id, R"(,"status":")", name(impact.status), "\"");
+  if (body) write(out, ",\"body\":", *body);
+  if (impact.status == Status::hit) {
+    write(out, ",\"t_safe\":", impact.t_safe, ",");
+    write_touch(out, impact);
+  } else if (impact.status == Status::overlap) {
+    write(out, ",\"depth\":", impact.depth, ",\"normal\":", impact.normal);
+  } else {
+    write_depth_bound(out, impact);
+  }
+  out += "}\n";
+}
+
+void write_timeline(std::string& out, std::string_view id, const Timeline& timeline) {
+  write(out, "{\"id\":", id, R"(,"initial":")", name(timeline.initial), R"(","events":[)");
+  for (const Event& event : timeline.events) {
+    out += &event == timeline.events.data() ? "{" : ",{";
+    write_touch(out, event);
+    if (event.until) write(out, ",\"until\":", *event.until);
+    out += '}';
+  }
+  out += "]}\n";
+}
+
+void write_error(std::string& out, std::string_view id, std::string_view message) {
+  write(out, "{\"id\":", id, R"(,"status":"error","message":)", json_string(message), "}\n");
+}
+
+}  // namespace
+
+const Format json_format{"", "", write_impact, write_timeline, write_error};
+
+}  // namespace osculate::io

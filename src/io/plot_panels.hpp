@@ -1,0 +1,47 @@
+#pragma once
+
+#include <osculate/events.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+#include <string>
+
+namespace osculate::io {
+
+/// A rectangle of the picture, in pixels.
+struct Panel {
+  double x;
+  double y;
+  double width;
+  double height;
+
+  [[nodiscard]] std::string rectangle(std::string_view style) const {
+    return fmt::format("<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" {}/>\n", x, y, width, height,
+                       style);
+  }
+};
+
+/// The events that get a number and a caption.
+inline std::span<const Event> labelled(const Timeline& timeline) {
+  return std::span(timeline.events).first(std::min<std::size_t>(timeline.events.size(), 12));
+}
+
+/// A dot with its number. Numbers take turns above and below, so that neighbours can be read.
+inline std::string marker(Vec2 at, std::size_t number) {
+  return fmt::format(
+      "<circle cx=\"{:.2f}\" cy=\"{:.2f}\" r=\"3.5\"/><text x=\"{:.2f}\" y=\"{:.2f}\" font-weight=\"bold\" "
+      "stroke=\"#fff\" stroke-width=\"3\" paint-order=\"stroke\">{}</text>\n",
+      at.x, at.y, at.x + 5, at.y + (number % 2 == 1 ? -7 : 16), number);
+}
+
+/// The time that is `share` of the way through the window.
+inline double time_at(Interval window, double share) {
+  return std::clamp(window.lo + (window.hi - window.lo) * share, window.lo, window.hi);
+}
+
+[[nodiscard]] std::string draw_shapes(const Query& query, const Timeline& timeline, Panel panel);
+[[nodiscard]] std::string draw_gap(const Query& query, const Timeline& timeline, Panel panel);
+
+}  // namespace osculate::io

@@ -1,0 +1,207 @@
+#include "io/records.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace osculate::io {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+
+}  // namespace
+
+void RecordSplitter::feed(std::string_view text) {
+  const bool holding = mode_ == Mode::record || mode_ == Mode::after_record;
+  const std::size_t used = holding ? start_ : at_;
+  buffer_.erase(0, used);
+  at_ -= used;
+  if (holding) start_ = 0;
+  if (mode_ == Mode::after_record) end_ -= used;
+  buffer_ += text;
+}
+
+std::optional<Record> RecordSplitter::next() {
+  for (starved_ = false; !starved_;) {
+    std::optional<Record> record;
+    switch (mode_) {
+      case Mode::between: record = scan_between(); break;
+      case Mode::record: record = scan_record(); break;
+      case Mode::after_record: record = scan_after_record(); break;
+      case Mode::rest_of_line: skip_rest_of_line(); break;
+      case Mode::rest_of_record: skip_rest_of_record(); break;
+    }
+    if (record) return record;
+  }
+  return std::nullopt;
+}
+
+void RecordSplitter::new_line() {
+  ++line_;
+  indent_ = 0;
+  line_is_blank_ = true;
+}
+
+std::optional<Record> RecordSplitter::scan_between() {
+  for (; at_ < buffer_.size(); ++at_) {
+    const char c = buffer_[at_];
+    if (c == '\n') {
+      new_line();
+    } else if (is_blank(c)) {
+      indent_ += line_is_blank_ ? 1 : 0;
+    } else if (c == byte_order_mark[0] && ends_within(byte_order_mark.size())) {
+      break;
+    } else if (buffer_.compare(at_, byte_order_mark.size(), byte_order_mark) == 0) {
+      at_ += byte_order_mark.size() - 1;
+    } else if (c == ',' || c == (array_line_ == 0 ? '[' : ']')) {
+      if (c != ',') array_line_ = c == '[' ? line_ : 0;
+      last_ = c;
+      line_is_blank_ = false;
+    } else {
+      start_ = at_;
+      start_line_ = line_;
+      start_indent_ = indent_;
+      line_is_blank_ = false;
+      // A line such as [1, 2] opens no array of records.
+      if (c != '{' && last_ == '[' && array_line_ == line_) array_line_ = 0;
+      last_ = ':';
+      opens_alone_ = c == '{';
+      open_.clear();
+      in_string_ = false;
+      mode_ = Mode::record;
+      return std::nullopt;
+    }
+  }
+  starved_ = true;
+  if (!finished_ || array_line_ == 0) return std::nullopt;
+  return Record{++count_,
+                std::exchange(array_line_, 0),
+                {},
+                "the array that starts here is not closed: is the file cut off?"};
+}
+
+std::optional<Record> RecordSplitter::scan_record() {
+  // Inside an array, something that is no object ends where the next object starts.
+  if (at_ == start_ && buffer_[at_] != '{') {
+    Record record = refuse("expected a query, which is a JSON object");
+    const std::size_t next = buffer_.find_first_of("{]\n", at_);
+    if (array_line_ != 0 && next != std::string::npos && buffer_[next] != '\n' && buffer_[at_] != '[') {
+      at_ = next;
+      mode_ = Mode::between;
+    }
+    return record;
+  }
+  const std::size_t stop = std::min(buffer_.size(), start_ + most_record_bytes);
+  while (at_ < stop && mode_ == Mode::record) {
+    const char c = buffer_[at_];
+    if (in_string_) {
+      if (c == '\n') return refuse(fmt::format("a string on line {} is not closed", line_));
+      if (c == '\\' && ends_within(2)) break;
+      in_string_ = c != '"';
+      at_ += c == '\\' && at_ + 1 < buffer_.size() && buffer_[at_ + 1] != '\n' ? 2 : 1;
+    } else if (c >= '-' && c <= '9') {
+      // Most of a file is digits.
+      do ++at_;
+      while (at_ < stop && buffer_[at_] >= '-' && buffer_[at_] <= '9');
+      last_ = c;
+    } else if (std::optional<Record> broken = take_structure(c)) {
+      return broken;
+    }
+  }
+  if (mode_ != Mode::record) return std::nullopt;
+  if (at_ >= start_ + most_record_bytes) {
+    return refuse(fmt::format("the record is longer than the limit of {} MiB", most_record_bytes >> 20U));
+  }
+  if (finished_) return refuse("the record is cut off: its brackets are not closed");
+  starved_ = true;
+  return std::nullopt;
+}
+
+std::optional<Record> RecordSplitter::take_structure(char c) {
+  if (c == '\n') new_line();
+  if (c == '\n' || is_blank(c)) {
+    indent_ += c != '\n' && line_is_blank_ ? 1 : 0;
+    ++at_;
+    return std::nullopt;
+  }
+  if (line_ == start_line_ && at_ != start_) opens_alone_ = false;
+  if (c == '{' && line_is_blank_ && last_ != ':' && (open_.back() != '[' || (last_ != '[' && last_ != ','))) {
+    return refuse("the record is cut off: its brackets are not closed");
+  }
+  if (c == '{' || c == '[') {
+    if (open_.size() == most_nesting)
+      return refuse(fmt::format("the record is nested deeper than the limit of {}", most_nesting));
+    open_ += c;
+  } else if (c == '}' || c == ']') {
+    if (open_.back() != (c == '}' ? '{' : '['))
+      return refuse(fmt::format("a '{}' on line {} does not match its bracket", c, line_));
+    open_.pop_back();
+  }
+  in_string_ = c == '"';
+  line_is_blank_ = false;
+  last_ = c;
+  end_ = ++at_;
+  if (open_.empty()) mode_ = Mode::after_record;
+  return std::nullopt;
+}
+
+// Text after the closing brace shows that the brace came too early, so the record must not be answered.
+std::optional<Record> RecordSplitter::scan_after_record() {
+  while (at_ < buffer_.size() && at_ - start_ <= most_record_bytes &&
+         (is_blank(buffer_[at_]) || buffer_[at_] == ','))
+    ++at_;
+  if (ends_within(1)) {
+    starved_ = true;
+    return std::nullopt;
+  }
+  const char c = at_ < buffer_.size() ? buffer_[at_] : '\n';
+  if (c != '\n' && c != '{' && c != byte_order_mark[0] && !is_blank(c) && c != ',' && array_line_ == 0) {
+    return refuse(fmt::format("there is text after the record's closing brace on line {}", line_));
+  }
+  Record record{++count_, start_line_, {}, {}};
+  record.text.reserve(end_ - start_ + record_padding);
+  record.text.assign(buffer_, start_, end_ - start_);
+  mode_ = Mode::between;
+  return record;
+}
+
+Record RecordSplitter::refuse(std::string fault) {
+  at_ = start_;
+  line_ = start_line_;
+  mode_ = Mode::rest_of_line;
+  return {++count_, start_line_, {}, std::move(fault)};
+}
+
+void RecordSplitter::skip_rest_of_line() {
+  // An array that opened on a dropped line is dropped with it.
+  if (array_line_ == line_) array_line_ = 0;
+  at_ = std::min(buffer_.find('\n', at_), buffer_.size());
+  starved_ = at_ == buffer_.size();
+  if (starved_) return;
+  ++at_;
+  new_line();
+  mode_ = Mode::rest_of_record;
+}
+
+// The rest of a broken record is indented further than its start, or begins with a key or a closing brace.
+void RecordSplitter::skip_rest_of_record() {
+  for (; at_ < buffer_.size(); ++at_) {
+    const char c = buffer_[at_];
+    const bool outer = indent_ <= start_indent_;
+    if (is_blank(c)) {
+      indent_ += line_is_blank_ ? 1 : 0;
+    } else if (outer && (c == '}' || c == ',')) {
+      line_is_blank_ = false;
+    } else {
+      const bool resumes = c == '{' ? outer || !opens_alone_ : outer && c != '"' && c != '\n';
+      mode_ = resumes ? Mode::between : Mode::rest_of_line;
+      return;
+    }
+  }
+  starved_ = true;
+}
+
+}  // namespace osculate::io

@@ -1,0 +1,61 @@
+#include "io/output.hpp"
+#include "io/text.hpp"
+
+#include <fmt/format.h>
+
+namespace osculate::io {
+namespace {
+
+std::string rounded(Vec2 v) { return fmt::format("({:.6g}, {:.6g})", v.x + 0.0, v.y + 0.0); }
+
+void write_row(std::string& out, std::string_view id, std::string_view status, std::string_view rest) {
+  out += fmt::format("{:<20} {:<11} {}", plain_id(id), status, rest);
+  out.erase(out.find_last_not_of(' ') + 1);
+  out += '\n';
+}
+
+std::string note_on(const Touch& touch) {
+  return touch.depth_bound ? fmt::format("  touch within {}", *touch.depth_bound) : "";
+}
+
+std::string columns_of(const Touch& touch) {
+  return fmt::format("{:<22} {:<22} {:<16} {:<5} {:<13} {:<22} {}{}", touch.t.lo + 0.0, touch.t.hi + 0.0,
+                     name(touch.transition), touch.order, name(touch.features), rounded(touch.point),
+                     rounded(touch.normal), note_on(touch));
+}
+
+void write_impact(std::string& out, std::string_view id, const Impact& impact,
+                  std::optional<std::size_t> body) {
+  std::string rest = impact.status == Status::hit ? columns_of(impact)
+                     : impact.status == Status::overlap
+                         ? fmt::format("depth {} along {}", impact.depth, rounded(impact.normal))
+                         : note_on(impact);
+  if (body) rest += fmt::format("  body {}", *body);
+  write_row(out, id, name(impact.status), rest);
+}
+
+void write_timeline(std::string& out, std::string_view id, const Timeline& timeline) {
+  if (timeline.events.empty()) write_row(out, id, name(timeline.initial), "no events");
+  for (const Event& event : timeline.events) {
+    const bool first = &event == timeline.events.data();
+    write_row(out, id, first ? name(timeline.initial) : "",
+              columns_of(event) + (event.until ? fmt::format("  until {}", *event.until) : ""));
+  }
+}
+
+void write_error(std::string& out, std::string_view id, std::string_view message) {
+  write_row(out, id, "error", message);
+}
+
+}  // namespace
+
+const Format table_format{
+    "id                   status      t from                 t to                   transition       order "
+    "features      "
+    "point ~                normal ~\n",
+    "id                   initial     t from                 t to                   transition       order "
+    "features      "
+    "point ~                normal ~\n",
+    write_impact, write_timeline, write_error};
+
+}  // namespace osculate::io

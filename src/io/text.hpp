@@ -1,0 +1,22 @@
+#pragma once
+
+// Users' text, made safe for each place that it is written to.
+
+#include <string>
+#include <string_view>
+
+namespace osculate::io {
+
+/// As a JSON string, quotes included. No control character is left in it. @pre It is valid UTF-8.
+[[nodiscard]] std::string json_string(std::string_view text);
+
+/// As the content of an XML element or attribute. @pre It is valid UTF-8, with no control characters.
+[[nodiscard]] std::string xml_text(std::string_view text);
+
+/// An id, given as JSON, as people would write it: a string loses its quotes.
+[[nodiscard]] std::string_view plain_id(std::string_view id);
+
+/// At most `bytes` of it, cut between characters and marked if cut.
+[[nodiscard]] std::string shortened(std::string_view text, std::size_t bytes);
+
+}  // namespace osculate::io
