@@ -1,0 +1,7 @@
+#include "peer.hpp"
+
+namespace osculate::benchmark {
+
+std::optional<Peer> make_peer(std::span<const Query> /*queries*/) { return std::nullopt; }
+
+}  // namespace osculate::benchmark

@@ -1,0 +1,70 @@
+#include "workloads.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <random>
+
+namespace osculate::benchmark {
+namespace {
+
+using std::numbers::pi;
+
+Vec2 polar(double radius, double angle) { return {radius * std::cos(angle), radius * std::sin(angle)}; }
+
+double reach_of(const Shape& shape) {
+  double reach = 0;
+  for (const Vec2 v : shape.parts()[0].vertices) reach = std::max(reach, std::hypot(v.x, v.y));
+  return reach;
+}
+
+class Generator {
+ public:
+  explicit Generator(const Regime& regime) : regime_(regime) {}
+
+  Query query() {
+    Query q{body(), body()};
+    const double heading = within(pi);
+    const double distance = (reach_of(q.a.shape) + reach_of(q.b.shape)) * between(1.02, 1.4);
+    const double speed = regime_.travel * between(0.25, 1);
+    q.a.motion.position = {within(10), within(10)};
+    q.a.motion.velocity = {within(1), within(1)};
+    q.b.motion.position = q.a.motion.position + polar(distance, heading);
+    q.b.motion.velocity = q.a.motion.velocity - polar(speed, heading + within(0.7));
+    q.b.motion.acceleration = {0, -between(0, regime_.pull)};
+    return q;
+  }
+
+ private:
+  double between(double lo, double hi) { return lo + (hi - lo) * static_cast<double>(bits_() >> 11U) * 0x1p-53; }
+  double within(double most) { return between(-most, most); }
+
+  Body body() { return {shape(), {.angle = within(pi), .angular_velocity = within(regime_.turn)}}; }
+
+  Shape shape() {
+    const Vec2 half{between(0.3, 1), between(0.05, 1)};
+    if (regime_.boxes) return Shape::box(half.x, half.y);
+    std::vector<Vec2> vertices(3 + bits_() % 6);
+    const auto count = static_cast<double>(vertices.size());
+    double k = 0;
+    for (Vec2& vertex : vertices) {
+      const Vec2 on_circle = polar(1, 2 * pi * (k++ + within(0.3)) / count);
+      vertex = {half.x * on_circle.x, half.y * on_circle.y};
+    }
+    return Shape::polygon(std::move(vertices));
+  }
+
+  Regime regime_;
+  std::mt19937_64 bits_{1};  // NOLINT(cert-msc32-c, cert-msc51-cpp): the workload is meant to repeat
+};
+
+}  // namespace
+
+std::vector<Query> generate(const Regime& regime, std::size_t count) {
+  Generator generator(regime);
+  std::vector<Query> queries(count);
+  std::ranges::generate(queries, [&] { return generator.query(); });
+  return queries;
+}
+
+}  // namespace osculate::benchmark
