@@ -2,7 +2,6 @@
 
 #include <box2d/b2_common.h>
 #include <box2d/b2_time_of_impact.h>
-#include <fmt/format.h>
 
 #include <array>
 #include <limits>
@@ -22,7 +21,12 @@ b2Vec2 narrowed(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.
 /// Box2D has no acceleration in a sweep, so it gets the chord of an arc.
 b2Sweep sweep_of(const Motion& motion) {
   const Pose end = pose_at(motion, 1);
-  return {{0, 0}, narrowed(motion.position), narrowed(end.position), static_cast<float>(motion.angle), static_cast<float>(end.angle), 0};
+  return {{0, 0},
+          narrowed(motion.position),
+          narrowed(end.position),
+          static_cast<float>(motion.angle),
+          static_cast<float>(end.angle),
+          0};
 }
 
 void set_proxy(const Shape& shape, std::span<b2Vec2> storage, b2DistanceProxy& proxy) {
@@ -48,10 +52,11 @@ std::optional<Peer> make_peer(std::span<const Query> queries) {
       b2TOIOutput output{};
       b2TimeOfImpact(&output, &(*all)[i].input);
       // A search that gave up counts in Box2D's favour, as a stop at the time it reached.
-      times[i] = output.state == b2TOIOutput::e_separated ? std::numeric_limits<double>::infinity() : output.t;
+      times[i] =
+          output.state == b2TOIOutput::e_separated ? std::numeric_limits<double>::infinity() : output.t;
     }
   };
-  return Peer{fmt::format("Box2D {}.{}.{}", b2_version.major, b2_version.minor, b2_version.revision), run};
+  return Peer{"Box2D", run};
 }
 
 }  // namespace osculate::benchmark

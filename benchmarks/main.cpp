@@ -20,7 +20,8 @@ namespace {
 constexpr double never = std::numeric_limits<double>::infinity();
 constexpr int rounds = 15;
 
-/// The median time of each contender, in nanoseconds a query. They take turns, so that all meet the same noise.
+/// The median time of each contender, in nanoseconds a query. They take turns, so that all meet the same
+/// noise.
 std::vector<double> time_in_turns(std::span<const std::function<void()>> contenders, std::size_t queries) {
   std::vector<std::vector<double>> samples(contenders.size());
   for (int round = 0; round < rounds; ++round) {
@@ -46,7 +47,8 @@ struct Tally {
   std::size_t theirs = 0;
 };
 
-Tally judge(std::span<const Query> queries, std::span<const Impact> impacts, std::span<const double> peer_times) {
+Tally judge(std::span<const Query> queries, std::span<const Impact> impacts,
+            std::span<const double> peer_times) {
   Tally tally;
   for (std::size_t i = 0; i < queries.size(); ++i) {
     const double ours = impacts[i].status == Status::hit ? impacts[i].t.lo : never;
@@ -67,7 +69,9 @@ std::size_t run_regime(const Regime& regime, std::size_t count) {
   std::vector<double> peer_times(count, never);
   BatchStats stats;
   std::vector<std::function<void()>> contenders{
-      [&] { std::ranges::transform(queries, impacts.begin(), [](const Query& q) { return time_of_impact(q); }); },
+      [&] {
+        std::ranges::transform(queries, impacts.begin(), [](const Query& q) { return time_of_impact(q); });
+      },
       [&] { stats = time_of_impact(queries, impacts, {.threads = 1}); }};
   if (peer) contenders.emplace_back([&] { peer->run(peer_times); });
   const std::vector<double> ns = time_in_turns(contenders, count);
@@ -76,10 +80,11 @@ std::size_t run_regime(const Regime& regime, std::size_t count) {
   const auto percent = [](std::size_t part, std::size_t whole) {
     return 100 * static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1));
   };
-  fmt::print("{:<8}{:>9.0f}{:>10.0f}{:>10.3f}%{:>12}{:>8}", regime.name, ns[1], ns[0], percent(stats.filter, count), tally.collisions, tally.ours);
+  fmt::print("{:<8}{:>9.0f}{:>10.0f}{:>10.3f}%{:>12}{:>8}", regime.name, ns[1], ns[0],
+             percent(stats.filter, count), tally.collisions, tally.ours);
   if (peer) {
-    fmt::print("  |{:>8.0f}{:>8}{:>6.1f}%{:>8.1f}x{:>8.1f}x  {}", ns[2], tally.theirs, percent(tally.theirs, tally.collisions),
-               ns[2] / ns[1], ns[2] / ns[0], peer->name);
+    fmt::print("  |{:>8.0f}{:>8}{:>6.1f}%{:>8.1f}x{:>8.1f}x  {}", ns[2], tally.theirs,
+               percent(tally.theirs, tally.collisions), ns[2] / ns[1], ns[2] / ns[0], peer->name);
   }
   fmt::print("\n");
   return tally.ours + stats.errors;
@@ -96,7 +101,9 @@ int run(std::span<char*> arguments) {
     }
   }
   fmt::print("{} queries a regime, one thread, median of {} rounds\n", count, rounds);
-  fmt::print("regime   batch ns single ns  by filter  collisions  missed  | peer ns  missed           batch   single\n");
+  fmt::print(
+      "regime   batch ns single ns  by filter  collisions  missed  | peer ns  missed           batch   "
+      "single\n");
   std::size_t faults = 0;
   for (const Regime& regime : regimes) faults += run_regime(regime, count);
   return faults == 0 ? 0 : 1;

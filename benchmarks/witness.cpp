@@ -12,7 +12,8 @@ void place(const Body& body, double t, std::vector<Vec2>& points) {
   const double c = std::cos(pose.angle);
   const double s = std::sin(pose.angle);
   points.clear();
-  for (const Vec2 v : body.shape.parts()[0].vertices) points.push_back(pose.position + Vec2{c * v.x - s * v.y, s * v.x + c * v.y});
+  for (const Vec2 v : body.shape.parts()[0].vertices)
+    points.push_back(pose.position + Vec2{c * v.x - s * v.y, s * v.x + c * v.y});
 }
 
 bool has_separating_side(const std::vector<Vec2>& polygon, const std::vector<Vec2>& other) {

@@ -36,7 +36,9 @@ class Generator {
   }
 
  private:
-  double between(double lo, double hi) { return lo + (hi - lo) * static_cast<double>(bits_() >> 11U) * 0x1p-53; }
+  double between(double lo, double hi) {
+    return lo + (hi - lo) * static_cast<double>(bits_() >> 11U) * 0x1p-53;
+  }
   double within(double most) { return between(-most, most); }
 
   Body body() { return {shape(), {.angle = within(pi), .angular_velocity = within(regime_.turn)}}; }

@@ -12,10 +12,10 @@ namespace osculate::benchmark {
 /// Pairs of convex polygons about a unit across, that start apart, with one aimed near the other.
 struct Regime {
   std::string_view name;
-  bool boxes;    ///< Otherwise 3 to 8 vertices on an ellipse.
-  double turn;   ///< The most that a body turns in the window, in radians.
+  bool boxes;   ///< Otherwise 3 to 8 vertices on an ellipse.
+  double turn;  ///< The most that a body turns in the window, in radians.
   double travel;
-  double pull;   ///< The most that `b` accelerates.
+  double pull;  ///< The most that `b` accelerates.
 };
 
 inline constexpr std::array<Regime, 5> regimes{{

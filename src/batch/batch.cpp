@@ -13,7 +13,7 @@ namespace osculate {
 namespace {
 
 /// Enough queries to keep the lanes full, and few enough that their results are still cached when counted.
-constexpr std::size_t block = 1024;
+constexpr std::size_t block = 512;
 
 BatchStats sum(BatchStats a, const BatchStats& b) {
   return {a.filter + b.filter, a.spectral + b.spectral, a.precise + b.precise, a.errors + b.errors};

@@ -1,5 +1,7 @@
 #include "contact/filtered.hpp"
 
+#include <memory>
+
 namespace osculate::detail {
 namespace {
 
@@ -31,23 +33,26 @@ bool accept_verdict(const Body& a, const Body& b, const Settings& settings, cons
   impact.t_safe = hit ? verdict.lo : settings.window.hi;
   impact.depth = 0;
   impact.message.clear();
-  if (!hit) {
-    static_cast<Touch&>(impact) = {};
-    return true;
-  }
+  // Field by field, since building a whole result and moving it in costs a tenth of the query.
   const Contact contact =
-      contact_of({&ShapeData::of(a.shape), &ShapeData::of(b.shape)}, settings.separation, verdict);
-  static_cast<Touch&>(impact) = {.t = {verdict.lo, verdict.hi},
-                                 .point = contact.point,
-                                 .normal = contact.normal,
-                                 .features = Features::vertex_edge,
-                                 .before = State::apart,
-                                 .after = State::penetrating,
-                                 .transition = Transition::entering,
-                                 .order = 1,
-                                 .sign = -1,
-                                 .depth_bound = std::nullopt,
-                                 .contacts = Contacts(contact)};
+      hit ? contact_of({&ShapeData::of(a.shape), &ShapeData::of(b.shape)}, settings.separation, verdict)
+          : Contact{};
+  impact.t = hit ? Interval{verdict.lo, verdict.hi} : Interval{};
+  impact.point = contact.point;
+  impact.normal = contact.normal;
+  impact.features = Features::vertex_edge;
+  impact.before = State::apart;
+  impact.after = hit ? State::penetrating : State::apart;
+  impact.transition = hit ? Transition::entering : Transition::resting;
+  impact.order = hit ? 1 : 0;
+  impact.sign = hit ? -1 : 0;
+  impact.depth_bound.reset();
+  std::destroy_at(&impact.contacts);
+  if (hit) {
+    std::construct_at(&impact.contacts, contact);
+  } else {
+    new (&impact.contacts) Contacts;
+  }
   return true;
 }
 

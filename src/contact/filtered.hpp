@@ -18,7 +18,8 @@ inline double slop_of(const Settings& settings) {
 }
 
 /// False if the filter cannot take the query: the shapes have no hulls, or the settings are invalid.
-inline bool make_task(const Body& a, const Body& b, const Settings& settings, Task& task) {
+[[gnu::always_inline]] inline bool make_task(const Body& a, const Body& b, const Settings& settings,
+                                             Task& task) {
   const Hull& hull_a = ShapeData::of(a.shape).hull();
   const Hull& hull_b = ShapeData::of(b.shape).hull();
   const double tolerance = settings.tolerance.value_or(1e30);

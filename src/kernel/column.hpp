@@ -23,9 +23,9 @@ struct Column {
   std::ptrdiff_t stride;  ///< From one row to the next.
   int capacity;           ///< Corners for each body.
 
-  [[nodiscard]] OSCULATE_PORTABLE double& operator[](int r) const { return top[r * stride]; }
+  OSCULATE_PORTABLE double& operator[](int r) const { return top[r * stride]; }
   /// The rows of one corner.
-  [[nodiscard]] OSCULATE_PORTABLE Column corner(int body, int i) const {
+  OSCULATE_PORTABLE Column corner(int body, int i) const {
     return {&(*this)[row::corners + (body * capacity + i) * row::corner_rows], stride, capacity};
   }
 };

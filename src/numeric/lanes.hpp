@@ -9,7 +9,7 @@
 #ifdef __CUDACC__
 #define OSCULATE_PORTABLE __host__ __device__ inline
 #else
-#define OSCULATE_PORTABLE inline
+#define OSCULATE_PORTABLE [[gnu::always_inline]] inline
 #endif
 
 namespace osculate::detail::scalar {
