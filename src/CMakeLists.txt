@@ -50,7 +50,6 @@ add_library(osculate
   contact/toi.cpp
 
   batch/batch.cpp
-  batch/schedule.cpp
   batch/simd.cpp)
 add_library(osculate::osculate ALIAS osculate)
 target_compile_features(osculate PUBLIC cxx_std_20)

@@ -1,4 +1,5 @@
 #include "batch/simd.hpp"
+#include "batch/stats.hpp"
 
 #include <osculate/batch.hpp>
 #include <osculate/limits.hpp>
@@ -12,27 +13,18 @@
 namespace osculate {
 namespace {
 
-/// Enough queries to keep the lanes full, and few enough that their results are still cached when counted.
-constexpr std::size_t block = 512;
+/// Enough queries for one thread to keep its lanes full.
+constexpr std::size_t largest_grain = 1024;
 
-BatchStats sum(BatchStats a, const BatchStats& b) {
-  return {a.filter + b.filter, a.spectral + b.spectral, a.precise + b.precise, a.errors + b.errors};
-}
-
-BatchStats solve_block(std::span<const Query> queries, std::span<Impact> results,
-                       const BatchOptions& options) {
+BatchStats solve_in_turn(std::span<const Query> queries, std::span<Impact> results,
+                         const BatchOptions& options) {
   if (options.method == Method::automatic && options.backend != Backend::scalar) {
-    detail::solve_across_lanes(queries, results);
-  } else {
-    std::ranges::transform(queries, results.begin(),
-                           [&](const Query& query) { return time_of_impact(query, options.method); });
+    return detail::solve_across_lanes(queries, results);
   }
   BatchStats stats;
-  for (const Impact& result : results) {
-    ++(result.status == Status::error    ? stats.errors
-       : result.stage == Stage::filter   ? stats.filter
-       : result.stage == Stage::spectral ? stats.spectral
-                                         : stats.precise);
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    results[i] = time_of_impact(queries[i], options.method);
+    detail::tally(results[i], stats);
   }
   return stats;
 }
@@ -43,20 +35,18 @@ BatchStats time_of_impact(std::span<const Query> queries, std::span<Impact> resu
                           const BatchOptions& options) {
   if (queries.size() != results.size()) throw Error("a batch needs as many results as queries");
   using Range = tbb::blocked_range<std::size_t>;
-  const auto solve_range = [&](const Range& range, BatchStats stats) {
-    for (std::size_t first = range.begin(); first < range.end(); first += block) {
-      const std::size_t count = std::min(block, range.end() - first);
-      stats = sum(stats, solve_block(queries.subspan(first, count), results.subspan(first, count), options));
-    }
-    return stats;
+  const auto solve_range = [&](const Range& range, const BatchStats& stats) {
+    return detail::sum(stats, solve_in_turn(queries.subspan(range.begin(), range.size()),
+                                            results.subspan(range.begin(), range.size()), options));
   };
   if (options.threads == 1 || queries.size() <= 1) return solve_range({0, queries.size()}, {});
 
   // A small batch is split finely, since any one query may be a thousand times the others.
   const auto cores = static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
-  const std::size_t grain = std::clamp<std::size_t>(queries.size() / (std::size_t{8} * cores), 1, block);
+  const std::size_t grain =
+      std::clamp<std::size_t>(queries.size() / (std::size_t{8} * cores), 1, largest_grain);
   const auto solve_all = [&] {
-    return tbb::parallel_reduce(Range(0, queries.size(), grain), BatchStats{}, solve_range, sum);
+    return tbb::parallel_reduce(Range(0, queries.size(), grain), BatchStats{}, solve_range, detail::sum);
   };
   if (options.threads == 0 || options.threads >= cores) return solve_all();
   return tbb::task_arena(static_cast<int>(options.threads)).execute(solve_all);

@@ -2,45 +2,55 @@
 
 #include "geometry/shape_data.hpp"
 
-#include <osculate/query.hpp>
+#include <osculate/toi.hpp>
 
-#include <cstdint>
+#include <algorithm>
+#include <optional>
 #include <span>
 #include <vector>
 
 namespace osculate::detail {
 
-/// Hulls with up to this many corners, the usual ones, get short columns.
-inline constexpr int small_hull = 8;
-
-/// The order in which to run some queries. A vector takes as long as its largest hulls, so those of equal
-/// sizes are brought together.
+/// Hands out queries to run: first those whose hulls have few corners, or are missing, and then the rest.
+/// It fetches the coming ones into the cache meanwhile.
 class Schedule {
  public:
-  explicit Schedule(std::span<const Query> queries);
+  Schedule(std::span<const Query> queries, std::span<const Impact> results)
+      : queries_(queries), results_(results) {}
 
-  /// Indices of the queries whose hulls are both small, or missing; and of the rest.
-  [[nodiscard]] std::span<const std::uint32_t> small() const { return std::span(order_).first(small_); }
-  [[nodiscard]] std::span<const std::uint32_t> large() const { return std::span(order_).subspan(small_); }
+  [[gnu::always_inline]] std::optional<std::size_t> next_small() {
+    for (; next_ < queries_.size(); ++next_) {
+      if (next_ + 2 * lead < queries_.size()) {
+        prefetch(&queries_[next_ + 2 * lead]);
+        ShapeData::of(queries_[next_ + lead].a.shape).prefetch_hull();
+        ShapeData::of(queries_[next_ + lead].b.shape).prefetch_hull();
+        prefetch(&results_[next_]);
+      }
+      const Query& query = queries_[next_];
+      const int corners =
+          std::max(ShapeData::of(query.a.shape).hull().count, ShapeData::of(query.b.shape).hull().count);
+      if (corners <= Hull::few_corners) return next_++;
+      large_.push_back(next_);
+    }
+    return std::nullopt;
+  }
+
+  /// @pre There are no small ones left.
+  std::optional<std::size_t> next_large() {
+    if (large_.empty()) return std::nullopt;
+    const std::size_t i = large_.back();
+    large_.pop_back();
+    return i;
+  }
 
  private:
-  std::vector<std::uint32_t> order_;
-  std::size_t small_;
+  /// Shapes are fetched this many queries ahead, and the queries that point to them twice as many.
+  static constexpr std::size_t lead = 8;
+
+  std::span<const Query> queries_;
+  std::span<const Impact> results_;
+  std::size_t next_ = 0;
+  std::vector<std::size_t> large_;
 };
-
-/// Asks for the cache lines of an object.
-template <class Object>
-[[gnu::always_inline]] inline void prefetch(const Object* object) {
-  const char* first = reinterpret_cast<const char*>(object);
-  for (std::size_t offset = 0; offset < sizeof(Object); offset += 64) __builtin_prefetch(first + offset);
-  __builtin_prefetch(first + sizeof(Object) - 1);
-}
-
-[[gnu::always_inline]] inline void prefetch_corners(const Query& query) {
-  for (const Body* body : {&query.a, &query.b}) {
-    const Hull& hull = ShapeData::of(body->shape).hull();
-    for (int i = 0; i < hull.count; ++i) __builtin_prefetch(&hull.corners[i].normal_x);
-  }
-}
 
 }  // namespace osculate::detail

@@ -7,12 +7,14 @@
 #include "batch/simd.hpp"
 
 #include "batch/schedule.hpp"
+#include "batch/stats.hpp"
 #include "contact/filtered.hpp"
 #include "contact/toi.hpp"
 #include "kernel/column.hpp"
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 // Vectors without a size at compile time cannot be members of a struct.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
@@ -36,10 +38,10 @@ template <int capacity>
 struct Group {
   alignas(64) std::array<double, row::total<capacity> * lanes> rows;
   std::array<Task, lanes> tasks;
-  std::array<std::uint32_t, lanes> query;
+  std::array<std::size_t, lanes> query;
   /// The corners of each body's hull in each lane; 0 for a lane with no query.
   std::array<std::array<int, lanes>, 2> corners{};
-  int busy = 0;
+  unsigned busy = 0;  ///< A bit for each lane that has a query.
 
   Column column(std::size_t lane) { return {rows.data() + lane, lanes, capacity}; }
 };
@@ -48,8 +50,8 @@ struct Group {
 template <int capacity>
 class Runner {
  public:
-  Runner(std::span<const Query> queries, std::span<Impact> results, std::span<const std::uint32_t> chosen)
-      : queries_(queries), results_(results), chosen_(chosen) {}
+  Runner(std::span<const Query> queries, std::span<Impact> results, Schedule& schedule, BatchStats& stats)
+      : queries_(queries), results_(results), schedule_(schedule), stats_(stats) {}
 
   void run() {
     for (Group<capacity>& group : groups_) start(group);
@@ -64,6 +66,8 @@ class Runner {
   }
 
  private:
+  static constexpr bool small = capacity == Hull::few_corners;
+
   void start(Group<capacity>& group) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       if (refill(group, lane) || group.busy == 0) continue;
@@ -74,10 +78,9 @@ class Runner {
   }
 
   void advance(Group<capacity>& group) {
-    if (!step(group.column(0), std::ranges::max(group.corners[0]), std::ranges::max(group.corners[1])))
-      return;
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      if (group.column(lane)[row::flag] == 0 || group.corners[0][lane] == 0) continue;
+    step(group.column(0), std::ranges::max(group.corners[0]), std::ranges::max(group.corners[1]));
+    for (unsigned left = raised(get(group.column(0), row::flag)) & group.busy; left != 0; left &= left - 1) {
+      const auto lane = static_cast<std::size_t>(std::countr_zero(left));
       const Verdict verdict = read_verdict(group.tasks[lane], group.column(lane));
       if (verdict.outcome == Outcome::running) continue;
       const Query& query = queries_[group.query[lane]];
@@ -85,45 +88,45 @@ class Runner {
       if (!accept_verdict(query.a, query.b, query.settings, verdict, result)) {
         result = solve_after(query.a, query.b, query.settings, verdict.lo);
       }
-      --group.busy;
+      tally(result, stats_);
+
       refill(group, lane);
     }
   }
 
   /// Puts the next query that the filter can take in a lane, and answers those before it that it cannot.
-  bool refill(Group<capacity>& group, std::size_t lane) {
+  HWY_INLINE bool refill(Group<capacity>& group, std::size_t lane) {
     Task& task = group.tasks[lane];
-    while (next_ < chosen_.size()) {
-      const std::uint32_t i = chosen_[next_++];
-      prefetch(&results_[i]);
-      if (next_ + 3 < chosen_.size()) {
-        prefetch(&queries_[chosen_[next_ + 3]]);
-        prefetch_corners(queries_[chosen_[next_ + 1]]);
-      }
+    while (const std::optional<std::size_t> next = small ? schedule_.next_small() : schedule_.next_large()) {
+      const std::size_t i = *next;
       const Query& query = queries_[i];
-      if (make_task(query.a, query.b, query.settings, task) && fill(task, group.column(lane), true)) {
+      if (make_task(query.a, query.b, query.settings, task) && fill(task, group.column(lane), capacity)) {
         group.query[lane] = i;
         for (const int body : {0, 1}) group.corners[body][lane] = task.hull[body]->count;
-        ++group.busy;
+        group.busy |= 1U << lane;
         return true;
       }
       results_[i] = solve_after(query.a, query.b, query.settings, query.settings.window.lo);
+      tally(results_[i], stats_);
     }
     for (const int body : {0, 1}) group.corners[body][lane] = 0;
+    group.busy &= ~(1U << lane);
     return false;
   }
 
   std::span<const Query> queries_;
   std::span<Impact> results_;
-  std::span<const std::uint32_t> chosen_;
-  std::size_t next_ = 0;
-  std::array<Group<capacity>, capacity <= small_hull ? 2 : 1> groups_;
+  Schedule& schedule_;
+  BatchStats& stats_;
+  std::array<Group<capacity>, small ? 2 : 1> groups_;
 };
 
-void solve_with_target(std::span<const Query> queries, std::span<Impact> results) {
-  const Schedule schedule(queries);
-  Runner<small_hull>(queries, results, schedule.small()).run();
-  Runner<Hull::most_corners>(queries, results, schedule.large()).run();
+BatchStats solve_with_target(std::span<const Query> queries, std::span<Impact> results) {
+  BatchStats stats;
+  Schedule schedule(queries, results);
+  Runner<Hull::few_corners>(queries, results, schedule, stats).run();
+  Runner<Hull::most_corners>(queries, results, schedule, stats).run();
+  return stats;
 }
 
 }  // namespace
@@ -136,8 +139,8 @@ namespace {
 HWY_EXPORT(solve_with_target);
 }
 
-void solve_across_lanes(std::span<const Query> queries, std::span<Impact> results) {
-  HWY_DYNAMIC_DISPATCH(solve_with_target)(queries, results);
+BatchStats solve_across_lanes(std::span<const Query> queries, std::span<Impact> results) {
+  return HWY_DYNAMIC_DISPATCH(solve_with_target)(queries, results);
 }
 
 }  // namespace osculate::detail

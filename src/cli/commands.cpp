@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 
+#include "batch/stats.hpp"
 #include "cli/input.hpp"
 #include "cli/progress.hpp"
 #include "io/output.hpp"
@@ -86,13 +87,6 @@ int stream(const Options& options, std::string_view io::Format::*header, std::si
   return totals.refused == 0 ? exit_done : exit_refused;
 }
 
-void count(const Impact& impact, BatchStats& stages) {
-  if (impact.status == Status::error) return;
-  ++(impact.stage == Stage::filter     ? stages.filter
-     : impact.stage == Stage::spectral ? stages.spectral
-                                       : stages.precise);
-}
-
 void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& options, Totals& totals) {
   std::vector<std::size_t> pairs;
   std::vector<std::size_t> lists;
@@ -124,8 +118,8 @@ void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& 
     queries[k] = {};  // Frees the shapes on all threads.
   });
   for (std::size_t k = 0; k < lists.size(); ++k) write(lists[k], firsts[k], firsts[k].body);
-  for (const Impact& impact : impacts) count(impact, totals.stages);
-  for (const Impact& impact : firsts) count(impact, totals.stages);
+  for (const Impact& impact : impacts) detail::tally(impact, totals.stages);
+  for (const Impact& impact : firsts) detail::tally(impact, totals.stages);
 }
 
 void answer_events(Batch& batch, const io::Format& format, Method method) {

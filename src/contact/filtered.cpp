@@ -12,7 +12,8 @@ Contact contact_of(const std::array<const ShapeData*, 2>& shapes, double separat
   Feature vertex{0, Feature::Kind::vertex, static_cast<std::uint32_t>(verdict.vertex)};
   if (!own.hull().as_given) {
     const HullCorner& face = own.hull().corners[verdict.face];
-    const Vec2 point = rotated({face.offset, verdict.along}, {face.normal_x, face.normal_y});
+    const Vec2 normal{face.normal_x, face.normal_y};
+    const Vec2 point = rotated({dot(normal, {face.x, face.y}), verdict.along}, normal);
     edge.index = edge_near(own.parts()[0], own.outlines()[0].side(edge.index), point);
   }
   if (!other.hull().as_given) vertex.index = other.outlines()[0].corners[vertex.index];

@@ -13,7 +13,7 @@ enum class Side : std::uint8_t { before, at, after };
 /// The sign that a function with this germ has on that side.
 inline int sign_on(const Germ& germ, Side side) {
   if (germ.order == 0 || side == Side::after) return germ.sign;
-  return side == Side::at ? 0 : germ.order % 2 == 0 ? germ.sign : -germ.sign;
+  return side == Side::at ? 0 : germ.order % 2 == 0 || germ.folded ? germ.sign : -germ.sign;
 }
 
 /// Whether the function with germ `x` is the lower on that side. Signs and orders decide; sizes break ties.

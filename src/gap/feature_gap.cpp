@@ -80,6 +80,7 @@ Germ FeatureGap::germ(Instant& instant, Budget& budget) const {
   if (germ.doubt) *germ.doubt = *germ.doubt / 2 + 1;
   if (clearance_.is_zero()) {
     germ.order /= 2;
+    germ.folded = true;
     germ.log_size /= 2;
   } else {
     germ.log_size -= log_size(clearance_) + 1;

@@ -38,13 +38,15 @@ void ShapeData::build_hull() {
   if (parts_.size() > 1 || !outline.pieces.empty() || count > Hull::most_corners) return;
   const std::vector<Vec2>& vertices = parts_[0].vertices;
   hull_.count = hull_.half_plane ? 1 : static_cast<int>(count);
-  corners_.reserve(count);
+  if (count > Hull::few_corners) many_corners_.resize(count);
+  HullCorner* const corners = many_corners_.empty() ? few_corners_.data() : many_corners_.data();
   for (int i = 0; i < hull_.count; ++i) {
     const Vec2 from = vertices[outline.corners[i]];
     const Vec2 normal = unit(perpendicular(from - vertices[outline.corners[(i + 1) % count]]));
-    corners_.push_back({from.x, from.y, normal.x, normal.y, count == 1 ? Hull::no_face : dot(normal, from)});
+    corners[i] = {from.x, from.y, normal.x, normal.y};
   }
-  hull_.corners = corners_.data();
+  for (int i = hull_.count; i < Hull::few_corners; ++i) corners[i] = corners[i - 1];
+  hull_.corners = corners;
   hull_.as_given = count == vertices.size() && !outline.reversed && outline.form != Form::segment;
 }
 

@@ -2,9 +2,11 @@
 
 #include "geometry/hull.hpp"
 #include "geometry/model.hpp"
+#include "geometry/prefetch.hpp"
 
 #include <osculate/shape.hpp>
 
+#include <array>
 #include <memory>
 #include <mutex>
 
@@ -21,6 +23,11 @@ class ShapeData {
   }
 
   [[nodiscard]] const Hull& hull() const { return hull_; }
+  /// Asks for the cache lines of the hull, and of its corners if they are few, without reading any.
+  [[gnu::always_inline]] void prefetch_hull() const {
+    prefetch(&hull_);
+    prefetch(&few_corners_);
+  }
   /// At least the distance of every vertex from the origin.
   [[nodiscard]] double reach() const { return hull_.reach; }
   /// The largest radius of a part.
@@ -37,7 +44,8 @@ class ShapeData {
   void build_hull();
 
   Hull hull_;
-  std::vector<HullCorner> corners_;
+  std::array<HullCorner, Hull::few_corners> few_corners_{};  ///< Beside the hull, to be fetched with it.
+  std::vector<HullCorner> many_corners_;
   std::vector<Part> parts_;
   std::vector<Outline> outlines_;
   mutable std::once_flag model_built_;

@@ -17,6 +17,9 @@ inline constexpr double must_stop = 2;
 inline constexpr double missed = 4;
 }  // namespace flag
 
+/// More than any length that the filter takes.
+inline constexpr double out_of_reach = 1e100;
+
 /// One column, or the first of several that a vector holds.
 struct Column {
   double* top;
@@ -35,29 +38,31 @@ OSCULATE_PORTABLE double size_of(const Vec2& v) { return fabs(v.x) + fabs(v.y); 
 /// Writes the corners about the centre of rotation, and the last again up to `rows`. Returns their reach.
 OSCULATE_PORTABLE double fill_corners(const Hull& hull, const Vec2& centre, int body, int rows,
                                       Column column) {
-  const bool centred = centre.x == 0 && centre.y == 0;
-  double reach_squared = 0;
-  for (int i = 0; i == 0 || i < rows; ++i) {
-    HullCorner c = hull.corners[i < hull.count ? i : hull.count - 1];
-    if (!centred) {
-      c.x -= centre.x;
-      c.y -= centre.y;
-      c.offset -= c.normal_x * centre.x + c.normal_y * centre.y;
-      reach_squared = scalar::maximum(reach_squared, c.x * c.x + c.y * c.y);
-    }
+  const auto write = [&](int i, const HullCorner& c, double x, double y) {
     const Column to = column.corner(body, i);
-    to[row::corner_x] = c.x;
-    to[row::corner_y] = c.y;
+    to[row::corner_x] = x;
+    to[row::corner_y] = y;
     to[row::face_x] = c.normal_x;
     to[row::face_y] = c.normal_y;
-    to[row::face_offset] = c.offset;
+  };
+  if (centre.x == 0 && centre.y == 0 && rows <= Hull::few_corners) {
+    for (int i = 0; i < Hull::few_corners; ++i)
+      write(i, hull.corners[i], hull.corners[i].x, hull.corners[i].y);
+    return hull.reach;
   }
-  return centred ? hull.reach : sqrt(reach_squared) * (1 + 0x1p-40);
+  double reach_squared = 0;
+  for (int i = 0; i < Hull::few_corners || i < rows; ++i) {
+    const HullCorner& c = hull.corners[i < hull.count ? i : hull.count - 1];
+    const Vec2 arm{c.x - centre.x, c.y - centre.y};
+    write(i, c, arm.x, arm.y);
+    reach_squared = scalar::maximum(reach_squared, arm.x * arm.x + arm.y * arm.y);
+  }
+  return sqrt(reach_squared) * (1 + 0x1p-40);
 }
 
-/// Starts a task. With `padded`, its corners fill the column's capacity, so that it can share a vector with
-/// larger hulls. False if the task is outside the range that the filter's bounds cover, or is invalid.
-OSCULATE_PORTABLE bool fill(const Task& task, Column column, bool padded) {
+/// Starts a task, with `rows` corners for each body: a multiple of four, and no fewer than any hull in the
+/// same vector has. False if the task is outside the range that the filter's bounds cover, or is invalid.
+OSCULATE_PORTABLE bool fill(const Task& task, Column column, int rows) {
   const Motion& a = *task.motion[0];
   const Motion& b = *task.motion[1];
   const double far = scalar::maximum(fabs(task.start), fabs(task.end));
@@ -104,14 +109,14 @@ OSCULATE_PORTABLE bool fill(const Task& task, Column column, bool padded) {
   for (int body = 0; body < 2; ++body) {
     const Hull& hull = *task.hull[body];
     const Motion& motion = *task.motion[body];
-    const double reach =
-        fill_corners(hull, motion.centre, body, padded ? column.capacity : hull.count, column);
-    circle += hull.half_plane ? Hull::no_face : reach;
+    const double reach = fill_corners(hull, motion.centre, body, rows, column);
+    circle += hull.half_plane ? out_of_reach : reach;
     column[row::angle + body] = motion.angle;
     column[row::spin + body] = motion.angular_velocity;
     column[row::reach + body] = reach;
     column[row::count + body] = hull.count;
-    column[row::handicap + 1 - body] = hull.half_plane ? Hull::no_face : 0;
+    const bool faceless = task.hull[1 - body]->half_plane || (hull.count == 1 && !hull.half_plane);
+    column[row::handicap + body] = faceless ? out_of_reach : 0;
   }
   column[row::circle] = circle;
   return true;
@@ -144,8 +149,8 @@ OSCULATE_PORTABLE bool confirm_hit(const Task& task, Column column, Verdict& ver
     return false;
   }
 
-  const double t = verdict.lo;
-  const double step = t - column[row::last_time];
+  const double step = column[row::root];
+  const double t = column[row::last_time] + step;
   const Motion& other = *task.motion[1 - owner];
   const Vec2 normal = nudged(column[row::normal_x], column[row::normal_y], column[row::spin + owner] * step);
   const Vec2 arm = nudged(column[row::arm_x], column[row::arm_y], other.angular_velocity * step);

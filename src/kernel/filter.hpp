@@ -13,13 +13,15 @@ OSCULATE_PORTABLE Verdict run_filter(const Task& task) {
   double rows[row::total<Hull::most_corners>];  // NOLINT(modernize-avoid-c-arrays)
   const Column column{rows, 1, Hull::most_corners};
   Verdict verdict{};
-  if (!fill(task, column, false)) {
+  const int count = task.hull[0]->count < task.hull[1]->count ? task.hull[1]->count : task.hull[0]->count;
+  if (!fill(task, column, (count + 3) / 4 * 4)) {
     verdict.outcome = Outcome::undecided;
     verdict.lo = task.start;
     return verdict;
   }
   while (verdict.outcome == Outcome::running) {
-    if (scalar::step(column, task.hull[0]->count, task.hull[1]->count)) verdict = read_verdict(task, column);
+    scalar::step(column, task.hull[0]->count, task.hull[1]->count);
+    verdict = read_verdict(task, column);
   }
   return verdict;
 }

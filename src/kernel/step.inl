@@ -1,6 +1,6 @@
 // One step of the filter, for as many columns as `Real` has lanes. Included once for each kind of lane, after
-// kernel/column.hpp and numeric/trig.inl. Nothing here depends on a neighbouring lane, and no operation is
-// fused, so all kinds of lane give the same bits. docs/filter.md derives the bounds.
+// kernel/column.hpp and numeric/trig.inl. No lane's result depends on its neighbours.
+// docs/filter.md derives the bounds.
 
 OSCULATE_PORTABLE Real get(Column column, int r) { return load(&column[r]); }
 OSCULATE_PORTABLE void put(Column column, int r, Real x) { store(x, &column[r]); }
@@ -14,11 +14,11 @@ OSCULATE_PORTABLE Vector get_vector(Column column, int r) { return {get(column, 
 OSCULATE_PORTABLE Vector pick(Mask which, Vector yes, Vector no) {
   return {select(which, yes.x, no.x), select(which, yes.y, no.y)};
 }
-OSCULATE_PORTABLE Real inner(Vector a, Vector b) { return a.x * b.x + a.y * b.y; }
+OSCULATE_PORTABLE Real inner(Vector a, Vector b) { return mul_add(a.x, b.x, a.y * b.y); }
 /// The coordinate of `b` along `a` turned a quarter anticlockwise.
-OSCULATE_PORTABLE Real outer(Vector a, Vector b) { return a.x * b.y - a.y * b.x; }
+OSCULATE_PORTABLE Real outer(Vector a, Vector b) { return mul_take(a.y, b.x, a.x * b.y); }
 OSCULATE_PORTABLE Vector turned(Vector v, Vector by) {
-  return {v.x * by.x - v.y * by.y, v.x * by.y + v.y * by.x};
+  return {mul_take(v.y, by.y, v.x * by.x), mul_add(v.x, by.y, v.y * by.x)};
 }
 OSCULATE_PORTABLE Vector turned_back(Vector v, Vector by) { return {inner(by, v), outer(by, v)}; }
 OSCULATE_PORTABLE Real size_of(Vector v) { return absolute(v.x) + absolute(v.y); }
@@ -26,8 +26,8 @@ OSCULATE_PORTABLE Real size_of(Vector v) { return absolute(v.x) + absolute(v.y);
 /// At least 1/h, where h is the first positive root of value + slope h + curve h²; at most 0 if it has none.
 /// It takes 1 / (2 value), for a positive value. The padding covers the cancellation in the numerator.
 OSCULATE_PORTABLE Real urgency(Real value, Real half_inverse, Real slope, Real curve) {
-  const Real discriminant = slope * slope - value * curve * 4.0;
-  const Real root = square_root(maximum(discriminant, 0.0)) - slope + absolute(slope) * 0x1p-50;
+  const Real discriminant = mul_take(value * curve, 4.0, slope * slope);
+  const Real root = square_root(maximum(discriminant, 0.0)) + mul_add(absolute(slope), 0x1p-50, -slope);
   return select(discriminant < 0.0, 0.0, root * half_inverse);
 }
 
@@ -62,27 +62,35 @@ struct Choice {
   Real offset;
 };
 
+/// The least coordinate along `axis` of four corners.
+OSCULATE_PORTABLE Real least_of_four(Column column, int body, int first, Vector axis) {
+  const auto at = [&](int i) { return column.corner(body, first + i); };
+  return minimum(
+      minimum(inner(axis, get_vector(at(0), row::corner_x)), inner(axis, get_vector(at(1), row::corner_x))),
+      minimum(inner(axis, get_vector(at(2), row::corner_x)), inner(axis, get_vector(at(3), row::corner_x))));
+}
+
 OSCULATE_PORTABLE Choice best_face(Column column, int owner, int faces, int vertices, Vector own_turn,
                                    Vector other_turn, Vector offset) {
   const Vector relative = turned_back(other_turn, own_turn);
   const Vector centre = turned_back(offset, own_turn);
   Choice best{-1e300, 0.0, {1.0, 0.0}, 0.0};
-  for (int f = 0; f < faces; ++f) {
+  Real index = 0.0;
+  for (int f = 0; f < faces; ++f, index = index + 1.0) {
     const Column face = column.corner(owner, f);
     const Vector normal = get_vector(face, row::face_x);
-    const Real face_offset = get(face, row::face_offset);
+    const Real face_offset = inner(normal, get_vector(face, row::corner_x));
     const Vector axis = turned_back(normal, relative);
-    Real least = inner(axis, get_vector(column.corner(1 - owner, 0), row::corner_x));
-    for (int v = 1; v < vertices; ++v) {
-      least = minimum(least, inner(axis, get_vector(column.corner(1 - owner, v), row::corner_x)));
-    }
+    Real least = least_of_four(column, 1 - owner, 0, axis);
+    if (vertices > 4) least = minimum(least, least_of_four(column, 1 - owner, 4, axis));
+    for (int v = 8; v < vertices; v += 4) least = minimum(least, least_of_four(column, 1 - owner, v, axis));
     const Real gap = least + (inner(normal, centre) - face_offset);
     const Mask better = best.gap < gap;
-    best = {maximum(gap, best.gap), select(better, static_cast<double>(f), best.index),
-            pick(better, normal, best.normal), select(better, face_offset, best.offset)};
+    best = {maximum(gap, best.gap), select(better, index, best.index), pick(better, normal, best.normal),
+            select(better, face_offset, best.offset)};
   }
-  best.gap = best.gap - get(column, row::handicap + owner);
-  return best;
+  const Real handicap = get(column, row::handicap + owner);
+  return {best.gap - handicap, best.index, best.normal, best.offset + handicap};
 }
 
 /// How long the bounding circles are proved to stay apart, along the line of their centres.
@@ -101,8 +109,9 @@ OSCULATE_PORTABLE Real circle_step(Column column, const Moment& now) {
 }
 
 /// Advances the columns as far as is proved free of contact, and sets their flags. No hull of body 0 has more
-/// than `count_a` corners, and none of body 1 more than `count_b`. True if any flag is raised.
-OSCULATE_PORTABLE bool step(Column column, int count_a, int count_b) {
+/// than `count_a` corners, and none of body 1 more than `count_b`; the columns are filled to a multiple
+/// of four that is no less than either.
+OSCULATE_PORTABLE void step(Column column, int count_a, int count_b) {
   const Real t = get(column, row::time);
   const Moment now = moment_at(column, t);
   const Vector back{-now.offset.x, -now.offset.y};
@@ -144,14 +153,14 @@ OSCULATE_PORTABLE bool step(Column column, int count_a, int count_b) {
   Real least = 1e300;
   Real newton = 0.0;  // Minus half the inverse of the shortest Newton step.
   for (int v = 0; v < count; ++v) {
-    const Vector arm = pick(of_b, get_vector(column.corner(0, v < count_a ? v : count_a - 1), row::corner_x),
-                            get_vector(column.corner(1, v < count_b ? v : count_b - 1), row::corner_x));
+    const Vector arm = pick(of_b, get_vector(column.corner(0, v), row::corner_x),
+                            get_vector(column.corner(1, v), row::corner_x));
     xs[v] = inner(axis, arm);
     ys[v] = outer(axis, arm);
     const Real gap = low_value + xs[v];
     least = minimum(least, gap);
     half_inverses[v] = Real(0.5) / maximum(gap, value_error);
-    newton = minimum(newton, (low_slope - relative_spin * ys[v]) * half_inverses[v]);
+    newton = minimum(newton, mul_take(relative_spin, ys[v], low_slope) * half_inverses[v]);
   }
   const Mask separated = value_error < least;
 
@@ -177,12 +186,13 @@ OSCULATE_PORTABLE bool step(Column column, int count_a, int count_b) {
   Real second = 0.0;
   Real vertex = 0.0;
   Vector lead{0.0, 0.0};
-  for (int v = 0; v < count; ++v) {
-    const Real index = static_cast<double>(v);
-    const Real soon = select(index < vertices,
-                             urgency(low_value + xs[v], half_inverses[v], low_slope - relative_spin * ys[v],
-                                     low_curve - relative_curve * xs[v]),
-                             0.0);
+  Real index = 0.0;
+  for (int v = 0; v < count; ++v, index = index + 1.0) {
+    const Real soon =
+        select(index < vertices,
+               urgency(low_value + xs[v], half_inverses[v], mul_take(relative_spin, ys[v], low_slope),
+                       mul_take(relative_curve, xs[v], low_curve)),
+               0.0);
     const Mask earlier = first < soon;
     second = maximum(second, minimum(first, soon));
     first = maximum(first, soon);
@@ -217,6 +227,7 @@ OSCULATE_PORTABLE bool step(Column column, int count_a, int count_b) {
   if (any(may_hit)) {
     const Vector arm = turned(lead, normal);
     put(column, row::last_time, t);
+    put(column, row::root, root);
     put(column, row::hit_time, t + late + time_error);
     put(column, row::owner, select(of_b, 1.0, 0.0));
     put(column, row::face, select(of_b, face_b.index, face_a.index));
@@ -230,5 +241,4 @@ OSCULATE_PORTABLE bool step(Column column, int count_a, int count_b) {
     put(column, row::along_error,
         (rate * most_offset + most_speed + swing) * late * (1 + 0x1p-40) + value_error);
   }
-  return any(Real(0.0) < said);
 }

@@ -66,12 +66,14 @@ enum : int {
   spin = angle + 2,
   reach = spin + 2,
   count = reach + 2,
-  handicap = count + 2,  ///< Taken off the gaps of a body's faces, to rule them out against a half-plane.
+  handicap = count + 2,  ///< Taken off the gaps of a body's faces, to rule out those of a point, and all
+                         ///< against a half-plane.
   // Set by each step.
   time = handicap + 2,
   steps_left,
   flag,
   last_time,
+  root,  ///< From then to the touch.
   hit_time,
   owner,
   face,
@@ -86,7 +88,7 @@ enum : int {
   corners,  ///< From here: `corner_rows` for each corner of body 0, and then of body 1.
 };
 
-enum : int { corner_x, corner_y, face_x, face_y, face_offset, corner_rows };
+enum : int { corner_x, corner_y, face_x, face_y, corner_rows };
 
 /// The rows of a column that has room for that many corners in each body.
 template <int capacity>

@@ -20,6 +20,9 @@ using Mask = bool;
 OSCULATE_PORTABLE Real load(const double* from) { return *from; }
 OSCULATE_PORTABLE void store(Real x, double* to) { *to = x; }
 OSCULATE_PORTABLE Real select(Mask which, Real yes, Real no) { return which ? yes : no; }
+/// a b + c and c - a b. Lanes that have the instruction round once; every bound allows for twice.
+OSCULATE_PORTABLE Real mul_add(Real a, Real b, Real c) { return a * b + c; }
+OSCULATE_PORTABLE Real mul_take(Real a, Real b, Real c) { return c - a * b; }
 OSCULATE_PORTABLE Real minimum(Real a, Real b) { return a < b ? a : b; }
 OSCULATE_PORTABLE Real maximum(Real a, Real b) { return a > b ? a : b; }
 OSCULATE_PORTABLE Real absolute(Real x) { return fabs(x); }

@@ -20,6 +20,9 @@ struct Germ {
   /// Set if a lower derivative was taken as zero at the deepest precision. The value is below 2^doubt.
   std::optional<int> doubt;
 
+  /// It is the absolute value of a smooth function, so an odd order does not change its sign.
+  bool folded = false;
+
   /// 2^doubt, rounded up.
   [[nodiscard]] std::optional<double> depth_bound() const {
     return doubt ? std::optional(power_of_two(*doubt).enclosure().hi) : std::nullopt;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <osculate/batch.hpp>
+
+namespace osculate::detail {
+
+inline void tally(const Impact& result, BatchStats& stats) {
+  ++(result.status == Status::error    ? stats.errors
+     : result.stage == Stage::filter   ? stats.filter
+     : result.stage == Stage::spectral ? stats.spectral
+                                       : stats.precise);
+}
+
+inline BatchStats sum(const BatchStats& a, const BatchStats& b) {
+  return {a.filter + b.filter, a.spectral + b.spectral, a.precise + b.precise, a.errors + b.errors};
+}
+
+}  // namespace osculate::detail
