@@ -1,0 +1,9 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_executable(osculate_property_tests generators.cpp main.cpp numerics_test.cpp polygons_test.cpp queries_test.cpp)
+target_include_directories(osculate_property_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(osculate_property_tests PRIVATE osculate rapidcheck GTest::gtest)
+target_compile_options(osculate_property_tests PRIVATE -O0)
+gtest_discover_tests(osculate_property_tests DISCOVERY_TIMEOUT 60)

@@ -26,7 +26,7 @@ struct Interpolant {
 
 /// The sign that the function has on all of the domain, if the constant term outweighs the other terms
 /// and the error. Otherwise `unknown`: split the domain and ask again.
-[[nodiscard]] Sign certified_sign(const Interpolant& p) noexcept;
+[[nodiscard]] Sign sign_on_domain(const Interpolant& p) noexcept;
 
 /// The complex roots of a Chebyshev series, as eigenvalues of its colleague matrix, by rising real part.
 ///

@@ -85,7 +85,7 @@ Interpolant interpolate(const SmoothFunction& f, Interval domain, int degree) {
   return detail::fit(f, 0, domain, degree).series;
 }
 
-Sign certified_sign(const Interpolant& p) noexcept {
+Sign sign_on_domain(const Interpolant& p) noexcept {
   if (p.coefficients.empty()) return Sign::unknown;
   double swing = p.error;
   for (std::size_t k = 1; k < p.coefficients.size(); ++k)

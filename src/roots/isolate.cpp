@@ -51,7 +51,7 @@ class Isolator {
   [[nodiscard]] int sign_at(int order, double t) const { return strict_sign(f_.derivative(order, t)); }
 
   [[nodiscard]] bool has_one_sign(int order, Interval x) const {
-    return certified_sign(fit(f_, order, x, degree).series) != Sign::unknown;
+    return sign_on_domain(fit(f_, order, x, degree).series) != Sign::unknown;
   }
 
   /// The derivative has no zero: by its own series, or since it is monotone and agrees at both ends.
@@ -63,7 +63,7 @@ class Isolator {
     budget_.spend(piece_cost);
     const Interval x = piece.x;
     const auto [series, truncation] = fit(f_, 0, x, degree);
-    if (certified_sign(series) != Sign::unknown) return;
+    if (sign_on_domain(series) != Sign::unknown) return;
     if (is_monotone(x)) return settle_monotone(x);
 
     double size = 0;

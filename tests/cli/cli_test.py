@@ -1,0 +1,184 @@
+"""The command as its users run it. The variable OSCULATE names the program."""
+
+import json
+import os
+import pathlib
+import pty
+import re
+import subprocess
+import tempfile
+import time
+import unittest
+from xml.etree import ElementTree
+
+PROGRAM = os.environ["OSCULATE"]
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+EXAMPLES = str(ROOT / "examples/queries.jsonl")
+FLOOR = {"vertices": [[1, 0], [-1, 0]], "half_plane": True}
+DROP = {"a": FLOOR, "b": {"vertices": [[0, 0]], "position": [0, 1], "velocity": [0, -3]}}
+
+
+def run(*arguments, text=""):
+    data = text if isinstance(text, bytes) else text.encode()
+    done = subprocess.run([PROGRAM, *arguments], input=data, capture_output=True, timeout=300, cwd=ROOT)
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def lines(*queries):
+    return "".join((q if isinstance(q, str) else json.dumps(q)) + "\n" for q in queries)
+
+
+def answers(text, *flags, command="toi"):
+    status, out, _ = run(command, "-", "--json", *flags, text=text)
+    return status, [json.loads(line) for line in out.splitlines()]
+
+
+class Toi(unittest.TestCase):
+    def test_a_hit_has_every_key(self):
+        status, [hit] = answers(lines(DROP), "--tolerance", "0")
+        self.assertEqual(status, 0)
+        self.assertTrue(1 / 3 - 1e-9 < hit.pop("t_safe") <= 1 / 3)
+        point = hit.pop("point")
+        self.assertLess(abs(complex(*point)), 1e-12)
+        contact = {"point": point, "normal": [0, 1], "a": {"part": 0, "edge": 0}, "b": {"part": 0, "vertex": 0}}
+        want = {"id": 1, "status": "hit", "t": [1 / 3, 0.33333333333333337], "normal": [0, 1], "contacts": [contact]}
+        want |= {"features": "vertex-edge", "before": "apart", "after": "penetrating"}
+        self.assertEqual(hit, want | {"transition": "entering", "order": 1, "sign": -1})
+
+    def test_a_miss_and_an_overlap(self):
+        _, got = answers(lines(DROP | {"window": [0, 0.25]}, DROP | {"window": [0.5, 1]}))
+        self.assertEqual(got, [{"id": 1, "status": "miss"}, {"id": 2, "status": "overlap", "depth": 0.5, "normal": [0, 1]}])
+
+    def test_bad_lines_are_named_and_cost_nothing_else(self):
+        text = lines(DROP, json.dumps(DROP)[:40], "", DROP | {"window": [1, 0]}, "nonsense", DROP | {"x": 1}, DROP)
+        status, got = answers(text)
+        self.assertEqual(status, 1)
+        self.assertEqual([r["status"] for r in got], ["hit", "error", "error", "error", "error", "hit"])
+        self.assertEqual([r["message"].split(":")[0] for r in got[1:5]], ["line 2", "line 4", "line 5", "line 6"])
+        self.assertEqual([r["id"] for r in got], [1, 2, 3, 4, 5, 6])
+
+    def test_files_as_people_save_them(self):
+        want = answers(lines(DROP, DROP))
+        saved = [
+            "\ufeff" + lines(DROP, "", DROP).replace("\n", "\r\n"),
+            json.dumps([DROP, DROP]),
+            json.dumps([DROP, DROP], indent=4),
+            json.dumps(DROP, indent="\t") + "\n" + json.dumps(DROP, indent=0),
+            lines(DROP, DROP).encode("utf-16"),
+        ]
+        for text in saved:
+            self.assertEqual(answers(text), want)
+
+    def test_a_query_overrides_the_flags(self):
+        slide = {"a": FLOOR, "b": {"vertices": [[0, 0]], "velocity": [1, 0]}}
+        _, got = answers(lines(slide, slide | {"first": "contact"}), "--first", "penetration")
+        self.assertEqual([r["status"] for r in got], ["miss", "hit"])
+
+    def test_one_body_against_a_list(self):
+        query = {"a": DROP["b"], "b": [FLOOR, FLOOR | {"position": [0, 0.5]}]}
+        self.assertEqual(answers(lines(query))[1][0]["body"], 1)
+        self.assertEqual(answers(lines(query), command="events")[0], 1)
+
+    def test_threads_change_no_byte(self):
+        text = pathlib.Path(EXAMPLES).read_text() * 100
+        self.assertEqual(run("toi", "-", "--json", "--threads", "1", text=text), run("toi", "-", "--json", text=text))
+
+    def test_stats_are_one_object(self):
+        _, _, err = run("toi", "-", "--stats", "--method", "spectral", text=lines(DROP, "bad"))
+        stats = json.loads(err)
+        self.assertGreater(stats.pop("solve_seconds"), 0)
+        self.assertEqual(stats, {"queries": 2, "filter": 0, "spectral": 1, "precise": 0, "errors": 1})
+
+    def test_the_table_keeps_escapes_out_of_the_terminal(self):
+        _, out, _ = run("toi", "-", text=lines(DROP | {"id": "\x1b[2J"}))
+        header, row = out.splitlines()
+        self.assertEqual(row.split()[:2], ["\\u001b[2J", "hit"])
+        self.assertEqual(header.index("transition"), row.index("entering"))
+
+    def test_wrong_usage_is_2_and_an_unreadable_file_is_1(self):
+        for arguments in (["--first", "x"], ["--tolerance", "-1"], ["--tolerance", "nan"], ["--backend", "cuda"], ["--x"]):
+            self.assertEqual(run("toi", "-", *arguments)[0], 2, arguments)
+        self.assertEqual([run()[0], run("toi")[0], run("--help")[0], run("toi", "-")[0]], [2, 2, 0, 0])
+        status, _, err = run("toi", "no-such-file")
+        self.assertEqual((status, "no-such-file" in err), (1, True))
+
+    def test_a_full_disk_is_an_error(self):
+        with open("/dev/full", "w") as full:
+            done = subprocess.run([PROGRAM, "toi", EXAMPLES], stdout=full, stderr=subprocess.PIPE, text=True)
+        self.assertEqual((done.returncode, "cannot write" in done.stderr), (1, True))
+
+    def test_a_line_past_the_limit_is_refused_and_the_next_answered(self):
+        _, got = answers(lines('{"_": "' + "x" * (128 << 20) + '"}', DROP))
+        self.assertIn("limit of 128 MiB", got[0]["message"])
+        self.assertEqual(got[1]["status"], "hit")
+
+    def test_a_pipe_gets_each_answer_before_the_next_query_and_a_terminal_gets_progress(self):
+        screen, terminal = pty.openpty()
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": terminal}
+        with subprocess.Popen([PROGRAM, "toi", "-", "--json"], text=True, **pipes) as process:
+            for number in (1, 2):
+                process.stdin.write(lines(DROP))
+                process.stdin.flush()
+                self.assertEqual(json.loads(process.stdout.readline())["id"], number)
+                time.sleep(0.3)
+        os.close(terminal)
+        self.assertIn(b"2 queries", os.read(screen, 1000))
+        os.close(screen)
+
+
+class Events(unittest.TestCase):
+    def test_a_rest_lasts_until_its_end(self):
+        slide = {"a": {"vertices": [[1, 0], [3, 0]]}, "b": {"vertices": [[0, 0]], "velocity": [4, 0]}}
+        _, [got] = answers(lines(slide), command="events")
+        self.assertEqual(got["initial"], "apart")
+        story = [(e["t"][0], e["transition"], e.get("until")) for e in got["events"]]
+        self.assertEqual(story, [(0.25, "resting", 0.75), (0.75, "exiting", None)])
+        self.assertIn("until 0.75", run("events", "-", text=lines(slide))[1])
+
+
+class Plot(unittest.TestCase):
+    def test_the_id_stays_text(self):
+        name = "</text><script>alert('&')</script>"
+        status, svg, _ = run("plot", "-", text=lines(DROP | {"id": name}))
+        root = ElementTree.fromstring(svg)
+        texts = [element.text for element in root.iter()]
+        self.assertEqual((status, texts.count(name)), (0, 2))
+        self.assertFalse([e for e in root.iter() if e.tag.endswith("script")])
+
+    def test_roots_are_labelled(self):
+        with tempfile.TemporaryDirectory() as folder:
+            self.assertEqual(run("plot", EXAMPLES, "--id", "third-order", "-o", f"{folder}/p.svg")[0], 0)
+            svg = pathlib.Path(folder, "p.svg").read_text()
+        self.assertIn("t = 0:  entering, order 3, sign -1, vertex-edge", svg)
+        self.assertNotRegex(svg, r"\b(nan|inf)\b")
+
+    def test_a_missing_or_refused_query_is_an_error(self):
+        self.assertEqual(run("plot", EXAMPLES, "--id", "nobody")[:2], (1, ""))
+        self.assertIn("line 1: the window is reversed", run("plot", "-", text=lines(DROP | {"window": [1, 0]}))[2])
+
+
+class Manual(unittest.TestCase):
+    PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+
+    def blocks(self, language):
+        found = [b for page in self.PAGES for b in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)]
+        self.assertTrue(found)
+        return found
+
+    def test_cpp_snippets_come_from_the_examples(self):
+        examples = " ".join(" ".join(path.read_text().split()) for path in ROOT.glob("examples/*.cpp"))
+        for block in self.blocks("cpp"):
+            self.assertIn(" ".join(block.split()), examples)
+
+    def test_json_snippets_are_answered(self):
+        for block in self.blocks("json"):
+            self.assertEqual(answers(block)[0], 0, block)
+
+    def test_links_lead_somewhere(self):
+        for page in self.PAGES:
+            for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,126 @@
+// What an engine's loop needs: a safe time, a slop, a depth, and one body against many.
+
+#include "support.hpp"
+
+namespace osculate::test {
+namespace {
+
+/// The state of two bodies that were moved to `t` in plain doubles.
+Status status_after_moving(const Body& a, const Body& b, double t) {
+  const auto moved = [t](const Body& body) {
+    const Pose pose = pose_at(body.motion, t);
+    return Body{body.shape, {.position = pose.position, .angle = pose.angle}};
+  };
+  return time_of_impact({moved(a), moved(b)}).status;
+}
+
+Settings with_slop(double slop) { return {.first = First::penetration, .slop = slop}; }
+
+TEST(SafeTime, KeepsABodyOutOfASlopeWhereTheBracketDoesNot) {
+  int inside_at_lo = 0;
+  for (int i = 1; i <= 200; ++i) {
+    const Body slope{Shape::half_plane({1, 0.001 * i}, {0, 0}), {.position = {100, 100}}};
+    const Body box = square({.position = {100.1, 103},
+                             .velocity = {0.7, -3.1},
+                             .angle = 0.01 * i + 0.3,
+                             .angular_velocity = 0.3});
+    for (const std::optional<double> tolerance : {std::optional<double>(), std::optional(0.0)}) {
+      const Impact impact = solve(slope, box, {.tolerance = tolerance});
+      ASSERT_EQ(impact.status, Status::hit);
+      EXPECT_TRUE(impact.t.lo - 1e-9 < impact.t_safe && impact.t_safe <= impact.t.lo);
+      EXPECT_EQ(status_after_moving(slope, box, impact.t_safe), Status::miss);
+      inside_at_lo += status_after_moving(slope, box, impact.t.lo) == Status::overlap ? 1 : 0;
+    }
+  }
+  EXPECT_GT(inside_at_lo, 20);
+}
+
+TEST(SafeTime, ReachesTheWallWhileRestingOnTheFloor) {
+  const Body level{Shape({tile(-2, 9, -1, 0), tile(5, 6, 0, 9)})};
+  const Body box = square({.position = {0, 1}, .velocity = {7, 0}});
+  const Impact impact = solve(level, box, penetration);
+  EXPECT_NEAR(impact.t_safe, 4.0 / 7, 1e-9);
+  EXPECT_EQ(status_after_moving(level, box, impact.t_safe), Status::hit);
+}
+
+TEST(SafeTime, IsTheStartWhenThereIsNoOtherAndTheEndOnAMiss) {
+  EXPECT_EQ(solve(ground(), dot_at({.position = {0, 2}, .velocity = {0, -1}}), {.window = {2, 3}}).t_safe, 2);
+  EXPECT_EQ(solve(ground(), dot_at({.position = {0, 2}}), {.window = {2, 3}}).t_safe, 3);
+}
+
+TEST(Slop, LetsABodyAHairInsideSlideOrLeave) {
+  const Body tiles{Shape({tile(-2, 2, -1, 0), tile(2, 9, -1, 0)})};
+  for (const double rise : {-1e-17, 0.0, 1.0}) {
+    const Body box = square({.position = {0, 1 - 0x1p-53}, .velocity = {5, rise}});
+    EXPECT_EQ(solve(tiles, box, penetration).status, Status::overlap);
+    EXPECT_EQ(solve(tiles, box, with_slop(1e-9)).status, Status::miss);
+  }
+}
+
+TEST(Slop, CountsFromTheSurfaceOrFromTheStartingDepth) {
+  const auto from = [](double y) {
+    return solve(ground(), square({.position = {0, y}, .velocity = {0, -1}}), with_slop(0.25));
+  };
+  EXPECT_TRUE(is_hit(from(1.5), 0.75, "entering 1 -1 edge-edge"));
+  EXPECT_TRUE(is_hit(from(0.5), 0.25, "entering 1 -1 edge-edge"));
+  EXPECT_NEAR(from(0.5).t_safe, 0.25, 1e-9);
+  // The starting depth is irrational, and the time is a double all the same.
+  const Body tilted = square({.position = {0, 1}, .velocity = {0, -1}, .angle = 0.3});
+  EXPECT_TRUE(is_hit(solve(ground(), tilted, with_slop(0.25)), 0.25, "entering 1 -1 vertex-edge"));
+}
+
+TEST(Slop, PlaysNoPartInFirstContact) {
+  EXPECT_EQ(solve(ground(), square({.position = {0, 0.5}}), {.slop = 1}).status, Status::overlap);
+}
+
+TEST(Slop, DoesNotOpenASegmentToWhatHasNoDepth) {
+  const Body wall{Shape::segment({0, -1}, {0, 1})};
+  const Motion across{.position = {-1, 0}, .velocity = {2, 0}};
+  EXPECT_TRUE(is_hit(solve(wall, dot_at(across), with_slop(1e-3)), 0.5, "entering 1 -1 vertex-edge"));
+  EXPECT_TRUE(is_hit(solve(wall, {wall.shape, across}, with_slop(1e-3)), 0.5, "entering 1 -1 edge-edge"));
+}
+
+TEST(Depth, IsTheShortestWayOut) {
+  const Impact boxes = solve(square(), square({.position = {-0.5, -1.75}}));
+  EXPECT_TRUE(boxes.status == Status::overlap && boxes.depth == 0.25 && near(boxes.normal, {0, -1}));
+  const Impact circles = solve({Shape::circle({0, 0}, 4)}, {Shape::circle({3, 4}, 2)});
+  EXPECT_TRUE(circles.depth == 1 && near(circles.normal, {0.6, 0.8}));
+  const Impact contained = solve(dot_at({.position = {0.25, 0}}), square());
+  EXPECT_TRUE(contained.depth == 0.75 && near(contained.normal, {-1, 0}));
+  const Impact concentric = solve({Shape::circle({0, 0}, 4)}, {Shape::circle({0, 0}, 2)});
+  EXPECT_TRUE(concentric.depth == 6 && std::hypot(concentric.normal.x, concentric.normal.y) == 1);
+}
+
+TEST(Depth, IsResolvedFarBelowRounding) {
+  EXPECT_EQ(solve(ground(), square({.position = {0, 1}}), {.separation = 1e-200}).depth, 1e-200);
+  EXPECT_NEAR(solve(ground(), square({.position = {0, 1}, .angle = 1e-100})).depth, 1e-100, 1e-112);
+}
+
+TEST(FirstImpact, NamesTheEarliestBody) {
+  const Body runner = dot_at({.velocity = {10, 0}});
+  const std::vector<Body> others{square({.position = {8, 0}}), square({.position = {0, 5}}),
+                                 square({.position = {4, 0}})};
+  const FirstImpact first = first_impact(runner, others);
+  EXPECT_TRUE(is_hit(first, 0.3, "entering 1 -1 vertex-edge") && first.body == 2U);
+  EXPECT_NEAR(first.t_safe, 0.3, 1e-9);
+  EXPECT_TRUE(first_impact(runner, {}).status == Status::miss && !first_impact(runner, {}).body);
+}
+
+TEST(FirstImpact, TellsApartHitsWithinOneTolerance) {
+  const std::vector<Body> others{square({.position = {4 + 1e-12, 0}}), square({.position = {4, 0}}),
+                                 square({.position = {4, 0}})};
+  EXPECT_EQ(first_impact(dot_at({.velocity = {10, 0}}), others).body, 1U);
+}
+
+TEST(FirstImpact, PutsErrorsBeforeOverlapsBeforeHits) {
+  std::vector<Body> others{square({.position = {4, 0}}), square({.position = {0.5, 0}}),
+                           square({.position = {0.25, 0}})};
+  const FirstImpact deepest = first_impact(dot_at({.velocity = {10, 0}}), others);
+  EXPECT_TRUE(deepest.status == Status::overlap && deepest.body == 2U && deepest.depth == 0.75);
+  others.push_back(square({.angle = NAN}));
+  const FirstImpact refused = first_impact(dot_at({.velocity = {10, 0}}), others);
+  EXPECT_TRUE(refused.status == Status::error && refused.body == 3U);
+}
+
+}  // namespace
+}  // namespace osculate::test

@@ -1,0 +1,124 @@
+#include "io/decoder.hpp"
+#include "io/query_json.hpp"
+#include "io/records.hpp"
+#include "support.hpp"
+
+namespace osculate::test {
+namespace {
+
+using namespace io;
+
+std::vector<Record> split(std::string_view text, std::size_t chunk) {
+  Decoder decoder;
+  RecordSplitter splitter;
+  std::vector<Record> records;
+  for (bool more = true; more; text.remove_prefix(std::min(chunk, text.size()))) {
+    more = !text.empty();
+    splitter.feed(decoder.decode(text.substr(0, chunk)));
+    if (!more) splitter.finish();
+    while (std::optional<Record> record = splitter.next()) records.push_back(std::move(*record));
+  }
+  return records;
+}
+
+/// The line of each record, with "!" after a broken one. It must not matter how the bytes arrive.
+std::string outline(std::string_view text) {
+  const auto in_chunks = [text](std::size_t chunk) {
+    std::ostringstream out;
+    for (const Record& record : split(text, chunk)) out << record.line << (record.fault.empty() ? " " : "! ");
+    return out.str();
+  };
+  for (const std::size_t chunk : {1, 2, 7}) EXPECT_EQ(in_chunks(chunk), in_chunks(1000)) << chunk;
+  return in_chunks(1000);
+}
+
+Heading read(const std::string& text, Query& query) { return read_query(split(text, 1000).at(0), {}, query); }
+
+/// The error for a query whose body `b` has these members.
+std::string error_of(const std::string& b) {
+  Query query;
+  return read(R"({"a": {"vertices": [[0, 0]]}, "b": {)" + b + "}}", query).error;
+}
+
+TEST(Records, ComeAsLinesObjectsOrArrays) {
+  EXPECT_EQ(outline("\xEF\xBB\xBF{}\r\n\r\n  {\"a\":\"}\\\"\"}\r\n{} {}"), "1 3 4 4 ");
+  EXPECT_EQ(outline("{\n  \"a\":\n{\n}\n}\n{\n}\n"), "1 6 ");
+  EXPECT_EQ(outline("[\n {\n },\n {}\n]\n[{},{}]\n[]"), "2 4 6 6 ");
+  EXPECT_EQ(outline(" \n"), "");
+}
+
+TEST(Records, SurviveABrokenNeighbour) {
+  for (const std::string broken :
+       {"{", R"({"a":)", R"({"a":[)", R"({"a":[1,)", R"({"a":"x)", R"({"a":"x\)", R"({"a":[1})", "{}}",
+        R"({"a":{}},"b":{}})", "hello {}", "[1, 2]", "42", "// note"}) {
+    EXPECT_EQ(outline("{}\n" + broken + "\n{}\n{}"), "1 2! 3 4 ") << broken;
+    EXPECT_EQ(outline(broken + "\n" + broken + "\n{}"), "1! 2! 3 ") << broken;
+  }
+}
+
+TEST(Records, SurviveABrokenNeighbourInAnArray) {
+  EXPECT_EQ(outline("[\n {\n  \"a\": [\n   {\n   }\n },\n {\n }\n]"), "2! 7 ");
+  EXPECT_EQ(outline("[{}, null, {}]"), "1 1! 1 ");
+  EXPECT_EQ(outline("[\n{},\n{}"), "2 3 1! ");
+}
+
+TEST(Records, AreRefusedPastTheNestingLimit) {
+  const auto nested = [](std::size_t depth) {
+    return "{\"_\":" + std::string(depth - 1, '[') + std::string(depth - 1, ']') + "}\n{}";
+  };
+  EXPECT_EQ(outline(nested(most_nesting)), "1 2 ");
+  EXPECT_TRUE(contains(split(nested(most_nesting + 1), 1000).at(0).fault, "limit of 64"));
+}
+
+TEST(Decoder, ReadsUtf16) {
+  using namespace std::string_view_literals;
+  EXPECT_EQ(split("\xFF\xFE{\0\xE9\0\x3D\xD8\x00\xDE}\0"sv, 1).at(0).text, "{é😀}");
+  EXPECT_EQ(split("\xFE\xFF\0{\x20\xAC\0}"sv, 3).at(0).text, "{€}");
+}
+
+TEST(QueryJson, ReadsEveryKey) {
+  Query query;
+  const Heading heading =
+      read(R"({"id": ["x", 12345678901234567890123], "window": [-1, 2], "separation": 3, "slop": 4,
+    "tolerance": 5, "first": "penetration", "_why": {}, "expect": 1,
+    "a": {"parts": [{"vertices": [[1, 2], [3, 4]], "half_plane": true, "radius": 0.1}], "position": [1, 2],
+          "velocity": [3, 4], "acceleration": [5, 6], "angle": 7, "angular_velocity": 100000000000000000000000},
+    "b": {"vertices": [[0, 0]], "centre": [1, 1], "from": {"angle": 1}, "to": {"position": [2, 0], "angle": 3}}})",
+           query);
+  EXPECT_EQ(heading.error, "");
+  EXPECT_EQ(heading.id, R"(["x",12345678901234567890123])");
+  const Settings& s = query.settings;
+  EXPECT_TRUE(s.window == (Interval{-1, 2}) && s.separation == 3 && s.slop == 4 && s.tolerance == 5 &&
+              s.first == First::penetration);
+  EXPECT_TRUE(query.a.shape.parts()[0].half_plane && query.a.shape.parts()[0].radius == 0.1);
+  const Motion& a = query.a.motion;
+  EXPECT_TRUE(a.position.y == 2 && a.velocity.y == 4 && a.acceleration.y == 6 && a.angle == 7 &&
+              a.angular_velocity == 1e23);
+  const Motion& b = query.b.motion;
+  EXPECT_TRUE(b.centre.x == 1 && b.velocity.x == 2 && b.angle == 1 && b.angular_velocity == 2);
+}
+
+TEST(QueryJson, NamesThePlaceAndTheCause) {
+  EXPECT_TRUE(contains(error_of("\n\n\"velocty\": [0, 1]"), "line 3: b: unknown key \"velocty\""));
+  EXPECT_TRUE(
+      contains(error_of(R"("vertices": [[0, 0], [1, NaN]])"), "b.vertices[1][1]: expected a finite number"));
+  EXPECT_TRUE(contains(error_of(R"("angle": 1e999)"), "b.angle: expected a finite number"));
+  EXPECT_TRUE(contains(error_of(R"("angle": "1")"), "found a string"));
+  EXPECT_TRUE(contains(error_of(R"("position": [1, 2, 3])"), "expected two numbers, found 3"));
+  EXPECT_TRUE(contains(error_of(R"("angle": 1, "angle": 2)"), "given twice"));
+  EXPECT_TRUE(contains(error_of(R"("angle": 1)"), "\"vertices\" is missing"));
+  EXPECT_TRUE(contains(error_of(R"("parts": [], "radius": 1)"), "beside \"parts\""));
+  EXPECT_TRUE(contains(error_of(R"("vertices": [[0, 0]], "to": {})"), "needs both"));
+  EXPECT_TRUE(
+      contains(error_of(R"("vertices": [[0, 0]], "radius": -1)"), "line 1: b: the radius is negative"));
+  EXPECT_TRUE(contains(error_of("\"angle\": 1\n \"radius\": 2"), "line 2: invalid JSON"));
+}
+
+TEST(QueryJson, EchoesTheIdOfARefusedRecord) {
+  Query query;
+  EXPECT_EQ(read(R"({"oops": 1, "id": "late\u001b"})", query).id, R"("late\u001b")");
+  EXPECT_EQ(read(R"({"oops": 1})", query).id, "1");
+}
+
+}  // namespace
+}  // namespace osculate::test
