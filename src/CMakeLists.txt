@@ -44,8 +44,10 @@ add_library(osculate
   contact/report.cpp
   contact/safe_time.cpp
   contact/scene.cpp
+  contact/seam_guard.cpp
   contact/seams.cpp
   contact/snapshot.cpp
+  contact/sunken.cpp
   contact/sweep.cpp
   contact/toi.cpp
 

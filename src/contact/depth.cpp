@@ -12,12 +12,15 @@ struct Measured {
   Probe probe;
 };
 
-/// The gap as a maximum over axes. Doubles rule out all but those that may attain it.
-Measured measure_precisely(Snapshot& now, const PairGap& rough, const Dyadic& u, int bits) {
+/// The gap as a maximum over axes. Doubles rule out all but those that may attain it. It errs by
+/// no more than its worst member, and raises `error` to that.
+Measured measure_precisely(Snapshot& now, const PairGap& rough, const Dyadic& u, int bits, Dyadic& error) {
   Scene& scene = now.scene();
   const auto measure = [&](Probe probe) {
     scene.budget().spend_precise(bits);
-    return Measured{scene.gap(probe).precise(u, bits), probe};
+    Ball gap = scene.gap(probe).precise(u, bits);
+    error = std::max(error, gap.radius);
+    return Measured{std::move(gap.middle), probe};
   };
   std::optional<Measured> best;
   const auto consider = [&best](Measured axis) {
@@ -51,18 +54,17 @@ Measured measure_precisely(Snapshot& now, const PairGap& rough, const Dyadic& u,
 
 }  // namespace
 
-Depth depth_at(Scene& scene, const Dyadic& u, double scale) {
+Depth depth_at(Scene& scene, const Dyadic& u, int bits) {
   Instant instant(u);
   Snapshot now(scene, instant);
-  // The passage's error is above 2^-47 of the scene's size.
-  const int bits = 208 + std::max(0, Dyadic(now.passage().error()).top_bit() - Dyadic(scale).top_bit());
+  Dyadic error;
   std::optional<Measured> deepest;
   for (const PairGap& rough : nearest_pairs(scene, now.passage(), infinity)) {
-    Measured pair = measure_precisely(now, rough, u, bits);
+    Measured pair = measure_precisely(now, rough, u, bits, error);
     const bool on_outline = deepest && pair.gap == deepest->gap && scene.face(deepest->probe).seam;
     if (!deepest || pair.gap < deepest->gap || on_outline) deepest = std::move(pair);
   }
-  return {std::max(Dyadic(), -deepest->gap), world_normal(scene, deepest->probe, now.passage())};
+  return {{std::max(Dyadic(), -deepest->gap), error}, world_normal(scene, deepest->probe, now.passage())};
 }
 
 }  // namespace osculate::detail

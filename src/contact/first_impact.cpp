@@ -84,10 +84,7 @@ FirstImpact first_impact(const Body& a, std::span<const Body> others, const Sett
   try {
     return search(a, others, settings, method);
   } catch (const Error& error) {
-    FirstImpact refusal;
-    refusal.t_safe = settings.window.lo;
-    refusal.message = error.what();
-    return refusal;
+    return {refusal(error, settings), std::nullopt};
   }
 }
 

@@ -3,7 +3,6 @@
 #include "contact/depth.hpp"
 #include "contact/encounter.hpp"
 #include "contact/filtered.hpp"
-#include "numeric/rounding.hpp"
 
 namespace osculate::detail {
 namespace {
@@ -15,7 +14,8 @@ const Settings& checked(const Body& a, const Body& b, const Settings& settings) 
 
 }  // namespace
 
-Inquiry::Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until)
+Inquiry::Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until,
+                 Threshold threshold)
     : settings_(checked(a, b, settings)),
       scene_(a, b, clock_for(a, b, settings.window), settings.separation, budget_),
       start_(scene_.clock().local(clear_until)),
@@ -25,9 +25,11 @@ Inquiry::Inquiry(const Body& a, const Body& b, const Settings& settings, double 
   Dyadic depth = settings.slop;
   Instant opening(scene_.clock().local(settings.window.lo));
   if (Encounter(scene_, opening).state(Side::at) == State::penetrating) {
-    const Dyadic already = depth_at(scene_, opening.lo(), settings.slop).value;
-    rounded_threshold_ = !already.is_zero() && already.top_bit() - already.low_bit() > 160;
-    depth = depth + already;
+    // A crossing of order 8 moves by the eighth root of the threshold's error: 2^-50 of the window.
+    const int size = Dyadic(scene_.passage(opening.bounds()).error()).top_bit() + 47;
+    const Ball already = depth_at(scene_, opening.lo(), 400 + std::max(0, size - depth.top_bit())).value;
+    if (!already.radius.is_zero()) threshold_error_ = already.radius.scaled(1).enclosure().hi;
+    depth = depth + already.middle + (threshold == Threshold::deep ? already.radius : -already.radius);
   }
   scene_.allow_depth(depth);
 }
@@ -42,11 +44,8 @@ Instant* Inquiry::next() {
 Interval Inquiry::bracket(Instant& instant) {
   const Interval window = settings_.window;
   const double tolerance = settings_.tolerance.value_or(default_tolerance(window));
-  if (!rounded_threshold_) return scene_.clock().bracket(instant, window, tolerance, budget_);
-  // The starting depth was irrational and had to be rounded, which may have moved the time across a double.
-  const Interval t = scene_.clock().bracket(instant, window, 0, budget_);
-  return {std::max(std::nextafter(t.lo, -infinity), std::min(t.lo, std::nextafter(window.lo, infinity))),
-          std::min(std::nextafter(t.hi, infinity), window.hi)};
+  // Two thresholds' brackets are joined, so each must be narrow.
+  return scene_.clock().bracket(instant, window, threshold_error_ ? 0 : tolerance, budget_);
 }
 
 }  // namespace osculate::detail

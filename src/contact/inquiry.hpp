@@ -9,6 +9,9 @@
 
 namespace osculate::detail {
 
+/// Which way to round a slop's threshold when the depth at the window's start is irrational.
+enum class Threshold : std::uint8_t { shallow, deep };
+
 /// One query in the spectral and precise stages: its scene, and the instants worth examining, in time order.
 class Inquiry {
  public:
@@ -16,7 +19,8 @@ class Inquiry {
   /// start up to `clear_until`, unless that is the start.
   ///
   /// @throws Error if the query is invalid or past a limit; so may every member.
-  Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until);
+  Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until,
+          Threshold threshold = Threshold::shallow);
   Inquiry(const Inquiry&) = delete;
   Inquiry(Inquiry&&) = delete;
   Inquiry& operator=(const Inquiry&) = delete;
@@ -24,7 +28,10 @@ class Inquiry {
   ~Inquiry() = default;
 
   [[nodiscard]] Scene& scene() { return scene_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] bool used_precise() const { return budget_.used_precise(); }
+  /// Set if the threshold was rounded: the distance between the shallow one and the deep one.
+  [[nodiscard]] std::optional<double> threshold_error() const { return threshold_error_; }
 
   /// The window's start, unless the filter cleared it, and then each candidate in the window. Null at the
   /// end.
@@ -42,7 +49,7 @@ class Inquiry {
   Instant start_;
   Instant end_;
   bool start_pending_;
-  bool rounded_threshold_ = false;
+  std::optional<double> threshold_error_;
   std::optional<Sweep> sweep_;
 };
 

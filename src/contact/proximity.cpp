@@ -144,6 +144,10 @@ std::optional<PairGap> measure(const Scene& scene, PiecePair pair, const Passage
 
 }  // namespace
 
+double distance_to(const Node& node, Vec2 point) {
+  return approach({node.bound.from, node.bound.to}, node.direction, point).distance;
+}
+
 double least_distance(const Node& a, const Node& b, const Passage& passage) {
   const int owner = owner_of(a, b);
   const Node& own = owner == 0 ? a : b;

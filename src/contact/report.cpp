@@ -2,6 +2,7 @@
 
 #include "contact/proximity.hpp"
 #include "contact/seams.hpp"
+#include "contact/sunken.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -116,7 +117,9 @@ void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& t
                  std::ranges::min_element(ranking, is_better, [&](std::size_t i) { return candidates[i]; }));
   std::vector<Contact> contacts;
   for (const std::size_t i : ranking) {
-    const Vec2 normal = world_normal(now.scene(), candidates[i].axis->zeros.front(), now.passage());
+    const Probe shown =
+        surface_face(now.scene(), now.passage(), touches[i].pair, candidates[i].axis->zeros.front());
+    const Vec2 normal = world_normal(now.scene(), shown, now.passage());
     for (const Spot& spot : spots[i]) contacts.push_back(contact_at(now, touches[i].pair, spot, normal));
   }
 

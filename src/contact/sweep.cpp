@@ -78,18 +78,18 @@ void Sweep::examine(Cell cell) {
   const int owner = owner_of(a, b);
   const Node& own = owner == 0 ? a : b;
   const Capsule& other = owner == 0 ? b.bound : a.bound;
+  double travel = std::max(passage.travel(owner, other.from), passage.travel(owner, other.to));
   if (own.half_plane) {
     const Vec2 outward = -perpendicular(own.direction);
-    const double top =
-        std::max(passage.along(owner, outward, other.from).hi, passage.along(owner, outward, other.to).hi);
-    if (top - dot(outward, own.bound.from) < -inflated(other.thickness + depth_)) return;
+    const Interval from = passage.along(owner, outward, other.from);
+    const Interval to = passage.along(owner, outward, other.to);
+    if (std::max(from.hi, to.hi) - dot(outward, own.bound.from) < -inflated(other.thickness + depth_)) return;
+    travel = std::max(radius(from), radius(to));  // Along the line, nothing changes.
   }
   const int split = larger_of(a, b);
   const Node& larger = split == 0 ? a : b;
-  const double travel = std::max(passage.travel(owner, other.from), passage.travel(owner, other.to));
-  const double noise = 4 * passage.error();
-  if (travel > std::max({larger.size(), own.size() / 4, noise}) && radius(cell.span) > shortest_node_span)
-    return split_time(cell);
+  const double size = std::max({larger.size(), own.size() / 4, reach / 16, 4 * passage.error()});
+  if (travel > size && radius(cell.span) > shortest_node_span) return split_time(cell);
   cell.node[split] = larger.item;
   cells_.push(cell);
   ++cell.node[split];

@@ -5,6 +5,7 @@
 #include "contact/filtered.hpp"
 #include "contact/inquiry.hpp"
 #include "contact/safe_time.hpp"
+#include "contact/seam_guard.hpp"
 #include "kernel/filter.hpp"
 
 #include <cfloat>
@@ -15,37 +16,90 @@ namespace {
 
 void report_overlap(Scene& scene, const Instant& start, Impact& impact) {
   impact.status = Status::overlap;
-  Depth depth = depth_at(scene, start.lo(), 1e300);
-  // A depth that is lost in that precision is measured again, against the least double.
-  if (depth.value <= Dyadic(scene.passage(start.bounds()).error()).scaled(-90))
-    depth = depth_at(scene, start.lo(), DBL_TRUE_MIN);
-  impact.depth = depth.value.enclosure().hi;
+  Depth depth = depth_at(scene, start.lo(), 128);
+  // A depth that is lost in that precision is measured again, down to the least double.
+  if (depth.value.middle <= depth.value.radius.scaled(56)) depth = depth_at(scene, start.lo(), 1536);
+  impact.depth = std::max(depth.value.middle.enclosure().hi, DBL_TRUE_MIN);
   impact.normal = depth.normal;
 }
 
-void search(Inquiry& inquiry, const Settings& settings, Impact& impact) {
-  Scene& scene = inquiry.scene();
+/// Examines the candidates until one ends the query. Of a hit, it leaves out the safe time.
+Impact search(Inquiry& inquiry) {
+  const Settings& settings = inquiry.settings();
+  Impact impact;
+  impact.status = Status::miss;
   while (Instant* instant = inquiry.next()) {
-    Encounter encounter(scene, *instant);
+    Encounter encounter(inquiry.scene(), *instant);
     const State state = encounter.state(Side::at);
     if (state == State::apart) continue;
     if (state == State::penetrating) {
       if (!inquiry.at_start()) throw Error("the deepest precision left the first touch unclear");
-      return report_overlap(scene, *instant, impact);
+      report_overlap(inquiry.scene(), *instant, impact);
+      break;
     }
-    if (settings.first == First::penetration && encounter.state(Side::after) != State::penetrating) {
-      impact.depth_bound = std::max(impact.depth_bound, encounter.depth_bound());
-      continue;
+    if (settings.first == First::contact || encounter.state(Side::after) == State::penetrating) {
+      impact.status = Status::hit;
+      encounter.describe(impact);
+      impact.t = inquiry.bracket(*instant);
+      break;
     }
-    impact.status = Status::hit;
-    encounter.describe(impact);
-    impact.t = inquiry.bracket(*instant);
-    const Scene* const only = &scene;
-    impact.t_safe = safe_time({&only, 1}, settings.window.lo, impact.t.lo);
+    impact.depth_bound = std::max(impact.depth_bound, encounter.depth_bound());
+  }
+  impact.stage = inquiry.used_precise() ? Stage::precise : Stage::spectral;
+  return impact;
+}
+
+/// The true threshold lies between two rounded ones, so its time lies between theirs. A miss of the shallow
+/// one is a proof. If only the shallow one is hit there, the gap came within rounding of the threshold.
+void check_against_deep(Inquiry& shallow, double clear_until, Impact& impact) {
+  const Settings& settings = shallow.settings();
+  Inquiry inquiry(shallow.scene().body(0), shallow.scene().body(1), settings, clear_until, Threshold::deep);
+  Impact deep = search(inquiry);
+  const double near = impact.t.hi + 0x1p-40 * (settings.window.hi - settings.window.lo);
+  if (deep.status == Status::hit && deep.t.lo <= near) {
+    impact.t.hi = std::max(impact.t.hi, deep.t.hi);
     return;
   }
-  impact.status = Status::miss;
-  impact.t_safe = settings.window.hi;
+  if (deep.status == Status::miss && settings.window.hi <= near) {
+    impact.t.hi = settings.window.hi;
+  } else {
+    impact = std::move(deep);
+  }
+  impact.depth_bound = std::max(impact.depth_bound, shallow.threshold_error());
+}
+
+/// Takes a hit on a seam's guard if that comes first. True if it did; the safe time is then set.
+bool check_seams(Inquiry& inquiry, int solid, Impact& impact) {
+  Settings settings = inquiry.settings();
+  if (impact.status == Status::hit) settings.window.hi = impact.t.lo;
+  const Scene& scene = inquiry.scene();
+  const std::optional<SeamGuard> guard = guard_seams(scene, solid, scene.clock().local(settings.window));
+  if (!guard) return false;
+  settings.separation = settings.slop = 0;
+  Impact guarded = solve_after(guard->bodies[0], guard->bodies[1], settings, settings.window.lo);
+  if (guarded.status == Status::error) throw Error(guarded.message);
+  // What starts deep in a seam is free to leave it.
+  if (guarded.status != Status::hit || (impact.status == Status::hit && impact.t.lo <= guarded.t.hi))
+    return false;
+  guard->translate(guarded);
+  impact = std::move(guarded);
+  return true;
+}
+
+Impact answer(Inquiry& inquiry, double clear_until) {
+  const Interval window = inquiry.settings().window;
+  Impact impact = search(inquiry);
+  if (impact.status == Status::hit && inquiry.threshold_error())
+    check_against_deep(inquiry, clear_until, impact);
+  double latest = impact.t.lo;
+  for (const int solid : {0, 1}) {
+    if (check_seams(inquiry, solid, impact)) latest = impact.t_safe;
+  }
+  const Scene* const only = &inquiry.scene();
+  impact.t_safe = impact.status == Status::hit    ? safe_time({&only, 1}, window.lo, latest)
+                  : impact.status == Status::miss ? window.hi
+                                                  : window.lo;
+  return impact;
 }
 
 std::optional<Verdict> try_filter(const Body& a, const Body& b, const Settings& settings) {
@@ -55,26 +109,30 @@ std::optional<Verdict> try_filter(const Body& a, const Body& b, const Settings& 
 
 }  // namespace
 
-Impact solve_after(const Body& a, const Body& b, const Settings& settings, double clear_until) {
+Impact refusal(const Error& error, const Settings& settings) {
   Impact impact;
   impact.t_safe = settings.window.lo;
+  impact.message = error.what();
+  return impact;
+}
+
+Impact solve_after(const Body& a, const Body& b, const Settings& settings, double clear_until) {
   try {
     Inquiry inquiry(a, b, settings, clear_until);
-    search(inquiry, settings, impact);
-    impact.stage = inquiry.used_precise() ? Stage::precise : Stage::spectral;
+    return answer(inquiry, clear_until);
   } catch (const Error& error) {
-    impact = {};
-    impact.t_safe = settings.window.lo;
-    impact.message = error.what();
+    return refusal(error, settings);
   }
-  return impact;
 }
 
 Impact solve(const Body& a, const Body& b, const Settings& settings, Method method) {
   const std::optional<Verdict> verdict =
       method == Method::spectral ? std::nullopt : try_filter(a, b, settings);
-  if (Impact impact; verdict && accept_verdict(a, b, settings, *verdict, impact)) return impact;
-  return solve_after(a, b, settings, verdict ? verdict->lo : settings.window.lo);
+  Impact impact;
+  if (!verdict || !accept_verdict(a, b, settings, *verdict, impact)) {
+    impact = solve_after(a, b, settings, verdict ? verdict->lo : settings.window.lo);
+  }
+  return impact;
 }
 
 std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings) {

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <osculate/limits.hpp>
 #include <osculate/toi.hpp>
 
 namespace osculate::detail {
+
+/// The result of a query that was refused.
+[[nodiscard]] Impact refusal(const Error& error, const Settings& settings);
 
 /// The spectral and precise stages, for what the filter left after `clear_until`. Errors go in the result.
 [[nodiscard]] Impact solve_after(const Body& a, const Body& b, const Settings& settings, double clear_until);

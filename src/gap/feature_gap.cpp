@@ -88,13 +88,26 @@ Germ FeatureGap::germ(Instant& instant, Budget& budget) const {
   return germ;
 }
 
-Dyadic FeatureGap::precise(const Dyadic& u, int bits) const {
-  const Dyadic value = f_->precise(0, u, is_line() ? bits : 2 * bits).middle.scaled(f_->exponent());
-  if (is_line()) return quotient(value, square_root(direction_squared_, bits), bits);
-  return square_root(std::max(Dyadic(), value + clearance_ * clearance_), bits) - clearance_;
+Ball FeatureGap::precise(const Dyadic& u, int bits) const {
+  const Ball held = f_->precise(0, u, is_line() ? bits : 2 * bits);
+  const Dyadic value = held.middle.scaled(f_->exponent());
+  const Dyadic error = held.radius.scaled(f_->exponent());
+  const Dyadic square = is_line() ? direction_squared_ : std::max(Dyadic(), value + clearance_ * clearance_);
+  const Dyadic root = square_root(square, bits);
+  const bool exact_root = root * root == square;
+  if (!is_line()) {
+    // |√x - √y| <= √|x - y|, and a root of one bit is more than half of the true one.
+    return {root - clearance_,
+            (square_root(error, 1) + (exact_root ? Dyadic() : root.scaled(-bits))).ceiling().scaled(1)};
+  }
+  const Dyadic gap = quotient(value, root, bits);
+  const bool exact = (exact_root || value.is_zero()) && gap * root == value;
+  return {gap,
+          (quotient(error, root, 1) + (exact ? Dyadic() : abs(gap).scaled(1 - bits))).ceiling().scaled(1)};
 }
 
 Interval FeatureGap::as_length(Interval value) const {
+  if (value == Interval{}) return value;
   const Dyadic size = square_root(direction_squared_, 60);
   const double head = size.scaled(-size.top_bit()).nearest();
   return scaled(value / Interval{below(head), above(head)}, f_->exponent() - size.top_bit());

@@ -28,8 +28,9 @@ class FeatureGap {
   /// The leading term of the gap itself, with its size and its doubt as lengths.
   [[nodiscard]] Germ germ(Instant& instant, Budget& budget) const;
 
-  /// The gap at `u`, to about `bits` bits of the terms that make it up. Exact if no step has to round.
-  [[nodiscard]] Dyadic precise(const Dyadic& u, int bits) const;
+  /// The gap at `u`, to about `bits` bits of the terms that make it up. The radius is 0 if no step had to
+  /// round.
+  [[nodiscard]] Ball precise(const Dyadic& u, int bits) const;
 
   /// Enclosures of the derivatives at `u`, from order 0 to `order`.
   [[nodiscard]] std::vector<Interval> derivatives(int order, double u) const;

@@ -85,7 +85,7 @@ void Model::add_piece(std::uint32_t part, const Outline& outline, const Ring& ri
 // A vertex is furthest in the directions between the normals of its two faces.
 VertexRun Model::furthest(const Piece& piece, Vec2 from, Vec2 to, double error) const {
   if (piece.count == 1 || !(error < 0.25)) return {piece.first, piece.count};
-  const std::span<const Face> own = std::span(faces).subspan(piece.first, piece.count);
+  const std::span<const Face> own = faces_of(piece);
   // How many faces come before a bearing between -4 and 8, counting from a full turn back.
   const auto rank = [&](double key) {
     const int laps = key < 0 ? 0 : key <= 4 ? 1 : 2;

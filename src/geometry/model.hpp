@@ -58,6 +58,10 @@ struct Model {
   /// @pre The piece is no half-plane.
   [[nodiscard]] VertexRun furthest(const Piece& piece, Vec2 from, Vec2 to, double error) const;
 
+  [[nodiscard]] std::span<const Face> faces_of(const Piece& piece) const {
+    return std::span(faces).subspan(piece.first, piece.count);
+  }
+
   std::span<const Part> parts;
   std::vector<Face> faces;
   std::vector<Piece> pieces;

@@ -56,7 +56,7 @@ Fit fit(const SmoothFunction& f, int order, Interval domain, int degree) {
   // Lagrange's remainder: the nodes' polynomial is 2 (half / 2)^n T_n. The factors come in rising order, so
   // the product only underflows if it ends tiny.
   double truncation = 2 * f.bound(order + n, domain);
-  for (int k = 1; k <= n; ++k) truncation = truncation * (above(half) / (2 * k)) + DBL_MIN;
+  for (int k = 1; k <= n && truncation != 0; ++k) truncation = truncation * (above(half) / (2 * k)) + DBL_MIN;
   // A node is off by 24u half from its cosine, and by 4u of the domain's magnitude from three roundings.
   const double node_error = roundoff * (28 * half + 4 * magnitude(domain)) + DBL_MIN;
   value_error += node_error * f.bound(order + 1, domain);

@@ -124,6 +124,7 @@ void ExpPoly::round_to_doubles() {
     const scalar::Turn phase = turn_by(wave.phase);
     Rounded& rounded = rounded_.emplace_back();
     rounded.rate = wave.rate.nearest();
+    rounded.still = wave.rate.is_zero();
     for (const Complex& c : wave.polynomial) {
       const double re = c.re.nearest();
       const double im = c.im.nearest();
@@ -134,7 +135,7 @@ void ExpPoly::round_to_doubles() {
   }
   if (!surd_.factor.is_zero()) {
     const double value = (surd_.factor * square_root(surd_.radicand, 64)).nearest();
-    rounded_.push_back({0, 1, {value}, {0}, {std::abs(value) + 0x1p-900}});
+    rounded_.push_back({0, true, 1, {value}, {0}, {std::abs(value) + 0x1p-900}});
   }
 }
 
@@ -149,6 +150,7 @@ void ExpPoly::Rounded::differentiate(int times) {
       re[j] = turned;
       size[j] = (rate + 0x1p-900) * size[j] + power * size[next] + 0x1p-900;
     }
+    if (still && count > 0) --count;
   }
 }
 

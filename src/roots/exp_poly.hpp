@@ -68,6 +68,7 @@ class ExpPoly final : public SmoothFunction {
   /// A wave in doubles, with its phase folded into the coefficients.
   struct Rounded {
     double rate = 0;
+    bool still = true;  ///< The exact rate is zero, so the wave is a polynomial.
     int count = 0;
     std::array<double, 5> re{};
     std::array<double, 5> im{};

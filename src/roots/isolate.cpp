@@ -71,7 +71,11 @@ class Isolator {
     const double noise = series.error - truncation;
     const double cut = cut_point(x);
     const bool unresolved = !(truncation <= noise || truncation <= size * 0x1p-20);
-    if (!(x.lo < cut && cut < x.hi) || (!unresolved && !(size > 4 * noise))) return leave_undecided(x);
+    // No split helps a remainder that has no bound at any of three points.
+    const auto unbounded = [this](double t) { return !(f_.bound(degree + 1, {t, t}) < infinity); };
+    const bool hopeless = !(truncation < infinity) && unbounded(x.lo) && unbounded(cut) && unbounded(x.hi);
+    if (hopeless || !(x.lo < cut && cut < x.hi) || (!unresolved && !(size > 4 * noise)))
+      return leave_undecided(x);
 
     if (unresolved || piece.proposed) return split(x, {cut}, piece.proposed);
     std::vector<double> cuts = propose_cuts(series);

@@ -43,6 +43,12 @@ TEST(SafeTime, ReachesTheWallWhileRestingOnTheFloor) {
   EXPECT_EQ(status_after_moving(level, box, impact.t_safe), Status::hit);
 }
 
+TEST(SafeTime, AllowsForASquareThatUnderflows) {
+  const Body point = dot_at({.position = {0, 1e-240}, .velocity = {0, -2e-70}, .acceleration = {0, 1e100}});
+  const Impact impact = solve({Shape::half_plane({1e-240, 0}, {0, 0})}, point, {.window = {0, 1e-170}});
+  EXPECT_TRUE(impact.status == Status::hit && pose_at(point.motion, impact.t_safe).position.y >= 0);
+}
+
 TEST(SafeTime, IsTheStartWhenThereIsNoOtherAndTheEndOnAMiss) {
   EXPECT_EQ(solve(ground(), dot_at({.position = {0, 2}, .velocity = {0, -1}}), {.window = {2, 3}}).t_safe, 2);
   EXPECT_EQ(solve(ground(), dot_at({.position = {0, 2}}), {.window = {2, 3}}).t_safe, 3);
@@ -67,6 +73,46 @@ TEST(Slop, CountsFromTheSurfaceOrFromTheStartingDepth) {
   // The starting depth is irrational, and the time is a double all the same.
   const Body tilted = square({.position = {0, 1}, .velocity = {0, -1}, .angle = 0.3});
   EXPECT_TRUE(is_hit(solve(ground(), tilted, with_slop(0.25)), 0.25, "entering 1 -1 vertex-edge"));
+}
+
+TEST(Slop, IsSoundWhenTheStartingDepthIsIrrational) {
+  for (const double angle : {-0.1, -0.3, -0.5, -0.7, -1.1}) {
+    const Body sinking{Shape::point({1, 0}), {.velocity = {0, -1}, .angle = angle}};
+    const auto within = [&](Interval window) {
+      return solve(ground(), sinking, {.window = window, .first = First::penetration, .slop = 0.0625});
+    };
+    EXPECT_TRUE(is_hit(within({0, 0.0625}), 0.0625, "entering 1 -1 vertex-edge"));
+    EXPECT_TRUE(is_hit(within({-0.0625, 1}), 0, "entering 1 -1 vertex-edge"));
+    const Body grazing{sinking.shape, {.velocity = {0, -1}, .acceleration = {0, 2}, .angle = angle}};
+    const Impact graze = solve(ground(), grazing, with_slop(0.25));
+    EXPECT_TRUE(graze.status == Status::miss && graze.depth_bound.value() < 1e-40);
+  }
+}
+
+TEST(Slop, GivesARampsNormalAndNotThatOfItsBuriedFoot) {
+  const Body level{Shape({tile(-5, 0, -1, 0), Part{{{0, -1}, {4, -1}, {4, 3}, {0, 0}}}})};
+  const Impact impact =
+      solve(level, square({.position = {-2, 1 - 0.9e-4}, .velocity = {2, 0}}), with_slop(1e-5));
+  EXPECT_NEAR(impact.t.lo, 0.5, 1e-4);
+  EXPECT_TRUE(near(impact.normal, {-0.6, 0.8}));
+}
+
+TEST(Slop, DoesNotOpenASeamToWhatHasNoWidth) {
+  const Body tiles{Shape({tile(-2, 0, -1, 0), tile(0, 2, -1, 0)})};
+  for (const Shape& thin : {Shape(), Shape::segment({0, 0}, {0, 1})}) {
+    const Impact exact = solve(tiles, {thin, {.position = {0, 1}, .velocity = {0, -4}}}, with_slop(0x1p-10));
+    EXPECT_TRUE(is_hit(exact, 0.25 + 0x1p-12, "entering 1 -1 vertex-edge"));
+    const Impact beside =
+        solve({thin, {.position = {5e-10, 1}, .velocity = {0, -4}}}, tiles, with_slop(1e-9));
+    EXPECT_NEAR(beside.t_safe, 0.25, 1e-9);
+    EXPECT_TRUE(near(beside.normal, {0, -1}));
+  }
+  EXPECT_EQ(solve(tiles, dot_at({.position = {-1, -1e-10}, .velocity = {2, 0}}), with_slop(1e-9)).status,
+            Status::miss);
+  // The only diagonal of a dart runs down from its notch.
+  const Body dart{Shape::polygon({{0, -2}, {2, 1}, {0, 0}, {-2, 1}})};
+  EXPECT_NEAR(solve(dart, dot_at({.position = {0, 1}, .velocity = {0, -4}}), with_slop(1e-9)).t.lo, 0.25,
+              1e-9);
 }
 
 TEST(Slop, PlaysNoPartInFirstContact) {

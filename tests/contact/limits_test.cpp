@@ -33,6 +33,11 @@ TEST(Size, TenThousandTurnsEndInAHit) {
   EXPECT_NEAR(impact.t.lo, 0.9990125, 1e-8);
 }
 
+TEST(Size, SlidingFarAlongAHalfPlaneCostsNothing) {
+  EXPECT_EQ(solve(ground(), square({.position = {0, 1}, .velocity = {1e17, 0}}), penetration).status,
+            Status::miss);
+}
+
 TEST(Size, EveryEventOfManyTurnsIsListed) {
   const Timeline timeline =
       find_events({ground(), square({.position = {0, 1.2}, .angular_velocity = 1000 * pi})});

@@ -53,6 +53,13 @@ TEST(LinePointGap, ListsRootsAtBothEndsOfTheWindow) {
   EXPECT_TRUE(roots[1].t == (Interval{1, 1}) && roots[1].term == (LeadingTerm{1, -1}));
 }
 
+TEST(LinePointGap, IsIsolatedOverAnyLengthOfTimeWhenItIsAPolynomial) {
+  const std::vector<RootBracket> roots =
+      isolate_roots(height({}, {.position = {0, 1}, .velocity = {0, -1}}), {0, 1e60});
+  ASSERT_EQ(roots.size(), 1U);
+  EXPECT_TRUE(roots[0].simple && tightly_holds(roots[0].x, 1));
+}
+
 TEST(LinePointGap, RefusesBadArguments) {
   EXPECT_THROW(LinePointGap({1, 1}, {1, 1}, {}, {}, {}), Error);
   EXPECT_THROW(height({NAN, 0}, {}), Error);
