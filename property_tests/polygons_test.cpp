@@ -73,6 +73,9 @@ TEST(Polygons, AreAcceptedExactlyWhenSimpleAndThenTiledByConvexPieces) {
           model.faces, [&](const Face& f) { return same_piece(f) && turn(face.from, face.to, f.from) < 0; }));
       RC_ASSERT(std::ranges::any_of(
           model.faces, [&](const Face& f) { return same_piece(f) && turn(face.from, face.to, f.from) > 0; }));
+      RC_ASSERT(std::ranges::count_if(model.faces, [&](const Face& f) {
+                  return same_piece(f) && turn(face.from, face.to, f.from) == 0;
+                }) == 2);
       const auto twins = std::ranges::count_if(
           model.faces, [&](const Face& f) { return f.from == face.to && f.to == face.from; });
       RC_ASSERT(twins == (face.seam ? 1 : 0));

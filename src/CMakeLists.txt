@@ -24,6 +24,7 @@ add_library(osculate
   geometry/outline.cpp
   geometry/planar.cpp
   geometry/shape.cpp
+  geometry/surface.cpp
 
   gap/clock.cpp
   gap/feature_gap.cpp
@@ -40,11 +41,11 @@ add_library(osculate
   contact/inquiry.cpp
   contact/names.cpp
   contact/pair_touch.cpp
+  contact/point_depth.cpp
   contact/proximity.cpp
   contact/report.cpp
   contact/safe_time.cpp
   contact/scene.cpp
-  contact/seam_guard.cpp
   contact/seams.cpp
   contact/snapshot.cpp
   contact/sunken.cpp

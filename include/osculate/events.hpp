@@ -25,7 +25,7 @@ struct Timeline {
 
 /// Every instant at which the whole bodies touch, as if they passed through each other. A rest is one
 /// event, and its end another. Vertices that cross edges while the bodies overlap are not events.
-/// `first` and `slop` play no part.
+/// `first` and `slop` do not affect the events.
 [[nodiscard]] Timeline find_events(const Query& query, Method method = Method::automatic);
 
 }  // namespace osculate

@@ -17,6 +17,7 @@ struct Pose {
 ///
 /// Queries read these doubles as exact numbers, and that formula without rounding.
 struct Motion {
+  /// Of `centre`, in the world, at t = 0. By default that is the origin of the body's frame.
   Vec2 position{};
   Vec2 velocity{};
   Vec2 acceleration{};

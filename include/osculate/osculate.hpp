@@ -1,6 +1,6 @@
 #pragma once
 
-// The whole public interface.
+// The whole public interface. Later releases may add members at the end of a struct or an enum.
 
 #include <osculate/batch.hpp>
 #include <osculate/chebyshev.hpp>

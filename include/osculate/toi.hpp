@@ -23,7 +23,8 @@ enum class Status : std::uint8_t {
 enum class Stage : std::uint8_t { filter, spectral, precise };
 
 /// The answer to a time-of-impact query. The fields of `Touch` describe a `hit`. An `overlap` sets `normal`
-/// and `depth`. A `miss` sets `depth_bound` if it passed over a graze that has one.
+/// and `depth`. A `miss` sets `depth_bound` if it passed over a graze that has one. Other fields mean
+/// nothing.
 struct Impact : Touch {
   Status status = Status::error;
   Stage stage = Stage::filter;
@@ -43,7 +44,8 @@ struct Impact : Touch {
 
 /// The earliest impact of one body with any of several.
 struct FirstImpact : Impact {
-  /// Which of the others the result is about. Unset on a `miss`.
+  /// Which of the others the result is about. Unset on a `miss`, and on an error that is about none
+  /// of them.
   std::optional<std::size_t> body;
 };
 

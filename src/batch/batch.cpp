@@ -1,5 +1,6 @@
 #include "batch/simd.hpp"
 #include "batch/stats.hpp"
+#include "numeric/environment.hpp"
 
 #include <osculate/batch.hpp>
 #include <osculate/limits.hpp>
@@ -18,6 +19,7 @@ constexpr std::size_t largest_grain = 1024;
 
 BatchStats solve_in_turn(std::span<const Query> queries, std::span<Impact> results,
                          const BatchOptions& options) {
+  const detail::DefaultEnvironment environment;
   if (options.method == Method::automatic && options.backend != Backend::scalar) {
     return detail::solve_across_lanes(queries, results);
   }

@@ -16,6 +16,7 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
+#include <filesystem>
 #include <fstream>
 #include <system_error>
 
@@ -180,6 +181,8 @@ int run_events(const Options& options) {
 }
 
 int run_plot(const Options& options) {
+  if (std::error_code ignored; std::filesystem::equivalent(options.file, options.output, ignored))
+    throw Error("the picture would overwrite its input");
   Input input(options.file);
   for (std::vector<io::Record> records; !(records = input.next(1)).empty();) {
     Query query;

@@ -1,4 +1,5 @@
 #include "contact/proximity.hpp"
+#include "numeric/environment.hpp"
 #include "numeric/rounding.hpp"
 
 #include <osculate/distance.hpp>
@@ -6,6 +7,7 @@
 namespace osculate {
 
 GapSample gap_at(const Body& a, const Body& b, double t, int order) {
+  const detail::DefaultEnvironment environment;
   using namespace detail;
   if (order < 0 || order > 100) throw Error("the order of a derivative must be from 0 to 100");
   check_query(a, b, {.window = {t, t}});

@@ -1,6 +1,7 @@
 #include "contact/encounter.hpp"
 #include "contact/inquiry.hpp"
 #include "contact/toi.hpp"
+#include "numeric/environment.hpp"
 
 #include <osculate/events.hpp>
 
@@ -34,6 +35,7 @@ void collect(Inquiry& inquiry, Interval window, Timeline& timeline) {
 }  // namespace
 
 Timeline find_events(const Query& query, Method method) {
+  const detail::DefaultEnvironment environment;
   Timeline timeline;
   try {
     Settings settings = query.settings;

@@ -1,6 +1,7 @@
 #include "contact/inquiry.hpp"
 #include "contact/safe_time.hpp"
 #include "contact/toi.hpp"
+#include "numeric/environment.hpp"
 #include "numeric/rounding.hpp"
 
 #include <deque>
@@ -81,6 +82,7 @@ FirstImpact search(const Body& a, std::span<const Body> others, const Settings& 
 
 FirstImpact first_impact(const Body& a, std::span<const Body> others, const Settings& settings,
                          Method method) {
+  const detail::DefaultEnvironment environment;
   try {
     return search(a, others, settings, method);
   } catch (const Error& error) {

@@ -4,6 +4,8 @@
 #include "contact/encounter.hpp"
 #include "contact/filtered.hpp"
 
+#include <algorithm>
+
 namespace osculate::detail {
 namespace {
 
@@ -22,16 +24,35 @@ Inquiry::Inquiry(const Body& a, const Body& b, const Settings& settings, double 
       end_(scene_.clock().local(settings.window.hi)),
       start_pending_(clear_until == settings.window.lo) {
   if (slop_of(settings) == 0) return;
-  Dyadic depth = settings.slop;
   Instant opening(scene_.clock().local(settings.window.lo));
-  if (Encounter(scene_, opening).state(Side::at) == State::penetrating) {
-    // A crossing of order 8 moves by the eighth root of the threshold's error: 2^-50 of the window.
-    const int size = Dyadic(scene_.passage(opening.bounds()).error()).top_bit() + 47;
-    const Ball already = depth_at(scene_, opening.lo(), 400 + std::max(0, size - depth.top_bit())).value;
-    if (!already.radius.is_zero()) threshold_error_ = already.radius.scaled(1).enclosure().hi;
-    depth = depth + already.middle + (threshold == Threshold::deep ? already.radius : -already.radius);
+  const State state = Encounter(scene_, opening).state(Side::at);
+  if (state == State::apart && scene_.model(0).seam_roots.size() + scene_.model(1).seam_roots.size() > 0)
+    skip_to_first_touch();
+  if (state != State::penetrating) {
+    scene_.allow_depth(settings.slop, false);
+    return;
   }
-  scene_.allow_depth(depth);
+  // A crossing of order 8 moves by the eighth root of the threshold's error: 2^-50 of the window.
+  const Dyadic slop = settings.slop;
+  const int size = Dyadic(scene_.passage(opening.bounds()).error()).top_bit() + 47;
+  const Ball already = depth_at(scene_, opening.lo(), 400 + std::max(0, size - slop.top_bit())).value;
+  if (!already.radius.is_zero()) threshold_error_ = already.radius.scaled(1).enclosure().hi;
+  const Dyadic depth =
+      slop + already.middle + (threshold == Threshold::deep ? already.radius : -already.radius);
+  scene_.allow_depth(depth, false);
+  if (scene_.model(0).has_thin_piece && scene_.model(1).has_thin_piece &&
+      Encounter(scene_, opening).state(Side::at) == State::penetrating) {
+    scene_.allow_depth(depth, true);
+  }
+}
+
+/// With a slop the search takes in the seams, which are many and long. None can matter before the outlines
+/// touch.
+void Inquiry::skip_to_first_touch() {
+  Sweep outlines(scene_, start_, {start_.bounds().lo, end_.bounds().hi});
+  const Instant* first = outlines.next();
+  start_ = Instant(first == nullptr ? end_.lo() : std::clamp(first->lo(), start_.lo(), end_.lo()));
+  start_pending_ = true;
 }
 
 Instant* Inquiry::next() {

@@ -43,6 +43,8 @@ class Inquiry {
   [[nodiscard]] Interval bracket(Instant& instant);
 
  private:
+  void skip_to_first_touch();
+
   Settings settings_;
   Budget budget_;
   Scene scene_;

@@ -185,17 +185,18 @@ std::vector<PairGap> nearest_pairs(const Scene& scene, const Passage& passage, d
   return found;
 }
 
-Vec2 world_normal(const Scene& scene, Probe probe, const Passage& passage) {
+Vec2 world_normal(const Scene& scene, Probe probe, const Passage& passage, bool leaving) {
   const Face& face = scene.face(probe);
   Vec2 way = face.normal();
   if (probe.kind == Probe::Kind::corners) {
     const Vec2 vertex = scene.vertex(probe);
     way = passage.position(probe.owner, vertex) - face.from;
-    // Corners that coincide face the way from which they came.
+
     if (taxicab(way) <= 2 * passage.travel(probe.owner, vertex)) {
       const Vec2 velocity = passage.velocity(probe.owner, vertex);
       const Vec2 acceleration = passage.acceleration(probe.owner, vertex);
-      way = taxicab(velocity) > 0x1p-40 * taxicab(acceleration) ? -velocity : acceleration;
+      way = taxicab(velocity) > 0x1p-40 * taxicab(acceleration) ? (leaving ? velocity : -velocity)
+                                                                : acceleration;
     }
     way = unit(way);
   }

@@ -42,6 +42,8 @@ struct PairGap {
 [[nodiscard]] std::vector<PairGap> nearest_pairs(const Scene& scene, const Passage& passage, double limit);
 
 /// The unit vector, in the world and from body 0 to body 1, along which a height or two corners are measured.
-[[nodiscard]] Vec2 world_normal(const Scene& scene, Probe probe, const Passage& passage);
+/// Corners that coincide face the way from which they came, or that in which they are `leaving`.
+[[nodiscard]] Vec2 world_normal(const Scene& scene, Probe probe, const Passage& passage,
+                                bool leaving = false);
 
 }  // namespace osculate::detail

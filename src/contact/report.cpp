@@ -16,6 +16,7 @@ struct Candidate {
   const Axis* axis;  ///< Gives the normal.
   int standing;      ///< Of an axis that is exposed, 2; that is on a part's outline, 1; of another, 0.
   std::size_t spots;
+  bool leaving = true;  ///< The axis is the one for just after the instant, and not just before.
 };
 
 Candidate candidate_of(Snapshot& now, const PairTouch& touch, State after, std::size_t spots,
@@ -23,7 +24,7 @@ Candidate candidate_of(Snapshot& now, const PairTouch& touch, State after, std::
   const Lead whole = lead_of(now, touch, Side::after);
   if (passes_through(now, touch)) {
     const Lead arrival = lead_of(now, touch, Side::before, &Axis::is_face);
-    return {{arrival.germ.order, -1, arrival.germ.log_size, {}}, arrival.axis, 2, spots};
+    return {{arrival.germ.order, -1, arrival.germ.log_size, {}}, arrival.axis, 2, spots, false};
   }
   const std::array<std::function<bool(const Axis&)>, 3> allowed{
       nullptr,
@@ -35,7 +36,8 @@ Candidate candidate_of(Snapshot& now, const PairTouch& touch, State after, std::
     if (after == State::penetrating && shown.germ.sign < 0) return {shown.germ, shown.axis, standing, spots};
     // Pieces that do not close face the way from which they came.
     const Lead arrival = lead_of(now, touch, Side::before, allowed[standing]);
-    return {whole.germ, sign_on(arrival.germ, Side::before) > 0 ? arrival.axis : shown.axis, standing, spots};
+    const bool arrives = sign_on(arrival.germ, Side::before) > 0;
+    return {whole.germ, arrives ? arrival.axis : shown.axis, standing, spots, !arrives};
   }
   return {whole.germ, &touch.axes.front(), 0, spots};
 }
@@ -43,11 +45,11 @@ Candidate candidate_of(Snapshot& now, const PairTouch& touch, State after, std::
 /// Of two that close equally fast, to rounding, a stretch says more than a point.
 bool is_better(const Candidate& x, const Candidate& y) {
   if (x.germ.sign != y.germ.sign) return x.germ.sign < y.germ.sign;
-  if (x.germ.sign < 0 && x.standing != y.standing) return x.standing > y.standing;
+  if (x.standing != y.standing) return x.standing > y.standing;
   if (x.germ.order != y.germ.order || std::abs(x.germ.log_size - y.germ.log_size) > 1e-9) {
     return is_lower(x.germ, y.germ, Side::after);
   }
-  return std::tie(x.standing, x.spots) > std::tie(y.standing, y.spots);
+  return x.spots > y.spots;
 }
 
 /// For a thin piece that enters a seam where no axis is exposed: the face under which it sinks fastest.
@@ -57,6 +59,16 @@ void close_into_seam(Snapshot& now, const PairTouch& touch, Candidate& candidate
     if (lead.germ.sign < 0 && is_lower(lead.germ, candidate.germ, Side::after))
       candidate = {lead.germ, &axis, 0, candidate.spots};
   }
+}
+
+/// While the bodies do not penetrate, their gap is the least of the pieces', exposed or not. Between rounded
+/// parts a point can go in under no face at all; its depth then grows with the way that it has gone.
+Germ leading_germ(std::span<const Candidate> candidates, const Candidate& best, State after) {
+  if (after == State::penetrating) return best.germ.sign < 0 ? best.germ : Germ{1, -1, 0, {}};
+  return std::ranges::min(
+             candidates,
+             [](const Candidate& x, const Candidate& y) { return is_lower(x.germ, y.germ, Side::after); })
+      .germ;
 }
 
 Contact contact_at(const Snapshot& now, PiecePair pair, const Spot& spot, Vec2 normal) {
@@ -115,11 +127,14 @@ void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& t
   for (std::size_t i = 0; i < ranking.size(); ++i) ranking[i] = i;
   std::iter_swap(ranking.begin(),
                  std::ranges::min_element(ranking, is_better, [&](std::size_t i) { return candidates[i]; }));
+  std::stable_sort(ranking.begin() + 1, ranking.end(), [&](std::size_t i, std::size_t j) {
+    return candidates[i].standing > candidates[j].standing;
+  });
   std::vector<Contact> contacts;
   for (const std::size_t i : ranking) {
     const Probe shown =
         surface_face(now.scene(), now.passage(), touches[i].pair, candidates[i].axis->zeros.front());
-    const Vec2 normal = world_normal(now.scene(), shown, now.passage());
+    const Vec2 normal = world_normal(now.scene(), shown, now.passage(), candidates[i].leaving);
     for (const Spot& spot : spots[i]) contacts.push_back(contact_at(now, touches[i].pair, spot, normal));
   }
 
@@ -131,8 +146,9 @@ void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& t
   touch.features = spots[best].size() > 1 ? Features::edge_edge
                    : on_edge              ? Features::vertex_edge
                                           : Features::vertex_vertex;
-  touch.order = candidates[best].germ.order;
-  touch.sign = candidates[best].germ.sign;
+  const Germ germ = leading_germ(candidates, candidates[best], touch.after);
+  touch.order = germ.order;
+  touch.sign = germ.sign;
   touch.contacts = without_repeats(std::move(contacts));
 }
 

@@ -29,7 +29,7 @@ bool rounded_poses_are_clear(const Scene& scene, double t) {
   const Body a = frozen(scene.body(0));
   const Body b = frozen(scene.body(1));
   Scene still(a, b, {}, scene.separation(), scene.budget());
-  still.allow_depth(scene.allowed_depth());
+  still.allow_depth(scene.allowed_depth(), scene.started_crossed());
   Instant instant(0);
   return Encounter(still, instant).state(Side::at) != State::penetrating;
 }

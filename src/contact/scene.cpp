@@ -41,7 +41,8 @@ Scene::Scene(const Body& a, const Body& b, const Clock& clock, double separation
       extent_(extent_of(a) + extent_of(b) + separation),
       budget_(budget) {}
 
-void Scene::allow_depth(const Dyadic& depth) {
+void Scene::allow_depth(const Dyadic& depth, bool started_crossed) {
+  started_crossed_ = started_crossed;
   depth_ = depth;
   rounded_depth_ = depth.nearest();
   extent_ += rounded_depth_;
@@ -55,12 +56,14 @@ PiecePair Scene::pieces(Probe probe) const {
   return pair;
 }
 
-// A point and a segment, or two segments that stay parallel, have no depth to sink to. Were a slop to apply
-// to them, they would pass through each other unseen. Segments count as parallel if their skew is within it.
+// A point and a segment, or two segments that stay parallel, are never deeper than their radii. Were a slop
+// to take more than that, they would pass through each other unseen. Segments count as parallel if their skew
+// is within it.
 bool Scene::is_sheer(PiecePair pair) const {
   const Piece& a = piece(pair, 0);
   const Piece& b = piece(pair, 1);
-  if (!a.is_thin() || !b.is_thin() || a.radius + b.radius + separation_ > 0) return false;
+  if (!a.is_thin() || !b.is_thin()) return false;
+  if (started_crossed_) return a.form == Form::point || b.form == Form::point;
   const Face& face_a = model(0).faces[a.first];
   const Face& face_b = model(1).faces[b.first];
   const Vec2 turn = unrotated(motion_.rounded_phase[1], motion_.rounded_phase[0]);
@@ -71,15 +74,16 @@ bool Scene::is_sheer(PiecePair pair) const {
 
 Dyadic Scene::exact_clearance(PiecePair pair) const {
   const Dyadic sum = Dyadic(piece(pair, 0).radius) + piece(pair, 1).radius + separation_;
-  return depth_.is_zero() || is_sheer(pair) ? sum : sum - depth_;
+  return depth_ > sum && is_sheer(pair) ? Dyadic() : sum - depth_;
 }
 
 Clearance Scene::clearance(PiecePair pair) const {
   const double sum = piece(pair, 0).radius + piece(pair, 1).radius + separation_;
-  if (rounded_depth_ == 0 || is_sheer(pair)) return {sum, sum > 0 ? 1 : 0};
+  if (depth_.is_zero()) return {sum, sum > 0 ? 1 : 0};
   const double value = sum - rounded_depth_;
   const bool clear = std::abs(value) > 4 * roundoff * (sum + rounded_depth_) + underflow_pad;
-  return {value, clear ? (value > 0 ? 1 : -1) : exact_clearance(pair).sign()};
+  const int sign = clear ? (value > 0 ? 1 : -1) : exact_clearance(pair).sign();
+  return sign < 0 && is_sheer(pair) ? Clearance{0, 0} : Clearance{value, sign};
 }
 
 double Scene::most_clearance(const Node& a, const Node& b) const {

@@ -49,8 +49,10 @@ class Scene {
   /// @pre The bodies passed `check_query`. They and the budget outlive the scene.
   Scene(const Body& a, const Body& b, const Clock& clock, double separation, Budget& budget);
 
-  /// Lets the bodies sink this far into each other before they count as touching.
-  void allow_depth(const Dyadic& depth);
+  /// Lets the bodies sink this far into each other before they count as touching. Segments that
+  /// `started_crossed` are not kept from crossing.
+  void allow_depth(const Dyadic& depth, bool started_crossed);
+  [[nodiscard]] bool started_crossed() const { return started_crossed_; }
 
   [[nodiscard]] const Body& body(int i) const { return *bodies_[i]; }
   [[nodiscard]] const Model& model(int i) const { return *models_[i]; }
@@ -96,6 +98,7 @@ class Scene {
   double separation_;
   Dyadic depth_;
   double rounded_depth_ = 0;
+  bool started_crossed_ = false;
   double extent_;
   Budget& budget_;
   std::unordered_map<std::uint64_t, FeatureGap> gaps_;

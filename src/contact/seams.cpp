@@ -25,6 +25,17 @@ bool surround_point(Snapshot& now, std::span<const PairTouch* const> touches, in
   const Model& model = now.scene().model(solid);
   std::vector<Wedge> wedges;
   for (const PairTouch* touch : touches) {
+    // Around a rounded piece, only the flat sides leave no room between neighbours.
+    if (now.scene().clearance(touch->pair).sign > 0) {
+      const Axis& axis = *lead_of(now, *touch, side).axis;
+      const Probe p = axis.zeros.front();
+      if (axis.is_face() && (model.pieces[touch->pair[solid]].form == Form::half_plane ||
+                             (now.sign(p.as(Probe::Kind::past_start), side) > 0 &&
+                              now.sign(p.as(Probe::Kind::before_end), side) > 0))) {
+        wedges.push_back({model.faces[p.face].arrow(), reversed(model.faces[p.face].arrow())});
+      }
+      continue;
+    }
     for (const Spot& spot : spots_of(now, *touch, side)) {
       const auto [face, inside] = spot.site[solid];
       const std::uint32_t arriving = inside ? face : model.pieces[touch->pair[solid]].previous(face);
@@ -51,7 +62,7 @@ bool surround_segment(Snapshot& now, std::span<const PairTouch* const> touches, 
         return std::ranges::any_of(axis.zeros, [&](Probe p) { return test(now.sign(p.as(kind), side)); });
       };
       const auto positive = [](int sign) { return sign > 0; };
-      if (axis.zeros.front().owner != solid || axis.zeros.size() != 2 ||
+      if (!axis.is_face() || axis.zeros.front().owner != solid || axis.zeros.size() != 2 ||
           some_end(Probe::Kind::height, [](int sign) { return sign != 0; }) ||
           !(endless ||
             (some_end(Probe::Kind::past_start, positive) && some_end(Probe::Kind::before_end, positive)))) {
@@ -71,24 +82,50 @@ bool surround_segment(Snapshot& now, std::span<const PairTouch* const> touches, 
   });
 }
 
+/// A segment is crossed by two segments that meet inside it and leave it on opposite sides.
+bool is_crossed_at_joint(Snapshot& now, std::span<const PairTouch* const> touches, int other, Side side) {
+  const Scene& scene = now.scene();
+  std::map<std::pair<double, double>, int> side_of_joint;
+  for (const PairTouch* touch : touches) {
+    const Piece& arm = scene.piece(touch->pair, other);
+    for (const Spot& spot : spots_of(now, *touch, side)) {
+      if (!spot.site[1 - other].inside) continue;
+      const Vec2 joint = scene.model(other).faces[spot.site[other].face].from;
+      const int way = now.sign(
+          {Probe::Kind::height, 1 - other, spot.site[1 - other].face, arm.next(spot.site[other].face)}, side);
+      int& seen = side_of_joint[{joint.x, joint.y}];
+      if (way * seen < 0) return true;
+      if (way != 0) seen = way;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side) {
-  if (touches.size() < 2) return false;
   const Scene& scene = now.scene();
-  std::map<std::pair<int, std::uint32_t>, std::vector<const PairTouch*>> around_thin;
+  if (touches.size() < 2 || scene.separation() > 0) return false;
+  // For each point or segment with no radius: the solid pieces that touch it, and apart from them the thin
+  // ones.
+  std::map<std::tuple<int, std::uint32_t, bool>, std::vector<const PairTouch*>> around_thin;
   for (const PairTouch& touch : touches) {
-    const int thin = scene.piece(touch.pair, 0).is_thin() ? 0 : 1;
-    if (scene.piece(touch.pair, thin).is_thin() && !scene.piece(touch.pair, 1 - thin).is_thin() &&
-        scene.clearance(touch.pair).sign == 0 && sign_on(lead_of(now, touch, side).germ, side) == 0) {
-      around_thin[{thin, touch.pair[thin]}].push_back(&touch);
+    for (const int thin : {0, 1}) {
+      const Piece& piece = scene.piece(touch.pair, thin);
+      const Piece& other = scene.piece(touch.pair, 1 - thin);
+      const bool at_surface = scene.allowed_depth().is_zero() ||
+                              (other.is_thin() && scene.clearance(touch.pair).sign == 0 && other.radius == 0);
+      if (piece.is_thin() && piece.radius == 0 && at_surface &&
+          sign_on(lead_of(now, touch, side).germ, side) == 0) {
+        around_thin[{thin, touch.pair[thin], other.is_thin() && other.radius == 0}].push_back(&touch);
+      }
     }
   }
   return std::ranges::any_of(around_thin, [&](const auto& group) {
-    const auto [thin, piece] = group.first;
-    const auto surround =
-        scene.model(thin).pieces[piece].form == Form::point ? surround_point : surround_segment;
-    return group.second.size() > 1 && surround(now, group.second, 1 - thin, side);
+    const auto [thin, piece, by_thin] = group.first;
+    const bool point = scene.model(thin).pieces[piece].form == Form::point;
+    const auto test = by_thin ? is_crossed_at_joint : point ? surround_point : surround_segment;
+    return group.second.size() > 1 && test(now, group.second, 1 - thin, side);
   });
 }
 

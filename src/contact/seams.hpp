@@ -12,7 +12,8 @@
 
 namespace osculate::detail {
 
-/// Whether a point or a segment that penetrates no piece is inside the other body, on that side.
+/// Whether a point or a segment that penetrates no piece is inside the other body, or crosses it, on
+/// that side.
 /// @pre No pair penetrates there.
 [[nodiscard]] bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side);
 

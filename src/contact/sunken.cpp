@@ -1,40 +1,27 @@
 #include "contact/sunken.hpp"
 
-#include "contact/proximity.hpp"
+#include "geometry/surface.hpp"
 #include "numeric/rounding.hpp"
 
 namespace osculate::detail {
 namespace {
 
-/// Whether a point is in, or within `slack` of, a solid piece below this node, other than `except`.
-bool is_covered(const Model& model, const Node& node, Vec2 point, std::uint32_t except, double slack) {
-  if (!node.half_plane && distance_to(node, point) > node.bound.thickness + slack) return false;
-  if (!node.leaf) {
-    return is_covered(model, model.nodes[node.item], point, except, slack) ||
-           is_covered(model, model.nodes[node.item + 1], point, except, slack);
-  }
-  const Piece& piece = model.pieces[node.item];
-  return node.item != except && !piece.is_thin() &&
-         std::ranges::all_of(model.faces_of(piece), [&](const Face& face) {
-           return dot(face.normal(), point - face.from) <= slack;
-         });
-}
-
-/// Whether a step out of either piece, along the face's normal, ends in another piece of the same body.
+/// Whether a step out of the face ends in another piece of its body, or the vertex's body has another piece
+/// that reaches past it, towards the face.
 bool is_buried(const Scene& scene, const Passage& passage, PiecePair pair, Probe probe, double step) {
   const Face& face = scene.face(probe);
   const Vec2 vertex = scene.vertex(probe);
   double along = dot(passage.position(probe.owner, vertex) - face.from, face.tangent);
   if (scene.piece(pair, probe.owner).form != Form::half_plane) along = std::clamp(along, 0.0, face.length);
-  std::array<Vec2, 2> outside;
-  outside[probe.owner] = face.from + along * face.tangent + step * face.normal();
-  outside[1 - probe.owner] = vertex - step * passage.direction(1 - probe.owner, face.normal());
-  return std::ranges::any_of(std::array{0, 1}, [&](int body) {
-    const Model& model = scene.model(body);
-    return std::ranges::any_of(model.piece_roots, [&](std::uint32_t root) {
-      return is_covered(model, model.nodes[root], outside[body], pair[body], step / 64);
-    });
-  });
+  const auto covered = [&](int body, Vec2 point) {
+    return is_covered(scene.model(body), point, pair[body], step / 64, scene.budget());
+  };
+  const int other = 1 - probe.owner;
+  const Vec2 past = -step * passage.direction(other, face.normal());
+  return covered(probe.owner, face.from + along * face.tangent + step * face.normal()) ||
+         std::ranges::any_of(std::array{0.0, -32.0, 32.0}, [&](double aside) {
+           return covered(other, vertex + past + aside * perpendicular(past));
+         });
 }
 
 }  // namespace

@@ -12,13 +12,19 @@ using Kind = Probe::Kind;
 // How cells are split affects only the cost. Local windows are between 1/2 and 1 long.
 constexpr double shortest_node_span = 0x1p-40;
 constexpr double shortest_straight_span = 0x1p-6;
+constexpr std::size_t work_before_skipping = 2000;
 
 bool may_be_zero(Interval x) { return !(x.lo > 0 || x.hi < 0); }
 
 }  // namespace
 
 Sweep::Sweep(Scene& scene, Instant start, Interval span)
-    : scene_(scene), last_(std::move(start)), depth_(scene.allowed_depth().enclosure().hi) {
+    : scene_(scene),
+      last_(std::move(start)),
+      depth_(scene.allowed_depth().enclosure().hi),
+      end_(span.hi),
+      quiet_until_(span.lo),
+      next_skip_(scene.budget().spent() + work_before_skipping) {
   // A piece's depth, unlike its distance, can be set by a seam.
   std::array<std::vector<std::uint32_t>, 2> roots;
   for (const int body : {0, 1}) {
@@ -35,9 +41,15 @@ Instant* Sweep::next() {
   std::optional<Found> first;
   while (!first) {
     while (!cells_.empty() && (found_.empty() || cells_.top().span.lo <= found_.top().bounds.hi)) {
-      const Cell cell = cells_.top();
+      if (scene_.budget().spent() > next_skip_) skip_ahead();
+      Cell cell = cells_.top();
       cells_.pop();
-      examine(cell);
+      if (cell.span.lo >= quiet_until_) {
+        examine(cell);
+      } else if (cell.span.hi >= quiet_until_) {
+        cell.span.lo = quiet_until_;
+        cells_.push(cell);
+      }
     }
     if (found_.empty()) return nullptr;
     first = take();
@@ -51,6 +63,7 @@ Instant* Sweep::next() {
     later.push_back(*rival);
   }
   for (const Found& rival : later) found_.push({rival.instant->bounds(), rival.instant});
+  seeking_first_ = false;
   last_ = std::move(*first->instant);
   instants_.erase(first->instant);
   return &last_;
@@ -60,9 +73,25 @@ std::optional<Sweep::Found> Sweep::take() {
   scene_.budget().spend(1);
   const Found top = found_.top();
   found_.pop();
-  if (compare(last_, *top.instant, scene_.budget()) < 0) return top;
+  if (top.bounds.hi >= quiet_until_ && compare(last_, *top.instant, scene_.budget()) < 0) return top;
   instants_.erase(top.instant);
   return std::nullopt;
+}
+
+// Outlines that are deep in each other cross all the time, to no effect. But the gap changes no faster than
+// the bodies move, so one measurement of it clears a span. Each is paid for by as much ordinary work.
+void Sweep::skip_ahead() {
+  const std::size_t before = scene_.budget().spent();
+  const double now = std::max(
+      quiet_until_, std::min(cells_.top().span.lo, found_.empty() ? infinity : found_.top().bounds.lo));
+  const std::vector<PairGap> nearest = nearest_pairs(scene_, scene_.passage({now, now}), infinity);
+  const double clear = std::max(nearest.front().value.lo, -nearest.front().value.hi);
+  const double quiet =
+      below(now + clear / inflated(scene_.passage({now, std::max(now, end_)}).speed() + underflow_pad));
+  if (clear > 0 && quiet > now) quiet_until_ = std::min(quiet, 8.0);
+  const std::size_t cost = scene_.budget().spent() - before;
+  const bool helped = (nearest.front().value.hi < 0 || depth_ > 0) && quiet > now + (end_ - now) / 1024;
+  next_skip_ = scene_.budget().spent() + std::max(work_before_skipping, helped ? cost / 4 : 8 * cost);
 }
 
 void Sweep::examine(Cell cell) {
@@ -73,6 +102,12 @@ void Sweep::examine(Cell cell) {
   // Features that touch are at the clearance's absolute value from each other.
   const double reach = std::max(scene_.most_clearance(a, b), depth_);
   if (least_distance(a, b, passage) > reach) return;
+  if (passage.spin() > 1 && (try_disc(cell, 0, passage, reach) || try_disc(cell, 1, passage, reach))) return;
+  // What lies well past the best candidate so far may never be needed.
+  if (seeking_first_ && !found_.empty() && found_.top().bounds.hi < middle(cell.span) &&
+      radius(cell.span) > 0x1p-20 && cells_.size() > 64) {
+    return split_time(cell);
+  }
   if (a.leaf && b.leaf) return examine_faces(cell, a, b, passage);
 
   const int owner = owner_of(a, b);
@@ -90,16 +125,43 @@ void Sweep::examine(Cell cell) {
   const Node& larger = split == 0 ? a : b;
   const double size = std::max({larger.size(), own.size() / 4, reach / 16, 4 * passage.error()});
   if (travel > size && radius(cell.span) > shortest_node_span) return split_time(cell);
-  cell.node[split] = larger.item;
+  split_node(cell, split);
+}
+
+// However a body spins, a node stays in a disc about the centre of rotation.
+bool Sweep::try_disc(Cell cell, int body, const Passage& passage, double reach) {
+  const Node& spinning = scene_.model(body).nodes[cell.node[body]];
+  const Node& other = scene_.model(1 - body).nodes[cell.node[1 - body]];
+  if (spinning.half_plane) return false;
+  const Vec2 centre = scene_.body(body).motion.centre;
+  const double arm = std::max(length(spinning.bound.from - centre), length(spinning.bound.to - centre)) +
+                     spinning.bound.thickness;
+  const double size =
+      inflated(std::min(arm, ShapeData::of(scene_.body(body).shape).reach() + length(centre)));
+  const Node disc = make_leaf({centre, centre, size}, 0, 0, false);
+  if ((body == 0 ? least_distance(disc, other, passage) : least_distance(other, disc, passage)) > reach)
+    return true;
+  // A curved wall around the disc is clear of it although its bound is not.
+  const Vec2 hub = passage.position(1 - body, centre);
+  if (other.leaf || passage.travel(1 - body, centre) > other.size() / 8 ||
+      std::max(length(other.bound.from - hub), length(other.bound.to - hub)) + other.bound.thickness < size)
+    return false;
+  split_node(cell, 1 - body);
+  return true;
+}
+
+void Sweep::split_node(Cell cell, int body) {
+  ++cell.level;
+  cell.node[body] = scene_.model(body).nodes[cell.node[body]].item;
   cells_.push(cell);
-  ++cell.node[split];
+  ++cell.node[body];
   cells_.push(cell);
 }
 
 void Sweep::split_time(Cell cell) {
   const double cut = cell.span.lo * 0.5078125 + cell.span.hi * 0.4921875;
-  cells_.push({cell.node, {cell.span.lo, cut}});
-  cells_.push({cell.node, {cut, cell.span.hi}});
+  cells_.push({cell.node, {cell.span.lo, cut}, cell.level + 1});
+  cells_.push({cell.node, {cut, cell.span.hi}, cell.level + 1});
 }
 
 /// Each vertex starts one face, so a pair of faces stands for each one's vertex against the other.

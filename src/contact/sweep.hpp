@@ -29,8 +29,11 @@ class Sweep {
   struct Cell {
     std::array<std::uint32_t, 2> node;
     Interval span;
+    int level = 0;  ///< Of cells that start together the deepest goes first, to find a candidate soon.
 
-    friend bool operator<(const Cell& a, const Cell& b) { return a.span.lo > b.span.lo; }
+    friend bool operator<(const Cell& a, const Cell& b) {
+      return a.span.lo != b.span.lo ? a.span.lo > b.span.lo : a.level < b.level;
+    }
   };
   struct Found {
     Interval bounds;
@@ -39,7 +42,11 @@ class Sweep {
     friend bool operator<(const Found& a, const Found& b) { return a.bounds.lo > b.bounds.lo; }
   };
 
+  void skip_ahead();
   void examine(Cell cell);
+  void split_node(Cell cell, int body);
+  /// For a body that spins many times in the cell: true if that settled or split the cell.
+  [[nodiscard]] bool try_disc(Cell cell, int body, const Passage& passage, double reach);
   void examine_faces(Cell cell, const Node& a, const Node& b, const Passage& passage);
   void split_time(Cell cell);
   [[nodiscard]] bool may_touch(Probe probe, const Passage& passage) const;
@@ -50,6 +57,10 @@ class Sweep {
   Scene& scene_;
   Instant last_;
   double depth_;
+  double end_;
+  double quiet_until_;     ///< No instant that is left to find is before this.
+  std::size_t next_skip_;  ///< The work spent at which to try skipping again.
+  bool seeking_first_ = true;
   std::priority_queue<Cell> cells_;
   std::list<Instant> instants_;
   std::priority_queue<Found> found_;

@@ -4,9 +4,10 @@
 #include "contact/encounter.hpp"
 #include "contact/filtered.hpp"
 #include "contact/inquiry.hpp"
+#include "contact/point_depth.hpp"
 #include "contact/safe_time.hpp"
-#include "contact/seam_guard.hpp"
 #include "kernel/filter.hpp"
+#include "numeric/environment.hpp"
 
 #include <cfloat>
 
@@ -68,35 +69,19 @@ void check_against_deep(Inquiry& shallow, double clear_until, Impact& impact) {
   impact.depth_bound = std::max(impact.depth_bound, shallow.threshold_error());
 }
 
-/// Takes a hit on a seam's guard if that comes first. True if it did; the safe time is then set.
-bool check_seams(Inquiry& inquiry, int solid, Impact& impact) {
-  Settings settings = inquiry.settings();
-  if (impact.status == Status::hit) settings.window.hi = impact.t.lo;
-  const Scene& scene = inquiry.scene();
-  const std::optional<SeamGuard> guard = guard_seams(scene, solid, scene.clock().local(settings.window));
-  if (!guard) return false;
-  settings.separation = settings.slop = 0;
-  Impact guarded = solve_after(guard->bodies[0], guard->bodies[1], settings, settings.window.lo);
-  if (guarded.status == Status::error) throw Error(guarded.message);
-  // What starts deep in a seam is free to leave it.
-  if (guarded.status != Status::hit || (impact.status == Status::hit && impact.t.lo <= guarded.t.hi))
-    return false;
-  guard->translate(guarded);
-  impact = std::move(guarded);
-  return true;
-}
-
 Impact answer(Inquiry& inquiry, double clear_until) {
   const Interval window = inquiry.settings().window;
   Impact impact = search(inquiry);
   if (impact.status == Status::hit && inquiry.threshold_error())
     check_against_deep(inquiry, clear_until, impact);
-  double latest = impact.t.lo;
-  for (const int solid : {0, 1}) {
-    if (check_seams(inquiry, solid, impact)) latest = impact.t_safe;
+  const bool hit = impact.status == Status::hit;
+  if (std::optional<Touch> sunken = first_sunken_point(inquiry, hit ? impact.t.lo : window.hi);
+      sunken && (!hit || sunken->t.hi < impact.t.lo)) {
+    static_cast<Touch&>(impact) = std::move(*sunken);
+    impact.status = Status::hit;
   }
   const Scene* const only = &inquiry.scene();
-  impact.t_safe = impact.status == Status::hit    ? safe_time({&only, 1}, window.lo, latest)
+  impact.t_safe = impact.status == Status::hit    ? safe_time({&only, 1}, window.lo, impact.t.lo)
                   : impact.status == Status::miss ? window.hi
                                                   : window.lo;
   return impact;
@@ -144,6 +129,7 @@ std::optional<double> filter_until(const Body& a, const Body& b, const Settings&
 }  // namespace detail
 
 Impact time_of_impact(const Query& query, Method method) {
+  const detail::DefaultEnvironment environment;
   return detail::solve(query.a, query.b, query.settings, method);
 }
 

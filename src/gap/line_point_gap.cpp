@@ -1,6 +1,7 @@
 #include "gap/feature_gap.hpp"
 #include "geometry/numbers.hpp"
 #include "geometry/planar.hpp"
+#include "numeric/environment.hpp"
 #include "numeric/rounding.hpp"
 #include "roots/precise.hpp"
 
@@ -54,6 +55,7 @@ struct LinePointGap::Data {
 
 LinePointGap::LinePointGap(Vec2 from, Vec2 to, const Motion& line_motion, Vec2 point,
                            const Motion& point_motion, double radius) {
+  const detail::DefaultEnvironment environment;
   for (const Vec2 v : {from, to, point}) check_number(v, "", "a coordinate");
   check_number(radius, "", "the radius");
   if (from == to) throw Error("a line needs two different points");
@@ -63,6 +65,7 @@ LinePointGap::LinePointGap(Vec2 from, Vec2 to, const Motion& line_motion, Vec2 p
 }
 
 Interval LinePointGap::derivative(int order, double t) const {
+  const detail::DefaultEnvironment environment;
   check_request(order, {t, t});
   const Interval value = data_->gap.function()->derivative(order, t);
   if (std::isfinite(magnitude(value))) return data_->gap.as_length(value);
@@ -72,11 +75,13 @@ Interval LinePointGap::derivative(int order, double t) const {
 }
 
 double LinePointGap::bound(int order, Interval span) const {
+  const detail::DefaultEnvironment environment;
   check_request(order, span);
   return data_->gap.as_length({0, data_->gap.function()->bound(order, span)}).hi;
 }
 
 LeadingTerm LinePointGap::classify(double t) const {
+  const detail::DefaultEnvironment environment;
   Budget budget;
   Instant instant(0);
   const Germ germ = data_->recipe.build(data_->recipe.clock({t, t})).germ(instant, budget);
@@ -84,6 +89,7 @@ LeadingTerm LinePointGap::classify(double t) const {
 }
 
 std::optional<std::vector<GapRoot>> LinePointGap::roots(Interval window) const {
+  const detail::DefaultEnvironment environment;
   const Clock clock = data_->recipe.clock(window);
   const FeatureGap gap = data_->recipe.build(clock);
   if (gap.function()->is_zero()) return std::nullopt;

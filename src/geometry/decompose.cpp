@@ -1,5 +1,5 @@
 // Triangulates the monotone pieces, then drops every diagonal that convexity does not need (Hertel and
-// Mehlhorn). That leaves at most four times the least possible number of pieces.
+// Mehlhorn). A straight corner counts as not convex: the tests for facing corners need a turn at each.
 
 #include "geometry/decompose.hpp"
 
@@ -77,7 +77,7 @@ std::vector<Diagonal> essential(std::span<const Vec2> points, std::vector<Diagon
   const auto stays_convex = [&](Index from, Index to) {
     const auto at = spokes.find(spoke(from, to));
     return orientation(points[(from + std::next(at)->second) % n], points[from],
-                       points[(from + std::prev(at)->second) % n]) >= 0;
+                       points[(from + std::prev(at)->second) % n]) > 0;
   };
 
   const auto size = [&](Diagonal d) { return taxicab(points[d.first] - points[d.second]); };

@@ -1,4 +1,5 @@
 #include "geometry/planar.hpp"
+#include "numeric/environment.hpp"
 
 #include <osculate/motion.hpp>
 
@@ -7,6 +8,7 @@
 namespace osculate {
 
 Pose pose_at(const Motion& motion, double t) noexcept {
+  const detail::DefaultEnvironment environment;
   return {motion.position + motion.velocity * t + motion.acceleration * (t * t / 2),
           motion.angle + motion.angular_velocity * t};
 }

@@ -1,4 +1,5 @@
 #include "geometry/shape_data.hpp"
+#include "numeric/environment.hpp"
 #include "numeric/rounding.hpp"
 
 #include <osculate/limits.hpp>
@@ -10,6 +11,7 @@ namespace osculate {
 namespace detail {
 
 ShapeData::ShapeData(std::vector<Part> parts) : parts_(std::move(parts)) {
+  const detail::DefaultEnvironment environment;
   if (parts_.empty()) throw Error("a shape needs at least one part");
   std::size_t vertices = 0;
   for (const Part& part : parts_) vertices += part.vertices.size();

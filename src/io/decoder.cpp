@@ -17,9 +17,11 @@ std::string Decoder::decode(std::string_view bytes) {
   held_ += bytes;
   if (encoding_ == Encoding::unknown) {
     if (held_.size() < 2 && !bytes.empty()) return {};
-    encoding_ = held_.starts_with("\xFF\xFE")   ? Encoding::little_endian
-                : held_.starts_with("\xFE\xFF") ? Encoding::big_endian
-                                                : Encoding::utf8;
+    const bool paired = held_.size() >= 2;
+    encoding_ =
+        held_.starts_with("\xFF\xFE") || (paired && held_[0] != 0 && held_[1] == 0) ? Encoding::little_endian
+        : held_.starts_with("\xFE\xFF") || (paired && held_[0] == 0 && held_[1] != 0) ? Encoding::big_endian
+                                                                                      : Encoding::utf8;
   }
   if (encoding_ == Encoding::utf8) return std::exchange(held_, {});
 

@@ -6,8 +6,8 @@
 
 namespace osculate::io {
 
-/// Turns a stream of bytes into UTF-8. It is UTF-16 if it starts with that byte order mark, as some Windows
-/// tools write it, and is otherwise passed on as it is.
+/// Turns a stream of bytes into UTF-8. It is UTF-16 if it starts as that does, with a byte order
+/// mark or a zero byte, and is otherwise passed on as it is.
 class Decoder {
  public:
   /// The text that these bytes complete. An empty chunk ends the stream.

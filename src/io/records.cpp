@@ -10,7 +10,9 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+constexpr std::size_t longest_opening = 32;
+
+bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\x1A'; }
 
 }  // namespace
 
@@ -58,15 +60,12 @@ std::optional<Record> RecordSplitter::scan_between() {
       at_ += byte_order_mark.size() - 1;
     } else if (c == ',' || c == (array_line_ == 0 ? '[' : ']')) {
       if (c != ',') array_line_ = c == '[' ? line_ : 0;
-      last_ = c;
       line_is_blank_ = false;
     } else {
       start_ = at_;
       start_line_ = line_;
       start_indent_ = indent_;
       line_is_blank_ = false;
-      // A line such as [1, 2] opens no array of records.
-      if (c != '{' && last_ == '[' && array_line_ == line_) array_line_ = 0;
       last_ = ':';
       opens_alone_ = c == '{';
       open_.clear();
@@ -84,16 +83,7 @@ std::optional<Record> RecordSplitter::scan_between() {
 }
 
 std::optional<Record> RecordSplitter::scan_record() {
-  // Inside an array, something that is no object ends where the next object starts.
-  if (at_ == start_ && buffer_[at_] != '{') {
-    Record record = refuse("expected a query, which is a JSON object");
-    const std::size_t next = buffer_.find_first_of("{]\n", at_);
-    if (array_line_ != 0 && next != std::string::npos && buffer_[next] != '\n' && buffer_[at_] != '[') {
-      at_ = next;
-      mode_ = Mode::between;
-    }
-    return record;
-  }
+  if (at_ == start_ && buffer_[at_] != '{') return refuse("expected a query, which is a JSON object");
   const std::size_t stop = std::min(buffer_.size(), start_ + most_record_bytes);
   while (at_ < stop && mode_ == Mode::record) {
     const char c = buffer_[at_];
@@ -128,8 +118,9 @@ std::optional<Record> RecordSplitter::take_structure(char c) {
     return std::nullopt;
   }
   if (line_ == start_line_ && at_ != start_) opens_alone_ = false;
-  if (c == '{' && line_is_blank_ && last_ != ':' && (open_.back() != '[' || (last_ != '[' && last_ != ','))) {
-    return refuse("the record is cut off: its brackets are not closed");
+  if (c == '{' && last_ != ':' && (open_.back() != '[' || (last_ != '[' && last_ != ','))) {
+    return refuse(line_is_blank_ ? "the record is cut off: its brackets are not closed"
+                                 : "invalid JSON: a bracket, colon or quote is missing before a '{'");
   }
   if (c == '{' || c == '[') {
     if (open_.size() == most_nesting)
@@ -148,19 +139,31 @@ std::optional<Record> RecordSplitter::take_structure(char c) {
   return std::nullopt;
 }
 
-// Text after the closing brace shows that the brace came too early, so the record must not be answered.
+// Text after the closing brace shows that the brace came too early, so the record must not be answered. A
+// line that is a whole record, with no comma after it, is answered without waiting for the next.
 std::optional<Record> RecordSplitter::scan_after_record() {
-  while (at_ < buffer_.size() && at_ - start_ <= most_record_bytes &&
-         (is_blank(buffer_[at_]) || buffer_[at_] == ','))
-    ++at_;
+  for (; at_ < buffer_.size() && at_ - start_ <= most_record_bytes; ++at_) {
+    const char c = buffer_[at_];
+    if (c == '\n' && (last_ == ',' || array_line_ != 0)) {
+      new_line();
+    } else if (c == ',') {
+      last_ = c;
+    } else if (is_blank(c)) {
+      indent_ += line_is_blank_ ? 1 : 0;
+    } else {
+      break;
+    }
+  }
   if (ends_within(1)) {
     starved_ = true;
     return std::nullopt;
   }
   const char c = at_ < buffer_.size() ? buffer_[at_] : '\n';
-  if (c != '\n' && c != '{' && c != byte_order_mark[0] && !is_blank(c) && c != ',' && array_line_ == 0) {
-    return refuse(fmt::format("there is text after the record's closing brace on line {}", line_));
+  const bool follows = c == '\n' || c == '{' || c == byte_order_mark[0] || is_blank(c) || c == ',';
+  if (c == '"' || c == '}' || (!follows && array_line_ == 0 && !line_is_blank_)) {
+    return refuse(fmt::format("there is text after the record's closing brace, on line {}", line_));
   }
+  good_opening_ = opening();
   Record record{++count_, start_line_, {}, {}};
   record.text.reserve(end_ - start_ + record_padding);
   record.text.assign(buffer_, start_, end_ - start_);
@@ -168,18 +171,43 @@ std::optional<Record> RecordSplitter::scan_after_record() {
   return record;
 }
 
+std::string RecordSplitter::opening() const {
+  const std::string_view head =
+      std::string_view(buffer_).substr(start_, std::min(longest_opening, at_ - start_));
+  const std::size_t colon = head.find(':');
+  return head.starts_with('{') && colon != std::string_view::npos ? std::string(head.substr(0, colon + 1))
+                                                                  : "";
+}
+
 Record RecordSplitter::refuse(std::string fault) {
-  at_ = start_;
+  broken_opening_ = opening();
+  at_ = start_ + 1;
   line_ = start_line_;
   mode_ = Mode::rest_of_line;
   return {++count_, start_line_, {}, std::move(fault)};
 }
 
+// An array may be all on one line. There, the next record is what opens as the broken one or the last good
+// one.
 void RecordSplitter::skip_rest_of_line() {
-  // An array that opened on a dropped line is dropped with it.
-  if (array_line_ == line_) array_line_ = 0;
-  at_ = std::min(buffer_.find('\n', at_), buffer_.size());
-  starved_ = at_ == buffer_.size();
+  for (; at_ < buffer_.size() && buffer_[at_] != '\n'; ++at_) {
+    const char c = buffer_[at_];
+    if (c == '{' && array_line_ != 0) {
+      if (ends_within(longest_opening) && buffer_.find('\n', at_) == std::string::npos) break;
+      const std::string_view rest = std::string_view(buffer_).substr(at_);
+      if ((!good_opening_.empty() && rest.starts_with(good_opening_)) ||
+          (!broken_opening_.empty() && rest.starts_with(broken_opening_)) ||
+          (good_opening_.empty() && broken_opening_.empty() && last_ == ',')) {
+        mode_ = Mode::between;
+        return;
+      }
+    }
+    if (!is_blank(c)) last_ = c;
+  }
+  starved_ = at_ == buffer_.size() || buffer_[at_] != '\n';
+  // The array ends with the line that holds all of it, or with the file, which needs no second error.
+  const bool goes_on = last_ == ',' || (last_ != ']' && (opens_alone_ || !broken_opening_.empty()));
+  if (starved_ ? finished_ : array_line_ == line_ && !goes_on) array_line_ = 0;
   if (starved_) return;
   ++at_;
   new_line();

@@ -49,6 +49,8 @@ class RecordSplitter {
   void skip_rest_of_record();
   std::optional<Record> take_structure(char c);
   Record refuse(std::string fault);
+  /// The record in hand up to its first colon, or nothing.
+  [[nodiscard]] std::string opening() const;
   void new_line();
   [[nodiscard]] bool ends_within(std::size_t bytes) const {
     return !finished_ && at_ + bytes > buffer_.size();
@@ -64,6 +66,9 @@ class RecordSplitter {
   bool line_is_blank_ = true;  ///< if this is false; else so far.
   std::size_t count_ = 0;
   std::size_t array_line_ = 0;  ///< Where the open array of records began; 0 outside one.
+
+  std::string good_opening_;
+  std::string broken_opening_;
 
   // The record in hand.
   std::size_t start_ = 0;

@@ -29,6 +29,7 @@ class Budget {
     spend(16 + 4 * words * words);
   }
 
+  [[nodiscard]] std::size_t spent() const { return spent_; }
   [[nodiscard]] bool used_precise() const { return precise_; }
 
  private:

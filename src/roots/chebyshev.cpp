@@ -2,6 +2,7 @@
 
 #include "roots/chebyshev.hpp"
 
+#include "numeric/environment.hpp"
 #include "numeric/lanes.hpp"
 #include "numeric/rounding.hpp"
 
@@ -80,12 +81,14 @@ void check_domain(Interval domain) {
 }  // namespace detail
 
 Interpolant interpolate(const SmoothFunction& f, Interval domain, int degree) {
+  const detail::DefaultEnvironment environment;
   detail::check_domain(domain);
   if (degree < 0 || degree >= detail::most_points) throw Error("the degree must be from 0 to 128");
   return detail::fit(f, 0, domain, degree).series;
 }
 
 Sign sign_on_domain(const Interpolant& p) noexcept {
+  const detail::DefaultEnvironment environment;
   if (p.coefficients.empty()) return Sign::unknown;
   double swing = p.error;
   for (std::size_t k = 1; k < p.coefficients.size(); ++k)

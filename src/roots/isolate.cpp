@@ -3,6 +3,7 @@
 
 #include "roots/isolate.hpp"
 
+#include "numeric/environment.hpp"
 #include "numeric/rounding.hpp"
 #include "roots/chebyshev.hpp"
 
@@ -159,6 +160,7 @@ std::vector<RootBracket> isolate(const SmoothFunction& f, Interval domain, Budge
 }  // namespace detail
 
 std::vector<RootBracket> isolate_roots(const SmoothFunction& f, Interval domain) {
+  const detail::DefaultEnvironment environment;
   detail::check_domain(domain);
   detail::Budget unlimited(SIZE_MAX);
   return detail::isolate(f, domain, unlimited);

@@ -1,3 +1,4 @@
+#include "numeric/environment.hpp"
 #include "numeric/rounding.hpp"
 #include "roots/chebyshev.hpp"
 
@@ -7,6 +8,7 @@
 namespace osculate {
 
 Interval polish(const SmoothFunction& f, Interval bracket) {
+  const detail::DefaultEnvironment environment;
   using namespace detail;
   check_domain(bracket);
   const int before = strict_sign(f.derivative(0, bracket.lo));

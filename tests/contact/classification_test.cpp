@@ -153,6 +153,27 @@ TEST(Seams, StopWhatFallsExactlyIntoThem) {
             "apart: entering@0.25 exiting@0.75");
 }
 
+TEST(Seams, AreInsideBetweenRoundedPartsAndAtTheJointsOfSegments) {
+  const Body capsules{Shape({Part{{{-1, -2}, {-1, 2}}, 1}, Part{{{1, -2}, {1, 2}}, 1}})};
+  EXPECT_TRUE(is_hit(solve(capsules, dot_at({.position = {0, 4}, .velocity = {0, -8}}), penetration), 0.25,
+                     "entering 1 -1 vertex-vertex"));
+  EXPECT_EQ(solve(capsules, dot_at({})).status, Status::overlap);
+  const Body chain{Shape({Part{{{-1, 0}, {0, 0}}}, Part{{{0, 0}, {1, 0}}}})};
+  EXPECT_EQ(story(chain, {Shape::segment({0, 1}, {0, 2}), {.velocity = {0, -4}}}),
+            "apart: entering@0.25 exiting@0.5");
+}
+
+TEST(Seams, LendNoNormalToBodiesThatPart) {
+  const Body ell{Shape::polygon({{0, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2}})};
+  const Impact impact = solve(
+      ell, {Shape::polygon({{0, 0}, {-2, 0}, {-2, 1}, {-1, 1}, {-1, 2}, {0, 2}}), {.velocity = {-1, 0}}});
+  EXPECT_TRUE(is_hit(impact, 0, "exiting 1 1 edge-edge"));
+  for (const Contact& contact : impact.contacts) EXPECT_TRUE(near(contact.normal, {-1, 0}));
+  EXPECT_TRUE(near(
+      solve({Shape::segment({-2, 1}, {0, 0})}, {Shape::segment({0, 0}, {0, 2}), {.velocity = {1, 0}}}).normal,
+      {1, 0}));
+}
+
 TEST(ThinBodies, EnterWhenTheyPassThroughEachOther) {
   const Body wall{Shape::segment({0, -1}, {0, 1})};
   const Motion across{.position = {-1, 0}, .velocity = {2, 0}};

@@ -115,6 +115,26 @@ TEST(Slop, DoesNotOpenASeamToWhatHasNoWidth) {
               1e-9);
 }
 
+TEST(Slop, MeasuresAPointFromTheSurfaceHoweverThinThePieces) {
+  const Body laminate{Shape({tile(-4, 4, 0, 0.125), tile(-4, 4, 0.125, 0.25)})};
+  EXPECT_NEAR(solve(laminate, dot_at({.position = {0, 1}, .velocity = {0, -2}}), with_slop(0.1)).t.lo, 0.425,
+              1e-9);
+  const Body tiles{Shape({tile(-2, 0, -1, 0), tile(0, 2, -1, 0)})};
+  EXPECT_NEAR(solve(tiles, dot_at({.position = {0, -0.25}, .velocity = {0, -1}}), with_slop(0.125)).t.lo,
+              0.125, 1e-9);
+  EXPECT_EQ(solve(tiles, dot_at({.position = {0, -0.25}, .velocity = {0, 1}}), with_slop(0.125)).status,
+            Status::miss);
+}
+
+TEST(Slop, LetsCrossedSegmentsPartAndStopsASmallBallAtTheCore) {
+  const Body wall{Shape::segment({-2, 0}, {2, 0})};
+  EXPECT_EQ(
+      solve(wall, {Shape::segment({-1, -0.001}, {1, 0.001}), {.velocity = {0, 1}}}, with_slop(0.01)).status,
+      Status::miss);
+  EXPECT_TRUE(is_hit(solve(wall, {Shape::circle({0, 1}, 0.005), {.velocity = {0, -2}}}, with_slop(0.01)), 0.5,
+                     "entering 1 -1 vertex-edge"));
+}
+
 TEST(Slop, PlaysNoPartInFirstContact) {
   EXPECT_EQ(solve(ground(), square({.position = {0, 0.5}}), {.slop = 1}).status, Status::overlap);
 }

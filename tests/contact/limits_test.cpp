@@ -38,6 +38,14 @@ TEST(Size, SlidingFarAlongAHalfPlaneCostsNothing) {
             Status::miss);
 }
 
+TEST(Size, LargeBodiesPassThroughEachOtherInTwoEvents) {
+  const Shape disc = regular(10'000, 1);
+  const Timeline timeline =
+      find_events({{disc, {.angle = 0.1}}, {disc, {.position = {3, 0.1}, .velocity = {-6, 0}}}});
+  EXPECT_EQ(timeline.error, std::nullopt);
+  EXPECT_EQ(timeline.events.size(), 2U);
+}
+
 TEST(Size, EveryEventOfManyTurnsIsListed) {
   const Timeline timeline =
       find_events({ground(), square({.position = {0, 1.2}, .angular_velocity = 1000 * pi})});

@@ -1,5 +1,7 @@
 #include "support.hpp"
 
+#include <cfenv>
+
 namespace osculate::test {
 namespace {
 
@@ -108,6 +110,24 @@ TEST(Toi, RoundsCornersByRadiusAndSeparation) {
   const Impact flat = solve(rounded, {Shape::circle({0, 0}, 3), {.position = {-1, 9}, .velocity = {0, -8}}},
                             {.separation = 1});
   EXPECT_TRUE(is_hit(flat, 0.5, plain) && near(flat.point, {-1, 1.5}));
+}
+
+TEST(Toi, SeesABallLandWhereAPieceCouldHaveAStraightCorner) {
+  const Body tee{Shape::polygon({{-1, 0}, {1, 0}, {1, 4}, {3, 4}, {3, 6}, {-3, 6}, {-3, 4}, {-1, 4}})};
+  EXPECT_TRUE(is_hit(solve(tee, {Shape::circle({1, 8}, 0.5), {.velocity = {0, -3}}}), 0.5, plain));
+  EXPECT_EQ(solve(tee, {Shape::circle({1, 5}, 0.5)}).status, Status::overlap);
+}
+
+TEST(Toi, IgnoresTheCallersRoundingMode) {
+  const Body falling = square({.position = {0, 3}, .velocity = {0, -2}, .angle = 0.3, .angular_velocity = 9});
+  const Impact want = solve(ground(), falling);
+  for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+    std::fesetround(mode);
+    const Impact got = time_of_impact({ground(), falling});
+    const int kept = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    EXPECT_TRUE(got.status == Status::hit && got.t == want.t && kept == mode);
+  }
 }
 
 TEST(Toi, MeetsCapsulesAlongTheirSides) {

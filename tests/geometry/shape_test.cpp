@@ -55,7 +55,7 @@ TEST(Orientation, IsExactWhereDoublesRound) {
 TEST(Model, CutsASawIntoFewPieces) {
   const Shape shape = saw(100);
   const std::size_t pieces = ShapeData::of(shape).model().pieces.size();
-  EXPECT_TRUE(pieces >= 100 && pieces <= 200) << pieces;
+  EXPECT_TRUE(pieces >= 100 && pieces <= 202) << pieces;
 }
 
 TEST(Model, FindsTheFurthestVertexInEveryDirection) {

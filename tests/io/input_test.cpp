@@ -50,7 +50,7 @@ TEST(Records, ComeAsLinesObjectsOrArrays) {
 TEST(Records, SurviveABrokenNeighbour) {
   for (const std::string broken :
        {"{", R"({"a":)", R"({"a":[)", R"({"a":[1,)", R"({"a":"x)", R"({"a":"x\)", R"({"a":[1})", "{}}",
-        R"({"a":{}},"b":{}})", "hello {}", "[1, 2]", "42", "// note"}) {
+        R"({"a":{}},"b":{}})", "hello {}", "[1, 2]", "[INFO] ready", "42", "// note"}) {
     EXPECT_EQ(outline("{}\n" + broken + "\n{}\n{}"), "1 2! 3 4 ") << broken;
     EXPECT_EQ(outline(broken + "\n" + broken + "\n{}"), "1! 2! 3 ") << broken;
   }
@@ -59,6 +59,12 @@ TEST(Records, SurviveABrokenNeighbour) {
 TEST(Records, SurviveABrokenNeighbourInAnArray) {
   EXPECT_EQ(outline("[\n {\n  \"a\": [\n   {\n   }\n },\n {\n }\n]"), "2! 7 ");
   EXPECT_EQ(outline("[{}, null, {}]"), "1 1! 1 ");
+  for (const std::string broken :
+       {R"({"id":[1})", R"({"id":{})", R"({"id":"x})", R"({"id":{}},"a":1})", "7"}) {
+    EXPECT_EQ(outline(R"([{"id":1}, )" + broken + R"(, {"id":3}, {"id":4}])"), "1 1! 1 1 ") << broken;
+    EXPECT_EQ(outline("[" + broken + ",\n{\"id\":2},\n{\"id\":3}]"), "1! 2 3 ") << broken;
+  }
+  EXPECT_EQ(outline("{\n \"a\": {}},\n \"window\": 1\n}\n{}"), "1! 5 ");
   EXPECT_EQ(outline("[\n{},\n{}"), "2 3 1! ");
 }
 

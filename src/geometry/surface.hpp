@@ -1,0 +1,30 @@
+#pragma once
+
+// Which faces are open to the outside, where parts abut or overlap. These are measured in doubles, and take
+// parts within rounding of each other as joined.
+
+#include "geometry/model.hpp"
+#include "numeric/budget.hpp"
+
+#include <osculate/interval.hpp>
+
+#include <vector>
+
+namespace osculate::detail {
+
+/// A part of a face that no other part covers.
+struct Stretch {
+  Vec2 from;
+  Vec2 to;
+  std::uint32_t face = 0;
+};
+
+/// Appends the open stretches of a face, within `extent` of its length from its start.
+void add_surface(const Model& model, std::uint32_t face, Interval extent, std::vector<Stretch>& surface,
+                 Budget& budget);
+
+/// Whether a point is in, or within `slack` of, a solid piece other than `except`.
+[[nodiscard]] bool is_covered(const Model& model, Vec2 point, std::uint32_t except, double slack,
+                              Budget& budget);
+
+}  // namespace osculate::detail
