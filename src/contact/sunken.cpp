@@ -12,7 +12,9 @@ bool is_buried(const Scene& scene, const Passage& passage, PiecePair pair, Probe
   const Face& face = scene.face(probe);
   const Vec2 vertex = scene.vertex(probe);
   double along = dot(passage.position(probe.owner, vertex) - face.from, face.tangent);
-  if (scene.piece(pair, probe.owner).form != Form::half_plane) along = std::clamp(along, 0.0, face.length);
+  // At its very end, a buried face borders on the open and an open one on the buried.
+  const double inset = std::min(16 * step, face.length / 2);
+  if (scene.piece(pair, probe.owner).form != Form::half_plane) along = std::clamp(along, inset, face.length - inset);
   const auto covered = [&](int body, Vec2 point) {
     return is_covered(scene.model(body), point, pair[body], step / 64, scene.budget());
   };
