@@ -32,6 +32,7 @@ add_library(osculate
   gap/passage.cpp
   gap/relative_motion.cpp
 
+  contact/best_faces.cpp
   contact/depth.cpp
   contact/distance.cpp
   contact/encounter.cpp

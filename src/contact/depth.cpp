@@ -1,5 +1,6 @@
 #include "contact/depth.hpp"
 
+#include "contact/best_faces.hpp"
 #include "contact/pair_touch.hpp"
 #include "contact/proximity.hpp"
 #include "numeric/rounding.hpp"
@@ -25,29 +26,24 @@ Measured measure_precisely(Snapshot& now, const PairGap& rough, const Dyadic& u,
   std::optional<Measured> best;
   const auto consider = [&best](Measured axis) {
     if (!best || axis.gap > best->gap) best = std::move(axis);
-    return true;
   };
-  for_each_face(scene, rough.pair, [&](Probe probe) {
-    const Piece& other = scene.piece(rough.pair, 1 - probe.owner);
+  const std::vector<FaceGap> faces = best_faces(scene, rough.pair, now.passage(), infinity).value();
+  for (const FaceGap& face : faces) {
     std::optional<Measured> lowest;
-    bool may_attain = true;
-    for_each_vertex(other, scene.lowest_under(probe.owner, probe.face, other, now.passage()),
-                    [&](std::uint32_t vertex) {
-                      probe.vertex = vertex;
-                      may_attain = may_attain && scene.estimate(probe, now.passage()).hi >= rough.value.lo;
-                      if (!may_attain) return;
-                      Measured height = measure(probe);
-                      if (!lowest || height.gap < lowest->gap) lowest = std::move(height);
-                    });
-    return !may_attain || consider(*lowest);
-  });
-  // Corners that coincide face each other however deep the pieces are, so only those apart count.
-  if (scene.clearance(rough.pair).sign > 0) {
-    const Dyadic coincident = -scene.exact_clearance(rough.pair);
-    for_each_facing_corners(now, rough.pair, rough.value.lo, [&](Probe corners) {
-      Measured distance = measure(corners);
-      return (best && distance.gap <= coincident) || consider(std::move(distance));
+    for_each_vertex(scene.piece(rough.pair, 1 - face.probe.owner), face.lowest, [&](std::uint32_t vertex) {
+      Measured height = measure({face.probe.kind, face.probe.owner, face.probe.face, vertex});
+      if (!lowest || height.gap < lowest->gap) lowest = std::move(height);
     });
+    consider(*lowest);
+  }
+  if (scene.clearance(rough.pair).sign > 0) {
+    // Corners that coincide face each other however deep the pieces are, so only those apart count.
+    const Dyadic coincident = -scene.exact_clearance(rough.pair);
+    for (const Probe corners : nearest_corners(scene, rough.pair, faces)) {
+      if (!are_facing(now, corners, Side::at)) continue;
+      if (Measured distance = measure(corners); !best || distance.gap > coincident)
+        consider(std::move(distance));
+    }
   }
   return best ? *best : measure(rough.nearest);
 }

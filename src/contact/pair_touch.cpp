@@ -1,5 +1,7 @@
 #include "contact/pair_touch.hpp"
 
+#include "contact/best_faces.hpp"
+
 #include <algorithm>
 
 namespace osculate::detail {
@@ -19,45 +21,17 @@ std::vector<Probe> facing_tests(const Scene& scene, Probe corners) {
   return tests;
 }
 
-bool are_facing(Snapshot& now, Probe corners, Side side) {
-  const std::vector<Probe> tests = facing_tests(now.scene(), corners);
-  return std::ranges::none_of(tests,
-                              [&](Probe p) { return now.scene().estimate(p, now.passage()).lo > 0; }) &&
-         std::ranges::none_of(tests, [&](Probe p) { return now.sign(p, side) > 0; });
-}
-
 /// The sign of the least height under a face. If it is zero, `axis` gets the heights that are.
-int examine_face(Snapshot& now, Probe probe, const Piece& other, Axis& axis) {
-  const Scene& scene = now.scene();
-  const VertexRun run = scene.lowest_under(probe.owner, probe.face, other, now.passage());
-  int least = 1;
-  for_each_vertex(other, run, [&](std::uint32_t vertex) {
-    probe.vertex = vertex;
-    if (least > 0 && scene.estimate(probe, now.passage()).hi < 0) least = -1;
-  });
-  for_each_vertex(other, run, [&](std::uint32_t vertex) {
+int examine_face(Snapshot& now, const FaceGap& face, const Piece& other, Axis& axis) {
+  int least = now.sign(face.probe, Side::at);
+  for_each_vertex(other, face.lowest, [&](std::uint32_t vertex) {
     if (least < 0) return;
-    probe.vertex = vertex;
+    const Probe probe{Kind::height, face.probe.owner, face.probe.face, vertex};
     const int sign = now.sign(probe, Side::at);
     least = std::min(least, sign);
     if (sign == 0) axis.zeros.push_back(probe);
   });
   return least;
-}
-
-/// Whether doubles alone show a face with all of the other piece outside it.
-bool is_plainly_apart(const Snapshot& now, PiecePair pair) {
-  const Scene& scene = now.scene();
-  return !for_each_face(scene, pair, [&](Probe probe) {
-    const Piece& other = scene.piece(pair, 1 - probe.owner);
-    bool outside = true;
-    for_each_vertex(other, scene.lowest_under(probe.owner, probe.face, other, now.passage()),
-                    [&](std::uint32_t vertex) {
-                      probe.vertex = vertex;
-                      outside = outside && scene.estimate(probe, now.passage()).lo > 0;
-                    });
-    return !outside;
-  });
 }
 
 Germ least_germ(Snapshot& now, const Axis& axis, Side side) {
@@ -81,45 +55,33 @@ std::optional<Spot::Site> site_on_face(Snapshot& now, Probe probe, const Piece& 
 
 }  // namespace
 
-bool for_each_facing_corners(Snapshot& now, PiecePair pair, double least,
-                             const std::function<bool(Probe)>& visit) {
-  const Scene& scene = now.scene();
-  const Piece& a = scene.piece(pair, 0);
-  const Piece& b = scene.piece(pair, 1);
-  if (a.form == Form::half_plane || b.form == Form::half_plane) return true;
-  bool going = true;
-  for (std::uint32_t corner = a.first; going && corner < a.first + a.count; ++corner) {
-    for_each_vertex(b, scene.facing_corner(corner, pair, now.passage()), [&](std::uint32_t vertex) {
-      const Probe probe{Kind::corners, 0, corner, vertex};
-      if (going && scene.estimate(probe, now.passage()).hi >= least && are_facing(now, probe, Side::at))
-        going = visit(probe);
-    });
-  }
-  return going;
+bool are_facing(Snapshot& now, Probe corners, Side side) {
+  const std::vector<Probe> tests = facing_tests(now.scene(), corners);
+  return std::ranges::none_of(tests,
+                              [&](Probe p) { return now.scene().estimate(p, now.passage()).lo > 0; }) &&
+         std::ranges::none_of(tests, [&](Probe p) { return now.sign(p, side) > 0; });
 }
 
 State examine_pair(Snapshot& now, PiecePair pair, PairTouch& touch) {
   const Scene& scene = now.scene();
-  if (is_plainly_apart(now, pair)) return State::apart;
+  const std::optional<std::vector<FaceGap>> faces = best_faces(scene, pair, now.passage(), 0);
+  if (!faces) return State::apart;
   touch = {pair, {}};
-  const auto keep = [&touch](int sign, Axis axis) {
+  for (const FaceGap& face : *faces) {
+    Axis axis;
+    const int sign = examine_face(now, face, scene.piece(pair, 1 - face.probe.owner), axis);
+    if (sign > 0) return State::apart;
     if (sign == 0) touch.axes.push_back(std::move(axis));
-    return sign <= 0;
-  };
-  if (!for_each_face(scene, pair, [&](Probe face) {
-        Axis axis;
-        const int sign = examine_face(now, face, scene.piece(pair, 1 - face.owner), axis);
-        return keep(sign, std::move(axis));
-      })) {
-    return State::apart;
   }
   // Faces alone give the gap's sign and order, unless there are rounded corners, or no faces across the ends.
   const int clearance = scene.clearance(pair).sign;
-  const bool thin = scene.piece(pair, 0).is_thin() && scene.piece(pair, 1).is_thin();
-  if ((clearance > 0 || (clearance == 0 && thin)) &&
-      !for_each_facing_corners(
-          now, pair, 0, [&](Probe corners) { return keep(now.sign(corners, Side::at), {{corners}}); })) {
-    return State::apart;
+  if (clearance > 0 || (clearance == 0 && scene.piece(pair, 0).is_thin() && scene.piece(pair, 1).is_thin())) {
+    for (const Probe corners : nearest_corners(scene, pair, *faces)) {
+      if (scene.estimate(corners, now.passage()).hi < 0 || !are_facing(now, corners, Side::at)) continue;
+      const int sign = now.sign(corners, Side::at);
+      if (sign > 0) return State::apart;
+      if (sign == 0) touch.axes.push_back({{corners}});
+    }
   }
   return touch.axes.empty() ? State::penetrating : State::touching;
 }

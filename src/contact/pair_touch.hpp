@@ -60,9 +60,7 @@ struct Spot {
 /// Whether two thin pieces that never overlap pass through each other at the instant.
 [[nodiscard]] bool passes_through(Snapshot& now, const PairTouch& touch);
 
-/// Calls `visit` with each pair of corners that are each other's nearest points at the instant, and whose
-/// gap may be at least `least`. Stops, and returns false, when `visit` does.
-bool for_each_facing_corners(Snapshot& now, PiecePair pair, double least,
-                             const std::function<bool(Probe)>& visit);
+/// Whether two corners are each other's nearest points on that side.
+[[nodiscard]] bool are_facing(Snapshot& now, Probe corners, Side side);
 
 }  // namespace osculate::detail

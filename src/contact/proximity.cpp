@@ -1,5 +1,6 @@
 #include "contact/proximity.hpp"
 
+#include "contact/best_faces.hpp"
 #include "numeric/rounding.hpp"
 
 #include <algorithm>
@@ -92,54 +93,41 @@ class PairSearch {
   const std::function<double(PiecePair)>& visit_;
 };
 
-/// Inside, the signed distance of two convex pieces is the best face's least height. Outside, it is the least
-/// distance from a face to its lowest vertex, since those pairs make up the rim of their Minkowski
-/// difference. Both change by no more than the vertices move, and they agree to within that where either is
-/// near zero.
+/// Inside, the signed distance of two convex pieces is the best face's gap. Outside, it is the distance from
+/// that face to its lowest vertex. Both change by no more than the vertices move, and they agree to within
+/// that where either is near zero.
 std::optional<PairGap> measure(const Scene& scene, PiecePair pair, const Passage& passage, double limit) {
+  const std::optional<std::vector<FaceGap>> faces = best_faces(scene, pair, passage, limit);
+  if (!faces) return std::nullopt;
   const double clearance = scene.clearance(pair).value;
   const double error = passage.slack();
-  struct Best {
-    double value;
-    Probe probe;
+  const auto result = [&](double gap, Probe probe) {
+    return PairGap{pair, {gap - 5 * error, gap + 5 * error}, probe};
   };
-  Best inside{-infinity, {}};
-  Best outside{infinity, {}};
-  const bool near = for_each_face(scene, pair, [&](Probe probe) {
-    const Face& face = scene.face(probe);
-    const Piece& other = scene.piece(pair, 1 - probe.owner);
-    Best lowest{infinity, {}};
-    for_each_vertex(other, scene.lowest_under(probe.owner, probe.face, other, passage),
-                    [&](std::uint32_t vertex) {
-                      probe.vertex = vertex;
-                      const Vec2 point = passage.position(probe.owner, scene.vertex(probe));
-                      const double height = dot(face.normal(), point - face.from);
-                      if (height < lowest.value) lowest = {height, probe};
-                      const Approach way = approach(face.arrow(), face.tangent, point);
-                      // Of a segment's two faces, prefer the one that the vertex is outside of.
-                      if (way.distance > outside.value || (way.distance == outside.value && height < 0))
-                        return;
-                      outside = {way.distance, way.beyond == 0 ? probe : probe.as(Probe::Kind::corners)};
-                      if (way.beyond > 0)
-                        outside.probe.face = scene.piece(pair, probe.owner).next(probe.face);
-                    });
-    if (lowest.value > inside.value) inside = lowest;
-    return inside.value - error - clearance <= limit;
-  });
-  if (!near) return std::nullopt;
-
-  const Piece& a = scene.piece(pair, 0);
-  const Piece& b = scene.piece(pair, 1);
-  Best best = outside;
-  if (a.form == Form::point && b.form == Form::point) {
-    best.probe = {Probe::Kind::corners, 0, a.first, b.first};
-    best.value = length(passage.position(0, scene.vertex(best.probe)) - scene.face(best.probe).from);
-  } else if (a.form == Form::half_plane || b.form == Form::half_plane || inside.value < -error) {
-    best = inside;
-  } else if (outside.value <= error) {
-    best.probe = inside.probe;
+  if (faces->empty()) {
+    const Probe points = nearest_corners(scene, pair, {}).front();
+    return result(length(passage.position(0, scene.vertex(points)) - scene.face(points).from) - clearance,
+                  points);
   }
-  return PairGap{pair, {best.value - clearance - 5 * error, best.value - clearance + 5 * error}, best.probe};
+  const FaceGap& best = faces->front();
+  if (scene.piece(pair, best.probe.owner).form == Form::half_plane || best.gap + clearance < -error)
+    return result(best.gap, best.probe);
+
+  double distance = infinity;
+  Probe nearest;
+  for (const FaceGap& near : *faces) {
+    const Face& face = scene.face(near.probe);
+    for_each_vertex(scene.piece(pair, 1 - near.probe.owner), near.lowest, [&](std::uint32_t vertex) {
+      const Probe probe{near.probe.kind, near.probe.owner, near.probe.face, vertex};
+      const Approach way =
+          approach(face.arrow(), face.tangent, passage.position(probe.owner, scene.vertex(probe)));
+      if (way.distance >= distance) return;
+      distance = way.distance;
+      nearest = way.beyond == 0 ? probe : probe.as(Probe::Kind::corners);
+      if (way.beyond > 0) nearest.face = scene.piece(pair, probe.owner).next(probe.face);
+    });
+  }
+  return result(distance - clearance, distance <= error ? best.probe : nearest);
 }
 
 }  // namespace

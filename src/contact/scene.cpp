@@ -132,22 +132,8 @@ FeatureGap Scene::gap(Probe probe) {
 VertexRun Scene::lowest_under(int owner, std::uint32_t face, const Piece& other,
                               const Passage& passage) const {
   const Vec2 down = passage.direction(1 - owner, -model(owner).faces[face].normal());
-  const VertexRun run = model(1 - owner).furthest(other, down, down, passage.angle_error());
+  const VertexRun run = model(1 - owner).furthest(other, down, passage.angle_error());
   budget_.spend(run.count / 8);
-  return run;
-}
-
-VertexRun Scene::facing_corner(std::uint32_t corner_of_a, PiecePair pair, const Passage& passage) const {
-  const Piece& a = piece(pair, 0);
-  const Piece& b = piece(pair, 1);
-  const auto against = [&](std::uint32_t face) {
-    return passage.direction(1, -model(0).faces[face].normal());
-  };
-  const VertexRun run = a.form == Form::point
-                            ? VertexRun{b.first, b.count}
-                            : model(1).furthest(b, against(a.previous(corner_of_a)), against(corner_of_a),
-                                                passage.angle_error());
-  budget_.spend(1 + run.count / 8);
   return run;
 }
 

@@ -77,11 +77,9 @@ class Scene {
   /// The probe's exact function. Recent ones are kept.
   [[nodiscard]] FeatureGap gap(Probe probe);
 
-  /// The vertices of the other piece that can be lowest under a face, or nearest to a corner.
+  /// The vertices of the other piece that can be lowest under a face.
   [[nodiscard]] VertexRun lowest_under(int owner, std::uint32_t face, const Piece& other,
                                        const Passage& passage) const;
-  [[nodiscard]] VertexRun facing_corner(std::uint32_t corner_of_a, PiecePair pair,
-                                        const Passage& passage) const;
 
   /// In the input's numbering. An edge is told from its collinear neighbours by a point on it.
   [[nodiscard]] Feature vertex_feature(int body, std::uint32_t vertex) const;
@@ -118,22 +116,6 @@ template <class Visit>
 void for_each_vertex(const Piece& piece, VertexRun run, Visit visit) {
   for (std::uint32_t i = 0, vertex = run.first; i < run.count; ++i, vertex = piece.next(vertex))
     visit(vertex);
-}
-
-/// The faces that can separate two pieces, as probes without a vertex; those of the smaller piece first.
-/// Stops, and returns false, when `visit` does.
-template <class Visit>
-bool for_each_face(const Scene& scene, PiecePair pair, Visit visit) {
-  const int smaller = scene.piece(pair, 1).count < scene.piece(pair, 0).count ? 1 : 0;
-  for (const int owner : {smaller, 1 - smaller}) {
-    const Piece& piece = scene.piece(pair, owner);
-    if (piece.form == Form::point || scene.piece(pair, 1 - owner).form == Form::half_plane) continue;
-    for (std::uint32_t face = piece.first; face < piece.first + piece.count; ++face) {
-      scene.budget().spend(1);
-      if (!visit(Probe{Probe::Kind::height, owner, face, 0})) return false;
-    }
-  }
-  return true;
 }
 
 }  // namespace osculate::detail

@@ -173,10 +173,9 @@ bool Exposure::separates(Probe face, PiecePair own, PiecePair pair) const {
     holds = cross_sign(edge, line.arrow()) == 0 && dot_sign(edge, line.arrow()) > 0;
   } else if (pair[owner] != own[owner]) {
     const Model& model = scene.model(owner);
-    for_each_vertex(behind, model.furthest(behind, line.normal(), line.normal(), 8 * roundoff),
-                    [&](std::uint32_t vertex) {
-                      holds = holds && orientation(line.from, line.to, model.faces[vertex].from) >= 0;
-                    });
+    for_each_vertex(behind, model.furthest(behind, line.normal(), 8 * roundoff), [&](std::uint32_t vertex) {
+      holds = holds && orientation(line.from, line.to, model.faces[vertex].from) >= 0;
+    });
   }
   if (!holds || pair[1 - owner] == own[1 - owner]) return holds;
   const Piece& ahead = scene.piece(pair, 1 - owner);

@@ -1,5 +1,6 @@
 #include "contact/sunken.hpp"
 
+#include "contact/best_faces.hpp"
 #include "geometry/surface.hpp"
 #include "numeric/rounding.hpp"
 
@@ -14,7 +15,8 @@ bool is_buried(const Scene& scene, const Passage& passage, PiecePair pair, Probe
   double along = dot(passage.position(probe.owner, vertex) - face.from, face.tangent);
   // At its very end, a buried face borders on the open and an open one on the buried.
   const double inset = std::min(16 * step, face.length / 2);
-  if (scene.piece(pair, probe.owner).form != Form::half_plane) along = std::clamp(along, inset, face.length - inset);
+  if (scene.piece(pair, probe.owner).form != Form::half_plane)
+    along = std::clamp(along, inset, face.length - inset);
   const auto covered = [&](int body, Vec2 point) {
     return is_covered(scene.model(body), point, pair[body], step / 64, scene.budget());
   };
@@ -31,24 +33,11 @@ bool is_buried(const Scene& scene, const Passage& passage, PiecePair pair, Probe
 Probe surface_face(const Scene& scene, const Passage& passage, PiecePair pair, Probe face) {
   const double depth = -scene.clearance(pair).value;
   if (!(depth > 0) || !is_buried(scene, passage, pair, face, depth / 4)) return face;
-  // Heights are measured from the threshold, so this takes faces up to three times as deep.
-  double best = -2 * depth;
-  for_each_face(scene, pair, [&](Probe probe) {
-    const Piece& other = scene.piece(pair, 1 - probe.owner);
-    double least = infinity;
-    for_each_vertex(other, scene.lowest_under(probe.owner, probe.face, other, passage),
-                    [&](std::uint32_t vertex) {
-                      const double height =
-                          middle(scene.estimate({probe.kind, probe.owner, probe.face, vertex}, passage));
-                      if (height < least) probe.vertex = vertex;
-                      least = std::min(least, height);
-                    });
-    if (least > best && !is_buried(scene, passage, pair, probe, depth / 4)) {
-      best = least;
-      face = probe;
-    }
-    return true;
-  });
+  // Faces up to three times as deep, the shallowest first.
+  for (const FaceGap& other :
+       best_faces(scene, pair, passage, infinity, 2 * depth).value_or(std::vector<FaceGap>())) {
+    if (!is_buried(scene, passage, pair, other.probe, depth / 4)) return other.probe;
+  }
   return face;
 }
 

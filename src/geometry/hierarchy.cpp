@@ -102,11 +102,21 @@ std::vector<std::uint32_t> build_hierarchy(std::vector<Node> leaves, std::vector
     nodes.push_back(leaf);
   }
   std::erase_if(leaves, [](const Node& leaf) { return leaf.half_plane; });
-  if (leaves.empty()) return roots;
-  roots.push_back(static_cast<std::uint32_t>(nodes.size()));
-  nodes.emplace_back();
+  // One long sliver among many small pieces would make every node above it long. So a large shape gets a tree
+  // for each class of sizes, which are 16 apart.
+  double largest = 0;
+  for (const Node& leaf : leaves) largest = std::max(largest, leaf.size());
   std::vector<Capsule> scratch;
-  build(leaves, roots.back(), nodes, scratch);
+  for (std::span<Node> rest = leaves; !rest.empty(); largest /= 16) {
+    const bool last = rest.size() <= 32 || roots.size() >= 6 || largest == 0;
+    const auto smaller = std::partition(rest.begin(), rest.end(),
+                                        [&](const Node& leaf) { return last || leaf.size() > largest / 16; });
+    if (smaller == rest.begin()) continue;
+    roots.push_back(static_cast<std::uint32_t>(nodes.size()));
+    nodes.emplace_back();
+    build({rest.begin(), smaller}, roots.back(), nodes, scratch);
+    rest = {smaller, rest.end()};
+  }
   return roots;
 }
 

@@ -34,7 +34,8 @@ struct Node {
 
 [[nodiscard]] Node make_leaf(Capsule bound, double rounding, std::uint32_t item, bool half_plane);
 
-/// Adds a balanced tree over the leaves to `nodes`, and returns the roots: each half-plane is one of its own.
+/// Adds a few balanced trees over the leaves to `nodes`, and returns the roots: each half-plane is one of its
+/// own.
 [[nodiscard]] std::vector<std::uint32_t> build_hierarchy(std::vector<Node> leaves, std::vector<Node>& nodes);
 
 }  // namespace osculate::detail

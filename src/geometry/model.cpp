@@ -83,7 +83,7 @@ void Model::add_piece(std::uint32_t part, const Outline& outline, const Ring& ri
 }
 
 // A vertex is furthest in the directions between the normals of its two faces.
-VertexRun Model::furthest(const Piece& piece, Vec2 from, Vec2 to, double error) const {
+VertexRun Model::furthest(const Piece& piece, Vec2 way, double error) const {
   if (piece.count == 1 || !(error < 0.25)) return {piece.first, piece.count};
   const std::span<const Face> own = faces_of(piece);
   // How many faces come before a bearing between -4 and 8, counting from a full turn back.
@@ -93,11 +93,8 @@ VertexRun Model::furthest(const Piece& piece, Vec2 from, Vec2 to, double error) 
     return laps * piece.count + static_cast<std::uint32_t>(face - own.begin());
   };
   const double slack = error + 64 * roundoff;
-  const double start = bearing(from);
-  double width = from == to ? 0 : bearing(to) - start;
-  width += width < -1 ? 4 : width > 3 ? -4 : 0;
-  const std::uint32_t first = rank(start + std::min(width, 0.0) - slack);
-  const std::uint32_t last = rank(start + std::max(width, 0.0) + slack);
+  const std::uint32_t first = rank(bearing(way) - slack);
+  const std::uint32_t last = rank(bearing(way) + slack);
   return {piece.first + first % piece.count, std::min(last - first + 1, piece.count)};
 }
 

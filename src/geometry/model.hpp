@@ -53,10 +53,10 @@ struct VertexRun {
 struct Model {
   Model(std::span<const Part> input, std::span<const Outline> outlines);
 
-  /// Vertices that are proved to include all those that lie furthest in some direction between `from` and
-  /// `to`, going anticlockwise by at most a half turn. Either may be wrong by `error` radians. O(log n).
+  /// Vertices that are proved to include all those that lie furthest in a direction, which may be wrong by
+  /// `error` radians. O(log n).
   /// @pre The piece is no half-plane.
-  [[nodiscard]] VertexRun furthest(const Piece& piece, Vec2 from, Vec2 to, double error) const;
+  [[nodiscard]] VertexRun furthest(const Piece& piece, Vec2 way, double error) const;
 
   [[nodiscard]] std::span<const Face> faces_of(const Piece& piece) const {
     return std::span(faces).subspan(piece.first, piece.count);

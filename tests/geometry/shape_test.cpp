@@ -63,7 +63,7 @@ TEST(Model, FindsTheFurthestVertexInEveryDirection) {
   const Model& model = ShapeData::of(shape).model();
   for (std::uint32_t i = 0; i < 1000; ++i) {
     const Vec2 way = shape.parts()[0].vertices[i];
-    const VertexRun run = model.furthest(model.pieces[0], way, way, 1e-12);
+    const VertexRun run = model.furthest(model.pieces[0], way, 1e-12);
     EXPECT_TRUE(run.count == 1 && model.faces[run.first].vertex == i) << i;
   }
 }
