@@ -40,7 +40,7 @@ Box frame(const Query& query, const Timeline& timeline) {
   if (swept[1].size() < swept[0].size()) std::swap(swept[0], swept[1]);
   if (swept[0].empty()) std::swap(swept[0], swept[1]);
   Box box = swept[0];
-  if (!swept[1].empty() && (swept[1].size() < 6 * box.size() || box.size() == 0 || timeline.events.empty())) {
+  if (!swept[1].empty() && (swept[1].size() < 16 * box.size() || box.size() == 0 || timeline.events.empty())) {
     box.add(swept[1].least, 0);
     box.add(swept[1].most, 0);
   }
@@ -83,9 +83,10 @@ std::string define_shape(const Body& body, int index, const View& view) {
       const Vec2 inward{along.y, -along.x};
       points = {points[0] - along, points[0] + along, points[0] + along + inward, points[0] - along + inward};
     }
-    const double thinnest = points.size() == 1 ? 7 : points.size() == 2 ? 2.5 : 0.5;
-    svg += fmt::format("<path stroke-width=\"{:.2f}\" d=\"M",
-                       std::max(thinnest, 2 * part.radius * view.scale()));
+    // A pale edge shows the seams between parts. A radius is drawn as a wide stroke.
+    const bool edged = points.size() > 2 && part.radius == 0 && body.shape.parts().size() > 1;
+    const double thinnest = points.size() == 1 ? 7 : points.size() == 2 ? 2.5 : 1;
+    svg += fmt::format(R"(<path {}stroke-width="{:.2f}" d="M)", edged ? R"(stroke="#fff" )" : "", std::max(thinnest, 2 * part.radius * view.scale()));
     for (const Vec2 p : points) svg += fmt::format("{:.2f} {:.2f} ", p.x, p.y);
     svg += "z\"/>";
   }

@@ -40,21 +40,38 @@ class Toi(unittest.TestCase):
         self.assertTrue(1 / 3 - 1e-9 < hit.pop("t_safe") <= 1 / 3)
         point = hit.pop("point")
         self.assertLess(abs(complex(*point)), 1e-12)
-        contact = {"point": point, "normal": [0, 1], "a": {"part": 0, "edge": 0}, "b": {"part": 0, "vertex": 0}}
-        want = {"id": 1, "status": "hit", "t": [1 / 3, 0.33333333333333337], "normal": [0, 1], "contacts": [contact]}
+        contact = {
+            "point": point,
+            "normal": [0, 1],
+            "a": {"part": 0, "edge": 0},
+            "b": {"part": 0, "vertex": 0},
+        }
+        want = {
+            "id": 1,
+            "status": "hit",
+            "t": [1 / 3, 0.33333333333333337],
+            "normal": [0, 1],
+            "contacts": [contact],
+        }
         want |= {"features": "vertex-edge", "before": "apart", "after": "penetrating"}
         self.assertEqual(hit, want | {"transition": "entering", "order": 1, "sign": -1})
 
     def test_a_miss_and_an_overlap(self):
         _, got = answers(lines(DROP | {"window": [0, 0.25]}, DROP | {"window": [0.5, 1]}))
-        self.assertEqual(got, [{"id": 1, "status": "miss"}, {"id": 2, "status": "overlap", "depth": 0.5, "normal": [0, 1]}])
+        self.assertEqual(
+            got, [{"id": 1, "status": "miss"}, {"id": 2, "status": "overlap", "depth": 0.5, "normal": [0, 1]}]
+        )
 
     def test_bad_lines_are_named_and_cost_nothing_else(self):
-        text = lines(DROP, json.dumps(DROP)[:40], "", DROP | {"window": [1, 0]}, "nonsense", DROP | {"x": 1}, DROP)
+        text = lines(
+            DROP, json.dumps(DROP)[:40], "", DROP | {"window": [1, 0]}, "nonsense", DROP | {"x": 1}, DROP
+        )
         status, got = answers(text)
         self.assertEqual(status, 1)
         self.assertEqual([r["status"] for r in got], ["hit", "error", "error", "error", "error", "hit"])
-        self.assertEqual([r["message"].split(":")[0] for r in got[1:5]], ["line 2", "line 4", "line 5", "line 6"])
+        self.assertEqual(
+            [r["message"].split(":")[0] for r in got[1:5]], ["line 2", "line 4", "line 5", "line 6"]
+        )
         self.assertEqual([r["id"] for r in got], [1, 2, 3, 4, 5, 6])
 
     def test_files_as_people_save_them(self):
@@ -81,7 +98,9 @@ class Toi(unittest.TestCase):
 
     def test_threads_change_no_byte(self):
         text = pathlib.Path(EXAMPLES).read_text() * 100
-        self.assertEqual(run("toi", "-", "--json", "--threads", "1", text=text), run("toi", "-", "--json", text=text))
+        self.assertEqual(
+            run("toi", "-", "--json", "--threads", "1", text=text), run("toi", "-", "--json", text=text)
+        )
 
     def test_stats_are_one_object(self):
         _, _, err = run("toi", "-", "--stats", "--method", "spectral", text=lines(DROP, "bad"))
@@ -96,7 +115,13 @@ class Toi(unittest.TestCase):
         self.assertEqual(header.index("transition"), row.index("entering"))
 
     def test_wrong_usage_is_2_and_an_unreadable_file_is_1(self):
-        for arguments in (["--first", "x"], ["--tolerance", "-1"], ["--tolerance", "nan"], ["--backend", "cuda"], ["--x"]):
+        for arguments in (
+            ["--first", "x"],
+            ["--tolerance", "-1"],
+            ["--tolerance", "nan"],
+            ["--backend", "cuda"],
+            ["--x"],
+        ):
             self.assertEqual(run("toi", "-", *arguments)[0], 2, arguments)
         self.assertEqual([run()[0], run("toi")[0], run("--help")[0], run("toi", "-")[0]], [2, 2, 0, 0])
         status, _, err = run("toi", "no-such-file")
@@ -154,14 +179,18 @@ class Plot(unittest.TestCase):
 
     def test_a_missing_or_refused_query_is_an_error(self):
         self.assertEqual(run("plot", EXAMPLES, "--id", "nobody")[:2], (1, ""))
-        self.assertIn("line 1: the window is reversed", run("plot", "-", text=lines(DROP | {"window": [1, 0]}))[2])
+        self.assertIn(
+            "line 1: the window is reversed", run("plot", "-", text=lines(DROP | {"window": [1, 0]}))[2]
+        )
 
 
 class Manual(unittest.TestCase):
     PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 
     def blocks(self, language):
-        found = [b for page in self.PAGES for b in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)]
+        found = [
+            b for page in self.PAGES for b in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+        ]
         self.assertTrue(found)
         return found
 
