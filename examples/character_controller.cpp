@@ -38,6 +38,7 @@ std::vector<Body> make_level() {
   ground.push_back({.vertices = {{x, 1}, {x, 0}}, .half_plane = true});
 
   std::vector<Vec2> drum;
+  drum.reserve(12);
   for (int i = 0; i < 12; ++i)
     drum.push_back({3 * std::cos(i * std::numbers::pi / 6), 3 * std::sin(i * std::numbers::pi / 6)});
   return {{Shape(ground), {}}, {Shape::polygon(drum), {.position = {15.6, -2.3}, .angular_velocity = 0.7}}};

@@ -58,7 +58,7 @@ TEST(Polygons, AreAcceptedExactlyWhenSimpleAndThenTiledByConvexPieces) {
   EXPECT_TRUE(rc::check([] {
     const std::vector<Vec2> ring = draw_ring();
     if (const Faults faults = faults_of(ring); faults.crossing || faults.touches) {
-      RC_ASSERT_THROWS_AS(Shape::polygon(ring), Error);
+      RC_ASSERT_THROWS_AS((void)Shape::polygon(ring), Error);
       return;
     }
     const Shape shape = Shape::polygon(ring);

@@ -113,8 +113,10 @@ std::vector<Spot> spots_of(Snapshot& now, const PairTouch& touch, Side side) {
       spot.site[1 - probe.owner] = {probe.vertex, false};
     }
   }
-  std::sort(spots.begin(), spots.end());
-  spots.erase(std::unique(spots.begin(), spots.end()), spots.end());
+  std::ranges::sort(spots, {}, &Spot::key);
+  spots.erase(std::unique(spots.begin(), spots.end(),
+                          [](const Spot& x, const Spot& y) { return x.key() == y.key(); }),
+              spots.end());
   return spots;
 }
 

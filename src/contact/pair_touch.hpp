@@ -10,6 +10,7 @@
 #include "contact/snapshot.hpp"
 
 #include <functional>
+#include <tuple>
 #include <vector>
 
 namespace osculate::detail {
@@ -39,12 +40,12 @@ struct Spot {
   struct Site {
     std::uint32_t face = 0;
     bool inside = false;
-
-    friend auto operator<=>(Site, Site) = default;
   };
   std::array<Site, 2> site;
 
-  friend auto operator<=>(const Spot&, const Spot&) = default;
+  [[nodiscard]] auto key() const {
+    return std::tuple(site[0].face, site[0].inside, site[1].face, site[1].inside);
+  }
 };
 
 /// How two pieces stand at the instant. If they touch, `touch` says along which axes.

@@ -18,17 +18,18 @@ class Probing {
         scene_(solid, point, clock_for(solid, point, settings_.window), 0, budget),
         point_(scene_.model(1).nodes[scene_.model(1).piece_roots[0]]) {}
 
-  /// How far inside the surface the point starts, with room for rounding; 0 if it does not.
+  /// How far inside the surface the point starts, with room for rounding; 0 if it is in no piece's core.
   double starting_depth(double guess) {
-    Instant start(scene_.clock().local(settings_.window.lo));
-    if (Encounter(scene_, start).state(Side::at) != State::penetrating) return 0;
+    const Instant start(scene_.clock().local(settings_.window.lo));
+    if (!is_inside(start, infinity)) return 0;
     const Passage passage = scene_.passage(start.bounds());
     const Vec2 point = passage.position(0, point_.bound.from);
     // The search widens until it finds the surface. The error is more than 2^-47 of the scene's size.
     for (double reach = std::max(guess, passage.error()); reach < 0x1p52 * passage.error(); reach *= 4) {
       double least = infinity;
       for (const Stretch& stretch : surface_near(start.bounds(), reach)) {
-        least = std::min(least, distance_to(make_leaf({stretch.from, stretch.to, 0}, 0, 0, false), point));
+        least = std::min(least, distance_to(make_leaf({stretch.from, stretch.to, 0}, 0, 0, false), point) +
+                                    radius_at(stretch));
       }
       if (least <= reach) return least + 2 * passage.error();
     }
@@ -36,12 +37,16 @@ class Probing {
   }
 
   std::optional<Touch> first_below(double depth, double latest) {
-    const std::vector<Stretch> surface =
+    std::vector<Stretch> surface =
         surface_near(scene_.clock().local(Interval{settings_.window.lo, latest}), 2 * depth);
+    // Under a larger radius than that, a point is too deep in the piece itself before it reaches the core.
+    const double thinnest = depth / 16;
+    std::erase_if(surface, [&](const Stretch& stretch) { return radius_at(stretch) > depth + thinnest; });
     if (surface.empty()) return std::nullopt;
     std::vector<Part> capsules;
     capsules.reserve(surface.size());
-    for (const Stretch& stretch : surface) capsules.push_back({{stretch.from, stretch.to}, depth});
+    for (const Stretch& stretch : surface)
+      capsules.push_back({{stretch.from, stretch.to}, std::max(depth - radius_at(stretch), thinnest)});
     const Body lining{Shape(std::move(capsules)), scene_.body(0).motion};
 
     Inquiry inquiry(lining, scene_.body(1), settings_, settings_.window.lo);
@@ -50,7 +55,7 @@ class Probing {
       Encounter encounter(inquiry.scene(), *instant);
       if (encounter.state(Side::at) != State::touching || encounter.state(Side::after) != State::apart)
         continue;
-      if (Encounter(scene_, *instant).state(Side::at) != State::penetrating) continue;
+      if (!is_inside(*instant, thinnest / 2)) continue;
       Touch touch;
       encounter.describe(touch);
       touch.t = inquiry.bracket(*instant);
@@ -65,6 +70,18 @@ class Probing {
   }
 
  private:
+  [[nodiscard]] double radius_at(const Stretch& stretch) const {
+    return scene_.model(0).pieces[scene_.model(0).faces[stretch.face].piece].radius;
+  }
+
+  /// Whether the point is in a core, or in a crack that the surface takes as closed and that is within
+  /// `most`.
+  [[nodiscard]] bool is_inside(const Instant& instant, double most) const {
+    const Passage passage = scene_.passage(instant.bounds());
+    return is_covered(scene_.model(0), passage.position(0, point_.bound.from), std::nullopt,
+                      std::min(8 * passage.slack(), most), scene_.budget());
+  }
+
   /// The surface along the faces that the point may come within `reach` of.
   std::vector<Stretch> surface_near(Interval span, double reach) {
     const Model& model = scene_.model(0);
@@ -91,7 +108,7 @@ class Probing {
     if (least_distance(node, point_, passage) > reach) return;
     if (node.leaf) {
       const Piece& piece = model.pieces[model.faces[node.item].piece];
-      if (!piece.is_thin() && piece.radius == 0) faces.insert(node.item);
+      if (!piece.is_thin()) faces.insert(node.item);
     } else if (halvings > 0 && passage.travel(0, point_.bound.from) > node.size() + reach) {
       collect(node, {span.lo, middle(span)}, reach, halvings - 1, faces);
       collect(node, {middle(span), span.hi}, reach, halvings - 1, faces);
@@ -129,13 +146,13 @@ std::optional<Touch> follow_vertex(Inquiry& inquiry, int solid, std::uint32_t ve
   const double cushion = piece.radius + scene.separation();
   const double allowed = scene.allowed_depth().nearest() - cushion;
   // A well rounded piece that goes in is soon deep in some piece of the body.
-  if (!piece.is_thin() || allowed < -cushion / 2) return std::nullopt;
+  if (!piece.is_thin() || allowed < -inquiry.settings().slop / 16) return std::nullopt;
 
   const Body point{Shape::point(model.faces[vertex].from), scene.body(1 - solid).motion};
   Probing probing(inquiry, scene.body(solid), point, scene.budget());
   const double slop = inquiry.settings().slop;
   const double already = probing.starting_depth(slop);
-  const double depth = std::max({allowed, already > 0 ? already + slop : 0, cushion > 0 ? slop : 0});
+  const double depth = std::max({allowed, already > 0 ? already + slop : 0, slop / 16});
   const std::optional<Touch> touch = probing.first_below(depth, latest);
   return touch ? std::optional(as_entry(*touch, solid, scene.vertex_feature(1 - solid, vertex)))
                : std::nullopt;

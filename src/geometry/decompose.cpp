@@ -95,11 +95,29 @@ std::vector<Diagonal> essential(std::span<const Vec2> points, std::vector<Diagon
   return kept;
 }
 
+std::vector<Diagonal> triangulate(std::span<const Vec2> ring) {
+  std::vector<Diagonal> diagonals = monotone_diagonals(ring);
+  for (const Ring& piece : cut_along(ring.size(), diagonals)) triangulate_monotone(ring, piece, diagonals);
+  return diagonals;
+}
+
+double total_length(std::span<const Vec2> ring, const std::vector<Diagonal>& diagonals) {
+  double total = 0;
+  for (const auto& [i, j] : diagonals) total += taxicab(ring[i] - ring[j]);
+  return total;
+}
+
 }  // namespace
 
 std::vector<Ring> convex_pieces(std::span<const Vec2> ring) {
-  std::vector<Diagonal> diagonals = monotone_diagonals(ring);
-  for (const Ring& piece : cut_along(ring.size(), diagonals)) triangulate_monotone(ring, piece, diagonals);
+  std::vector<Diagonal> diagonals = triangulate(ring);
+  // A sweep across a long curve leaves a fan of slivers, where a sweep along it leaves a strip.
+  if (ring.size() > 64) {
+    std::vector<Vec2> turned(ring.size());
+    std::ranges::transform(ring, turned.begin(), perpendicular);
+    std::vector<Diagonal> other = triangulate(turned);
+    if (total_length(ring, other) < total_length(ring, diagonals)) diagonals = std::move(other);
+  }
   return cut_along(ring.size(), essential(ring, std::move(diagonals)));
 }
 

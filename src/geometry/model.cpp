@@ -71,7 +71,7 @@ void Model::add_piece(std::uint32_t part, const Outline& outline, const Ring& ri
   }
   pieces.push_back({outline.form, part, first, count, parts[part].radius});
   has_thin_piece = has_thin_piece || pieces.back().is_thin();
-  if (count == 1) return;
+  if (count <= 1) return;
 
   // Start at the face whose normal has the least angle, and keep rounding from making the bearings fall.
   const std::span<Face> own = std::span(faces).last(count);

@@ -77,7 +77,8 @@ void add_surface(const Model& model, std::uint32_t face, Interval extent, std::v
   }
 }
 
-bool is_covered(const Model& model, Vec2 point, std::uint32_t except, double slack, Budget& budget) {
+bool is_covered(const Model& model, Vec2 point, std::optional<std::uint32_t> except, double slack,
+                Budget& budget) {
   bool covered = false;
   for_each_solid_near(model, {point, point, slack}, budget, [&](std::uint32_t piece) {
     const Interval inside = clip(point, {0, 0}, {0, 0}, model.faces_of(model.pieces[piece]), slack);

@@ -40,7 +40,8 @@ Box frame(const Query& query, const Timeline& timeline) {
   if (swept[1].size() < swept[0].size()) std::swap(swept[0], swept[1]);
   if (swept[0].empty()) std::swap(swept[0], swept[1]);
   Box box = swept[0];
-  if (!swept[1].empty() && (swept[1].size() < 16 * box.size() || box.size() == 0 || timeline.events.empty())) {
+  if (!swept[1].empty() &&
+      (swept[1].size() < 16 * box.size() || box.size() == 0 || timeline.events.empty())) {
     box.add(swept[1].least, 0);
     box.add(swept[1].most, 0);
   }
@@ -70,8 +71,8 @@ class View {
 
 std::string define_shape(const Body& body, int index, const View& view) {
   std::string svg = fmt::format(
-      "<g id=\"body{0}\" fill=\"{1}\" stroke=\"{1}\" stroke-linejoin=\"round\" stroke-linecap=\"round\">",
-      index, colours[index]);
+      R"(<g id="body{0}" fill="{1}" stroke="{1}" stroke-linejoin="round" stroke-linecap="round">)", index,
+      colours[index]);
   for (const Part& part : body.shape.parts()) {
     std::vector<Vec2> points;
     for (const Vec2 v : part.vertices) points.push_back(view.stretch(v - body.motion.centre));
@@ -86,7 +87,8 @@ std::string define_shape(const Body& body, int index, const View& view) {
     // A pale edge shows the seams between parts. A radius is drawn as a wide stroke.
     const bool edged = points.size() > 2 && part.radius == 0 && body.shape.parts().size() > 1;
     const double thinnest = points.size() == 1 ? 7 : points.size() == 2 ? 2.5 : 1;
-    svg += fmt::format(R"(<path {}stroke-width="{:.2f}" d="M)", edged ? R"(stroke="#fff" )" : "", std::max(thinnest, 2 * part.radius * view.scale()));
+    svg += fmt::format(R"(<path {}stroke-width="{:.2f}" d="M)", edged ? R"(stroke="#fff" )" : "",
+                       std::max(thinnest, 2 * part.radius * view.scale()));
     for (const Vec2 p : points) svg += fmt::format("{:.2f} {:.2f} ", p.x, p.y);
     svg += "z\"/>";
   }
@@ -123,7 +125,7 @@ std::string draw_shapes(const Query& query, const Timeline& timeline, Panel pane
   std::size_t number = 0;
   for (const Event& event : labelled(timeline)) {
     const Vec2 at = view.pixel(event.point);
-    svg += fmt::format("<path d=\"M{:.2f} {:.2f}l{:.2f} {:.2f}\" stroke=\"#222\"/>", at.x, at.y,
+    svg += fmt::format(R"(<path d="M{:.2f} {:.2f}l{:.2f} {:.2f}" stroke="#222"/>)", at.x, at.y,
                        22 * event.normal.x, -22 * event.normal.y);
     svg += marker(at, ++number);
   }

@@ -12,6 +12,9 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 constexpr std::size_t longest_opening = 32;
 
+/// Most of a file is these.
+constexpr auto is_numeric = [](char c) { return c >= '-' && c <= '9'; };
+
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\x1A'; }
 
 }  // namespace
@@ -92,10 +95,8 @@ std::optional<Record> RecordSplitter::scan_record() {
       if (c == '\\' && ends_within(2)) break;
       in_string_ = c != '"';
       at_ += c == '\\' && at_ + 1 < buffer_.size() && buffer_[at_ + 1] != '\n' ? 2 : 1;
-    } else if (c >= '-' && c <= '9') {
-      // Most of a file is digits.
-      do ++at_;
-      while (at_ < stop && buffer_[at_] >= '-' && buffer_[at_] <= '9');
+    } else if (is_numeric(c)) {
+      at_ = std::find_if_not(&buffer_[at_], &buffer_[stop], is_numeric) - buffer_.data();
       last_ = c;
     } else if (std::optional<Record> broken = take_structure(c)) {
       return broken;
@@ -189,15 +190,20 @@ Record RecordSplitter::refuse(std::string fault) {
 
 // An array may be all on one line. There, the next record is what opens as the broken one or the last good
 // one.
+bool RecordSplitter::opens_a_record() const {
+  if (good_opening_.empty() && broken_opening_.empty()) return last_ == ',';
+  const auto is_here = [this](const std::string& text) {
+    return !text.empty() && buffer_.compare(at_, text.size(), text) == 0;
+  };
+  return is_here(good_opening_) || is_here(broken_opening_);
+}
+
 void RecordSplitter::skip_rest_of_line() {
   for (; at_ < buffer_.size() && buffer_[at_] != '\n'; ++at_) {
     const char c = buffer_[at_];
     if (c == '{' && array_line_ != 0) {
       if (ends_within(longest_opening) && buffer_.find('\n', at_) == std::string::npos) break;
-      const std::string_view rest = std::string_view(buffer_).substr(at_);
-      if ((!good_opening_.empty() && rest.starts_with(good_opening_)) ||
-          (!broken_opening_.empty() && rest.starts_with(broken_opening_)) ||
-          (good_opening_.empty() && broken_opening_.empty() && last_ == ',')) {
+      if (opens_a_record()) {
         mode_ = Mode::between;
         return;
       }

@@ -45,6 +45,7 @@ class RecordSplitter {
   std::optional<Record> scan_between();
   std::optional<Record> scan_record();
   std::optional<Record> scan_after_record();
+  [[nodiscard]] bool opens_a_record() const;
   void skip_rest_of_line();
   void skip_rest_of_record();
   std::optional<Record> take_structure(char c);

@@ -283,8 +283,8 @@ Dyadic ExpPoly::precise_bound(int order, const Dyadic& reach) const {
   const Dyadic far = reach.ceiling();
   for (const Wave& wave : waves(order)) {
     Dyadic size;
-    for (auto c = wave.polynomial.rbegin(); c != wave.polynomial.rend(); ++c) {
-      size = size * far + c->re.ceiling() + c->im.ceiling();
+    for (std::size_t j = wave.polynomial.size(); j-- > 0;) {
+      size = size * far + wave.polynomial[j].re.ceiling() + wave.polynomial[j].im.ceiling();
     }
     sum = sum + size;
   }

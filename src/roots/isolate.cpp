@@ -81,7 +81,7 @@ class Isolator {
     if (unresolved || piece.proposed) return split(x, {cut}, piece.proposed);
     std::vector<double> cuts = propose_cuts(series);
     if (cuts.empty()) cuts.push_back(cut);
-    split(x, cuts, true);
+    split(x, std::move(cuts), true);
   }
 
   /// Cuts that put each real eigenvalue, and each cluster near the axis, in a short piece of its own.
@@ -109,10 +109,10 @@ class Isolator {
     return cuts;
   }
 
-  void split(Interval x, const std::vector<double>& cuts, bool proposed) {
-    for (auto cut = cuts.rbegin(); cut != cuts.rend(); ++cut) {
-      pending_.push_back({{*cut, x.hi}, proposed});
-      x.hi = *cut;
+  void split(Interval x, std::vector<double> cuts, bool proposed) {
+    for (; !cuts.empty(); cuts.pop_back()) {
+      pending_.push_back({{cuts.back(), x.hi}, proposed});
+      x.hi = cuts.back();
     }
     pending_.push_back({x, proposed});
   }

@@ -126,6 +126,21 @@ TEST(Slop, MeasuresAPointFromTheSurfaceHoweverThinThePieces) {
             Status::miss);
 }
 
+TEST(Slop, HoldsAPointAtRoundedSeamsAndAtCracksOfOneUlp) {
+  const Body falling = dot_at({.position = {0, 1}, .velocity = {0, -4}});
+  for (const double radius : {1e-9, 0.005, 0.01, 0.02}) {
+    const Body tiles{Shape({{tile(-2, 0, -1, 0).vertices, radius}, {tile(0, 2, -1, 0).vertices, radius}})};
+    EXPECT_NEAR(solve(tiles, falling, with_slop(0.01)).t.lo, (1.01 - radius) / 4, 2e-4) << radius;
+  }
+  const Body cracked{Shape({tile(-2, -1e-16, -1, 0), Part{{{-1e-16, -1}, {2, -1}, {2, 0}, {1e-16, 0}}}})};
+  EXPECT_NEAR(solve(cracked, falling, with_slop(0.01)).t.lo, 0.2525, 1e-9);
+  const Body under_a_ball{Shape({tile(-2, 0, -1, 0), tile(0, 2, -1, 0), Part{{{0, 2}}, 1.001}})};
+  EXPECT_NEAR(solve(under_a_ball, falling, with_slop(0.01)).t.lo, 0.25275, 1e-9);
+  const Body flush{Shape({tile(-2, 0, -1, 0), Part{{{0, -0.25}, {2, -0.25}}, 0.25}})};
+  EXPECT_EQ(solve(flush, dot_at({.position = {-1, -0.001}, .velocity = {2, 0}}), with_slop(0.01)).status,
+            Status::miss);
+}
+
 TEST(Slop, LetsCrossedSegmentsPartAndStopsASmallBallAtTheCore) {
   const Body wall{Shape::segment({-2, 0}, {2, 0})};
   EXPECT_EQ(

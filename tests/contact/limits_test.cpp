@@ -46,6 +46,16 @@ TEST(Size, LargeBodiesPassThroughEachOtherInTwoEvents) {
   EXPECT_EQ(timeline.events.size(), 2U);
 }
 
+TEST(Size, CurvedOutlinesMeetCornerToCorner) {
+  std::vector<Vec2> hourglass;
+  for (const double side : {1.0, -1.0}) {
+    for (int i = -256; i <= 256; ++i) hourglass.push_back(side * Vec2{0.75 + i * i * 0x1p-18, i * 0x1p-8});
+  }
+  const Shape shape = Shape::polygon(hourglass);
+  EXPECT_TRUE(is_hit(solve({shape}, {shape, {.position = {0, 3}, .velocity = {0, -4}}}), 0.25,
+                     "entering 1 -1 edge-edge"));
+}
+
 TEST(Size, EveryEventOfManyTurnsIsListed) {
   const Timeline timeline =
       find_events({ground(), square({.position = {0, 1.2}, .angular_velocity = 1000 * pi})});

@@ -3,6 +3,8 @@
 #include "io/records.hpp"
 #include "support.hpp"
 
+#include <fmt/format.h>
+
 namespace osculate::test {
 namespace {
 
@@ -52,7 +54,7 @@ TEST(Records, SurviveABrokenNeighbour) {
        {"{", R"({"a":)", R"({"a":[)", R"({"a":[1,)", R"({"a":"x)", R"({"a":"x\)", R"({"a":[1})", "{}}",
         R"({"a":{}},"b":{}})", "hello {}", "[1, 2]", "[INFO] ready", "42", "// note"}) {
     EXPECT_EQ(outline("{}\n" + broken + "\n{}\n{}"), "1 2! 3 4 ") << broken;
-    EXPECT_EQ(outline(broken + "\n" + broken + "\n{}"), "1! 2! 3 ") << broken;
+    EXPECT_EQ(outline(fmt::format("{0}\n{0}\n{{}}", broken)), "1! 2! 3 ") << broken;
   }
 }
 
