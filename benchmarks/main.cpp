@@ -75,12 +75,19 @@ std::size_t run_regime(const Regime& regime, std::size_t count) {
       [&] { stats = time_of_impact(queries, impacts, {.threads = 1}); }};
   if (peer) contenders.emplace_back([&] { peer->run(peer_times); });
   const std::vector<double> ns = time_in_turns(contenders, count);
+  // The later stages are a hundred times slower, so they get a share of the queries.
+  const std::span<const Query> few = std::span(queries).first(count / 100 + 1);
+  std::vector<Impact> slow(few.size());
+  const std::function<void()> spectral = [&] {
+    time_of_impact(few, slow, {.method = Method::spectral, .threads = 1});
+  };
+  const double spectral_ns = time_in_turns({&spectral, 1}, few.size())[0];
   const Tally tally = judge(queries, impacts, peer_times);
 
   const auto percent = [](std::size_t part, std::size_t whole) {
     return 100 * static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1));
   };
-  fmt::print("{:<8}{:>9.0f}{:>10.0f}{:>10.3f}%{:>12}{:>8}", regime.name, ns[1], ns[0],
+  fmt::print("{:<8}{:>9.0f}{:>10.0f}{:>12.0f}{:>10.3f}%{:>12}{:>8}", regime.name, ns[1], ns[0], spectral_ns,
              percent(stats.filter, count), tally.collisions, tally.ours);
   if (peer) {
     fmt::print("  |{:>8.0f}{:>8}{:>6.1f}%{:>8.1f}x{:>8.1f}x  {}", ns[2], tally.theirs,
@@ -102,7 +109,8 @@ int run(std::span<char*> arguments) {
   }
   fmt::print("{} queries a regime, one thread, median of {} rounds\n", count, rounds);
   fmt::print(
-      "regime   batch ns single ns  by filter  collisions  missed  | peer ns  missed           batch   "
+      "regime   batch ns single ns spectral ns  by filter  collisions  missed  | peer ns  missed           "
+      "batch   "
       "single\n");
   std::size_t faults = 0;
   for (const Regime& regime : regimes) faults += run_regime(regime, count);
