@@ -35,7 +35,8 @@ State Encounter::state(Side side) {
   if (known) return *known;
   int least = 1;
   for (const PairTouch& touch : touches_) {
-    const bool through = side == Side::after && passes_through(now_, touch);
+    const bool through =
+        side == Side::after && passes_through(now_, touch) && state(Side::before) != State::penetrating;
     least = std::min(least, through ? -1 : sign_on(lead_of(now_, touch, side).germ, side));
   }
   known = least > 0                                           ? State::apart

@@ -13,7 +13,8 @@ class Encounter {
  public:
   Encounter(Scene& scene, Instant& instant);
 
-  /// A point that passes through a segment is `penetrating` after.
+  /// A point that passes through a segment is `penetrating` after, unless that would hide the end of an
+  /// overlap.
   [[nodiscard]] State state(Side side);
 
   /// Everything about the touch but its time. @pre The bodies touch at the instant.

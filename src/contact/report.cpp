@@ -22,7 +22,7 @@ struct Candidate {
 Candidate candidate_of(Snapshot& now, const PairTouch& touch, State after, std::size_t spots,
                        const std::function<bool(const Axis&)>& is_exposed) {
   const Lead whole = lead_of(now, touch, Side::after);
-  if (passes_through(now, touch)) {
+  if (after == State::penetrating && passes_through(now, touch)) {
     const Lead arrival = lead_of(now, touch, Side::before, &Axis::is_face);
     return {{arrival.germ.order, -1, arrival.germ.log_size, {}}, arrival.axis, 2, spots, false};
   }

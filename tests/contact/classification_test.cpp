@@ -183,6 +183,9 @@ TEST(ThinBodies, EnterWhenTheyPassThroughEachOther) {
             "apart: resting@0.25-0.75 exiting@0.75");
   const Body bounce = dot_at({.position = {-1, 0}, .velocity = {4, 0}, .acceleration = {-8, 0}});
   EXPECT_EQ(solve(wall, bounce, penetration).status, Status::miss);
+  // Passing a segment on the way out of a solid is still the way out.
+  const Body skinned{Shape({tile(-2, 0, -1, 1), wall.shape.parts()[0]})};
+  EXPECT_EQ(story(skinned, dot_at(across)), "penetrating: exiting@0.5");
   // A chain of segments has no hole at its joints.
   const Body chain{Shape({Part{{{0, -1}, {0, 0}}}, Part{{{0, 0}, {0, 1}}}})};
   EXPECT_TRUE(is_hit(solve(chain, dot_at(across), penetration), 0.5, "entering 1 -1 vertex-vertex"));
