@@ -161,7 +161,8 @@ std::optional<Record> RecordSplitter::scan_after_record() {
   }
   const char c = at_ < buffer_.size() ? buffer_[at_] : '\n';
   const bool follows = c == '\n' || c == '{' || c == byte_order_mark[0] || is_blank(c) || c == ',';
-  if (c == '"' || c == '}' || (!follows && array_line_ == 0 && !line_is_blank_)) {
+  const bool next_item = array_line_ != 0 && (c == ']' || last_ == ',');
+  if (c == '"' || c == '}' || !(follows || next_item || line_is_blank_)) {
     return refuse(fmt::format("there is text after the record's closing brace, on line {}", line_));
   }
   good_opening_ = opening();

@@ -62,7 +62,7 @@ TEST(Records, SurviveABrokenNeighbourInAnArray) {
   EXPECT_EQ(outline("[\n {\n  \"a\": [\n   {\n   }\n },\n {\n }\n]"), "2! 7 ");
   EXPECT_EQ(outline("[{}, null, {}]"), "1 1! 1 ");
   for (const std::string broken :
-       {R"({"id":[1})", R"({"id":{})", R"({"id":"x})", R"({"id":{}},"a":1})", "7"}) {
+       {R"({"id":[1})", R"({"id":{})", R"({"id":"x})", R"({"id":{}},"a":1})", R"({"id":0.1}25})", "7"}) {
     EXPECT_EQ(outline(R"([{"id":1}, )" + broken + R"(, {"id":3}, {"id":4}])"), "1 1! 1 1 ") << broken;
     EXPECT_EQ(outline("[" + broken + ",\n{\"id\":2},\n{\"id\":3}]"), "1! 2 3 ") << broken;
   }
