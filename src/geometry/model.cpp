@@ -63,6 +63,7 @@ void Model::add_piece(std::uint32_t part, const Outline& outline, const Ring& ri
     face.vertex = outline.corners[ring[i]];
     face.from = parts[part].vertices[face.vertex];
     face.to = parts[part].vertices[outline.corners[next]];
+    size = std::max(size, taxicab(face.from));
     face.tangent = unit(face.to - face.from);
     face.length = length(face.to - face.from);
     face.piece = static_cast<std::uint32_t>(pieces.size());

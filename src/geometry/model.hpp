@@ -70,6 +70,7 @@ struct Model {
   std::vector<std::uint32_t> seam_roots;
   std::vector<std::uint32_t> piece_roots;
   bool has_thin_piece = false;
+  double size = 0;  ///< The largest |x| + |y| of a vertex, which sets how far rounding can have moved a face.
 
  private:
   void add_piece(std::uint32_t part, const Outline& outline, const Ring& ring);

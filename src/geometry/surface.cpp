@@ -58,7 +58,7 @@ void add_surface(const Model& model, std::uint32_t face, Interval extent, std::v
     return along == line.length ? line.to : line.from + along * line.tangent;
   };
   // What counts is the side of the face that looks outward, so test a line just beyond rounding from it.
-  const double slack = 32 * roundoff * (taxicab(line.from) + magnitude(extent)) + underflow_pad;
+  const double slack = 32 * roundoff * (model.size + magnitude(extent)) + underflow_pad;
   const Vec2 outside = line.from + 4 * slack * line.normal();
   std::vector<Interval> covered;
   for_each_solid_near(model, {at(extent.lo), at(extent.hi), 8 * slack}, budget, [&](std::uint32_t piece) {

@@ -134,6 +134,9 @@ TEST(Slop, HoldsAPointAtRoundedSeamsAndAtCracksOfOneUlp) {
   }
   const Body cracked{Shape({tile(-2, -1e-16, -1, 0), Part{{{-1e-16, -1}, {2, -1}, {2, 0}, {1e-16, 0}}}})};
   EXPECT_NEAR(solve(cracked, falling, with_slop(0.01)).t.lo, 0.2525, 1e-9);
+  // A far corner's rounding leaves a wider crack.
+  const Body on_a_plain{Shape({tile(-1e4, -1e-12, -9, 0), tile(1e-12, 2, -1, 0)})};
+  EXPECT_NEAR(solve(on_a_plain, falling, with_slop(0.01)).t.lo, 0.2525, 1e-9);
   const Body under_a_ball{Shape({tile(-2, 0, -1, 0), tile(0, 2, -1, 0), Part{{{0, 2}}, 1.001}})};
   EXPECT_NEAR(solve(under_a_ball, falling, with_slop(0.01)).t.lo, 0.25275, 1e-9);
   const Body flush{Shape({tile(-2, 0, -1, 0), Part{{{0, -0.25}, {2, -0.25}}, 0.25}})};
