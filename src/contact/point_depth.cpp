@@ -28,8 +28,7 @@ class Probing {
     for (double reach = std::max(guess, passage.error()); reach < 0x1p52 * passage.error(); reach *= 4) {
       double least = infinity;
       for (const Stretch& stretch : surface_near(start.bounds(), reach)) {
-        least = std::min(least, distance_to(make_leaf({stretch.from, stretch.to, 0}, 0, 0, false), point) +
-                                    radius_at(stretch));
+        least = std::min(least, distance_to({stretch.from, stretch.to}, point) + radius_at(stretch));
       }
       if (least <= reach) return least + 2 * passage.error();
     }

@@ -132,8 +132,8 @@ std::optional<PairGap> measure(const Scene& scene, PiecePair pair, const Passage
 
 }  // namespace
 
-double distance_to(const Node& node, Vec2 point) {
-  return approach({node.bound.from, node.bound.to}, node.direction, point).distance;
+double distance_to(Arrow segment, Vec2 point) {
+  return approach(segment, unit(segment.to - segment.from), point).distance;
 }
 
 double least_distance(const Node& a, const Node& b, const Passage& passage) {
@@ -179,7 +179,6 @@ Vec2 world_normal(const Scene& scene, Probe probe, const Passage& passage, bool 
   if (probe.kind == Probe::Kind::corners) {
     const Vec2 vertex = scene.vertex(probe);
     way = passage.position(probe.owner, vertex) - face.from;
-
     if (taxicab(way) <= 2 * passage.travel(probe.owner, vertex)) {
       const Vec2 velocity = passage.velocity(probe.owner, vertex);
       const Vec2 acceleration = passage.acceleration(probe.owner, vertex);

@@ -13,8 +13,8 @@ namespace osculate::detail {
 /// `a` is of body 0 and `b` of body 1.
 [[nodiscard]] double least_distance(const Node& a, const Node& b, const Passage& passage);
 
-/// About the distance of a point from a node's segment, in that node's frame.
-[[nodiscard]] double distance_to(const Node& node, Vec2 point);
+/// About the distance of a point from a segment.
+[[nodiscard]] double distance_to(Arrow segment, Vec2 point);
 
 /// The body in whose frame two nodes are compared: that of the half-plane, or of the longer.
 inline int owner_of(const Node& a, const Node& b) {

@@ -5,6 +5,7 @@
 #include "contact/sunken.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 namespace osculate::detail {
@@ -124,7 +125,7 @@ void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& t
   }
 
   std::vector<std::size_t> ranking(touches.size());
-  for (std::size_t i = 0; i < ranking.size(); ++i) ranking[i] = i;
+  std::iota(ranking.begin(), ranking.end(), 0);
   std::iter_swap(ranking.begin(),
                  std::ranges::min_element(ranking, is_better, [&](std::size_t i) { return candidates[i]; }));
   std::stable_sort(ranking.begin() + 1, ranking.end(), [&](std::size_t i, std::size_t j) {

@@ -2,6 +2,7 @@
 
 #include "contact/proximity.hpp"
 #include "numeric/rounding.hpp"
+#include "roots/isolate.hpp"
 #include "roots/precise.hpp"
 
 namespace osculate::detail {
@@ -159,7 +160,7 @@ void Sweep::split_node(Cell cell, int body) {
 }
 
 void Sweep::split_time(Cell cell) {
-  const double cut = cell.span.lo * 0.5078125 + cell.span.hi * 0.4921875;
+  const double cut = cut_point(cell.span);
   cells_.push({cell.node, {cell.span.lo, cut}, cell.level + 1});
   cells_.push({cell.node, {cut, cell.span.hi}, cell.level + 1});
 }

@@ -18,9 +18,6 @@ constexpr std::size_t most_pieces = 1'000'000;
 constexpr std::size_t piece_cost = 6;
 constexpr std::size_t eigenvalue_cost = 40;
 
-/// Off centre, because roots like round numbers and a root on a cut is in two pieces.
-double cut_point(Interval x) { return x.lo * 0.5078125 + x.hi * 0.4921875; }
-
 class Isolator {
  public:
   Isolator(const SmoothFunction& f, Budget& budget) : f_(f), budget_(budget) {}

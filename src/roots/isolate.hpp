@@ -6,6 +6,9 @@
 
 namespace osculate::detail {
 
+/// Where to split a span: off centre, because roots like round numbers and a root on a cut is in two pieces.
+inline double cut_point(Interval x) { return x.lo * 0.5078125 + x.hi * 0.4921875; }
+
 /// `isolate_roots`, with its work counted.
 [[nodiscard]] std::vector<RootBracket> isolate(const SmoothFunction& f, Interval domain, Budget& budget);
 
