@@ -44,6 +44,7 @@ add_library(osculate
   contact/pair_touch.cpp
   contact/point_depth.cpp
   contact/proximity.cpp
+  contact/recorder.cpp
   contact/report.cpp
   contact/safe_time.cpp
   contact/scene.cpp
@@ -62,7 +63,10 @@ target_link_libraries(osculate PRIVATE Boost::headers Eigen3::Eigen hwy::hwy TBB
 set_target_properties(osculate PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(osculate PRIVATE -fno-semantic-interposition)
 
+add_subdirectory(testing)
+
 if(OSCULATE_BUILD_CLI)
   add_subdirectory(io)
+  add_subdirectory(fuzz)
   add_subdirectory(cli)
 endif()

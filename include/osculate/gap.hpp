@@ -25,6 +25,9 @@ struct GapRoot {
   /// Set if the deepest precision could not split a cluster of `term.order` roots: the gap is within this
   /// of zero there.
   std::optional<double> depth_bound;
+  /// An estimate of how far in time the root can move if each input is changed by half an ulp. At a root of
+  /// order m that is about the m-th root of the change. It is no part of any proof.
+  double condition = 0;
 };
 
 /// The signed distance of a moving point from a moving line, as a function of time.

@@ -25,6 +25,8 @@ inline constexpr std::size_t events = 250'000;
 inline constexpr double magnitude = 1e100;
 /// Units of work in one query. A unit is about one test of two bounding volumes.
 inline constexpr std::size_t work = 100'000'000;
+/// Bits to which a sine, a cosine or a square root is computed.
+inline constexpr int precision = 32'768;
 
 }  // namespace limits
 }  // namespace osculate

@@ -10,3 +10,4 @@
 #include <osculate/limits.hpp>
 #include <osculate/roots.hpp>
 #include <osculate/toi.hpp>
+#include <osculate/trace.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <osculate/interval.hpp>
+#include <osculate/limits.hpp>
 #include <osculate/motion.hpp>
 
 #include <cstdint>
@@ -26,6 +27,9 @@ struct Settings {
   double slop = 0;
   /// The widest bracket allowed, in units of time, down to 4 ulp. By default 1e-9 of the window's length.
   std::optional<double> tolerance{};
+  /// From 53 up. A query whose proof needs sines, cosines or square roots to more bits is refused, never
+  /// guessed at. Sums and products stay exact.
+  int max_precision = limits::precision;
 };
 
 struct Query {

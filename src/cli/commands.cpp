@@ -2,39 +2,21 @@
 
 #include "batch/stats.hpp"
 #include "cli/input.hpp"
+#include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "io/output.hpp"
-#include "io/plot.hpp"
 #include "io/query_json.hpp"
-#include "io/text.hpp"
 
 #include <osculate/limits.hpp>
 
 #include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 
-#include <cerrno>
 #include <chrono>
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
-#include <system_error>
 
 namespace osculate::cli {
 namespace {
-
-constexpr std::string_view one_body_only = "\"b\" is a list, which only the toi command takes";
-
-[[noreturn]] void fail_to_write(const std::string& name) {
-  throw Error("cannot write " + name + ": " + std::generic_category().message(errno));
-}
-
-void write_out(std::span<const std::string> texts) {
-  for (const std::string& text : texts) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_write("standard output");
-  }
-  if (std::fflush(stdout) != 0) fail_to_write("standard output");
-}
 
 template <class Work>
 void for_each_index(std::size_t count, Work work) {
@@ -142,16 +124,6 @@ void mention_refusals(const Totals& totals) {
     fmt::print(stderr, "osculate: {} of {} records refused\n", totals.refused, totals.queries);
 }
 
-std::string plot_record(const io::Heading& heading, const Query& query, Method method) {
-  if (!heading.error.empty()) throw Error(heading.error);
-  if (heading.others) throw Error(heading.message(one_body_only));
-  try {
-    return io::plot(query, io::plain_id(heading.id), method);
-  } catch (const Error& error) {
-    throw Error(heading.message(error.what()));
-  }
-}
-
 }  // namespace
 
 int run_toi(const Options& options) {
@@ -178,26 +150,6 @@ int run_events(const Options& options) {
       [&](Batch& batch, const io::Format& format) { answer_events(batch, format, options.batch.method); });
   mention_refusals(totals);
   return status;
-}
-
-int run_plot(const Options& options) {
-  if (std::error_code ignored; std::filesystem::equivalent(options.file, options.output, ignored))
-    throw Error("the picture would overwrite its input");
-  Input input(options.file);
-  for (std::vector<io::Record> records; !(records = input.next(1)).empty();) {
-    Query query;
-    const io::Heading heading = io::read_query(records[0], options.defaults, query);
-    if (options.id && io::plain_id(heading.id) != *options.id && heading.id != io::json_string(*options.id))
-      continue;
-    const std::string svg = plot_record(heading, query, options.batch.method);
-    if (options.output == "-") {
-      write_out({&svg, 1});
-    } else if (!(std::ofstream(options.output, std::ios::binary) << svg << std::flush)) {
-      fail_to_write(options.output);
-    }
-    return exit_done;
-  }
-  throw Error(options.id ? "no query has the id " + *options.id : "the file holds no query");
 }
 
 }  // namespace osculate::cli

@@ -11,13 +11,16 @@ inline constexpr int exit_done = 0;
 inline constexpr int exit_refused = 1;
 inline constexpr int exit_usage = 2;
 
-/// The flags of all commands.
+inline constexpr std::string_view one_body_only = "\"b\" is a list, which only the toi command takes";
+
+/// The flags of the commands that read queries.
 struct Options {
   std::string file;
   Settings defaults;
   BatchOptions batch;
   bool json = false;
   bool stats = false;
+  bool events = false;
   std::string output = "-";
   std::optional<std::string> id;
 };
@@ -26,5 +29,6 @@ struct Options {
 int run_toi(const Options& options);
 int run_events(const Options& options);
 int run_plot(const Options& options);
+int run_trace(const Options& options);
 
 }  // namespace osculate::cli

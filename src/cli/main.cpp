@@ -1,28 +1,17 @@
 #include "cli/commands.hpp"
+#include "cli/flags.hpp"
+#include "cli/fuzzing.hpp"
 
 #include <osculate/limits.hpp>
 
 #include <oneapi/tbb/global_control.h>
-#include <CLI/CLI.hpp>
-
-#include <cstdlib>
 #include <iostream>
-#include <map>
 
 namespace osculate::cli {
 namespace {
 
-template <class Value>
-void add_choice(CLI::App& command, const std::string& flag, Value& target,
-                std::map<std::string, Value> choices, const std::string& help) {
-  std::vector<std::string> words;
-  words.reserve(choices.size());
-  for (const auto& choice : choices) words.push_back(choice.first);
-  command
-      .add_option_function<std::string>(
-          flag, [&target, choices](const std::string& word) { target = choices.at(word); }, help)
-      ->check(CLI::IsMember(words));
-}
+const std::map<std::string, First> first_choices{{"contact", First::contact},
+                                                 {"penetration", First::penetration}};
 
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, Options& options) {
   CLI::App& command = *app.add_subcommand(name, help);
@@ -33,24 +22,24 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   add_choice(command, "--method", options.batch.method,
              {{"auto", Method::automatic}, {"spectral", Method::spectral}},
              "spectral skips the fast filter (default auto)");
+  add_number(command, "--max-precision", options.defaults.max_precision, 53, limits::precision,
+             "Refuse a query whose proof needs more bits (default 32768)");
   return command;
 }
 
-void add_stream_flags(CLI::App& command, Options& options) {
+void add_answer_flags(CLI::App& command, Options& options) {
   command.add_flag("--json", options.json, "Write JSON Lines instead of a table");
-  // Read here, since CLI11 goes by way of long double and can miss the nearest double.
-  const auto read_tolerance = [&options](const std::string& text) {
-    char* end = nullptr;
-    const double value = std::strtod(text.c_str(), &end);
-    if (text.empty() || *end != '\0' || !(value >= 0 && value <= limits::magnitude)) {
-      throw CLI::ValidationError("--tolerance", "expected a number from 0 to 1e100, found " + text);
-    }
-    options.defaults.tolerance = value;
-  };
-  command
-      .add_option_function<std::string>("--tolerance", read_tolerance,
-                                        "The widest bracket, in units of time (default 1e-9 of the window)")
-      ->type_name("NUMBER");
+  add_number(command, "--tolerance", options.defaults.tolerance, 0.0, limits::magnitude,
+             "The widest bracket, in units of time (default 1e-9 of the window)");
+}
+
+void add_first_flag(CLI::App& command, First& first) {
+  add_choice(command, "--first", first, first_choices,
+             "Stop at any touch (the default), or pass over grazes and sliding");
+}
+
+void add_stream_flags(CLI::App& command, Options& options) {
+  add_answer_flags(command, options);
   command.add_option("--threads", options.batch.threads, "At most this many threads (default 0: one a core)")
       ->check(CLI::Range(0, 65536));
   const auto refuse_gpu = [](const std::string& word) {
@@ -62,20 +51,70 @@ void add_stream_flags(CLI::App& command, Options& options) {
   command.get_option("--backend")->transform(CLI::Validator(refuse_gpu, ""));
 }
 
+void add_draw_flags(CLI::App& command, fuzz::Draw& draw) {
+  std::map<std::string, std::optional<Family>> choices{{"all", std::nullopt}};
+  for (const Family family : families()) choices.emplace(name(family), family);
+  add_choice(command, "--family", draw.kind.family, choices, "Which cases (default all)");
+  add_number<std::uint64_t>(command, "--count", draw.count, 0, INT64_MAX, "How many (default 1000)");
+  add_number<std::uint64_t>(command, "--seed", draw.seed, 0, UINT64_MAX, "Of the cases (default 1)");
+  add_number(command, "--order", draw.kind.order, 1, 8, "Of the tangency (default: any)");
+  add_number(command, "--distance", draw.kind.distance, -0x1p-6, 0x1p-6,
+             "The gap where the touch would be exact; negative is too deep (default: any)");
+  const auto read_shard = [&draw](const std::string& text) {
+    const std::size_t slash = text.find('/');
+    if (slash == std::string::npos) throw CLI::ValidationError("--shard", "expected I/N, such as 1/4");
+    draw.shards = read_number<std::uint64_t>("--shard", text.substr(slash + 1), 1, INT32_MAX);
+    draw.shard = read_number<std::uint64_t>("--shard", text.substr(0, slash), 1, draw.shards) - 1;
+  };
+  command.add_option_function<std::string>("--shard", read_shard, "Only share I of N of the cases, from 1")
+      ->type_name("I/N");
+  command.callback([&draw] {
+    try {
+      static_cast<void>(draw.at(0));
+    } catch (const Error& error) {
+      throw CLI::ValidationError(error.what());
+    }
+  });
+}
+
+CLI::App& add_fuzz(CLI::App& app, FuzzOptions& options) {
+  CLI::App& command = *app.add_subcommand("fuzz", "Find, sort and shrink the faults of another engine");
+  fuzz::Campaign& campaign = options.campaign;
+  command
+      .add_option("--against", campaign.adapter.command,
+                  "A shell command that reads queries as JSON Lines, and answers as toi --json does")
+      ->type_name("COMMAND")
+      ->required();
+  add_draw_flags(command, campaign.draw);
+  add_first_flag(command, campaign.rules.first);
+  add_number(command, "--tolerance", campaign.rules.tolerance, 0.0, 1.0,
+             "How far off a time may be, as a share of the window (default 1e-9)");
+  add_number(command, "--margin", campaign.rules.margin, 0.0, 1e9,
+             "How far apart the bodies may be stopped, or how far in they may be let (default 0)");
+  add_number(command, "--timeout", campaign.adapter.patience, 0.001, 86400.0,
+             "Seconds without an answer that count as a hang (default 10)");
+  add_number<std::size_t>(command, "--max-hangs", campaign.most_hangs, 1, INT32_MAX,
+                          "Stop after so many (default 10)");
+  add_number<std::size_t>(command, "--keep", campaign.keep, 0, INT32_MAX,
+                          "Shrink and save so many of each fault (default 3)");
+  command.add_option("-o,--output", options.folder, "The folder to save them in (default: faults)");
+  command.add_flag("--json", options.json, "Write JSON Lines instead of a table");
+  return command;
+}
+
 int run(int argc, char** argv) {
   Options options;
+  FuzzOptions fuzzing;
   CLI::App app(
       "When two moving, spinning shapes first touch, and how: a miss is a proof, a hit a tight bracket.",
       "osculate");
   app.set_version_flag("--version", "osculate " OSCULATE_VERSION);
-  app.footer("Exit status: 0 done, 1 some input was refused, 2 wrong usage.");
+  app.footer("Exit status: 0 done, 1 some input was refused or fuzz found a fault, 2 wrong usage.");
   app.require_subcommand(0, 1);
 
   CLI::App& toi = add_command(app, "toi", "The time of impact of each query", options);
   add_stream_flags(toi, options);
-  add_choice(toi, "--first", options.defaults.first,
-             {{"contact", First::contact}, {"penetration", First::penetration}},
-             "Stop at any touch (the default), or pass over grazes and sliding");
+  add_first_flag(toi, options.defaults.first);
   toi.add_flag("--stats", options.stats, "Write counts and the solver's time to standard error, as JSON");
 
   CLI::App& events = add_command(app, "events", "Every touch in each query's window", options);
@@ -85,6 +124,19 @@ int run(int argc, char** argv) {
       app, "plot", "An SVG picture of one query: the swept shapes, and the gap with its roots", options);
   plot.add_option("-o,--output", options.output, "The file to write (default: standard output)");
   plot.add_option("--id", options.id, "The query to draw (default: the first)");
+
+  CLI::App& trace = add_command(app, "trace", "How one query was answered, step by step", options);
+  add_answer_flags(trace, options);
+  add_first_flag(trace, options.defaults.first);
+  trace.add_option("--id", options.id, "The query to trace (default: the first)");
+  trace.add_flag("--events", options.events, "Trace the search for every touch, and not for the first");
+
+  CLI::App& generate =
+      *app.add_subcommand("generate", "Hard queries as JSON Lines, with their right answers");
+  add_draw_flags(generate, fuzzing.campaign.draw);
+  generate.add_flag("--json", fuzzing.json, "Changes nothing: queries are always JSON Lines");
+
+  const CLI::App& fuzz = add_fuzz(app, fuzzing);
 
   try {
     app.parse(argc, argv);
@@ -98,6 +150,9 @@ int run(int argc, char** argv) {
   std::optional<tbb::global_control> limit;
   if (options.batch.threads > 0)
     limit.emplace(tbb::global_control::max_allowed_parallelism, options.batch.threads);
+  if (generate.parsed()) return run_generate(fuzzing.campaign.draw);
+  if (fuzz.parsed()) return run_fuzz(fuzzing);
+  if (trace.parsed()) return run_trace(options);
   return toi.parsed() ? run_toi(options) : events.parsed() ? run_events(options) : run_plot(options);
 }
 

@@ -32,23 +32,32 @@ void collect(Inquiry& inquiry, Interval window, Timeline& timeline) {
   }
 }
 
-}  // namespace
-
-Timeline find_events(const Query& query, Method method) {
-  const detail::DefaultEnvironment environment;
+Timeline timeline_of(const Query& query, Method method, Trace* trace) {
+  const DefaultEnvironment environment;
   Timeline timeline;
   try {
     Settings settings = query.settings;
     settings.first = First::contact;
     const std::optional<double> clear_until =
-        method == Method::spectral ? settings.window.lo : filter_until(query.a, query.b, settings);
+        method == Method::spectral ? settings.window.lo : filter_until(query.a, query.b, settings, trace);
     if (!clear_until) return timeline;
-    Inquiry inquiry(query.a, query.b, settings, *clear_until);
+    Budget budget = budget_for(settings);
+    Recorder recorder(trace, budget);
+    Inquiry inquiry(query.a, query.b, settings, *clear_until, budget, recorder.if_wanted());
     collect(inquiry, settings.window, timeline);
   } catch (const Error& error) {
     timeline = {State::apart, {}, error.what()};
   }
   return timeline;
+}
+
+}  // namespace
+
+Timeline find_events(const Query& query, Method method) { return timeline_of(query, method, nullptr); }
+
+Timeline trace_events(const Query& query, Trace& trace, Method method) {
+  trace = {};
+  return timeline_of(query, method, &trace);
 }
 
 }  // namespace osculate

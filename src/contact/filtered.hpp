@@ -24,7 +24,8 @@ inline double slop_of(const Settings& settings) {
   const Hull& hull_b = ShapeData::of(b.shape).hull();
   const double tolerance = settings.tolerance.value_or(1e30);
   if (hull_a.count == 0 || hull_b.count == 0 || (hull_a.half_plane && hull_b.half_plane) ||
-      !(settings.separation >= 0 && settings.slop >= 0 && tolerance >= 0 &&
+      !(settings.separation >= 0 && settings.slop >= 0 && tolerance >= 0 && settings.max_precision >= 53 &&
+        settings.max_precision <= limits::precision &&
         settings.separation + settings.slop + tolerance <= 1e30)) {
     return false;
   }

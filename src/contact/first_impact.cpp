@@ -28,11 +28,15 @@ bool is_remote(const Body& a, const Body& b, const Settings& settings) {
 
 /// Each hit's own safe time says nothing of the other bodies.
 double safe_for_all(const Body& a, std::span<const Body> others, const Settings& settings, double latest) {
+  std::deque<Budget> budgets;
   std::deque<Inquiry> inquiries;
   std::vector<const Scene*> scenes;
   for (const Body& b : others) {
     if (!is_remote(a, b, settings))
-      scenes.push_back(&inquiries.emplace_back(a, b, settings, settings.window.lo).scene());
+      scenes.push_back(
+          &inquiries
+               .emplace_back(a, b, settings, settings.window.lo, budgets.emplace_back(budget_for(settings)))
+               .scene());
   }
   return safe_time(scenes, settings.window.lo, latest);
 }

@@ -16,10 +16,11 @@ const Settings& checked(const Body& a, const Body& b, const Settings& settings) 
 
 }  // namespace
 
-Inquiry::Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until,
-                 Threshold threshold)
+Inquiry::Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until, Budget& budget,
+                 Recorder* recorder, Threshold threshold)
     : settings_(checked(a, b, settings)),
-      scene_(a, b, clock_for(a, b, settings.window), settings.separation, budget_),
+      recorder_(recorder),
+      scene_(a, b, clock_for(a, b, settings.window), settings.separation, budget),
       start_(scene_.clock().local(clear_until)),
       end_(scene_.clock().local(settings.window.hi)),
       start_pending_(clear_until == settings.window.lo) {
@@ -49,7 +50,7 @@ Inquiry::Inquiry(const Body& a, const Body& b, const Settings& settings, double 
 /// With a slop the search takes in the seams, which are many and long. None can matter before the outlines
 /// touch.
 void Inquiry::skip_to_first_touch() {
-  Sweep outlines(scene_, start_, {start_.bounds().lo, end_.bounds().hi});
+  Sweep outlines(scene_, start_, {start_.bounds().lo, end_.bounds().hi}, recorder_);
   const Instant* first = outlines.next();
   start_ = Instant(first == nullptr ? end_.lo() : std::clamp(first->lo(), start_.lo(), end_.lo()));
   start_pending_ = true;
@@ -57,16 +58,16 @@ void Inquiry::skip_to_first_touch() {
 
 Instant* Inquiry::next() {
   if (std::exchange(start_pending_, false)) return &start_;
-  if (!sweep_) sweep_.emplace(scene_, start_, Interval{start_.bounds().lo, end_.bounds().hi});
+  if (!sweep_) sweep_.emplace(scene_, start_, Interval{start_.bounds().lo, end_.bounds().hi}, recorder_);
   Instant* instant = sweep_->next();
-  return instant != nullptr && compare(*instant, end_, budget_) <= 0 ? instant : nullptr;
+  return instant != nullptr && compare(*instant, end_, scene_.budget()) <= 0 ? instant : nullptr;
 }
 
 Interval Inquiry::bracket(Instant& instant) {
   const Interval window = settings_.window;
   const double tolerance = settings_.tolerance.value_or(default_tolerance(window));
   // Two thresholds' brackets are joined, so each must be narrow.
-  return scene_.clock().bracket(instant, window, threshold_error_ ? 0 : tolerance, budget_);
+  return scene_.clock().bracket(instant, window, threshold_error_ ? 0 : tolerance, scene_.budget());
 }
 
 }  // namespace osculate::detail

@@ -19,8 +19,8 @@ class Inquiry {
   /// start up to `clear_until`, unless that is the start.
   ///
   /// @throws Error if the query is invalid or past a limit; so may every member.
-  Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until,
-          Threshold threshold = Threshold::shallow);
+  Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until, Budget& budget,
+          Recorder* recorder = nullptr, Threshold threshold = Threshold::shallow);
   Inquiry(const Inquiry&) = delete;
   Inquiry(Inquiry&&) = delete;
   Inquiry& operator=(const Inquiry&) = delete;
@@ -29,7 +29,7 @@ class Inquiry {
 
   [[nodiscard]] Scene& scene() { return scene_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
-  [[nodiscard]] bool used_precise() const { return budget_.used_precise(); }
+  [[nodiscard]] Recorder* recorder() const { return recorder_; }
   /// Set if the threshold was rounded: the distance between the shallow one and the deep one.
   [[nodiscard]] std::optional<double> threshold_error() const { return threshold_error_; }
 
@@ -46,7 +46,7 @@ class Inquiry {
   void skip_to_first_touch();
 
   Settings settings_;
-  Budget budget_;
+  Recorder* recorder_;
   Scene scene_;
   Instant start_;
   Instant end_;

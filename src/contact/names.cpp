@@ -1,4 +1,4 @@
-#include <osculate/toi.hpp>
+#include <osculate/trace.hpp>
 
 #include <array>
 
@@ -32,6 +32,14 @@ std::string_view name(Status status) noexcept {
 
 std::string_view name(Stage stage) noexcept {
   return look_up(stage, std::array{"filter", "spectral", "precise"});
+}
+
+std::string_view name(PieceTrace::Outcome outcome) noexcept {
+  return look_up(outcome, std::array{"excluded", "monotone", "split", "undecided"});
+}
+
+std::string_view name(SearchTrace::Measure measure) noexcept {
+  return look_up(measure, std::array{"height", "along-edge", "squared-distance"});
 }
 
 }  // namespace osculate

@@ -48,7 +48,7 @@ class Probing {
       capsules.push_back({{stretch.from, stretch.to}, std::max(depth - radius_at(stretch), thinnest)});
     const Body lining{Shape(std::move(capsules)), scene_.body(0).motion};
 
-    Inquiry inquiry(lining, scene_.body(1), settings_, settings_.window.lo);
+    Inquiry inquiry(lining, scene_.body(1), settings_, settings_.window.lo, scene_.budget());
     while (Instant* instant = inquiry.next()) {
       if (instant->lo() > scene_.clock().local(latest)) break;
       Encounter encounter(inquiry.scene(), *instant);

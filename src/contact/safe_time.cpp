@@ -2,6 +2,7 @@
 
 #include "contact/encounter.hpp"
 #include "contact/proximity.hpp"
+#include "geometry/numbers.hpp"
 #include "numeric/rounding.hpp"
 
 #include <algorithm>
@@ -45,12 +46,8 @@ double first_step(const Scene& scene, double lo) {
 // A position has at most four roundings, an angle two, and placing a point adds less than 8u of its arm.
 // If t² underflows, the acceleration magnifies that.
 double pose_error(const Body& body, double t) {
-  const Motion& m = body.motion;
-  const double far = std::abs(t);
-  const double place = taxicab(m.position) + (taxicab(m.velocity) + taxicab(m.acceleration) * far) * far;
-  const double arm = ShapeData::of(body.shape).reach() + taxicab(m.centre);
-  return 8 * roundoff * (place + arm * (2 + std::abs(m.angle) + std::abs(m.angular_velocity) * far)) +
-         taxicab(m.acceleration) * DBL_MIN + underflow_pad;
+  return 8 * roundoff * size_of_terms(body.motion, ShapeData::of(body.shape).reach(), t) +
+         taxicab(body.motion.acceleration) * DBL_MIN + underflow_pad;
 }
 
 double safe_time(std::span<const Scene* const> scenes, double start, double lo) {

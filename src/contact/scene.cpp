@@ -23,6 +23,8 @@ void check_query(const Body& a, const Body& b, const Settings& settings) {
   check_size(settings.separation, "", "the separation");
   check_size(settings.slop, "", "the slop");
   if (settings.tolerance) check_size(*settings.tolerance, "", "the tolerance");
+  if (settings.max_precision < 53 || settings.max_precision > limits::precision)
+    throw Error("max_precision must be from 53 to " + std::to_string(limits::precision) + " bits");
   if (ShapeData::of(a.shape).has_half_plane() && ShapeData::of(b.shape).has_half_plane()) {
     throw Error("both bodies have a half-plane; at most one of them may");
   }

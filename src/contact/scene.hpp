@@ -43,6 +43,9 @@ struct Clearance {
 /// @throws Error if the query is invalid or past a limit.
 void check_query(const Body& a, const Body& b, const Settings& settings);
 
+/// What one query may spend.
+inline Budget budget_for(const Settings& settings) { return Budget(limits::work, settings.max_precision); }
+
 /// Two bodies over a window: what the spectral and precise stages share while they answer one query.
 class Scene {
  public:

@@ -19,8 +19,9 @@ bool may_be_zero(Interval x) { return !(x.lo > 0 || x.hi < 0); }
 
 }  // namespace
 
-Sweep::Sweep(Scene& scene, Instant start, Interval span)
+Sweep::Sweep(Scene& scene, Instant start, Interval span, Recorder* recorder)
     : scene_(scene),
+      recorder_(recorder),
       last_(std::move(start)),
       depth_(scene.allowed_depth().enclosure().hi),
       end_(span.hi),
@@ -214,7 +215,8 @@ void Sweep::add_roots(Probe touch, Probe zero, Interval span) {
   if (!may_be_zero(scene_.estimate(zero, scene_.passage(span)))) return;
   const std::shared_ptr<const ExpPoly> f = scene_.gap(zero).function();
   if (f->is_zero()) return;
-  for (Instant& root : find_roots(f, span, scene_.budget())) {
+  for (Instant& root :
+       recorder_ == nullptr ? find_roots(f, span, scene_.budget()) : recorder_->search(scene_, zero, span)) {
     if (!may_touch(touch, scene_.passage(root.bounds()))) continue;
     // A snapshot places the bodies by the bracket, so that must be narrow.
     if (radius(root.bounds()) > 0x1p-40) root.refine(56, scene_.budget());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "contact/recorder.hpp"
 #include "contact/scene.hpp"
 
 #include <list>
@@ -20,7 +21,7 @@ namespace osculate::detail {
 class Sweep {
  public:
   /// The candidates after `start`, in a span of local time. The last ones may lie a rounding beyond it.
-  Sweep(Scene& scene, Instant start, Interval span);
+  Sweep(Scene& scene, Instant start, Interval span, Recorder* recorder);
 
   /// The next candidate, or null. It is valid until the next call.
   [[nodiscard]] Instant* next();
@@ -55,6 +56,7 @@ class Sweep {
   [[nodiscard]] std::optional<Found> take();
 
   Scene& scene_;
+  Recorder* recorder_;
   Instant last_;
   double depth_;
   double end_;

@@ -17,10 +17,12 @@ namespace {
 
 void report_overlap(Scene& scene, const Instant& start, Impact& impact) {
   impact.status = Status::overlap;
-  Depth depth = depth_at(scene, start.lo(), 128);
+  const auto is_lost = [](const Ball& depth) { return depth.middle <= depth.radius.scaled(56); };
+  Depth depth = depth_at(scene, start.lo(), scene.budget().capped(first_bits));
   // A depth that is lost in that precision is measured again, down to the least double.
-  if (depth.value.middle <= depth.value.radius.scaled(56)) depth = depth_at(scene, start.lo(), 1536);
-  impact.depth = std::max(depth.value.middle.enclosure().hi, DBL_TRUE_MIN);
+  if (is_lost(depth.value)) depth = depth_at(scene, start.lo(), scene.budget().capped(1536));
+  const Dyadic most = depth.value.middle + (is_lost(depth.value) ? depth.value.radius : Dyadic());
+  impact.depth = std::max(most.enclosure().hi, DBL_TRUE_MIN);
   impact.normal = depth.normal;
 }
 
@@ -46,7 +48,7 @@ Impact search(Inquiry& inquiry) {
     }
     impact.depth_bound = std::max(impact.depth_bound, encounter.depth_bound());
   }
-  impact.stage = inquiry.used_precise() ? Stage::precise : Stage::spectral;
+  impact.stage = inquiry.scene().budget().used_precise() ? Stage::precise : Stage::spectral;
   return impact;
 }
 
@@ -54,7 +56,8 @@ Impact search(Inquiry& inquiry) {
 /// one is a proof. If only the shallow one is hit there, the gap came within rounding of the threshold.
 void check_against_deep(Inquiry& shallow, double clear_until, Impact& impact) {
   const Settings& settings = shallow.settings();
-  Inquiry inquiry(shallow.scene().body(0), shallow.scene().body(1), settings, clear_until, Threshold::deep);
+  Inquiry inquiry(shallow.scene().body(0), shallow.scene().body(1), settings, clear_until,
+                  shallow.scene().budget(), shallow.recorder(), Threshold::deep);
   Impact deep = search(inquiry);
   const double near = impact.t.hi + 0x1p-40 * (settings.window.hi - settings.window.lo);
   if (deep.status == Status::hit && deep.t.lo <= near) {
@@ -87,9 +90,17 @@ Impact answer(Inquiry& inquiry, double clear_until) {
   return impact;
 }
 
-std::optional<Verdict> try_filter(const Body& a, const Body& b, const Settings& settings) {
+std::optional<Verdict> try_filter(const Body& a, const Body& b, const Settings& settings, Trace* trace) {
   Task task{};
-  return make_task(a, b, settings, task) ? std::optional(run_filter(task)) : std::nullopt;
+  if (!make_task(a, b, settings, task)) return std::nullopt;
+  return run_filter(task, [trace](double t) {
+    if (trace == nullptr) return;
+    if (trace->filter_times.size() < Trace::most_steps) {
+      trace->filter_times.push_back(t);
+    } else {
+      trace->truncated = true;
+    }
+  });
 }
 
 }  // namespace
@@ -101,27 +112,29 @@ Impact refusal(const Error& error, const Settings& settings) {
   return impact;
 }
 
-Impact solve_after(const Body& a, const Body& b, const Settings& settings, double clear_until) {
+Impact solve_after(const Body& a, const Body& b, const Settings& settings, double clear_until, Trace* trace) {
   try {
-    Inquiry inquiry(a, b, settings, clear_until);
+    Budget budget = budget_for(settings);
+    Recorder recorder(trace, budget);
+    Inquiry inquiry(a, b, settings, clear_until, budget, recorder.if_wanted());
     return answer(inquiry, clear_until);
   } catch (const Error& error) {
     return refusal(error, settings);
   }
 }
 
-Impact solve(const Body& a, const Body& b, const Settings& settings, Method method) {
+Impact solve(const Body& a, const Body& b, const Settings& settings, Method method, Trace* trace) {
   const std::optional<Verdict> verdict =
-      method == Method::spectral ? std::nullopt : try_filter(a, b, settings);
+      method == Method::spectral ? std::nullopt : try_filter(a, b, settings, trace);
   Impact impact;
   if (!verdict || !accept_verdict(a, b, settings, *verdict, impact)) {
-    impact = solve_after(a, b, settings, verdict ? verdict->lo : settings.window.lo);
+    impact = solve_after(a, b, settings, verdict ? verdict->lo : settings.window.lo, trace);
   }
   return impact;
 }
 
-std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings) {
-  const std::optional<Verdict> verdict = try_filter(a, b, settings);
+std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings, Trace* trace) {
+  const std::optional<Verdict> verdict = try_filter(a, b, settings, trace);
   if (!verdict) return settings.window.lo;
   return verdict->outcome == Outcome::miss ? std::nullopt : std::optional(verdict->lo);
 }
@@ -131,6 +144,12 @@ std::optional<double> filter_until(const Body& a, const Body& b, const Settings&
 Impact time_of_impact(const Query& query, Method method) {
   const detail::DefaultEnvironment environment;
   return detail::solve(query.a, query.b, query.settings, method);
+}
+
+Impact trace_impact(const Query& query, Trace& trace, Method method) {
+  const detail::DefaultEnvironment environment;
+  trace = {};
+  return detail::solve(query.a, query.b, query.settings, method, &trace);
 }
 
 }  // namespace osculate

@@ -2,6 +2,7 @@
 
 #include <osculate/limits.hpp>
 #include <osculate/toi.hpp>
+#include <osculate/trace.hpp>
 
 namespace osculate::detail {
 
@@ -9,13 +10,16 @@ namespace osculate::detail {
 [[nodiscard]] Impact refusal(const Error& error, const Settings& settings);
 
 /// The spectral and precise stages, for what the filter left after `clear_until`. Errors go in the result.
-[[nodiscard]] Impact solve_after(const Body& a, const Body& b, const Settings& settings, double clear_until);
+[[nodiscard]] Impact solve_after(const Body& a, const Body& b, const Settings& settings, double clear_until,
+                                 Trace* trace = nullptr);
 
 /// All the stages.
-[[nodiscard]] Impact solve(const Body& a, const Body& b, const Settings& settings, Method method);
+[[nodiscard]] Impact solve(const Body& a, const Body& b, const Settings& settings, Method method,
+                           Trace* trace = nullptr);
 
 /// The time up to which the filter proves two bodies apart: the window's start if it proves nothing, and
 /// nothing if that is all of the window.
-[[nodiscard]] std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings);
+[[nodiscard]] std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings,
+                                                 Trace* trace);
 
 }  // namespace osculate::detail

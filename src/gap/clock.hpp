@@ -23,6 +23,12 @@ class Clock {
     return {local(t.lo).enclosure().lo, local(t.hi).enclosure().hi};
   }
 
+  /// Doubles around a span of local time.
+  [[nodiscard]] Interval world(Interval u) const {
+    return {(origin_ + Dyadic(u.lo).scaled(scale_)).enclosure().lo,
+            (origin_ + Dyadic(u.hi).scaled(scale_)).enclosure().hi};
+  }
+
   /// Doubles around the time of `instant`, at most `tolerance` or 2 ulp apart, and within `window`. The
   /// lower one is after the window's start whenever that is possible. @pre The instant is in the window.
   [[nodiscard]] Interval bracket(Instant& instant, Interval window, double tolerance, Budget& budget) const;

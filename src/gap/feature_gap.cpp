@@ -88,6 +88,25 @@ Germ FeatureGap::germ(Instant& instant, Budget& budget) const {
   return germ;
 }
 
+// A change e in the function moves a root by about the least h at which some term of its Taylor series,
+// |f⁽ᵏ⁾| hᵏ / k!, reaches e. That also holds for a simple root that is nearly a multiple one.
+GapRoot FeatureGap::describe(Instant& root, const Clock& clock, Interval window, double size,
+                             Budget& budget) const {
+  const Germ term = germ(root, budget);
+  const Interval t = clock.bracket(root, window, 0, budget);
+  const Dyadic moved = Dyadic(std::max(size, DBL_TRUE_MIN)).scaled(-53);
+  double change = (is_line() ? log_size(moved) + log_size(direction_squared_) / 2
+                             : log_size(moved * (moved + abs(clearance_).scaled(1)))) -
+                  f_->exponent();
+  double shift = infinity;
+  for (int k = 1; k <= f_->highest_order(); ++k) {
+    change += std::log2(k);
+    const Ball slope = f_->precise(k, root.lo(), 2 * first_bits);
+    if (slope.strict_sign() != 0) shift = std::min(shift, (change - log_size(slope.middle)) / k);
+  }
+  return {t, {term.order, term.sign}, term.depth_bound(), std::exp2(shift + clock.scale())};
+}
+
 Ball FeatureGap::precise(const Dyadic& u, int bits) const {
   const Ball held = f_->precise(0, u, is_line() ? bits : 2 * bits);
   const Dyadic value = held.middle.scaled(f_->exponent());
@@ -108,6 +127,7 @@ Ball FeatureGap::precise(const Dyadic& u, int bits) const {
 
 Interval FeatureGap::as_length(Interval value) const {
   if (value == Interval{}) return value;
+  if (!is_line()) return scaled(value, f_->exponent());
   const Dyadic size = square_root(direction_squared_, 60);
   const double head = size.scaled(-size.top_bit()).nearest();
   return scaled(value / Interval{below(head), above(head)}, f_->exponent() - size.top_bit());

@@ -4,6 +4,8 @@
 #include "roots/exp_poly.hpp"
 #include "roots/instant.hpp"
 
+#include <osculate/gap.hpp>
+
 #include <memory>
 #include <vector>
 
@@ -28,6 +30,10 @@ class FeatureGap {
   /// The leading term of the gap itself, with its size and its doubt as lengths.
   [[nodiscard]] Germ germ(Instant& instant, Budget& budget) const;
 
+  /// Describes a root in a window. `size` is that of the terms that place the two features.
+  [[nodiscard]] GapRoot describe(Instant& root, const Clock& clock, Interval window, double size,
+                                 Budget& budget) const;
+
   /// The gap at `u`, to about `bits` bits of the terms that make it up. The radius is 0 if no step had to
   /// round.
   [[nodiscard]] Ball precise(const Dyadic& u, int bits) const;
@@ -35,7 +41,8 @@ class FeatureGap {
   /// Enclosures of the derivatives at `u`, from order 0 to `order`.
   [[nodiscard]] std::vector<Interval> derivatives(int order, double u) const;
 
-  /// Turns a value of `function()`, or of a derivative, into one of the gap. @pre It is a line's gap.
+  /// Turns a value of `function()`, or of a derivative, into one of a line's gap, or of two points'
+  /// difference of squares.
   [[nodiscard]] Interval as_length(Interval value) const;
 
  private:

@@ -35,6 +35,11 @@ struct Recipe {
         window, std::abs(line_motion.angular_velocity) + std::abs(point_motion.angular_velocity));
   }
 
+  [[nodiscard]] double size_at(double t) const {
+    return size_of_terms(line_motion, std::max(length(from), length(to)), t) +
+           size_of_terms(point_motion, length(point), t);
+  }
+
   [[nodiscard]] FeatureGap build(const Clock& clock) const {
     const Complex outward = exact(perpendicular(from)) - exact(perpendicular(to));
     return FeatureGap::line_point({line_motion, point_motion, clock}, 0, from, outward, point, radius);
@@ -99,8 +104,8 @@ std::optional<std::vector<GapRoot>> LinePointGap::roots(Interval window) const {
   std::vector<GapRoot> roots;
   for (Instant& root : find_roots(gap.function(), clock.local(window), budget)) {
     if (compare(root, start, budget) < 0 || compare(root, end, budget) > 0) continue;
-    const Germ germ = gap.germ(root, budget);
-    roots.push_back({clock.bracket(root, window, 0, budget), {germ.order, germ.sign}, germ.depth_bound()});
+    const double size = data_->recipe.size_at(clock.world(root.bounds()).lo);
+    roots.push_back(gap.describe(root, clock, window, size, budget));
   }
   return roots;
 }

@@ -56,4 +56,10 @@ void check_motion(const Motion& motion, Interval window, std::string_view owner)
   }
 }
 
+double size_of_terms(const Motion& m, double arm, double t) {
+  const double far = std::abs(t);
+  return taxicab(m.position) + (taxicab(m.velocity) + taxicab(m.acceleration) * far) * far +
+         (arm + taxicab(m.centre)) * (2 + std::abs(m.angle) + std::abs(m.angular_velocity) * far);
+}
+
 }  // namespace osculate::detail

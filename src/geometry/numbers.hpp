@@ -16,4 +16,8 @@ void check_window(Interval window);
 /// Checks the numbers of a motion, and how far it travels and turns. @pre The window is valid.
 void check_motion(const Motion& motion, Interval window, std::string_view owner);
 
+/// The size of the terms that place a point, `arm` from the origin of its frame, at time `t`. Changing each
+/// input by a small fraction of itself moves the point by at most that fraction of this.
+[[nodiscard]] double size_of_terms(const Motion& motion, double arm, double t);
+
 }  // namespace osculate::detail

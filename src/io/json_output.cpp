@@ -1,40 +1,9 @@
+#include "io/json_writer.hpp"
 #include "io/output.hpp"
 #include "io/text.hpp"
 
-#include <fmt/compile.h>
-
-#include <array>
-
 namespace osculate::io {
 namespace {
-
-void append(std::string& out, std::string_view text) { out += text; }
-
-/// Adding 0 turns -0 into 0.
-void append(std::string& out, double x) {
-  std::array<char, 32> digits{};
-  out.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), x + 0.0));
-}
-
-template <std::integral Integer>
-void append(std::string& out, Integer n) {
-  out += fmt::format_int(n).c_str();
-}
-
-void append(std::string& out, Vec2 v);
-void append(std::string& out, Feature feature);
-
-template <class... Pieces>
-void write(std::string& out, const Pieces&... pieces) {
-  (append(out, pieces), ...);
-}
-
-void append(std::string& out, Vec2 v) { write(out, "[", v.x, ",", v.y, "]"); }
-
-void append(std::string& out, Feature feature) {
-  write(out, "{\"part\":", feature.part,
-        feature.kind == Feature::Kind::edge ? ",\"edge\":" : ",\"vertex\":", feature.index, "}");
-}
 
 void write_depth_bound(std::string& out, const Touch& touch) {
   if (touch.depth_bound) write(out, ",\"depth_bound\":", *touch.depth_bound);

@@ -12,16 +12,9 @@
 namespace osculate::io {
 
 /// What a record holds besides its `Query`.
-struct Heading {
-  std::string id;  ///< As JSON.
-  std::size_t line = 0;
+struct Heading : Identity {
   /// Set if `b` is a list. The query's own `b` is then unused.
   std::optional<std::vector<Body>> others;
-  /// If not empty, why the record is refused, with its line.
-  std::string error;
-
-  /// A message about this record.
-  [[nodiscard]] std::string message(std::string_view cause) const;
 };
 
 /// Reads a record into `query`, whose settings start as `defaults`. A refusal is put in the heading.

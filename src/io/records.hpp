@@ -21,6 +21,19 @@ struct Record {
   std::string fault;       ///< If not empty, why there is no text.
 };
 
+/// Which record a result is about, and whether it was refused.
+struct Identity {
+  std::string id;  ///< As JSON.
+  std::size_t line = 0;
+  /// If not empty, why the record is refused, with its line.
+  std::string error;
+
+  /// A message about this record.
+  [[nodiscard]] std::string message(std::string_view cause) const {
+    return std::string("line ").append(std::to_string(line)).append(": ").append(cause);
+  }
+};
+
 /// Cuts a stream into records: JSON Lines, objects spread over lines, or arrays of objects.
 ///
 /// A broken record costs only itself. The search goes on from its second line, so a line that was cut off

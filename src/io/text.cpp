@@ -42,6 +42,27 @@ std::string_view plain_id(std::string_view id) {
   return id.starts_with('"') ? id.substr(1, id.size() - 2) : id;
 }
 
+bool is_id(std::string_view id, std::string_view typed) {
+  return plain_id(id) == typed || id == json_string(typed);
+}
+
+std::string with_key(std::string_view key, std::string_view value, std::string_view object) {
+  return fmt::format("{{\"{}\":{},{}", key, value, object.substr(1));
+}
+
+std::string one_line(std::string_view bytes) {
+  std::string out;
+  for (const char c : bytes) {
+    if (c != ' ' && (c < '\t' || c > '\r')) {
+      out += c > ' ' && c <= '~' ? c : '?';
+    } else if (!out.empty() && out.back() != ' ') {
+      out += ' ';
+    }
+  }
+  if (out.ends_with(' ')) out.pop_back();
+  return out;
+}
+
 std::string shortened(std::string_view text, std::size_t bytes) {
   if (text.size() <= bytes) return std::string(text);
   while (bytes > 0 && (static_cast<unsigned char>(text[bytes]) & 0xC0U) == 0x80) --bytes;

@@ -16,6 +16,15 @@ namespace osculate::io {
 /// An id, given as JSON, as people would write it: a string loses its quotes.
 [[nodiscard]] std::string_view plain_id(std::string_view id);
 
+/// Whether an id, given as JSON, is the one that a user typed.
+[[nodiscard]] bool is_id(std::string_view id, std::string_view typed);
+
+/// A JSON object that is not empty, with one more member at its start. The value is JSON.
+[[nodiscard]] std::string with_key(std::string_view key, std::string_view value, std::string_view object);
+
+/// Any bytes as printable ASCII, with white space as single spaces and none at the ends.
+[[nodiscard]] std::string one_line(std::string_view bytes);
+
 /// At most `bytes` of it, cut between characters and marked if cut.
 [[nodiscard]] std::string shortened(std::string_view text, std::size_t bytes);
 

@@ -9,7 +9,9 @@ namespace scalar {
 }  // namespace scalar
 
 /// Runs the filter on one task to its verdict. It allocates nothing, and compiles for a device too.
-OSCULATE_PORTABLE Verdict run_filter(const Task& task) {
+/// `stepped` is told the time that each step reaches.
+template <class Observer>
+OSCULATE_PORTABLE Verdict run_filter(const Task& task, Observer stepped) {
   double rows[row::total<Hull::most_corners>];  // NOLINT(modernize-avoid-c-arrays)
   const Column column{rows, 1, Hull::most_corners};
   Verdict verdict{};
@@ -22,8 +24,13 @@ OSCULATE_PORTABLE Verdict run_filter(const Task& task) {
   while (verdict.outcome == Outcome::running) {
     scalar::step(column, task.hull[0]->count, task.hull[1]->count);
     verdict = read_verdict(task, column);
+    stepped(verdict.outcome == Outcome::miss ? task.end : verdict.lo);
   }
   return verdict;
+}
+
+OSCULATE_PORTABLE Verdict run_filter(const Task& task) {
+  return run_filter(task, [](double) {});
 }
 
 }  // namespace osculate::detail

@@ -5,17 +5,6 @@
 #include <algorithm>
 
 namespace osculate::detail {
-namespace {
-
-constexpr int first_bits = 128;
-
-int deeper(int bits) {
-  if (bits >= most_bits)
-    throw Error("the query needs more than " + std::to_string(most_bits) + " bits of precision");
-  return 2 * bits;
-}
-
-}  // namespace
 
 Instant::Instant(const Dyadic& t) : exact_(Fraction{t}) { set_bracket(t, t); }
 
@@ -43,7 +32,7 @@ void Instant::refine(int bits, Budget& budget) {
 }
 
 Dyadic Instant::signed_value(const Dyadic& t, int bits, Budget& budget) const {
-  for (bool first = true;; first = false, bits = deeper(bits)) {
+  for (bool first = true;; first = false, bits = budget.deeper(bits)) {
     budget.spend_precise(bits);
     Ball value = f_->precise(order_, t, bits);
     if (value.strict_sign() != 0) return std::move(value.middle);
@@ -54,7 +43,7 @@ Dyadic Instant::signed_value(const Dyadic& t, int bits, Budget& budget) const {
 // Quadratic interval refinement (Abbott): the secant names one of about 2^leap cells of the bracket. If the
 // root is there, the next leap is twice as long, and otherwise half as long, down to bisection.
 void Instant::refine_root(int bits, Budget& budget) {
-  const int precision = std::max(first_bits, (bits + 95) / 64 * 64);
+  const int precision = budget.capped(std::max(first_bits, (bits + 95) / 64 * 64));
   Dyadic at_lo = signed_value(lo_, precision, budget);
   Dyadic at_hi = signed_value(hi_, precision, budget);
   const auto probe = [&](const Dyadic& t) {
@@ -104,14 +93,15 @@ Germ Instant::examine(const ExpPoly& g, int order, Budget& budget) {
   if (g.is_zero(order) || (f_ && order == order_ && g.is_multiple_of(*f_))) return {};
 
   bool proved_nonzero = false;
-  for (int bits = first_bits;;) {
+  for (int bits = budget.capped(first_bits);;) {
     recognise();
     if (exact_ && !proved_nonzero) {
       budget.spend_precise(0);
       if (g.vanishes(order, *exact_)) return {};
       proved_nonzero = true;
     }
-    refine(bits, budget);
+    // Narrowing a root takes more bits than its bracket has.
+    refine(budget.capped(bits + 16) - 16, budget);
     budget.spend_precise(bits);
     Ball value = g.precise(order, lo_, bits);
     value.radius = value.radius + (hi_ - lo_) * g.precise_bound(order + 1, std::max(abs(lo_), abs(hi_)));
@@ -120,7 +110,7 @@ Germ Instant::examine(const ExpPoly& g, int order, Budget& budget) {
     if (!exact_ && bits >= std::max(g.deepest_bits(), f_->deepest_bits())) {
       return {0, 0, 0, (abs(value.middle) + value.radius).top_bit()};
     }
-    bits = deeper(bits);
+    bits = budget.deeper(bits);
   }
 }
 
@@ -147,10 +137,11 @@ int compare(Instant& x, Instant& y, Budget& budget) {
   if (y.exact_) return -compare(y, x, budget);
 
   const Germ value = x.examine(*y.f_, y.order_, budget);
-  for (int bits = 64; by_brackets() == 0; bits = deeper(bits)) {
+  for (int bits = 64; by_brackets() == 0; bits *= 2) {
     const bool within = y.lo_ <= x.lo_ && x.hi_ <= y.hi_;
     if (within) return value.sign * -y.before_;
     if (value.doubt) return 0;
+    if (bits > limits::precision) throw Error("two instants are closer than the deepest precision");
     x.refine(bits, budget);
     // If they differ, the bracket of y comes clear of x. If x is a root too, it is not an end of that
     // bracket.

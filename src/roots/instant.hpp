@@ -8,8 +8,8 @@
 
 namespace osculate::detail {
 
-/// No sign that must be decided is pursued beyond this precision; the query is then refused.
-inline constexpr int most_bits = 1 << 15;
+/// The first precision after that of doubles.
+inline constexpr int first_bits = 128;
 
 /// A function near an instant: its first non-vanishing derivative.
 struct Germ {

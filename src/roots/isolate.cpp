@@ -20,7 +20,8 @@ constexpr std::size_t eigenvalue_cost = 40;
 
 class Isolator {
  public:
-  Isolator(const SmoothFunction& f, Budget& budget) : f_(f), budget_(budget) {}
+  Isolator(const SmoothFunction& f, Budget& budget, std::vector<PieceTrace>* log)
+      : f_(f), budget_(budget), log_(log) {}
 
   std::vector<RootBracket> run(Interval domain) {
     pending_.push_back({domain, false});
@@ -28,7 +29,9 @@ class Isolator {
       const Piece piece = pending_.back();
       pending_.pop_back();
       if (count < most_pieces) {
-        examine(piece);
+        PieceTrace step;
+        step.outcome = examine(piece, step);
+        if (log_ != nullptr && log_->size() <= Trace::most_steps) log_->push_back(std::move(step));
       } else {
         leave_undecided(piece.x);
       }
@@ -57,12 +60,18 @@ class Isolator {
     return sign_at(1, x.lo) * sign_at(1, x.hi) > 0 && (has_one_sign(1, x) || has_one_sign(2, x));
   }
 
-  void examine(Piece piece) {
+  /// Leaves the piece's series and eigenvalues in `step`.
+  PieceTrace::Outcome examine(Piece piece, PieceTrace& step) {
     budget_.spend(piece_cost);
     const Interval x = piece.x;
-    const auto [series, truncation] = fit(f_, 0, x, degree);
-    if (sign_on_domain(series) != Sign::unknown) return;
-    if (is_monotone(x)) return settle_monotone(x);
+    Fit fitted = fit(f_, 0, x, degree);
+    const double truncation = fitted.truncation;
+    const Interpolant& series = step.series = std::move(fitted.series);
+    if (sign_on_domain(series) != Sign::unknown) return PieceTrace::Outcome::excluded;
+    if (is_monotone(x)) {
+      settle_monotone(x);
+      return PieceTrace::Outcome::monotone;
+    }
 
     double size = 0;
     for (const double c : series.coefficients) size += std::abs(c);
@@ -72,22 +81,27 @@ class Isolator {
     // No split helps a remainder that has no bound at any of three points.
     const auto unbounded = [this](double t) { return !(f_.bound(degree + 1, {t, t}) < infinity); };
     const bool hopeless = !(truncation < infinity) && unbounded(x.lo) && unbounded(cut) && unbounded(x.hi);
-    if (hopeless || !(x.lo < cut && cut < x.hi) || (!unresolved && !(size > 4 * noise)))
-      return leave_undecided(x);
+    if (hopeless || !(x.lo < cut && cut < x.hi) || (!unresolved && !(size > 4 * noise))) {
+      leave_undecided(x);
+      return PieceTrace::Outcome::undecided;
+    }
 
-    if (unresolved || piece.proposed) return split(x, {cut}, piece.proposed);
-    std::vector<double> cuts = propose_cuts(series);
+    if (!unresolved && !piece.proposed) step.eigenvalues = eigenvalues_of(series);
+    std::vector<double> cuts = propose_cuts(x, step.eigenvalues);
     if (cuts.empty()) cuts.push_back(cut);
-    split(x, std::move(cuts), true);
+    split(x, std::move(cuts), piece.proposed || !unresolved);
+    return PieceTrace::Outcome::split;
+  }
+
+  [[nodiscard]] std::vector<std::complex<double>> eigenvalues_of(const Interpolant& series) const {
+    budget_.spend(eigenvalue_cost);
+    std::span<const double> terms = series.coefficients;
+    while (terms.size() > 1 && std::abs(terms.back()) <= series.error) terms = terms.first(terms.size() - 1);
+    return colleague_eigenvalues(terms);
   }
 
   /// Cuts that put each real eigenvalue, and each cluster near the axis, in a short piece of its own.
-  [[nodiscard]] std::vector<double> propose_cuts(const Interpolant& series) const {
-    budget_.spend(eigenvalue_cost);
-    const Interval x = series.domain;
-    std::span<const double> terms = series.coefficients;
-    while (terms.size() > 1 && std::abs(terms.back()) <= series.error) terms = terms.first(terms.size() - 1);
-    const std::vector<std::complex<double>> roots = colleague_eigenvalues(terms);
+  static std::vector<double> propose_cuts(Interval x, std::span<const std::complex<double>> roots) {
     std::vector<double> cuts;
     for (const std::complex<double>& root : roots) {
       if (std::abs(root.imag()) > 0.125) continue;
@@ -144,14 +158,16 @@ class Isolator {
 
   const SmoothFunction& f_;
   Budget& budget_;
+  std::vector<PieceTrace>* log_;
   std::vector<Piece> pending_;  ///< The earliest piece is last.
   std::vector<RootBracket> found_;
 };
 
 }  // namespace
 
-std::vector<RootBracket> isolate(const SmoothFunction& f, Interval domain, Budget& budget) {
-  return Isolator(f, budget).run(domain);
+std::vector<RootBracket> isolate(const SmoothFunction& f, Interval domain, Budget& budget,
+                                 std::vector<PieceTrace>* log) {
+  return Isolator(f, budget, log).run(domain);
 }
 
 }  // namespace detail

@@ -3,13 +3,15 @@
 #include "numeric/budget.hpp"
 
 #include <osculate/roots.hpp>
+#include <osculate/trace.hpp>
 
 namespace osculate::detail {
 
 /// Where to split a span: off centre, because roots like round numbers and a root on a cut is in two pieces.
 inline double cut_point(Interval x) { return x.lo * 0.5078125 + x.hi * 0.4921875; }
 
-/// `isolate_roots`, with its work counted.
-[[nodiscard]] std::vector<RootBracket> isolate(const SmoothFunction& f, Interval domain, Budget& budget);
+/// `isolate_roots`, with its work counted. A log gets the pieces, and one more than a trace keeps at most.
+[[nodiscard]] std::vector<RootBracket> isolate(const SmoothFunction& f, Interval domain, Budget& budget,
+                                               std::vector<PieceTrace>* log = nullptr);
 
 }  // namespace osculate::detail

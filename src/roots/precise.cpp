@@ -21,7 +21,7 @@ class Cascade {
   /// Appends the roots in [lo, hi].
   void search(const Dyadic& lo, const Dyadic& hi) {
     if (Instant start(lo); start.sign(*f_, 0, budget_) == 0) roots_.push_back(std::move(start));
-    if (lo < hi) search_after(lo, hi, 128);
+    if (lo < hi) search_after(lo, hi, budget_.capped(first_bits));
   }
 
  private:
@@ -52,7 +52,7 @@ class Cascade {
   [[nodiscard]] std::optional<int> clear_order(const Dyadic& lo, const Dyadic& hi, int& bits) const {
     const Dyadic centre = (lo + hi).scaled(-1);
     const Dyadic half = (hi - lo).scaled(-1).ceiling();
-    for (; bits <= most_bits; bits *= 2) {
+    for (;; bits = budget_.deeper(bits)) {
       const int count = f_->highest_order() + bits / 16;
       std::vector<Ball> terms;
       for (int k = 0; k < count; ++k) {
@@ -75,7 +75,6 @@ class Cascade {
       }
       if (resolved) return std::nullopt;
     }
-    throw Error("a gap and all its derivatives are below the deepest precision");
   }
 
   void descend(const Dyadic& lo, const Dyadic& hi, int clear) {
@@ -107,9 +106,13 @@ class Cascade {
 
 }  // namespace
 
-std::vector<Instant> find_roots(const std::shared_ptr<const ExpPoly>& f, Interval span, Budget& budget) {
+std::vector<Instant> find_roots(const std::shared_ptr<const ExpPoly>& f, Interval span, Budget& budget,
+                                SearchTrace* log) {
   std::vector<Instant> roots;
-  for (const RootBracket& bracket : isolate(*f, span, budget)) {
+  const std::vector<RootBracket> brackets =
+      isolate(*f, span, budget, log == nullptr ? nullptr : &log->pieces);
+  if (log != nullptr) log->brackets = brackets;
+  for (const RootBracket& bracket : brackets) {
     if (bracket.simple) {
       roots.emplace_back(f, 0, bracket.x.lo, bracket.x.hi, bracket.before == Sign::positive ? 1 : -1);
     } else {

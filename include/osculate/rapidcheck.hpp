@@ -1,0 +1,34 @@
+#pragma once
+
+// The generated cases as a RapidCheck generator. Link `osculate::testing` and your own RapidCheck.
+
+#include <osculate/generate.hpp>
+
+#include <rapidcheck.h>
+
+#include <ostream>
+
+namespace osculate {
+
+/// How RapidCheck prints a counterexample: as a line for `osculate toi`.
+inline void showValue(const Case& generated, std::ostream& out) { out << to_json(generated); }
+
+/// Cases of that kind. They shrink by `simpler_cases`, so a counterexample keeps its tangency and its right
+/// answers.
+///
+/// @throws Error if the kind asks for what its family does not have.
+[[nodiscard]] inline rc::Gen<Case> cases(const CaseKind& kind = {}) {
+  static_cast<void>(generate_case(0, 0, kind));
+  return [kind](rc::Random random, int /*size*/) {
+    return rc::shrinkable::shrinkRecur(generate_case(random.next(), 0, kind), [](const Case& from) {
+      return rc::seq::fromContainer(simpler_cases(from));
+    });
+  };
+}
+
+}  // namespace osculate
+
+template <>
+struct rc::Arbitrary<osculate::Case> {
+  static Gen<osculate::Case> arbitrary() { return osculate::cases(); }
+};

@@ -1,0 +1,105 @@
+#include "cli/fuzzing.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/progress.hpp"
+#include "io/json_writer.hpp"
+#include "io/plot.hpp"
+#include "io/text.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include <filesystem>
+
+namespace osculate::cli {
+namespace {
+
+using io::json_string;
+
+double share(std::uint64_t done, const fuzz::Draw& draw) {
+  return static_cast<double>(done) / static_cast<double>(draw.size());
+}
+
+/// Returns the path of the query.
+std::string save(const fuzz::Finding& finding, const std::filesystem::path& folder) {
+  if (std::error_code code; !std::filesystem::create_directories(folder, code) && code)
+    throw Error(fmt::format("cannot make the folder {}: {}", folder.string(), code.message()));
+  const std::string id = fmt::format("{}-{}", name(finding.verdict), finding.id);
+  const std::string stem = folder / id;
+  const std::string line = io::with_key("_reply", json_string(finding.reply), to_json(finding.simplest));
+  write_file(stem + ".json", io::with_key("id", json_string(id), line) + '\n');
+  write_file(stem + ".svg", io::plot(finding.simplest.query, id));
+  return stem + ".json";
+}
+
+std::string report(const fuzz::Finding& finding, const std::string& file, bool json) {
+  if (json) {
+    return fmt::format("{{\"fault\":\"{}\",\"case\":\"{}\",\"shrinks\":{},\"file\":{},\"reply\":{}}}\n",
+                       name(finding.verdict), finding.id, finding.steps, json_string(file),
+                       json_string(finding.reply));
+  }
+  const ExpectedImpact& want = finding.simplest.expected(finding.simplest.query.settings.first);
+  return fmt::format("{}: {}\n  right: {}{}\n  given: {}\n", name(finding.verdict), file, name(want.status),
+                     want.status == Status::hit ? fmt::format(" at {}, {}, order {}", want.touch.t + 0.0,
+                                                              name(want.touch.transition), want.touch.order)
+                                                : "",
+                     io::shortened(finding.reply, 300));
+}
+
+std::string row(std::string_view family, const fuzz::Counts* counts, bool json) {
+  std::string out = json ? fmt::format(R"({{"family":"{}")", family) : fmt::format("{:<13}", family);
+  const auto column = [&](std::string_view key, std::uint64_t count) {
+    out += json ? fmt::format(R"(,"{}":{})", key, count)
+                : fmt::format(" {:>{}}", counts != nullptr ? std::to_string(count) : key,
+                              std::max<std::size_t>(key.size(), 7));
+  };
+  const fuzz::Counts shown = counts != nullptr ? *counts : fuzz::Counts();
+  column("cases", shown.cases);
+  column("degenerate", shown.degenerate);
+  for (std::size_t i = 0; i < shown.verdicts.size(); ++i) column(fuzz::verdict_names[i], shown.verdicts[i]);
+  return out + (json ? "}\n" : "\n");
+}
+
+}  // namespace
+
+int run_generate(const fuzz::Draw& draw) {
+  Progress progress;
+  std::vector<std::string> lines;
+  for (std::uint64_t done = 0; done < draw.size(); done += lines.size()) {
+    lines.resize(std::min<std::uint64_t>(1024, draw.size() - done));
+    tbb::parallel_for(std::size_t{0}, lines.size(), [&](std::size_t i) {
+      const Case generated = draw.at(done + i);
+      lines[i] =
+          io::with_key("id", json_string(draw.id(done + i, generated.family)), to_json(generated)) + '\n';
+    });
+    progress.make_way();
+    write_out(lines);
+    progress.show(done + lines.size(), share(done + lines.size(), draw));
+  }
+  return exit_done;
+}
+
+int run_fuzz(const FuzzOptions& options) {
+  const fuzz::Draw& draw = options.campaign.draw;
+  Progress progress;
+  const fuzz::Tally tally = run_campaign(
+      options.campaign,
+      [&](const fuzz::Finding& finding) {
+        const std::string file = save(finding, options.folder);
+        progress.make_way();
+        write_out(report(finding, file, options.json));
+      },
+      [&](const fuzz::Tally& so_far) { progress.show(so_far.all.cases, share(so_far.all.cases, draw)); });
+
+  std::string table = options.json ? "" : row("family", nullptr, false);
+  for (const auto& [family, counts] : tally.by_family) table += row(name(family), &counts, options.json);
+  progress.make_way();
+  write_out(table + row("all", &tally.all, options.json));
+  if (tally.all.cases < draw.size())
+    fmt::print(stderr, "osculate: stopped after {} hangs\n", tally.all.of(fuzz::Verdict::hang));
+  if (tally.all.cases > 0 && tally.all.of(fuzz::Verdict::unsupported) == tally.all.cases)
+    throw Error("the command supports none of the cases, so nothing was tested");
+  return tally.all.faults() == 0 ? exit_done : exit_refused;
+}
+
+}  // namespace osculate::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "fuzz/campaign.hpp"
+
+namespace osculate::cli {
+
+struct FuzzOptions {
+  fuzz::Campaign campaign;
+  std::string folder = "faults";
+  bool json = false;
+};
+
+/// Each returns the exit status. @throws Error if a file cannot be written, or the command cannot start.
+int run_generate(const fuzz::Draw& draw);
+int run_fuzz(const FuzzOptions& options);
+
+}  // namespace osculate::cli

@@ -1,0 +1,65 @@
+// The commands that look closely at one query.
+
+#include "cli/commands.hpp"
+#include "cli/input.hpp"
+#include "cli/output.hpp"
+#include "io/output.hpp"
+#include "io/plot.hpp"
+#include "io/query_json.hpp"
+#include "io/text.hpp"
+#include "io/trace_output.hpp"
+
+namespace osculate::cli {
+namespace {
+
+io::Heading find_query(const Options& options, Query& query) {
+  Input input(options.file);
+  for (std::vector<io::Record> records; !(records = input.next(1)).empty();) {
+    io::Heading heading = io::read_query(records[0], options.defaults, query);
+    if (options.id && !io::is_id(heading.id, *options.id)) continue;
+    if (!heading.error.empty()) throw Error(heading.error);
+    if (heading.others) throw Error(heading.message(one_body_only));
+    return heading;
+  }
+  throw Error(options.id ? "no query has the id " + *options.id : "the file holds no query");
+}
+
+}  // namespace
+
+int run_plot(const Options& options) {
+  refuse_to_overwrite(options.file, options.output);
+  Query query;
+  const io::Heading heading = find_query(options, query);
+  std::string svg;
+  try {
+    svg = io::plot(query, io::plain_id(heading.id), options.batch.method);
+  } catch (const Error& error) {
+    throw Error(heading.message(error.what()));
+  }
+  write_file(options.output, svg);
+  return exit_done;
+}
+
+int run_trace(const Options& options) {
+  const io::Format& format = options.json ? io::json_format : io::table_format;
+  Query query;
+  const io::Heading heading = find_query(options, query);
+  Trace trace;
+  std::string result(options.events ? format.timeline_header : format.impact_header);
+  std::optional<std::string> error;
+  if (options.events) {
+    const Timeline timeline = trace_events(query, trace, options.batch.method);
+    error = timeline.error;
+    if (!error) format.timeline(result, heading.id, timeline);
+  } else if (const Impact impact = trace_impact(query, trace, options.batch.method);
+             impact.status == Status::error) {
+    error = impact.message;
+  } else {
+    format.impact(result, heading.id, impact, std::nullopt);
+  }
+  if (error) format.error(result, heading.id, heading.message(*error));
+  write_out(options.json ? io::trace_json(trace, result) : io::trace_text(trace) + result);
+  return error ? exit_refused : exit_done;
+}
+
+}  // namespace osculate::cli

@@ -1,0 +1,2 @@
+add_library(osculate_fuzz STATIC adapter.cpp campaign.cpp process.cpp verdict.cpp)
+target_link_libraries(osculate_fuzz PUBLIC osculate_io osculate::testing)

@@ -1,0 +1,92 @@
+#include "io/trace_output.hpp"
+
+#include "io/json_writer.hpp"
+
+#include <fmt/ranges.h>
+
+namespace osculate::io {
+namespace {
+
+int number_of(Sign sign) { return sign == Sign::positive ? 1 : sign == Sign::negative ? -1 : 0; }
+
+void write_piece(std::string& out, const PieceTrace& piece) {
+  const Interpolant& p = piece.series;
+  write(out, "{\"span\":", p.domain, ",\"degree\":", std::ssize(p.coefficients) - 1, ",\"error\":", p.error);
+  write_list(out, "coefficients", p.coefficients, [&](double c) { write(out, c); });
+  write_list(out, "eigenvalues", piece.eigenvalues, [&](auto z) { write(out, Vec2{z.real(), z.imag()}); });
+  write(out, R"(,"outcome":")", name(piece.outcome), "\"}");
+}
+
+void write_search(std::string& out, const SearchTrace& search) {
+  write(out, "{\"a\":", search.a, ",\"b\":", search.b, R"(,"measure":")", name(search.measure),
+        R"(","span":)", search.span, ",\"precision\":", search.precision);
+  write_list(out, "pieces", search.pieces, [&](const PieceTrace& piece) { write_piece(out, piece); });
+  write_list(out, "brackets", search.brackets, [&](const RootBracket& bracket) {
+    write(out, "{\"t\":", bracket.x, ",\"simple\":", bracket.simple ? "true" : "false",
+          ",\"before\":", number_of(bracket.before), ",\"after\":", number_of(bracket.after), "}");
+  });
+  write_list(out, "roots", search.roots, [&](const GapRoot& root) {
+    write(out, "{\"t\":", root.t, ",\"order\":", root.term.order, ",\"sign\":", root.term.sign,
+          ",\"condition\":", root.condition);
+    if (root.depth_bound) write(out, ",\"depth_bound\":", *root.depth_bound);
+    out += '}';
+  });
+  out += '}';
+}
+
+std::string text_of(Interval x) { return fmt::format("[{}, {}]", x.lo + 0.0, x.hi + 0.0); }
+
+std::string text_of(Feature feature) {
+  return fmt::format("{} {} of part {}", feature.kind == Feature::Kind::edge ? "edge" : "vertex",
+                     feature.index, feature.part);
+}
+
+std::string text_of(const PieceTrace& piece) {
+  const Interpolant& p = piece.series;
+  std::string out = fmt::format("  piece {}: {}; degree {}, error {:.3g}\n    coefficients {:.6g}\n",
+                                text_of(p.domain), name(piece.outcome), std::ssize(p.coefficients) - 1,
+                                p.error, fmt::join(p.coefficients, " "));
+  if (piece.eigenvalues.empty()) return out;
+  out += "    eigenvalues";
+  for (const std::complex<double> z : piece.eigenvalues)
+    out +=
+        z.imag() == 0 ? fmt::format(" {:.6g}", z.real()) : fmt::format(" {:.6g}{:+.3g}i", z.real(), z.imag());
+  return out + '\n';
+}
+
+std::string text_of(const SearchTrace& search) {
+  std::string out = fmt::format("search {}: {}, a's {} and b's {}; {} bits\n", text_of(search.span),
+                                name(search.measure), text_of(search.a), text_of(search.b), search.precision);
+  for (const PieceTrace& piece : search.pieces) out += text_of(piece);
+  for (const RootBracket& bracket : search.brackets)
+    out += fmt::format("  bracket {}: {}\n", text_of(bracket.x),
+                       bracket.simple ? "one simple root" : "undecided");
+  for (const GapRoot& root : search.roots) {
+    out += fmt::format("  root {}: order {}, sign {:+}, condition {:.2g}{}\n", text_of(root.t),
+                       root.term.order, root.term.sign, root.condition,
+                       root.depth_bound ? fmt::format(", within {:.2g}", *root.depth_bound) : "");
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string trace_json(const Trace& trace, std::string_view result) {
+  std::string out;
+  write(out, "{\"result\":", result.substr(0, result.find('\n')), ",\"precision\":", trace.precision,
+        ",\"work\":", trace.work, ",\"truncated\":", trace.truncated ? "true" : "false");
+  write_list(out, "filter_times", trace.filter_times, [&](double t) { write(out, t); });
+  write_list(out, "searches", trace.searches, [&](const SearchTrace& search) { write_search(out, search); });
+  return out + "}\n";
+}
+
+std::string trace_text(const Trace& trace) {
+  std::string out;
+  if (!trace.filter_times.empty())
+    out += fmt::format("filter: steps to {}\n", fmt::join(trace.filter_times, ", "));
+  for (const SearchTrace& search : trace.searches) out += text_of(search);
+  if (trace.truncated) out += fmt::format("steps past the first {} are left out\n", Trace::most_steps);
+  return out + fmt::format("at most {} bits, and {} units of work\n\n", trace.precision, trace.work);
+}
+
+}  // namespace osculate::io

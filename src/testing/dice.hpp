@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <vector>
+
+namespace osculate::detail {
+
+/// SplitMix64. The standard library's distributions differ between vendors, so it is used bare.
+class Random {
+ public:
+  Random(std::uint64_t seed, std::uint64_t stream) : state_(seed) {
+    state_ = next() ^ stream;
+    state_ = next();
+  }
+
+  std::uint64_t next() {
+    std::uint64_t z = state_ += 0x9E3779B97F4A7C15U;
+    z = (z ^ (z >> 30U)) * 0xBF58476D1CE4E5B9U;
+    z = (z ^ (z >> 27U)) * 0x94D049BB133111EBU;
+    return z ^ (z >> 31U);
+  }
+
+  int below(std::size_t count) { return static_cast<int>(next() % count); }
+
+ private:
+  std::uint64_t state_;
+};
+
+using Choices = std::vector<int>;
+
+/// The source of every choice in a case. Any list of choices builds a valid case, and 0 is always the
+/// simplest, so a case shrinks by lowering its choices.
+///
+/// Draw once in a statement, or within braces: the order of arguments and operands is up to the compiler.
+class Dice {
+ public:
+  /// Gives the `choices`, and after them new ones from `random`, or zeros if that is null.
+  Dice(Choices choices, Random* random) : choices_(std::move(choices)), random_(random) {}
+
+  int below(std::size_t count) {
+    if (used_ == choices_.size()) choices_.push_back(random_ == nullptr ? 0 : random_->below(count));
+    int& choice = choices_[used_++];
+    return choice = std::min(choice, static_cast<int>(count) - 1);
+  }
+
+  bool one_in(int count) { return below(count) == count - 1; }
+  /// 0, 1, -1, 2, -2, … up to `most`.
+  int within(int most) {
+    const int choice = below(2 * most + 1);
+    return choice % 2 == 1 ? (choice + 1) / 2 : -choice / 2;
+  }
+  double sign() { return one_in(2) ? -1 : 1; }
+
+  template <class Value>
+  Value pick(std::initializer_list<Value> values) {
+    return values.begin()[below(values.size())];
+  }
+
+  /// The choices that were made.
+  [[nodiscard]] Choices used() const {
+    return {choices_.begin(), choices_.begin() + static_cast<std::ptrdiff_t>(used_)};
+  }
+
+ private:
+  Choices choices_;
+  Random* random_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace osculate::detail
