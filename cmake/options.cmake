@@ -22,3 +22,13 @@ if(OSCULATE_SANITIZE)
                       -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+# libFuzzer comes with clang. Only the parsers report their coverage to it.
+if(OSCULATE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  set(OSCULATE_LIBFUZZER ON)
+endif()
+function(osculate_guide_fuzzer target)
+  if(OSCULATE_LIBFUZZER)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+  endif()
+endfunction()

@@ -3,37 +3,11 @@
 #include <osculate/limits.hpp>
 
 #include <cmath>
-#include <iomanip>
+
+#include <iostream>
 #include <numbers>
 
-namespace osculate {
-namespace {
-
-std::ostream& operator<<(std::ostream& out, Vec2 v) { return out << '[' << v.x << ',' << v.y << ']'; }
-
-std::ostream& operator<<(std::ostream& out, const Body& body) {
-  out << R"({"parts":[)";
-  for (const Part& part : body.shape.parts()) {
-    out << (&part == body.shape.parts().data() ? "" : ",") << R"({"vertices":[)";
-    for (const Vec2& v : part.vertices) out << (&v == part.vertices.data() ? "" : ",") << v;
-    out << R"(],"radius":)" << part.radius << R"(,"half_plane":)" << std::boolalpha << part.half_plane << '}';
-  }
-  const Motion& m = body.motion;
-  return out << R"(],"position":)" << m.position << R"(,"velocity":)" << m.velocity << R"(,"acceleration":)"
-             << m.acceleration << R"(,"angle":)" << m.angle << R"(,"angular_velocity":)" << m.angular_velocity
-             << R"(,"centre":)" << m.centre << '}';
-}
-
-}  // namespace
-
-std::ostream& operator<<(std::ostream& out, const Query& query) {
-  const Settings& s = query.settings;
-  return out << std::setprecision(17) << R"({"a":)" << query.a << R"(,"b":)" << query.b << R"(,"window":)"
-             << Vec2{s.window.lo, s.window.hi} << R"(,"separation":)" << s.separation << R"(,"first":")"
-             << (s.first == First::contact ? "contact" : "penetration") << "\"}";
-}
-
-namespace test {
+namespace osculate::test {
 namespace {
 
 bool one_in(int n) { return draw_int(1, n) == n; }
@@ -114,10 +88,25 @@ Query draw_grid_query() {
 }
 
 Query draw_query() {
-  Query query = one_in(2) ? draw_grid_query() : draw_general_query();
-  RC_LOG() << query << '\n';
+  Query query = one_in(3) ? draw_grid_query() : one_in(2) ? draw_general_query() : (*cases()).query;
+  query.settings.first = draw_first();
+  RC_LOG() << to_json(query) << '\n';
   return query;
 }
 
-}  // namespace test
-}  // namespace osculate
+Query draw_unit_query() {
+  Query query = one_in(2) ? draw_grid_query() : draw_general_query();
+  RC_LOG() << to_json(query) << '\n';
+  return query;
+}
+
+bool check_fewer(int divisor, const std::function<void()>& property) {
+  rc::detail::TestParams params = rc::detail::configuration().testParams;
+  params.maxSuccess = std::max(1, params.maxSuccess / divisor);
+  const rc::detail::TestResult result =
+      rc::detail::checkTestable([&] { property(); }, rc::detail::TestMetadata{}, params);
+  rc::detail::printResultMessage(result, std::cerr);
+  return result.is<rc::detail::SuccessResult>();
+}
+
+}  // namespace osculate::test

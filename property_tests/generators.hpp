@@ -2,20 +2,14 @@
 
 // Each of these draws from the property that is running.
 
-#include <osculate/query.hpp>
+#include <osculate/rapidcheck.hpp>
 
 #include <gtest/gtest.h>
-#include <rapidcheck.h>
 
-#include <ostream>
+#include <functional>
 #include <vector>
 
-namespace osculate {
-
-/// As a line for `osculate toi`.
-std::ostream& operator<<(std::ostream& out, const Query& query);
-
-namespace test {
+namespace osculate::test {
 
 /// From `lo` to `hi`, both included.
 int draw_int(int lo, int hi);
@@ -28,8 +22,12 @@ std::vector<Vec2> draw_grid_points(int count, int most);
 Query draw_general_query();
 /// Small whole numbers and no spin, so that corners, edges, seams and rests coincide all the time.
 Query draw_grid_query();
-/// One or the other. It is logged if the property fails.
+/// One or the other. It is logged if the property fails, as the next is.
+Query draw_unit_query();
+/// One of those, or a generated case of any size and window.
 Query draw_query();
 
-}  // namespace test
-}  // namespace osculate
+/// `rc::check` for a slow property, with that many times fewer cases.
+bool check_fewer(int divisor, const std::function<void()>& property);
+
+}  // namespace osculate::test

@@ -58,8 +58,9 @@ add_library(osculate
   batch/simd.cpp)
 add_library(osculate::osculate ALIAS osculate)
 target_compile_features(osculate PUBLIC cxx_std_20)
-target_include_directories(osculate PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
-target_link_libraries(osculate PRIVATE Boost::headers Eigen3::Eigen hwy::hwy TBB::tbb)
+target_include_directories(osculate PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
+target_link_libraries(osculate PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>
+                      hwy::hwy TBB::tbb)
 set_target_properties(osculate PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(osculate PRIVATE -fno-semantic-interposition)
 

@@ -13,22 +13,38 @@ add_executable(osculate_tests
   contact/classification_test.cpp
   contact/engine_test.cpp
   contact/limits_test.cpp
-  batch/batch_test.cpp)
+  contact/trace_test.cpp
+  batch/batch_test.cpp
+  testing/generate_test.cpp)
 target_include_directories(osculate_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(osculate_tests PRIVATE osculate hwy::hwy GTest::gtest_main)
+target_link_libraries(osculate_tests PRIVATE osculate::testing hwy::hwy GTest::gtest_main)
 # Tests spend their time in the library, and compile three times as fast without optimisation.
 target_compile_options(osculate_tests PRIVATE -O0)
 gtest_discover_tests(osculate_tests DISCOVERY_TIMEOUT 60)
 
 if(OSCULATE_BUILD_CLI)
-  target_sources(osculate_tests PRIVATE io/input_test.cpp)
-  target_link_libraries(osculate_tests PRIVATE osculate_io)
+  target_sources(osculate_tests PRIVATE io/input_test.cpp fuzz/verdict_test.cpp)
+  target_link_libraries(osculate_tests PRIVATE osculate_fuzz)
+  add_subdirectory(parsers)
 
   find_package(Python3 COMPONENTS Interpreter)
   if(Python3_FOUND)
-    add_test(NAME cli COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/cli_test.py)
-    set_tests_properties(cli PROPERTIES ENVIRONMENT OSCULATE=$<TARGET_FILE:osculate_cli>)
+    foreach(script cli fuzz)
+      add_test(NAME ${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${script}_test.py)
+      set_tests_properties(${script} PROPERTIES ENVIRONMENT OSCULATE=$<TARGET_FILE:osculate_cli>)
+    endforeach()
   else()
     message(WARNING "Python was not found, so the command's tests are left out")
   endif()
+endif()
+
+if(OSCULATE_INSTALL AND NOT OSCULATE_SANITIZE)
+  set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
+  add_test(NAME package.installs COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
+  add_test(NAME package.is_found
+           COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/package package
+                   --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_PREFIX_PATH=${prefix}
+                   --test-command user)
+  set_tests_properties(package.installs PROPERTIES FIXTURES_SETUP installed)
+  set_tests_properties(package.is_found PROPERTIES FIXTURES_REQUIRED installed)
 endif()

@@ -5,3 +5,4 @@ add_library(osculate_io STATIC answer_json.cpp decoder.cpp json_fields.cpp json_
             plot_shapes.cpp query_json.cpp records.cpp table_output.cpp text.cpp trace_output.cpp)
 target_include_directories(osculate_io PUBLIC ..)
 target_link_libraries(osculate_io PUBLIC osculate fmt::fmt PRIVATE simdjson::simdjson)
+osculate_guide_fuzzer(osculate_io)

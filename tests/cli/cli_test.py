@@ -1,4 +1,4 @@
-"""The command as its users run it. The variable OSCULATE names the program."""
+"""The command as its users run it."""
 
 import json
 import os
@@ -11,26 +11,7 @@ import time
 import unittest
 from xml.etree import ElementTree
 
-PROGRAM = os.environ["OSCULATE"]
-ROOT = pathlib.Path(__file__).resolve().parents[2]
-EXAMPLES = str(ROOT / "examples/queries.jsonl")
-FLOOR = {"vertices": [[1, 0], [-1, 0]], "half_plane": True}
-DROP = {"a": FLOOR, "b": {"vertices": [[0, 0]], "position": [0, 1], "velocity": [0, -3]}}
-
-
-def run(*arguments, text=""):
-    data = text if isinstance(text, bytes) else text.encode()
-    done = subprocess.run([PROGRAM, *arguments], input=data, capture_output=True, timeout=300, cwd=ROOT)
-    return done.returncode, done.stdout.decode(), done.stderr.decode()
-
-
-def lines(*queries):
-    return "".join((q if isinstance(q, str) else json.dumps(q)) + "\n" for q in queries)
-
-
-def answers(text, *flags, command="toi"):
-    status, out, _ = run(command, "-", "--json", *flags, text=text)
-    return status, [json.loads(line) for line in out.splitlines()]
+from command import DROP, EXAMPLES, FLOOR, PROGRAM, ROOT, answers, lines, run
 
 
 class Toi(unittest.TestCase):
@@ -182,6 +163,29 @@ class Plot(unittest.TestCase):
         self.assertIn(
             "line 1: the window is reversed", run("plot", "-", text=lines(DROP | {"window": [1, 0]}))[2]
         )
+
+
+class Trace(unittest.TestCase):
+    def test_it_has_the_answer_and_the_steps_to_it(self):
+        text = pathlib.Path(EXAMPLES).read_text()
+        status, [trace] = answers(text, "--id", "third-order", command="trace")
+        self.assertEqual(status, 0)
+        self.assertIn(trace["result"], answers(text)[1])
+        [search] = trace["searches"]
+        self.assertEqual([(root["t"], root["order"]) for root in search["roots"]], [([0, 0], 3)])
+        piece = search["pieces"][0]
+        self.assertEqual((piece["degree"], len(piece["coefficients"]), len(piece["eigenvalues"])), (8, 9, 8))
+        self.assertIn("root [0, 0]: order 3", run("trace", EXAMPLES, "--id", "third-order")[1])
+
+    def test_a_cap_on_precision_refuses_and_keeps_the_steps(self):
+        spin = {"vertices": [[1, 0]], "position": [0, 1], "angular_velocity": -2}
+        graze = lines({"a": FLOOR, "b": spin})
+        self.assertGreater(answers(graze, "--events", command="trace")[1][0]["precision"], 128)
+        status, [trace] = answers(graze, "--max-precision", "128", command="trace")
+        self.assertEqual((status, bool(trace["searches"])), (1, True))
+        self.assertIn("line 1: the query needs more than 128 bits", trace["result"]["message"])
+        _, got = answers(lines(*({"a": FLOOR, "b": spin, "max_precision": n} for n in (128, 52, 64.5, 4096))))
+        self.assertEqual([r["status"] for r in got], ["error", "error", "error", "hit"])
 
 
 class Manual(unittest.TestCase):

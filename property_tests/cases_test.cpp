@@ -1,0 +1,66 @@
+// Generated cases get the answers that they were built to have.
+
+#include "generators.hpp"
+
+#include <osculate/osculate.hpp>
+
+namespace osculate::test {
+namespace {
+
+void assert_is(const Touch& touch, const ExpectedTouch& want) {
+  RC_ASSERT(touch.t.lo <= want.t && want.t <= touch.t.hi);
+  RC_ASSERT(touch.before == want.before && touch.after == want.after && touch.transition == want.transition);
+  RC_ASSERT(touch.order == want.order && touch.sign == want.sign);
+}
+
+void assert_is_answered(const Case& generated) {
+  Query query = generated.query;
+  const Method method = draw_int(0, 3) == 0 ? Method::spectral : Method::automatic;
+  if (draw_int(0, 3) == 0) query.settings.tolerance = 0;
+  for (const First first : {First::contact, First::penetration}) {
+    query.settings.first = first;
+    const Impact impact = time_of_impact(query, method);
+    RC_ASSERT(name(impact.status) == name(generated.expected(first).status));
+    if (impact.status == Status::hit) assert_is(impact, generated.expected(first).touch);
+  }
+  if (!generated.events) return;
+  const Timeline timeline = find_events(query, method);
+  RC_ASSERT(!timeline.error && timeline.events.size() == generated.events->size());
+  for (std::size_t i = 0; i < timeline.events.size(); ++i)
+    assert_is(timeline.events[i], (*generated.events)[i]);
+}
+
+TEST(Cases, OfEachFamilyAreAnswered) {
+  for (const Family family : families())
+    EXPECT_TRUE(rc::check([family] { assert_is_answered(*cases({family})); })) << name(family);
+}
+
+TEST(Cases, ShrinkToOthersOfTheSameTangency) {
+  EXPECT_TRUE(check_fewer(10, [] {
+    const Case start = *cases();
+    Case current = start;
+    for (int step = 0; step < 4; ++step) {
+      const std::vector<Case> simpler = simpler_cases(current);
+      if (simpler.empty()) break;
+      current = simpler[draw_int(0, static_cast<int>(simpler.size()) - 1)];
+      RC_LOG() << to_json(current) << '\n';
+      RC_ASSERT(current.family == start.family && current.order == start.order);
+      RC_ASSERT(start.distance != 0 || current.distance == 0);
+      assert_is_answered(current);
+    }
+  }));
+}
+
+TEST(Cases, ShrinkUnderRapidCheck) {
+  Case last;
+  EXPECT_FALSE(check_fewer(1, [&last] {
+    last = *cases({Family::tangent, 5});
+    RC_ASSERT(time_of_impact(last.query).order != 5);
+  }));
+  EXPECT_EQ(last.order, 5);
+  EXPECT_EQ(last.query.settings.window, (Interval{0, 1}));
+  EXPECT_LE(simpler_cases(last).size(), 2U);
+}
+
+}  // namespace
+}  // namespace osculate::test

@@ -1,0 +1,15 @@
+# One libFuzzer target for each parser, with its first inputs in seeds. Without libFuzzer they are only compiled.
+foreach(parser query answer)
+  set(target fuzz_${parser})
+  if(OSCULATE_LIBFUZZER)
+    add_executable(${target} ${parser}.cpp)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    set(corpus ${CMAKE_CURRENT_BINARY_DIR}/${parser})
+    file(MAKE_DIRECTORY ${corpus})
+    add_test(NAME parser.${parser} COMMAND ${target} -seed=1 -runs=20000 -timeout=20 -verbosity=0 ${corpus}
+                                           ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${parser})
+  else()
+    add_library(${target} OBJECT ${parser}.cpp)
+  endif()
+  target_link_libraries(${target} PRIVATE osculate_fuzz)
+endforeach()

@@ -1,0 +1,64 @@
+#include "support.hpp"
+
+#include <osculate/generate.hpp>
+
+#include <set>
+
+namespace osculate::test {
+namespace {
+
+TEST(Generate, ATangencyHasTheOrderThatWasAskedFor) {
+  for (int order = 1; order <= 8; ++order) {
+    std::set<Transition> seen;
+    for (int i = 0; i < 100; ++i) {
+      const Case tangent = generate_case(1, i, {Family::tangent, order});
+      const std::vector<Event> events = find_events(tangent.query).events;
+      ASSERT_EQ(events.size(), 1U);
+      EXPECT_EQ(events[0].order, order);
+      EXPECT_TRUE(holds(events[0].t, tangent.time));
+      seen.insert(events[0].transition);
+    }
+    EXPECT_EQ(seen.size(), 2U) << "from outside and from inside";
+  }
+}
+
+TEST(Generate, ADistanceIsKeptDownToAnUlp) {
+  for (int i = 0; i < 100; ++i) {
+    const Case near_miss = generate_case(2, i, {Family::near_graze, {}, 1e-6});
+    EXPECT_NEAR(near_miss.distance, 1e-6, 1e-14);
+    const Query& query = near_miss.query;
+    EXPECT_NEAR(gap_at(query.a, query.b, near_miss.time).value.lo - query.settings.separation, 1e-6, 1e-12);
+    const double least = generate_case(2, i, {Family::near_graze, {}, -1e-300}).distance;
+    EXPECT_TRUE(-2e-15 < least && least < 0);
+  }
+}
+
+TEST(Generate, ASeedAndANumberNameOneCase) {
+  std::set<std::string> lines;
+  for (int i = 0; i < 400; ++i) lines.insert(to_json(generate_case(i % 2, i / 4)));
+  EXPECT_EQ(lines.size(), 200U);
+}
+
+TEST(Generate, ShrinkingEnds) {
+  for (int i = 0; i < 20; ++i) {
+    int steps = 0;
+    for (std::vector<Case> simpler{generate_case(3, i, {Family::tangent})}; !simpler.empty(); ++steps)
+      simpler = simpler_cases(simpler[simpler.size() / 2]);
+    EXPECT_LT(steps, 300);
+  }
+  EXPECT_TRUE(simpler_cases({}).empty());
+}
+
+TEST(Generate, RefusesWhatAFamilyLacks) {
+  for (const CaseKind& kind : {CaseKind{Family::corner, 2},
+                               {Family::tangent, 9},
+                               {Family::tangent, {}, 1e-3},
+                               {Family::near_graze, {}, 0},
+                               {{}, {}, 1},
+                               {{}, {}, NAN}}) {
+    EXPECT_THROW(static_cast<void>(generate_case(1, 1, kind)), Error);
+  }
+}
+
+}  // namespace
+}  // namespace osculate::test
