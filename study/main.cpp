@@ -73,7 +73,7 @@ int main(int argc, char** argv) {
   std::vector<double> distances{0};
   for (const int exponent : {4, 6, 8, 10, 12, 14, 15, 16})
     distances.insert(distances.end(), {-std::pow(10, -exponent), std::pow(10, -exponent)});
-  const int count = argc > 1 ? std::atoi(argv[1]) : 500;
+  const int count = argc > 1 ? std::atoi(argv[1]) : 300;
   bool right = true;
   for (int order = 1; order <= 8; ++order) {
     for (const double distance : distances) {

@@ -50,7 +50,9 @@ def run_trials(build: pathlib.Path, count: str) -> Groups:
         stops = {method: figures.pop(method) for method in METHODS if method != "box2d"}
         if answer["status"] != "unsupported":
             stops["box2d"] = answer.get("t")
-        trial = Trial(case["expect"]["penetration"].get("t"), case["window"][1] - case["window"][0], stops, figures)
+        trial = Trial(
+            case["expect"]["penetration"].get("t"), case["window"][1] - case["window"][0], stops, figures
+        )
         groups[case["_order"], figures["distance"]].append(trial)
     return groups
 
@@ -130,7 +132,9 @@ def cost(groups: Groups, path: pathlib.Path) -> None:
         pair[0].plot(bits, **style)
         pair[1].plot([median(groups[order, -d], "microseconds") / plain for d in places], **style)
     for axes in pair:
-        axes.set_xticks(range(len(places)), [f"{d:.0e}".replace("e-0", "e-") if d else "exact" for d in places])
+        axes.set_xticks(
+            range(len(places)), [f"{d:.0e}".replace("e-0", "e-") if d else "exact" for d in places]
+        )
         axes.set(xlabel="depth")
     pair[0].set(title="bits for a bracket of 4 ulp (mean)")
     pair[1].set(title="time, as a multiple of a plain crossing's (median)", yscale="log")
@@ -143,7 +147,12 @@ def table(groups: Groups) -> str:
 
     rows: list[tuple[str, Measure, list[Trial], str]] = [
         ("penetrations missed, all cases", missed, of(lambda m, d: True), "{:.1f}%"),
-        ("the same, even orders, 1e-14 deep or less", missed, of(lambda m, d: m % 2 == 0 and -2e-14 < d < 0), "{:.1f}%"),
+        (
+            "the same, even orders, 1e-14 deep or less",
+            missed,
+            of(lambda m, d: m % 2 == 0 and -2e-14 < d < 0),
+            "{:.1f}%",
+        ),
         ("false stops at exact grazes", false_stops, of(lambda m, d: d == 0), "{:.1f}%"),
         ("false stops at near misses", false_stops, of(lambda m, d: d > 0), "{:.1f}%"),
         *((f"median error in time, exact order {m}", error, groups[m, 0], "{:.0e}") for m in (1, 3, 5)),

@@ -111,7 +111,10 @@ class Fuzz(unittest.TestCase):
         self.assertEqual((total["crash"] > 0, total["crash"] + total["right"]), (True, 60))
 
     def test_a_campaign_that_tests_nothing_fails(self):
-        for adapter, words in (("./no-such-program", "did not start"), (python("pass"), "nothing was tested")):
+        for adapter, words in (
+            ("./no-such-program", "did not start"),
+            (python("pass"), "nothing was tested"),
+        ):
             status, _, err = run("fuzz", "--against", adapter, "--count", "5")
             self.assertEqual((status, words in err), (1, True))
 
