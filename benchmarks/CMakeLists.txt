@@ -12,6 +12,9 @@ else()
 endif()
 set_target_properties(osculate_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+add_executable(osculate_roots_benchmark roots.cpp)
+target_link_libraries(osculate_roots_benchmark PRIVATE osculate fmt::fmt)
+
 if(OSCULATE_BUILD_TESTS)
   # It fails if sampling finds a collision that osculate did not report. Its timings are not judged.
   add_test(NAME benchmark.misses_nothing COMMAND osculate_benchmark 300)

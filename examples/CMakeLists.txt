@@ -1,12 +1,12 @@
 # Each example checks its own results, and fails if they are not as its comments say.
-foreach(example first_query batch pipeline character_controller)
+foreach(example first_query batch pipeline character_controller bezier_impact black_box)
   add_executable(example_${example} ${example}.cpp)
   target_link_libraries(example_${example} PRIVATE osculate::osculate)
 endforeach()
 
-add_test(NAME example.first_query COMMAND example_first_query)
-add_test(NAME example.batch COMMAND example_batch)
-add_test(NAME example.pipeline COMMAND example_pipeline)
+foreach(example first_query batch pipeline bezier_impact black_box)
+  add_test(NAME example.${example} COMMAND example_${example})
+endforeach()
 if(OSCULATE_SANITIZE)
   add_test(NAME example.character_controller COMMAND example_character_controller 3000)
 else()

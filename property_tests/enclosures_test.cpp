@@ -14,14 +14,7 @@ namespace {
 
 using oracle::holds;
 using oracle::Real;
-
-/// Exactly, 53 bits at a time.
-Real real_of(detail::Dyadic x) {
-  if (x.is_zero()) return 0;
-  const int exponent = x.top_bit();
-  const double head = x.scaled(-exponent).nearest();
-  return ldexp(Real(head), exponent) + real_of(x - detail::Dyadic(head).scaled(exponent));
-}
+using oracle::real_of;
 
 TEST(Enclosures, OfSineAndCosine) {
   EXPECT_TRUE(rc::check([] {

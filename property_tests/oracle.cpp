@@ -90,6 +90,13 @@ double length(Vec2 v) { return std::hypot(v.x, v.y); }
 
 }  // namespace
 
+Real real_of(const detail::Dyadic& x) {
+  if (x.is_zero()) return 0;
+  const int exponent = x.top_bit();
+  const double head = x.scaled(-exponent).nearest();
+  return ldexp(Real(head), exponent) + real_of(x - detail::Dyadic(head).scaled(exponent));
+}
+
 Real clearance(const Query& query, const Real& t) {
   Real least = mpfr::const_infinity();
   for (const Part& a : query.a.shape.parts()) {

@@ -2,6 +2,8 @@
 
 // The truth, by the plainest formulas in MPFR. It shares no arithmetic with the library.
 
+#include "numeric/dyadic.hpp"
+
 #include <osculate/query.hpp>
 
 #include <mpreal.h>
@@ -17,6 +19,9 @@ using Function = std::function<Real(const Real&)>;
 inline void use_bits(int bits) { Real::set_default_prec(bits); }
 
 inline bool holds(Interval x, const Real& value) { return x.lo <= value && value <= x.hi; }
+
+/// Exactly, 53 bits at a time.
+[[nodiscard]] Real real_of(const detail::Dyadic& x);
 
 /// The gap while the bodies are apart. If it is negative they penetrate, and if they do it is not positive.
 [[nodiscard]] Real clearance(const Query& query, const Real& t);

@@ -6,14 +6,25 @@ find_package(TBB REQUIRED)
 # Each module uses only those before it.
 add_library(osculate
   numeric/dyadic.cpp
+  numeric/elementary.cpp
+  numeric/enclosure.cpp
 
+  roots/chart.cpp
   roots/chebyshev.cpp
   roots/colleague.cpp
+  roots/descent.cpp
   roots/exp_poly.cpp
+  roots/expression.cpp
+  roots/find_roots.cpp
   roots/instant.cpp
   roots/isolate.cpp
+  roots/locus.cpp
+  roots/parse.cpp
   roots/polish.cpp
   roots/precise.cpp
+  roots/search.cpp
+  roots/tape.cpp
+  roots/taylor.cpp
 
   geometry/decompose.cpp
   geometry/hierarchy.cpp
@@ -63,6 +74,10 @@ target_link_libraries(osculate PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD
                       hwy::hwy TBB::tbb)
 set_target_properties(osculate PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(osculate PRIVATE -fno-semantic-interposition)
+
+if(OSCULATE_LIBFUZZER)
+  set_source_files_properties(roots/expression.cpp roots/parse.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()
 
 add_subdirectory(testing)
 

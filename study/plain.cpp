@@ -42,6 +42,8 @@ std::vector<std::complex<double>> chebyshev_roots(const Gap& gap) {
     const double value = gap(std::cos(angle));
     for (int k = 0; k < nodes; ++k) coefficients[k] += (k == 0 ? 1 : 2) * value * std::cos(k * angle) / nodes;
   }
+  // What is below the rounding of coordinates near 1 is chopped off.
+  while (coefficients.size() > 2 && std::abs(coefficients.back()) < 1e-15) coefficients.pop_back();
   return colleague_eigenvalues(coefficients);
 }
 
@@ -57,8 +59,8 @@ std::optional<double> by_parity(const std::vector<std::complex<double>>& roots) 
 }
 
 std::optional<double> by_sampling(const Gap& gap) {
-  for (int i = 1; i <= 100; ++i) {
-    Interval x{(i - 51) / 50.0, (i - 50) / 50.0};
+  for (int i = 1; i <= 101; ++i) {
+    Interval x{(i - 1) / 50.5 - 1, i / 50.5 - 1};
     if (gap(x.hi) >= 0) continue;
     for (int k = 0; k < 52; ++k) (gap((x.lo + x.hi) / 2) < 0 ? x.hi : x.lo) = (x.lo + x.hi) / 2;
     return x.lo;

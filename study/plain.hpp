@@ -23,7 +23,7 @@ using Gap = std::function<double(double)>;
 /// The first cluster with an odd number of real roots. Within 1e-8 counts as real, and as one cluster.
 [[nodiscard]] std::optional<double> by_parity(const std::vector<std::complex<double>>& roots);
 
-/// Bisects the first of 100 steps that ends below zero.
+/// Bisects the first of 101 steps that ends below zero. The number is prime, so no sample is on a tangency.
 [[nodiscard]] std::optional<double> by_sampling(const Gap& gap);
 
 }  // namespace osculate::study

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(Boost REQUIRED CONFIG)
 find_package(hwy REQUIRED)
 include(GoogleTest)
 
@@ -6,6 +7,9 @@ add_executable(osculate_tests
   numeric/numeric_test.cpp
   roots/spectral_test.cpp
   roots/precise_test.cpp
+  roots/find_roots_test.cpp
+  roots/chebyshev_function_test.cpp
+  roots/multiprecision_test.cpp
   geometry/shape_test.cpp
   gap/gap_test.cpp
   kernel/filter_test.cpp
@@ -17,7 +21,7 @@ add_executable(osculate_tests
   batch/batch_test.cpp
   testing/generate_test.cpp)
 target_include_directories(osculate_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(osculate_tests PRIVATE osculate::testing hwy::hwy GTest::gtest_main)
+target_link_libraries(osculate_tests PRIVATE osculate::testing Boost::headers hwy::hwy GTest::gtest_main)
 # Tests spend their time in the library, and compile three times as fast without optimisation.
 target_compile_options(osculate_tests PRIVATE -O0)
 gtest_discover_tests(osculate_tests DISCOVERY_TIMEOUT 60)

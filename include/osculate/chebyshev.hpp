@@ -28,7 +28,8 @@ struct Interpolant {
 /// and the error. Otherwise `unknown`: split the domain and ask again.
 [[nodiscard]] Sign sign_on_domain(const Interpolant& p) noexcept;
 
-/// The complex roots of a Chebyshev series, as eigenvalues of its colleague matrix, by rising real part.
+/// The complex roots of a Chebyshev series, as eigenvalues of its balanced colleague matrix, by rising real
+/// part.
 ///
 /// They are proposals. Rounding scatters a root of multiplicity m by about ε^(1/m), often off the real
 /// axis, so neither their number nor their parity proves anything. Leading coefficients below the rounding

@@ -27,6 +27,13 @@ inline constexpr double magnitude = 1e100;
 inline constexpr std::size_t work = 100'000'000;
 /// Bits to which a sine, a cosine or a square root is computed.
 inline constexpr int precision = 32'768;
+/// Roots of a function, or of one of its factors, on one interval.
+inline constexpr std::size_t roots = 250'000;
+/// Characters in the text of an expression, and brackets, signs and powers inside each other there.
+inline constexpr std::size_t expression_length = 100'000;
+inline constexpr std::size_t expression_nesting = 200;
+/// Operations of an expression in one chain, each on the result of the last. A sum of n terms has n - 1.
+inline constexpr std::size_t expression_depth = 10'000;
 
 }  // namespace limits
 }  // namespace osculate

@@ -6,6 +6,7 @@
 #include <osculate/chebyshev.hpp>
 #include <osculate/distance.hpp>
 #include <osculate/events.hpp>
+#include <osculate/find_roots.hpp>
 #include <osculate/gap.hpp>
 #include <osculate/limits.hpp>
 #include <osculate/roots.hpp>

@@ -1,10 +1,7 @@
 #include "cli/commands.hpp"
 
 #include "batch/stats.hpp"
-#include "cli/input.hpp"
-#include "cli/output.hpp"
-#include "cli/progress.hpp"
-#include "io/output.hpp"
+#include "cli/stream.hpp"
 #include "io/query_json.hpp"
 
 #include <osculate/limits.hpp>
@@ -36,38 +33,23 @@ struct Batch {
   std::vector<std::string> texts;
 };
 
-struct Totals {
-  std::size_t queries = 0;
-  std::size_t refused = 0;
+struct Totals : Counted {
   double solve_seconds = 0;
   BatchStats stages;
 };
 
 /// Runs the file through `answer`, which fills in a batch's texts or its headings' errors.
 template <class Answer>
-int stream(const Options& options, std::string_view io::Format::*header, std::size_t batch_size,
-           Totals& totals, Answer answer) {
-  const io::Format& format = options.json ? io::json_format : io::table_format;
-  Input input(options.file);
-  Progress progress;
-  // Small batches first, so that a slow file shows signs of life early.
-  for (std::size_t size = 64;; size = std::min(2 * size, batch_size)) {
-    const std::vector<io::Record> records = input.next(size);
-    if (records.empty()) break;
+int stream_queries(const Options& options, std::string_view io::Format::*header, std::size_t batch_size,
+                   Totals& totals, Answer answer) {
+  const io::Format& format = options.format();
+  return stream(options, format.*header, batch_size, totals, [&](std::span<const io::Record> records) {
     Batch batch(records, options.defaults);
     answer(batch, format);
-    for (std::size_t i = 0; i < records.size(); ++i) {
-      if (batch.headings[i].error.empty()) continue;
-      format.error(batch.texts[i], batch.headings[i].id, batch.headings[i].error);
-      ++totals.refused;
-    }
-    if (totals.queries == 0) batch.texts[0].insert(0, format.*header);
-    totals.queries += records.size();
-    progress.make_way();
-    write_out(batch.texts);
-    progress.show(totals.queries, input.share_read());
-  }
-  return totals.refused == 0 ? exit_done : exit_refused;
+    for (std::size_t i = 0; i < records.size(); ++i)
+      totals.refuse_if_bad(batch.headings[i], format, batch.texts[i]);
+    return std::move(batch.texts);
+  });
 }
 
 void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& options, Totals& totals) {
@@ -119,36 +101,31 @@ void answer_events(Batch& batch, const io::Format& format, Method method) {
   });
 }
 
-void mention_refusals(const Totals& totals) {
-  if (totals.refused > 0)
-    fmt::print(stderr, "osculate: {} of {} records refused\n", totals.refused, totals.queries);
-}
-
 }  // namespace
 
 int run_toi(const Options& options) {
   Totals totals;
-  const int status = stream(
+  const int status = stream_queries(
       options, &io::Format::impact_header, 4096, totals,
       [&](Batch& batch, const io::Format& format) { answer_impacts(batch, format, options.batch, totals); });
   if (options.stats) {
     fmt::print(stderr,
                "{{\"queries\":{},\"solve_seconds\":{},\"filter\":{},\"spectral\":{},\"precise\":{},"
                "\"errors\":{}}}\n",
-               totals.queries, totals.solve_seconds, totals.stages.filter, totals.stages.spectral,
+               totals.records, totals.solve_seconds, totals.stages.filter, totals.stages.spectral,
                totals.stages.precise, totals.refused);
   } else {
-    mention_refusals(totals);
+    totals.mention_refusals();
   }
   return status;
 }
 
 int run_events(const Options& options) {
   Totals totals;
-  const int status = stream(
+  const int status = stream_queries(
       options, &io::Format::timeline_header, 64, totals,
       [&](Batch& batch, const io::Format& format) { answer_events(batch, format, options.batch.method); });
-  mention_refusals(totals);
+  totals.mention_refusals();
   return status;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/output.hpp"
+
 #include <osculate/batch.hpp>
 
 #include <optional>
@@ -13,7 +15,7 @@ inline constexpr int exit_usage = 2;
 
 inline constexpr std::string_view one_body_only = "\"b\" is a list, which only the toi command takes";
 
-/// The flags of the commands that read queries.
+/// The flags of the commands that read records.
 struct Options {
   std::string file;
   Settings defaults;
@@ -23,6 +25,11 @@ struct Options {
   bool events = false;
   std::string output = "-";
   std::optional<std::string> id;
+  std::optional<std::string> expression;
+  Interval interval;
+  std::optional<std::string> plot;
+
+  [[nodiscard]] const io::Format& format() const { return json ? io::json_format : io::table_format; }
 };
 
 /// Each returns the exit status. @throws Error if a file cannot be read or written.
@@ -30,5 +37,6 @@ int run_toi(const Options& options);
 int run_events(const Options& options);
 int run_plot(const Options& options);
 int run_trace(const Options& options);
+int run_roots(const Options& options);
 
 }  // namespace osculate::cli

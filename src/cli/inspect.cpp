@@ -41,7 +41,7 @@ int run_plot(const Options& options) {
 }
 
 int run_trace(const Options& options) {
-  const io::Format& format = options.json ? io::json_format : io::table_format;
+  const io::Format& format = options.format();
   Query query;
   const io::Heading heading = find_query(options, query);
   Trace trace;

@@ -13,6 +13,11 @@ namespace {
 const std::map<std::string, First> first_choices{{"contact", First::contact},
                                                  {"penetration", First::penetration}};
 
+void add_precision_flag(CLI::App& command, Options& options) {
+  add_number(command, "--max-precision", options.defaults.max_precision, 53, limits::precision,
+             "Refuse a record whose proof needs more bits (default 32768)");
+}
+
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, Options& options) {
   CLI::App& command = *app.add_subcommand(name, help);
   command
@@ -22,15 +27,14 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   add_choice(command, "--method", options.batch.method,
              {{"auto", Method::automatic}, {"spectral", Method::spectral}},
              "spectral skips the fast filter (default auto)");
-  add_number(command, "--max-precision", options.defaults.max_precision, 53, limits::precision,
-             "Refuse a query whose proof needs more bits (default 32768)");
+  add_precision_flag(command, options);
   return command;
 }
 
 void add_answer_flags(CLI::App& command, Options& options) {
   command.add_flag("--json", options.json, "Write JSON Lines instead of a table");
   add_number(command, "--tolerance", options.defaults.tolerance, 0.0, limits::magnitude,
-             "The widest bracket, in units of time (default 1e-9 of the window)");
+             "The widest bracket (default 1e-9 of the window or the interval)");
 }
 
 void add_first_flag(CLI::App& command, First& first) {
@@ -49,6 +53,31 @@ void add_stream_flags(CLI::App& command, Options& options) {
              {{"auto", Backend::automatic}, {"scalar", Backend::scalar}, {"simd", Backend::simd}},
              "Where the filter runs (default auto)");
   command.get_option("--backend")->transform(CLI::Validator(refuse_gpu, ""));
+}
+
+CLI::App& add_roots(CLI::App& app, Options& options) {
+  CLI::App& command = *app.add_subcommand("roots", "Every root of a function on an interval, with proof");
+  CLI::Option* file = command.add_option("FILE", options.file,
+                                         "Records with an expression and an interval; - is standard input");
+  CLI::Option* text =
+      command.add_option("--expression", options.expression, "One function of x, in the place of FILE");
+  CLI::Option* from = add_number(command, "--from", options.interval.lo, -limits::magnitude,
+                                 limits::magnitude, "The lower end of its interval");
+  CLI::Option* to = add_number(command, "--to", options.interval.hi, -limits::magnitude, limits::magnitude,
+                               "The upper end");
+  text->excludes(file)->needs(from, to);
+  from->needs(text);
+  to->needs(text);
+  add_answer_flags(command, options);
+  add_precision_flag(command, options);
+  CLI::Option* plot =
+      command.add_option("--plot", options.plot, "Draw the first function and its roots in this SVG file")
+          ->type_name("FILE");
+  command.add_option("--id", options.id, "The record to draw instead")->needs(plot);
+  command.callback([file, text] {
+    if (file->empty() && text->empty()) throw CLI::RequiredError("FILE or --expression");
+  });
+  return command;
 }
 
 void add_draw_flags(CLI::App& command, fuzz::Draw& draw) {
@@ -137,6 +166,7 @@ int run(int argc, char** argv) {
   generate.add_flag("--json", fuzzing.json, "Changes nothing: queries are always JSON Lines");
 
   const CLI::App& fuzz = add_fuzz(app, fuzzing);
+  const CLI::App& roots = add_roots(app, options);
 
   try {
     app.parse(argc, argv);
@@ -152,6 +182,7 @@ int run(int argc, char** argv) {
     limit.emplace(tbb::global_control::max_allowed_parallelism, options.batch.threads);
   if (generate.parsed()) return run_generate(fuzzing.campaign.draw);
   if (fuzz.parsed()) return run_fuzz(fuzzing);
+  if (roots.parsed()) return run_roots(options);
   if (trace.parsed()) return run_trace(options);
   return toi.parsed() ? run_toi(options) : events.parsed() ? run_events(options) : run_plot(options);
 }

@@ -48,12 +48,24 @@ void write_timeline(std::string& out, std::string_view id, const Timeline& timel
   out += "]}\n";
 }
 
+void write_roots(std::string& out, std::string_view id, const Roots& roots) {
+  write(out, "{\"id\":", id, R"(,"status":"found")");
+  write_list(out, "roots", roots.roots, [&](const Root& root) {
+    write(out, "{\"x\":", root.x, ",\"multiplicity\":", root.multiplicity, ",\"before\":", root.before,
+          ",\"after\":", root.after);
+    if (root.bound) write(out, ",\"bound\":", *root.bound);
+    out += '}';
+  });
+  write_list(out, "singularities", roots.singularities, [&](Interval x) { write(out, x); });
+  out += "}\n";
+}
+
 void write_error(std::string& out, std::string_view id, std::string_view message) {
   write(out, "{\"id\":", id, R"(,"status":"error","message":)", json_string(message), "}\n");
 }
 
 }  // namespace
 
-const Format json_format{"", "", write_impact, write_timeline, write_error};
+const Format json_format{"", "", "", write_impact, write_timeline, write_roots, write_error};
 
 }  // namespace osculate::io

@@ -26,6 +26,10 @@ void append(std::string& out, Integer n) {
   out += fmt::format_int(n).c_str();
 }
 
+inline void append(std::string& out, Sign sign) {
+  out += sign == Sign::positive ? "1" : sign == Sign::negative ? "-1" : sign == Sign::zero ? "0" : "null";
+}
+
 inline void append(std::string& out, Vec2 v);
 inline void append(std::string& out, Interval x) { append(out, Vec2{x.lo, x.hi}); }
 inline void append(std::string& out, Feature feature);

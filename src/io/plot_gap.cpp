@@ -41,41 +41,9 @@ std::vector<Vec2> sample(const Query& query, const Timeline& timeline) {
 }  // namespace
 
 std::string draw_gap(const Query& query, const Timeline& timeline, Panel panel) {
-  const Interval window = query.settings.window;
-  const std::vector<Vec2> samples = sample(query, timeline);
-  Interval range;
-  for (const Vec2 s : samples) range = {std::min(range.lo, s.y), std::max(range.hi, s.y)};
-  const auto share = [](double x, Interval of) {
-    return of.lo < of.hi ? (x - of.lo) / (of.hi - of.lo) : 0.5;
-  };
-  const auto pixel = [&](Vec2 s) {
-    return Vec2{panel.x + panel.width * share(s.x, window),
-                panel.y + panel.height * (0.88 - 0.76 * share(s.y, range))};
-  };
-  const auto label = [](Vec2 at, std::string_view anchor, const std::string& text) {
-    return fmt::format("<text x=\"{:.2f}\" y=\"{:.2f}\" text-anchor=\"{}\">{}</text>\n", at.x, at.y, anchor,
-                       text);
-  };
-
-  const double zero = pixel({window.lo, 0}).y;
-  const double bottom = panel.y + panel.height;
-  std::string svg = Panel{panel.x, zero, panel.width, bottom - zero}.rectangle("fill=\"#fbeee6\"") +
-                    panel.rectangle(R"(fill="none" stroke="#bbb")") +
-                    fmt::format("<path d=\"M{} {:.2f}h{}\" stroke=\"#888\"/>\n", panel.x, zero, panel.width);
-  svg += R"(<polyline fill="none" stroke="#222" stroke-width="1.5" points=")";
-  for (const Vec2 s : samples) svg += fmt::format("{:.2f},{:.2f} ", pixel(s).x, pixel(s).y);
-  svg += "\"/>\n";
-
-  svg += label({panel.x - 6, zero + 4}, "end", "0") + label({panel.x, panel.y - 5}, "start", "gap");
-  for (const double value : {range.lo, range.hi}) {
-    const double y = pixel({window.lo, value}).y;
-    if (std::abs(y - zero) > 14) svg += label({panel.x - 6, y + 4}, "end", fmt::format("{:.3g}", value));
-  }
-  svg += label({panel.x, bottom + 16}, "start", fmt::format("t = {}", window.lo)) +
-         label({panel.x + panel.width, bottom + 16}, "end", fmt::format("t = {}", window.hi));
-  std::size_t number = 0;
-  for (const Event& event : labelled(timeline)) svg += marker(pixel({event.t.lo, 0}), ++number);
-  return svg;
+  std::vector<double> marked;
+  for (const Event& event : labelled(timeline)) marked.push_back(event.t.lo);
+  return draw_curve({"gap", "t", query.settings.window, sample(query, timeline), marked}, panel);
 }
 
 }  // namespace osculate::io

@@ -10,6 +10,10 @@
 
 namespace osculate::io {
 
+inline constexpr double page_width = 760;
+/// So many events or roots get a number and a caption.
+inline constexpr std::size_t most_labels = 12;
+
 /// A rectangle of the picture, in pixels.
 struct Panel {
   double x;
@@ -23,9 +27,8 @@ struct Panel {
   }
 };
 
-/// The events that get a number and a caption.
 inline std::span<const Event> labelled(const Timeline& timeline) {
-  return std::span(timeline.events).first(std::min<std::size_t>(timeline.events.size(), 12));
+  return std::span(timeline.events).first(std::min(timeline.events.size(), most_labels));
 }
 
 /// A dot with its number. Numbers take turns above and below, so that neighbours can be read.
@@ -41,6 +44,18 @@ inline double time_at(Interval window, double share) {
   return std::clamp(window.lo + (window.hi - window.lo) * share, window.lo, window.hi);
 }
 
+struct Curve {
+  std::string name;
+  std::string variable;
+  Interval span;
+  std::vector<Vec2> samples;   ///< In order. A NaN for a value breaks the line.
+  std::vector<double> marked;  ///< Roots to number.
+};
+
+/// The whole picture. The title is written as text, and the captions go below the lowest panel.
+[[nodiscard]] std::string page(std::string_view title, std::string_view panels, Panel lowest,
+                               std::span<const std::string> captions);
+[[nodiscard]] std::string draw_curve(const Curve& curve, Panel panel);
 [[nodiscard]] std::string draw_shapes(const Query& query, const Timeline& timeline, Panel panel);
 [[nodiscard]] std::string draw_gap(const Query& query, const Timeline& timeline, Panel panel);
 

@@ -43,6 +43,22 @@ void write_timeline(std::string& out, std::string_view id, const Timeline& timel
   }
 }
 
+void write_roots(std::string& out, std::string_view id, const Roots& roots) {
+  const auto ends = [](Interval x) { return fmt::format("{:<24} {:<24}", x.lo + 0.0, x.hi + 0.0); };
+  const auto symbol = [](Sign sign) {
+    return sign == Sign::positive ? '+' : sign == Sign::negative ? '-' : '|';
+  };
+  if (roots.roots.empty()) write_row(out, id, "no roots", "");
+  for (const Root& root : roots.roots) {
+    write_row(
+        out, id, root.bound ? "cluster" : "root",
+        fmt::format("{} {:<12} {} {}{}", ends(root.x),
+                    root.multiplicity > 0 ? std::to_string(root.multiplicity) : "none", symbol(root.before),
+                    symbol(root.after), root.bound ? fmt::format("    zero within {}", *root.bound) : ""));
+  }
+  for (const Interval x : roots.singularities) write_row(out, id, "singularity", ends(x));
+}
+
 void write_error(std::string& out, std::string_view id, std::string_view message) {
   write_row(out, id, "error", message);
 }
@@ -56,6 +72,10 @@ const Format table_format{
     "id                   initial     t from                 t to                   transition       order "
     "features      "
     "point ~                normal ~\n",
-    write_impact, write_timeline, write_error};
+    "id                   what        x from                   x to                     multiplicity signs\n",
+    write_impact,
+    write_timeline,
+    write_roots,
+    write_error};
 
 }  // namespace osculate::io

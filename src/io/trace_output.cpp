@@ -7,8 +7,6 @@
 namespace osculate::io {
 namespace {
 
-int number_of(Sign sign) { return sign == Sign::positive ? 1 : sign == Sign::negative ? -1 : 0; }
-
 void write_piece(std::string& out, const PieceTrace& piece) {
   const Interpolant& p = piece.series;
   write(out, "{\"span\":", p.domain, ",\"degree\":", std::ssize(p.coefficients) - 1, ",\"error\":", p.error);
@@ -23,7 +21,7 @@ void write_search(std::string& out, const SearchTrace& search) {
   write_list(out, "pieces", search.pieces, [&](const PieceTrace& piece) { write_piece(out, piece); });
   write_list(out, "brackets", search.brackets, [&](const RootBracket& bracket) {
     write(out, "{\"t\":", bracket.x, ",\"simple\":", bracket.simple ? "true" : "false",
-          ",\"before\":", number_of(bracket.before), ",\"after\":", number_of(bracket.after), "}");
+          ",\"before\":", bracket.before, ",\"after\":", bracket.after, "}");
   });
   write_list(out, "roots", search.roots, [&](const GapRoot& root) {
     write(out, "{\"t\":", root.t, ",\"order\":", root.term.order, ",\"sign\":", root.term.sign,

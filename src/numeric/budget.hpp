@@ -13,15 +13,15 @@ namespace osculate::detail {
 /// gives the same answer on every machine.
 class Budget {
  public:
-  explicit Budget(std::size_t units = limits::work, int most_bits = limits::precision)
-      : limit_(units), most_bits_(most_bits) {}
+  explicit Budget(std::size_t units = limits::work, int most_bits = limits::precision,
+                  const char* advice = "shorten the window or simplify the shapes")
+      : limit_(units), most_bits_(most_bits), advice_(advice) {}
 
   /// @throws Error once the limit is passed.
   void spend(std::size_t units) {
     spent_ += units;
     if (spent_ > limit_) {
-      throw Error("the query needs more than " + std::to_string(limit_) +
-                  " units of work: shorten the window or simplify the shapes");
+      throw Error("the query needs more than " + std::to_string(limit_) + " units of work: " + advice_);
     }
   }
 
@@ -55,6 +55,7 @@ class Budget {
 
   std::size_t limit_;
   int most_bits_;
+  const char* advice_;
   std::size_t spent_ = 0;
   int peak_bits_ = 53;
   bool precise_ = false;

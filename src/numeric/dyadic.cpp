@@ -241,9 +241,13 @@ Dyadic square_root(const Dyadic& x, int bits) {
   return make(integer_root(in_units(x, unit)), unit / 2);
 }
 
-Dyadic floor(const Dyadic& x) {
-  if (x.low_bit() >= 0) return x;
-  return make(in_units(x, 0) - (x.sign() < 0 ? 1 : 0), 0);
+Dyadic floor(const Dyadic& x) { return to_multiple(x, 0, -1); }
+
+Dyadic to_multiple(const Dyadic& x, int unit, int way) {
+  if (x.low_bit() >= unit || x.is_zero()) return x;
+  Integer whole = in_units(x, unit);
+  if (x.sign() == way) whole += way;
+  return make(std::move(whole), unit);
 }
 
 Complex exp_i(const Dyadic& x, int bits) {

@@ -65,6 +65,9 @@ class Dyadic {
 /// The largest integer that is at most `x`.
 [[nodiscard]] Dyadic floor(const Dyadic& x);
 
+/// The nearest multiple of 2^unit below `x` for a `way` of -1, or above it for 1; `x` if it is one.
+[[nodiscard]] Dyadic to_multiple(const Dyadic& x, int unit, int way);
+
 /// A complex number, or a vector.
 struct Complex {
   Dyadic re;

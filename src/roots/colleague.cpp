@@ -11,6 +11,46 @@
 #include <algorithm>
 
 namespace osculate {
+namespace {
+
+/// Scales each row, and its column the other way, until the two are of about one size. That changes no
+/// eigenvalue. Without it, the rounding is as large as the last column, which a small last coefficient makes
+/// huge.
+void balance(Eigen::MatrixXd& m) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (Eigen::Index i = m.rows() - 1; i >= 0; --i) {
+      const double column = m.col(i).lpNorm<1>() - std::abs(m(i, i));
+      const double row = m.row(i).lpNorm<1>() - std::abs(m(i, i));
+      if (!(column > 0 && row > 0)) continue;
+      const double factor = std::ldexp(1, (std::ilogb(row) - std::ilogb(column)) / 2);
+      if (!(column * factor + row / factor < 0.9 * (column + row))) continue;
+      m.col(i) *= factor;
+      m.row(i) /= factor;
+      changed = true;
+    }
+  }
+}
+
+/// Of a real Schur form, whose diagonal has blocks of one row, and of two for complex pairs.
+std::vector<std::complex<double>> eigenvalues_of_blocks(const Eigen::MatrixXd& t) {
+  std::vector<std::complex<double>> values;
+  values.reserve(t.rows());
+  for (Eigen::Index i = 0; i < t.rows(); ++i) {
+    if (i + 1 == t.rows() || t(i + 1, i) == 0) {
+      values.emplace_back(t(i, i));
+      continue;
+    }
+    const double half = (t(i, i) - t(i + 1, i + 1)) / 2;
+    const double imaginary = std::sqrt(std::abs(half * half + t(i + 1, i) * t(i, i + 1)));
+    values.emplace_back(t(i, i) - half, imaginary);
+    values.emplace_back(t(i, i) - half, -imaginary);
+    ++i;
+  }
+  return values;
+}
+
+}  // namespace
 
 std::vector<std::complex<double>> colleague_eigenvalues(std::span<const double> coefficients) {
   double largest = 0;
@@ -31,9 +71,11 @@ std::vector<std::complex<double>> colleague_eigenvalues(std::span<const double> 
   }
   for (Eigen::Index k = 0; k < n; ++k) colleague(k, n - 1) -= coefficients[k] / coefficients[n] / 2;
 
-  const Eigen::EigenSolver<Eigen::MatrixXd> solver(colleague, /*computeEigenvectors=*/false);
-  if (solver.info() != Eigen::Success) return {};
-  std::vector<std::complex<double>> roots(solver.eigenvalues().begin(), solver.eigenvalues().end());
+  balance(colleague);
+  Eigen::RealSchur<Eigen::MatrixXd> schur(n);
+  schur.computeFromHessenberg(colleague, Eigen::MatrixXd(), /*computeU=*/false);
+  if (schur.info() != Eigen::Success) return {};
+  std::vector<std::complex<double>> roots = eigenvalues_of_blocks(schur.matrixT());
   std::sort(roots.begin(), roots.end(),
             [](auto a, auto b) { return std::pair(a.real(), a.imag()) < std::pair(b.real(), b.imag()); });
   return roots;

@@ -188,6 +188,35 @@ class Trace(unittest.TestCase):
         self.assertEqual([r["status"] for r in got], ["error", "error", "error", "hit"])
 
 
+class Roots(unittest.TestCase):
+    def test_a_root_has_every_key(self):
+        status, out, _ = run("roots", "--expression", "-x^2/(x-1)", "--from", "-1", "--to", "2", "--json")
+        root = {"x": [0, 0], "multiplicity": 2, "before": 1, "after": 1}
+        want = {"id": 1, "status": "found", "roots": [root], "singularities": [[1, 1]]}
+        self.assertEqual((status, json.loads(out)), (0, want))
+
+    def test_bad_records_name_the_line_and_cost_nothing_else(self):
+        asked = [{"expression": text, "interval": [-1, 1]} for text in ("x", "x +* 2", "sqrt(x)", "x-x", 3, "x-1")]
+        status, got = answers(lines(*asked, {"expression": "x"}), command="roots")
+        self.assertEqual((status, [i for i, r in enumerate(got) if "roots" in r]), (1, [0, 5]))
+        self.assertIn("line 2: expression: column 4", got[1]["message"])
+        self.assertIn("line 3: the argument of a square root is negative", got[2]["message"])
+        self.assertIn('line 7: "interval" is missing', got[6]["message"])
+
+    def test_the_table_and_the_picture(self):
+        with tempfile.TemporaryDirectory() as folder:
+            status, out, _ = run("roots", "examples/functions.jsonl", "--plot", f"{folder}/p.svg", "--id", "poles")
+            svg = pathlib.Path(folder, "p.svg").read_text()
+        self.assertEqual(status, 0)
+        self.assertRegex(out, r"touch +cluster .* 2 +\+ \+ +zero within .*\nnear-miss +no roots\n")
+        self.assertIn("1.  x = 0:  multiplicity 3", [e.text for e in ElementTree.fromstring(svg).iter()])
+        self.assertNotRegex(svg, r"\b(nan|inf)\b")
+
+    def test_wrong_usage(self):
+        for flags in ("", "--expression x", "- --expression x --from 0 --to 1", "- --from 0", "- --id 1"):
+            self.assertEqual(run("roots", *flags.split())[0], 2, flags)
+
+
 class Manual(unittest.TestCase):
     PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 
@@ -205,7 +234,7 @@ class Manual(unittest.TestCase):
 
     def test_json_snippets_are_answered(self):
         for block in self.blocks("json"):
-            self.assertEqual(answers(block)[0], 0, block)
+            self.assertEqual(answers(block, command="roots" if "expression" in block else "toi")[0], 0, block)
 
     def test_links_lead_somewhere(self):
         for page in self.PAGES:

@@ -1,0 +1,156 @@
+#pragma once
+
+#include <osculate/detail/piece_roots.hpp>
+#include <osculate/detail/sampler.hpp>
+#include <osculate/limits.hpp>
+
+#include <type_traits>
+
+namespace osculate {
+
+/// A function on an interval, as Chebyshev series on pieces of it, to about the precision of `Real`. That is
+/// a floating-point type: a built-in one, or one of Boost.Multiprecision's with a fixed precision.
+///
+/// It is built from samples, so **nothing about it is proved**: a feature that lies between the samples is
+/// lost. For proof, give `find_roots` the formula. It is immutable, and threads may share one.
+template <class Real = double>
+class ChebyshevFunction {
+ public:
+  struct Piece {
+    Real lo;
+    Real hi;
+    std::vector<Real> coefficients;  ///< Of T₀(x), T₁(x), …, where x runs from -1 to 1 over the piece.
+    Real error;                      ///< An estimate.
+    /// False if the samples never settled, as at a pole. One that was not finite leaves a NaN for a
+    /// coefficient.
+    bool resolved;
+  };
+
+  struct Root {
+    Real x;
+    int multiplicity;  ///< How many roots lie within the error of each other.
+  };
+
+  struct Roots {
+    static constexpr bool proved = false;
+
+    std::vector<Root> roots;  ///< In order. A change of sign at a jump or a pole is none.
+    /// False if stretches were left out, because they are unresolved, or zero all over to within their error.
+    bool resolved = true;
+  };
+
+  struct Extremum {
+    Real x;
+    Real value;
+    bool is_maximum;
+  };
+
+  /// Samples `f`, ends included, until its series settle. It splits at kinks and jumps, where the degree
+  /// would pass 128 for doubles, and where the size of `f` varies widely. After about `most_pieces`, the rest
+  /// is unresolved.
+  ///
+  /// @throws Error unless `lo < hi` and both are finite. What `f` throws is passed on.
+  template <class Function>
+  ChebyshevFunction(Function&& f, const std::type_identity_t<Real>& lo, const std::type_identity_t<Real>& hi,
+                    std::size_t most_pieces = 20'000) {
+    if (!(lo < hi && detail::is_finite<Real>(hi - lo)))
+      throw Error("the interval must be finite, and have a length");
+    const auto value = [&f](const Real& x) { return static_cast<Real>(f(x)); };
+    pieces_ = detail::Sampler<Real, Piece>(value, most_pieces).run(lo, hi);
+  }
+
+  /// In order. At a kink or a jump, a few ulp lie between two.
+  [[nodiscard]] const std::vector<Piece>& pieces() const noexcept { return pieces_; }
+  [[nodiscard]] bool resolved() const noexcept { return std::ranges::all_of(pieces_, &Piece::resolved); }
+
+  /// @throws Error outside the interval.
+  [[nodiscard]] Real operator()(const Real& x) const {
+    if (!(pieces_.front().lo <= x && x <= pieces_.back().hi))
+      throw Error("the point is outside the interval");
+    const Piece& piece = *std::ranges::lower_bound(pieces_, x, {}, &Piece::hi);
+    return detail::clenshaw(piece.coefficients,
+                            std::max<Real>(-1, (2 * (x - piece.lo)) / (piece.hi - piece.lo) - 1));
+  }
+
+  /// Of each piece. Jumps between them leave no trace.
+  [[nodiscard]] ChebyshevFunction derivative() const {
+    ChebyshevFunction result = *this;
+    for (Piece& piece : result.pieces_) {
+      const Real scale = 2 / (piece.hi - piece.lo);
+      piece.error *= scale * static_cast<int>(piece.coefficients.size() * piece.coefficients.size());
+      piece.coefficients = detail::differentiated(piece.coefficients, scale);
+    }
+    return result;
+  }
+
+  /// The integral from the lower end to x.
+  [[nodiscard]] ChebyshevFunction antiderivative() const {
+    ChebyshevFunction result = *this;
+    Piece before{0, 0, {Real(0)}, 0, true};
+    for (Piece& piece : result.pieces_) {
+      piece.coefficients = detail::integrated<Real>(piece.coefficients, (piece.hi - piece.lo) / 2,
+                                                    detail::clenshaw<Real>(before.coefficients, 1));
+      piece.error = before.error + piece.error * (piece.hi - piece.lo);
+      piece.resolved = piece.resolved && before.resolved;
+      before = piece;
+    }
+    return result;
+  }
+
+  /// Over the whole interval.
+  [[nodiscard]] Real integral() const { return antiderivative()(pieces_.back().hi); }
+
+  /// By the eigenvalues of balanced colleague matrices, on parts of degree 20 or less, and Newton's method.
+  [[nodiscard]] Roots roots() const {
+    Roots result;
+    std::vector<detail::NearRoot<Real>> found;
+    for (const Piece& piece : pieces_) {
+      if (!piece.resolved || !detail::RootSeeker<Real>(piece.lo, piece.hi, found)
+                                  .seek({piece.lo, piece.hi, piece.coefficients, piece.error}))
+        result.resolved = false;
+    }
+    result.roots.reserve(found.size());
+    for (const detail::NearRoot<Real>& root : found) result.roots.push_back({root.x, root.multiplicity});
+    return result;
+  }
+
+  /// The local maxima and minima, in order: smooth ones, kinks, and the ends of the interval.
+  [[nodiscard]] std::vector<Extremum> extrema() const {
+    const ChebyshevFunction slope = derivative();
+    std::vector<Real> places;
+    for (const Root& root : slope.roots().roots) places.push_back(root.x);
+    for (const Piece& piece : pieces_) places.push_back(piece.lo);
+    places.push_back(pieces_.back().hi);
+    std::ranges::sort(places);
+
+    // The function rises or falls between neighbouring places, or is level to within its error.
+    std::vector<Extremum> result;
+    int way = 0;
+    Real turn = places.front();
+    for (std::size_t i = 1; i < places.size(); ++i) {
+      const int next = slope.sign_at(places[i - 1] + (places[i] - places[i - 1]) / 2);
+      if (next == 0) continue;
+      if (next != way) result.push_back({turn, (*this)(turn), next < 0});
+      way = next;
+      turn = places[i];
+    }
+    if (way != 0) result.push_back({places.back(), (*this)(places.back()), way > 0});
+    return result;
+  }
+
+ private:
+  /// 0 within the error.
+  [[nodiscard]] int sign_at(const Real& x) const {
+    const Real error = std::ranges::lower_bound(pieces_, x, {}, &Piece::hi)->error;
+    const Real value = (*this)(x);
+    return value > error ? 1 : value < -error ? -1 : 0;
+  }
+
+  std::vector<Piece> pieces_;
+};
+
+template <class Function, class Lo, class Hi, class... Limit>
+ChebyshevFunction(Function&&, Lo, Hi, Limit...) -> ChebyshevFunction<
+    std::conditional_t<std::is_integral_v<std::common_type_t<Lo, Hi>>, double, std::common_type_t<Lo, Hi>>>;
+
+}  // namespace osculate

@@ -1,0 +1,175 @@
+#pragma once
+
+// Builds the pieces of a `ChebyshevFunction`. docs/functions.md gives the rules. They are estimates, and not
+// bounds.
+
+#include <osculate/detail/series.hpp>
+
+#include <bit>
+#include <functional>
+#include <optional>
+
+namespace osculate::detail {
+
+template <class Real, class Piece>
+class Sampler {
+ public:
+  Sampler(std::function<Real(const Real&)> f, std::size_t most_pieces)
+      : f_(std::move(f)), most_pieces_(most_pieces) {}
+
+  std::vector<Piece> run(const Real& lo, const Real& hi) {
+    std::vector<Real> sizes;
+    for (const Real& value : sample(lo, hi, 32, {}))
+      sizes.push_back(is_finite(value) ? absolute(value) : Real(0));
+    std::ranges::sort(sizes);
+    usual_size_ = sizes[sizes.size() * 3 / 4];
+    shortest_ = epsilon_ * (hi - lo);
+
+    std::vector<Piece> pieces;
+    // The widest first, so that a limit leaves no part of the interval far worse than another.
+    std::vector<Span> spans{{lo, hi, 0}};
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+      const Span span = spans[i];
+      Fit fit = fit_on(span.lo, span.hi);
+      const bool may_split =
+          pieces.size() + spans.size() - i < most_pieces_ &&
+          span.hi - span.lo > std::max<Real>(shortest_, 256 * epsilon_ * absolute(span.lo));
+      const bool for_scale = fit.piece.resolved && fit.uneven && span.scale_splits < 10;
+      if (!may_split || !(for_scale || fit.wants_split)) {
+        pieces.push_back(std::move(fit.piece));
+        continue;
+      }
+      const Real cut = mapped<Real>(span.lo, span.hi, Real(-1) / 128);
+      const Span edge = (for_scale ? std::nullopt : edge_in(span)).value_or(Span{cut, cut, 0});
+      const int splits = span.scale_splits + (for_scale ? 1 : 0);
+      spans.push_back({span.lo, edge.lo, splits});
+      spans.push_back({edge.hi, span.hi, splits});
+    }
+    std::ranges::sort(pieces, {}, &Piece::lo);
+    return pieces;
+  }
+
+ private:
+  struct Span {
+    Real lo;
+    Real hi;
+    int scale_splits;
+  };
+
+  struct Fit {
+    Piece piece;
+    bool wants_split = false;
+    bool uneven = false;  ///< A quarter of it is so much smaller than the rest that it has lost digits.
+  };
+
+  /// At the n + 1 extrema of Tₙ, from `hi` down. Those of half the degree are kept.
+  std::vector<Real> sample(const Real& lo, const Real& hi, std::size_t n,
+                           const std::vector<Real>& coarse) const {
+    std::vector<Real> values;
+    values.reserve(n + 1);
+    const std::vector<Real>& nodes = cosines<Real>(n);
+    for (std::size_t j = 0; j <= n; ++j)
+      values.push_back(j % 2 == 0 && !coarse.empty() ? coarse[j / 2] : f_(mapped(lo, hi, nodes[j])));
+    return values;
+  }
+
+  /// What rounding does to a sample: it moves the value, and the point at which that is taken.
+  Real noise_of(const std::vector<Real>& values, const Real& lo, const Real& hi) const {
+    const std::size_t n = values.size() - 1;
+    const std::vector<Real>& nodes = cosines<Real>(n);
+    Real slope = 0;
+    for (std::size_t j = 0; j < n; ++j)
+      slope += absolute<Real>(values[j] - values[j + 1]) * epsilon_ / (nodes[j] - nodes[j + 1]);
+    const Real far = std::max(absolute(lo), absolute(hi)) / (hi - lo);
+    return epsilon_ * largest(values, 0, n + 1) + 2 * far * slope / static_cast<int>(n) +
+           std::numeric_limits<Real>::min();
+  }
+
+  /// Samples cannot tell T₂ₙ from 1, so the series is tried at points that are on no grid.
+  bool agrees_between_nodes(const Piece& piece) const {
+    return std::ranges::all_of(std::initializer_list<double>{-0.7123, 0.1357, 0.5903}, [&](double place) {
+      const Real x(place);
+      return absolute<Real>(f_(mapped(piece.lo, piece.hi, x)) - clenshaw(piece.coefficients, x)) <=
+             16 * piece.error;
+    });
+  }
+
+  Fit fit_on(const Real& lo, const Real& hi) const {
+    using std::sqrt;
+    std::vector<Real> values;
+    for (std::size_t n = 32;; n *= 2) {
+      values = sample(lo, hi, n, values);
+      if (!std::ranges::all_of(values, is_finite<Real>)) {
+        return {
+            {lo, hi, {std::numeric_limits<Real>::quiet_NaN()}, std::numeric_limits<Real>::infinity(), false},
+            std::ranges::any_of(values, is_finite<Real>)};
+      }
+      std::vector<Real> c = through(values);
+      const Real size = largest(values, 0, n + 1);
+      const Real tail = largest(c, 3 * n / 4, n + 1);
+      const Real noise = noise_of(values, lo, hi);
+      // A function with more noise of its own has a tail that is level, and far below its usual size.
+      const bool level = n == most_degree && largest(c, n / 4, n / 2) <= 3 * tail &&
+                         tail <= plateau_ * std::max(size, usual_size_);
+      if (tail > noise && !level && n < most_degree) continue;
+
+      const Real dropped = chop<Real>(c, std::max<Real>(2 * tail, noise / 2));
+      Fit fit{{lo, hi, std::move(c), 4 * noise + dropped, false}};
+      const bool settled = (tail <= noise || level) && agrees_between_nodes(fit.piece);
+      if (!settled && n < most_degree) continue;
+      fit.wants_split = !settled;
+      // Next to a pole, the rounding of the points is all that the samples show.
+      fit.piece.resolved = settled && noise <= sqrt(plateau_) * std::max(size, usual_size_) +
+                                                   2 * std::numeric_limits<Real>::min();
+      for (std::size_t j = 0; j < n && tail <= noise; j += n / 4)
+        fit.uneven = fit.uneven || largest(values, j, j + n / 4 + 1) < size * sqrt(sqrt(epsilon_));
+      return fit;
+    }
+  }
+
+  /// Closes in on the largest second difference, for as long as that outgrows a smooth function's.
+  std::optional<Span> edge_in(const Span& whole) const {
+    Span span = whole;
+    Real last = 0;
+    for (;;) {
+      const auto place = [&span](int j) { return mapped<Real>(span.lo, span.hi, Real(j - 8) / 8); };
+      std::vector<Real> values;
+      values.reserve(17);
+      for (int j = 0; j <= 16; ++j) values.push_back(f_(place(j)));
+      int at = 1;
+      Real most = 0;
+      for (int j = 1; j < 16; ++j) {
+        const Real bend = absolute<Real>(values[j - 1] - 2 * values[j] + values[j + 1]);
+        if (!is_finite(bend) || bend > most) at = j;
+        if (!is_finite(bend)) return std::nullopt;
+        most = std::max(most, bend);
+      }
+      // Each round divides the step by 8: a smooth function's difference by 64, and a kink's by 4 to 16.
+      const bool in_noise = most <= 8 * epsilon_ * largest(values, 0, 17);
+      if (!in_noise && most * 24 < last) return std::nullopt;
+      last = most;
+      if (!in_noise) span = {place(at - 1), place(at + 1), 0};
+      if (in_noise || span.hi - span.lo <= std::max<Real>(shortest_, 8 * epsilon_ * absolute(span.lo))) break;
+    }
+    const bool found =
+        whole.lo < span.lo && span.hi < whole.hi && span.hi - span.lo <= plateau_ * (whole.hi - whole.lo);
+    return found ? std::optional(span) : std::nullopt;
+  }
+
+  static Real power(const Real& x, double exponent) {
+    using std::pow;
+    return pow(x, Real(exponent));
+  }
+
+  static constexpr std::size_t most_degree =
+      std::bit_ceil(std::clamp(2U * std::numeric_limits<Real>::digits10 * 3, 128U, 1024U));
+
+  std::function<Real(const Real&)> f_;
+  std::size_t most_pieces_;
+  Real epsilon_ = std::numeric_limits<Real>::epsilon();
+  Real plateau_ = power(epsilon_, 2.0 / 3);
+  Real usual_size_ = 0;
+  Real shortest_ = 0;
+};
+
+}  // namespace osculate::detail

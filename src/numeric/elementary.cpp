@@ -1,0 +1,163 @@
+// Each series is summed in interval arithmetic, with an interval for its tail. So the number of terms affects
+// only how narrow the result is.
+
+#include "numeric/elementary.hpp"
+
+#include "numeric/lanes.hpp"
+
+#include <numbers>
+
+namespace osculate::detail {
+namespace {
+
+/// z + s z³/3 + z⁵/5 + …, for s = ±1 and |z| <= 0.4. Over its first power, a tail is from 0 to 1.
+template <class End>
+Enclosure<End> odd_series(const Enclosure<End>& z, double s) {
+  using Number = Enclosure<End>;
+  const double size = std::max(nearest(z.magnitude()), 0x1p-200);
+  const Number step = z.squared() * s;
+  Number series{0, 1};
+  for (int k = static_cast<int>(Number::bits() / (-2 * std::log2(size))) + 1; k >= 0; --k)
+    series = Number(1) / (2.0 * k + 1) + step * series;
+  return z * series;
+}
+
+/// For |z| <= 1. The angle is halved three times.
+template <class End>
+Enclosure<End> small_atan(Enclosure<End> z) {
+  for (int i = 0; i < 3; ++i) z = z / ((z.squared() + 1).square_root() + 1);
+  return odd_series(z, -1).times_power_of_two(3);
+}
+
+/// A constant of which `x` is the double just below. Each precision computes it once in a row.
+template <class End, class Compute>
+Enclosure<End> constant(double x, Compute compute) {
+  if constexpr (is_double<End>) {
+    return {x, std::nextafter(x, infinity)};
+  } else {
+    thread_local std::array<std::pair<int, Enclosure<End>>, 2> known;
+    auto& [bits, value] = known[Precision::bits() <= 128 ? 0 : 1];
+    if (bits != Precision::bits()) {
+      // Not from the caller's budget, so that no refusal depends on what the thread did before.
+      Budget unlimited(SIZE_MAX);
+      const Precision precision(Precision::bits(), unlimited);
+      value = compute();
+      bits = Precision::bits();
+    }
+    return value;
+  }
+}
+
+template <class End>
+Enclosure<End> log_of_two() {
+  return constant<End>(std::numbers::ln2, [] { return odd_series(Enclosure<End>(1) / 3, 1) * 2; });
+}
+
+/// 2^k exp(r), with |r| < 1/2. Over its first term, a tail of exp(r) is from 0 to 2.
+template <class End>
+Enclosure<End> exp_at(const End& x) {
+  using Number = Enclosure<End>;
+  constexpr double furthest = is_double<End> ? 800 : 0x1p26;
+  if (x > furthest) return {exp_at<End>(furthest).lo, Number::endless()};
+  if (x < -furthest) return {0, exp_at<End>(-furthest).hi};
+  if (sign_of(x) == 0) return 1;
+  const double k = std::round(nearest(x) / std::numbers::ln2);
+  const int halvings = is_double<End> ? 0 : 12;
+  Number r = Number(x, x) - log_of_two<End>() * k;
+  if (halvings > 0) r = r.times_power_of_two(-halvings);
+  Number series{0, 2};
+  for (int n = is_double<End> ? 14 : Number::bits() / 15 + 2; n > 0; --n) series = r / n * series + 1;
+  for (int i = 0; i < halvings; ++i) series = series * series;
+  return series.times_power_of_two(static_cast<int>(k));
+}
+
+/// k log 2 + 2 atanh((m - 1) / (m + 1)), with m from 0.7 to 1.4.
+template <class End>
+Enclosure<End> log_at(const End& x) {
+  using Number = Enclosure<End>;
+  if (sign_of(x) <= 0) return {-Number::endless(), -700};
+  if (is_infinite(x)) return {700, Number::endless()};
+  if (x == 1) return 0;
+  int k = top_bit(x);
+  if (scaled(x, -k, 1) < 0.7) --k;
+  const Number m = Number(x, x).times_power_of_two(-k);
+  return odd_series((m - 1) / (m + 1), 1) * 2 + log_of_two<End>() * k;
+}
+
+template <class End>
+Enclosure<End> atan_at(const End& x) {
+  using Number = Enclosure<End>;
+  if (sign_of(x) < 0) return -atan_at<End>(-x);
+  if (x <= 1) return small_atan(Number(x, x));
+  return Elementary<End>::pi() / 2 - small_atan(Number(ratio(End(1), x, -1), ratio(End(1), x, 1)));
+}
+
+template <class End, class Function>
+Enclosure<End> rising(const Enclosure<End>& x, Function at) {
+  return x.lo == x.hi ? at(x.lo) : Enclosure<End>(at(x.lo).lo, at(x.hi).hi);
+}
+
+Elementary<double>::Turn turn_at(double x) {
+  if (std::abs(x) > 0x1p30) return {{-1, 1}, {-1, 1}};
+  const scalar::Turn turn = scalar::turn_by(x);
+  const double error = roundoff * (std::abs(x) <= 0x1p20 ? 4 : 5 + 2 * std::abs(x));
+  const Enclosure<double> off(-error, error);
+  return {off + turn.cos, off + turn.sin};
+}
+
+Elementary<Dyadic>::Turn turn_at(const Dyadic& x) {
+  using Number = Enclosure<Dyadic>;
+  if (x.top_bit() > Precision::bits() + 1024) return {{-1, 1}, {-1, 1}};
+  // A small sine keeps its relative precision.
+  if (x.top_bit() < -Precision::bits())
+    return {Number(1) - Number(0, abs(x)), Number(x, x) * (Number(1) - Number(0, abs(x)))};
+  const int bits = Precision::bits() + std::max(0, -x.top_bit());
+  Precision::spend(static_cast<std::size_t>(bits / 4 + 4 * std::max(0, x.top_bit())));
+  const Complex turn = exp_i(x, bits);
+  const Number off(-power_of_two(-bits), power_of_two(-bits));
+  return {off + Number(turn.re, turn.re), off + Number(turn.im, turn.im)};
+}
+
+}  // namespace
+
+template <class End>
+auto Elementary<End>::pi() -> Number {
+  return constant<End>(std::numbers::pi, [] { return small_atan(Number(1)) * 4; });
+}
+
+template <class End>
+auto Elementary<End>::exp(const Number& x) -> Number {
+  return rising(x, exp_at<End>);
+}
+
+template <class End>
+auto Elementary<End>::log(const Number& x) -> Number {
+  return rising(x, log_at<End>);
+}
+
+template <class End>
+auto Elementary<End>::atan(const Number& x) -> Number {
+  return rising(x, atan_at<End>);
+}
+
+// The turn at the middle, and then one by at most r: its cosine is at least 1 - r²/2, and its sine within r.
+template <class End>
+auto Elementary<End>::turn(const Number& x) -> Turn {
+  if (!x.is_bounded() || x.width() > 4) return {{-1, 1}, {-1, 1}};
+  const End middle = x.lo == x.hi ? x.lo : x.middle();
+  const Turn there = sign_of(middle) == 0 ? Turn{1, 0} : turn_at(middle);
+  if (x.lo == x.hi) return there;
+  const Number r = (x - Number(middle, middle)).absolute();
+  const Number along((Number(1) - r * r / 2).lo, 1);
+  const Number across(-r.hi, r.hi);
+  const auto within_one = [](const Number& y) {
+    return Number(std::max<End>(y.lo, -1), std::min<End>(y.hi, 1));
+  };
+  return {within_one(there.cos * along + there.sin * across),
+          within_one(there.sin * along + there.cos * across)};
+}
+
+template struct Elementary<double>;
+template struct Elementary<Dyadic>;
+
+}  // namespace osculate::detail

@@ -1,0 +1,122 @@
+#include "numeric/environment.hpp"
+#include "roots/chart.hpp"
+
+#include <osculate/find_roots.hpp>
+
+#include <charconv>
+
+namespace osculate {
+namespace {
+
+using namespace detail;
+
+void check_question(Interval interval, const RootSettings& settings) {
+  if (!(std::abs(interval.lo) <= limits::magnitude && std::abs(interval.hi) <= limits::magnitude))
+    throw Error("an end of the interval is not finite, or is past the limit of 1e100");
+  if (interval.lo >= interval.hi)
+    throw Error(interval.lo > interval.hi ? "the interval is reversed" : "the interval has no length");
+  if (!(settings.tolerance.value_or(0) >= 0)) throw Error("the tolerance must not be negative");
+  if (settings.max_precision < 53 || settings.max_precision > limits::precision)
+    throw Error("the precision must be from 53 to " + std::to_string(limits::precision) + " bits");
+}
+
+/// Enough to see the square of the smallest number beside that of the largest.
+int deepest_bits(const Tape& tape, Interval interval) {
+  int least = 0;
+  int most = 0;
+  const auto add = [&](double x) {
+    if (x == 0) return;
+    least = std::min(least, Dyadic(x).low_bit());
+    most = std::max(most, Dyadic(x).top_bit());
+  };
+  for (const Tape::Step& step : tape.steps) add(step.value);
+  add(interval.lo);
+  add(interval.hi);
+  return 256 + 2 * (most - least);
+}
+
+std::string from_to(Interval x) {
+  const auto text = [](double end) {
+    std::array<char, 32> digits{};
+    return std::string(digits.data(),
+                       std::to_chars(digits.data(), digits.data() + digits.size(), end + 0.0).ptr);
+  };
+  return std::string(" from x = ").append(text(x.lo)).append(" to ").append(text(x.hi));
+}
+
+Roots refusal(Roots::Status status, const std::string& cause, Interval where) {
+  return {status, {}, {}, where, cause + from_to(where)};
+}
+
+/// The lesser of the sides on which it vanishes.
+int multiplicity_of(const Mark& mark) {
+  const auto [below, above] = mark.order;
+  const double order =
+      below == 0 || above == 0 || std::isnan(below + above) ? below + above : std::min(below, above);
+  return order == std::floor(order) && order < 2e9 ? static_cast<int>(order) : 0;
+}
+
+Interval bracket_of(const Mark& mark, Interval interval, double tolerance, Effort& effort) {
+  for (int bits = 53;; bits = effort.after(bits, 0)) {
+    mark.at->refine(bits, effort.budget);
+    const Interval x = mark.at->bounds();
+    const double least = std::min(std::abs(x.lo), std::abs(x.hi));
+    if (x.hi - x.lo <= std::max(tolerance, 4 * (std::nextafter(least, infinity) - least)))
+      return {std::max(interval.lo, std::min(x.lo, mark.halo.lo)),
+              std::min(interval.hi, std::max(x.hi, mark.halo.hi))};
+  }
+}
+
+double bound_at(const Branch& whole, Locus& at, Effort& effort) {
+  const int bits = effort.budget.capped(effort.deepest);
+  at.refine(bits, effort.budget);
+  const Precision precision(bits, effort.budget);
+  return whole.taylor(at.bracket(), 0, effort.budget)[0].magnitude().enclosure().hi;
+}
+
+Roots solve(const Expression& f, Interval interval, const RootSettings& settings) {
+  check_question(interval, settings);
+  const auto tape = std::make_shared<const Tape>(f);
+  Effort effort{Budget(limits::work / 2, settings.max_precision,
+                       "shorten the interval, or write the function with less cancellation"),
+                deepest_bits(*tape, interval)};
+  const Chart chart = chart_of(*tape, interval, effort);
+  for (std::size_t i = 0; i < chart.signs.size(); ++i) {
+    if (chart.signs[i] == Sign::positive || chart.signs[i] == Sign::negative) continue;
+    return refusal(Roots::Status::zero_function,
+                   chart.signs[i] == Sign::zero ? "the function is zero everywhere"
+                                                : "the function cannot be told from zero",
+                   chart.stretch(i, effort.budget));
+  }
+
+  Roots result{Roots::Status::found, {}, {}, {}, {}};
+  const double tolerance = settings.tolerance.value_or(1e-9 * (interval.hi - interval.lo));
+  for (std::size_t i = 0; i < chart.marks.size(); ++i) {
+    const Mark& mark = chart.marks[i];
+    if (mark.undefined) {
+      result.singularities.push_back(bracket_of(mark, interval, tolerance, effort));
+    } else if (mark.is_root()) {
+      result.roots.push_back(
+          {bracket_of(mark, interval, tolerance, effort), multiplicity_of(mark),
+           i > 0 ? chart.signs[i - 1] : Sign::unknown,
+           i < chart.signs.size() ? chart.signs[i] : Sign::unknown,
+           mark.proved ? std::nullopt : std::optional(bound_at(Branch(tape), *mark.at, effort))});
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+Roots find_roots(const Expression& f, Interval interval, const RootSettings& settings) {
+  const DefaultEnvironment environment;
+  try {
+    return solve(f, interval, settings);
+  } catch (const DomainError& error) {
+    return refusal(Roots::Status::domain_error, error.what(), error.where);
+  } catch (const Error& error) {
+    return {Roots::Status::error, {}, {}, {}, error.what()};
+  }
+}
+
+}  // namespace osculate

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <osculate/expression.hpp>
+
+namespace osculate::detail {
+
+/// One operation of an `Expression`.
+struct Formula {
+  using Op = Expression::Op;
+
+  Op op = Op::constant;
+  double value = 0;  ///< Of a constant. Of a power, about its exponent, which is constant and positive.
+  std::shared_ptr<const Formula> a{};
+  std::shared_ptr<const Formula> b{};
+  std::size_t depth = 0;
+  bool varies = false;
+
+  /// One that was moved from is zero.
+  [[nodiscard]] static const std::shared_ptr<const Formula>& of(const Expression& expression);
+};
+
+}  // namespace osculate::detail

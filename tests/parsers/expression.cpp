@@ -1,0 +1,24 @@
+// The text of an expression, and a record of `osculate roots`.
+
+#include "io/question_json.hpp"
+#include "require.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace osculate;
+  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  try {
+    const Interval value = Expression::parse(text).enclose({0.25, 2});
+    require(value.lo <= value.hi, "an enclosure is in order");
+  } catch (const Error& error) {
+    require(std::string_view(error.what()).starts_with("column "), "an error names its column");
+  }
+
+  io::RecordSplitter splitter;
+  splitter.feed(text);
+  splitter.finish();
+  if (const std::optional<io::Record> record = splitter.next()) {
+    const std::string error = io::read_question(*record, {}).error;
+    require(error.empty() || error.starts_with("line "), "an error names its line");
+  }
+  return 0;
+}
