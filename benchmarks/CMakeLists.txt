@@ -1,8 +1,9 @@
 find_package(box2d QUIET)
 find_package(fmt REQUIRED)
 
-add_executable(osculate_benchmark main.cpp witness.cpp workloads.cpp)
-target_link_libraries(osculate_benchmark PRIVATE osculate fmt::fmt)
+add_executable(osculate_benchmark command.cpp main.cpp witness.cpp workloads.cpp)
+target_link_libraries(osculate_benchmark PRIVATE osculate_io osculate::testing)
+add_dependencies(osculate_benchmark osculate_cli)
 if(box2d_FOUND)
   target_sources(osculate_benchmark PRIVATE box2d_peer.cpp)
   target_link_libraries(osculate_benchmark PRIVATE box2d::box2d)

@@ -32,7 +32,7 @@ b2Sweep sweep_of(const Motion& motion) {
 void set_proxy(const Shape& shape, std::span<b2Vec2> storage, b2DistanceProxy& proxy) {
   int count = 0;
   for (const Vec2 v : shape.parts()[0].vertices) storage[count++] = narrowed(v);
-  proxy.Set(storage.data(), count, b2_polygonRadius);
+  proxy.Set(storage.data(), count, b2_polygonRadius + static_cast<float>(shape.parts()[0].radius));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Times osculate beside Box2D on the same queries, and counts the collisions that each side misses.
 
+#include "command.hpp"
 #include "peer.hpp"
 #include "witness.hpp"
 #include "workloads.hpp"
@@ -61,60 +62,139 @@ Tally judge(std::span<const Query> queries, std::span<const Impact> impacts,
   return tally;
 }
 
-/// Prints the regime's row, and returns how many collisions osculate missed.
-std::size_t run_regime(const Regime& regime, std::size_t count) {
-  const std::vector<Query> queries = generate(regime, count);
-  const std::optional<Peer> peer = make_peer(queries);
-  std::vector<Impact> impacts(count);
-  std::vector<double> peer_times(count, never);
-  BatchStats stats;
-  std::vector<std::function<void()>> contenders{
-      [&] {
-        std::ranges::transform(queries, impacts.begin(), [](const Query& q) { return time_of_impact(q); });
-      },
-      [&] { stats = time_of_impact(queries, impacts, {.threads = 1}); }};
-  if (peer) contenders.emplace_back([&] { peer->run(peer_times); });
-  const std::vector<double> ns = time_in_turns(contenders, count);
-  // The later stages are a hundred times slower, so they get a share of the queries.
-  const std::span<const Query> few = std::span(queries).first(count / 100 + 1);
-  std::vector<Impact> slow(few.size());
-  const std::function<void()> spectral = [&] {
-    time_of_impact(few, slow, {.method = Method::spectral, .threads = 1});
-  };
-  const double spectral_ns = time_in_turns({&spectral, 1}, few.size())[0];
-  const Tally tally = judge(queries, impacts, peer_times);
-
-  const auto percent = [](std::size_t part, std::size_t whole) {
-    return 100 * static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1));
-  };
-  fmt::print("{:<8}{:>9.0f}{:>10.0f}{:>12.0f}{:>10.3f}%{:>12}{:>8}", regime.name, ns[1], ns[0], spectral_ns,
-             percent(stats.filter, count), tally.collisions, tally.ours);
-  if (peer) {
-    fmt::print("  |{:>8.0f}{:>8}{:>6.1f}%{:>8.1f}x{:>8.1f}x  {}", ns[2], tally.theirs,
-               percent(tally.theirs, tally.collisions), ns[2] / ns[1], ns[2] / ns[0], peer->name);
-  }
-  fmt::print("\n");
-  return tally.ours + stats.errors;
+double percent(std::size_t part, std::size_t whole) {
+  return 100 * static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1));
 }
+
+void print_row(std::string_view work, std::string_view figure, std::optional<BatchStats> stats = {}) {
+  std::string stages;
+  if (stats) {
+    const std::size_t all = stats->filter + stats->spectral + stats->precise + stats->errors;
+    stages = fmt::format("{:.2f} / {:.2f} / {:.2f}", percent(stats->filter, all),
+                         percent(stats->spectral, all), percent(stats->precise, all));
+  }
+  fmt::print("| {} | {} | {} |\n", work, figure, stages);
+  std::fflush(stdout);
+}
+
+/// Queries, ready for each side.
+struct Work {
+  explicit Work(std::vector<Query> all) : queries(std::move(all)), impacts(queries.size()) {}
+
+  std::function<void()> in_batch(unsigned threads = 1) {
+    return [this, threads] { stats = time_of_impact(queries, impacts, {.threads = threads}); };
+  }
+  std::function<void()> singly() {
+    return [this] {
+      std::ranges::transform(queries, impacts.begin(), [](const Query& q) { return time_of_impact(q); });
+    };
+  }
+
+  std::vector<Query> queries;
+  std::vector<Impact> impacts;
+  BatchStats stats;
+};
+
+class Benchmark {
+ public:
+  explicit Benchmark(std::size_t count) : count_(count), frame_(generate(regimes[0], count)) {}
+
+  /// False if osculate missed a collision or refused a query.
+  bool run(const std::filesystem::path& program, std::span<char*> files) {
+    fmt::print("| work | figure | % by filter / spectral / precise |\n|---|---|---|\n");
+    for (const Regime& regime : regimes) time_regime(regime);
+    cost_in_frames("sliding exactly", generate(Lasting::sliding, count_));
+    cost_in_frames("resting exactly, with its contacts", generate(Lasting::resting, count_));
+    cost_in_frames("sliding with `slop`", generate(Lasting::slop, count_));
+    cost_in_frames("turning together", generate(Lasting::together, count_));
+    for (const std::filesystem::path file : files)
+      cost_in_frames(fmt::format("mean of `{}`", file.filename().string()), read_queries(file));
+    time_threads();
+    time_saws();
+    print_row(fmt::format("the command, on {} queries", 50 * count_),
+              fmt::format("{:.0f},000 a second", queries_a_second(program, frame_.queries, 50) / 1000));
+    fmt::print("\n| regime | collisions seen | osculate missed | Box2D missed |\n|---|---|---|---|\n{}",
+               misses_);
+    return faults_ == 0;
+  }
+
+ private:
+  /// Without Box2D, our own single calls stand in for it.
+  static std::function<void()> peer_for(Work& work, std::vector<double>& times) {
+    times.assign(work.queries.size(), never);
+    const std::optional<Peer> peer = make_peer(work.queries);
+    return peer ? [peer, &times] { peer->run(times); } : work.singly();
+  }
+
+  void time_regime(const Regime& regime) {
+    Work work(generate(regime, count_));
+    std::vector<double> times;
+    const std::vector<double> ns =
+        time_in_turns(std::array{peer_for(work, times), work.singly(), work.in_batch()}, count_);
+    print_row(fmt::format("`{}`", regime.name),
+              fmt::format("**{:.1f}×** in a batch, {:.1f}× singly; Box2D takes {:.0f} ns", ns[0] / ns[2],
+                          ns[0] / ns[1], ns[0]),
+              work.stats);
+    faults_ += work.stats.errors;
+    if (regime.shapes == Shapes::round) return;  // The judge knows only polygons.
+    const Tally tally = judge(work.queries, work.impacts, times);
+    misses_ += fmt::format("| `{}` | {} | {} | {} ({:.1f}%) |\n", regime.name, tally.collisions, tally.ours,
+                           tally.theirs, percent(tally.theirs, tally.collisions));
+    faults_ += tally.ours;
+  }
+
+  void cost_in_frames(std::string_view name, std::vector<Query> queries) {
+    Work work(std::move(queries));
+    std::vector<double> times;
+    const std::vector<double> ns = time_in_turns(std::array{peer_for(frame_, times), work.in_batch()}, 1);
+    const double cost =
+        ns[1] / static_cast<double>(work.queries.size()) / (ns[0] / static_cast<double>(count_));
+    print_row(name, fmt::format("costs **{:.{}f}** of Box2D's `frame` queries", cost, cost < 10 ? 2 : 0),
+              work.stats);
+    faults_ += work.stats.errors;
+  }
+
+  void time_threads() {
+    Work work(generate(regimes[0], 5 * count_));
+    const std::vector<double> ns = time_in_turns(std::array{work.in_batch(1), work.in_batch(2)}, 1);
+    print_row("two threads against one", fmt::format("**{:.2f}×**", ns[0] / ns[1]), work.stats);
+  }
+
+  void time_saws() {
+    BatchStats stats;
+    const auto of_size = [&stats](int vertices) -> std::function<void()> {
+      return [&stats, vertices] {
+        Work work({saws(vertices)});
+        work.in_batch()();
+        stats = work.stats;
+      };
+    };
+    const std::vector<double> ns = time_in_turns(std::array{of_size(300), of_size(3000)}, 1);
+    print_row("saws of 3,000 vertices against 300", fmt::format("**{:.1f}×** the time", ns[1] / ns[0]),
+              stats);
+    faults_ += stats.errors;
+  }
+
+  std::size_t count_;
+  Work frame_;
+  std::string misses_;
+  std::size_t faults_ = 0;
+};
 
 int run(std::span<char*> arguments) {
   std::size_t count = 20'000;
   if (arguments.size() > 1) {
     const std::string_view text = arguments[1];
     const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-    if (arguments.size() > 2 || error != std::errc() || end != text.end() || count == 0) {
-      std::cerr << "usage: osculate_benchmark [QUERIES]\n";
+    if (error != std::errc() || end != text.end() || count == 0) {
+      std::cerr << "usage: osculate_benchmark [QUERIES [FILE...]]\n";
       return 2;
     }
   }
-  fmt::print("{} queries a regime, one thread, median of {} rounds\n", count, rounds);
-  fmt::print(
-      "regime   batch ns single ns spectral ns  by filter  collisions  missed  | peer ns  missed           "
-      "batch   "
-      "single\n");
-  std::size_t faults = 0;
-  for (const Regime& regime : regimes) faults += run_regime(regime, count);
-  return faults == 0 ? 0 : 1;
+  if (!make_peer({})) fmt::print("Box2D was not found, so osculate's single calls stand in for it.\n");
+  const std::filesystem::path program =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("osculate");
+  return Benchmark(count).run(program, arguments.subspan(std::min<std::size_t>(2, arguments.size()))) ? 0 : 1;
 }
 
 }  // namespace

@@ -51,14 +51,16 @@ def by_chebfun(f: Function, lo: float, hi: float) -> list[float]:
 
 
 def by_numpy(f: Function, lo: float, hi: float) -> list[float]:
-    """The degree is doubled until the tail is below 1e-13, up to 1,024. Within 1e-8 counts as real and inside."""
+    """The degree doubles until the tail is below 1e-13, up to 1,024. Within 1e-8 counts as real."""
     for power in range(4, 11):
         series = Chebyshev.interpolate(f, 2**power, [lo, hi])
         noise = 1e-13 * max(abs(series.coef))
         if max(abs(series.coef[-4:])) <= noise:
             break
     near = 1e-8 * (hi - lo)
-    return [z.real for z in series.trim(noise).roots() if abs(z.imag) < near and lo - near < z.real < hi + near]
+    return [
+        z.real for z in series.trim(noise).roots() if abs(z.imag) < near and lo - near < z.real < hi + near
+    ]
 
 
 def timed(find: Finder, f: Function, lo: float, hi: float) -> dict[str, Any]:
@@ -71,7 +73,7 @@ def timed(find: Finder, f: Function, lo: float, hi: float) -> dict[str, Any]:
 
 
 def faults(found: list[float], truth: list[float], width: float) -> tuple[int, int]:
-    """Lost and false. An answer counts for the nearest true root within 1e-4 of the interval, up to its multiplicity."""
+    """Lost and false. An answer counts for the nearest root within 1e-4 of the interval, if that has room."""
     room = Counter(truth)
     places = numpy.array([*room, math.inf])
     false = 0
@@ -98,7 +100,11 @@ def main(program: str) -> int:
             lost, false = faults(row[side]["roots"], TRUTH[row["name"]], hi - lo)
             wrong = wrong or (side == "find_roots" and lost + false > 0)
             speed = f"{float(f'{row_speed(row, side):.2g}'):,.10g}×"
-            cells.append(", ".join([speed, *(f"**{n:,} {what}**" for n, what in ((lost, "lost"), (false, "false")) if n)]))
+            cells.append(
+                ", ".join(
+                    [speed, *(f"**{n:,} {what}**" for n, what in ((lost, "lost"), (false, "false")) if n)]
+                )
+            )
         print(f"| {' | '.join(cells)} |", flush=True)
     # On the kink chebfun gives up after seconds, which would flatter everyone else.
     means = (statistics.geometric_mean(row_speed(r, s) for r in rows if r["name"] != "kink") for s in SIDES)

@@ -15,7 +15,7 @@ Vec2 polar(double radius, double angle) { return {radius * std::cos(angle), radi
 double reach_of(const Shape& shape) {
   double reach = 0;
   for (const Vec2 v : shape.parts()[0].vertices) reach = std::max(reach, std::hypot(v.x, v.y));
-  return reach;
+  return reach + shape.parts()[0].radius;
 }
 
 class Generator {
@@ -35,6 +35,35 @@ class Generator {
     return q;
   }
 
+  Query query(Lasting kind) {
+    const Vec2 half{between(0.3, 1), between(0.3, 1)};
+    Query q{
+        {Shape::box(8, 1), {.position = {within(10), -1}}},
+        {Shape::box(half.x, half.y), {.velocity = {within(2), 0}}},
+        {.first = kind == Lasting::sliding || kind == Lasting::slop ? First::penetration : First::contact}};
+    Motion& a = q.a.motion;
+    Motion& b = q.b.motion;
+    b.position = {a.position.x + within(4), half.y};
+    if (kind == Lasting::together) {
+      a = {.position = a.position,
+           .velocity = {within(1), within(1)},
+           .angle = within(pi),
+           .angular_velocity = within(3)};
+      b = a;
+      b.centre = {within(4), -(1 + half.y + 1e-6)};
+    } else if (kind == Lasting::slop) {
+      a.angle = b.angle = within(0.6);
+      b.position = point_at(a, {within(4), 1 + half.y}, 0);
+      b.velocity = polar(within(2), a.angle);
+      q.settings.slop = 1e-6;
+    } else {
+      if (bits_() % 4 == 0) q.a.shape = Shape::half_plane({1, 1}, {0, 1});
+      if (bits_() % 4 == 0)
+        q.b = {Shape::circle({}, half.y), {b.position, b.velocity, {}, 0, -b.velocity.x / half.y}};
+    }
+    return q;
+  }
+
  private:
   double between(double lo, double hi) {
     return lo + (hi - lo) * static_cast<double>(bits_() >> 11U) * 0x1p-53;
@@ -45,7 +74,10 @@ class Generator {
 
   Shape shape() {
     const Vec2 half{between(0.3, 1), between(0.05, 1)};
-    if (regime_.boxes) return Shape::box(half.x, half.y);
+    if (regime_.shapes == Shapes::boxes) return Shape::box(half.x, half.y);
+    if (regime_.shapes == Shapes::round)
+      return bits_() % 2 == 0 ? Shape::circle({}, half.x)
+                              : Shape::segment({-half.x, 0}, {half.x, 0}, 0.1 + half.y / 3);
     std::vector<Vec2> vertices(3 + bits_() % 6);
     const auto count = static_cast<double>(vertices.size());
     double k = 0;
@@ -67,6 +99,21 @@ std::vector<Query> generate(const Regime& regime, std::size_t count) {
   std::vector<Query> queries(count);
   std::ranges::generate(queries, [&] { return generator.query(); });
   return queries;
+}
+
+std::vector<Query> generate(Lasting kind, std::size_t count) {
+  Generator generator(regimes[0]);
+  std::vector<Query> queries(count);
+  std::ranges::generate(queries, [&] { return generator.query(kind); });
+  return queries;
+}
+
+Query saws(int vertices) {
+  const int teeth = (vertices - 2) / 2;
+  std::vector<Vec2> outline{{0, -1}, {2.0 * teeth, -1}};
+  for (int i = 2 * teeth; i >= 0; --i) outline.push_back({1.0 * i, i % 2 == 1 ? 1 + 0.05 * std::sin(i) : 0});
+  return {{Shape::polygon(outline)},
+          {Shape::polygon(outline), {{2.0 * teeth + 1.1, 2.5}, {0.1, -2}, {}, pi, 0.1 / teeth}}};
 }
 
 }  // namespace osculate::benchmark

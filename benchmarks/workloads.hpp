@@ -4,29 +4,50 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
 namespace osculate::benchmark {
 
-/// Pairs of convex polygons about a unit across, that start apart, with one aimed near the other.
+enum class Shapes : std::uint8_t {
+  polygons,  ///< Of 3 to 8 vertices on an ellipse.
+  boxes,
+  round,  ///< Circles and capsules.
+};
+
+/// Pairs of convex shapes about a unit across, that start apart, with one aimed near the other.
 struct Regime {
   std::string_view name;
-  bool boxes;   ///< Otherwise 3 to 8 vertices on an ellipse.
+  Shapes shapes;
   double turn;  ///< The most that a body turns in the window, in radians.
   double travel;
   double pull;  ///< The most that `b` accelerates.
 };
 
-inline constexpr std::array<Regime, 5> regimes{{
-    {"frame", false, 0.5, 4, 0},
-    {"boxes", true, 0.5, 4, 0},
-    {"sparse", false, 0.5, 0.7, 0},
-    {"spin", false, 12, 4, 0},
-    {"flight", false, 6, 6, 10},
+inline constexpr std::array<Regime, 6> regimes{{
+    {"frame", Shapes::polygons, 0.5, 4, 0},
+    {"boxes", Shapes::boxes, 0.5, 4, 0},
+    {"sparse", Shapes::polygons, 0.5, 0.7, 0},
+    {"spin", Shapes::polygons, 12, 4, 0},
+    {"flight", Shapes::polygons, 6, 6, 10},
+    {"round", Shapes::round, 0.5, 4, 0},
 }};
+
+/// Bodies that stay in contact, or very near it.
+enum class Lasting : std::uint8_t {
+  sliding,   ///< A box or a rolling ball, exactly on a box or a half-plane. Does it penetrate?
+  resting,   ///< The same, asked for their contact.
+  slop,      ///< A box on a slope, within rounding of it, with a slop of 1e-6.
+  together,  ///< Boxes 1e-6 apart, that turn about one axis by up to 3 radians.
+};
 
 /// The same queries on every run. Each has two shapes of its own.
 [[nodiscard]] std::vector<Query> generate(const Regime& regime, std::size_t count);
+
+[[nodiscard]] std::vector<Query> generate(Lasting kind, std::size_t count);
+
+/// Two saws of that many vertices, whose teeth close into each other. Their shapes are built here.
+[[nodiscard]] Query saws(int vertices);
 
 }  // namespace osculate::benchmark

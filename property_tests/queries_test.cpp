@@ -46,6 +46,68 @@ TEST(Queries, MethodsAgreeOnThePoint) {
   }));
 }
 
+/// The shortcuts past the search name the same features at the same places.
+void assert_same_contacts(const Query& query) {
+  RC_LOG() << to_json(query) << '\n';
+  const Impact fast = time_of_impact(query);
+  const Impact slow = time_of_impact(query, Method::spectral);
+  assert_same(fast, slow);
+  const auto near = [](Vec2 x, Vec2 y) { return dot(x - y, x - y) < 1e-13; };
+  RC_ASSERT(fast.features == slow.features && near(fast.point, slow.point) && near(fast.normal, slow.normal));
+  for (std::size_t i = 0; i < fast.contacts.size(); ++i) {
+    RC_ASSERT(fast.contacts[i].a == slow.contacts[i].a && fast.contacts[i].b == slow.contacts[i].b);
+    RC_ASSERT(near(fast.contacts[i].point, slow.contacts[i].point));
+  }
+}
+
+TEST(Queries, RoundedCornersAreAnsweredAsBySearch) {
+  EXPECT_TRUE(rc::check([] {
+    Query query = draw_general_query();
+    for (Body* body : {&query.a, &query.b}) {
+      Part part = body->shape.parts()[0];
+      if (draw_int(0, 1) == 0 && !part.half_plane) part.vertices = {body->motion.centre, part.vertices[0]};
+      if (draw_int(0, 3) == 0 && !part.half_plane) part.vertices.resize(1);
+      part.radius = std::ldexp(1, -draw_int(0, 5));
+      body->shape = Shape({part});
+    }
+    assert_same_contacts(query);
+  }));
+}
+
+TEST(Queries, SlidingIsAnsweredAsBySearch) {
+  EXPECT_TRUE(rc::check([] {
+    // In the frame of a slope with a whole length. Each shape has its lowest point at a height of 0.
+    const Vec2 slope = draw_int(0, 1) == 0 ? Vec2{0, -1} : Vec2{1, 0.75};
+    const auto at = [slope](double x, double y) { return x * slope + y * Vec2{-slope.y, slope.x}; };
+    const auto shape = [&](double up, bool may_be_endless) {
+      const double r = draw_int(0, 2) == 0 ? 0.25 : 0;
+      const double half = draw_int(1, 3) / 2.0;
+      const std::vector<std::vector<Vec2>> outlines{
+          {at(0, up * r)},
+          {at(-half, up * r), at(half, up * r)},
+          {at(-half, up * r), at(0.0625, up * r), at(half, up * r), at(0, up)},
+          {at(0, up * r), at(half, up), at(-half, up)},
+          {at(half, up * r), at(half, up), at(-half, up), at(-half, up * r)}};
+      if (may_be_endless && draw_int(0, 4) == 0) return Shape::half_plane(at(1, 0), at(0, 0));
+      return Shape({{outlines[draw_int(0, 4)], r * std::sqrt(dot(slope, slope))}});
+    };
+    const auto mostly_level = [&] {
+      return at(draw_int(-4, 4) / 4.0, draw_int(0, 3) == 0 ? draw_int(-1, 1) : 0);
+    };
+    Query query{{shape(-1, true)},
+                {shape(1, false), {mostly_level(), mostly_level(), mostly_level()}},
+                {.first = draw_int(0, 1) == 0 ? First::contact : First::penetration}};
+    if (draw_int(0, 3) == 0) {
+      query.a.motion = {{1, 2}, {3, 0}, {}, draw_real(3), draw_real(3)};
+      const Vec2 centre = -query.b.motion.position;
+      query.b.motion = query.a.motion;
+      query.b.motion.centre = centre;
+    }
+    if (draw_int(0, 1) == 0) std::swap(query.a, query.b);
+    assert_same_contacts(query);
+  }));
+}
+
 TEST(Queries, ThreadsChangeNoBit) {
   EXPECT_TRUE(check_fewer(100, [] {
     const int seed = draw_int(0, 1 << 30);

@@ -43,6 +43,8 @@ add_library(osculate
   gap/passage.cpp
   gap/relative_motion.cpp
 
+  kernel/single.cpp
+
   contact/best_faces.cpp
   contact/depth.cpp
   contact/distance.cpp
@@ -60,6 +62,7 @@ add_library(osculate
   contact/safe_time.cpp
   contact/scene.cpp
   contact/seams.cpp
+  contact/sliding.cpp
   contact/snapshot.cpp
   contact/sunken.cpp
   contact/sweep.cpp

@@ -11,7 +11,7 @@ namespace osculate {
 /// Where the filter runs. All back ends agree on every status and label.
 enum class Backend : std::uint8_t {
   automatic,  ///< The fastest that this machine has.
-  scalar,     ///< One query at a time.
+  scalar,     ///< One query at a time, in portable code.
   simd,       ///< Queries across the lanes of the widest instruction set found at run time.
 };
 

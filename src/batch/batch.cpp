@@ -1,5 +1,6 @@
 #include "batch/simd.hpp"
 #include "batch/stats.hpp"
+#include "contact/toi.hpp"
 #include "numeric/environment.hpp"
 
 #include <osculate/batch.hpp>
@@ -25,7 +26,8 @@ BatchStats solve_in_turn(std::span<const Query> queries, std::span<Impact> resul
   }
   BatchStats stats;
   for (std::size_t i = 0; i < queries.size(); ++i) {
-    results[i] = time_of_impact(queries[i], options.method);
+    results[i] = options.method == Method::automatic ? detail::solve_portably(queries[i])
+                                                     : time_of_impact(queries[i], options.method);
     detail::tally(results[i], stats);
   }
   return stats;

@@ -1,23 +1,21 @@
 // The filter across SIMD lanes. Highway compiles this file once for each instruction set, and picks one at
 // run time.
 //
-// A few vectors of columns are in flight. Each round steps them all, a vector at a time, and a column that
-// has its verdict is refilled with the next query. So lanes stay full, and no column is ever moved.
+// Each query goes to a free lane of the vector for its size of hull, and a vector is stepped whenever it is
+// full. So lanes stay busy, and no column is ever moved.
 
 #include "batch/simd.hpp"
 
-#include "batch/schedule.hpp"
 #include "batch/stats.hpp"
 #include "contact/filtered.hpp"
 #include "contact/toi.hpp"
 #include "kernel/column.hpp"
+#include "numeric/targets.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 
-// Vectors without a size at compile time cannot be members of a struct.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "batch/simd.cpp"
 #include <hwy/foreach_target.h>  // IWYU pragma: keep
@@ -28,105 +26,129 @@ HWY_BEFORE_NAMESPACE();
 namespace osculate::detail::HWY_NAMESPACE {
 namespace {
 
-#include "batch/vector_lanes.inl"
+constexpr std::size_t packs = 2;
+#include "numeric/vector_lanes.inl"
+
+HWY_INLINE Real load(const double* from) {
+  return {hn::Load(Tag(), from), hn::Load(Tag(), from + pack_lanes)};
+}
+HWY_INLINE void store(Real x, double* to) {
+  hn::Store(x.low, Tag(), to);
+  hn::Store(x.high, Tag(), to + pack_lanes);
+}
+
+/// A bit for each lane that is positive.
+HWY_INLINE unsigned raised(Real x) {
+  const Mask positive = Real(0.0) < x;
+  std::array<std::uint8_t, 16> bits{};
+  hn::StoreMaskBits(Tag(), positive.low, bits.data());
+  hn::StoreMaskBits(Tag(), positive.high, bits.data() + 8);
+  return bits[0] | unsigned{bits[8]} << pack_lanes;
+}
+
+#include "kernel/one_corner.inl"
 #include "numeric/trig.inl"
-// The step needs the two above.
+// The step needs those above.
 #include "kernel/step.inl"
 
-/// The columns of one vector, and the queries in them.
-template <int capacity>
-struct Group {
-  alignas(64) std::array<double, row::total<capacity> * lanes> rows;
-  std::array<Task, lanes> tasks;
-  std::array<std::size_t, lanes> query;
-  /// The corners of each body's hull in each lane; 0 for a lane with no query.
-  std::array<std::array<int, lanes>, 2> corners{};
-  unsigned busy = 0;  ///< A bit for each lane that has a query.
+struct Batch {
+  std::span<const Query> queries;
+  std::span<Impact> results;
+  BatchStats stats{};
 
-  Column column(std::size_t lane) { return {rows.data() + lane, lanes, capacity}; }
+  HWY_INLINE void finish(std::size_t i, const Verdict& verdict) {
+    const Query& query = queries[i];
+    if (!accept_verdict(query.a, query.b, query.settings, verdict, results[i]))
+      results[i] = solve_past_filter(query.a, query.b, query.settings, verdict.lo);
+    tally(results[i], stats);
+  }
 };
 
-/// Answers some queries whose hulls fit columns of this capacity.
+/// The columns of one vector, for hulls of up to `capacity` corners.
 template <int capacity>
-class Runner {
+class Group {
  public:
-  Runner(std::span<const Query> queries, std::span<Impact> results, Schedule& schedule, BatchStats& stats)
-      : queries_(queries), results_(results), schedule_(schedule), stats_(stats) {}
+  explicit Group(Batch& batch) : batch_(batch) {
+    for (const int r : {row::time, row::steps_left}) put(column(0), r, 0.0);
+  }
 
-  void run() {
-    for (Group<capacity>& group : groups_) start(group);
-    for (bool going = true; going;) {
-      going = false;
-      for (Group<capacity>& group : groups_) {
-        if (group.busy == 0) continue;
-        going = true;
-        advance(group);
-      }
+  /// Puts a query in a free lane, and steps the columns until there is one again.
+  HWY_INLINE void add(std::size_t i) {
+    const auto lane = static_cast<std::size_t>(std::countr_one(busy_));
+    const Query& query = batch_.queries[i];
+    Task& task = tasks_[lane];
+    if (!make_task(query.a, query.b, query.settings, task))
+      return batch_.finish(i, verdict_at(query.settings.window.lo, Outcome::undecided));
+    fill(task, column(lane), capacity);
+    queries_[lane] = i;
+    busy_ |= 1U << lane;
+    used_ |= busy_;
+    for (const int body : {0, 1}) corners_[body] = std::max(corners_[body], task.hull[body]->count);
+    while (busy_ == (1U << lanes) - 1) advance();
+  }
+
+  void drain() {
+    if (busy_ == 0) return;
+    // A lane that never had a query repeats the first, so that it computes with ordinary numbers.
+    for (auto lane = static_cast<std::size_t>(std::countr_one(used_)); lane < lanes; ++lane) {
+      for (int r = 0; r <= row::fresh; ++r) column(lane)[r] = column(0)[r];
+      for (int r = row::corners; r < row::total<capacity>; ++r) column(lane)[r] = column(0)[r];
     }
+    while (busy_ != 0) advance();
   }
 
  private:
-  static constexpr bool small = capacity == Hull::few_corners;
+  Column column(std::size_t lane) { return {rows_.data() + lane, lanes, capacity}; }
 
-  void start(Group<capacity>& group) {
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      if (refill(group, lane) || group.busy == 0) continue;
-      // A lane with no query repeats the first, so that it computes with ordinary numbers.
-      for (int r = 0; r < row::flag; ++r) group.column(lane)[r] = group.column(0)[r];
-      for (int r = row::corners; r < row::total<capacity>; ++r) group.column(lane)[r] = group.column(0)[r];
-    }
-  }
-
-  void advance(Group<capacity>& group) {
-    step(group.column(0), std::ranges::max(group.corners[0]), std::ranges::max(group.corners[1]));
-    for (unsigned left = raised(get(group.column(0), row::flag)) & group.busy; left != 0; left &= left - 1) {
+  HWY_NOINLINE void advance() {
+    if (any(Real(0.0) < get(column(0), row::fresh))) prepare(column(0));
+    step(column(0), std::min(corners_[0], capacity), std::min(corners_[1], capacity));
+    for (unsigned left = raised(get(column(0), row::flag)) & busy_; left != 0; left &= left - 1) {
       const auto lane = static_cast<std::size_t>(std::countr_zero(left));
-      const Verdict verdict = read_verdict(group.tasks[lane], group.column(lane));
+      const Verdict verdict = read_verdict(tasks_[lane], column(lane));
       if (verdict.outcome == Outcome::running) continue;
-      const Query& query = queries_[group.query[lane]];
-      Impact& result = results_[group.query[lane]];
-      if (!accept_verdict(query.a, query.b, query.settings, verdict, result)) {
-        result = solve_after(query.a, query.b, query.settings, verdict.lo);
-      }
-      tally(result, stats_);
-
-      refill(group, lane);
+      batch_.finish(queries_[lane], verdict);
+      busy_ &= ~(1U << lane);
     }
   }
 
-  /// Puts the next query that the filter can take in a lane, and answers those before it that it cannot.
-  HWY_INLINE bool refill(Group<capacity>& group, std::size_t lane) {
-    Task& task = group.tasks[lane];
-    while (const std::optional<std::size_t> next = small ? schedule_.next_small() : schedule_.next_large()) {
-      const std::size_t i = *next;
-      const Query& query = queries_[i];
-      if (make_task(query.a, query.b, query.settings, task) && fill(task, group.column(lane), capacity)) {
-        group.query[lane] = i;
-        for (const int body : {0, 1}) group.corners[body][lane] = task.hull[body]->count;
-        group.busy |= 1U << lane;
-        return true;
-      }
-      results_[i] = solve_after(query.a, query.b, query.settings, query.settings.window.lo);
-      tally(results_[i], stats_);
-    }
-    for (const int body : {0, 1}) group.corners[body][lane] = 0;
-    group.busy &= ~(1U << lane);
-    return false;
-  }
-
-  std::span<const Query> queries_;
-  std::span<Impact> results_;
-  Schedule& schedule_;
-  BatchStats& stats_;
-  std::array<Group<capacity>, small ? 2 : 1> groups_;
+  alignas(64) std::array<double, row::total<capacity> * lanes> rows_;
+  std::array<Task, lanes> tasks_;
+  std::array<std::size_t, lanes> queries_;
+  std::array<int, 2> corners_{};  ///< The most that each body has had.
+  unsigned busy_ = 0;             ///< A bit for each lane that has a query,
+  unsigned used_ = 0;             ///< and for each that has had one.
+  Batch& batch_;
 };
 
 BatchStats solve_with_target(std::span<const Query> queries, std::span<Impact> results) {
-  BatchStats stats;
-  Schedule schedule(queries, results);
-  Runner<Hull::few_corners>(queries, results, schedule, stats).run();
-  Runner<Hull::most_corners>(queries, results, schedule, stats).run();
-  return stats;
+  // Shapes are fetched this many queries ahead, and the queries that point to them twice as many.
+  constexpr std::size_t lead = 8;
+  Batch batch{queries, results};
+  Group<4> smallest(batch);
+  Group<Hull::few_corners> small(batch);
+  Group<Hull::most_corners> large(batch);
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    if (i + 2 * lead < queries.size()) {
+      prefetch(&queries[i + 2 * lead]);
+      ShapeData::of(queries[i + lead].a.shape).prefetch_hull();
+      ShapeData::of(queries[i + lead].b.shape).prefetch_hull();
+      prefetch(&results[i + 2]);
+    }
+    const int corners = std::max(ShapeData::of(queries[i].a.shape).hull().count,
+                                 ShapeData::of(queries[i].b.shape).hull().count);
+    if (corners <= 4) {
+      smallest.add(i);
+    } else if (corners <= Hull::few_corners) {
+      small.add(i);
+    } else {
+      large.add(i);
+    }
+  }
+  smallest.drain();
+  small.drain();
+  large.drain();
+  return batch.stats;
 }
 
 }  // namespace

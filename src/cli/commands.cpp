@@ -74,6 +74,7 @@ void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& 
 
   const auto write = [&](std::size_t i, const Impact& impact, std::optional<std::size_t> body) {
     io::Heading& heading = batch.headings[i];
+    batch.texts[i].reserve(impact.status == Status::hit ? 640 : 48);
     if (impact.status != Status::error) return format.impact(batch.texts[i], heading.id, impact, body);
     heading.error =
         heading.message(body ? fmt::format("against b[{}]: {}", *body, impact.message) : impact.message);

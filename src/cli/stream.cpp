@@ -5,6 +5,7 @@
 #include "cli/progress.hpp"
 
 #include <fmt/core.h>
+#include <oneapi/tbb/parallel_pipeline.h>
 
 namespace osculate::cli {
 
@@ -22,17 +23,36 @@ int stream(const Options& options, std::string_view header, std::size_t batch_si
            const Answerer& answer) {
   Input input(options.file);
   Progress progress;
+  struct Load {
+    std::vector<io::Record> records;
+    std::vector<std::string> texts;
+    std::optional<double> share;
+  };
   // Small batches first, so that a slow file shows signs of life early.
-  for (std::size_t size = 64;; size = std::min(2 * size, batch_size)) {
-    const std::vector<io::Record> records = input.next(size);
-    if (records.empty()) break;
-    std::vector<std::string> texts = answer(records);
-    if (counted.records == 0) texts[0].insert(0, header);
-    counted.records += records.size();
+  std::size_t size = 32;
+  const auto read = [&](tbb::flow_control& control) {
+    Load load{input.next(size = std::min(2 * size, batch_size)), {}, input.share_read()};
+    if (load.records.empty()) control.stop();
+    return load;
+  };
+  const auto work = [&](Load load) {
+    load.texts = answer(load.records);
+    return load;
+  };
+  const auto write = [&](Load load) {
+    if (counted.records == 0) load.texts[0].insert(0, header);
+    counted.records += load.records.size();
     progress.make_way();
-    write_out(texts);
-    progress.show(counted.records, input.share_read());
-  }
+    write_out(load.texts);
+    progress.show(counted.records, load.share);
+  };
+  // A file is read and written while it is answered. A pipe may be waiting for its answers, and a timed
+  // solver should have the cores to itself.
+  const std::size_t under_way = input.share_read() && !options.stats ? 3 : 1;
+  constexpr auto in_order = tbb::filter_mode::serial_in_order;
+  tbb::parallel_pipeline(under_way, tbb::make_filter<void, Load>(in_order, read) &
+                                        tbb::make_filter<Load, Load>(in_order, work) &
+                                        tbb::make_filter<Load, void>(in_order, write));
   return counted.refused == 0 ? exit_done : exit_refused;
 }
 

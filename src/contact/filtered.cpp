@@ -10,7 +10,12 @@ Contact contact_of(const std::array<const ShapeData*, 2>& shapes, double separat
   const ShapeData& other = *shapes[1 - verdict.owner];
   Feature edge{0, Feature::Kind::edge, static_cast<std::uint32_t>(verdict.face)};
   Feature vertex{0, Feature::Kind::vertex, static_cast<std::uint32_t>(verdict.vertex)};
-  if (!own.hull().as_given) {
+  if (verdict.at_corner) {
+    edge = {0, Feature::Kind::vertex,
+            own.hull().as_given ? edge.index : own.outlines()[0].corners[edge.index]};
+  } else if (own.hull().as_given) {
+    if (own.hull().count == 2) edge.index = 0;
+  } else {
     const HullCorner& face = own.hull().corners[verdict.face];
     const Vec2 normal{face.normal_x, face.normal_y};
     const Vec2 point = rotated({dot(normal, {face.x, face.y}), verdict.along}, normal);
@@ -41,7 +46,7 @@ bool accept_verdict(const Body& a, const Body& b, const Settings& settings, cons
   impact.t = hit ? Interval{verdict.lo, verdict.hi} : Interval{};
   impact.point = contact.point;
   impact.normal = contact.normal;
-  impact.features = Features::vertex_edge;
+  impact.features = hit && verdict.at_corner ? Features::vertex_vertex : Features::vertex_edge;
   impact.before = State::apart;
   impact.after = hit ? State::penetrating : State::apart;
   impact.transition = hit ? Transition::entering : Transition::resting;

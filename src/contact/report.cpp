@@ -94,8 +94,9 @@ Vec2 middle_of(std::span<const Contact> contacts) {
   return 0.5 * (first.point + last.point);
 }
 
-/// Pieces that share a vertex find the same contact; the first of them is kept.
-Contacts without_repeats(std::vector<Contact> contacts) {
+}  // namespace
+
+Contacts in_order(std::vector<Contact> contacts) {
   const auto features = [](const Contact& c) {
     return std::tuple(c.a.part, c.a.index, c.a.kind, c.b.part, c.b.index, c.b.kind);
   };
@@ -105,8 +106,6 @@ Contacts without_repeats(std::vector<Contact> contacts) {
                  contacts.end());
   return Contacts(std::move(contacts));
 }
-
-}  // namespace
 
 void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& touch) {
   std::vector<std::vector<Spot>> spots;
@@ -150,7 +149,7 @@ void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& t
   const Germ germ = leading_germ(candidates, candidates[best], touch.after);
   touch.order = germ.order;
   touch.sign = germ.sign;
-  touch.contacts = without_repeats(std::move(contacts));
+  touch.contacts = in_order(std::move(contacts));
 }
 
 }  // namespace osculate::detail

@@ -12,4 +12,7 @@ namespace osculate::detail {
 /// @pre `touch.after` is set, and there is a touch.
 void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& touch);
 
+/// By their features. Pieces that share a vertex find the same contact; the first of them is kept.
+[[nodiscard]] Contacts in_order(std::vector<Contact> contacts);
+
 }  // namespace osculate::detail

@@ -86,13 +86,17 @@ void Sweep::skip_ahead() {
   const std::size_t before = scene_.budget().spent();
   const double now = std::max(
       quiet_until_, std::min(cells_.top().span.lo, found_.empty() ? infinity : found_.top().bounds.lo));
-  const std::vector<PairGap> nearest = nearest_pairs(scene_, scene_.passage({now, now}), infinity);
-  const double clear = std::max(nearest.front().value.lo, -nearest.front().value.hi);
+  // How far apart two large outlines are is dear to measure, and their hierarchies make as good use of it.
+  const bool large = depth_ == 0 && scene_.model(0).pieces.size() * scene_.model(1).pieces.size() > 1000;
+  const std::vector<PairGap> nearest =
+      nearest_pairs(scene_, scene_.passage({now, now}), large ? 0 : infinity);
+  const Interval gap = nearest.empty() ? Interval{0, infinity} : nearest.front().value;
+  const double clear = std::max(gap.lo, -gap.hi);
   const double quiet =
       below(now + clear / inflated(scene_.passage({now, std::max(now, end_)}).speed() + underflow_pad));
   if (clear > 0 && quiet > now) quiet_until_ = std::min(quiet, 8.0);
   const std::size_t cost = scene_.budget().spent() - before;
-  const bool helped = (nearest.front().value.hi < 0 || depth_ > 0) && quiet > now + (end_ - now) / 1024;
+  const bool helped = (gap.hi < 0 || depth_ > 0) && quiet > now + (end_ - now) / 1024;
   next_skip_ = scene_.budget().spent() + std::max(work_before_skipping, helped ? cost / 4 : 8 * cost);
 }
 

@@ -6,7 +6,9 @@
 #include "contact/inquiry.hpp"
 #include "contact/point_depth.hpp"
 #include "contact/safe_time.hpp"
+#include "contact/sliding.hpp"
 #include "kernel/filter.hpp"
+#include "kernel/single.hpp"
 #include "numeric/environment.hpp"
 
 #include <cfloat>
@@ -90,17 +92,28 @@ Impact answer(Inquiry& inquiry, double clear_until) {
   return impact;
 }
 
-std::optional<Verdict> try_filter(const Body& a, const Body& b, const Settings& settings, Trace* trace) {
-  Task task{};
-  if (!make_task(a, b, settings, task)) return std::nullopt;
-  return run_filter(task, [trace](double t) {
-    if (trace == nullptr) return;
+[[gnu::always_inline]] inline Verdict try_filter(const Body& a, const Body& b, const Settings& settings,
+                                                 Trace* trace) {
+  for (const Body* body : {&a, &b}) ShapeData::of(body->shape).prefetch_hull();
+  Task task;
+  if (!make_task(a, b, settings, task)) return verdict_at(settings.window.lo, Outcome::undecided);
+  if (trace == nullptr) return run_single(task, nullptr);
+  const std::function<void(double)> record = [trace](double t) {
     if (trace->filter_times.size() < Trace::most_steps) {
       trace->filter_times.push_back(t);
     } else {
       trace->truncated = true;
     }
-  });
+  };
+  return run_single(task, &record);
+}
+
+Impact solve_from(const Body& a, const Body& b, const Settings& settings, const Verdict& verdict,
+                  Trace* trace) {
+  Impact impact;
+  if (!accept_verdict(a, b, settings, verdict, impact))
+    impact = solve_past_filter(a, b, settings, verdict.lo, trace);
+  return impact;
 }
 
 }  // namespace
@@ -123,20 +136,29 @@ Impact solve_after(const Body& a, const Body& b, const Settings& settings, doubl
   }
 }
 
+Impact solve_past_filter(const Body& a, const Body& b, const Settings& settings, double clear_until,
+                         Trace* trace) {
+  std::optional<Impact> sliding =
+      clear_until == settings.window.lo ? answer_sliding(a, b, settings) : std::nullopt;
+  return sliding ? std::move(*sliding) : solve_after(a, b, settings, clear_until, trace);
+}
+
 Impact solve(const Body& a, const Body& b, const Settings& settings, Method method, Trace* trace) {
-  const std::optional<Verdict> verdict =
-      method == Method::spectral ? std::nullopt : try_filter(a, b, settings, trace);
-  Impact impact;
-  if (!verdict || !accept_verdict(a, b, settings, *verdict, impact)) {
-    impact = solve_after(a, b, settings, verdict ? verdict->lo : settings.window.lo, trace);
-  }
-  return impact;
+  if (method == Method::spectral) return solve_after(a, b, settings, settings.window.lo, trace);
+  return solve_from(a, b, settings, try_filter(a, b, settings, trace), trace);
+}
+
+Impact solve_portably(const Query& query) {
+  Task task;
+  const bool fits = make_task(query.a, query.b, query.settings, task);
+  return solve_from(query.a, query.b, query.settings,
+                    fits ? run_filter(task) : verdict_at(query.settings.window.lo, Outcome::undecided),
+                    nullptr);
 }
 
 std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings, Trace* trace) {
-  const std::optional<Verdict> verdict = try_filter(a, b, settings, trace);
-  if (!verdict) return settings.window.lo;
-  return verdict->outcome == Outcome::miss ? std::nullopt : std::optional(verdict->lo);
+  const Verdict verdict = try_filter(a, b, settings, trace);
+  return verdict.outcome == Outcome::miss ? std::nullopt : std::optional(verdict.lo);
 }
 
 }  // namespace detail

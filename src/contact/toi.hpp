@@ -22,4 +22,11 @@ namespace osculate::detail {
 [[nodiscard]] std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings,
                                                  Trace* trace);
 
+/// `solve_after`, for a query that the filter has given up. Bodies that slide on each other have a shortcut.
+[[nodiscard]] Impact solve_past_filter(const Body& a, const Body& b, const Settings& settings,
+                                       double clear_until, Trace* trace = nullptr);
+
+/// `solve` by the automatic method, with no vector instructions.
+[[nodiscard]] Impact solve_portably(const Query& query);
+
 }  // namespace osculate::detail

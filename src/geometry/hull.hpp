@@ -20,7 +20,8 @@ struct Hull {
   const HullCorner* corners = nullptr;
   int count = 0;  ///< 0 for a shape that has no hull.
   bool half_plane = false;
-  /// Corner i is the input's vertex i, and its face is the input's edge i.
+  /// Corner i is the input's vertex i, and its face is the input's edge i; a segment's two faces are its edge
+  /// 0.
   bool as_given = false;
   double radius = 0;
   double reach = 0;  ///< At least the distance of every corner from the origin.

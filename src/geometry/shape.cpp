@@ -47,9 +47,10 @@ void ShapeData::build_hull() {
     const Vec2 normal = unit(perpendicular(from - vertices[outline.corners[(i + 1) % count]]));
     corners[i] = {from.x, from.y, normal.x, normal.y};
   }
+
   for (int i = hull_.count; i < Hull::few_corners; ++i) corners[i] = corners[i - 1];
   hull_.corners = corners;
-  hull_.as_given = count == vertices.size() && !outline.reversed && outline.form != Form::segment;
+  hull_.as_given = count == vertices.size() && !outline.reversed;
 }
 
 const Model& ShapeData::model() const {

@@ -23,7 +23,8 @@ inline void append(std::string& out, double x) {
 
 template <std::integral Integer>
 void append(std::string& out, Integer n) {
-  out += fmt::format_int(n).c_str();
+  const fmt::format_int digits(n);
+  out.append(digits.data(), digits.size());
 }
 
 inline void append(std::string& out, Sign sign) {

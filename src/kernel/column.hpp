@@ -27,9 +27,9 @@ struct Column {
   int capacity;           ///< Corners for each body.
 
   OSCULATE_PORTABLE double& operator[](int r) const { return top[r * stride]; }
-  /// The rows of one corner.
-  OSCULATE_PORTABLE Column corner(int body, int i) const {
-    return {&(*this)[row::corners + (body * capacity + i) * row::corner_rows], stride, capacity};
+  /// One of the `corner_rows` of a corner. That of the next corner is in the next row.
+  OSCULATE_PORTABLE double& corner(int body, int which, int i) const {
+    return (*this)[row::corners + (body * row::corner_rows + which) * capacity + i];
   }
 };
 
@@ -39,19 +39,17 @@ OSCULATE_PORTABLE double size_of(const Vec2& v) { return fabs(v.x) + fabs(v.y); 
 OSCULATE_PORTABLE double fill_corners(const Hull& hull, const Vec2& centre, int body, int rows,
                                       Column column) {
   const auto write = [&](int i, const HullCorner& c, double x, double y) {
-    const Column to = column.corner(body, i);
-    to[row::corner_x] = x;
-    to[row::corner_y] = y;
-    to[row::face_x] = c.normal_x;
-    to[row::face_y] = c.normal_y;
+    column.corner(body, row::corner_x, i) = x;
+    column.corner(body, row::corner_y, i) = y;
+    column.corner(body, row::face_x, i) = c.normal_x;
+    column.corner(body, row::face_y, i) = c.normal_y;
   };
   if (centre.x == 0 && centre.y == 0 && rows <= Hull::few_corners) {
-    for (int i = 0; i < Hull::few_corners; ++i)
-      write(i, hull.corners[i], hull.corners[i].x, hull.corners[i].y);
+    for (int i = 0; i < rows; ++i) write(i, hull.corners[i], hull.corners[i].x, hull.corners[i].y);
     return hull.reach;
   }
   double reach_squared = 0;
-  for (int i = 0; i < Hull::few_corners || i < rows; ++i) {
+  for (int i = 0; i < rows; ++i) {
     const HullCorner& c = hull.corners[i < hull.count ? i : hull.count - 1];
     const Vec2 arm{c.x - centre.x, c.y - centre.y};
     write(i, c, arm.x, arm.y);
@@ -60,69 +58,59 @@ OSCULATE_PORTABLE double fill_corners(const Hull& hull, const Vec2& centre, int 
   return sqrt(reach_squared) * (1 + 0x1p-40);
 }
 
-/// Starts a task, with `rows` corners for each body: a multiple of four, and no fewer than any hull in the
-/// same vector has. False if the task is outside the range that the filter's bounds cover, or is invalid.
-OSCULATE_PORTABLE bool fill(const Task& task, Column column, int rows) {
-  const Motion& a = *task.motion[0];
-  const Motion& b = *task.motion[1];
-  const double far = scalar::maximum(fabs(task.start), fabs(task.end));
-  const double duration = task.end - task.start;
-  const Vec2 offset{b.position.x - a.position.x, b.position.y - a.position.y};
-  const Vec2 velocity{b.velocity.x - a.velocity.x, b.velocity.y - a.velocity.y};
-  const Vec2 acceleration{b.acceleration.x - a.acceleration.x, b.acceleration.y - a.acceleration.y};
+/// A circle about its centre of rotation is the same at any angle, unless its spin is past the limits.
+OSCULATE_PORTABLE double spin_that_matters(const Task& task, int body) {
+  const Hull& hull = *task.hull[body];
+  const Motion& motion = *task.motion[body];
+  const bool is_hub = hull.count == 1 && !hull.half_plane && hull.corners[0].x == motion.centre.x &&
+                      hull.corners[0].y == motion.centre.y &&
+                      fabs(motion.angular_velocity) * (task.end - task.start) < 1e5;
+  return is_hub ? 0 : motion.angular_velocity;
+}
 
-  // Bounds on the terms of a gap and of its first two derivatives, and on the angles.
-  const double extent = task.hull[0]->reach + task.hull[1]->reach + size_of(a.centre) + size_of(b.centre) +
-                        task.hull[0]->radius + task.hull[1]->radius + fabs(task.clearance);
-  const double spin = fabs(a.angular_velocity) + fabs(b.angular_velocity);
-  const double angles = fabs(a.angle) + fabs(b.angle) + spin * far;
-  const double speed = size_of(velocity) + size_of(acceleration) * far;
-  const double size = size_of(offset) + speed * far + extent;
-  const double pace = size_of(a.velocity) + size_of(b.velocity);
-  const double pull = size_of(a.acceleration) + size_of(b.acceleration);
-  const double place = size_of(a.position) + size_of(b.position) + (pace + pull * far) * far;
-  // A NaN anywhere fails one of these.
-  if (!(place + extent + pace + pull + spin + fabs(task.start) + fabs(task.end) < 1e30 && size > 1e-30 &&
-        duration > 1e-30 && angles < 5e5 && task.tolerance > 0x1p-45 * far)) {
-    return false;
-  }
-
-  const double error = 0x1p-53 * (64 + 16 * angles);
-  column[row::time] = task.start;
-  column[row::end] = task.end;
-  column[row::tolerance] = task.tolerance;
-  column[row::time_error] = 0x1p-49 * far;
-  // The second term is the rounding of the poses in a caller's doubles, so that `lo` is safe to move to.
-  column[row::value_error] = error * size + 0x1p-50 * (place + extent * (2 + angles));
-  column[row::slope_error] = error * (speed + spin * size);
-  column[row::curve_error] = error * (size_of(acceleration) + spin * (2 * speed + spin * size));
-  column[row::offset_x] = offset.x;
-  column[row::offset_y] = offset.y;
-  column[row::velocity_x] = velocity.x;
-  column[row::velocity_y] = velocity.y;
-  column[row::acceleration_x] = acceleration.x;
-  column[row::acceleration_y] = acceleration.y;
-  column[row::clearance] = task.clearance;
-  column[row::turn_limit] = 1.5 / (spin + 1e-60);
-  column[row::steps_left] = 64 + 32 * spin * duration;
+/// Starts a task, with `rows` corners for each body: a multiple of four, and as many as the step will read.
+OSCULATE_PORTABLE void fill(const Task& task, Column column, int rows) {
   double circle = task.clearance;
+  double extent = fabs(task.clearance);
   for (int body = 0; body < 2; ++body) {
     const Hull& hull = *task.hull[body];
     const Motion& motion = *task.motion[body];
     const double reach = fill_corners(hull, motion.centre, body, rows, column);
     circle += hull.half_plane ? out_of_reach : reach;
+    extent += hull.reach + hull.radius + size_of(motion.centre);
+    const auto write = [&](int place, const Vec2& v) {
+      column[row::paths + 6 * body + place] = v.x;
+      column[row::paths + 6 * body + place + 1] = v.y;
+    };
+    write(0, motion.position);
+    write(2, motion.velocity);
+    write(4, motion.acceleration);
     column[row::angle + body] = motion.angle;
-    column[row::spin + body] = motion.angular_velocity;
+    column[row::spin + body] = spin_that_matters(task, body);
     column[row::reach + body] = reach;
     column[row::count + body] = hull.count;
     const bool faceless = task.hull[1 - body]->half_plane || (hull.count == 1 && !hull.half_plane);
     column[row::handicap + body] = faceless ? out_of_reach : 0;
   }
+  column[row::start] = task.start;
+  column[row::end] = task.end;
+  column[row::tolerance] = task.tolerance;
+  column[row::clearance] = task.clearance;
+  column[row::rounding] = task.hull[0]->half_plane || task.hull[1]->half_plane ? 0 : task.clearance;
+  column[row::extent] = extent;
   column[row::circle] = circle;
-  return true;
+  column[row::fresh] = 1;
 }
 
-/// Turns by an angle of at most 0.01, to within 1e-12.
+/// For a task that took no step.
+OSCULATE_PORTABLE Verdict verdict_at(double start, Outcome outcome) {
+  Verdict verdict{};
+  verdict.outcome = outcome;
+  verdict.lo = start;
+  return verdict;
+}
+
+/// Turns by an angle of at most 0.015, to within 1e-11.
 OSCULATE_PORTABLE Vec2 nudged(double x, double y, double angle) {
   const double square = angle * angle;
   const double c = 1 - square * (0.5 - square * (1.0 / 24));
@@ -130,38 +118,69 @@ OSCULATE_PORTABLE Vec2 nudged(double x, double y, double angle) {
   return {x * c - y * s, x * s + y * c};
 }
 
-/// Completes the proof of a hit: the bracket is as promised, and the vertex stays within the face's edge.
+/// Whether a direction is well inside those in which a corner is the hull's furthest point.
+OSCULATE_PORTABLE bool is_furthest(const Hull& hull, int corner, double x, double y, double margin) {
+  const HullCorner& after = hull.corners[corner];
+  const HullCorner& before = hull.corners[(corner == 0 ? hull.count : corner) - 1];
+  return hull.count == 1 || (after.normal_x * y - after.normal_y * x < -margin &&
+                             before.normal_x * y - before.normal_y * x > margin);
+}
+
+/// The two corners stay the nearest points of their hulls, and their distance falls through the clearance.
+/// `bend` gets the angle from the step's normal to the line between them.
+OSCULATE_PORTABLE bool confirm_corner(const Task& task, Column column, Verdict& verdict, double& bend) {
+  const HullCorner& corner = task.hull[0]->corners[verdict.face];
+  const Vec2 arm{corner.x - task.motion[0]->centre.x, corner.y - task.motion[0]->centre.y};
+  const double aside = column[row::along] - (column[row::own_x] * arm.y - column[row::own_y] * arm.x);
+  const double most = (fabs(aside) + column[row::along_error]) * (1 + 0x1p-40);
+  const double turn =
+      (fabs(column[row::spin]) + fabs(column[row::spin + 1])) * (verdict.hi - column[row::last_time]);
+  const double margin = 2 * most / task.clearance + turn + 1e-9;
+  bend = (aside + column[row::along_rate] * column[row::root]) / task.clearance;
+  return most * most < column[row::room] && most * 256 < task.clearance &&
+         is_furthest(*task.hull[0], verdict.face, column[row::own_x], column[row::own_y], margin) &&
+         is_furthest(*task.hull[1], verdict.vertex, -column[row::other_x], -column[row::other_y], margin);
+}
+
+/// The vertex stays within the face's edge.
+OSCULATE_PORTABLE bool confirm_face(const Task& task, Column column, Verdict& verdict) {
+  const Hull& hull = *task.hull[verdict.owner];
+  const Vec2& centre = task.motion[verdict.owner]->centre;
+  const HullCorner& from = hull.corners[verdict.face];
+  const HullCorner& to = hull.corners[verdict.face + 1 == hull.count ? 0 : verdict.face + 1];
+  const auto coordinate = [&from](double x, double y) { return from.normal_x * y - from.normal_y * x; };
+  const double along = column[row::along] + coordinate(centre.x, centre.y);
+  const double error = column[row::along_error];
+  verdict.along = along + column[row::along_rate] * column[row::root];
+  return hull.half_plane ||
+         (coordinate(from.x, from.y) < along - error && along + error < coordinate(to.x, to.y));
+}
+
+/// Completes the proof of a hit: the bracket is as promised, and the features are those that touch.
 OSCULATE_PORTABLE bool confirm_hit(const Task& task, Column column, Verdict& verdict) {
   verdict.hi = column[row::hit_time];
   if (!(task.start < verdict.lo && verdict.hi <= task.end && verdict.hi - verdict.lo < task.tolerance))
     return false;
-  const int owner = static_cast<int>(column[row::owner]);
+  const int owner = verdict.owner = static_cast<int>(column[row::owner]);
   const int face = static_cast<int>(column[row::face]);
-  const Hull& hull = *task.hull[owner];
-  const HullCorner& from = hull.corners[face];
-  const HullCorner& to = hull.corners[face + 1 == hull.count ? 0 : face + 1];
-  const auto coordinate = [&from](double x, double y) { return from.normal_x * y - from.normal_y * x; };
-  const double along =
-      column[row::along] + coordinate(task.motion[owner]->centre.x, task.motion[owner]->centre.y);
-  const double error = column[row::along_error];
-  if (!hull.half_plane &&
-      !(coordinate(from.x, from.y) < along - error && along + error < coordinate(to.x, to.y))) {
+  verdict.at_corner = face < 0;
+  verdict.face = face < 0 ? -1 - face : face;
+  verdict.vertex = static_cast<int>(column[row::vertex]);
+  double bend = 0;
+  if (!(face < 0 ? confirm_corner(task, column, verdict, bend) : confirm_face(task, column, verdict)))
     return false;
-  }
 
   const double step = column[row::root];
   const double t = column[row::last_time] + step;
   const Motion& other = *task.motion[1 - owner];
-  const Vec2 normal = nudged(column[row::normal_x], column[row::normal_y], column[row::spin + owner] * step);
+  const Vec2 normal =
+      nudged(column[row::normal_x], column[row::normal_y], column[row::spin + owner] * step + bend);
   const Vec2 arm = nudged(column[row::arm_x], column[row::arm_y], other.angular_velocity * step);
-  verdict.owner = owner;
-  verdict.face = face;
-  verdict.vertex = static_cast<int>(column[row::vertex]);
   verdict.normal_x = normal.x;
   verdict.normal_y = normal.y;
   verdict.vertex_x = other.position.x + (other.velocity.x + other.acceleration.x * (t / 2)) * t + arm.x;
   verdict.vertex_y = other.position.y + (other.velocity.y + other.acceleration.y * (t / 2)) * t + arm.y;
-  verdict.along = along + column[row::along_rate] * step;
+
   return true;
 }
 

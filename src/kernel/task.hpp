@@ -23,7 +23,7 @@ struct Task {
 enum class Outcome : std::uint8_t {
   running,
   miss,       ///< Apart throughout the window.
-  hit,        ///< Apart up to `lo`. By `hi`, one vertex has entered the inside of one edge, at order 1.
+  hit,        ///< Apart up to `lo`. By `hi`, one vertex has entered one edge or rounded corner, at order 1.
   undecided,  ///< Apart from the window's start to `lo`, unless `lo` is that start.
 };
 
@@ -33,7 +33,8 @@ struct Verdict {
   double hi;
   // Only for a hit:
   int owner;  ///< The body that has the face.
-  int face;
+  int face;   ///< Or with `at_corner`, its corner.
+  bool at_corner;
   int vertex;
   double normal_x;  ///< Of the face, in the world.
   double normal_y;
@@ -46,9 +47,24 @@ struct Verdict {
 namespace row {
 
 enum : int {
-  // Set once.
+  // Set by `fill`.
+  start,
   end,
   tolerance,
+  clearance,
+  rounding,  ///< The clearance, if two corners can touch at it. Otherwise 0.
+  extent,    ///< Both hulls' reaches, radii and centres of rotation, and the clearance.
+  circle,    ///< The centres' distance beyond which the bodies are apart.
+  angle,     ///< This row and the next four have a second row, for body 1.
+  spin = angle + 2,
+  reach = spin + 2,
+  count = reach + 2,
+  handicap = count + 2,  ///< Taken off the gaps of a body's faces, to rule out those of a point, and all
+                         ///< against a half-plane.
+  paths = handicap + 2,  ///< The position, velocity and acceleration of body 0, and then of body 1.
+  fresh = paths + 12,    ///< 1 until `prepare`.
+  // Set by `prepare`.
+  usable,  ///< 0 if the task is invalid, or outside the range that the bounds cover.
   time_error,
   value_error,
   slope_error,
@@ -59,24 +75,16 @@ enum : int {
   velocity_y,
   acceleration_x,
   acceleration_y,
-  clearance,
-  circle,      ///< The centres' distance beyond which the bodies are apart.
   turn_limit,  ///< The longest step, in which the bodies together turn 1.5 radians.
-  angle,       ///< This row and the next four have a second row, for body 1.
-  spin = angle + 2,
-  reach = spin + 2,
-  count = reach + 2,
-  handicap = count + 2,  ///< Taken off the gaps of a body's faces, to rule out those of a point, and all
-                         ///< against a half-plane.
-  // Set by each step.
-  time = handicap + 2,
+  // Set by each step too.
+  time,
   steps_left,
   flag,
   last_time,
   root,  ///< From then to the touch.
   hit_time,
   owner,
-  face,
+  face,  ///< Or -1 - i, for the rounded corner i.
   vertex,
   normal_x,
   normal_y,
@@ -85,7 +93,13 @@ enum : int {
   along,
   along_rate,
   along_error,
-  corners,  ///< From here: `corner_rows` for each corner of body 0, and then of body 1.
+  // Only for a rounded corner.
+  own_x,  ///< The normal in its owner's frame,
+  own_y,
+  other_x,  ///< and in the other's.
+  other_y,
+  room,     ///< The square of how far to the side the vertex may be.
+  corners,  ///< From here: for body 0 and then body 1, each of the `corner_rows` for all its corners.
 };
 
 enum : int { corner_x, corner_y, face_x, face_y, corner_rows };

@@ -8,8 +8,10 @@
 
 #ifdef __CUDACC__
 #define OSCULATE_PORTABLE __host__ __device__ inline
+#define OSCULATE_INLINE
 #else
 #define OSCULATE_PORTABLE [[gnu::always_inline]] inline
+#define OSCULATE_INLINE __attribute__((always_inline))
 #endif
 
 namespace osculate::detail::scalar {

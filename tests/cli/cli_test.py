@@ -196,7 +196,9 @@ class Roots(unittest.TestCase):
         self.assertEqual((status, json.loads(out)), (0, want))
 
     def test_bad_records_name_the_line_and_cost_nothing_else(self):
-        asked = [{"expression": text, "interval": [-1, 1]} for text in ("x", "x +* 2", "sqrt(x)", "x-x", 3, "x-1")]
+        asked = [
+            {"expression": text, "interval": [-1, 1]} for text in ("x", "x +* 2", "sqrt(x)", "x-x", 3, "x-1")
+        ]
         status, got = answers(lines(*asked, {"expression": "x"}), command="roots")
         self.assertEqual((status, [i for i, r in enumerate(got) if "roots" in r]), (1, [0, 5]))
         self.assertIn("line 2: expression: column 4", got[1]["message"])
@@ -205,7 +207,9 @@ class Roots(unittest.TestCase):
 
     def test_the_table_and_the_picture(self):
         with tempfile.TemporaryDirectory() as folder:
-            status, out, _ = run("roots", "examples/functions.jsonl", "--plot", f"{folder}/p.svg", "--id", "poles")
+            status, out, _ = run(
+                "roots", "examples/functions.jsonl", "--plot", f"{folder}/p.svg", "--id", "poles"
+            )
             svg = pathlib.Path(folder, "p.svg").read_text()
         self.assertEqual(status, 0)
         self.assertRegex(out, r"touch +cluster .* 2 +\+ \+ +zero within .*\nnear-miss +no roots\n")
@@ -238,7 +242,7 @@ class Manual(unittest.TestCase):
 
     def test_links_lead_somewhere(self):
         for page in self.PAGES:
-            for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
+            for target in re.findall(r"\]\(([^)#: ]+)[)#]", page.read_text()):
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
 
 

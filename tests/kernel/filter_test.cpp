@@ -40,6 +40,16 @@ TEST(Filter, DoesNotLabelParallelFacesOrCorners) {
   EXPECT_EQ(filter(square(), dot_at({.position = {1, 2}, .velocity = {0, -3}})).outcome, Outcome::undecided);
 }
 
+TEST(Filter, SettlesARoundedCorner) {
+  const Body ball{Shape::circle({}, 0.5),
+                  {.position = {1.3, 3}, .velocity = {0, -2}, .angular_velocity = 900}};
+  const Verdict verdict = filter(square(), ball);
+  ASSERT_EQ(verdict.outcome, Outcome::hit);
+  EXPECT_TRUE(holds({verdict.lo, verdict.hi}, 0.8));
+  EXPECT_TRUE(verdict.at_corner && verdict.face == 2);
+  EXPECT_TRUE(near({verdict.normal_x, verdict.normal_y}, {0.6, 0.8}));
+}
+
 TEST(Filter, ClearsNothingOutsideItsRange) {
   for (const Motion& motion :
        {Motion{.position = {0, 1e40}}, Motion{.position = {0, 5}, .angle = 1e9}, Motion{.position = {0, NAN}},

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <osculate/toi.hpp>
+
+#include <optional>
+
+namespace osculate::detail {
+
+/// The exact answer for two hulls that do not turn against each other, where one rests on a face of the
+/// other, slides along it, or leaves it. Nothing for any other query.
+[[nodiscard]] std::optional<Impact> answer_sliding(const Body& a, const Body& b, const Settings& settings);
+
+}  // namespace osculate::detail

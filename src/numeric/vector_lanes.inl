@@ -1,0 +1,49 @@
+// The operations of numeric/lanes.hpp on Highway's vectors. Included in each target's namespace, after a
+// constant `packs`: so many vectors make one `Real`. With two, each one's instructions fill the other's
+// waits.
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Tag = hn::CappedTag<double, 8>;
+using Pack = hn::Vec<Tag>;
+constexpr std::size_t pack_lanes = hn::MaxLanes(Tag());
+constexpr std::size_t lanes = packs * pack_lanes;
+
+// With one pack, nothing reads `high`, and the compiler drops it.
+struct Real {
+  Pack low;
+  Pack high;
+
+  HWY_INLINE Real() {}                                              // NOLINT: left unset, as a double is
+  HWY_INLINE Real(double x) : low(hn::Set(Tag(), x)), high(low) {}  // NOLINT(google-explicit-constructor)
+  HWY_INLINE Real(Pack first, Pack second) : low(first), high(second) {}
+};
+
+struct Mask {
+  hn::Mask<Tag> low;
+  hn::Mask<Tag> high;
+};
+
+HWY_INLINE Real operator+(Real a, Real b) { return {hn::Add(a.low, b.low), hn::Add(a.high, b.high)}; }
+HWY_INLINE Real operator-(Real a, Real b) { return {hn::Sub(a.low, b.low), hn::Sub(a.high, b.high)}; }
+HWY_INLINE Real operator*(Real a, Real b) { return {hn::Mul(a.low, b.low), hn::Mul(a.high, b.high)}; }
+HWY_INLINE Real operator/(Real a, Real b) { return {hn::Div(a.low, b.low), hn::Div(a.high, b.high)}; }
+HWY_INLINE Real operator-(Real a) { return {hn::Neg(a.low), hn::Neg(a.high)}; }
+HWY_INLINE Mask operator<(Real a, Real b) { return {hn::Lt(a.low, b.low), hn::Lt(a.high, b.high)}; }
+
+HWY_INLINE Real select(Mask which, Real yes, Real no) {
+  return {hn::IfThenElse(which.low, yes.low, no.low), hn::IfThenElse(which.high, yes.high, no.high)};
+}
+HWY_INLINE Real mul_add(Real a, Real b, Real c) {
+  return {hn::MulAdd(a.low, b.low, c.low), hn::MulAdd(a.high, b.high, c.high)};
+}
+HWY_INLINE Real mul_take(Real a, Real b, Real c) {
+  return {hn::NegMulAdd(a.low, b.low, c.low), hn::NegMulAdd(a.high, b.high, c.high)};
+}
+HWY_INLINE Real minimum(Real a, Real b) { return {hn::Min(a.low, b.low), hn::Min(a.high, b.high)}; }
+HWY_INLINE Real maximum(Real a, Real b) { return {hn::Max(a.low, b.low), hn::Max(a.high, b.high)}; }
+HWY_INLINE Real absolute(Real a) { return {hn::Abs(a.low), hn::Abs(a.high)}; }
+HWY_INLINE Real square_root(Real a) { return {hn::Sqrt(a.low), hn::Sqrt(a.high)}; }
+HWY_INLINE Mask both(Mask a, Mask b) { return {hn::And(a.low, b.low), hn::And(a.high, b.high)}; }
+HWY_INLINE Mask either(Mask a, Mask b) { return {hn::Or(a.low, b.low), hn::Or(a.high, b.high)}; }
+HWY_INLINE bool any(Mask a) { return !hn::AllFalse(Tag(), packs == 1 ? a.low : hn::Or(a.low, a.high)); }
