@@ -16,6 +16,7 @@ add_library(osculate
   roots/exp_poly.cpp
   roots/expression.cpp
   roots/find_roots.cpp
+  roots/fractions.cpp
   roots/instant.cpp
   roots/isolate.cpp
   roots/locus.cpp

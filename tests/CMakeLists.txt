@@ -26,6 +26,11 @@ target_link_libraries(osculate_tests PRIVATE osculate::testing Boost::headers hw
 target_compile_options(osculate_tests PRIVATE -O0)
 gtest_discover_tests(osculate_tests DISCOVERY_TIMEOUT 60)
 
+add_executable(allocation_test kernel/allocation_test.cpp)
+target_link_libraries(allocation_test PRIVATE osculate)
+target_compile_options(allocation_test PRIVATE -O0)
+add_test(NAME Filter.AllocatesNothing COMMAND allocation_test)
+
 if(OSCULATE_BUILD_CLI)
   target_sources(osculate_tests PRIVATE io/input_test.cpp fuzz/verdict_test.cpp)
   target_link_libraries(osculate_tests PRIVATE osculate_fuzz)

@@ -45,6 +45,11 @@ class ChebyshevFunction {
     bool is_maximum;
   };
 
+  struct Extrema {
+    std::vector<Extremum> extrema;  ///< In order.
+    bool resolved = true;           ///< False if the derivative is not.
+  };
+
   /// Samples `f`, ends included, until its series settle. It splits at kinks and jumps, where the degree
   /// would pass 128 for doubles, and where the size of `f` varies widely. After about `most_pieces`, the rest
   /// is unresolved.
@@ -78,7 +83,9 @@ class ChebyshevFunction {
     for (Piece& piece : result.pieces_) {
       const Real scale = 2 / (piece.hi - piece.lo);
       piece.error *= scale * static_cast<int>(piece.coefficients.size() * piece.coefficients.size());
-      piece.coefficients = detail::differentiated(piece.coefficients, scale);
+      if (detail::is_finite(piece.coefficients[0]))
+        piece.coefficients = detail::differentiated(piece.coefficients, scale);
+      piece.resolved = piece.resolved && std::ranges::all_of(piece.coefficients, detail::is_finite<Real>);
     }
     return result;
   }
@@ -114,8 +121,8 @@ class ChebyshevFunction {
     return result;
   }
 
-  /// The local maxima and minima, in order: smooth ones, kinks, and the ends of the interval.
-  [[nodiscard]] std::vector<Extremum> extrema() const {
+  /// The local maxima and minima: smooth ones, kinks, and the ends of the interval.
+  [[nodiscard]] Extrema extrema() const {
     const ChebyshevFunction slope = derivative();
     std::vector<Real> places;
     for (const Root& root : slope.roots().roots) places.push_back(root.x);
@@ -135,7 +142,7 @@ class ChebyshevFunction {
       turn = places[i];
     }
     if (way != 0) result.push_back({places.back(), (*this)(places.back()), way > 0});
-    return result;
+    return {std::move(result), slope.resolved()};
   }
 
  private:

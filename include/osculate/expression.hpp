@@ -2,6 +2,7 @@
 
 #include <osculate/interval.hpp>
 
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -23,6 +24,14 @@ struct Formula;
 class Expression {
  public:
   Expression(double constant = 0);  // NOLINT(google-explicit-constructor): exact, so formulas may mix the two
+
+  /// An integer is exact too, however many bits it has.
+  template <std::integral Integer>
+  Expression(Integer n)  // NOLINT(google-explicit-constructor)
+      : Expression(sizeof n < 8
+                       ? Expression(static_cast<double>(n))
+                       : Expression(static_cast<double>(n - n % 65536)) + static_cast<double>(n % 65536)) {}
+  Expression(long double) = delete;
 
   [[nodiscard]] static Expression variable();
   [[nodiscard]] static Expression pi();
@@ -47,7 +56,8 @@ class Expression {
   Expression& operator*=(const Expression& b) { return *this = *this * b; }
   Expression& operator/=(const Expression& b) { return *this = *this / b; }
 
-  /// A whole exponent takes any base. Any other needs one that is not negative.
+  /// A whole exponent takes any base. Any other needs one that is positive, or 0 if it is a positive
+  /// constant.
   friend Expression pow(const Expression& base, const Expression& exponent) { return base.power(exponent); }
   friend Expression sqrt(const Expression& a) { return {Op::sqrt, a, a}; }
   friend Expression abs(const Expression& a) { return {Op::abs, a, a}; }

@@ -24,6 +24,12 @@ struct Root {
   std::optional<double> bound;
 };
 
+/// A single point at which a function has no value: it divides by zero, or takes the logarithm of zero.
+struct Singularity {
+  Interval x;
+  bool proved = true;  ///< False if that zero is a cluster, which may hold no root at all.
+};
+
 /// All the roots on an interval. Outside the brackets of `roots` and `singularities`, there is proved to be
 /// none.
 struct Roots {
@@ -36,9 +42,7 @@ struct Roots {
 
   Status status = Status::error;
   std::vector<Root> roots;  ///< In order. Both lists are empty unless the status is `found`.
-  /// Brackets of the single points at which it has no value: it divides by zero, or takes the logarithm of
-  /// zero.
-  std::vector<Interval> singularities;
+  std::vector<Singularity> singularities;
   Interval where;
   std::string message;  ///< Of any other status.
 };

@@ -87,10 +87,13 @@ struct Case {
 [[nodiscard]] Case generate_case(std::uint64_t seed, std::uint64_t index, const CaseKind& kind = {});
 
 /// Cases that are built from simpler choices, the simplest first. Each has the same family and order, an
-/// exact tangency stays exact, and the answers are right for it. Repeating this always ends.
+/// exact tangency stays exact, and the answers are right for it. Repeating this always ends. They are built
+/// anew, so changes that you made to `from` are not in them.
 [[nodiscard]] std::vector<Case> simpler_cases(const Case& from);
 
 /// One line in the format of `osculate toi`, without its newline. That of a case has `expect`.
+///
+/// @throws Error for a number that is not finite.
 [[nodiscard]] std::string to_json(const Query& query);
 [[nodiscard]] std::string to_json(const Case& generated);
 

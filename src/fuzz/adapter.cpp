@@ -22,6 +22,8 @@ std::pair<std::size_t, Ending> run_once(const Adapter& adapter, std::span<const 
     const std::size_t start = line.find_first_not_of(" \t\xEF\xBB\xBF");
     if (start == std::string_view::npos || line[start] != '{') return Heard::noise;
     io::Answer answer = io::read_answer(line.substr(start));
+    if (answer.is_noise) return Heard::noise;
+    adapter.has_answered = true;
     const bool in_turn = !answer.id || std::strtod(std::string(io::plain_id(*answer.id)).c_str(), nullptr) ==
                                            static_cast<double>(count + 1);
     if (count == queries.size() || !in_turn) return Heard::enough;
@@ -38,14 +40,18 @@ void ask_all(const Adapter& adapter, std::span<const std::string> queries, std::
   if (queries.empty() || hangs_left == 0) return;
   const auto [count, ending] = run_once(adapter, queries, replies);
   if (count == queries.size()) return;
-  if (count == 0 && ending.could_not_start) throw Error("the command did not start: " + ending.description);
+  if (!adapter.has_answered && ending.could_not_start)
+    throw Error("the command did not start: " + ending.description);
 
   Reply failure{ending.timed_out ? Reply::Kind::hung : Reply::Kind::crashed, {}, ending.description};
   if (queries.size() > 1) {
+    const auto start = std::chrono::steady_clock::now();
     const std::size_t half = (count + 1 + queries.size()) / 2;
     for (const auto& [from, to] : {std::pair(count, count + 1), {count + 1, half}, {half, queries.size()}})
       ask_all(adapter, queries.subspan(from, to - from), replies.subspan(from, to - from), hangs_left);
     if (std::ranges::any_of(replies.subspan(count), is_failure)) return;
+    // If they take that long in parts too, it was only slow, and holding its answers back.
+    if (ending.timed_out && std::chrono::steady_clock::now() - start > adapter.patience / 2) return;
     failure.text += " (only among other queries)";
   }
   if (ending.timed_out) --hangs_left;

@@ -21,6 +21,8 @@ struct Reply {
 struct Adapter {
   std::string command;
   Seconds patience{10};
+  /// Until it has, an exit status of 126 or 127 means that the command is wrong.
+  mutable bool has_answered = false;
 
   /// Each query is a line of JSON with no id. After `most_hangs` hangs, the rest are not asked.
   ///

@@ -13,6 +13,9 @@ std::vector<Reply> ask(const Campaign& campaign, std::span<Case> cases, std::siz
   queries.reserve(cases.size());
   for (Case& asked : cases) {
     asked.query.settings.first = campaign.rules.first;
+    const Interval window = asked.query.settings.window;
+    if (campaign.rules.tolerance < Rules().tolerance)
+      asked.query.settings.tolerance = campaign.rules.tolerance * (window.hi - window.lo);
     queries.push_back(to_json(asked.query));
   }
   return campaign.adapter.ask(queries, most_hangs);

@@ -23,9 +23,9 @@ struct Ending {
   std::string description;       ///< How it ended, and the last of its standard error.
 };
 
-/// Runs a shell command on `input`, and hands each line of its output to `hear`. It is ended, with all that
-/// it started, when `hear` has had enough, when `patience` passes without progress, or by a signal that ends
-/// this program. Call it from one thread at a time.
+/// Runs a shell command on `input`, and hands each line of its output to `hear`. It is ended, with its
+/// process group, when `hear` has had enough, when `patience` passes without progress, or by a signal that
+/// ends this program. Call it from one thread at a time.
 ///
 /// @throws Error if no process can be made.
 [[nodiscard]] Ending run_process(const std::string& command, std::string_view input, Seconds patience,

@@ -10,30 +10,59 @@
 namespace osculate::fuzz {
 namespace {
 
-/// Whether the bodies are no further apart than the margin at that time.
-bool stops_near(const Query& query, double t, double margin) {
-  const Interval window = query.settings.window;
-  return margin > 0 && gap_at(query.a, query.b, std::clamp(t, window.lo, window.hi)).value.lo <=
-                           query.settings.separation + margin;
-}
+/// What an engine may be off by, on one case.
+class Allowance {
+ public:
+  Allowance(const Case& asked, const Rules& rules)
+      : asked_(asked), window_(asked.query.settings.window), rules_(rules) {}
 
-/// Whether they get no deeper than the margin up to that time.
-bool stays_shallow(Query query, double t, double margin) {
-  if (margin == 0) return false;
-  Settings& settings = query.settings;
-  const double start = settings.window.lo;
-  settings.window.hi = std::clamp(t, start, settings.window.hi);
-  settings.first = First::penetration;
-  settings.slop = margin + std::min(0.0, gap_at(query.a, query.b, start).value.hi - settings.separation);
-  return settings.slop > 0 && time_of_impact(query).status == Status::miss;
-}
+  /// The factor keeps the rounding of the product from failing a bracket that is just as wide as allowed.
+  [[nodiscard]] double in_time(Interval near) const {
+    const double size = std::max(std::abs(near.lo), std::abs(near.hi));
+    return std::max(rules_.tolerance * (window_.hi - window_.lo) * (1 + 0x1p-20),
+                    4 * (std::nextafter(size, HUGE_VAL) - size));
+  }
+
+  /// Whether the margin can speak for that answer at all.
+  [[nodiscard]] bool is_sane(Interval t) const {
+    const double allowed = in_time(window_);
+    return t.hi - t.lo <= allowed && t.lo >= window_.lo - allowed && t.hi <= window_.hi + allowed;
+  }
+
+  /// Whether the bodies are no further apart than the margin then, give or take the tolerance.
+  [[nodiscard]] bool stops_near(Interval t) const {
+    const double allowed = in_time(t);
+    return rules_.margin > 0 &&
+           std::min({gap(t.lo - allowed).lo, gap(t.lo).lo, gap(t.hi + allowed).lo}) <= rules_.margin;
+  }
+
+  /// Whether they get no deeper than the margin up to that time.
+  [[nodiscard]] bool stays_shallow(double t) const {
+    // Nothing gets deep into a thin plate. So in a tunnel, the case with no list of events, they must still
+    // be in it.
+    if (rules_.margin == 0 || (!asked_.events && gap(t).lo > 0)) return false;
+    Query query = asked_.query;
+    query.settings.window.hi = std::clamp(t, window_.lo, window_.hi);
+    query.settings.first = First::penetration;
+    query.settings.slop = rules_.margin + std::min(0.0, gap(window_.lo).hi);
+    return query.settings.slop > 0 && time_of_impact(query).status == Status::miss;
+  }
+
+ private:
+  [[nodiscard]] Interval gap(double t) const {
+    const Query& query = asked_.query;
+    const Interval value = gap_at(query.a, query.b, std::clamp(t, window_.lo, window_.hi)).value;
+    return {value.lo - query.settings.separation, value.hi - query.settings.separation};
+  }
+
+  const Case& asked_;
+  Interval window_;
+  const Rules& rules_;
+};
 
 /// A bracket must hold the time, and the tolerance is for its width.
-Verdict judge_time(Interval given, bool is_bracket, double truth, Interval window, double share) {
-  const double size = std::max(std::abs(truth), std::abs(given.hi));
-  // The factor keeps the rounding of the product from failing a bracket that is just as wide as allowed.
-  const double allowed =
-      std::max(share * (window.hi - window.lo) * (1 + 0x1p-20), 4 * (std::nextafter(size, HUGE_VAL) - size));
+Verdict judge_time(Interval given, bool is_bracket, double truth, const Allowance& allowance) {
+  const double allowed = allowance.in_time({truth, truth});
   const double before = truth - given.lo;
   const double after = given.hi - truth;
   const bool right =
@@ -51,24 +80,24 @@ bool has_labels_of(const io::Answer& answer, const ExpectedImpact& want) {
           same(answer.sign, touch.sign));
 }
 
-Verdict judge_answer(const Query& query, const ExpectedImpact& want, const io::Answer& answer,
-                     const Rules& rules) {
-  const Interval window = query.settings.window;
-  if (answer.status == Status::miss) {
-    return want.status == Status::miss || stays_shallow(query, window.hi, rules.margin) ? Verdict::right
-                                                                                        : Verdict::missed;
-  }
+Verdict judge_answer(const Case& asked, const io::Answer& answer, const Rules& rules) {
+  const ExpectedImpact& want = asked.expected(rules.first);
+  const Interval window = asked.query.settings.window;
+  const Allowance allowance(asked, rules);
+  if (answer.status == Status::miss)
+    return want.status == Status::miss || allowance.stays_shallow(window.hi) ? Verdict::right
+                                                                             : Verdict::missed;
   const bool is_hit = answer.status == Status::hit;
   const Interval t = is_hit ? answer.t : Interval{window.lo, window.lo};
-  const Verdict timing =
-      want.status == Status::miss
-          ? Verdict::false_hit
-          : judge_time(t, is_hit && answer.is_bracket, want.status == Status::hit ? want.touch.t : window.lo,
-                       window, rules.tolerance);
+  const Verdict timing = want.status == Status::miss
+                             ? Verdict::false_hit
+                             : judge_time(t, is_hit && answer.is_bracket,
+                                          want.status == Status::hit ? want.touch.t : window.lo, allowance);
   if (timing == Verdict::right)
     return rules.margin > 0 || has_labels_of(answer, want) ? Verdict::right : Verdict::mislabelled;
-  const bool excused = timing == Verdict::late ? stays_shallow(query, t.hi, rules.margin)
-                                               : stops_near(query, t.lo, rules.margin);
+  const bool excused =
+      allowance.is_sane(t) && (timing == Verdict::late ? allowance.stays_shallow(t.lo - allowance.in_time(t))
+                                                       : allowance.stops_near(t));
   return excused ? Verdict::right : timing;
 }
 
@@ -79,7 +108,7 @@ Verdict judge(const Case& asked, const Reply& reply, const Rules& rules) {
   if (reply.kind == Reply::Kind::crashed) return Verdict::crash;
   if (!reply.answer.status) return Verdict::unsupported;
   if (reply.answer.status == Status::error) return Verdict::error;
-  return judge_answer(asked.query, asked.expected(rules.first), reply.answer, rules);
+  return judge_answer(asked, reply.answer, rules);
 }
 
 }  // namespace osculate::fuzz

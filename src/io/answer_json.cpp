@@ -28,8 +28,7 @@ void read_time(Field& field, Answer& answer) {
 void read_member(Field& member, Answer& answer) {
   if (member.key == "id") answer.id = echo(member);
   if (member.key == "status") answer.status = read_status(member);
-  if (member.key == "message") answer.message = read_string(member);
-  if (member.key == "t") read_time(member, answer);
+
   if (member.key == "before") answer.before = read_string(member);
   if (member.key == "after") answer.after = read_string(member);
   if (member.key == "transition") answer.transition = read_string(member);
@@ -39,17 +38,23 @@ void read_member(Field& member, Answer& answer) {
 
 void read_members(Field& root, Answer& answer) {
   bool has_status = false;
-  bool has_time = false;
   for (json::field field : root.value.get_object()) {
     const std::string_view key = field.unescaped_key();
     Field member{field.value(), key, &root};
     if (member.token == "null") continue;
     has_status = has_status || key == "status";
-    has_time = has_time || key == "t";
     read_member(member, answer);
   }
-  if (!has_status) root.refuse(R"("status" is missing)");
-  if (answer.status == Status::hit && !has_time) root.refuse(R"(a hit needs "t")");
+  answer.is_noise = !has_status && !answer.id;
+}
+
+void read_hit(Field& root, Answer& answer) {
+  for (json::field field : root.value.get_object()) {
+    if (std::string_view(field.unescaped_key()) != "t") continue;
+    Field member{field.value(), "t", &root};
+    return read_time(member, answer);
+  }
+  root.refuse(R"(a hit needs "t")");
 }
 
 }  // namespace
@@ -58,14 +63,15 @@ Answer read_answer(std::string_view line) {
   RecordSplitter splitter;
   splitter.feed(line);
   splitter.finish();
+  const std::optional<Record> record = splitter.next();
+  if (!record) return {};
   Answer answer;
   Identity identity;
-  read_record(splitter.next().value_or(Record{1, 1, {}, "the line is empty"}), identity,
-              [&answer](Field& root) { read_members(root, answer); });
-  if (!identity.error.empty()) {
-    answer.status = Status::error;
-    answer.message = identity.error.replace(0, identity.message("").size(), "unreadable answer: ");
-  }
+  read_record(*record, identity, [&answer](Field& root) { read_members(root, answer); });
+  // Only a hit has a time. For a miss, engines write all sorts of things there.
+  if (answer.status == Status::hit)
+    read_record(*record, identity, [&answer](Field& root) { read_hit(root, answer); });
+  if (!identity.error.empty()) answer.status = Status::error;
   return answer;
 }
 

@@ -14,7 +14,7 @@ struct Answer {
   std::optional<std::string> id;  ///< As JSON.
   /// A line that cannot be read is an `error`. Unset for `unsupported`.
   std::optional<Status> status = Status::error;
-  std::string message;
+
   Interval t;
   bool is_bracket = false;  ///< `t` was a pair, and not one number.
   std::optional<std::string> before;
@@ -22,6 +22,7 @@ struct Answer {
   std::optional<std::string> transition;
   std::optional<int> order;
   std::optional<int> sign;
+  bool is_noise = false;  ///< It has neither an id nor a status, as a line of a log.
 };
 
 [[nodiscard]] Answer read_answer(std::string_view line);

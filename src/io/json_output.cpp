@@ -56,7 +56,9 @@ void write_roots(std::string& out, std::string_view id, const Roots& roots) {
     if (root.bound) write(out, ",\"bound\":", *root.bound);
     out += '}';
   });
-  write_list(out, "singularities", roots.singularities, [&](Interval x) { write(out, x); });
+  write_list(out, "singularities", roots.singularities, [&](const Singularity& point) {
+    write(out, "{\"x\":", point.x, ",\"proved\":", point.proved ? "true" : "false", "}");
+  });
   out += "}\n";
 }
 

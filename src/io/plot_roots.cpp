@@ -28,14 +28,14 @@ std::vector<Vec2> sample_function(const Expression& f, Interval interval, const 
 
 /// Keeps poles from flattening the rest: the line is broken at each, and cut off where it is far above most
 /// of it.
-void tame_poles(std::vector<Vec2>& samples, std::span<const Interval> singularities) {
+void tame_poles(std::vector<Vec2>& samples, std::span<const Singularity> singularities) {
   if (singularities.empty() || samples.empty()) return;
   const auto usual = samples.begin() + std::ssize(samples) * 3 / 4;
   std::ranges::nth_element(samples, usual, {}, [](Vec2 s) { return std::abs(s.y); });
   const double most = 6 * std::abs(usual->y);
   for (Vec2& s : samples) s.y = std::abs(s.y) > most ? NAN : s.y;
-  for (const Interval x : singularities.first(std::min<std::size_t>(singularities.size(), 2048)))
-    samples.push_back({x.lo, NAN});
+  for (const Singularity& point : singularities.first(std::min<std::size_t>(singularities.size(), 2048)))
+    samples.push_back({point.x.lo, NAN});
 }
 
 }  // namespace

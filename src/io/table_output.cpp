@@ -56,7 +56,8 @@ void write_roots(std::string& out, std::string_view id, const Roots& roots) {
                     root.multiplicity > 0 ? std::to_string(root.multiplicity) : "none", symbol(root.before),
                     symbol(root.after), root.bound ? fmt::format("    zero within {}", *root.bound) : ""));
   }
-  for (const Interval x : roots.singularities) write_row(out, id, "singularity", ends(x));
+  for (const Singularity& point : roots.singularities)
+    write_row(out, id, "singularity", ends(point.x) + (point.proved ? "" : " or nearly one"));
 }
 
 void write_error(std::string& out, std::string_view id, std::string_view message) {

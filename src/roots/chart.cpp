@@ -59,8 +59,8 @@ class Walk {
   static void join(Mark& shared, const Mark& mark, bool surely_equal) {
     shared.undefined = shared.undefined || mark.undefined;
     shared.proved = shared.proved && mark.proved && surely_equal;
-    shared.widen(mark.halo);
-    if (!surely_equal) shared.widen(mark.at->bounds());
+    shared.surely_undefined = shared.surely_undefined || mark.surely_undefined;
+    if (mark.halo || !surely_equal) shared.widen(mark.extent());
   }
 
   std::vector<const Chart*> charts_;
@@ -81,23 +81,35 @@ Sign sign_of_product(Sign a, Sign b) {
   return a == b ? Sign::positive : Sign::negative;
 }
 
-double order_of_step(const Tape::Step& step, double a, double b) {
-  switch (step.op) {
+/// Unknown if it rounds.
+double scaled_order(double order, double factor) {
+  const double result = order * factor;
+  return order == 0 ? 0 : result != 0 && std::fma(order, factor, -result) == 0 ? result : NAN;
+}
+
+/// `exponent` is that of a power, or NaN if it is no double.
+double order_of_step(Op op, double exponent, double a, double b) {
+  switch (op) {
     case Op::multiply:
     case Op::square: return a + b;
-    case Op::sqrt: return a / 2;
-    case Op::power: return a * step.value;
-
+    case Op::sqrt: return scaled_order(a, 0.5);
+    case Op::power: return scaled_order(a, exponent);
     default: return a;
   }
 }
 
-Chart combine(const Tape::Step& step, const Chart& a, const Chart& b, Effort& effort) {
+void set_undefined(Mark& mark, const Mark& guard) {
+  mark.undefined = true;
+  mark.surely_undefined = mark.surely_undefined || guard.proved;
+}
+
+Chart combine(const Tape::Step& step, double exponent, const Chart& a, const Chart& b, Effort& effort) {
   Chart chart;
   for (Walk walk({&a, &b}, effort); std::optional<Mark> mark = walk.next();) {
     for (const int side : {0, 1})
-      mark->order[side] = order_of_step(step, walk.mark(0).order[side], walk.mark(1).order[side]);
-    if (step.op == Op::divide && walk.mark(1).is_root()) mark->undefined = true;
+      mark->order[side] =
+          order_of_step(step.op, exponent, walk.mark(0).order[side], walk.mark(1).order[side]);
+    if (step.op == Op::divide && walk.mark(1).is_root()) set_undefined(*mark, walk.mark(1));
     if (!mark->is_root() && !mark->undefined && !chart.marks.empty() && !walk.at_end()) continue;
     chart.marks.push_back(std::move(*mark));
     if (!walk.at_end())
@@ -137,11 +149,35 @@ std::map<std::uint32_t, Edge::Kind> guards_of(const Tape& tape) {
   return guards;
 }
 
+using Guards = std::map<std::uint32_t, Edge::Kind>;
+
+/// The walk's first chart is the bare one, and the others are the guards'.
+Edge edge_at(Mark mark, const Walk& walk, const Guards& guards, const std::shared_ptr<const Tape>& tape,
+             Effort& effort) {
+  Edge edge{std::move(mark)};
+  for (std::size_t i = 0; const auto& [guard, kind] : guards) {
+    if (!walk.mark(++i).is_root()) continue;
+    edge.kind = std::max(edge.kind, kind);
+    edge.vanishing.push_back(guard);
+    if (kind == Edge::Kind::undefined) set_undefined(edge.mark, walk.mark(i));
+  }
+  if (edge.mark.undefined) edge.kind = Edge::Kind::undefined;
+  if (edge.mark.proved || edge.mark.undefined) return edge;
+
+  // In a cluster the guards can have any sign, so nothing may be assumed of them.
+  const int bits = effort.budget.capped(effort.deepest);
+  edge.mark.at->refine(bits, effort.budget);
+  const Precision precision(bits, effort.budget);
+  edge.sign_in_cluster = Branch(tape).taylor(edge.mark.extent(), 0, effort.budget)[0].sign();
+  if (edge.sign_in_cluster == 0) edge.mark.order = {NAN, NAN};
+  return edge;
+}
+
 Chart search_step(const Tape& whole, std::uint32_t last, const Chart& bare, const std::vector<Chart>& charts,
                   Effort& effort) {
   std::vector<std::uint32_t> origins;
   const auto tape = std::make_shared<const Tape>(whole, last, origins);
-  const std::map<std::uint32_t, Edge::Kind> guards = guards_of(*tape);
+  const Guards guards = guards_of(*tape);
   std::vector<const Chart*> walked{&bare};
   for (const auto& guard : guards) walked.push_back(&charts[origins[guard.first]]);
 
@@ -150,26 +186,18 @@ Chart search_step(const Tape& whole, std::uint32_t last, const Chart& bare, cons
   std::shared_ptr<Branch> branch;
   for (Walk walk(walked, effort); std::optional<Mark> mark = walk.next();) {
     effort.budget.spend(tape->steps.size());
-    Edge edge{*mark, mark->undefined ? Edge::Kind::undefined : Edge::Kind::smooth};
-    auto onward = std::make_shared<Branch>(tape);
-    for (std::size_t i = 1; const auto& [guard, kind] : guards) {
-      if (walk.mark(i).is_root()) {
-        edge.kind = std::max(edge.kind, kind);
-        edge.vanishing.push_back(guard);
-      }
-      if (!walk.at_end()) onward->assume(guard, walk.sign(i));
-      ++i;
-    }
-    edge.mark.undefined = edge.kind == Edge::Kind::undefined;
+    Edge edge = edge_at(std::move(*mark), walk, guards, tape, effort);
     if (tape->steps.back().op == Op::exp) {
       // It is positive, however far below any precision.
-      chart.marks.push_back(edge.mark);
+      chart.marks.emplace_back(edge.mark).order = {};
       if (from) chart.signs.push_back(Sign::positive);
     } else if (from) {
       search(branch, {*from, edge}, effort, chart);
     }
+    if (walk.at_end()) break;
     from = std::move(edge);
-    branch = std::move(onward);
+    branch = std::make_shared<Branch>(tape);
+    for (std::size_t i = 0; const auto& guard : guards) branch->assume(guard.first, walk.sign(++i));
   }
   return chart;
 }
@@ -203,7 +231,9 @@ Chart chart_of(const Tape& tape, Interval interval, Effort& effort) {
       charts[i] = search_step(tape, i, bare, charts, effort);
       continue;
     }
-    charts[i] = combine(step, charts[step.a], charts[step.b], effort);
+    const Tape::Step& second = tape.steps[step.b];
+    charts[i] =
+        combine(step, second.op == Op::constant ? second.value : NAN, charts[step.a], charts[step.b], effort);
     for (const std::uint32_t operand : {step.a, step.b}) {
       if (uses[operand] == i) charts[operand] = {};
     }

@@ -13,11 +13,20 @@ struct Mark {
   std::array<double, 2> order{};
   bool undefined = false;
   bool proved = true;
-  /// What is not proved free of roots around it. Reversed if there is nothing.
-  Interval halo{infinity, -infinity};
+  /// It surely has no value here, and not just within a cluster that may hold no root.
+  bool surely_undefined = false;
+  /// What is not proved free of roots around it.
+  std::optional<Enclosure<Dyadic>> halo{};
 
   [[nodiscard]] bool is_root() const { return order[0] != 0 || order[1] != 0; }
-  void widen(Interval x) { halo = {std::min(halo.lo, x.lo), std::max(halo.hi, x.hi)}; }
+  void widen(const Enclosure<Dyadic>& x) {
+    halo = halo ? Enclosure<Dyadic>(std::min(halo->lo, x.lo), std::max(halo->hi, x.hi)) : x;
+  }
+  /// Its bracket and its halo.
+  [[nodiscard]] Enclosure<Dyadic> extent() const {
+    const Enclosure<Dyadic> x = at->bracket();
+    return halo ? Enclosure<Dyadic>(std::min(halo->lo, x.lo), std::max(halo->hi, x.hi)) : x;
+  }
 };
 
 /// The sign of a function all over an interval.
@@ -39,7 +48,10 @@ struct DomainError : Error {
   Interval where;
 };
 
-/// @throws DomainError, or Error past a limit.
+/// Thrown where a limit at a pole cannot be found, unless the effort has `cleared_fractions`.
+struct CancellingPoles {};
+
+/// @throws DomainError, CancellingPoles, or Error past a limit.
 [[nodiscard]] Chart chart_of(const Tape& tape, Interval interval, Effort& effort);
 
 }  // namespace osculate::detail

@@ -50,13 +50,19 @@ class Descent {
           stop.halo.reset();  // The sign holds all over it, so the next derivative is monotone there.
         return;
       }
-      if (bits >= deepest && take_as_zero(stop, order, bits)) return;
+      // Under a root sign, the noise is as many times wider.
+      const int tries = stop.edge != nullptr && stop.edge->kind == Edge::Kind::steep ? 4 : 1;
+      for (int wider = 1; wider <= tries && bits >= deepest; ++wider) {
+        if (take_as_zero(stop, order, bits, wider)) return;
+      }
     }
   }
 
   /// 0 for an exact zero. With a halo, the sign holds all over that.
   template <class End>
   std::optional<int> sign_at(const Stop& stop, int order) {
+    if (order == 0 && stop.edge != nullptr && stop.edge->sign_in_cluster)
+      return stop.edge->sign_in_cluster != 0 ? stop.edge->sign_in_cluster : std::nullopt;
     if constexpr (!is_double<End>) {
       if (stop.halo) {
         const Dyadic centre = stop.at == ends_[0] ? stop.at->bracket().hi : stop.at->bracket().lo;
@@ -76,10 +82,10 @@ class Descent {
 
   /// Proves the signs a little to either side. For m roots that is the m-th root of a value well above the
   /// noise.
-  bool take_as_zero(Stop& stop, int order, int bits) {
+  bool take_as_zero(Stop& stop, int order, int bits, int wider) {
     const Precision precision(bits, effort_.budget);
     const Enclosure<Dyadic> piece(ends_[0]->bracket().hi, ends_[1]->bracket().lo);
-    const Dyadic reach = piece.width().scaled(-3 * bits / (4 * (stop.zeros + 1)));
+    const Dyadic reach = piece.width().scaled(-3 * bits / (4 * (stop.zeros + wider)));
     Enclosure<Dyadic> halo = extent(stop) + Enclosure<Dyadic>(-reach, reach);
     std::array<int, 2> signs{};
     for (const int side : {0, 1}) {

@@ -1,5 +1,6 @@
 #include "numeric/environment.hpp"
 #include "roots/chart.hpp"
+#include "roots/fractions.hpp"
 
 #include <osculate/find_roots.hpp>
 
@@ -20,19 +21,42 @@ void check_question(Interval interval, const RootSettings& settings) {
     throw Error("the precision must be from 53 to " + std::to_string(limits::precision) + " bits");
 }
 
+/// About its value, if it is a constant of plain arithmetic, such as 10^-200. Otherwise 1.
+double rough_value(const Tape::Step& step, double a, double b) {
+  using enum Formula::Op;
+  if (step.op == constant) return step.value;
+  const double value = step.degree > 0                            ? 1
+                       : step.op == multiply || step.op == square ? a * b
+                       : step.op == divide                        ? a / b
+                       : step.op == exp                           ? std::exp(a)
+                       : step.op == power                         ? std::pow(a, b)
+                                                                  : 1;
+  return std::isnan(value) ? 1 : std::clamp(value, -DBL_MAX, DBL_MAX);
+}
+
 /// Enough to see the square of the smallest number beside that of the largest.
 int deepest_bits(const Tape& tape, Interval interval) {
+  std::vector<double> values(tape.steps.size());
+  for (std::size_t i = 0; const Tape::Step& step : tape.steps)
+    values[i++] = rough_value(step, values[step.a], values[step.b]);
+  values.insert(values.end(), {interval.lo, interval.hi});
   int least = 0;
   int most = 0;
-  const auto add = [&](double x) {
-    if (x == 0) return;
+  for (const double x : values) {
+    if (x == 0) continue;
     least = std::min(least, Dyadic(x).low_bit());
     most = std::max(most, Dyadic(x).top_bit());
-  };
-  for (const Tape::Step& step : tape.steps) add(step.value);
-  add(interval.lo);
-  add(interval.hi);
+  }
   return 256 + 2 * (most - least);
+}
+
+Chart chart_with_poles(const Tape& tape, Interval interval, Effort& effort) {
+  try {
+    return chart_of(tape, interval, effort);
+  } catch (const CancellingPoles&) {
+    effort.cleared_fractions = true;
+    return chart_of(Tape(over_common_denominators(tape)), interval, effort);
+  }
 }
 
 std::string from_to(Interval x) {
@@ -48,11 +72,11 @@ Roots refusal(Roots::Status status, const std::string& cause, Interval where) {
   return {status, {}, {}, where, cause + from_to(where)};
 }
 
-/// The lesser of the sides on which it vanishes.
-int multiplicity_of(const Mark& mark) {
-  const auto [below, above] = mark.order;
-  const double order =
-      below == 0 || above == 0 || std::isnan(below + above) ? below + above : std::min(below, above);
+/// The lesser of its sides within the interval.
+int multiplicity_of(const Mark& mark, bool is_first, bool is_last) {
+  const double below = mark.order[is_first ? 1 : 0];
+  const double above = mark.order[is_last ? 0 : 1];
+  const double order = std::isnan(below + above) ? NAN : std::min(below, above);
   return order == std::floor(order) && order < 2e9 ? static_cast<int>(order) : 0;
 }
 
@@ -61,9 +85,10 @@ Interval bracket_of(const Mark& mark, Interval interval, double tolerance, Effor
     mark.at->refine(bits, effort.budget);
     const Interval x = mark.at->bounds();
     const double least = std::min(std::abs(x.lo), std::abs(x.hi));
-    if (x.hi - x.lo <= std::max(tolerance, 4 * (std::nextafter(least, infinity) - least)))
-      return {std::max(interval.lo, std::min(x.lo, mark.halo.lo)),
-              std::min(interval.hi, std::max(x.hi, mark.halo.hi))};
+    if (x.hi - x.lo <= std::max(tolerance, 4 * (std::nextafter(least, infinity) - least))) {
+      const Interval all = mark.halo ? mark.extent().in_doubles() : x;
+      return {std::max(interval.lo, all.lo), std::min(interval.hi, all.hi)};
+    }
   }
 }
 
@@ -80,7 +105,7 @@ Roots solve(const Expression& f, Interval interval, const RootSettings& settings
   Effort effort{Budget(limits::work / 2, settings.max_precision,
                        "shorten the interval, or write the function with less cancellation"),
                 deepest_bits(*tape, interval)};
-  const Chart chart = chart_of(*tape, interval, effort);
+  const Chart chart = chart_with_poles(*tape, interval, effort);
   for (std::size_t i = 0; i < chart.signs.size(); ++i) {
     if (chart.signs[i] == Sign::positive || chart.signs[i] == Sign::negative) continue;
     return refusal(Roots::Status::zero_function,
@@ -94,11 +119,11 @@ Roots solve(const Expression& f, Interval interval, const RootSettings& settings
   for (std::size_t i = 0; i < chart.marks.size(); ++i) {
     const Mark& mark = chart.marks[i];
     if (mark.undefined) {
-      result.singularities.push_back(bracket_of(mark, interval, tolerance, effort));
+      result.singularities.push_back({bracket_of(mark, interval, tolerance, effort), mark.surely_undefined});
     } else if (mark.is_root()) {
       result.roots.push_back(
-          {bracket_of(mark, interval, tolerance, effort), multiplicity_of(mark),
-           i > 0 ? chart.signs[i - 1] : Sign::unknown,
+          {bracket_of(mark, interval, tolerance, effort),
+           multiplicity_of(mark, i == 0, i == chart.signs.size()), i > 0 ? chart.signs[i - 1] : Sign::unknown,
            i < chart.signs.size() ? chart.signs[i] : Sign::unknown,
            mark.proved ? std::nullopt : std::optional(bound_at(Branch(tape), *mark.at, effort))});
     }

@@ -15,6 +15,7 @@ struct Formula {
   std::size_t depth = 0;
   bool varies = false;
 
+  [[nodiscard]] static Expression make(Op op, const Expression& a, const Expression& b) { return {op, a, b}; }
   /// One that was moved from is zero.
   [[nodiscard]] static const std::shared_ptr<const Formula>& of(const Expression& expression);
 };

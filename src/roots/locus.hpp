@@ -9,6 +9,7 @@ struct Effort {
   Budget budget;
   /// A value that is still unknown here, with 80 bits more for each order of a cluster, is taken as zero.
   int deepest;
+  bool cleared_fractions = false;
 
   /// The precision to try after `bits`, on the way to `goal`. @throws Error if there is none.
   [[nodiscard]] int after(int bits, int goal) const {

@@ -122,11 +122,14 @@ class Search {
     const Interval x{part.ends[0]->bounds().lo, part.ends[1]->bounds().hi};
     const double whole = edges_[1].mark.at->bounds().hi - edges_[0].mark.at->bounds().lo;
     const int side = kind_of(part, 0) != Edge::Kind::smooth ? 0 : 1;
+    if (!effort_.cleared_fractions && part.depth > 8 && kind_of(part, side) == Edge::Kind::undefined &&
+        !has_sign_near(side))
+      throw CancellingPoles();
     if (part.depth == 0 || x.hi - x.lo > std::max(0x1p-50 * magnitude(x), 0x1p-64 * std::min(1.0, whole)) ||
         has_sign_near(side))
       return false;
     Mark& mark = side == 0 ? chart_.marks.back() : last_;
-    mark.widen(x);
+    mark.widen({part.ends[0]->bracket().lo, part.ends[1]->bracket().hi});
     mark.order[1 - side] = NAN;
     mark.proved = false;
     return true;
@@ -162,7 +165,7 @@ class Search {
     if (from_above) mark.order[1] = order;
     if (!stop.halo) return;
     mark.proved = false;
-    mark.widen(stop.halo->in_doubles());
+    mark.widen(*stop.halo);
   }
 
   const std::shared_ptr<const Branch>& branch_;

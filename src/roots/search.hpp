@@ -14,7 +14,9 @@ struct Edge {
 
   Mark mark;
   Kind kind = Kind::smooth;
-  std::vector<std::uint32_t> vanishing{};  ///< The steps that are zero here.
+  std::vector<std::uint32_t> vanishing{};  ///< The steps that are zero here, if the mark is proved.
+  /// If it is not: the sign all over its halo, or 0 if there is none.
+  std::optional<int> sign_in_cluster{};
 };
 
 /// Adds a stretch to a chart that is empty, or ends where that starts.

@@ -4,11 +4,13 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 
 namespace osculate {
 namespace {
 
 std::string json(double x) {
+  if (!std::isfinite(x)) throw Error("JSON cannot hold a number that is not finite");
   std::array<char, 32> digits{};
   char* const end = digits.data() + digits.size();
   // Some readers take no more than 64 bits of a number that has no exponent.

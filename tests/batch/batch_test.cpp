@@ -20,6 +20,7 @@ std::vector<Query> mixed_queries(int count) {
                         .angular_velocity = i % 7 - 3.0,
                         .centre = {i % 5 == 0 ? 0.1 : 0, 0}};
     queries.push_back({{regular(3 + i % 8, 1)}, {shape, motion}});
+    if (i % 6 == 1) queries.back().settings.separation = 0.25;
     if (i % 41 == 7) queries.back().settings.window = {1, 0};
     if (i % 43 == 7) queries.back() = {ground(), square({.position = {0, 1}})};
   }
@@ -50,6 +51,10 @@ TEST(Batch, EveryInstructionSetAgreesWithTheSpectralMethod) {
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
+    std::vector<Impact> singles(queries.size());
+    std::ranges::transform(queries, singles.begin(),
+                           [](const Query& query) { return time_of_impact(query); });
+    expect_agreement(singles, want);
     const std::vector<Impact> got = run(queries, {.backend = Backend::simd});
     expect_agreement(got, want);
     EXPECT_GT(std::ranges::count(got, Stage::filter, &Impact::stage), 450);

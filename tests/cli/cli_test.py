@@ -192,7 +192,7 @@ class Roots(unittest.TestCase):
     def test_a_root_has_every_key(self):
         status, out, _ = run("roots", "--expression", "-x^2/(x-1)", "--from", "-1", "--to", "2", "--json")
         root = {"x": [0, 0], "multiplicity": 2, "before": 1, "after": 1}
-        want = {"id": 1, "status": "found", "roots": [root], "singularities": [[1, 1]]}
+        want = {"id": 1, "status": "found", "roots": [root], "singularities": [{"x": [1, 1], "proved": True}]}
         self.assertEqual((status, json.loads(out)), (0, want))
 
     def test_bad_records_name_the_line_and_cost_nothing_else(self):

@@ -110,6 +110,11 @@ class Fuzz(unittest.TestCase):
         _, _, total = self.fuzz(f"grep -v half_plane | {OURS}", "--count 60 --keep 0")
         self.assertEqual((total["crash"] > 0, total["crash"] + total["right"]), (True, 60))
 
+    def test_a_log_line_a_tight_tolerance_and_a_slow_buffer_are_no_faults(self):
+        self.assertEqual(self.fuzz(f"echo '{{}}'; {OURS}", "--count 100 --tolerance 1e-13")[0], 0)
+        adapter = f'lines=$(cat); echo "$lines" | while read -r _; do sleep 0.3; done; echo "$lines" | {OURS}'
+        self.assertEqual(self.fuzz(adapter, "--count 8 --timeout 2")[0], 0)
+
     def test_a_campaign_that_tests_nothing_fails(self):
         for adapter, words in (
             ("./no-such-program", "did not start"),

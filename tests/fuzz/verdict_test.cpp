@@ -17,7 +17,7 @@ std::string_view verdict(double height, std::string_view line, const fuzz::Rules
 
 TEST(Verdict, SortsTheFaults) {
   EXPECT_EQ(verdict(0.5, R"({"status":"hit","t":0.5,"other":[{}]})"), "right");
-  EXPECT_EQ(verdict(0.5, R"({"status":"miss","t":null})"), "missed");
+  EXPECT_EQ(verdict(0.5, R"({"t":Infinity,"status":"miss","message":5})"), "missed");
   EXPECT_EQ(verdict(-1, R"({"status":"miss"})"), "missed");
   EXPECT_EQ(verdict(0.5, R"({"status":"hit","t":0.501})"), "late");
   EXPECT_EQ(verdict(0.5, R"({"status":"hit","t":0.499})"), "early");
@@ -53,7 +53,17 @@ TEST(Verdict, AMarginExcusesOnlyWhatIsWithinIt) {
   EXPECT_EQ(verdict(0.985, R"({"status":"miss"})", rules), "missed");
   EXPECT_EQ(verdict(1.005, R"({"status":"hit","t":1})", rules), "right");
   EXPECT_EQ(verdict(1.015, R"({"status":"hit","t":1})", rules), "false-hit");
+  EXPECT_EQ(verdict(0.5, R"({"status":"hit","t":[0.4899999998,0.4900000003]})", rules), "right");
+  EXPECT_EQ(verdict(0.005, R"({"status":"hit","t":-7})", rules), "early");
+  EXPECT_EQ(verdict(0.005, R"({"status":"hit","t":[0,0.009]})", rules), "early");
   EXPECT_EQ(verdict(-0.008, R"({"status":"hit","t":0.005})", rules), "late");
+}
+
+TEST(Verdict, NoMarginExcusesPassingThroughAPlate) {
+  for (int i = 0; i < 300; ++i) {
+    const fuzz::Reply miss{fuzz::Reply::Kind::answered, io::read_answer(R"({"status":"miss"})")};
+    EXPECT_EQ(name(judge(generate_case(1, i, {Family::tunnel}), miss, {.margin = 0.01})), "missed") << i;
+  }
 }
 
 }  // namespace

@@ -58,6 +58,7 @@ TEST(ChebyshevFunction, SplitsAtKinksAndJumps) {
 TEST(ChebyshevFunction, KeepsItsDigitsWhereTheScaleVaries) {
   const Function f([](double x) { return std::exp(x) - std::exp(-400); }, -450, -350);
   EXPECT_TRUE(has_roots(f, {{-400, 1}}, 1e-9));
+  EXPECT_TRUE(has_roots(Function([](double x) { return x * x * x * x - 1; }, 0, 1e4), {{1, 1}}, 1e-9));
   const Function bell([](double x) { return std::exp(-x * x); }, -20, 20);
   EXPECT_NEAR(bell(15) / std::exp(-225), 1, 1e-8);
   EXPECT_TRUE(has_roots(bell, {}));
@@ -85,7 +86,7 @@ TEST(ChebyshevFunction, FindsThousandsOfRoots) {
 
 TEST(ChebyshevFunction, ListsTheExtremaInOrder) {
   const std::vector<Function::Extremum> got =
-      Function([](double x) { return std::abs(std::sin(x)); }, 1, 6).extrema();
+      Function([](double x) { return std::abs(std::sin(x)); }, 1, 6).extrema().extrema;
   const std::vector<double> want{1, pi / 2, pi, 1.5 * pi, 6};
   ASSERT_EQ(got.size(), want.size());
   for (std::size_t i = 0; i < got.size(); ++i) {
@@ -93,7 +94,7 @@ TEST(ChebyshevFunction, ListsTheExtremaInOrder) {
     EXPECT_NEAR(got[i].value, std::abs(std::sin(want[i])), 1e-13);
     EXPECT_EQ(got[i].is_maximum, i % 2 == 1);
   }
-  EXPECT_EQ(Function([](double x) { return x * x * x; }, -1, 1).extrema().size(), 2U);
+  EXPECT_EQ(Function([](double x) { return x * x * x; }, -1, 1).extrema().extrema.size(), 2U);
 }
 
 TEST(ChebyshevFunction, SaysWhatItCouldNotResolve) {
@@ -102,7 +103,9 @@ TEST(ChebyshevFunction, SaysWhatItCouldNotResolve) {
   EXPECT_FALSE(pole.resolved() || pole.roots().resolved);
   ASSERT_EQ(pole.roots().roots.size(), 1U);
   EXPECT_NEAR(pole.roots().roots[0].x, pi, 1e-12);
-  EXPECT_FALSE(Function([](double x) { return std::log(x); }, -1, 2).resolved());
+  EXPECT_FALSE(Function([](double x) { return 1 / x; }, -1, 1).resolved());
+  const Function half([](double x) { return std::log(x); }, -1, 2);
+  EXPECT_TRUE(!half.resolved() && !half.extrema().resolved && std::isnan(half.derivative()(-0.5)));
   EXPECT_FALSE(Function([](double) { return NAN; }, 0, 1).resolved());
   const Function endless([](double x) { return std::sin(1e9 * x); }, 0, 1, 50);
   EXPECT_TRUE(!endless.resolved() && endless.pieces().size() <= 51);

@@ -15,7 +15,8 @@ std::string story(const Roots& found) {
   const auto shown = [](Interval x) { return holds(x, 0) ? 0 : x.lo; };
   for (const Root& root : found.roots)
     out << ' ' << shown(root.x) << ':' << root.multiplicity << (root.bound ? "~" : "");
-  for (const Interval x : found.singularities) out << " !" << shown(x);
+  for (const Singularity& point : found.singularities)
+    out << " !" << shown(point.x) << (point.proved ? "" : "~");
   return found.status != Roots::Status::found ? found.message : out.str().erase(0, 1);
 }
 
@@ -91,6 +92,31 @@ TEST(FindRoots, ListsPolesAndTakesNoneForARoot) {
   EXPECT_EQ(story("sin(x)/x", -1, 4), "3.14159:1 !0");
   EXPECT_EQ(story("log(x)+50", 0, 2), "1.92875e-22:1 !0");
   EXPECT_EQ(story("x*log(x)+0.1", 0, 1), "0.0279552:1 0.894194:1 !0");
+}
+
+TEST(FindRoots, PassesPolesThatCancel) {
+  EXPECT_EQ(story("1/sin(x)-1/x-1", -1, 3), "2.36254:1 !0");
+  EXPECT_EQ(story("tan(x)-1/cos(x)", 0, 3), "!1.5708");
+  EXPECT_EQ(story("x/(x-1)-1/(x-1)+x-3", 0, 3), "2:1 !1");
+  EXPECT_EQ(story("1/x-1e-30/x^2", 0, 1), "1e-30:1 !0");
+  EXPECT_EQ(story("1/(1/x)/x-1/x+1/x-2*x", -1, 1), "0.5:1 !0");
+}
+
+// exp(-900) is past the deepest precision that the numbers in these ask for.
+TEST(FindRoots, AssumesNothingInsideAClusterOfAGuard) {
+  EXPECT_EQ(story("abs(1+sin(x)-exp(-900))+2*(1+sin(x)-exp(-900))+exp(-950)", 4, 5), "4.71239:2~");
+  EXPECT_EQ(story("abs(x-pi)+abs(x-pi-exp(-900))-exp(-950)", 3, 4), "3.14159:1~");
+  EXPECT_EQ(story("1/(1+sin(x)-exp(-900))", 4, 5), "!4.71239~");
+  EXPECT_EQ(story("sqrt(1+sin(x))+x-x", 4, 5), "4.71239:0~");
+  EXPECT_EQ(story("sqrt(1+sin(x))-1e-10", 4, 5), "4.71239:1 4.71239:1");
+  EXPECT_EQ(story("1/(1+sin(x)+10^-200)", 4, 5), "");
+}
+
+TEST(FindRoots, NeverRoundsAnOrderOrAnInteger) {
+  EXPECT_EQ(story("(x^1e-200)^1e-200", 0, 1), "0:0");
+  EXPECT_EQ(story("x^(1+1e-20)", 0, 1), "0:0");
+  const auto f = [](auto x) { return x - ((std::int64_t{1} << 53) + 1); };
+  EXPECT_EQ(find_roots(f, {0, 1e17}, {.tolerance = 0}).roots.at(0).x, (Interval{0x1p53, 0x1p53 + 2}));
 }
 
 TEST(FindRoots, NamesAZeroFunctionAndADomainError) {

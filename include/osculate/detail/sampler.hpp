@@ -34,7 +34,7 @@ class Sampler {
       const bool may_split =
           pieces.size() + spans.size() - i < most_pieces_ &&
           span.hi - span.lo > std::max<Real>(shortest_, 256 * epsilon_ * absolute(span.lo));
-      const bool for_scale = fit.piece.resolved && fit.uneven && span.scale_splits < 10;
+      const bool for_scale = fit.piece.resolved && fit.uneven && span.scale_splits < 24;
       if (!may_split || !(for_scale || fit.wants_split)) {
         pieces.push_back(std::move(fit.piece));
         continue;
@@ -42,6 +42,7 @@ class Sampler {
       const Real cut = mapped<Real>(span.lo, span.hi, Real(-1) / 128);
       const Span edge = (for_scale ? std::nullopt : edge_in(span)).value_or(Span{cut, cut, 0});
       const int splits = span.scale_splits + (for_scale ? 1 : 0);
+      if (edge.is_pole) pieces.push_back(without_values(edge.lo, edge.hi));
       spans.push_back({span.lo, edge.lo, splits});
       spans.push_back({edge.hi, span.hi, splits});
     }
@@ -54,13 +55,18 @@ class Sampler {
     Real lo;
     Real hi;
     int scale_splits;
+    bool is_pole = false;
   };
 
   struct Fit {
     Piece piece;
     bool wants_split = false;
-    bool uneven = false;  ///< A quarter of it is so much smaller than the rest that it has lost digits.
+    bool uneven = false;  ///< A run of its samples is so much smaller than the rest that it has lost digits.
   };
+
+  static Piece without_values(const Real& lo, const Real& hi) {
+    return {lo, hi, {std::numeric_limits<Real>::quiet_NaN()}, std::numeric_limits<Real>::infinity(), false};
+  }
 
   /// At the n + 1 extrema of Tₙ, from `hi` down. Those of half the degree are kept.
   std::vector<Real> sample(const Real& lo, const Real& hi, std::size_t n,
@@ -100,9 +106,7 @@ class Sampler {
     for (std::size_t n = 32;; n *= 2) {
       values = sample(lo, hi, n, values);
       if (!std::ranges::all_of(values, is_finite<Real>)) {
-        return {
-            {lo, hi, {std::numeric_limits<Real>::quiet_NaN()}, std::numeric_limits<Real>::infinity(), false},
-            std::ranges::any_of(values, is_finite<Real>)};
+        return {without_values(lo, hi), std::ranges::any_of(values, is_finite<Real>)};
       }
       std::vector<Real> c = through(values);
       const Real size = largest(values, 0, n + 1);
@@ -121,8 +125,8 @@ class Sampler {
       // Next to a pole, the rounding of the points is all that the samples show.
       fit.piece.resolved = settled && noise <= sqrt(plateau_) * std::max(size, usual_size_) +
                                                    2 * std::numeric_limits<Real>::min();
-      for (std::size_t j = 0; j < n && tail <= noise; j += n / 4)
-        fit.uneven = fit.uneven || largest(values, j, j + n / 4 + 1) < size * sqrt(sqrt(epsilon_));
+      for (std::size_t j = 0; j < n && tail <= noise; j += n / 16)
+        fit.uneven = fit.uneven || largest(values, j, j + n / 16 + 1) < size * sqrt(sqrt(epsilon_));
       return fit;
     }
   }
@@ -131,6 +135,7 @@ class Sampler {
   std::optional<Span> edge_in(const Span& whole) const {
     Span span = whole;
     Real last = 0;
+    Real first = 0;
     for (;;) {
       const auto place = [&span](int j) { return mapped<Real>(span.lo, span.hi, Real(j - 8) / 8); };
       std::vector<Real> values;
@@ -148,9 +153,11 @@ class Sampler {
       const bool in_noise = most <= 8 * epsilon_ * largest(values, 0, 17);
       if (!in_noise && most * 24 < last) return std::nullopt;
       last = most;
+      if (first == 0) first = most;
       if (!in_noise) span = {place(at - 1), place(at + 1), 0};
       if (in_noise || span.hi - span.lo <= std::max<Real>(shortest_, 8 * epsilon_ * absolute(span.lo))) break;
     }
+    span.is_pole = last > 64 * first;
     const bool found =
         whole.lo < span.lo && span.hi < whole.hi && span.hi - span.lo <= plateau_ * (whole.hi - whole.lo);
     return found ? std::optional(span) : std::nullopt;
