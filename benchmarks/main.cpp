@@ -23,7 +23,7 @@ constexpr int rounds = 15;
 
 /// The median time of each contender, in nanoseconds a query. They take turns, so that all meet the same
 /// noise.
-std::vector<double> time_in_turns(std::span<const std::function<void()>> contenders, std::size_t queries) {
+std::vector<double> time_in_turns(const std::vector<std::function<void()>>& contenders, std::size_t queries) {
   std::vector<std::vector<double>> samples(contenders.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
@@ -130,7 +130,7 @@ class Benchmark {
     Work work(generate(regime, count_));
     std::vector<double> times;
     const std::vector<double> ns =
-        time_in_turns(std::array{peer_for(work, times), work.singly(), work.in_batch()}, count_);
+        time_in_turns({peer_for(work, times), work.singly(), work.in_batch()}, count_);
     print_row(fmt::format("`{}`", regime.name),
               fmt::format("**{:.1f}×** in a batch, {:.1f}× singly; Box2D takes {:.0f} ns", ns[0] / ns[2],
                           ns[0] / ns[1], ns[0]),
@@ -146,7 +146,7 @@ class Benchmark {
   void cost_in_frames(std::string_view name, std::vector<Query> queries) {
     Work work(std::move(queries));
     std::vector<double> times;
-    const std::vector<double> ns = time_in_turns(std::array{peer_for(frame_, times), work.in_batch()}, 1);
+    const std::vector<double> ns = time_in_turns({peer_for(frame_, times), work.in_batch()}, 1);
     const double cost =
         ns[1] / static_cast<double>(work.queries.size()) / (ns[0] / static_cast<double>(count_));
     print_row(name, fmt::format("costs **{:.{}f}** of Box2D's `frame` queries", cost, cost < 10 ? 2 : 0),
@@ -154,9 +154,9 @@ class Benchmark {
     faults_ += work.stats.errors;
   }
 
-  void time_threads() {
+  void time_threads() const {
     Work work(generate(regimes[0], 5 * count_));
-    const std::vector<double> ns = time_in_turns(std::array{work.in_batch(1), work.in_batch(2)}, 1);
+    const std::vector<double> ns = time_in_turns({work.in_batch(1), work.in_batch(2)}, 1);
     print_row("two threads against one", fmt::format("**{:.2f}×**", ns[0] / ns[1]), work.stats);
   }
 
@@ -169,7 +169,7 @@ class Benchmark {
         stats = work.stats;
       };
     };
-    const std::vector<double> ns = time_in_turns(std::array{of_size(300), of_size(3000)}, 1);
+    const std::vector<double> ns = time_in_turns({of_size(300), of_size(3000)}, 1);
     print_row("saws of 3,000 vertices against 300", fmt::format("**{:.1f}×** the time", ns[1] / ns[0]),
               stats);
     faults_ += stats.errors;

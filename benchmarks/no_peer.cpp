@@ -1,3 +1,5 @@
+// Checked alone, since it takes the place of box2d_peer.cpp.
+
 #include "peer.hpp"
 
 namespace osculate::benchmark {

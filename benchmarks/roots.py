@@ -34,7 +34,7 @@ TRUTH: dict[str, list[float]] = {
     "ends": [-1, 1],
     "double": 2 * [1.5 * pi, 3.5 * pi, 5.5 * pi],
     "squared": 2 * [-sqrt(2), sqrt(2)],
-    "triple": 3 * [0],
+    "triple": 3 * [0.0],
     "close": [0.5, 0.5, 0.5, 0.501, 1],
     "near miss": [],
     "wide scale": [log(1e-30)],

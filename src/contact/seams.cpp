@@ -27,11 +27,12 @@ bool surround_point(Snapshot& now, std::span<const PairTouch* const> touches, in
   for (const PairTouch* touch : touches) {
     // Around a rounded piece, only the flat sides leave no room between neighbours.
     if (now.scene().clearance(touch->pair).sign > 0) {
-      const Axis& axis = *lead_of(now, *touch, side).axis;
-      const Probe p = axis.zeros.front();
-      if (axis.is_face() && (model.pieces[touch->pair[solid]].form == Form::half_plane ||
-                             (now.sign(p.as(Probe::Kind::past_start), side) > 0 &&
-                              now.sign(p.as(Probe::Kind::before_end), side) > 0))) {
+      const Axis* axis = lead_of(now, *touch, side).axis;
+      if (axis == nullptr) continue;
+      const Probe p = axis->zeros.front();
+      if (axis->is_face() && (model.pieces[touch->pair[solid]].form == Form::half_plane ||
+                              (now.sign(p.as(Probe::Kind::past_start), side) > 0 &&
+                               now.sign(p.as(Probe::Kind::before_end), side) > 0))) {
         wedges.push_back({model.faces[p.face].arrow(), reversed(model.faces[p.face].arrow())});
       }
       continue;

@@ -20,6 +20,7 @@ struct Slider {
   const Motion& motion = body.motion;
 
   [[nodiscard]] Vec2 corner(int i) const { return {hull.corners[i].x, hull.corners[i].y}; }
+  [[nodiscard]] int next(int i) const { return i + 1 == hull.count ? 0 : i + 1; }
   [[nodiscard]] bool is_point() const { return hull.count == 1 && !hull.half_plane; }
   /// No angle moves its corners.
   [[nodiscard]] bool is_upright() const {
@@ -27,8 +28,7 @@ struct Slider {
   }
   /// Where the face that leaves a corner ends.
   [[nodiscard]] Vec2 end_of(int face) const {
-    return hull.half_plane ? shape.parts()[0].vertices[shape.outlines()[0].corners[1]]
-                           : corner(face + 1 == hull.count ? 0 : face + 1);
+    return hull.half_plane ? shape.parts()[0].vertices[shape.outlines()[0].corners[1]] : corner(next(face));
   }
   [[nodiscard]] Feature vertex(int i) const {
     return {0, Feature::Kind::vertex, shape.outlines()[0].corners[i]};
@@ -127,11 +127,8 @@ class Ride {
     const double t = settings.window.lo;
     const Vec2 along = perpendicular(normal(face_));
     const double doubt = 8 * (pose_error(ground_.body, t) + pose_error(rider_.body, t));
-    const std::array<int, 2> own{face_, face_ + 1 == ground_.hull.count ? 0 : face_ + 1};
-    const std::array<int, 2> other{!flat_                             ? lowest_
-                                   : lowest_ + 1 == rider_.hull.count ? 0
-                                                                      : lowest_ + 1,
-                                   lowest_};
+    const std::array<int, 2> own{face_, ground_.next(face_)};
+    const std::array<int, 2> other{flat_ ? rider_.next(lowest_) : lowest_, lowest_};
     const auto place = [&](int side) { return dot(along, rider_.corner(other[side]) + shift_); };
     const Interval edge = ground_.hull.half_plane ? Interval{-infinity, infinity}
                                                   : Interval{dot(along, ground_.corner(own[0])),

@@ -67,7 +67,7 @@ int read_whole(Field& field, int least, int most) {
 
 std::string_view read_string(Field& field) {
   if (!field.token.starts_with('"')) field.expected("a string");
-  return field.value.get_string();
+  return field.value.get_string().value();
 }
 
 Vec2 read_pair(Field& field) {

@@ -24,8 +24,8 @@ std::string columns_of(const Touch& touch) {
                      rounded(touch.normal), note_on(touch));
 }
 
-void write_impact(std::string& out, std::string_view id, const Impact& impact,
-                  std::optional<std::size_t> body) {
+void tabulate_impact(std::string& out, std::string_view id, const Impact& impact,
+                     std::optional<std::size_t> body) {
   std::string rest = impact.status == Status::hit ? columns_of(impact)
                      : impact.status == Status::overlap
                          ? fmt::format("depth {} along {}", impact.depth, rounded(impact.normal))
@@ -34,7 +34,7 @@ void write_impact(std::string& out, std::string_view id, const Impact& impact,
   write_row(out, id, name(impact.status), rest);
 }
 
-void write_timeline(std::string& out, std::string_view id, const Timeline& timeline) {
+void tabulate_timeline(std::string& out, std::string_view id, const Timeline& timeline) {
   if (timeline.events.empty()) write_row(out, id, name(timeline.initial), "no events");
   for (const Event& event : timeline.events) {
     const bool first = &event == timeline.events.data();
@@ -43,7 +43,7 @@ void write_timeline(std::string& out, std::string_view id, const Timeline& timel
   }
 }
 
-void write_roots(std::string& out, std::string_view id, const Roots& roots) {
+void tabulate_roots(std::string& out, std::string_view id, const Roots& roots) {
   const auto ends = [](Interval x) { return fmt::format("{:<24} {:<24}", x.lo + 0.0, x.hi + 0.0); };
   const auto symbol = [](Sign sign) {
     return sign == Sign::positive ? '+' : sign == Sign::negative ? '-' : '|';
@@ -60,7 +60,7 @@ void write_roots(std::string& out, std::string_view id, const Roots& roots) {
     write_row(out, id, "singularity", ends(point.x) + (point.proved ? "" : " or nearly one"));
 }
 
-void write_error(std::string& out, std::string_view id, std::string_view message) {
+void tabulate_error(std::string& out, std::string_view id, std::string_view message) {
   write_row(out, id, "error", message);
 }
 
@@ -74,9 +74,9 @@ const Format table_format{
     "features      "
     "point ~                normal ~\n",
     "id                   what        x from                   x to                     multiplicity signs\n",
-    write_impact,
-    write_timeline,
-    write_roots,
-    write_error};
+    tabulate_impact,
+    tabulate_timeline,
+    tabulate_roots,
+    tabulate_error};
 
 }  // namespace osculate::io

@@ -112,7 +112,7 @@ Elementary<Dyadic>::Turn turn_at(const Dyadic& x) {
   if (x.top_bit() < -Precision::bits())
     return {Number(1) - Number(0, abs(x)), Number(x, x) * (Number(1) - Number(0, abs(x)))};
   const int bits = Precision::bits() + std::max(0, -x.top_bit());
-  Precision::spend(static_cast<std::size_t>(bits / 4 + 4 * std::max(0, x.top_bit())));
+  Precision::spend(bits / 4 + 4 * std::max(0, x.top_bit()));
   const Complex turn = exp_i(x, bits);
   const Number off(-power_of_two(-bits), power_of_two(-bits));
   return {off + Number(turn.re, turn.re), off + Number(turn.im, turn.im)};
@@ -145,7 +145,7 @@ template <class End>
 auto Elementary<End>::turn(const Number& x) -> Turn {
   if (!x.is_bounded() || x.width() > 4) return {{-1, 1}, {-1, 1}};
   const End middle = x.lo == x.hi ? x.lo : x.middle();
-  const Turn there = sign_of(middle) == 0 ? Turn{1, 0} : turn_at(middle);
+  Turn there = sign_of(middle) == 0 ? Turn{1, 0} : turn_at(middle);
   if (x.lo == x.hi) return there;
   const Number r = (x - Number(middle, middle)).absolute();
   const Number along((Number(1) - r * r / 2).lo, 1);

@@ -13,13 +13,13 @@ namespace {
 /// The result, if it is a double without rounding. Exponents such as 2^3 are then known to be whole.
 std::optional<double> folded(Formula::Op op, double a, double b) {
   using detail::Dyadic;
-  using enum Formula::Op;
-  const double result = op == add ? a + b : op == subtract ? a - b : op == divide ? a / b : a * b;
-  if (op < add || op > square || op == power || !std::isfinite(result)) return std::nullopt;
-  const bool exact = op == add        ? Dyadic(a) + b == result
-                     : op == subtract ? Dyadic(a) - b == result
-                     : op == divide   ? Dyadic(result) * b == a
-                                      : Dyadic(a) * b == result;
+  using Op = Formula::Op;
+  const double result = op == Op::add ? a + b : op == Op::subtract ? a - b : op == Op::divide ? a / b : a * b;
+  if (op < Op::add || op > Op::square || op == Op::power || !std::isfinite(result)) return std::nullopt;
+  const bool exact = op == Op::add        ? Dyadic(a) + b == result
+                     : op == Op::subtract ? Dyadic(a) - b == result
+                     : op == Op::divide   ? Dyadic(result) * b == a
+                                          : Dyadic(a) * b == result;
   return exact ? std::optional(result) : std::nullopt;
 }
 

@@ -23,14 +23,14 @@ void check_question(Interval interval, const RootSettings& settings) {
 
 /// About its value, if it is a constant of plain arithmetic, such as 10^-200. Otherwise 1.
 double rough_value(const Tape::Step& step, double a, double b) {
-  using enum Formula::Op;
-  if (step.op == constant) return step.value;
-  const double value = step.degree > 0                            ? 1
-                       : step.op == multiply || step.op == square ? a * b
-                       : step.op == divide                        ? a / b
-                       : step.op == exp                           ? std::exp(a)
-                       : step.op == power                         ? std::pow(a, b)
-                                                                  : 1;
+  using Op = Formula::Op;
+  if (step.op == Op::constant) return step.value;
+  const double value = step.degree > 0                                    ? 1
+                       : step.op == Op::multiply || step.op == Op::square ? a * b
+                       : step.op == Op::divide                            ? a / b
+                       : step.op == Op::exp                               ? std::exp(a)
+                       : step.op == Op::power                             ? std::pow(a, b)
+                                                                          : 1;
   return std::isnan(value) ? 1 : std::clamp(value, -DBL_MAX, DBL_MAX);
 }
 

@@ -15,12 +15,12 @@ Expression times(const Expression& x, const std::optional<Expression>& factor) {
 }
 
 Quotient combined(const Tape::Step& step, const Quotient& a, const Quotient& b, bool divisor_varies) {
-  using enum Formula::Op;
+  using Op = Formula::Op;
   const std::optional<Expression> both = a.bottom ? times(*a.bottom, b.bottom) : b.bottom;
-  if (step.op == add || step.op == subtract)
+  if (step.op == Op::add || step.op == Op::subtract)
     return {Formula::make(step.op, times(a.top, b.bottom), times(b.top, a.bottom)), both};
-  if (step.op == multiply || step.op == square) return {a.top * b.top, both};
-  if (step.op != divide) return {Formula::make(step.op, a.whole(), b.whole())};
+  if (step.op == Op::multiply || step.op == Op::square) return {a.top * b.top, both};
+  if (step.op != Op::divide) return {Formula::make(step.op, a.whole(), b.whole())};
   if (!divisor_varies) return {a.top / b.whole(), a.bottom};
   // The divisor's own denominator stays below too, since there is no value where that is zero.
   return {times(times(a.top, b.bottom), b.bottom), times(b.top, both)};

@@ -27,6 +27,17 @@ int Locus::try_point(const End& x, const Enclosure<End>& value, Enclosure<End>& 
   return value.sign();
 }
 
+/// Brings the bracket's ends as near to the noise around the root as signs can be proved.
+template <class End>
+void Locus::leave_noise(const Enclosure<End>& noise, Enclosure<End>& within, Budget& budget) {
+  for (End off = noise.width(); sign_of(off) > 0 && off < within.width(); off = off * 16) {
+    for (const End& probe : {sum(noise.lo, -off, -1), sum(noise.hi, off, 1)}) {
+      if (within.lo < probe && probe < within.hi)
+        try_point(probe, branch_->taylor<End>({probe, probe}, order_, budget)[order_], within);
+    }
+  }
+}
+
 // Newton's method, with bisection for a step that leaves the bracket or does not halve.
 template <class End>
 void Locus::narrow(Budget& budget) {
@@ -44,13 +55,7 @@ void Locus::narrow(Budget& budget) {
     const End step = next.is_bounded() ? (next - Number(x, x)).absolute().lo : Number::endless();
     if (next.is_bounded() &&
         (sign == 0 || (step < next.width() && terms[order_].width() * 16 > terms[order_].magnitude()))) {
-      // It is in the noise. Walk out of that on each side.
-      for (End off = next.width(); sign_of(off) > 0 && off < within.width(); off = off * 16) {
-        for (const End& probe : {sum(next.lo, -off, -1), sum(next.hi, off, 1)}) {
-          if (inside(probe))
-            try_point(probe, branch_->taylor<End>({probe, probe}, order_, budget)[order_], within);
-        }
-      }
+      leave_noise(next, within, budget);
       break;
     }
     const bool converges = next.is_bounded() && inside(next.middle()) && step * 2 <= last_step;

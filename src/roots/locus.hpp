@@ -49,6 +49,8 @@ class Locus {
   template <class End>
   void narrow(Budget& budget);
   template <class End>
+  void leave_noise(const Enclosure<End>& noise, Enclosure<End>& within, Budget& budget);
+  template <class End>
   int try_point(const End& x, const Enclosure<End>& value, Enclosure<End>& bracket);
 
   Enclosure<Dyadic> bracket_;

@@ -9,10 +9,10 @@ namespace osculate::detail {
 namespace {
 
 int degree_of(Tape::Op op, int a, int b) {
-  using enum Formula::Op;
-  if (op == add || op == subtract) return std::max(a, b);
-  if (op == multiply || op == square) return std::min(a + b, most_terms + 1);
-  if (op == divide && b == 0) return a;
+  using Op = Formula::Op;
+  if (op == Op::add || op == Op::subtract) return std::max(a, b);
+  if (op == Op::multiply || op == Op::square) return std::min(a + b, most_terms + 1);
+  if (op == Op::divide && b == 0) return a;
   return a + b == 0 ? 0 : most_terms + 1;
 }
 
