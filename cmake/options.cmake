@@ -19,7 +19,7 @@ if(OSCULATE_WERROR)
 endif()
 if(OSCULATE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-                      -D_GLIBCXX_ASSERTIONS)
+                      -D_GLIBCXX_ASSERTIONS -DOSCULATE_SANITIZED)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -29,16 +29,16 @@ namespace {
 constexpr std::size_t packs = 2;
 #include "numeric/vector_lanes.inl"
 
-HWY_INLINE Real load(const double* from) {
+OSCULATE_PORTABLE Real load(const double* from) {
   return {hn::Load(Tag(), from), hn::Load(Tag(), from + pack_lanes)};
 }
-HWY_INLINE void store(Real x, double* to) {
+OSCULATE_PORTABLE void store(Real x, double* to) {
   hn::Store(x.low, Tag(), to);
   hn::Store(x.high, Tag(), to + pack_lanes);
 }
 
 /// A bit for each lane that is positive.
-HWY_INLINE unsigned raised(Real x) {
+OSCULATE_PORTABLE unsigned raised(Real x) {
   const Mask positive = Real(0.0) < x;
   std::array<std::uint8_t, 16> bits{};
   hn::StoreMaskBits(Tag(), positive.low, bits.data());
@@ -56,7 +56,7 @@ struct Batch {
   std::span<Impact> results;
   BatchStats stats{};
 
-  HWY_INLINE void finish(std::size_t i, const Verdict& verdict) {
+  OSCULATE_PORTABLE void finish(std::size_t i, const Verdict& verdict) {
     const Query& query = queries[i];
     if (!accept_verdict(query.a, query.b, query.settings, verdict, results[i]))
       results[i] = solve_past_filter(query.a, query.b, query.settings, verdict.lo);
@@ -73,7 +73,7 @@ class Group {
   }
 
   /// Puts a query in a free lane, and steps the columns until there is one again.
-  HWY_INLINE void add(std::size_t i) {
+  OSCULATE_PORTABLE void add(std::size_t i) {
     const auto lane = static_cast<std::size_t>(std::countr_one(busy_));
     const Query& query = batch_.queries[i];
     Task& task = tasks_[lane];

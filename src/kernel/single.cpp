@@ -19,34 +19,34 @@ constexpr std::size_t packs = 1;
 #include "numeric/vector_lanes.inl"
 
 // The query's own numbers are in every lane, so that no choice is a branch.
-HWY_INLINE Real load(const double* from) { return *from; }
-HWY_INLINE void store(Real x, double* to) { *to = hn::GetLane(x.low); }
-HWY_INLINE Real real_of(Pack x) { return {x, x}; }
+OSCULATE_PORTABLE Real load(const double* from) { return *from; }
+OSCULATE_PORTABLE void store(Real x, double* to) { *to = hn::GetLane(x.low); }
+OSCULATE_PORTABLE Real real_of(Pack x) { return {x, x}; }
 
 // These are as in kernel/one_corner.inl.
 constexpr int width = lanes;
 
-HWY_INLINE Real load_corners(const double* from) { return real_of(hn::LoadU(Tag(), from)); }
-HWY_INLINE Real counting() { return real_of(hn::Iota(Tag(), 0)); }
-HWY_INLINE Real most_of(Real x) { return real_of(hn::MaxOfLanes(Tag(), x.low)); }
+OSCULATE_PORTABLE Real load_corners(const double* from) { return real_of(hn::LoadU(Tag(), from)); }
+OSCULATE_PORTABLE Real counting() { return real_of(hn::Iota(Tag(), 0)); }
+OSCULATE_PORTABLE Real most_of(Real x) { return real_of(hn::MaxOfLanes(Tag(), x.low)); }
 
 /// Each score gets its lane's number as its last bits, which moves it by less than 16u. The highest then
 /// names its own lane.
 struct Winner {
   using Whole = hn::RebindToSigned<Tag>;
 
-  HWY_INLINE explicit Winner(Real scores) {
+  OSCULATE_PORTABLE explicit Winner(Real scores) {
     const auto last_bits = hn::Set(Whole(), width - 1);
     const auto tagged = hn::Or(hn::AndNot(last_bits, hn::BitCast(Whole(), scores.low)), hn::Iota(Whole(), 0));
     most = most_of(real_of(hn::BitCast(Tag(), tagged)));
     lane = hn::And(hn::BitCast(Whole(), most.low), last_bits);
   }
 
-  HWY_INLINE Real of(Real x) const {
+  OSCULATE_PORTABLE Real of(Real x) const {
     return real_of(hn::TableLookupLanes(x.low, hn::IndicesFromVec(Tag(), lane)));
   }
 
-  HWY_INLINE Real runner_up(Real scores, Real seconds) const {
+  OSCULATE_PORTABLE Real runner_up(Real scores, Real seconds) const {
     const auto own = hn::RebindMask(Tag(), hn::Eq(hn::Iota(Whole(), 0), lane));
     return most_of(select({own, own}, seconds, scores));
   }

@@ -9,6 +9,10 @@
 #ifdef __CUDACC__
 #define OSCULATE_PORTABLE __host__ __device__ inline
 #define OSCULATE_INLINE
+#elif defined(OSCULATE_SANITIZED)
+// Inlined into one function, the filter takes the sanitizers many minutes to compile.
+#define OSCULATE_PORTABLE [[gnu::noinline]] inline
+#define OSCULATE_INLINE
 #else
 #define OSCULATE_PORTABLE [[gnu::always_inline]] inline
 #define OSCULATE_INLINE __attribute__((always_inline))

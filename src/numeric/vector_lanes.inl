@@ -14,9 +14,10 @@ struct Real {
   Pack low;
   Pack high;
 
-  HWY_INLINE Real() {}                                              // NOLINT: left unset, as a double is
-  HWY_INLINE Real(double x) : low(hn::Set(Tag(), x)), high(low) {}  // NOLINT(google-explicit-constructor)
-  HWY_INLINE Real(Pack first, Pack second) : low(first), high(second) {}
+  OSCULATE_PORTABLE Real() {}  // NOLINT: left unset, as a double is
+  OSCULATE_PORTABLE Real(double x)
+      : low(hn::Set(Tag(), x)), high(low) {}  // NOLINT(google-explicit-constructor)
+  OSCULATE_PORTABLE Real(Pack first, Pack second) : low(first), high(second) {}
 };
 
 struct Mask {
@@ -24,26 +25,28 @@ struct Mask {
   hn::Mask<Tag> high;
 };
 
-HWY_INLINE Real operator+(Real a, Real b) { return {hn::Add(a.low, b.low), hn::Add(a.high, b.high)}; }
-HWY_INLINE Real operator-(Real a, Real b) { return {hn::Sub(a.low, b.low), hn::Sub(a.high, b.high)}; }
-HWY_INLINE Real operator*(Real a, Real b) { return {hn::Mul(a.low, b.low), hn::Mul(a.high, b.high)}; }
-HWY_INLINE Real operator/(Real a, Real b) { return {hn::Div(a.low, b.low), hn::Div(a.high, b.high)}; }
-HWY_INLINE Real operator-(Real a) { return {hn::Neg(a.low), hn::Neg(a.high)}; }
-HWY_INLINE Mask operator<(Real a, Real b) { return {hn::Lt(a.low, b.low), hn::Lt(a.high, b.high)}; }
+OSCULATE_PORTABLE Real operator+(Real a, Real b) { return {hn::Add(a.low, b.low), hn::Add(a.high, b.high)}; }
+OSCULATE_PORTABLE Real operator-(Real a, Real b) { return {hn::Sub(a.low, b.low), hn::Sub(a.high, b.high)}; }
+OSCULATE_PORTABLE Real operator*(Real a, Real b) { return {hn::Mul(a.low, b.low), hn::Mul(a.high, b.high)}; }
+OSCULATE_PORTABLE Real operator/(Real a, Real b) { return {hn::Div(a.low, b.low), hn::Div(a.high, b.high)}; }
+OSCULATE_PORTABLE Real operator-(Real a) { return {hn::Neg(a.low), hn::Neg(a.high)}; }
+OSCULATE_PORTABLE Mask operator<(Real a, Real b) { return {hn::Lt(a.low, b.low), hn::Lt(a.high, b.high)}; }
 
-HWY_INLINE Real select(Mask which, Real yes, Real no) {
+OSCULATE_PORTABLE Real select(Mask which, Real yes, Real no) {
   return {hn::IfThenElse(which.low, yes.low, no.low), hn::IfThenElse(which.high, yes.high, no.high)};
 }
-HWY_INLINE Real mul_add(Real a, Real b, Real c) {
+OSCULATE_PORTABLE Real mul_add(Real a, Real b, Real c) {
   return {hn::MulAdd(a.low, b.low, c.low), hn::MulAdd(a.high, b.high, c.high)};
 }
-HWY_INLINE Real mul_take(Real a, Real b, Real c) {
+OSCULATE_PORTABLE Real mul_take(Real a, Real b, Real c) {
   return {hn::NegMulAdd(a.low, b.low, c.low), hn::NegMulAdd(a.high, b.high, c.high)};
 }
-HWY_INLINE Real minimum(Real a, Real b) { return {hn::Min(a.low, b.low), hn::Min(a.high, b.high)}; }
-HWY_INLINE Real maximum(Real a, Real b) { return {hn::Max(a.low, b.low), hn::Max(a.high, b.high)}; }
-HWY_INLINE Real absolute(Real a) { return {hn::Abs(a.low), hn::Abs(a.high)}; }
-HWY_INLINE Real square_root(Real a) { return {hn::Sqrt(a.low), hn::Sqrt(a.high)}; }
-HWY_INLINE Mask both(Mask a, Mask b) { return {hn::And(a.low, b.low), hn::And(a.high, b.high)}; }
-HWY_INLINE Mask either(Mask a, Mask b) { return {hn::Or(a.low, b.low), hn::Or(a.high, b.high)}; }
-HWY_INLINE bool any(Mask a) { return !hn::AllFalse(Tag(), packs == 1 ? a.low : hn::Or(a.low, a.high)); }
+OSCULATE_PORTABLE Real minimum(Real a, Real b) { return {hn::Min(a.low, b.low), hn::Min(a.high, b.high)}; }
+OSCULATE_PORTABLE Real maximum(Real a, Real b) { return {hn::Max(a.low, b.low), hn::Max(a.high, b.high)}; }
+OSCULATE_PORTABLE Real absolute(Real a) { return {hn::Abs(a.low), hn::Abs(a.high)}; }
+OSCULATE_PORTABLE Real square_root(Real a) { return {hn::Sqrt(a.low), hn::Sqrt(a.high)}; }
+OSCULATE_PORTABLE Mask both(Mask a, Mask b) { return {hn::And(a.low, b.low), hn::And(a.high, b.high)}; }
+OSCULATE_PORTABLE Mask either(Mask a, Mask b) { return {hn::Or(a.low, b.low), hn::Or(a.high, b.high)}; }
+OSCULATE_PORTABLE bool any(Mask a) {
+  return !hn::AllFalse(Tag(), packs == 1 ? a.low : hn::Or(a.low, a.high));
+}

@@ -138,7 +138,8 @@ class Transform {
     part.radius = number(length(part.radius));
     if (part.half_plane ? staging_.mirrored : staging_.clockwise[body]) std::ranges::reverse(vertices);
     if (!part.half_plane)
-      std::ranges::rotate(vertices, vertices.begin() + staging_.first_vertex[body] % std::ssize(vertices));
+      std::rotate(vertices.begin(), vertices.begin() + staging_.first_vertex[body] % std::ssize(vertices),
+                  vertices.end());
   }
 
   Motion motion(const Motion& m) {
