@@ -203,7 +203,10 @@ void RecordSplitter::skip_rest_of_line() {
   for (; at_ < buffer_.size() && buffer_[at_] != '\n'; ++at_) {
     const char c = buffer_[at_];
     if (c == '{' && array_line_ != 0) {
-      if (ends_within(longest_opening) && buffer_.find('\n', at_) == std::string::npos) break;
+      const auto may_become = [this](const std::string& text) {
+        return ends_within(text.size()) && text.starts_with(std::string_view(buffer_).substr(at_));
+      };
+      if (may_become(good_opening_) || may_become(broken_opening_)) break;
       if (opens_a_record()) {
         mode_ = Mode::between;
         return;
