@@ -4,6 +4,8 @@
 
 #include <osculate/limits.hpp>
 
+#include <oneapi/tbb/tbb_allocator.h>
+
 #include <algorithm>
 #include <string>
 
@@ -75,7 +77,11 @@ Shape of_one(Part part) {
 
 }  // namespace
 
-Shape::Shape(std::vector<Part> parts) : data_(std::make_shared<const detail::ShapeData>(std::move(parts))) {}
+// This allocator keeps blocks of one size together, so the hulls that a batch reads share pages and cache
+// lines.
+Shape::Shape(std::vector<Part> parts)
+    : data_(std::allocate_shared<detail::ShapeData>(tbb::tbb_allocator<detail::ShapeData>(),
+                                                    std::move(parts))) {}
 
 Shape Shape::point(Vec2 at) { return circle(at, 0); }
 
