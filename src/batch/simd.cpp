@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <memory>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "batch/simd.cpp"
@@ -127,7 +128,7 @@ BatchStats solve_with_target(std::span<const Query> queries, std::span<Impact> r
   Batch batch{queries, results};
   Group<4> smallest(batch);
   Group<Hull::few_corners> small(batch);
-  Group<Hull::most_corners> large(batch);
+  std::unique_ptr<Group<Hull::most_corners>> large;  // Rare, and too much for a small stack.
   for (std::size_t i = 0; i < queries.size(); ++i) {
     if (i + 2 * lead < queries.size()) {
       prefetch(&queries[i + 2 * lead]);
@@ -142,12 +143,13 @@ BatchStats solve_with_target(std::span<const Query> queries, std::span<Impact> r
     } else if (corners <= Hull::few_corners) {
       small.add(i);
     } else {
-      large.add(i);
+      if (!large) large = std::make_unique<Group<Hull::most_corners>>(batch);
+      large->add(i);
     }
   }
   smallest.drain();
   small.drain();
-  large.drain();
+  if (large) large->drain();
   return batch.stats;
 }
 

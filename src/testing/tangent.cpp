@@ -79,7 +79,7 @@ std::vector<Lattice> flat_paths(int alpha, int beta, int order, bool straight) {
       std::int64_t divisor = 0;
       for (std::size_t i = 0; i < z.size(); ++i)
         divisor = std::gcd(divisor, z[i] = keep * z[i] - take * pivot[i]);
-      for (std::int64_t& x : z) x /= divisor;
+      for (std::int64_t& x : z) x /= std::max<std::int64_t>(divisor, 1);
     }
   }
   return basis;
