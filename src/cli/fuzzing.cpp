@@ -3,10 +3,10 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
-#include "io/json_writer.hpp"
 #include "io/plot.hpp"
 #include "io/text.hpp"
 
+#include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 
 #include <filesystem>

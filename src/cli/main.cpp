@@ -10,9 +10,6 @@
 namespace osculate::cli {
 namespace {
 
-const std::map<std::string, First> first_choices{{"contact", First::contact},
-                                                 {"penetration", First::penetration}};
-
 void add_precision_flag(CLI::App& command, Options& options) {
   add_number(command, "--max-precision", options.defaults.max_precision, 53, limits::precision,
              "Refuse a record whose proof needs more bits (default 32768)");
@@ -38,7 +35,7 @@ void add_answer_flags(CLI::App& command, Options& options) {
 }
 
 void add_first_flag(CLI::App& command, First& first) {
-  add_choice(command, "--first", first, first_choices,
+  add_choice(command, "--first", first, {{"contact", First::contact}, {"penetration", First::penetration}},
              "Stop at any touch (the default), or pass over grazes and sliding");
 }
 

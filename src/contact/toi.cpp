@@ -92,6 +92,18 @@ Impact answer(Inquiry& inquiry, double clear_until) {
   return impact;
 }
 
+/// The spectral and precise stages.
+Impact solve_after(const Body& a, const Body& b, const Settings& settings, double clear_until, Trace* trace) {
+  try {
+    Budget budget = budget_for(settings);
+    Recorder recorder(trace, budget);
+    Inquiry inquiry(a, b, settings, clear_until, budget, recorder.if_wanted());
+    return answer(inquiry, clear_until);
+  } catch (const Error& error) {
+    return refusal(error, settings);
+  }
+}
+
 [[gnu::always_inline]] inline Verdict try_filter(const Body& a, const Body& b, const Settings& settings,
                                                  Trace* trace) {
   for (const Body* body : {&a, &b}) ShapeData::of(body->shape).prefetch_hull();
@@ -123,17 +135,6 @@ Impact refusal(const Error& error, const Settings& settings) {
   impact.t_safe = settings.window.lo;
   impact.message = error.what();
   return impact;
-}
-
-Impact solve_after(const Body& a, const Body& b, const Settings& settings, double clear_until, Trace* trace) {
-  try {
-    Budget budget = budget_for(settings);
-    Recorder recorder(trace, budget);
-    Inquiry inquiry(a, b, settings, clear_until, budget, recorder.if_wanted());
-    return answer(inquiry, clear_until);
-  } catch (const Error& error) {
-    return refusal(error, settings);
-  }
 }
 
 Impact solve_past_filter(const Body& a, const Body& b, const Settings& settings, double clear_until,

@@ -9,10 +9,6 @@ namespace osculate::detail {
 /// The result of a query that was refused.
 [[nodiscard]] Impact refusal(const Error& error, const Settings& settings);
 
-/// The spectral and precise stages, for what the filter left after `clear_until`. Errors go in the result.
-[[nodiscard]] Impact solve_after(const Body& a, const Body& b, const Settings& settings, double clear_until,
-                                 Trace* trace = nullptr);
-
 /// All the stages.
 [[nodiscard]] Impact solve(const Body& a, const Body& b, const Settings& settings, Method method,
                            Trace* trace = nullptr);
@@ -22,7 +18,8 @@ namespace osculate::detail {
 [[nodiscard]] std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings,
                                                  Trace* trace);
 
-/// `solve_after`, for a query that the filter has given up. Bodies that slide on each other have a shortcut.
+/// The later stages, for what the filter left after `clear_until`. Bodies that slide on each other have a
+/// shortcut. Errors go in the result.
 [[nodiscard]] Impact solve_past_filter(const Body& a, const Body& b, const Settings& settings,
                                        double clear_until, Trace* trace = nullptr);
 

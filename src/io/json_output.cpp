@@ -10,15 +10,13 @@ void write_depth_bound(std::string& out, const Touch& touch) {
 }
 
 void write_touch(std::string& out, const Touch& touch) {
-  write(out, "\"t\":", Vec2{touch.t.lo, touch.t.hi}, ",\"point\":", touch.point, ",\"normal\":", touch.normal,
-        R"(,"features":")", name(touch.features), R"(","before":")", name(touch.before), R"(","after":")",
-        name(touch.after), R"(","transition":")", name(touch.transition), R"(","order":)", touch.order,
-        ",\"sign\":", touch.sign, ",\"contacts\":[");
-  for (const Contact& c : touch.contacts) {
-    write(out, &c == touch.contacts.begin() ? "" : ",", "{\"point\":", c.point, ",\"normal\":", c.normal,
-          ",\"a\":", c.a, ",\"b\":", c.b, "}");
-  }
-  out += ']';
+  write(out, "\"t\":", touch.t, ",\"point\":", touch.point, ",\"normal\":", touch.normal, R"(,"features":")",
+        name(touch.features), R"(","before":")", name(touch.before), R"(","after":")", name(touch.after),
+        R"(","transition":")", name(touch.transition), R"(","order":)", touch.order,
+        ",\"sign\":", touch.sign);
+  write_list(out, "contacts", touch.contacts, [&](const Contact& c) {
+    write(out, "{\"point\":", c.point, ",\"normal\":", c.normal, ",\"a\":", c.a, ",\"b\":", c.b, "}");
+  });
   write_depth_bound(out, touch);
 }
 
@@ -38,14 +36,14 @@ void write_impact(std::string& out, std::string_view id, const Impact& impact,
 }
 
 void write_timeline(std::string& out, std::string_view id, const Timeline& timeline) {
-  write(out, "{\"id\":", id, R"(,"initial":")", name(timeline.initial), R"(","events":[)");
-  for (const Event& event : timeline.events) {
-    out += &event == timeline.events.data() ? "{" : ",{";
+  write(out, "{\"id\":", id, R"(,"initial":")", name(timeline.initial), "\"");
+  write_list(out, "events", timeline.events, [&](const Event& event) {
+    out += '{';
     write_touch(out, event);
     if (event.until) write(out, ",\"until\":", *event.until);
     out += '}';
-  }
-  out += "]}\n";
+  });
+  out += "}\n";
 }
 
 void write_roots(std::string& out, std::string_view id, const Roots& roots) {

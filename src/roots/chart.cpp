@@ -136,8 +136,10 @@ void check_guard(Op op, const Chart& guard, Budget& budget) {
 }
 
 /// What happens at a root of each guard.
-std::map<std::uint32_t, Edge::Kind> guards_of(const Tape& tape) {
-  std::map<std::uint32_t, Edge::Kind> guards;
+using Guards = std::map<std::uint32_t, Edge::Kind>;
+
+Guards guards_of(const Tape& tape) {
+  Guards guards;
   for (const Tape::Step& step : tape.steps) {
     if (const std::optional<std::uint32_t> guard = step.guard()) {
       using enum Edge::Kind;
@@ -148,8 +150,6 @@ std::map<std::uint32_t, Edge::Kind> guards_of(const Tape& tape) {
   }
   return guards;
 }
-
-using Guards = std::map<std::uint32_t, Edge::Kind>;
 
 /// The walk's first chart is the bare one, and the others are the guards'.
 Edge edge_at(Mark mark, const Walk& walk, const Guards& guards, const std::shared_ptr<const Tape>& tape,
@@ -165,9 +165,7 @@ Edge edge_at(Mark mark, const Walk& walk, const Guards& guards, const std::share
   if (edge.mark.proved || edge.mark.undefined) return edge;
 
   // In a cluster the guards can have any sign, so nothing may be assumed of them.
-  const int bits = effort.budget.capped(effort.deepest);
-  edge.mark.at->refine(bits, effort.budget);
-  const Precision precision(bits, effort.budget);
+  const Precision precision = refine_fully(*edge.mark.at, effort);
   edge.sign_in_cluster = Branch(tape).taylor(edge.mark.extent(), 0, effort.budget)[0].sign();
   if (edge.sign_in_cluster == 0) edge.mark.order = {NAN, NAN};
   return edge;

@@ -19,14 +19,12 @@ struct Mark {
   std::optional<Enclosure<Dyadic>> halo{};
 
   [[nodiscard]] bool is_root() const { return order[0] != 0 || order[1] != 0; }
-  void widen(const Enclosure<Dyadic>& x) {
-    halo = halo ? Enclosure<Dyadic>(std::min(halo->lo, x.lo), std::max(halo->hi, x.hi)) : x;
-  }
-  /// Its bracket and its halo.
-  [[nodiscard]] Enclosure<Dyadic> extent() const {
-    const Enclosure<Dyadic> x = at->bracket();
+  [[nodiscard]] Enclosure<Dyadic> with_halo(const Enclosure<Dyadic>& x) const {
     return halo ? Enclosure<Dyadic>(std::min(halo->lo, x.lo), std::max(halo->hi, x.hi)) : x;
   }
+  void widen(const Enclosure<Dyadic>& x) { halo = with_halo(x); }
+  /// Its bracket and its halo.
+  [[nodiscard]] Enclosure<Dyadic> extent() const { return with_halo(at->bracket()); }
 };
 
 /// The sign of a function all over an interval.

@@ -42,7 +42,6 @@ Expression::Expression(Op op, const Expression& a, const Expression& b) {
   Formula made{op, 0, Formula::of(a), Formula::of(b)};
   if (op == Op::multiply && made.a == made.b) made.op = Op::square;
   if (op == Op::sqrt && made.a->op == Op::square) made = {Op::abs, 0, made.a->a, made.a->a};
-  if (op == Op::power) made.value = detail::middle(b.enclose({}));
   made.depth = std::max(made.a->depth, made.b->depth) + 1;
   made.varies = made.a->varies || made.b->varies;
   if (made.depth > limits::expression_depth) {

@@ -93,9 +93,7 @@ Interval bracket_of(const Mark& mark, Interval interval, double tolerance, Effor
 }
 
 double bound_at(const Branch& whole, Locus& at, Effort& effort) {
-  const int bits = effort.budget.capped(effort.deepest);
-  at.refine(bits, effort.budget);
-  const Precision precision(bits, effort.budget);
+  const Precision precision = refine_fully(at, effort);
   return whole.taylor(at.bracket(), 0, effort.budget)[0].magnitude().enclosure().hi;
 }
 

@@ -9,9 +9,9 @@ struct Formula {
   using Op = Expression::Op;
 
   Op op = Op::constant;
-  double value = 0;  ///< Of a constant. Of a power, about its exponent, which is constant and positive.
+  double value = 0;  ///< Of a constant.
   std::shared_ptr<const Formula> a{};
-  std::shared_ptr<const Formula> b{};
+  std::shared_ptr<const Formula> b{};  ///< Of a power, the exponent, which is constant and positive.
   std::size_t depth = 0;
   bool varies = false;
 

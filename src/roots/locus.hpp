@@ -63,6 +63,13 @@ class Locus {
 
 using SharedLocus = std::shared_ptr<Locus>;
 
+/// Refines `at` to the deepest precision, which stays in force for as long as the result lives.
+[[nodiscard]] inline Precision refine_fully(Locus& at, Effort& effort) {
+  const int bits = effort.budget.capped(effort.deepest);
+  at.refine(bits, effort.budget);
+  return {bits, effort.budget};
+}
+
 /// -1, 0 or 1 as `a` is below, at or above `b`; nothing if the deepest precision cannot tell them apart.
 [[nodiscard]] std::optional<int> compare(Locus& a, Locus& b, Effort& effort);
 

@@ -107,9 +107,7 @@ class Search {
   bool has_sign_near(int side) {
     if (!near_edge_[side]) {
       Locus& at = *edges_[side].mark.at;
-      const int bits = effort_.budget.capped(effort_.deepest);
-      at.refine(bits, effort_.budget);
-      const Precision precision(bits, effort_.budget);
+      const Precision precision = refine_fully(at, effort_);
       const Dyadic reach = power_of_two(-1100);
       const Enclosure<Dyadic> span = at.bracket() + Enclosure<Dyadic>(-reach, reach);
       near_edge_[side] = branch_->taylor(span, 0, effort_.budget)[0].sign() != 0;

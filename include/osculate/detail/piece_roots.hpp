@@ -19,14 +19,14 @@ struct NearRoot {
 };
 
 template <class Real>
-struct Stretch {
+struct LocalSeries {
   Real lo;
   Real hi;
   std::vector<Real> c;
   Real error;
 
   /// The same polynomial, on the part from `from` to `to` of [-1, 1].
-  [[nodiscard]] Stretch part(const Real& from, const Real& to) const {
+  [[nodiscard]] LocalSeries part(const Real& from, const Real& to) const {
     const std::size_t n = std::bit_ceil(std::max<std::size_t>(c.size() - 1, 2));
     const std::vector<Real>& nodes = cosines<Real>(n);
     // Clenshaw's recurrence at all the nodes side by side, which compilers vectorise.
@@ -39,7 +39,7 @@ struct Stretch {
       const Real term = c[k];
       for (std::size_t j = 0; j <= n; ++j) after[j] = factor * x[j] * next[j] + (term - after[j]);
     }
-    Stretch result{mapped(lo, hi, from), mapped(lo, hi, to), through(std::move(next)), error};
+    LocalSeries result{mapped(lo, hi, from), mapped(lo, hi, to), through(std::move(next)), error};
     result.c.resize(c.size());
     return result;
   }
@@ -53,7 +53,7 @@ class RootSeeker {
 
   /// Appends the roots, in order. False if some of it is within the error of zero all over. `cluster` is what
   /// it was magnified for.
-  bool seek(Stretch<Real> s, int depth = 0, const NearRoot<Real>* cluster = nullptr) {
+  bool seek(LocalSeries<Real> s, int depth = 0, const NearRoot<Real>* cluster = nullptr) {
     s.error += chop<Real>(s.c, s.error / 16);
     Real rest = 0;
     for (std::size_t k = 1; k < s.c.size(); ++k) rest += absolute(s.c[k]);

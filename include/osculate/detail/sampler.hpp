@@ -18,9 +18,10 @@ class Sampler {
       : f_(std::move(f)), most_pieces_(most_pieces) {}
 
   std::vector<Piece> run(const Real& lo, const Real& hi) {
+    const std::vector<Real> first_values = sample(lo, hi, first_degree, {});
     std::vector<Real> sizes;
-    for (const Real& value : sample(lo, hi, 32, {}))
-      sizes.push_back(is_finite(value) ? absolute(value) : Real(0));
+    sizes.reserve(first_values.size());
+    for (const Real& value : first_values) sizes.push_back(is_finite(value) ? absolute(value) : Real(0));
     std::ranges::sort(sizes);
     usual_size_ = sizes[sizes.size() * 3 / 4];
     shortest_ = epsilon_ * (hi - lo);
@@ -30,7 +31,7 @@ class Sampler {
     std::vector<Span> spans{{lo, hi, 0}};
     for (std::size_t i = 0; i < spans.size(); ++i) {
       const Span span = spans[i];
-      Fit fit = fit_on(span.lo, span.hi);
+      Fit fit = fit_on(span.lo, span.hi, i == 0 ? first_values : sample(span.lo, span.hi, first_degree, {}));
       const bool may_split =
           pieces.size() + spans.size() - i < most_pieces_ &&
           span.hi - span.lo > std::max<Real>(shortest_, 256 * epsilon_ * absolute(span.lo));
@@ -100,11 +101,11 @@ class Sampler {
     });
   }
 
-  Fit fit_on(const Real& lo, const Real& hi) const {
+  /// `values` are the samples of the first degree.
+  Fit fit_on(const Real& lo, const Real& hi, std::vector<Real> values) const {
     using std::sqrt;
-    std::vector<Real> values;
-    for (std::size_t n = 32;; n *= 2) {
-      values = sample(lo, hi, n, values);
+    for (std::size_t n = first_degree;; n *= 2) {
+      if (n > first_degree) values = sample(lo, hi, n, values);
       if (!std::ranges::all_of(values, is_finite<Real>)) {
         return {without_values(lo, hi), std::ranges::any_of(values, is_finite<Real>)};
       }
@@ -145,8 +146,8 @@ class Sampler {
       Real most = 0;
       for (int j = 1; j < 16; ++j) {
         const Real bend = absolute<Real>(values[j - 1] - 2 * values[j] + values[j + 1]);
-        if (!is_finite(bend) || bend > most) at = j;
         if (!is_finite(bend)) return std::nullopt;
+        if (bend > most) at = j;
         most = std::max(most, bend);
       }
       // Each round divides the step by 8: a smooth function's difference by 64, and a kink's by 4 to 16.
@@ -168,6 +169,7 @@ class Sampler {
     return pow(x, Real(exponent));
   }
 
+  static constexpr std::size_t first_degree = 32;
   static constexpr std::size_t most_degree =
       std::bit_ceil(std::clamp(2U * std::numeric_limits<Real>::digits10 * 3, 128U, 1024U));
 
