@@ -13,6 +13,10 @@ enum class Backend : std::uint8_t {
   automatic,  ///< The fastest that this machine has.
   scalar,     ///< One query at a time, in portable code.
   simd,       ///< Queries across the lanes of the widest instruction set found at run time.
+  /// The calling thread's CUDA device, and the CPU for what that leaves. Link `osculate::cuda`.
+  cuda,
+  /// The device's pipeline, run by the CPU. It is slow, and there for tests and for debugging.
+  cuda_host,
 };
 
 struct BatchOptions {
@@ -20,6 +24,9 @@ struct BatchOptions {
   Backend backend = Backend::automatic;
   /// At most this many threads; 0 for one a core. Results do not depend on it.
   unsigned threads = 0;
+  /// The bytes that a device may hold for batches, from 1 MiB; 0 for 1 GiB, or half of what is free if that
+  /// is less. Larger batches run in chunks. Shapes stay there between calls, until the room is needed.
+  std::size_t device_memory = 0;
 };
 
 /// How many queries each stage settled, and how many were refused.
@@ -28,11 +35,13 @@ struct BatchStats {
   std::size_t spectral = 0;
   std::size_t precise = 0;
   std::size_t errors = 0;
+  std::size_t device =
+      0;  ///< Of those that the filter and the spectral stage settled, the ones that a device did.
 };
 
 /// Answers `queries[i]` in `results[i]`. A bad query gets `Status::error` and costs the others nothing.
 ///
-/// @throws Error if the two sizes differ.
+/// @throws Error if the two sizes differ, or if `Backend::cuda` cannot run or fails. It says why.
 BatchStats time_of_impact(std::span<const Query> queries, std::span<Impact> results,
                           const BatchOptions& options = {});
 

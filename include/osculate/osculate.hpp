@@ -8,6 +8,7 @@
 #include <osculate/events.hpp>
 #include <osculate/find_roots.hpp>
 #include <osculate/gap.hpp>
+#include <osculate/gpu.hpp>
 #include <osculate/limits.hpp>
 #include <osculate/roots.hpp>
 #include <osculate/toi.hpp>

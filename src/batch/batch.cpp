@@ -1,6 +1,7 @@
 #include "batch/simd.hpp"
 #include "batch/stats.hpp"
 #include "contact/toi.hpp"
+#include "gpu/batcher.hpp"
 #include "numeric/environment.hpp"
 
 #include <osculate/batch.hpp>
@@ -17,6 +18,10 @@ namespace {
 
 /// Enough queries for one thread to keep its lanes full.
 constexpr std::size_t largest_grain = 1024;
+/// Below this, `Backend::automatic` does not wake a device.
+constexpr std::size_t least_for_a_device = std::size_t{1} << 20U;
+
+unsigned cores() { return static_cast<unsigned>(tbb::this_task_arena::max_concurrency()); }
 
 BatchStats solve_in_turn(std::span<const Query> queries, std::span<Impact> results,
                          const BatchOptions& options) {
@@ -33,26 +38,47 @@ BatchStats solve_in_turn(std::span<const Query> queries, std::span<Impact> resul
   return stats;
 }
 
-}  // namespace
-
-BatchStats time_of_impact(std::span<const Query> queries, std::span<Impact> results,
+BatchStats solve_on_cores(std::span<const Query> queries, std::span<Impact> results,
                           const BatchOptions& options) {
-  if (queries.size() != results.size()) throw Error("a batch needs as many results as queries");
   using Range = tbb::blocked_range<std::size_t>;
   const auto solve_range = [&](const Range& range, const BatchStats& stats) {
     return detail::sum(stats, solve_in_turn(queries.subspan(range.begin(), range.size()),
                                             results.subspan(range.begin(), range.size()), options));
   };
-  if (options.threads == 1 || queries.size() <= 1) return solve_range({0, queries.size()}, {});
 
   // A small batch is split finely, since any one query may be a thousand times the others.
-  const auto cores = static_cast<unsigned>(tbb::this_task_arena::max_concurrency());
+
   const std::size_t grain =
-      std::clamp<std::size_t>(queries.size() / (std::size_t{8} * cores), 1, largest_grain);
+      std::clamp<std::size_t>(queries.size() / (std::size_t{8} * cores()), 1, largest_grain);
+  return tbb::parallel_reduce(Range(0, queries.size(), grain), BatchStats{}, solve_range, detail::sum);
+}
+
+BatchStats solve_with_device(std::span<const Query> queries, std::span<Impact> results,
+                             const BatchOptions& options) {
+  const bool optional = options.backend == Backend::automatic;
+  try {
+    return detail::device::solve_on_device(queries, results, optional ? Backend::cuda : options.backend,
+                                           options.device_memory);
+  } catch (const Error&) {
+    if (!optional) throw;
+  }
+  return solve_on_cores(queries, results, options);
+}
+
+}  // namespace
+
+BatchStats time_of_impact(std::span<const Query> queries, std::span<Impact> results,
+                          const BatchOptions& options) {
+  if (queries.size() != results.size()) throw Error("a batch needs as many results as queries");
+  const bool device = options.method == Method::automatic &&
+                      (options.backend == Backend::cuda || options.backend == Backend::cuda_host ||
+                       (options.backend == Backend::automatic && queries.size() >= least_for_a_device));
+  if (!device && (options.threads == 1 || queries.size() <= 1))
+    return solve_in_turn(queries, results, options);
   const auto solve_all = [&] {
-    return tbb::parallel_reduce(Range(0, queries.size(), grain), BatchStats{}, solve_range, detail::sum);
+    return (device ? solve_with_device : solve_on_cores)(queries, results, options);
   };
-  if (options.threads == 0 || options.threads >= cores) return solve_all();
+  if (options.threads == 0 || options.threads >= cores()) return solve_all();
   return tbb::task_arena(static_cast<int>(options.threads)).execute(solve_all);
 }
 

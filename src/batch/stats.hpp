@@ -12,7 +12,8 @@ inline void tally(const Impact& result, BatchStats& stats) {
 }
 
 inline BatchStats sum(const BatchStats& a, const BatchStats& b) {
-  return {a.filter + b.filter, a.spectral + b.spectral, a.precise + b.precise, a.errors + b.errors};
+  return {a.filter + b.filter, a.spectral + b.spectral, a.precise + b.precise, a.errors + b.errors,
+          a.device + b.device};
 }
 
 }  // namespace osculate::detail

@@ -65,7 +65,7 @@ void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& 
   std::vector<FirstImpact> firsts(lists.size());
 
   const auto start = std::chrono::steady_clock::now();
-  time_of_impact(queries, impacts, options);
+  totals.stages.device += time_of_impact(queries, impacts, options).device;
   for_each_index(lists.size(), [&](std::size_t k) {
     const Query& query = batch.queries[lists[k]];
     firsts[k] = first_impact(query.a, *batch.headings[lists[k]].others, query.settings, options.method);
@@ -112,9 +112,9 @@ int run_toi(const Options& options) {
   if (options.stats) {
     fmt::print(stderr,
                "{{\"queries\":{},\"solve_seconds\":{},\"filter\":{},\"spectral\":{},\"precise\":{},"
-               "\"errors\":{}}}\n",
+               "\"errors\":{},\"device\":{}}}\n",
                totals.records, totals.solve_seconds, totals.stages.filter, totals.stages.spectral,
-               totals.stages.precise, totals.refused);
+               totals.stages.precise, totals.refused, totals.stages.device);
   } else {
     totals.mention_refusals();
   }

@@ -2,6 +2,7 @@
 #include "cli/flags.hpp"
 #include "cli/fuzzing.hpp"
 
+#include <osculate/gpu.hpp>
 #include <osculate/limits.hpp>
 
 #include <oneapi/tbb/global_control.h>
@@ -43,13 +44,17 @@ void add_stream_flags(CLI::App& command, Options& options) {
   add_answer_flags(command, options);
   command.add_option("--threads", options.batch.threads, "At most this many threads (default 0: one a core)")
       ->check(CLI::Range(0, 65536));
-  const auto refuse_gpu = [](const std::string& word) {
-    return word.starts_with("cuda") ? "this version has no GPU path" : "";
-  };
   add_choice(command, "--backend", options.batch.backend,
-             {{"auto", Backend::automatic}, {"scalar", Backend::scalar}, {"simd", Backend::simd}},
-             "Where the filter runs (default auto)");
-  command.get_option("--backend")->transform(CLI::Validator(refuse_gpu, ""));
+             {{"auto", Backend::automatic},
+              {"scalar", Backend::scalar},
+              {"simd", Backend::simd},
+              {"cuda", Backend::cuda},
+              {"cuda-host", Backend::cuda_host}},
+             "Where the first stages run (default auto)")
+      ->check([](const std::string& word) {
+        const std::optional<std::string> cause = word == "cuda" ? gpu::why_unavailable() : std::nullopt;
+        return cause ? "cuda cannot run: " + *cause : "";
+      });
 }
 
 CLI::App& add_roots(CLI::App& app, Options& options) {

@@ -7,6 +7,7 @@
 #include <osculate/shape.hpp>
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <mutex>
 
@@ -39,6 +40,9 @@ class ShapeData {
   /// Built on first use, since most shapes never get past the filter.
   [[nodiscard]] const Model& model() const;
 
+  /// Where the shape is on a device. Only the batcher there gives it a meaning.
+  [[nodiscard]] std::atomic<std::uint64_t>& device_tag() const { return device_tag_; }
+
  private:
   static const ShapeData& origin();
   void build_hull();
@@ -48,6 +52,7 @@ class ShapeData {
   std::vector<HullCorner> many_corners_;
   std::vector<Part> parts_;
   std::vector<Outline> outlines_;
+  mutable std::atomic<std::uint64_t> device_tag_ = 0;
   mutable std::once_flag model_built_;
   mutable std::unique_ptr<const Model> model_;
 };

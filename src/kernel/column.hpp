@@ -25,13 +25,37 @@ struct Column {
   double* top;
   std::ptrdiff_t stride;  ///< From one row to the next.
   int capacity;           ///< Corners for each body.
+  /// The corners follow the other rows, except on a device, which has those in registers.
+  double* corner_top = top + row::corners * stride;
+  std::ptrdiff_t corner_stride = stride;
 
   OSCULATE_PORTABLE double& operator[](int r) const { return top[r * stride]; }
   /// One of the `corner_rows` of a corner. That of the next corner is in the next row.
   OSCULATE_PORTABLE double& corner(int body, int which, int i) const {
-    return (*this)[row::corners + (body * row::corner_rows + which) * capacity + i];
+    return corner_top[((body * row::corner_rows + which) * capacity + i) * corner_stride];
   }
 };
+
+/// Whether the bounds cover such a request. The window is checked with the motions.
+OSCULATE_PORTABLE bool is_in_range(const Request& request) {
+  return request.separation >= 0 && request.slop >= 0 && request.tolerance >= 0 &&
+         request.separation + request.slop + request.tolerance <= 1e30;
+}
+
+/// The tolerance of a query that gives none.
+OSCULATE_PORTABLE double default_tolerance(const Interval& window) { return 1e-9 * (window.hi - window.lo); }
+
+OSCULATE_PORTABLE Task task_of(const Hull& a, const Hull& b, const Motion& motion_a, const Motion& motion_b,
+                               const Request& request) {
+  // A gap that stays above -slop is a miss wherever it starts. But thin pieces can cross without any depth.
+  const double slop = a.count <= 2 && b.count <= 2 && !a.half_plane && !b.half_plane ? 0 : request.slop;
+  return {{&a, &b},
+          {&motion_a, &motion_b},
+          request.window.lo,
+          request.window.hi,
+          scalar::minimum(default_tolerance(request.window), request.tolerance),
+          a.radius + b.radius + (request.separation - slop)};
+}
 
 OSCULATE_PORTABLE double size_of(const Vec2& v) { return fabs(v.x) + fabs(v.y); }
 
@@ -68,14 +92,15 @@ OSCULATE_PORTABLE double spin_that_matters(const Task& task, int body) {
   return is_hub ? 0 : motion.angular_velocity;
 }
 
-/// Starts a task, with `rows` corners for each body: a multiple of four, and as many as the step will read.
-OSCULATE_PORTABLE void fill(const Task& task, Column column, int rows) {
+/// Starts a task. `reach_of` gives a bound on the distance of a body's vertices from its centre of rotation.
+template <class Reach>
+OSCULATE_PORTABLE void fill_with(const Task& task, Column column, Reach reach_of) {
   double circle = task.clearance;
   double extent = fabs(task.clearance);
   for (int body = 0; body < 2; ++body) {
     const Hull& hull = *task.hull[body];
     const Motion& motion = *task.motion[body];
-    const double reach = fill_corners(hull, motion.centre, body, rows, column);
+    const double reach = reach_of(body);
     circle += hull.half_plane ? out_of_reach : reach;
     extent += hull.reach + hull.radius + size_of(motion.centre);
     const auto write = [&](int place, const Vec2& v) {
@@ -102,6 +127,13 @@ OSCULATE_PORTABLE void fill(const Task& task, Column column, int rows) {
   column[row::fresh] = 1;
 }
 
+/// Starts a task, with `rows` corners for each body: a multiple of four, and as many as the step will read.
+OSCULATE_PORTABLE void fill(const Task& task, Column column, int rows) {
+  fill_with(task, column, [&](int body) OSCULATE_INLINE {
+    return fill_corners(*task.hull[body], task.motion[body]->centre, body, rows, column);
+  });
+}
+
 /// For a task that took no step.
 OSCULATE_PORTABLE Verdict verdict_at(double start, Outcome outcome) {
   Verdict verdict{};
@@ -116,6 +148,11 @@ OSCULATE_PORTABLE Vec2 nudged(double x, double y, double angle) {
   const double c = 1 - square * (0.5 - square * (1.0 / 24));
   const double s = angle - angle * square * (1.0 / 6);
   return {x * c - y * s, x * s + y * c};
+}
+
+OSCULATE_PORTABLE Vec2 centre_at(const Motion& motion, double t) {
+  return {motion.position.x + (motion.velocity.x + motion.acceleration.x * (t / 2)) * t,
+          motion.position.y + (motion.velocity.y + motion.acceleration.y * (t / 2)) * t};
 }
 
 /// Whether a direction is well inside those in which a corner is the hull's furthest point.
@@ -144,8 +181,8 @@ OSCULATE_PORTABLE bool confirm_corner(const Task& task, Column column, Verdict& 
 
 /// The vertex stays within the face's edge.
 OSCULATE_PORTABLE bool confirm_face(const Task& task, Column column, Verdict& verdict) {
-  const Hull& hull = *task.hull[verdict.owner];
-  const Vec2& centre = task.motion[verdict.owner]->centre;
+  const Hull& hull = verdict.owner == 0 ? *task.hull[0] : *task.hull[1];
+  const Vec2 centre = verdict.owner == 0 ? task.motion[0]->centre : task.motion[1]->centre;
   const HullCorner& from = hull.corners[verdict.face];
   const HullCorner& to = hull.corners[verdict.face + 1 == hull.count ? 0 : verdict.face + 1];
   const auto coordinate = [&from](double x, double y) { return from.normal_x * y - from.normal_y * x; };
@@ -172,16 +209,31 @@ OSCULATE_PORTABLE bool confirm_hit(const Task& task, Column column, Verdict& ver
 
   const double step = column[row::root];
   const double t = column[row::last_time] + step;
-  const Motion& other = *task.motion[1 - owner];
-  const Vec2 normal =
-      nudged(column[row::normal_x], column[row::normal_y], column[row::spin + owner] * step + bend);
+  // No row is chosen by an index, so that a device can keep them all in registers.
+  const Motion& other = owner == 0 ? *task.motion[1] : *task.motion[0];
+  const double spin = scalar::select(owner == 0, column[row::spin], column[row::spin + 1]);
+  const Vec2 normal = nudged(column[row::normal_x], column[row::normal_y], spin * step + bend);
   const Vec2 arm = nudged(column[row::arm_x], column[row::arm_y], other.angular_velocity * step);
   verdict.normal_x = normal.x;
   verdict.normal_y = normal.y;
-  verdict.vertex_x = other.position.x + (other.velocity.x + other.acceleration.x * (t / 2)) * t + arm.x;
-  verdict.vertex_y = other.position.y + (other.velocity.y + other.acceleration.y * (t / 2)) * t + arm.y;
-
+  const Vec2 centre = centre_at(other, t);
+  verdict.vertex_x = centre.x + arm.x;
+  verdict.vertex_y = centre.y + arm.y;
   return true;
+}
+
+/// Where a hit is, as a `Contact` has it.
+struct Place {
+  Vec2 point;
+  Vec2 normal;
+};
+
+/// `rounding` is the radius about the verdict's vertex.
+OSCULATE_PORTABLE Place place_of(const Verdict& verdict, double rounding, double separation) {
+  const double back = rounding + separation / 2;
+  const double sign = verdict.owner == 0 ? 1 : -1;
+  return {{verdict.vertex_x - back * verdict.normal_x, verdict.vertex_y - back * verdict.normal_y},
+          {sign * verdict.normal_x, sign * verdict.normal_y}};
 }
 
 /// What the last step proved.

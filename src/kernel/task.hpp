@@ -2,6 +2,7 @@
 
 #include "geometry/hull.hpp"
 
+#include <osculate/interval.hpp>
 #include <osculate/motion.hpp>
 
 #include <cstdint>
@@ -9,6 +10,14 @@
 // The filter's input, its working state and its output. All are plain data, for the host and a device alike.
 
 namespace osculate::detail {
+
+/// The numbers of a query's settings.
+struct Request {
+  Interval window;
+  double separation = 0;
+  double slop = 0;       ///< 0 unless the query asks for the first penetration.
+  double tolerance = 0;  ///< 1e30 if it gives none, and negative if the settings are invalid in another way.
+};
 
 /// The first contact of two hulls.
 struct Task {

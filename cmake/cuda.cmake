@@ -1,0 +1,23 @@
+# Sets OSCULATE_HAS_CUDA, and enables the language, if CUDA is wanted and a toolkit of version 12 or later works.
+
+set(OSCULATE_HAS_CUDA OFF)
+if(OSCULATE_CUDA AND NOT OSCULATE_SANITIZE)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    # Machine code for Ampere and Hopper, and PTX for later devices.
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+      set(CMAKE_CUDA_ARCHITECTURES 80-real 90)
+    endif()
+    find_package(CUDAToolkit 12 QUIET)
+  endif()
+  if(CMAKE_CUDA_COMPILER AND CUDAToolkit_FOUND)
+    enable_language(CUDA)
+    if(CMAKE_CXX_COMPILER_LAUNCHER AND NOT CMAKE_CUDA_COMPILER_LAUNCHER)
+      set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+    endif()
+    set(OSCULATE_HAS_CUDA ON)
+  else()
+    message(STATUS "CUDA 12 or later was not found: the GPU pipeline will run only on the host")
+  endif()
+endif()

@@ -1,0 +1,228 @@
+#pragma once
+
+// The Chebyshev pass on one query, of any shapes. Bodies that are apart first touch where a vertex of one
+// reaches a face or a corner of the other. Hierarchies find the features that may, slab by slab.
+
+#include "gpu/arrays.hpp"
+#include "gpu/chebyshev.hpp"
+#include "gpu/placed_shape.hpp"
+
+namespace osculate::detail::device {
+
+class FirstTouch {
+ public:
+  /// `column` has been through `prepare`.
+  OSCULATE_PORTABLE FirstTouch(const Column& column, const PlacedShape& a, const PlacedShape& b,
+                               double separation)
+      : column_(column), a_(a), b_(b), separation_(separation) {}
+
+  /// Whether every piece of one body is proved to be apart from every piece of the other.
+  OSCULATE_PORTABLE bool starts_apart() {
+    const double start = column_[row::start];
+    const Slab slab(column_, start, start);
+    return walk(Tree::solid, start, [&](Pair& pair, const Convex& a, const Convex& b, bool leaves) {
+      if (leaves && !allowance_.spend(a.count + b.count)) return Next::stop;
+      if (are_apart(slab, face_off(a, b, separation_), pair.from)) return Next::skip;
+      return leaves ? Next::stop : Next::descend;
+    });
+  }
+
+  /// Searches on from a time at which the bodies are apart.
+  OSCULATE_PORTABLE Verdict search(double from) {
+    const double end = column_[row::end];
+    const double tolerance = column_[row::tolerance];
+    while (from < end) {
+      const double to = minimum(from + column_[row::turn_limit] / 1.5, end);
+      const Slab slab(column_, from, to);
+      // A hit just before the slab's end needs its rivals ruled out a little beyond.
+      limit_ = minimum(to + tolerance, end);
+
+      hit_ = {Finding::Kind::clear, out_of_reach, out_of_reach};
+      doubt_ = out_of_reach;
+      if (!(tolerance < to - from || to == end) || !search_slab(slab, from))
+        return verdict_at(from, Outcome::undecided);
+      // Every other feature is clear up to the limit, which has only fallen.
+      const bool unrivalled = hit_.hi <= limit_ && hit_.hi < doubt_;
+      if (unrivalled && column_[row::start] < hit_.lo) return describe();
+      const double clear_until = minimum(hit_.lo, doubt_);
+      if (clear_until <= to) return verdict_at(clear_until, Outcome::undecided);
+      from = to;
+    }
+    return verdict_at(end, Outcome::miss);
+  }
+
+  /// Of a hit: about when it is, and the radius about its vertex.
+  OSCULATE_PORTABLE double time() const { return hit_.root; }
+  OSCULATE_PORTABLE double rounding() const { return shape(1 - gap_.owner).piece_of(vertex_).radius; }
+
+ private:
+  enum class Next : std::uint8_t { skip, descend, stop };
+
+  /// A node of each body. They are apart up to `from`.
+  struct Pair {
+    std::uint32_t a;
+    std::uint32_t b;
+    double from;
+  };
+
+  /// More than the depths of two balanced trees of the largest shapes.
+  static constexpr int most_pairs = 48;
+
+  OSCULATE_PORTABLE const PlacedShape& shape(int body) const { return body == 0 ? a_ : b_; }
+
+  /// Goes through the pairs of nodes as `visit` says. False if it stopped, or the allowance ran out.
+  template <class Visit>
+  OSCULATE_PORTABLE bool walk(Tree tree, double from, Visit visit) {
+    for (std::uint32_t i = 0; i < a_.root_count(tree); ++i) {
+      for (std::uint32_t j = 0; j < b_.root_count(tree); ++j) {
+        if (!walk_below(tree, {a_.root(tree, i), b_.root(tree, j), from}, visit)) return false;
+      }
+    }
+    return true;
+  }
+
+  template <class Visit>
+  OSCULATE_PORTABLE bool walk_below(Tree tree, Pair roots, Visit visit) {
+    Pair stack[most_pairs];  // NOLINT(modernize-avoid-c-arrays): std::array's members are host functions
+    stack[0] = roots;
+    for (int size = 1; size > 0;) {
+      if (size == most_pairs || !allowance_.spend(1)) return false;
+      Pair pair = stack[--size];
+      const Convex a = a_.bound(tree, pair.a);
+      const Convex b = b_.bound(tree, pair.b);
+      const Next next = visit(pair, a, b, a_.is_leaf(pair.a) && b_.is_leaf(pair.b));
+      if (next == Next::stop) return false;
+      if (next == Next::skip) continue;
+      const bool split_a = b_.is_leaf(pair.b) || (!a_.is_leaf(pair.a) && extent(a) > extent(b));
+      for (std::uint32_t child = 0; child < 2; ++child)
+        stack[size++] = split_a ? Pair{a_.item(pair.a) + child, pair.b, pair.from}
+                                : Pair{pair.a, b_.item(pair.b) + child, pair.from};
+    }
+    return true;
+  }
+
+  OSCULATE_PORTABLE static double extent(const Convex& set) {
+    return size_of(set.second - set.first) + 2 * set.radius;
+  }
+
+  OSCULATE_PORTABLE bool search_slab(const Slab& slab, double from) {
+    return walk(Tree::outline, from, [&](Pair& pair, const Convex& a, const Convex& b, bool leaves) {
+      pair.from = apart_until(slab, face_off(a, b, separation_), pair.from, limit_);
+      if (pair.from >= limit_) return Next::skip;
+      if (!leaves) return Next::descend;
+      try_faces(slab, pair, a, b);
+      return Next::skip;
+    });
+  }
+
+  /// Each vertex starts one face of the outline, so a pair of faces has one vertex of each to try.
+  OSCULATE_PORTABLE void try_faces(const Slab& slab, const Pair& pair, const Convex& a, const Convex& b) {
+    const double clearance = a.radius + b.radius + separation_;
+    bool both_points = true;
+    for (int owner = 0; owner < 2; ++owner) {
+      const Convex& own = owner == 0 ? a : b;
+      const Convex& other = owner == 0 ? b : a;
+      const std::uint32_t corners =
+          shape(owner).piece_of(shape(owner).item(owner == 0 ? pair.a : pair.b)).count;
+      if (corners == 1 && !own.half_plane) continue;
+      both_points = false;
+      if (other.half_plane) continue;
+      const Vector normal{own.corners->normal_x, own.corners->normal_y};
+      try_gap(slab, pair,
+              {owner, other.first, own.first, clearance, false, normal, own.half_plane ? -out_of_reach : 0,
+               own.half_plane ? out_of_reach : outer(normal, own.second - own.first),
+               corners == 2 && clearance == 0});
+    }
+    // Sharp corners meet at the end of a face, unless there is none.
+    if ((clearance > 0 || both_points) && !a.half_plane && !b.half_plane)
+      try_gap(slab, pair, {0, b.first, a.first, clearance});
+  }
+
+  /// Keeps the earliest hit, and the earliest time after which any other feature may touch.
+  OSCULATE_PORTABLE void try_gap(const Slab& slab, const Pair& pair, const FeatureGap& gap) {
+    const Finding finding = first_root(slab, gap, pair.from, limit_, allowance_);
+    if (finding.kind == Finding::Kind::clear) return;
+    const bool leads = finding.kind == Finding::Kind::hit && finding.lo < hit_.lo;
+    doubt_ = minimum(doubt_, leads ? hit_.lo : finding.lo);
+    if (leads) {
+      hit_ = finding;
+      gap_ = gap;
+      face_ = shape(gap.owner).item(gap.owner == 0 ? pair.a : pair.b);
+      vertex_ = shape(1 - gap.owner).item(gap.owner == 0 ? pair.b : pair.a);
+    }
+
+    limit_ = minimum(limit_, minimum(hit_.hi, doubt_));
+  }
+
+  /// The vertex's place is from its body's centre of rotation.
+  OSCULATE_PORTABLE Verdict describe() const {
+    const View view = view_at(column_, gap_.owner, hit_.root);
+    const Vector way = view.place(gap_.vertex) - gap_.from;
+    const Vector normal =
+        turned(gap_.at_corner ? 1 / square_root(inner(way, way)) * way : gap_.normal, view.own_turn);
+    const Vector arm = turned(turned(gap_.vertex, view.turn), view.own_turn);
+    return {Outcome::hit,
+            hit_.lo,
+            hit_.hi,
+            gap_.owner,
+            static_cast<int>(face_),
+            gap_.at_corner,
+            static_cast<int>(vertex_),
+            normal.x,
+            normal.y,
+            arm.x,
+            arm.y,
+            outer(gap_.normal, view.place(gap_.vertex) + shape(gap_.owner).origin())};
+  }
+
+  const Column& column_;
+  PlacedShape a_;
+  PlacedShape b_;
+  double separation_;
+  Allowance allowance_;
+  double limit_ = 0;  ///< Nothing later matters.
+  double doubt_ = 0;
+  Finding hit_{};
+  FeatureGap gap_{};
+  std::uint32_t face_ = 0;
+  std::uint32_t vertex_ = 0;
+};
+
+/// @pre The filter left the query for this stage.
+OSCULATE_PORTABLE void chebyshev(const Job& job, std::uint32_t i) {
+  const LoadedBody a = load_body(job.a, i);
+  const LoadedBody b = load_body(job.b, i);
+  const ShapeRecord& shape_a = job.shapes[a.shape];
+  const ShapeRecord& shape_b = job.shapes[b.shape];
+  // Bodies that never touch are a miss whatever the slop. If they do, the slop is the CPU's business.
+  Request request = load_request(job, i);
+  const bool has_slop = request.slop > 0;
+  request.slop = 0;
+  const Task task = task_of(shape_a.hull, shape_b.hull, a.motion, b.motion, request);
+
+  double rows[row::corners] =
+      {};  // NOLINT(modernize-avoid-c-arrays): std::array's members are host functions
+  const Column column{rows, 1, 0};
+  fill_with(task, column, [&](int body) {
+    return (task.hull[body]->reach + detail::size_of(task.motion[body]->centre)) * inflation;
+  });
+  if (prepare(column)) return write_progress(job, i, Progress::miss, task.end);
+  if (column[row::usable] == 0) return write_progress(job, i, Progress::undecided, task.start);
+
+  FirstTouch touch(column, {shape_a, a.motion.centre}, {shape_b, b.motion.centre}, request.separation);
+  const double from = maximum(job.results.t_safe[i], column[row::time]);
+  if (from == task.start && !touch.starts_apart())
+    return write_progress(job, i, Progress::undecided, task.start);
+  Verdict verdict = touch.search(from);
+  if (verdict.outcome == Outcome::miss)
+    return write_progress(job, i, Progress::miss, task.end, note::by_chebyshev);
+  if (verdict.outcome != Outcome::hit || has_slop)
+    return write_progress(job, i, Progress::undecided, verdict.lo);
+
+  const Vec2 centre = centre_at(verdict.owner == 0 ? b.motion : a.motion, touch.time());
+  verdict.vertex_x += centre.x;
+  verdict.vertex_y += centre.y;
+  write_hit(job, i, verdict, place_of(verdict, touch.rounding(), request.separation), note::by_chebyshev);
+}
+
+}  // namespace osculate::detail::device

@@ -1,0 +1,15 @@
+#include "gpu/executor.hpp"
+
+#include <osculate/limits.hpp>
+
+namespace osculate::detail::device {
+
+constinit const CudaLayer* linked_cuda_layer = nullptr;
+
+const CudaLayer& cuda_layer() {
+  if (linked_cuda_layer == nullptr)
+    throw Error("this program has no CUDA code: it was built without nvcc, or does not link osculate::cuda");
+  return *linked_cuda_layer;
+}
+
+}  // namespace osculate::detail::device

@@ -1,0 +1,97 @@
+#pragma once
+
+// What a kernel is given. Every pointer here is into the device's memory.
+
+#include "gpu/records.hpp"
+#include "kernel/task.hpp"
+
+#include <osculate/gpu.hpp>
+
+namespace osculate::detail::device {
+
+/// Between kernels, a query's outcome can also say which stage it waits for.
+using Progress = gpu::Outcome;
+
+namespace waits {
+inline constexpr auto for_filter = static_cast<Progress>(16);
+inline constexpr auto for_wide_filter = static_cast<Progress>(17);
+inline constexpr auto for_chebyshev = static_cast<Progress>(18);
+}  // namespace waits
+
+enum class Kernel : std::uint8_t {
+  filter_4,  ///< For hulls of up to that many corners.
+  filter_8,
+  filter_32,
+  chebyshev,
+  gather,   ///< Collects undecided queries for the CPU,
+  scatter,  ///< and hands out its answers.
+};
+
+/// What the host needs besides `gpu::Results` to name the features of a hit. The numbers are as in `Verdict`.
+struct alignas(16) Naming {
+  double along;
+  std::int32_t face;
+  std::int32_t vertex;
+};
+
+/// The bits of a query's note.
+namespace note {
+inline constexpr unsigned owner = 1;
+inline constexpr unsigned at_corner = 2;
+inline constexpr unsigned by_chebyshev = 4;
+}  // namespace note
+
+/// An undecided query on its way to the CPU,
+struct Question {
+  std::uint32_t index;
+  std::uint32_t shape_a;
+  std::uint32_t shape_b;
+  Motion a;
+  Motion b;
+  double clear_until;
+};
+
+/// and on its way back.
+struct Answer {
+  std::uint32_t index;
+  Progress outcome;
+  double t_safe;
+  Interval t;
+  Vec2 point;
+  Vec2 normal;
+};
+
+struct Job {
+  std::uint32_t count = 0;
+  gpu::Bodies a{};
+  gpu::Bodies b{};
+  Request request{};
+  /// If set, these take the place of `request`.
+  const Interval* windows = nullptr;
+  const double* separations = nullptr;
+  const double* slops = nullptr;
+  const double* tolerances = nullptr;
+
+  const ShapeRecord* shapes = nullptr;
+  std::uint32_t shape_count = 0;
+
+  /// `t_safe` is also where a query that waits goes on from.
+  gpu::Results results{};
+  Naming* namings = nullptr;  ///< Null if they are not wanted, as is the next.
+  std::uint8_t* notes = nullptr;
+
+  /// The queries that this kernel works on. Without a list it is all of them; without `listed`, `count` of
+  /// it.
+  const std::uint32_t* list = nullptr;
+  const std::uint32_t* listed = nullptr;
+
+  /// For a filter: the steps that each query has had, those that it may take, and whether more rounds follow.
+  int steps_before = 0;
+  int steps = 0;
+  bool last_round = true;
+
+  Question* questions = nullptr;
+  const Answer* answers = nullptr;
+};
+
+}  // namespace osculate::detail::device

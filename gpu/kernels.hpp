@@ -1,0 +1,49 @@
+#pragma once
+
+// What one thread of each kernel does. Both executors run these and nothing else.
+
+#include "gpu/chebyshev_stage.hpp"
+#include "gpu/filter_stage.hpp"
+
+namespace osculate::detail::device {
+
+/// The corners of a hull that a kernel takes, or 0 if it is no filter.
+template <Kernel kernel>
+inline constexpr int capacity_of = kernel == Kernel::filter_4    ? 4
+                                   : kernel == Kernel::filter_8  ? Hull::few_corners
+                                   : kernel == Kernel::filter_32 ? Hull::most_corners
+                                                                 : 0;
+
+/// The work of thread `thread` of `threads`. A filter has room for its corners at `corners`, `stride` apart.
+template <Kernel kernel>
+OSCULATE_PORTABLE void run_thread(const Job& job, std::uint32_t thread, std::uint32_t threads,
+                                  double* corners, int stride) {
+  const std::uint32_t count = job.listed == nullptr ? job.count : *job.listed;
+  // Both terms are below 2³¹, so this cannot wrap.
+  for (std::uint32_t k = thread; k < count; k += threads) {
+    if constexpr (kernel == Kernel::gather) {
+      gather(job, k);
+    } else if constexpr (kernel == Kernel::scatter) {
+      scatter(job, k);
+    } else if constexpr (kernel == Kernel::chebyshev) {
+      chebyshev(job, job.list[k]);
+    } else {
+      filter<capacity_of<kernel>>(job, job.list == nullptr ? k : job.list[k], corners, stride);
+    }
+  }
+}
+
+/// Calls `use.template operator()<kernel>()`.
+template <class Use>
+void with_kernel(Kernel kernel, Use use) {
+  switch (kernel) {
+    case Kernel::filter_4: return use.template operator()<Kernel::filter_4>();
+    case Kernel::filter_8: return use.template operator()<Kernel::filter_8>();
+    case Kernel::filter_32: return use.template operator()<Kernel::filter_32>();
+    case Kernel::chebyshev: return use.template operator()<Kernel::chebyshev>();
+    case Kernel::gather: return use.template operator()<Kernel::gather>();
+    case Kernel::scatter: return use.template operator()<Kernel::scatter>();
+  }
+}
+
+}  // namespace osculate::detail::device
