@@ -13,10 +13,16 @@ else()
 endif()
 set_target_properties(osculate_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+add_executable(osculate_gpu_benchmark gpu.cpp workloads.cpp)
+target_include_directories(osculate_gpu_benchmark PRIVATE .. ../src)
+target_link_libraries(osculate_gpu_benchmark PRIVATE osculate::cuda fmt::fmt)
+
 add_executable(osculate_roots_benchmark roots.cpp)
 target_link_libraries(osculate_roots_benchmark PRIVATE osculate fmt::fmt)
 
 if(OSCULATE_BUILD_TESTS)
   # It fails if sampling finds a collision that osculate did not report. Its timings are not judged.
   add_test(NAME benchmark.misses_nothing COMMAND osculate_benchmark 300)
+  # It fails if the device's stages settle less than 99.9% of a regime, or disagree with the CPU.
+  add_test(NAME benchmark.device_stages_settle COMMAND osculate_gpu_benchmark --host)
 endif()

@@ -2,6 +2,7 @@
 
 #include "command.hpp"
 #include "peer.hpp"
+#include "timing.hpp"
 #include "witness.hpp"
 #include "workloads.hpp"
 
@@ -11,7 +12,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <chrono>
 #include <iostream>
 #include <limits>
 
@@ -19,27 +19,6 @@ namespace osculate::benchmark {
 namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
-constexpr int rounds = 15;
-
-/// The median time of each contender, in nanoseconds a query. They take turns, so that all meet the same
-/// noise.
-std::vector<double> time_in_turns(const std::vector<std::function<void()>>& contenders, std::size_t queries) {
-  std::vector<std::vector<double>> samples(contenders.size());
-  for (int round = 0; round < rounds; ++round) {
-    for (std::size_t i = 0; i < contenders.size(); ++i) {
-      const auto start = std::chrono::steady_clock::now();
-      contenders[i]();
-      const std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - start;
-      samples[i].push_back(took.count() / static_cast<double>(queries));
-    }
-  }
-  std::vector<double> medians;
-  for (std::vector<double>& times : samples) {
-    std::ranges::sort(times);
-    medians.push_back(times[rounds / 2]);
-  }
-  return medians;
-}
 
 /// Collisions that the judge saw, and those that a side let happen before it stopped.
 struct Tally {

@@ -78,11 +78,13 @@ class Generator {
     if (regime_.shapes == Shapes::round)
       return bits_() % 2 == 0 ? Shape::circle({}, half.x)
                               : Shape::segment({-half.x, 0}, {half.x, 0}, 0.1 + half.y / 3);
-    std::vector<Vec2> vertices(3 + bits_() % 6);
+    const bool stars = regime_.shapes == Shapes::stars;
+    std::vector<Vec2> vertices(stars ? 10 + 2 * (bits_() % 4) : 3 + bits_() % 6);
     const auto count = static_cast<double>(vertices.size());
     double k = 0;
     for (Vec2& vertex : vertices) {
-      const Vec2 on_circle = polar(1, 2 * pi * (k++ + within(0.3)) / count);
+      const double radius = stars && std::fmod(k, 2) == 1 ? 0.5 : 1;
+      const Vec2 on_circle = polar(radius, 2 * pi * (k++ + within(0.3)) / count);
       vertex = {half.x * on_circle.x, half.y * on_circle.y};
     }
     return Shape::polygon(std::move(vertices));

@@ -14,6 +14,7 @@ enum class Shapes : std::uint8_t {
   polygons,  ///< Of 3 to 8 vertices on an ellipse.
   boxes,
   round,  ///< Circles and capsules.
+  stars,  ///< Concave, with 5 to 8 points.
 };
 
 /// Pairs of convex shapes about a unit across, that start apart, with one aimed near the other.
@@ -33,6 +34,8 @@ inline constexpr std::array<Regime, 6> regimes{{
     {"flight", Shapes::polygons, 6, 6, 10},
     {"round", Shapes::round, 0.5, 4, 0},
 }};
+
+inline constexpr Regime concave_regime{"concave", Shapes::stars, 0.5, 4, 0};
 
 /// Bodies that stay in contact, or very near it.
 enum class Lasting : std::uint8_t {

@@ -13,6 +13,13 @@ else()
   add_test(NAME example.character_controller COMMAND example_character_controller 100000)
 endif()
 
+if(OSCULATE_HAS_CUDA)
+  add_executable(example_resident resident.cpp)
+  target_link_libraries(example_resident PRIVATE osculate::cuda CUDA::cudart_static)
+  add_test(NAME example.resident COMMAND example_resident)
+  set_tests_properties(example.resident PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
 find_package(rapidcheck REQUIRED)
 add_executable(example_engine_property engine_property.cpp)
 target_link_libraries(example_engine_property PRIVATE osculate::testing rapidcheck)

@@ -20,11 +20,15 @@ class FirstTouch {
   OSCULATE_PORTABLE bool starts_apart() {
     const double start = column_[row::start];
     const Slab slab(column_, start, start);
-    return walk(Tree::solid, start, [&](Pair& pair, const Convex& a, const Convex& b, bool leaves) {
-      if (leaves && !allowance_.spend(a.count + b.count)) return Next::stop;
-      if (are_apart(slab, face_off(a, b, separation_), pair.from)) return Next::skip;
-      return leaves ? Next::stop : Next::descend;
-    });
+    limit_ = out_of_reach;
+    return walk(
+        Tree::solid, start,
+        [&](const Convex& a, const Convex& b, double t) {
+          return allowance_.spend(a.count + b.count) && are_apart(slab, face_off(a, b, separation_), t)
+                     ? limit_
+                     : t;
+        },
+        [](const Pair&, const Convex&, const Convex&) { return false; });
   }
 
   /// Searches on from a time at which the bodies are apart.
@@ -56,8 +60,6 @@ class FirstTouch {
   OSCULATE_PORTABLE double rounding() const { return shape(1 - gap_.owner).piece_of(vertex_).radius; }
 
  private:
-  enum class Next : std::uint8_t { skip, descend, stop };
-
   /// A node of each body. They are apart up to `from`.
   struct Pair {
     std::uint32_t a;
@@ -70,33 +72,46 @@ class FirstTouch {
 
   OSCULATE_PORTABLE const PlacedShape& shape(int body) const { return body == 0 ? a_ : b_; }
 
-  /// Goes through the pairs of nodes as `visit` says. False if it stopped, or the allowance ran out.
-  template <class Visit>
-  OSCULATE_PORTABLE bool walk(Tree tree, double from, Visit visit) {
+  /// Goes through the pairs of nodes that may touch before the limit. `clear_until` gives a time up to which
+  /// two sets stay apart, and `visit` is called for two leaves. False if that returned false, or the
+  /// allowance ran out.
+  template <class Clear, class Visit>
+  OSCULATE_PORTABLE bool walk(Tree tree, double from, Clear clear_until, Visit visit) {
     for (std::uint32_t i = 0; i < a_.root_count(tree); ++i) {
       for (std::uint32_t j = 0; j < b_.root_count(tree); ++j) {
-        if (!walk_below(tree, {a_.root(tree, i), b_.root(tree, j), from}, visit)) return false;
+        if (!walk_below(tree, {a_.root(tree, i), b_.root(tree, j), from}, clear_until, visit)) return false;
       }
     }
     return true;
   }
 
-  template <class Visit>
-  OSCULATE_PORTABLE bool walk_below(Tree tree, Pair roots, Visit visit) {
+  /// Of two children, the one that may touch sooner goes first, so that the limit falls early.
+  template <class Clear, class Visit>
+  OSCULATE_PORTABLE bool walk_below(Tree tree, Pair roots, Clear clear_until, Visit visit) {
+    const auto advanced = [&](std::uint32_t a, std::uint32_t b, double from) {
+      return Pair{a, b, clear_until(a_.bound(tree, a), b_.bound(tree, b), from)};
+    };
     Pair stack[most_pairs];  // NOLINT(modernize-avoid-c-arrays): std::array's members are host functions
-    stack[0] = roots;
+    stack[0] = advanced(roots.a, roots.b, roots.from);
     for (int size = 1; size > 0;) {
       if (size == most_pairs || !allowance_.spend(1)) return false;
-      Pair pair = stack[--size];
+      const Pair pair = stack[--size];
+      if (pair.from >= limit_) continue;
       const Convex a = a_.bound(tree, pair.a);
       const Convex b = b_.bound(tree, pair.b);
-      const Next next = visit(pair, a, b, a_.is_leaf(pair.a) && b_.is_leaf(pair.b));
-      if (next == Next::stop) return false;
-      if (next == Next::skip) continue;
+      if (a_.is_leaf(pair.a) && b_.is_leaf(pair.b)) {
+        if (!visit(pair, a, b)) return false;
+        continue;
+      }
       const bool split_a = b_.is_leaf(pair.b) || (!a_.is_leaf(pair.a) && extent(a) > extent(b));
-      for (std::uint32_t child = 0; child < 2; ++child)
-        stack[size++] = split_a ? Pair{a_.item(pair.a) + child, pair.b, pair.from}
-                                : Pair{pair.a, b_.item(pair.b) + child, pair.from};
+      const auto child = [&](std::uint32_t k) {
+        return advanced(split_a ? a_.item(pair.a) + k : pair.a, split_a ? pair.b : b_.item(pair.b) + k,
+                        pair.from);
+      };
+      const Pair one = child(0);
+      const Pair other = child(1);
+      stack[size++] = one.from < other.from ? other : one;
+      stack[size++] = one.from < other.from ? one : other;
     }
     return true;
   }
@@ -106,13 +121,15 @@ class FirstTouch {
   }
 
   OSCULATE_PORTABLE bool search_slab(const Slab& slab, double from) {
-    return walk(Tree::outline, from, [&](Pair& pair, const Convex& a, const Convex& b, bool leaves) {
-      pair.from = apart_until(slab, face_off(a, b, separation_), pair.from, limit_);
-      if (pair.from >= limit_) return Next::skip;
-      if (!leaves) return Next::descend;
-      try_faces(slab, pair, a, b);
-      return Next::skip;
-    });
+    return walk(
+        Tree::outline, from,
+        [&](const Convex& a, const Convex& b, double t) {
+          return apart_until(slab, face_off(a, b, separation_), t, limit_);
+        },
+        [&](const Pair& pair, const Convex& a, const Convex& b) {
+          try_faces(slab, pair, a, b);
+          return true;
+        });
   }
 
   /// Each vertex starts one face of the outline, so a pair of faces has one vertex of each to try.

@@ -25,13 +25,18 @@ Shape changed(const Shape& shape, Change change) {
   return Shape(std::move(parts));
 }
 
+Impact in_batch(const Query& query, Backend backend) {
+  Impact impact;
+  time_of_impact({&query, 1}, {&impact, 1}, {.backend = backend});
+  return impact;
+}
+
 TEST(Queries, MethodsAndBackEndsAgree) {
   EXPECT_TRUE(rc::check([] {
     const Query query = draw_query();
     const Impact spectral = time_of_impact(query, Method::spectral);
-    Impact lanes;
-    time_of_impact({&query, 1}, {&lanes, 1}, {.backend = Backend::simd});
-    for (const Impact& other : {time_of_impact(query), lanes}) {
+    for (const Impact& other :
+         {time_of_impact(query), in_batch(query, Backend::simd), in_batch(query, Backend::cuda_host)}) {
       assert_same(other, spectral);
       RC_ASSERT(other.features == spectral.features);
     }
@@ -47,9 +52,8 @@ TEST(Queries, MethodsAgreeOnThePoint) {
 }
 
 /// The shortcuts past the search name the same features at the same places.
-void assert_same_contacts(const Query& query) {
+void assert_same_contacts(const Query& query, const Impact& fast) {
   RC_LOG() << to_json(query) << '\n';
-  const Impact fast = time_of_impact(query);
   const Impact slow = time_of_impact(query, Method::spectral);
   assert_same(fast, slow);
   const auto near = [](Vec2 x, Vec2 y) { return dot(x - y, x - y) < 1e-13; };
@@ -58,6 +62,24 @@ void assert_same_contacts(const Query& query) {
     RC_ASSERT(fast.contacts[i].a == slow.contacts[i].a && fast.contacts[i].b == slow.contacts[i].b);
     RC_ASSERT(near(fast.contacts[i].point, slow.contacts[i].point));
   }
+}
+
+TEST(Queries, TheChebyshevPassAnswersAsTheSearchDoes) {
+  EXPECT_TRUE(rc::check([] {
+    Query query = draw_unit_query();
+    // With a second part, a shape has no hull for the filter.
+    std::vector<Part> parts(query.b.shape.parts().begin(), query.b.shape.parts().end());
+    parts.push_back({draw_grid_points(1, 2)});
+    query.b.shape = Shape(std::move(parts));
+    const Impact impact = in_batch(query, Backend::cuda_host);
+    assert_same_contacts(query, impact);
+    if (impact.status != Status::hit || impact.t_safe == query.settings.window.lo) return;
+    for (Motion* motion : {&query.a.motion, &query.b.motion}) {
+      const Pose pose = pose_at(*motion, impact.t_safe);
+      *motion = sweep(pose, pose, motion->centre);
+    }
+    RC_ASSERT(time_of_impact(query).status != Status::overlap);
+  }));
 }
 
 TEST(Queries, RoundedCornersAreAnsweredAsBySearch) {
@@ -70,7 +92,7 @@ TEST(Queries, RoundedCornersAreAnsweredAsBySearch) {
       part.radius = std::ldexp(1, -draw_int(0, 5));
       body->shape = Shape({part});
     }
-    assert_same_contacts(query);
+    assert_same_contacts(query, time_of_impact(query));
   }));
 }
 
@@ -104,7 +126,7 @@ TEST(Queries, SlidingIsAnsweredAsBySearch) {
       query.b.motion.centre = centre;
     }
     if (draw_int(0, 1) == 0) std::swap(query.a, query.b);
-    assert_same_contacts(query);
+    assert_same_contacts(query, time_of_impact(query));
   }));
 }
 

@@ -26,6 +26,13 @@ target_link_libraries(osculate_tests PRIVATE osculate::testing Boost::headers hw
 target_compile_options(osculate_tests PRIVATE -O0)
 gtest_discover_tests(osculate_tests DISCOVERY_TIMEOUT 60)
 
+# A program of its own, so that it can be taken to a machine with a device.
+add_executable(osculate_gpu_tests gpu/batch_test.cpp gpu/pipeline_test.cpp gpu/chebyshev_test.cpp ../benchmarks/workloads.cpp)
+target_include_directories(osculate_gpu_tests PRIVATE . .. ../src)
+target_link_libraries(osculate_gpu_tests PRIVATE osculate::testing osculate::cuda GTest::gtest_main)
+target_compile_options(osculate_gpu_tests PRIVATE -O0)
+gtest_discover_tests(osculate_gpu_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
 add_executable(allocation_test kernel/allocation_test.cpp)
 target_link_libraries(allocation_test PRIVATE osculate)
 target_compile_options(allocation_test PRIVATE -O0)

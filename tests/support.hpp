@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <ostream>
@@ -87,6 +88,48 @@ inline testing::AssertionResult is_hit(const Impact& impact, double t, std::stri
 inline testing::AssertionResult contains(std::string_view text, std::string_view words) {
   if (text.find(words) != std::string_view::npos) return testing::AssertionSuccess();
   return testing::AssertionFailure() << '"' << text << "\" does not say \"" << words << '"';
+}
+
+/// Hulls of every size that the filter takes and some that it does not, among refusals and degenerate cases.
+inline std::vector<Query> mixed_queries(int count) {
+  std::vector<Query> queries;
+  for (int i = 0; i < count; ++i) {
+    const Shape shape = i % 11 == 0   ? Shape::circle({0.2, 0}, 0.7)
+                        : i % 29 == 0 ? saw(2)
+                                      : regular(3 + i % (i % 3 == 0 ? 35 : 6), 1);
+    const Motion motion{.position = {3.1, 0.01 * (i % 300)},
+                        .velocity = {-3, 0},
+                        .angle = 0.37 * i,
+                        .angular_velocity = i % 7 - 3.0,
+                        .centre = {i % 5 == 0 ? 0.1 : 0, 0}};
+    queries.push_back({{regular(3 + i % 8, 1)}, {shape, motion}});
+    if (i % 6 == 1) queries.back().settings.separation = 0.25;
+    if (i % 41 == 7) queries.back().settings.window = {1, 0};
+    if (i % 43 == 7) queries.back() = {ground(), square({.position = {0, 1}})};
+  }
+  return queries;
+}
+
+/// Two back ends say the same.
+inline testing::AssertionResult agree(const Impact& got, const Impact& want) {
+  const bool one = got.contacts.size() == 1 && want.contacts.size() == 1;
+  // Where sharp corners meet, more than one normal is right.
+  const bool sharp = got.stage == Stage::precise && got.features == Features::vertex_vertex;
+  const double within = 1e-7 * std::max({1.0, std::abs(want.point.x), std::abs(want.point.y)});
+  if (got.status == want.status && labels(got) == labels(want) && got.message == want.message &&
+      got.t.lo <= want.t.hi && want.t.lo <= got.t.hi && got.t_safe <= std::max(want.t.hi, want.t_safe) &&
+      near(got.point, want.point, within) && (sharp || near(got.normal, want.normal, 1e-7)) &&
+      got.contacts.size() == want.contacts.size() &&
+      (!one || (got.contacts[0].a == want.contacts[0].a && got.contacts[0].b == want.contacts[0].b))) {
+    return testing::AssertionSuccess();
+  }
+  testing::AssertionResult failure = testing::AssertionFailure();
+  for (const Impact* impact : {&got, &want}) {
+    failure << '\n'
+            << name(impact->status) << ' ' << labels(*impact) << " at " << impact->t << ", point "
+            << impact->point << ", normal " << impact->normal << ' ' << impact->message;
+  }
+  return failure;
 }
 
 }  // namespace test

@@ -7,26 +7,6 @@
 namespace osculate::test {
 namespace {
 
-/// Hulls of every size that the filter takes and some that it does not, among refusals and degenerate cases.
-std::vector<Query> mixed_queries(int count) {
-  std::vector<Query> queries;
-  for (int i = 0; i < count; ++i) {
-    const Shape shape = i % 11 == 0   ? Shape::circle({0.2, 0}, 0.7)
-                        : i % 29 == 0 ? saw(2)
-                                      : regular(3 + i % (i % 3 == 0 ? 35 : 6), 1);
-    const Motion motion{.position = {3.1, 0.01 * (i % 300)},
-                        .velocity = {-3, 0},
-                        .angle = 0.37 * i,
-                        .angular_velocity = i % 7 - 3.0,
-                        .centre = {i % 5 == 0 ? 0.1 : 0, 0}};
-    queries.push_back({{regular(3 + i % 8, 1)}, {shape, motion}});
-    if (i % 6 == 1) queries.back().settings.separation = 0.25;
-    if (i % 41 == 7) queries.back().settings.window = {1, 0};
-    if (i % 43 == 7) queries.back() = {ground(), square({.position = {0, 1}})};
-  }
-  return queries;
-}
-
 std::vector<Impact> run(const std::vector<Query>& queries, const BatchOptions& options) {
   std::vector<Impact> results(queries.size());
   const BatchStats stats = time_of_impact(queries, results, options);
@@ -35,13 +15,7 @@ std::vector<Impact> run(const std::vector<Query>& queries, const BatchOptions& o
 }
 
 void expect_agreement(const std::vector<Impact>& got, const std::vector<Impact>& want) {
-  for (std::size_t i = 0; i < want.size(); ++i) {
-    ASSERT_EQ(got[i].status, want[i].status) << i;
-    EXPECT_EQ(labels(got[i]), labels(want[i])) << i;
-    EXPECT_TRUE(got[i].t.lo <= want[i].t.hi && want[i].t.lo <= got[i].t.hi) << i;
-    EXPECT_TRUE(near(got[i].point, want[i].point, 1e-7) && near(got[i].normal, want[i].normal, 1e-7)) << i;
-    EXPECT_TRUE(got[i].message == want[i].message && got[i].contacts.size() == want[i].contacts.size()) << i;
-  }
+  for (std::size_t i = 0; i < want.size(); ++i) ASSERT_TRUE(agree(got[i], want[i])) << i;
 }
 
 TEST(Batch, EveryInstructionSetAgreesWithTheSpectralMethod) {

@@ -87,7 +87,17 @@ class Toi(unittest.TestCase):
         _, _, err = run("toi", "-", "--stats", "--method", "spectral", text=lines(DROP, "bad"))
         stats = json.loads(err)
         self.assertGreater(stats.pop("solve_seconds"), 0)
-        self.assertEqual(stats, {"queries": 2, "filter": 0, "spectral": 1, "precise": 0, "errors": 1})
+        self.assertEqual(stats, {"queries": 2, "filter": 0, "spectral": 1, "precise": 0, "errors": 1, "device": 0})
+
+    def test_the_gpu_back_ends(self):
+        text = lines(DROP, DROP | {"window": [0.5, 1]})
+        for backend in ("cuda-host", "cuda"):
+            status, out, err = run("toi", "-", "--json", "--stats", "--backend", backend, text=text)
+            if backend == "cuda" and status == 2:
+                self.assertRegex(err, r"cuda cannot run: \w+")
+                continue
+            self.assertEqual([json.loads(line)["status"] for line in out.splitlines()], ["hit", "overlap"])
+            self.assertEqual(json.loads(err)["device"], 1)
 
     def test_the_table_keeps_escapes_out_of_the_terminal(self):
         _, out, _ = run("toi", "-", text=lines(DROP | {"id": "\x1b[2J"}))
@@ -100,7 +110,7 @@ class Toi(unittest.TestCase):
             ["--first", "x"],
             ["--tolerance", "-1"],
             ["--tolerance", "nan"],
-            ["--backend", "cuda"],
+            ["--backend", "opencl"],
             ["--x"],
         ):
             self.assertEqual(run("toi", "-", *arguments)[0], 2, arguments)

@@ -1,0 +1,81 @@
+// Times the GPU pipeline beside all of the CPU's cores, on the same queries.
+
+#include "resident.hpp"
+#include "timing.hpp"
+#include "workloads.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+namespace osculate::benchmark {
+namespace {
+
+/// False if the device settles too few of the queries, or answers one differently.
+bool time_regime(const Regime& regime, Backend backend, std::size_t count, int rounds) {
+  // Motions are read anew for every query. A simulator's shapes are fewer, and these fit a device's cache.
+  const std::vector<Query> distinct = generate(regime, std::min<std::size_t>(count, 50'000));
+  std::vector<Query> queries(count);
+  for (std::size_t i = 0; i < count; ++i) queries[i] = distinct[i % distinct.size()];
+  Resident resident(backend);
+  const gpu::Queries arrays = resident.upload(queries, distinct.size());
+  const gpu::Results results = resident.results(count);
+  std::vector<Impact> on_cpu(count);
+  std::vector<Impact> copied(count);
+  BatchStats stats;
+
+  const std::vector<double> ns =
+      time_in_turns({[&] { time_of_impact(queries, on_cpu, {.backend = Backend::simd}); },
+                     [&] { stats = time_of_impact(queries, copied, {.backend = backend}); },
+                     [&] {
+                       resident.pipeline().enqueue(arrays, results, resident.stream());
+                       resident.wait();
+                     }},
+                    count, rounds);
+
+  const std::vector<gpu::Outcome> outcomes = resident.download(results.outcome, count);
+  std::size_t differ = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool same =
+        copied[i].status == on_cpu[i].status && copied[i].t.lo <= on_cpu[i].t.hi &&
+        on_cpu[i].t.lo <= copied[i].t.hi &&
+        (outcomes[i] == gpu::Outcome::undecided || static_cast<Status>(outcomes[i]) == on_cpu[i].status);
+    differ += same ? 0 : 1;
+  }
+  const double settled = static_cast<double>(stats.device) / static_cast<double>(count);
+  fmt::print("| `{}` | {:.3f}% | {} | {:.3g} | {:.3g} ({:.3g}×) | {:.3g} ({:.3g}×) |\n", regime.name,
+             100 * settled, differ, 1e3 / ns[0], 1e3 / ns[1], ns[0] / ns[1], 1e3 / ns[2], ns[0] / ns[2]);
+  std::fflush(stdout);
+  return settled >= 0.999 && differ == 0;
+}
+
+int run(std::span<char*> arguments) {
+  const bool on_host = arguments.size() == 2 && std::string_view(arguments[1]) == "--host";
+  if (arguments.size() > 1 && !on_host) {
+    std::cerr << "usage: osculate_gpu_benchmark [--host]\n";
+    return 2;
+  }
+  const Backend backend = on_host ? Backend::cuda_host : Backend::cuda;
+  const std::size_t count = on_host ? 20'000 : 4'000'000;
+  const int rounds = on_host ? 1 : 7;
+  fmt::print("Millions of queries a second{}.\n\n",
+             on_host ? ", with the host executor in the place of a device" : "");
+  fmt::print(
+      "| regime | settled by the device | differ | CPU | from the host's memory | resident "
+      "|\n|---|---|---|---|---|---|\n");
+  bool right = true;
+  for (const Regime& regime : regimes) right = time_regime(regime, backend, count, rounds) && right;
+  return time_regime(concave_regime, backend, count / 10, rounds) && right ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace osculate::benchmark
+
+int main(int argc, char** argv) {
+  try {
+    return osculate::benchmark::run({argv, static_cast<std::size_t>(argc)});
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "gpu/executor.hpp"
+
+#include <osculate/batch.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+namespace osculate::benchmark {
+
+/// Arrays on a device, as a simulator would have them, for the back end `cuda` or `cuda_host`.
+class Resident {
+ public:
+  explicit Resident(Backend backend)
+      : executor_(backend == Backend::cuda
+                      ? detail::device::cuda_layer().open(detail::device::cuda_layer().current_device())
+                      : detail::device::open_host()),
+        pipeline_(backend == Backend::cuda ? gpu::Pipeline::Executor::cuda : gpu::Pipeline::Executor::host) {}
+
+  [[nodiscard]] gpu::Pipeline& pipeline() { return pipeline_; }
+  [[nodiscard]] CUstream_st* stream() const { return stream_.get(); }
+  void wait() { executor_->wait(stream()); }
+
+  template <class Value>
+  Value* upload(const std::vector<Value>& values) {
+    auto* array = allocate<Value>(values.size());
+    executor_->copy(array, values.data(), values.size() * sizeof(Value), stream());
+    wait();
+    return array;
+  }
+
+  template <class Value>
+  std::vector<Value> download(const Value* array, std::size_t count) {
+    std::vector<Value> values(count);
+    executor_->copy(values.data(), array, count * sizeof(Value), stream());
+    wait();
+    return values;
+  }
+
+  /// With the first one's settings. The shapes repeat after `period` queries, and are added once.
+  gpu::Queries upload(std::span<const Query> queries, std::size_t period) {
+    return {queries.size(), upload(queries, &Query::a, period), upload(queries, &Query::b, period),
+            queries[0].settings};
+  }
+
+  gpu::Results results(std::size_t count) {
+    return {allocate<gpu::Outcome>(count), allocate<double>(count), allocate<Interval>(count),
+            allocate<Vec2>(count), allocate<Vec2>(count)};
+  }
+
+ private:
+  template <class Value>
+  Value* allocate(std::size_t count) {
+    return reinterpret_cast<Value*>(
+        blocks_.emplace_back(*executor_, detail::device::Memory::device, count * sizeof(Value)).data());
+  }
+
+  gpu::Bodies upload(std::span<const Query> queries, Body Query::*body, std::size_t period) {
+    std::vector<Shape> shapes;
+    for (const Query& query : queries.first(period)) shapes.push_back((query.*body).shape);
+    const std::uint32_t first = pipeline_.add(shapes);
+    std::vector<std::uint32_t> numbers(queries.size());
+    for (std::size_t i = 0; i < numbers.size(); ++i)
+      numbers[i] = first + static_cast<std::uint32_t>(i % period);
+    const auto array = [&]<class Value>(Value Motion::*member) {
+      std::vector<Value> values(queries.size());
+      std::ranges::transform(queries, values.begin(),
+                             [&](const Query& query) { return (query.*body).motion.*member; });
+      return upload(values);
+    };
+    return {upload(numbers),          array(&Motion::position),
+            array(&Motion::velocity), array(&Motion::acceleration),
+            array(&Motion::angle),    array(&Motion::angular_velocity),
+            array(&Motion::centre)};
+  }
+
+  std::unique_ptr<detail::device::Executor> executor_;
+  gpu::Pipeline pipeline_;
+  std::vector<detail::device::Block> blocks_;
+  detail::device::OwnStream stream_{*executor_};
+};
+
+}  // namespace osculate::benchmark
