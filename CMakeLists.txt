@@ -7,6 +7,7 @@ option(OSCULATE_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVE
 option(OSCULATE_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(OSCULATE_INSTALL "Give cmake --install its rules" ${PROJECT_IS_TOP_LEVEL})
 option(OSCULATE_CUDA "Build the CUDA layer, if nvcc is found" ${PROJECT_IS_TOP_LEVEL})
+option(OSCULATE_HDF5 "Let the command read FCLIB files, if HDF5 is found" ON)
 option(OSCULATE_WERROR "Treat warnings as errors" OFF)
 option(OSCULATE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 

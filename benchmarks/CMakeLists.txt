@@ -26,3 +26,12 @@ if(OSCULATE_BUILD_TESTS)
   # It fails if the device's stages settle less than 99.9% of a regime, or disagree with the CPU.
   add_test(NAME benchmark.device_stages_settle COMMAND osculate_gpu_benchmark --host)
 endif()
+
+find_library(OSCULATE_SICONOS siconos_numerics)
+find_path(OSCULATE_SICONOS_HEADERS SiconosConfig.h PATH_SUFFIXES siconos)
+if(OSCULATE_SICONOS AND OSCULATE_SICONOS_HEADERS)
+  add_executable(osculate_solver_benchmark solver.cpp)
+  target_include_directories(osculate_solver_benchmark SYSTEM PRIVATE ${OSCULATE_SICONOS_HEADERS}
+                             ${OSCULATE_SICONOS_HEADERS}/numerics)
+  target_link_libraries(osculate_solver_benchmark PRIVATE osculate_io ${OSCULATE_SICONOS})
+endif()

@@ -14,10 +14,11 @@ namespace osculate::benchmark {
 class Resident {
  public:
   explicit Resident(Backend backend)
-      : executor_(backend == Backend::cuda
-                      ? detail::device::cuda_layer().open(detail::device::cuda_layer().current_device())
-                      : detail::device::open_host()),
-        pipeline_(backend == Backend::cuda ? gpu::Pipeline::Executor::cuda : gpu::Pipeline::Executor::host) {}
+      : executor_(detail::device::open(executor_of(backend))), pipeline_(executor_of(backend)) {}
+
+  static gpu::Pipeline::Executor executor_of(Backend backend) {
+    return backend == Backend::cuda ? gpu::Pipeline::Executor::cuda : gpu::Pipeline::Executor::host;
+  }
 
   [[nodiscard]] gpu::Pipeline& pipeline() { return pipeline_; }
   [[nodiscard]] CUstream_st* stream() const { return stream_.get(); }

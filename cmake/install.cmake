@@ -2,12 +2,9 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/osculate)
-install(TARGETS osculate osculate_testing EXPORT osculate INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS osculate osculate_solver osculate_testing EXPORT osculate INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 # Apart, so that a program which does not use the device needs no CUDA toolkit.
 install(TARGETS osculate_cuda EXPORT osculate-cuda)
-if(OSCULATE_HAS_CUDA)
-  install(TARGETS osculate_cuda_layer EXPORT osculate-cuda)
-endif()
 install(EXPORT osculate-cuda NAMESPACE osculate:: FILE osculate-cuda-targets.cmake DESTINATION ${package_folder})
 install(DIRECTORY include/osculate TYPE INCLUDE)
 install(EXPORT osculate NAMESPACE osculate:: FILE osculate-targets.cmake DESTINATION ${package_folder})

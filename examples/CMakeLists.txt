@@ -13,6 +13,10 @@ else()
   add_test(NAME example.character_controller COMMAND example_character_controller 100000)
 endif()
 
+add_executable(example_table table.cpp)
+target_link_libraries(example_table PRIVATE osculate::solver)
+add_test(NAME example.table COMMAND example_table)
+
 if(OSCULATE_HAS_CUDA)
   add_executable(example_resident resident.cpp)
   target_link_libraries(example_resident PRIVATE osculate::cuda CUDA::cudart_static)

@@ -59,7 +59,7 @@ OSCULATE_PORTABLE void gather(const Job& job, std::uint32_t k) {
   const std::uint32_t i = job.list[k];
   const LoadedBody a = load_body(job.a, i);
   const LoadedBody b = load_body(job.b, i);
-  job.questions[k] = {i, a.shape, b.shape, a.motion, b.motion, job.results.t_safe[i]};
+  job.questions[k] = {i, a.shape, b.shape, a.motion, b.motion};
 }
 
 OSCULATE_PORTABLE void scatter(const Job& job, std::uint32_t k) {

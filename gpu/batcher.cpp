@@ -1,7 +1,7 @@
 #include "gpu/batcher.hpp"
 
 #include "batch/stats.hpp"
-#include "gpu/leftover.hpp"
+
 #include "numeric/environment.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
@@ -141,6 +141,11 @@ class Idle {
     return entry;
   }
 
+  void clear() {
+    const std::scoped_lock lock(mutex_);
+    entries_.clear();
+  }
+
   /// A device keeps one.
   void put(Entry entry) {
     const std::scoped_lock lock(mutex_);
@@ -167,3 +172,5 @@ BatchStats solve_on_device(std::span<const Query> queries, std::span<Impact> res
 }
 
 }  // namespace osculate::detail::device
+
+void osculate::gpu::release_batch_memory() { detail::device::Idle::all().clear(); }

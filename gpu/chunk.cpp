@@ -1,7 +1,8 @@
 #include "gpu/chunk.hpp"
 
 #include "batch/stats.hpp"
-#include "gpu/leftover.hpp"
+#include "contact/filtered.hpp"
+#include "contact/toi.hpp"
 #include "numeric/environment.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
@@ -152,7 +153,8 @@ BatchStats Chunk::finish() {
       if (read_result(here, i, queries[i], results_[i])) {
         ++stats.device;
       } else {
-        results_[i] = solve_leftover(queries[i], here.results.t_safe[i]);
+        // From the start, so that the answer is the CPU's own, whatever limit it meets.
+        results_[i] = solve(queries[i].a, queries[i].b, queries[i].settings, Method::automatic);
       }
       tally(results_[i], stats);
     }

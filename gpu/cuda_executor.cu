@@ -94,6 +94,9 @@ class CudaExecutor final : public Executor {
     std::uint64_t all = UINT64_MAX;
     run("cudaMemPoolSetAttribute",
         [&] { return cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &all); });
+    // A kernel's first launch loads it and may grow the device's stacks, and both can wait for other work.
+    for (int k = 0; k <= static_cast<int>(Kernel::rebound); ++k) launch(static_cast<Kernel>(k), {}, nullptr);
+    wait(nullptr);
   }
 
   std::size_t free_memory() override {
@@ -189,6 +192,9 @@ class CudaExecutor final : public Executor {
   }
 
   void run_select(const Selection& selection, std::size_t& bytes, Stream stream) const {
+    // CUB reports the thread's last error as its own. One that has broken the device is reported all the
+    // same.
+    cudaGetLastError();
     run("cub::DeviceSelect::If", [&] {
       return cub::DeviceSelect::If(selection.scratch, bytes, thrust::counting_iterator<std::uint32_t>(0),
                                    selection.list, selection.listed, static_cast<int>(selection.count),
@@ -210,14 +216,18 @@ int current_device() {
   check(cudaGetDeviceCount(&devices), "cudaGetDeviceCount");
   int device = 0;
   check(cudaGetDevice(&device), "cudaGetDevice");
+  int has_pools = 0;
+  check(cudaDeviceGetAttribute(&has_pools, cudaDevAttrMemoryPoolsSupported, device),
+        "cudaDeviceGetAttribute");
+  if (has_pools == 0) throw Error("the device has no stream-ordered memory pools");
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, run_grid<Kernel::gather>), "loading the kernels for this device");
   return device;
 }
 
-std::unique_ptr<Executor> open(int device) { return std::make_unique<CudaExecutor>(device); }
+std::unique_ptr<Executor> open_device(int device) { return std::make_unique<CudaExecutor>(device); }
 
-constexpr CudaLayer layer{current_device, open};
+constexpr CudaLayer layer{current_device, open_device};
 
 }  // namespace
 }  // namespace osculate::detail::device

@@ -12,4 +12,9 @@ const CudaLayer& cuda_layer() {
   return *linked_cuda_layer;
 }
 
+std::unique_ptr<Executor> open(gpu::Pipeline::Executor kind) {
+  return kind == gpu::Pipeline::Executor::host ? open_host()
+                                               : cuda_layer().open(cuda_layer().current_device());
+}
+
 }  // namespace osculate::detail::device

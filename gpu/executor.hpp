@@ -69,6 +69,9 @@ extern const CudaLayer* linked_cuda_layer;
 /// @throws Error if it is not linked.
 [[nodiscard]] const CudaLayer& cuda_layer();
 
+/// For CUDA, on the calling thread's device.
+[[nodiscard]] std::unique_ptr<Executor> open(gpu::Pipeline::Executor kind);
+
 /// Memory that is released with this.
 class Block {
  public:

@@ -4,6 +4,7 @@
 
 #include "gpu/records.hpp"
 #include "kernel/task.hpp"
+#include "solver/manifold.hpp"
 
 #include <osculate/gpu.hpp>
 
@@ -25,6 +26,7 @@ enum class Kernel : std::uint8_t {
   chebyshev,
   gather,   ///< Collects undecided queries for the CPU,
   scatter,  ///< and hands out its answers.
+  rebound,  ///< Restitution, one manifold a thread.
 };
 
 /// What the host needs besides `gpu::Results` to name the features of a hit. The numbers are as in `Verdict`.
@@ -48,7 +50,6 @@ struct Question {
   std::uint32_t shape_b;
   Motion a;
   Motion b;
-  double clear_until;
 };
 
 /// and on its way back.
@@ -92,6 +93,10 @@ struct Job {
 
   Question* questions = nullptr;
   const Answer* answers = nullptr;
+
+  const solver::detail::Manifold* manifolds = nullptr;
+  solver::detail::Bounce* bounces = nullptr;
+  solver::detail::Six* velocities = nullptr;
 };
 
 }  // namespace osculate::detail::device

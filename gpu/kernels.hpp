@@ -25,6 +25,8 @@ OSCULATE_PORTABLE void run_thread(const Job& job, std::uint32_t thread, std::uin
       gather(job, k);
     } else if constexpr (kernel == Kernel::scatter) {
       scatter(job, k);
+    } else if constexpr (kernel == Kernel::rebound) {
+      solve_manifold(job.manifolds[k], job.bounces, job.velocities);
     } else if constexpr (kernel == Kernel::chebyshev) {
       chebyshev(job, job.list[k]);
     } else {
@@ -43,6 +45,7 @@ void with_kernel(Kernel kernel, Use use) {
     case Kernel::chebyshev: return use.template operator()<Kernel::chebyshev>();
     case Kernel::gather: return use.template operator()<Kernel::gather>();
     case Kernel::scatter: return use.template operator()<Kernel::scatter>();
+    case Kernel::rebound: return use.template operator()<Kernel::rebound>();
   }
 }
 

@@ -1,6 +1,6 @@
 // The entry point for queries that are on the device already.
 
-#include "gpu/leftover.hpp"
+#include "contact/filtered.hpp"
 #include "gpu/shape_table.hpp"
 #include "numeric/environment.hpp"
 
@@ -46,6 +46,10 @@ struct Pipeline::State {
     if (queries.count > INT32_MAX) throw Error("a call takes fewer than 2^31 queries");
     if (queries.count > 0 && (results.outcome == nullptr || results.t_safe == nullptr))
       throw Error("the results need arrays for outcome and t_safe");
+    for (const Bodies* bodies : {&queries.a, &queries.b}) {
+      if (queries.count > 0 && bodies->index != nullptr && bodies->size == 0)
+        throw Error("bodies with an index need their size");
+    }
     return {.count = static_cast<std::uint32_t>(queries.count),
             .a = queries.a,
             .b = queries.b,
@@ -66,13 +70,12 @@ struct Pipeline::State {
     executor->wait(stream);
 
     tbb::parallel_for(0U, job.count, [&](std::uint32_t k) {
-      const detail::DefaultEnvironment environment;
       const Question& question = questions[k];
       if (std::max(question.shape_a, question.shape_b) >= shapes.size())
         throw Error("the queries have changed since they were enqueued");
-      const Impact& impact = leftovers[k].impact = solve_leftover(
-          {{shapes[question.shape_a], question.a}, {shapes[question.shape_b], question.b}, settings},
-          question.clear_until);
+      // From the start, since the caller may have moved the bodies.
+      const Impact& impact = leftovers[k].impact = time_of_impact(
+          {{shapes[question.shape_a], question.a}, {shapes[question.shape_b], question.b}, settings});
       leftovers[k].index = question.index;
       answers[k] = {question.index, static_cast<Outcome>(impact.status),
                     impact.t_safe,  impact.t,
@@ -90,9 +93,7 @@ struct Pipeline::State {
   std::vector<Shape> shapes{};
 };
 
-Pipeline::Pipeline(Executor executor)
-    : state_(new State{executor == Executor::host ? open_host()
-                                                  : cuda_layer().open(cuda_layer().current_device())}) {}
+Pipeline::Pipeline(Executor executor) : state_(new State{open(executor)}) {}
 Pipeline::Pipeline(Pipeline&& other) noexcept = default;
 Pipeline& Pipeline::operator=(Pipeline&& other) noexcept = default;
 Pipeline::~Pipeline() = default;

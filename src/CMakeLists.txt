@@ -83,6 +83,7 @@ if(OSCULATE_LIBFUZZER)
   set_source_files_properties(roots/expression.cpp roots/parse.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
+add_subdirectory(solver)
 add_subdirectory(../gpu gpu)
 add_subdirectory(testing)
 

@@ -7,3 +7,8 @@ if(OSCULATE_BUILD_TESTS)
   # It fails if osculate gets a case wrong.
   add_test(NAME study.measures COMMAND osculate_study 2)
 endif()
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+add_executable(osculate_solver_study mass_ratio_scenes.cpp solvers.cpp)
+target_link_libraries(osculate_solver_study PRIVATE osculate::solver fmt::fmt Eigen3::Eigen)
+target_compile_options(osculate_solver_study PRIVATE -O0)

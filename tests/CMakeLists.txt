@@ -20,18 +20,27 @@ add_executable(osculate_tests
   contact/trace_test.cpp
   batch/batch_test.cpp
   testing/generate_test.cpp)
-target_include_directories(osculate_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(osculate_tests PRIVATE . .. ../src)
 target_link_libraries(osculate_tests PRIVATE osculate::testing Boost::headers hwy::hwy GTest::gtest_main)
 # Tests spend their time in the library, and compile three times as fast without optimisation.
 target_compile_options(osculate_tests PRIVATE -O0)
 gtest_discover_tests(osculate_tests DISCOVERY_TIMEOUT 60)
 
 # A program of its own, so that it can be taken to a machine with a device.
-add_executable(osculate_gpu_tests gpu/batch_test.cpp gpu/pipeline_test.cpp gpu/chebyshev_test.cpp ../benchmarks/workloads.cpp)
+add_executable(osculate_gpu_tests gpu/batch_test.cpp gpu/pipeline_test.cpp gpu/chebyshev_test.cpp
+               gpu/rebound_test.cpp ../benchmarks/workloads.cpp ../study/mass_ratio_scenes.cpp)
 target_include_directories(osculate_gpu_tests PRIVATE . .. ../src)
 target_link_libraries(osculate_gpu_tests PRIVATE osculate::testing osculate::cuda GTest::gtest_main)
 target_compile_options(osculate_gpu_tests PRIVATE -O0)
 gtest_discover_tests(osculate_gpu_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
+# It links nothing else of osculate, as a user of the solver need not.
+find_package(Eigen3 REQUIRED NO_MODULE)
+add_executable(osculate_solver_tests solver/methods_test.cpp solver/impulses_test.cpp ../study/mass_ratio_scenes.cpp)
+target_include_directories(osculate_solver_tests PRIVATE . .. ../src)
+target_link_libraries(osculate_solver_tests PRIVATE osculate::solver Eigen3::Eigen GTest::gtest_main)
+target_compile_options(osculate_solver_tests PRIVATE -O0)
+gtest_discover_tests(osculate_solver_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 add_executable(allocation_test kernel/allocation_test.cpp)
 target_link_libraries(allocation_test PRIVATE osculate)
@@ -41,11 +50,15 @@ add_test(NAME Filter.AllocatesNothing COMMAND allocation_test)
 if(OSCULATE_BUILD_CLI)
   target_sources(osculate_tests PRIVATE io/input_test.cpp fuzz/verdict_test.cpp)
   target_link_libraries(osculate_tests PRIVATE osculate_fuzz)
+  if(TARGET PkgConfig::HDF5)
+    target_sources(osculate_tests PRIVATE io/fclib_test.cpp)
+    target_link_libraries(osculate_tests PRIVATE PkgConfig::HDF5)
+  endif()
   add_subdirectory(parsers)
 
   find_package(Python3 COMPONENTS Interpreter)
   if(Python3_FOUND)
-    foreach(script cli fuzz)
+    foreach(script cli fuzz solve)
       add_test(NAME ${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${script}_test.py)
       set_tests_properties(${script} PROPERTIES ENVIRONMENT OSCULATE=$<TARGET_FILE:osculate_cli>)
     endforeach()

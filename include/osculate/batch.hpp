@@ -8,7 +8,8 @@
 
 namespace osculate {
 
-/// Where the filter runs. All back ends agree on every status and label.
+/// Where the filter runs. All back ends agree on every status and label, but that one may answer a query
+/// which another refuses for its precision or work. `Method::spectral` runs on the CPU whatever this says.
 enum class Backend : std::uint8_t {
   automatic,  ///< The fastest that this machine has.
   scalar,     ///< One query at a time, in portable code.
@@ -24,8 +25,9 @@ struct BatchOptions {
   Backend backend = Backend::automatic;
   /// At most this many threads; 0 for one a core. Results do not depend on it.
   unsigned threads = 0;
-  /// The bytes that a device may hold for batches, from 1 MiB; 0 for 1 GiB, or half of what is free if that
-  /// is less. Larger batches run in chunks. Shapes stay there between calls, until the room is needed.
+  /// The bytes of a device that this call may use for its arrays, from 1 MiB; 0 for 1 GiB, or half of what is
+  /// free if that is less. Larger batches run in chunks. Shapes stay there between calls, until the room is
+  /// needed.
   std::size_t device_memory = 0;
 };
 

@@ -21,6 +21,10 @@ namespace osculate::gpu {
 /// Nothing if the calling thread's CUDA device can be used. Otherwise why not.
 [[nodiscard]] std::optional<std::string> why_unavailable();
 
+/// Frees what the batch call keeps on devices between calls. Call it before `cudaDeviceReset`, and destroy
+/// every `Pipeline` too. A batch that is running keeps its own.
+void release_batch_memory();
+
 /// One body of each query, as arrays in the device's memory with an entry for each body. Their meanings are
 /// as in `Motion`. A null array counts as zeros.
 struct Bodies {
@@ -56,7 +60,7 @@ enum class Outcome : std::uint8_t {
 struct Results {
   Outcome* outcome = nullptr;
   double* t_safe = nullptr;
-  /// These may be null. They are written for hits, and `normal` for overlaps too.
+  /// These may be null. They have a meaning for hits, and `normal` for overlaps too.
   Interval* t = nullptr;
   Vec2* point = nullptr;
   Vec2* normal = nullptr;
@@ -94,11 +98,13 @@ class Pipeline {
   /// Puts the device's stages on the stream, and returns without waiting. They settle misses and plain hits.
   /// Touches of any other kind, overlaps and invalid numbers are left `undecided`.
   ///
-  /// @throws Error if there are too many queries, or if `outcome` or `t_safe` is null.
+  /// @throws Error if there are too many queries, if `outcome` or `t_safe` is null, or if an index has no
+  /// size.
   void enqueue(const Queries& queries, const Results& results, CUstream_st* stream = nullptr) const;
 
-  /// After `enqueue` with the same arguments: waits for the stream, answers the `undecided` queries on the
-  /// CPU's threads, and writes their results to the device. Returns them too, in order.
+  /// After `enqueue`, and before you change its queries or outcomes: waits for the stream, answers the
+  /// `undecided`
+  /// queries on the CPU's threads, and writes their results to the device. Returns them too, in order.
   std::vector<Leftover> finish(const Queries& queries, const Results& results,
                                CUstream_st* stream = nullptr) const;
 

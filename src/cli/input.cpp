@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 namespace osculate::cli {
 namespace {
@@ -43,16 +44,33 @@ void Input::fail() const {
               std::generic_category().message(errno));
 }
 
-void Input::read_more() {
+std::string_view Input::read_some() {
   ssize_t count = 0;
   while ((count = read(descriptor_, bytes_.data(), bytes_.size())) < 0) {
     if (errno != EINTR && errno != EAGAIN) fail();
     is_ready(descriptor_, -1);
   }
   read_ += static_cast<std::size_t>(count);
-  splitter_.feed(decoder_.decode({bytes_.data(), static_cast<std::size_t>(count)}));
-  ended_ = count == 0;
+  return {bytes_.data(), static_cast<std::size_t>(count)};
+}
+
+void Input::read_more() {
+  const std::string peeked = std::exchange(peeked_, {});
+  const std::string_view bytes = peeked.empty() ? read_some() : peeked;
+  splitter_.feed(decoder_.decode(bytes));
+  ended_ = bytes.empty();
   if (ended_) splitter_.finish();
+}
+
+std::string_view Input::peek(std::size_t count) {
+  for (std::string_view more; peeked_.size() < count && !(more = read_some()).empty();) peeked_ += more;
+  return peeked_;
+}
+
+std::string_view Input::all_bytes() {
+  constexpr std::size_t most = std::size_t{1} << 30U;
+  if (size_ > most || peek(most + 1).size() > most) throw Error("the file is beyond the limit of 1 GiB");
+  return peeked_;
 }
 
 std::vector<io::Record> Input::next(std::size_t most) {

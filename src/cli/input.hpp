@@ -24,10 +24,16 @@ class Input {
   /// can write a query and read its answer.
   [[nodiscard]] std::vector<io::Record> next(std::size_t most);
 
+  /// Before any record is asked for: the first bytes, and at least `count` if there are so many.
+  [[nodiscard]] std::string_view peek(std::size_t count);
+  /// In the place of records: the whole file. @throws Error past 1 GiB.
+  [[nodiscard]] std::string_view all_bytes();
+
   /// How much of the file has been read, if it has a size.
   [[nodiscard]] std::optional<double> share_read() const;
 
  private:
+  std::string_view read_some();
   void read_more();
   [[noreturn]] void fail() const;
 
@@ -37,6 +43,7 @@ class Input {
   std::size_t read_ = 0;
   bool ended_ = false;
   std::vector<char> bytes_;
+  std::string peeked_;
   io::Decoder decoder_;
   io::RecordSplitter splitter_;
 };

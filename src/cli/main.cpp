@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
 #include "cli/fuzzing.hpp"
+#include "cli/solve.hpp"
 
 #include <osculate/gpu.hpp>
 #include <osculate/limits.hpp>
@@ -82,6 +83,27 @@ CLI::App& add_roots(CLI::App& app, Options& options) {
   return command;
 }
 
+CLI::App& add_solve(CLI::App& app, Options& options, SolveOptions& solving) {
+  CLI::App& command = *app.add_subcommand("solve", "The impulses of a frictional contact problem");
+  command.add_option("FILE", options.file, "Problems as JSON, or one as FCLIB's HDF5; - is standard input")
+      ->required();
+  command.add_flag("--json", options.json, "Write JSON Lines instead of a table");
+  std::map<std::string, solver::Method> choices;
+  for (const solver::Method method : solver::methods()) choices.emplace(name(method), method);
+  solver::Options& wanted = solving.solver;
+  add_choice(command, "--solver", wanted.method, choices, "The method (default auto)");
+  add_number(command, "--tolerance", wanted.tolerance, 0.0, limits::magnitude,
+             "The residual to reach (default 1e-8)");
+  add_number<std::size_t>(command, "--max-iterations", wanted.max_iterations, 1, INT64_MAX,
+                          "For each island (default: by the method)");
+  add_number(command, "--max-seconds", wanted.max_seconds, 0.0, limits::magnitude,
+             "For each problem (default: no limit)");
+  add_number(command, "--relaxation", wanted.relaxation, 0.001, 1.999,
+             "Of pgs, nsgs, nsgs-bisection and prox (default 1)");
+  command.add_flag("--least-norm", solving.least_norm, "Share the load of redundant rows evenly");
+  return command;
+}
+
 void add_draw_flags(CLI::App& command, fuzz::Draw& draw) {
   std::map<std::string, std::optional<Family>> choices{{"all", std::nullopt}};
   for (const Family family : families()) choices.emplace(name(family), family);
@@ -136,6 +158,7 @@ CLI::App& add_fuzz(CLI::App& app, FuzzOptions& options) {
 int run(int argc, char** argv) {
   Options options;
   FuzzOptions fuzzing;
+  SolveOptions solving;
   CLI::App app(
       "When two moving, spinning shapes first touch, and how: a miss is a proof, a hit a tight bracket.",
       "osculate");
@@ -169,6 +192,7 @@ int run(int argc, char** argv) {
 
   const CLI::App& fuzz = add_fuzz(app, fuzzing);
   const CLI::App& roots = add_roots(app, options);
+  const CLI::App& solve = add_solve(app, options, solving);
 
   try {
     app.parse(argc, argv);
@@ -185,6 +209,7 @@ int run(int argc, char** argv) {
   if (generate.parsed()) return run_generate(fuzzing.campaign.draw);
   if (fuzz.parsed()) return run_fuzz(fuzzing);
   if (roots.parsed()) return run_roots(options);
+  if (solve.parsed()) return run_solve(options, solving);
   if (trace.parsed()) return run_trace(options);
   return toi.parsed() ? run_toi(options) : events.parsed() ? run_events(options) : run_plot(options);
 }

@@ -80,6 +80,13 @@ class Keys {
 
   [[nodiscard]] bool has(std::string_view key) const { return (seen_ & bit(key)) != 0; }
 
+  /// Refuses the object unless it had all of these.
+  void require(const Field& field, std::initializer_list<std::string_view> wanted) const {
+    for (const std::string_view key : wanted) {
+      if (!has(key)) field.refuse(fmt::format("\"{}\" is missing", key));
+    }
+  }
+
   /// Calls `read` with each member, but for those that are ignored.
   template <class Read>
   void read_members(Field& field, Read read) {

@@ -37,7 +37,7 @@ std::vector<Part> read_parts(Field& field) {
     Keys keys{"vertices", "radius", "half_plane"};
     Part& part = parts.emplace_back();
     keys.read_members(item, [&](Field& member) { read_part_member(member, part); });
-    if (!keys.has("vertices")) item.refuse("\"vertices\" is missing");
+    keys.require(item, {"vertices"});
   });
   return parts;
 }

@@ -31,9 +31,7 @@ Question read_question(const Record& record, const RootSettings& defaults) {
   read_record(record, question, [&question](Field& root) {
     Keys keys{"id", "expression", "interval", "tolerance", "max_precision"};
     keys.read_members(root, [&question](Field& member) { read_question_member(member, question); });
-    for (const std::string_view key : {"expression", "interval"}) {
-      if (!keys.has(key)) root.refuse(fmt::format("\"{}\" is missing", key));
-    }
+    keys.require(root, {"expression", "interval"});
   });
   return question;
 }

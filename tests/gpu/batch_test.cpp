@@ -16,6 +16,8 @@ TEST_P(DeviceBatch, AgreesWithTheCpuOnEveryKindOfShape) {
   // All but the invalid, the resting and the few that are aimed at a corner.
   EXPECT_GT(stats.device, scaled(550));
   EXPECT_GT(stats.errors, 0U);
+  gpu::release_batch_memory();
+  EXPECT_EQ(solve_both_ways(mixed_queries(7)).device, 7U);
 }
 
 TEST_P(DeviceBatch, GivesTheKnownAnswersOfGeneratedCases) {

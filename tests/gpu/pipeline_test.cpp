@@ -85,11 +85,24 @@ TEST_P(DevicePipeline, FinishesMoreLeftoversThanItCopiesAtOnce) {
   EXPECT_EQ(device.download(results.outcome, queries.count), std::vector(queries.count, Outcome::error));
 }
 
+TEST_P(DevicePipeline, FinishTakesNoSafeTimeOnTrust) {
+  benchmark::Resident device(GetParam());
+  const std::vector<Query> flat{{without_hull(square()), square({.position = {0, 3}, .velocity = {0, -3}})}};
+  const gpu::Queries queries = device.upload(flat, 1);
+  gpu::Results results = device.results(1);
+  device.pipeline().enqueue(queries, results, device.stream());
+  results.t_safe = device.upload<double>({1});
+  EXPECT_TRUE(is_hit(device.pipeline().finish(queries, results, device.stream()).at(0).impact, 1.0 / 3,
+                     "entering 1 -1 edge-edge"));
+}
+
 TEST_P(DevicePipeline, TakesNoQueriesButNotMissingArrays) {
   benchmark::Resident device(GetParam());
   device.pipeline().enqueue({}, {});
   EXPECT_TRUE(device.pipeline().finish({}, {}).empty());
   EXPECT_THROW(device.pipeline().enqueue({1}, {}), Error);
+  EXPECT_THROW(
+      device.pipeline().enqueue({1, {.index = device.upload<std::uint32_t>({0})}}, device.results(1)), Error);
   EXPECT_THROW(device.pipeline().enqueue({std::size_t{1} << 31U}, device.results(1)), Error);
 }
 

@@ -1,0 +1,27 @@
+#pragma once
+
+namespace osculate {
+
+/// A point or a vector in space.
+struct Vec3 {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  friend constexpr bool operator==(Vec3, Vec3) = default;
+  friend constexpr Vec3 operator+(Vec3 a, Vec3 b) noexcept { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+  friend constexpr Vec3 operator-(Vec3 a, Vec3 b) noexcept { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  friend constexpr Vec3 operator-(Vec3 a) noexcept { return {-a.x, -a.y, -a.z}; }
+  friend constexpr Vec3 operator*(double k, Vec3 a) noexcept { return {k * a.x, k * a.y, k * a.z}; }
+  friend constexpr Vec3 operator*(Vec3 a, double k) noexcept { return k * a; }
+
+  // Found through their arguments, so that `dot({1, 2}, {3, 4})` still means the plane's.
+  [[nodiscard]] friend constexpr double dot(Vec3 a, Vec3 b) noexcept {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+  }
+  [[nodiscard]] friend constexpr Vec3 cross(Vec3 a, Vec3 b) noexcept {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+  }
+};
+
+}  // namespace osculate

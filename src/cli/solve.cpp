@@ -1,0 +1,60 @@
+#include "cli/solve.hpp"
+
+#include "cli/input.hpp"
+#include "cli/output.hpp"
+#include "cli/stream.hpp"
+#include "io/fclib.hpp"
+#include "io/problem_json.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+namespace osculate::cli {
+namespace {
+
+/// Writes the solution, or the refusal. `read` may fill in the problem first.
+template <class Read>
+void answer_problem(io::PosedProblem posed, const Options& options, const SolveOptions& solving,
+                    Counted& counted, Read read) {
+  std::string text;
+  try {
+    read(posed);
+    if (posed.error.empty()) {
+      const auto start = std::chrono::steady_clock::now();
+      solver::Solution solution = solver::solve(posed.problem, solving.solver, posed.guess);
+      if (solving.least_norm)
+        solution = solver::least_norm(posed.problem, solution, solving.solver.tolerance);
+      const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+      io::write_solution(text, posed, solution, solving.solver.method, took.count(), options.json);
+      if (!solution.converged() && options.json)
+        fmt::print(stderr, "osculate: problem {} did not converge ({})\n", posed.id, name(solution.stop));
+    }
+  } catch (const Error& error) {
+    posed.error = posed.line == 0 ? error.what() : posed.message(error.what());
+  }
+  ++counted.records;
+  counted.refuse_if_bad(posed, options.format(), text);
+  write_out(text);
+}
+
+}  // namespace
+
+int run_solve(const Options& options, const SolveOptions& solving) {
+  Input input(options.file);
+  Counted counted;
+  if (io::is_hdf5(input.peek(8))) {
+    io::PosedProblem only;
+    only.id = std::to_string(1);
+    answer_problem(only, options, solving, counted,
+                   [&](io::PosedProblem& posed) { posed.problem = io::read_fclib(input.all_bytes()); });
+  } else {
+    for (std::vector<io::Record> records; !(records = input.next(1)).empty();)
+      answer_problem(io::read_problem(records[0]), options, solving, counted, [](io::PosedProblem&) {});
+  }
+  if (counted.records == 0) throw Error("the file holds no problem");
+  counted.mention_refusals();
+  return counted.refused == 0 ? exit_done : exit_refused;
+}
+
+}  // namespace osculate::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cli/commands.hpp"
+
+#include <osculate/solver.hpp>
+
+namespace osculate::cli {
+
+struct SolveOptions {
+  solver::Options solver;
+  bool least_norm = false;
+};
+
+/// Returns the exit status. @throws Error if the file cannot be read.
+int run_solve(const Options& options, const SolveOptions& solving);
+
+}  // namespace osculate::cli

@@ -1,0 +1,216 @@
+#include "io/fclib.hpp"
+
+#include <fmt/format.h>
+#include <hdf5.h>
+#include <Eigen/SparseCholesky>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace osculate::io {
+namespace {
+
+using Sparse = Eigen::SparseMatrix<double>;
+using Triplets = std::vector<Eigen::Triplet<double>>;
+
+/// Numbers in one data set.
+constexpr hssize_t most_numbers = 100'000'000;
+
+/// An HDF5 object, which is closed with this.
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_(id) {}
+  Handle(const Handle&) = delete;
+  Handle(Handle&&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  Handle& operator=(Handle&&) = delete;
+  ~Handle() {
+    if (id_ >= 0) H5Idec_ref(id_);
+  }
+
+  [[nodiscard]] hid_t get() const { return id_; }
+
+ private:
+  hid_t id_;
+};
+
+hid_t open_image(std::string_view bytes) {
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  H5Pset_fapl_core(access.get(), 1U << 16U, /*backing_store=*/false);
+  H5Pset_file_image(access.get(), const_cast<char*>(bytes.data()), bytes.size());  // It copies them.
+  // The library insists that no file has this name.
+  return H5Fopen("/dev/null/image", H5F_ACC_RDONLY, access.get());
+}
+
+class File {
+ public:
+  explicit File(std::string_view bytes) : file_(open_image(bytes)) {
+    if (file_.get() < 0) throw Error("the HDF5 file is damaged or cut off");
+  }
+
+  [[nodiscard]] bool has(const std::string& path) const {
+    return H5Lexists(file_.get(), path.c_str(), H5P_DEFAULT) > 0;
+  }
+
+  /// With a `count`, it must have at least so many, and the rest are dropped.
+  [[nodiscard]] std::vector<double> numbers(const std::string& path, std::size_t count = SIZE_MAX) const {
+    const Handle set(H5Dopen2(file_.get(), path.c_str(), H5P_DEFAULT));
+    if (set.get() < 0) throw Error(path + " is missing");
+    const hssize_t size = H5Sget_simple_extent_npoints(Handle(H5Dget_space(set.get())).get());
+    if (size < 0 || size > most_numbers)
+      throw Error(fmt::format("{} is beyond the limit of {} numbers", path, most_numbers));
+    std::vector<double> values(static_cast<std::size_t>(size));
+    if (size > 0 && H5Dread(set.get(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()) < 0)
+      throw Error(path + " cannot be read as numbers");
+    if (count != SIZE_MAX && values.size() < count)
+      throw Error(fmt::format("{} has {} entries, and needs {}", path, size, count));
+    values.resize(std::min(count, values.size()));
+    const auto bad = std::ranges::find_if(values, [](double x) { return !std::isfinite(x); });
+    if (bad != values.end()) throw Error(fmt::format("{}[{}] is not finite", path, bad - values.begin()));
+    return values;
+  }
+
+  [[nodiscard]] std::vector<int> wholes(const std::string& path, std::size_t count, Eigen::Index least,
+                                        Eigen::Index most) const {
+    std::vector<int> values;
+    for (const double x : numbers(path, count)) {
+      if (x < static_cast<double>(least) || x > static_cast<double>(most) || x != std::floor(x))
+        throw Error(fmt::format("{}[{}] is {}, not a whole number from {} to {}", path, values.size(), x,
+                                least, most));
+      values.push_back(static_cast<int>(x));
+    }
+    return values;
+  }
+
+  [[nodiscard]] Eigen::VectorXd vector(const std::string& path, Eigen::Index size) const {
+    const std::vector<double> values = numbers(path);
+    if (std::ssize(values) != size)
+      throw Error(fmt::format("{} has {} entries, and needs {}", path, values.size(), size));
+    return Eigen::Map<const Eigen::VectorXd>(values.data(), size);
+  }
+
+  /// With `rows` of -1 it must be square; with `columns` of -1 it may have any number.
+  [[nodiscard]] Sparse matrix(const std::string& path, Eigen::Index rows = -1,
+                              Eigen::Index columns = -1) const {
+    const int m = wholes(path + "/m", 1, 0, limits::rows)[0];
+    const int n = wholes(path + "/n", 1, 0, limits::rows)[0];
+    if (rows < 0) rows = columns = m;
+    if (m != rows || (columns >= 0 && n != columns))
+      throw Error(
+          fmt::format("{} is {} by {}, and should be {} by {}", path, m, n, rows, columns < 0 ? n : columns));
+    const Triplets entries = triplets(path, m, n);
+    Sparse result(m, n);
+    result.setFromTriplets(entries.begin(), entries.end());
+    return result;
+  }
+
+ private:
+  /// `nz` is -1 for compressed columns, -2 for compressed rows, or else the number of triplets. Those have
+  /// the row in `i` and the column in `p`, as the published files do.
+  [[nodiscard]] Triplets triplets(const std::string& path, int m, int n) const {
+    const int nz = wholes(path + "/nz", 1, -2, most_numbers)[0];
+    std::vector<int> outer;
+    if (nz >= 0) {
+      outer = wholes(path + "/p", nz, 0, n - 1);
+    } else {
+      const std::vector<int> starts = wholes(path + "/p", (nz == -1 ? n : m) + 1, 0, most_numbers);
+      if (starts[0] != 0 || !std::ranges::is_sorted(starts)) throw Error(path + "/p must rise from 0");
+      for (int k = 0; k + 1 < std::ssize(starts); ++k) outer.resize(starts[k + 1], k);
+    }
+    const std::vector<int> inner = wholes(path + "/i", outer.size(), 0, (nz == -2 ? n : m) - 1);
+    const std::vector<double> values = numbers(path + "/x", outer.size());
+    Triplets entries;
+    for (std::size_t k = 0; k < values.size(); ++k)
+      entries.emplace_back(nz == -2 ? outer[k] : inner[k], nz == -2 ? inner[k] : outer[k], values[k]);
+    return entries;
+  }
+
+  Handle file_;
+};
+
+void add_block(const Sparse& block, Eigen::Index row, Eigen::Index column, solver::Problem& problem) {
+  for (Eigen::Index k = 0; k < block.outerSize(); ++k) {
+    for (Sparse::InnerIterator it(block, k); it; ++it)
+      problem.W.push_back({static_cast<std::uint32_t>(row + it.row()),
+                           static_cast<std::uint32_t>(column + it.col()), it.value()});
+  }
+}
+
+void add_right_side(const Eigen::VectorXd& part, solver::Problem& problem) {
+  problem.q.insert(problem.q.end(), part.begin(), part.end());
+}
+
+/// u = W r + V λ + q, and Vᵀ r + R λ + s = 0.
+void read_local(const File& file, solver::Problem& problem) {
+  const Sparse w = file.matrix("fclib_local/W");
+  add_block(w, 0, 0, problem);
+  add_right_side(file.vector("fclib_local/vectors/q", w.rows()), problem);
+  if (!file.has("fclib_local/V")) return;
+  const Sparse v = file.matrix("fclib_local/V", w.rows());
+  add_block(v, 0, w.rows(), problem);
+  add_block(v.transpose(), w.rows(), 0, problem);
+  add_block(file.matrix("fclib_local/R", v.cols(), v.cols()), w.rows(), w.rows(), problem);
+  add_right_side(file.vector("fclib_local/vectors/s", v.cols()), problem);
+  problem.bilateral = static_cast<std::size_t>(v.cols());
+}
+
+/// L⁻¹ B for a unit lower triangle L, column by column. It visits only the entries that the result has.
+Sparse solve_lower(const Sparse& l, const Sparse& b) {
+  Triplets entries;
+  std::map<Eigen::Index, double> column;
+  for (Eigen::Index k = 0; k < b.cols(); ++k) {
+    for (Sparse::InnerIterator it(b, k); it; ++it) column[it.row()] = it.value();
+    for (const auto& [row, value] : column) {
+      entries.emplace_back(row, k, value);
+      for (Sparse::InnerIterator it(l, row); it; ++it) column[it.row()] -= it.value() * value;
+    }
+    column.clear();
+    if (std::ssize(entries) > most_numbers)
+      throw Error(fmt::format("the local form is beyond the limit of {} entries", most_numbers));
+  }
+  Sparse result(b.rows(), b.cols());
+  result.setFromTriplets(entries.begin(), entries.end());
+  return result;
+}
+
+/// M v = H r + G λ + f, u = Hᵀ v + w, and Gᵀ v + b = 0.
+void read_global(const File& file, solver::Problem& problem) {
+  const Sparse mass = file.matrix("fclib_global/M");
+  Sparse h = file.matrix("fclib_global/H", mass.rows());
+  add_right_side(file.vector("fclib_global/vectors/w", h.cols()), problem);
+  if (file.has("fclib_global/G")) {
+    const Sparse g = file.matrix("fclib_global/G", mass.rows());
+    add_right_side(file.vector("fclib_global/vectors/b", g.cols()), problem);
+    h.conservativeResize(h.rows(), h.cols() + g.cols());
+    h.rightCols(g.cols()) = g;
+    problem.bilateral = static_cast<std::size_t>(g.cols());
+  }
+  const Eigen::VectorXd f = file.vector("fclib_global/vectors/f", mass.rows());
+  if (mass.rows() == 0) return;
+  const Sparse mirrored = mass.transpose();
+  const Eigen::SimplicialLDLT<Sparse> factors(0.5 * (mass + mirrored));
+  if ((mass - mirrored).norm() > 1e-8 * mass.norm() || factors.info() != Eigen::Success ||
+      !(factors.vectorD().minCoeff() > 0))
+    throw Error("fclib_global/M is not symmetric and positive definite");
+  const Sparse half = solve_lower(factors.matrixL().nestedExpression(), factors.permutationP() * h);
+  add_block(half.transpose() * factors.vectorD().cwiseInverse().asDiagonal() * half, 0, 0, problem);
+  Eigen::Map<Eigen::VectorXd>(problem.q.data(), h.cols()) += h.transpose() * factors.solve(f);
+}
+
+}  // namespace
+
+solver::Problem read_fclib(std::string_view bytes) {
+  const File file(bytes);
+  const bool local = file.has("fclib_local");
+  if (!local && !file.has("fclib_global"))
+    throw Error("the HDF5 file has neither fclib_local nor fclib_global");
+  const std::string group = local ? "fclib_local" : "fclib_global";
+  solver::Problem problem{.dimension = file.wholes(group + "/spacedim", 1, 2, 3)[0],
+                          .mu = file.numbers(group + "/vectors/mu")};
+  (local ? read_local : read_global)(file, problem);
+  return problem;
+}
+
+}  // namespace osculate::io
