@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/osculate)
-install(TARGETS osculate osculate_solver osculate_testing EXPORT osculate INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS osculate osculate_solver osculate_testing osculate_world EXPORT osculate INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 # Apart, so that a program which does not use the device needs no CUDA toolkit.
 install(TARGETS osculate_cuda EXPORT osculate-cuda)
 install(EXPORT osculate-cuda NAMESPACE osculate:: FILE osculate-cuda-targets.cmake DESTINATION ${package_folder})

@@ -85,6 +85,7 @@ endif()
 
 add_subdirectory(solver)
 add_subdirectory(../gpu gpu)
+add_subdirectory(world)
 add_subdirectory(testing)
 
 if(OSCULATE_BUILD_CLI)

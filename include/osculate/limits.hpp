@@ -35,6 +35,8 @@ inline constexpr std::size_t expression_nesting = 200;
 /// Operations of an expression in one chain, each on the result of the last. A sum of n terms has n - 1.
 inline constexpr std::size_t expression_depth = 10'000;
 
+/// Bodies, and joints, in a world.
+inline constexpr std::size_t bodies = 1'000'000;
 /// Rows of a contact problem.
 inline constexpr std::size_t rows = 10'000'000;
 /// Blocks, each of one contact against another, in the factors of an island's matrix. Past it, the automatic

@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
 #include "cli/fuzzing.hpp"
+#include "cli/simulate.hpp"
 #include "cli/solve.hpp"
 
 #include <osculate/gpu.hpp>
@@ -104,6 +105,19 @@ CLI::App& add_solve(CLI::App& app, Options& options, SolveOptions& solving) {
   return command;
 }
 
+CLI::App& add_simulate(CLI::App& app, Options& options, SimulateOptions& simulating) {
+  CLI::App& command = *app.add_subcommand("simulate", "Run a scene of rigid bodies from impact to impact");
+  command.add_option("SCENE", options.file, "One JSON object; - is standard input")->required();
+  command.add_flag("--json", options.json, "Write JSON Lines instead of a table");
+  add_number(command, "--every", simulating.every, 1 / limits::magnitude, limits::magnitude,
+             "The time between frames (default 0.1)");
+  command.add_flag("--events", options.events,
+                   "With each frame, the contact events since the last, and the resting forces");
+  command.add_flag("--stats", options.stats, "Write counts and measures to standard error, as JSON");
+  command.add_option("--html", simulating.html, "Write a replay that a browser can play")->type_name("FILE");
+  return command;
+}
+
 void add_draw_flags(CLI::App& command, fuzz::Draw& draw) {
   std::map<std::string, std::optional<Family>> choices{{"all", std::nullopt}};
   for (const Family family : families()) choices.emplace(name(family), family);
@@ -159,6 +173,7 @@ int run(int argc, char** argv) {
   Options options;
   FuzzOptions fuzzing;
   SolveOptions solving;
+  SimulateOptions simulating;
   CLI::App app(
       "When two moving, spinning shapes first touch, and how: a miss is a proof, a hit a tight bracket.",
       "osculate");
@@ -193,6 +208,7 @@ int run(int argc, char** argv) {
   const CLI::App& fuzz = add_fuzz(app, fuzzing);
   const CLI::App& roots = add_roots(app, options);
   const CLI::App& solve = add_solve(app, options, solving);
+  const CLI::App& simulate = add_simulate(app, options, simulating);
 
   try {
     app.parse(argc, argv);
@@ -210,6 +226,7 @@ int run(int argc, char** argv) {
   if (fuzz.parsed()) return run_fuzz(fuzzing);
   if (roots.parsed()) return run_roots(options);
   if (solve.parsed()) return run_solve(options, solving);
+  if (simulate.parsed()) return run_simulate(options, simulating);
   if (trace.parsed()) return run_trace(options);
   return toi.parsed() ? run_toi(options) : events.parsed() ? run_events(options) : run_plot(options);
 }

@@ -87,6 +87,15 @@ class Keys {
     }
   }
 
+  /// Refuses the object if it had `key` and any of the others.
+  void exclude(const Field& field, std::string_view key,
+               std::initializer_list<std::string_view> others) const {
+    if (!has(key)) return;
+    for (const std::string_view other : others) {
+      if (has(other)) field.refuse(fmt::format(R"("{}" cannot be given beside "{}")", other, key));
+    }
+  }
+
   /// Calls `read` with each member, but for those that are ignored.
   template <class Read>
   void read_members(Field& field, Read read) {
@@ -118,7 +127,7 @@ class Keys {
                                 fmt::join(known_.begin(), known_.begin() + count_, ", ")));
   }
 
-  std::array<std::string_view, 12> known_;
+  std::array<std::string_view, 15> known_;
   std::size_t count_;
   unsigned seen_ = 0;
 };

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <osculate/world.hpp>
+
+#include <span>
+#include <string>
+
+namespace osculate::io {
+
+inline constexpr std::string_view frame_header =
+    "t            body   x              y              angle          velocity x     velocity y     spin     "
+    "      state\n";
+
+/// The world now, as a line of JSON. With `events`, those and the forces of resting contacts too.
+void write_frame(std::string& out, const world::World& world, std::size_t bodies,
+                 const std::vector<world::ContactEvent>* events);
+/// The same as rows of a table, without the bodies that never move.
+void tabulate_frame(std::string& out, const world::World& world, const world::Scene& scene,
+                    const std::vector<world::ContactEvent>* events);
+
+/// A JSON object, with no newline.
+void write_event(std::string& out, const world::ContactEvent& event);
+[[nodiscard]] std::string statistics_json(const world::Statistics& statistics, double seconds);
+
+}  // namespace osculate::io

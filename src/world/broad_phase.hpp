@@ -1,0 +1,39 @@
+#pragma once
+
+#include <osculate/vec2.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace osculate::world::detail {
+
+struct Box {
+  Vec2 least;
+  Vec2 most;
+};
+
+/// A box for each body, around all of its present path.
+class BroadPhase {
+ public:
+  explicit BroadPhase(std::size_t bodies);
+  BroadPhase(const BroadPhase&) = delete;
+  BroadPhase(BroadPhase&&) = delete;
+  BroadPhase& operator=(const BroadPhase&) = delete;
+  BroadPhase& operator=(BroadPhase&&) = delete;
+  ~BroadPhase();
+
+  /// A body with a half-plane has no box, and meets everything.
+  void set(std::uint32_t body, const std::optional<Box>& box);
+  /// The bodies whose boxes meet this one, in order.
+  [[nodiscard]] std::vector<std::uint32_t> meeting(const std::optional<Box>& box) const;
+
+ private:
+  struct Tree;
+  std::unique_ptr<Tree> tree_;
+  std::vector<std::optional<Box>> boxes_;
+  std::vector<std::uint32_t> endless_;
+};
+
+}  // namespace osculate::world::detail
