@@ -35,3 +35,12 @@ if(OSCULATE_SICONOS AND OSCULATE_SICONOS_HEADERS)
                              ${OSCULATE_SICONOS_HEADERS}/numerics)
   target_link_libraries(osculate_solver_benchmark PRIVATE osculate_io ${OSCULATE_SICONOS})
 endif()
+
+if(box2d_FOUND)
+  add_executable(osculate_world_benchmark scenes.cpp world.cpp)
+  target_link_libraries(osculate_world_benchmark PRIVATE osculate::world box2d::box2d fmt::fmt)
+  if(OSCULATE_BUILD_TESTS)
+    # It fails for a penetration, a drift in energy or a pyramid that moves.
+    add_test(NAME benchmark.world_keeps_its_bounds COMMAND osculate_world_benchmark --small)
+  endif()
+endif()

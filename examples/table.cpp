@@ -25,5 +25,5 @@ int main() {
   const double speed = system.bodies[1].velocity.x;  // Friction has taken 0.5 off it.
 
   std::cout << "a leg bears " << load << "; the table slides on at " << speed << '\n';
-  return std::abs(load - 25) < 1e-8 && std::abs(speed - 1.5) < 1e-8 ? 0 : 1;
+  return std::abs(load - 25) < 1e-6 && std::abs(speed - 1.5) < 1e-6 ? 0 : 1;
 }

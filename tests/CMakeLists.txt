@@ -19,9 +19,11 @@ add_executable(osculate_tests
   contact/limits_test.cpp
   contact/trace_test.cpp
   batch/batch_test.cpp
-  testing/generate_test.cpp)
+  testing/generate_test.cpp
+  world/world_test.cpp
+  ../benchmarks/scenes.cpp)
 target_include_directories(osculate_tests PRIVATE . .. ../src)
-target_link_libraries(osculate_tests PRIVATE osculate::testing Boost::headers hwy::hwy GTest::gtest_main)
+target_link_libraries(osculate_tests PRIVATE osculate::testing osculate::world Boost::headers hwy::hwy GTest::gtest_main)
 # Tests spend their time in the library, and compile three times as fast without optimisation.
 target_compile_options(osculate_tests PRIVATE -O0)
 gtest_discover_tests(osculate_tests DISCOVERY_TIMEOUT 60)
@@ -58,7 +60,7 @@ if(OSCULATE_BUILD_CLI)
 
   find_package(Python3 COMPONENTS Interpreter)
   if(Python3_FOUND)
-    foreach(script cli fuzz solve)
+    foreach(script cli fuzz simulate solve)
       add_test(NAME ${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${script}_test.py)
       set_tests_properties(${script} PROPERTIES ENVIRONMENT OSCULATE=$<TARGET_FILE:osculate_cli>)
     endforeach()

@@ -31,7 +31,9 @@ struct ContactPoint {
   double restitution = 0;  ///< From 0 to 1.
   double gap = 0;          ///< Negative if they overlap.
   double compliance = 0;   ///< Softens it over a step: the depth for each unit of force.
-  /// For `solve_forces`, how each surface curves there: 0 for a corner, and infinity for a flat face.
+  /// For `solve_forces`, how each surface curves there: 0 for a corner, and infinity for a flat face. **A
+  /// ball that rolls needs
+  /// its radius here.** In space they are those of spheres; cylinders and crossed edges are not covered.
   double radius_a = std::numeric_limits<double>::infinity();
   double radius_b = 0;
   /// The impulse or the force on `b`. It is the guess to start from, and then the answer.
@@ -64,7 +66,9 @@ struct Joint {
   Vec3 moment{};
 };
 
-/// Joints may close loops, and contacts and joints may be redundant.
+/// Joints may close loops, and contacts and joints may be redundant. But redundant joints that have drifted
+/// out of line lock, as real ones would: give them a little compliance. Rows between two fixed bodies are
+/// left out.
 struct System {
   int dimension = 3;
   std::vector<RigidBody> bodies{};
@@ -80,12 +84,15 @@ struct ImpulseOptions {
   double stabilisation = 0;
   /// Share the load of redundant rows evenly. It costs a few more solves, and changes no velocity.
   bool least_norm = true;
-  Options solver{.tolerance = 1e-10};
+  /// Its residual counts impulses in units of the lightest mass, and leaves gaps out of ‖q‖.
+  Options solver{};
+  /// A gap up to this counts as closed, and bounces. Set it above the rounding in your gaps.
+  double closed_gap = 0;
 };
 
 /// Sets the velocities and the reactions. A closed contact ends with u⁺ + e u⁻ ≥ 0 along its normal. Without
 /// friction the automatic method goes on until only rounding is left. If the solution has not converged, the
-/// best is used.
+/// best is used. It adds no gyroscopic torque, which an integrator must treat in its own way.
 ///
 /// @throws Error for invalid input, and then changes nothing.
 Solution apply_impulses(System& system, const ImpulseOptions& options = {});
@@ -98,7 +105,8 @@ struct ForceOptions {
   /// A contact or a limit that opens faster than this bears nothing, and one that slips faster slides.
   double rest_speed = 1e-9;
   bool least_norm = true;
-  Options solver{.tolerance = 1e-10};
+  Options solver{};  ///< This and the next are as for impulses.
+  double closed_gap = 0;
 };
 
 struct Forces {
@@ -135,11 +143,15 @@ struct ReboundOptions {
 };
 
 /// Restitution as a pass of its own, after any solver that left the contacts without it. `before` is the same
-/// bodies before that solver. Every contact counts as closed, and gets a normal velocity of at least −e times
-/// what it had then, or 0. The contacts of each pair are solved together, so a box rebounds as a ball does.
+/// bodies before that solver. Every contact counts as closed, and aims at a normal velocity of at least −e
+/// times what it had then, or 0. The contacts of each pair are solved together, by 8 sweeps, so a squat box
+/// rebounds as a ball does. A stack, or a body many times as tall as its contacts are apart, needs more outer
+/// iterations. In the plane, set z to 0.
 ///
 /// The order of the contacts changes no bit. Bodies without contacts are not touched.
-/// @throws Error for invalid input, and then changes nothing.
+///
+/// @throws Error for invalid input, and then changes nothing. If it is off, or no contact has a restitution,
+/// it checks nothing.
 void rebound(std::span<RigidBody> bodies, std::span<const RigidBody> before,
              std::span<const ContactPoint> contacts, const ReboundOptions& options = {});
 

@@ -71,11 +71,11 @@ enum class Stop : std::uint8_t {
 };
 
 struct Solution {
-  std::vector<double> r;  ///< The best that was found.
-  std::vector<double> u;
+  std::vector<double> r{};  ///< The best that was found.
+  std::vector<double> u{};
   double residual = 0;
   std::size_t iterations = 0;  ///< Of the island that took most.
-  Stop stop = Stop::converged;
+  Stop stop = Stop::iterations;
 
   [[nodiscard]] bool converged() const noexcept { return stop == Stop::converged; }
 };
@@ -92,9 +92,11 @@ struct Solution {
 [[nodiscard]] double residual(const Problem& problem, std::span<const double> r);
 
 /// Of the solutions that have the same velocities as `solution`, the one whose impulses have the least norm.
-/// Gives `solution` back if that has not converged, or if no other is found within the tolerance.
+/// Gives `solution` back if that has not converged, or if no other is found within the options' tolerance and
+/// time.
 /// @pre W is symmetric and positive semi-definite. @throws Error as `solve` does.
-[[nodiscard]] Solution least_norm(const Problem& problem, const Solution& solution, double tolerance = 1e-8);
+[[nodiscard]] Solution least_norm(const Problem& problem, const Solution& solution,
+                                  const Options& options = {});
 
 /// The names that the command uses, such as "nsgs-bisection".
 [[nodiscard]] std::string_view name(Method method) noexcept;

@@ -61,8 +61,8 @@ struct Scene {
   Vec2 gravity{};
   std::vector<SceneBody> bodies{};
   std::vector<SceneJoint> joints{};
-  /// No two bodies are ever deeper in each other than this, or than 1e-4 of the smaller one's size. Where
-  /// bodies turn in lasting contact, a hundred times this allows steps ten times as long.
+  /// No two bodies are ever deeper in each other than this. For a body less than 0.01 across, it shrinks in
+  /// proportion. Where bodies turn in lasting contact, a hundred times this allows steps ten times as long.
   double max_penetration = 1e-6;
   double max_step = 1.0 / 60;
 };

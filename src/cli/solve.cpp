@@ -23,8 +23,7 @@ void answer_problem(io::PosedProblem posed, const Options& options, const SolveO
     if (posed.error.empty()) {
       const auto start = std::chrono::steady_clock::now();
       solver::Solution solution = solver::solve(posed.problem, solving.solver, posed.guess);
-      if (solving.least_norm)
-        solution = solver::least_norm(posed.problem, solution, solving.solver.tolerance);
+      if (solving.least_norm) solution = solver::least_norm(posed.problem, solution, solving.solver);
       const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
       io::write_solution(text, posed, solution, solving.solver.method, took.count(), options.json);
       if (!solution.converged() && options.json)

@@ -37,6 +37,7 @@ class Handle {
 
 hid_t open_image(std::string_view bytes) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  H5Lunregister(H5L_TYPE_EXTERNAL);  // A problem may not lead to other files.
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_fapl_core(access.get(), 1U << 16U, /*backing_store=*/false);
   H5Pset_file_image(access.get(), const_cast<char*>(bytes.data()), bytes.size());  // It copies them.
@@ -58,6 +59,9 @@ class File {
   [[nodiscard]] std::vector<double> numbers(const std::string& path, std::size_t count = SIZE_MAX) const {
     const Handle set(H5Dopen2(file_.get(), path.c_str(), H5P_DEFAULT));
     if (set.get() < 0) throw Error(path + " is missing");
+    const Handle layout(H5Dget_create_plist(set.get()));
+    if (H5Pget_external_count(layout.get()) != 0 || H5Pget_layout(layout.get()) == H5D_VIRTUAL)
+      throw Error(path + " is stored in another file");
     const hssize_t size = H5Sget_simple_extent_npoints(Handle(H5Dget_space(set.get())).get());
     if (size < 0 || size > most_numbers)
       throw Error(fmt::format("{} is beyond the limit of {} numbers", path, most_numbers));

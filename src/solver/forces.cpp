@@ -11,13 +11,14 @@ namespace {
 
 using namespace detail;
 
-/// With the gyroscopic torque, if the inertia is finite about every axis.
+/// With the gyroscopic torque, if the inertia is finite about every axis, and not just by rounding.
 Screw acceleration_of(const RigidBody& body, const Screw& load = {}) {
   const auto& [x, y, z] = body.inverse_inertia;
   const double determinant = dot(x, cross(y, z));
   const Vec3 w = body.angular_velocity;
-  const Vec3 momentum =
-      determinant > 0 ? times({cross(y, z), cross(z, x), cross(x, y)}, w) * (1 / determinant) : Vec3{};
+  const Vec3 momentum = determinant > 1e-12 * x.x * y.y * z.z
+                            ? times({cross(y, z), cross(z, x), cross(x, y)}, w) * (1 / determinant)
+                            : Vec3{};
   return response_of(body, {body.force + load.linear, body.torque + load.angular - cross(w, momentum)});
 }
 
@@ -80,7 +81,8 @@ Forces solve_forces(System& given, const ForceOptions& options) {
   const osculate::detail::DefaultEnvironment environment;
   const System system = checked(given);
   check_size(options.rest_speed, "the rest speed");
-  const Rows rows = rows_of(system, {.rest_speed = options.rest_speed});
+  check_size(options.closed_gap, "the closed gap");
+  const Rows rows = rows_of(system, {options.closed_gap, options.rest_speed});
   Problem problem = problem_of(system, rows);
   bool symmetric = true;
   for (std::size_t i = 0; i < rows.all.size(); ++i) {
@@ -93,7 +95,11 @@ Forces solve_forces(System& given, const ForceOptions& options) {
   Forces forces{.solution = solve_rows(problem, options.solver, guess_of(system, rows),
                                        options.least_norm && symmetric)};
   if (!forces.solution.converged()) {
-    if (is_infeasible(problem)) forces.outcome = Forces::Outcome::none_exist;
+    // Under a weight beyond what doubles resolve, forces can seem not to exist. Where nothing moves, they do.
+    const bool moves = std::ranges::any_of(system.bodies, [](const RigidBody& body) {
+      return body.velocity != Vec3{} || body.angular_velocity != Vec3{};
+    });
+    if (moves && is_infeasible(problem)) forces.outcome = Forces::Outcome::none_exist;
     return forces;
   }
   forces.outcome = Forces::Outcome::found;

@@ -42,7 +42,7 @@ struct Island {
   void multiply(const Vectors<D>& x, Vectors<D>& u, bool linear = false) const {
     u.resize(size());
     for (std::size_t i = 0; i < size(); ++i)
-      u[i] = add_others(rows[i], x, rows[i].diagonal * x[i] + (linear ? 0.0 : 1.0) * rows[i].b);
+      u[i] = add_others(rows[i], x, rows[i].diagonal * x[i]) + (linear ? 0.0 : 1.0) * rows[i].b;
   }
 
   /// The norm of the natural map, in the problem's own units.

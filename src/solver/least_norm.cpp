@@ -3,9 +3,8 @@
 // back to q, as in the method of multipliers, then takes out what ε changed.
 
 #include "numeric/environment.hpp"
-#include "solver/law.hpp"
 #include "solver/problem.hpp"
-#include "solver/sets.hpp"
+#include "solver/progress.hpp"
 
 namespace osculate::solver {
 namespace {
@@ -50,22 +49,22 @@ double norm_of(const std::vector<double>& v) {
   return Eigen::Map<const Eigen::VectorXd>(v.data(), static_cast<Eigen::Index>(v.size())).norm();
 }
 
-}  // namespace
-
-Solution least_norm(const Problem& problem, const Solution& solution, double tolerance) {
-  const osculate::detail::DefaultEnvironment environment;
-  detail::check(problem, solution.r);
-  detail::check_size(tolerance, "the tolerance");
-  if (!solution.converged() || solution.r.empty()) return solution;
-  const Options to_rounding{.method = Method::newton, .tolerance = 1e-15, .max_iterations = 40};
-  const Solution exact = detail::solve_valid(problem, to_rounding, solution.r);
-  const double noise = (100 * exact.residual + 1e-13) * detail::residual_unit(problem);
+Solution shorten(const Problem& problem, const Solution& solution, const Options& options) {
+  const detail::Deadline deadline(options.max_seconds);
+  const auto newton = [&](double tolerance) {
+    return Options{Method::newton, tolerance, 40, std::max(deadline.left(), 0.0)};
+  };
+  const double rounding = 1e-15 * detail::driving_share(problem);
+  const Solution exact = detail::solve_valid(problem, newton(rounding), solution.r);
+  const double noise = 100 * (exact.residual + rounding) * detail::residual_unit(problem);
   const std::vector<double> open = open_velocities(problem, exact.u, noise);
   const std::vector<double> diagonals = least_diagonals(problem);
 
   const std::size_t rows = problem.q.size();
   Problem softened = problem;
   for (std::uint32_t i = 0; i < rows; ++i) softened.W.push_back({i, i, 0});
+  std::vector<double> pushed(rows);  // W r*.
+  for (const Entry& entry : problem.W) pushed[entry.row] += entry.value * exact.r[entry.column];
   std::vector<double> added(rows);
   Solution shortest = exact;
   double epsilon = 1e-4;
@@ -73,9 +72,11 @@ Solution least_norm(const Problem& problem, const Solution& solution, double tol
   for (int round = 0; round < 16 && last_miss > noise; ++round) {
     for (std::size_t i = 0; i < rows; ++i) {
       softened.W[problem.W.size() + i].value = epsilon * diagonals[i];
-      softened.q[i] = problem.q[i] - exact.u[i] + open[i] + added[i];
+      softened.q[i] = open[i] - pushed[i] + added[i];
     }
-    shortest = detail::measure(problem, detail::solve_valid(softened, to_rounding, shortest.r, true).r);
+    shortest = detail::measure(
+        problem,
+        detail::solve_valid(softened, newton(1e-15 * detail::driving_share(softened)), shortest.r, true).r);
     std::vector<double> miss(rows);
     for (std::size_t i = 0; i < rows; ++i) miss[i] = shortest.u[i] - exact.u[i];
     // A miss that falls slowly is along an eigenvalue below ε.
@@ -85,10 +86,25 @@ Solution least_norm(const Problem& problem, const Solution& solution, double tol
     last_miss = norm_of(miss);
   }
 
-  if (!(last_miss <= std::max(noise, tolerance * detail::residual_unit(problem)))) return solution;
-  shortest = detail::solve_valid(problem, {Method::newton, tolerance, 40}, shortest.r);
+  if (!(last_miss <= std::max(noise, options.tolerance * detail::residual_unit(problem)))) return solution;
+  shortest = detail::solve_valid(problem, newton(options.tolerance), shortest.r);
   shortest.iterations = solution.iterations;
   return shortest.converged() && norm_of(shortest.r) <= norm_of(solution.r) ? shortest : solution;
+}
+
+}  // namespace
+
+Solution least_norm(const Problem& problem, const Solution& solution, const Options& options) {
+  const osculate::detail::DefaultEnvironment environment;
+  detail::check(problem, {});
+  detail::check(options);
+  if (!solution.converged() || solution.r.empty()) return solution;
+  if (solution.r.size() != problem.q.size()) throw Error("the solution is not one of this problem");
+  try {
+    return shorten(problem, solution, options);
+  } catch (const Error&) {
+    return solution;  // The factors are past their limit.
+  }
 }
 
 }  // namespace osculate::solver

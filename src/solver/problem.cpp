@@ -84,9 +84,22 @@ double residual_unit(const Problem& problem) {
   return 1 + std::sqrt(sum);
 }
 
+double driving_share(const Problem& problem) {
+  const auto dimension = static_cast<std::size_t>(problem.dimension);
+  const std::size_t in_contacts = problem.mu.size() * dimension;
+  double sum = 0;
+  for (std::size_t i = 0; i < problem.q.size(); ++i) {
+    const bool pushes = i < in_contacts ? i % dimension == 0 : i < in_contacts + problem.unilateral;
+    sum += pushes && problem.q[i] > 0 ? 0 : problem.q[i] * problem.q[i];
+  }
+  return (1 + std::sqrt(sum)) / residual_unit(problem);
+}
+
 Solution measure(const Problem& problem, std::vector<double> r, bool relaxed) {
-  Solution solution{std::move(r), problem.q};
+  // q is added last, so that large terms which cancel cannot round it away.
+  Solution solution{std::move(r), std::vector<double>(problem.q.size())};
   for (const Entry& entry : problem.W) solution.u[entry.row] += entry.value * solution.r[entry.column];
+  for (std::size_t i = 0; i < problem.q.size(); ++i) solution.u[i] += problem.q[i];
   double sum = (problem.dimension == 2 ? contacts_error<2> : contacts_error<3>)(problem, solution, relaxed);
   const std::size_t first_bilateral = problem.q.size() - problem.bilateral;
   for (std::size_t i = first_bilateral - problem.unilateral; i < problem.q.size(); ++i) {

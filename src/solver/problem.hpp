@@ -17,6 +17,10 @@ void check(const Options& options);
 /// What the norm of the natural map is divided by.
 [[nodiscard]] double residual_unit(const Problem& problem);
 
+/// The part of that which is left without the rows that open by themselves. A wide gap is a large q, which
+/// must not loosen the goal of the other rows.
+[[nodiscard]] double driving_share(const Problem& problem);
+
 /// The impulses with their velocities and residual. `relaxed` measures the convex relaxation's.
 [[nodiscard]] Solution measure(const Problem& problem, std::vector<double> r, bool relaxed = false);
 

@@ -13,17 +13,16 @@ class Deadline {
   explicit Deadline(double seconds)
       : seconds_(seconds), start_(std::isinf(seconds) ? Clock::time_point() : Clock::now()) {}
 
+  [[nodiscard]] double left() const {
+    return std::isinf(seconds_) ? seconds_
+                                : seconds_ - std::chrono::duration<double>(Clock::now() - start_).count();
+  }
   [[nodiscard]] bool has_passed() const { return left() <= 0; }
   /// For that part of the time that is left.
   [[nodiscard]] Deadline part(double fraction) const { return Deadline(left() * fraction); }
 
  private:
   using Clock = std::chrono::steady_clock;
-
-  [[nodiscard]] double left() const {
-    return std::isinf(seconds_) ? seconds_
-                                : seconds_ - std::chrono::duration<double>(Clock::now() - start_).count();
-  }
 
   double seconds_;
   Clock::time_point start_;
@@ -41,7 +40,8 @@ class Progress {
   /// Measures the impulses, whose velocities are `u`.
   double offer(const Vectors<D>& x, const Vectors<D>& u) {
     const double error = island_.error(x, u, relaxed_);
-    if (error < least_ || best_.empty()) {
+    // Where no solution exists, impulses grow without end for no real gain.
+    if (error < 0.999 * least_ || (error <= goal_ && error < least_) || best_.empty()) {
       least_ = std::isnan(error) ? least_ : error;
       best_ = x;
     }

@@ -68,7 +68,7 @@ class Builder {
   }
 
   [[nodiscard]] bool is_wanted(const Row& row) const {
-    return (choice_.open_too || row.error <= 0) &&
+    return row.error <= choice_.widest_gap &&
            row.rate(velocities_of(a()), velocities_of(b())) <= choice_.rest_speed;
   }
 
@@ -97,7 +97,7 @@ class Builder {
     Row normal = along(n, turning, site, site, contact.gap);
     normal.compliance = contact.compliance;
     normal.restitution = contact.restitution;
-    if (!is_wanted(normal)) return;
+    if (!is_wanted(normal) || (is_fixed(a()) && is_fixed(b()))) return;
     const Vec3 slip = cross(cross(n, velocity_at(b(), site.point) - velocity_at(a(), site.point)), n);
     const bool slides = length(slip) > choice_.rest_speed;
     if (slides)
@@ -112,6 +112,7 @@ class Builder {
   void add_joint(const Joint& joint, std::uint32_t index) {
     using Kind = Joint::Kind;
     base_ = {.a = joint.a, .b = joint.b, .compliance = joint.compliance, .of_joint = true, .source = index};
+    if (is_fixed(a()) && is_fixed(b())) return;
     const bool planar = system_.dimension == 2;
     const Vec3 axis = unit(joint.axis);
     const Vec3 off = joint.anchor_b - joint.anchor_a;
@@ -227,18 +228,39 @@ std::vector<Screw> write_reactions(const Rows& rows, std::span<const double> r, 
   return loads;
 }
 
-Solution solve_rows(const Problem& problem, const Options& options, std::span<const double> guess,
-                    bool shortest) {
+Solution solve_rows(Problem problem, const Options& options, std::span<const double> guess, bool shortest) {
   check(options);
+  // A power of two, so that nothing is rounded.
+  double largest = 0;
+  for (const Entry& entry : problem.W) largest = std::max(largest, std::abs(entry.value));
+  const double unit = largest > 0 && std::isfinite(largest) ? std::ldexp(1.0, -std::ilogb(largest)) : 1;
+  for (Entry& entry : problem.W) entry.value *= unit;
+  std::vector<double> start(guess.begin(), guess.end());
+  for (double& r : start) r = std::abs(r / unit) <= limits::magnitude ? r / unit : 0;
+  check(problem, start);
+
+  const double stricter = driving_share(problem);
   Options aim = options;
   // The problem is then piecewise linear, and Newton's method ends on the right piece.
   if (problem.mu.empty() && options.method == Method::automatic)
     aim.tolerance = std::min(options.tolerance, 1e-14);
-  Solution solution = solve(problem, aim, guess);
-  if (solution.residual <= options.tolerance) solution.stop = Stop::converged;
-  return shortest && problem.q.size() > 1
-             ? least_norm(problem, solution, std::max(aim.tolerance, solution.residual))
-             : solution;
+  aim.tolerance *= stricter;
+  Solution solution = solve_valid(problem, aim, start);
+  // Under a great weight, the rounding of the impulses is the least that the residual can be.
+  const double rounding =
+      solution.stop == Stop::stalled
+          ? std::min(1e-14 *
+                         std::sqrt(std::inner_product(solution.r.begin(), solution.r.end(),
+                                                      solution.r.begin(), 0.0)) /
+                         residual_unit(problem),
+                     1e4 * options.tolerance * stricter)
+          : 0;
+  if (solution.residual <= std::max(options.tolerance * stricter, rounding)) solution.stop = Stop::converged;
+  aim.tolerance = std::max(aim.tolerance, solution.residual);
+  if (shortest && problem.q.size() > 1) solution = least_norm(problem, solution, aim);
+  for (double& r : solution.r) r *= unit;
+  solution.residual /= stricter;
+  return solution;
 }
 
 }  // namespace osculate::solver::detail

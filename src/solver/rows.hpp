@@ -47,7 +47,7 @@ struct Rows {
 
 /// Which rows a system gives.
 struct Choice {
-  bool open_too = false;  ///< Contacts and limits with a positive gap.
+  double widest_gap = HUGE_VAL;  ///< Of contacts and limits.
   /// Faster than this, a contact that opens gives none, and one that slips gives one.
   double rest_speed = HUGE_VAL;
 };
@@ -71,8 +71,10 @@ struct Choice {
 /// Writes the rows' values as the system's reactions, and returns what they add up to on each body.
 std::vector<Screw> write_reactions(const Rows& rows, std::span<const double> r, System& system);
 
-/// `solve`, but to rounding if there is no friction, and then with the least norm if that is wanted.
-[[nodiscard]] Solution solve_rows(const Problem& problem, const Options& options,
-                                  std::span<const double> guess, bool shortest);
+/// `solve` in the body API's measure: with impulses in units of the lightest body's mass, and against the
+/// speeds that need stopping. Without friction it goes on to rounding. Then it takes the least norm, if that
+/// is wanted.
+[[nodiscard]] Solution solve_rows(Problem problem, const Options& options, std::span<const double> guess,
+                                  bool shortest);
 
 }  // namespace osculate::solver::detail

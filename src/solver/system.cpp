@@ -72,6 +72,8 @@ void check(const RigidBody& body, std::size_t index) {
                 "a number of bodies", index);
   check_size(body.inverse_mass, "the inverse mass of bodies", index);
   require(x.x >= 0 && y.y >= 0 && z.z >= 0, "bodies", index, "has a negative inertia");
+  require(std::abs(x.y - y.x) + std::abs(x.z - z.x) + std::abs(y.z - z.y) <= 1e-5 * (x.x + y.y + z.z),
+          "bodies", index, "has an inertia that is not symmetric");
 }
 
 void check(const ContactPoint& contact, std::size_t index, std::size_t bodies) {

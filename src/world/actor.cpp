@@ -40,6 +40,17 @@ std::vector<bool> open_faces(const Model& model) {
   return open;
 }
 
+std::vector<Shape> pieces_of(const Model& model) {
+  std::vector<Shape> shapes;
+  for (const Piece& piece : model.pieces) {
+    Part part{{}, piece.radius, piece.form == Form::half_plane};
+    for (const Face& face : model.faces_of(piece)) part.vertices.push_back(face.from);
+    if (part.half_plane) part.vertices.push_back(model.faces[piece.first].to);
+    shapes.emplace_back(std::vector{std::move(part)});
+  }
+  return shapes;
+}
+
 /// Builds each from its description, and adds its name to any error.
 template <class Built, class Given, class Context>
 std::vector<Built> build_all(const std::vector<Given>& all, const Context& context, std::string_view name) {
@@ -100,11 +111,12 @@ Actor::Actor(const SceneBody& body, const Scene& scene)
     }
   }
   const double size = length(extent.most - extent.least);
-  bound = endless || size == 0 ? scene.max_penetration : std::min(scene.max_penetration, 1e-4 * size);
+  bound = scene.max_penetration * (endless || size == 0 ? 1 : std::min(1.0, 100 * size));
   stride = std::max(reach, 1e3 * bound);
   bare = std::ranges::any_of(data.model().pieces,
-                             [](const Piece& piece) { return piece.is_thin() && piece.radius == 0; });
+                             [&](const Piece& piece) { return piece.is_thin() && piece.radius < bound; });
   open = open_faces(data.model());
+  if (data.model().pieces.size() > 1) pieces = pieces_of(data.model());
 
   const Vec2 arm = rotated(mass.centre, Frame({{}, state.angle}).turn);
   path.motion = {state.position + arm,           Twist{state.velocity, state.angular_velocity}.at(arm),

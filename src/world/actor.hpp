@@ -79,9 +79,10 @@ struct Actor {
   double reach = 0;  ///< From the centre, with the radius.
   Box extent{};      ///< In its frame, from the centre.
   bool endless = false;
-  bool bare = false;       ///< It has a point or a segment with no radius.
-  double bound = 0;        ///< How deep it may be in another, or another in it.
-  std::vector<bool> open;  ///< Of each face of its model: whether any of it is on the outside.
+  bool bare = false;          ///< It has a point or a segment with next to no radius.
+  double bound = 0;           ///< How deep it may be in another, or another in it.
+  std::vector<bool> open;     ///< Of each face of its model: whether any of it is on the outside.
+  std::vector<Shape> pieces;  ///< Those of its model, if it has several.
   std::vector<std::uint32_t> joints;
 
   Path path;
@@ -96,7 +97,12 @@ struct Actor {
 /// Of a pair of bodies.
 struct Depths {
   Depths(const Actor& a, const Actor& b)
-      : bound(std::min(a.bound, b.bound)), skin(a.bare && b.bare ? bound / 2 : 0) {}
+      : bound(std::min(a.bound, b.bound)), skin(can_slip(a, b) || can_slip(b, a) ? bound / 2 : 0) {}
+
+  /// Through the other, or along one of its seams, without being deep in any piece.
+  static bool can_slip(const Actor& body, const Actor& other) {
+    return body.bare && (other.bare || !other.pieces.empty());
+  }
 
   /// Nearer than this they touch, and deeper than this they are moved apart.
   [[nodiscard]] double margin() const { return bound / 8; }
@@ -104,7 +110,7 @@ struct Depths {
   [[nodiscard]] double creep() const { return bound / 100; }
 
   double bound;
-  double skin;  ///< Two things of no thickness are kept this far apart, so that each knows its side.
+  double skin;  ///< Bodies that can slip are kept this far apart.
 };
 
 struct Link {

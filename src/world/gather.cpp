@@ -40,9 +40,11 @@ void Gatherer::visit(std::uint32_t body) {
   const double travel = travel_of(actor);
   const bool crowded = actor.island && actor.island->members.size() > crowd;
   for (const std::uint32_t other :
-       broad_.meeting(actor.box(cast_.now, cast_.now, actor.bound + (crowded ? travel : 0)))) {
+       broad_.meeting(actor.box(cast_.now, cast_.now, 5 * actor.bound + (crowded ? travel : 0)))) {
     if (places_[other] < places_[body] || !cast_.collide(body, other)) continue;
-    const double margin = Depths(actor, cast_.actors[other]).margin();
+    // Wider than a step can lift a contact. Two contacts of a body would otherwise take turns at cutting its
+    // steps short.
+    const double margin = 4 * Depths(actor, cast_.actors[other]).bound;
     Pair pair{std::min(body, other), std::max(body, other), points_.size(), 0, false};
     find_points(cast_, pair.a, pair.b, margin + travel + travel_of(cast_.actors[other]), points_);
     pair.count = points_.size() - pair.first;

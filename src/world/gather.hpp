@@ -10,7 +10,8 @@ class Gatherer {
   Gatherer(Cast& cast, const BroadPhase& broad)
       : cast_(cast), broad_(broad), places_(cast.actors.size(), absent) {}
 
-  /// The free ones of the seeds, with all that they touch, are joined to, or share an island with; and so on.
+  /// The free ones of the seeds, with all that they nearly touch, are joined to, or share an island with; and
+  /// so on.
   [[nodiscard]] std::vector<Group> groups_around(std::span<const std::uint32_t> seeds);
 
  private:

@@ -1,7 +1,7 @@
 #include "world/prediction.hpp"
 
 #include "contact/filtered.hpp"
-#include "contact/toi.hpp"
+#include "contact/proximity.hpp"
 #include "kernel/single.hpp"
 
 #include <charconv>
@@ -15,6 +15,33 @@ Impact ask(Cast& cast, std::uint32_t a, std::uint32_t b, const Query& query) {
   if (impact.status == Status::error)
     throw Error("the query of " + name_pair(a, b) + " was refused: " + impact.message);
   return impact;
+}
+
+/// Whether the filter alone proves that no two convex pieces come nearer than `gap`, which may be negative.
+/// That is far faster than a query with a slop, which measures the depth at the start exactly.
+bool pieces_stay_apart(const Actor& a, const Actor& b, const Query& query, double gap) {
+  using namespace osculate::detail;
+  const auto misses = [&](const Shape& x, const Shape& y) {
+    const Hull& first = ShapeData::of(x).hull();
+    const Hull& second = ShapeData::of(y).hull();
+    if (first.count == 0 || second.count == 0) return false;
+    Task task = task_of(first, second, query.a.motion, query.b.motion, {query.settings.window, 0, 0, 1e30});
+    task.clearance += gap;
+    const bool thin = first.count <= 2 && second.count <= 2 && !first.half_plane && !second.half_plane;
+    return (task.clearance > 0 || !thin) && run_single(task, nullptr).outcome == Outcome::miss;
+  };
+  if (a.pieces.empty() && b.pieces.empty()) return misses(a.shape, b.shape);
+
+  check_query(query.a, query.b, query.settings);
+  Budget budget;
+  const osculate::detail::Scene scene(query.a, query.b, {0, 0}, 0, budget);
+  bool apart = true;
+  for_each_near_pair(scene, scene.passage(query.settings.window), std::max(gap, 0.0), [&](PiecePair pair) {
+    apart = apart && misses(a.pieces.empty() ? a.shape : a.pieces[pair[0]],
+                            b.pieces.empty() ? b.shape : b.pieces[pair[1]]);
+    return apart ? std::max(gap, 0.0) : -never;
+  });
+  return apart;
 }
 
 Meeting meeting_of(const Impact& hit, double now) {
@@ -71,6 +98,9 @@ Meeting next_meeting(Cast& cast, std::uint32_t a, std::uint32_t b) {
     depth = std::max(depth, -point.now.gap);
   }
   if (!points.empty()) return next_while_touching(cast, a, b, query, depth);
+  if (!(first.pieces.empty() && second.pieces.empty()) &&
+      pieces_stay_apart(first, second, query, depths.skin))
+    return {};
   const Impact impact = ask(cast, a, b, query);
   if (impact.status == Status::miss) return {};
   if (impact.status == Status::hit && impact.t_safe * speed > depths.margin() / 2)
@@ -82,12 +112,16 @@ std::optional<double> time_to_bound(Cast& cast, std::uint32_t a, const Motion& o
                                     const Motion& of_b, double depth, double time) {
   const Depths depths(cast.actors[a], cast.actors[b]);
   // What is kept back covers the rounding of the paths as they are moved to start now.
-  const double slop = 0.95 * depths.bound - depth;
-  if (slop < 0.01 * depths.bound) throw Error(name_pair(a, b) + " are crushed together");
-  const Impact impact = ask(cast, a, b,
-                            {{cast.actors[a].shape, of_a},
-                             {cast.actors[b].shape, of_b},
-                             {{0, time}, First::penetration, depths.skin, slop}});
+  Query query{{cast.actors[a].shape, of_a},
+              {cast.actors[b].shape, of_b},
+              {{0, time}, First::penetration, depths.skin}};
+  ++cast.statistics.queries;
+  if (pieces_stay_apart(cast.actors[a], cast.actors[b], query,
+                        (depths.skin > 0 ? 0.02 : -0.95) * depths.bound))
+    return std::nullopt;
+  query.settings.slop = 0.95 * depths.bound - depth;
+  if (query.settings.slop < 0.01 * depths.bound) throw Error(name_pair(a, b) + " are crushed together");
+  const Impact impact = ask(cast, a, b, query);
   return impact.status == Status::miss ? std::nullopt : std::optional(impact.t.lo);
 }
 
@@ -97,8 +131,8 @@ void check_start(Cast& cast, std::uint32_t a, std::uint32_t b) {
     return Body{actor.shape, sweep(actor.path.pose(0), actor.path.pose(0), actor.mass.centre)};
   };
   const double allowed = Depths(cast.actors[a], cast.actors[b]).bound / 2;
-  if (!osculate::detail::filter_until(held(a), held(b), {.first = First::penetration, .slop = allowed},
-                                      nullptr))
+  if (pieces_stay_apart(cast.actors[a], cast.actors[b], {held(a), held(b)},
+                        Depths(cast.actors[a], cast.actors[b]).skin - allowed))
     return;
   const Impact impact = ask(cast, a, b, {held(a), held(b), {.window = {0, 0}}});
   if (impact.status == Status::overlap && impact.depth > allowed)

@@ -5,6 +5,7 @@
 #include "world/step.hpp"
 
 #include "world/prediction.hpp"
+#include "world/stack.hpp"
 
 namespace osculate::world::detail {
 namespace {
@@ -34,8 +35,9 @@ class Planner {
       (point.touches() || (crowded_ && point.restitution == 0) ? held_ : watched_).push_back(k);
     }
     start_ = group.system(group.frames, group.twists, held_, false);
-    rows_ = solver::detail::rows_of(start_, {.open_too = true});
+    rows_ = solver::detail::rows_of(start_, {});
     problem_ = problem_of(start_, rows_);
+    if (crowded_ && !group.actor(0).island) hand_down_loads(group, start_);
     for (std::size_t k = 0; k < held_.size(); ++k) {
       const Island* island = group.last_island(group.points[held_[k]]);
       const Island::Load* load = island == nullptr ? nullptr : island->find(group.points[held_[k]].key);
@@ -104,7 +106,7 @@ class Planner {
   }
 
   [[nodiscard]] Rows rows_at(const Frames& frames) const {
-    return solver::detail::rows_of(group_.system(frames, group_.twists, held_, false), {.open_too = true});
+    return solver::detail::rows_of(group_.system(frames, group_.twists, held_, false), {});
   }
 
   /// The velocities that impulses along the rows add to those given.
@@ -132,8 +134,11 @@ class Planner {
       double change = 0;
       for (std::size_t i = 0; i < r.size(); ++i) {
         const solver::detail::Row& row = rows_.all[i];
-        const double bend = is_tangent(i) ? 0 : ends.all[i].error - row.error - h_ * rate_of(row, middle_);
-        const bool matters = is_bilateral(i) || r[i] > 0 || ends.all[i].error < 0;
+        // Friction opposes the slip over the whole move. Were it that at the start, it would do work on a
+        // pivot.
+        const double bend = is_tangent(i) ? h_ * (rate_of(ends.all[i], middle_) - rate_of(row, middle_)) / 2
+                                          : ends.all[i].error - row.error - h_ * rate_of(row, middle_);
+        const bool matters = r[i] != 0 || is_bilateral(i) || ends.all[i].error < 0;
         change = std::max(change, matters ? std::abs(bend - bends[i]) : 0);
         bends[i] = bend;
         problem_.q[i] =
@@ -256,9 +261,9 @@ class Planner {
     return std::max(share, 1e-6);
   }
 
-  /// At most 1 if the step is short enough, and growing as its square. Halfway, no contact has sunk by a
-  /// quarter of the bound, and no joint is apart by the bound. Nor do the velocities bend so that the
-  /// positions are off by four times it.
+  /// At most 1 if the step is short enough, and growing as its square. Halfway, no contact has sunk or lifted
+  /// off by a quarter of the bound, and no joint is apart by the bound. Nor do the velocities bend so much
+  /// that a position is off by four times the bound, or a kinetic energy by the work over twice that.
   double coarseness(const Frames& halfway) {
     const Rows rows = rows_at(halfway);
     double error = 0;
@@ -266,12 +271,22 @@ class Planner {
     for (std::size_t i = 0; i < rows.all.size(); ++i) {
       const solver::detail::Row& row = rows.all[i];
       const double off = is_bilateral(i) ? std::abs(row.error) : -row.error;
-      error = std::max(error, is_bilateral(i) ? off : 4 * (off + std::min(rows_.all[i].error, 0.0)));
+      const double start = rows_.all[i].error;
+      const double lift = forces_[i] > 0 && !crowded_ ? row.error - std::max(start, 0.0) : 0;
+      error = std::max(error, is_bilateral(i) ? off : 4 * std::max(std::min(start, 0.0) - row.error, lift));
       double& worst = row.of_joint ? joint_error_ : deepest_;
       worst = std::max(worst, off - (row.of_joint ? 0 : group_.points[held_[row.source]].depths.skin));
     }
-    for (std::size_t i = 0; i < group_.members && !crowded_; ++i)
-      error = std::max(error, group_.actor(i).speed(last_[i] + group_.twists[i] - 2 * middle_[i]) * h_ / 4);
+    const Twist drift{group_.bodies.size() == group_.members ? middle_[0].velocity : Vec2{}};
+    for (std::size_t i = 0; i < group_.members && !crowded_; ++i) {
+      const Actor& actor = group_.actor(i);
+      const double bend = actor.speed(last_[i] + group_.twists[i] - 2 * middle_[i]) - group_.bound / 100;
+      const double pull =
+          length(cast_.gravity) +
+          (actor.speed(middle_[i] - group_.twists[i]) + actor.speed(last_[i] - middle_[i])) / h_;
+      if (bend > 0)
+        error = std::max(error, bend * std::max(h_, actor.speed(middle_[i] - drift) / pull / 2) / 4);
+    }
     return error / group_.bound;
   }
 
@@ -324,7 +339,8 @@ class Planner {
     if (crowded_) return;
     std::vector<double> r = forces_;
     for (double& value : r) value *= h_ / 2;
-    write_reactions(rows_, least_norm(problem_, {r, {}}, options().tolerance).r, start_);
+    write_reactions(rows_, least_norm(problem_, {.r = r, .stop = solver::Stop::converged}, options()).r,
+                    start_);
   }
 
   void count() const {

@@ -156,9 +156,10 @@ class PiecePair {
       return;
     }
     const auto at = [&](double along) { return lowest + (along - from) / (to - from) * (next - lowest); };
+    // In the same order whichever body owns the face.
     const bool forwards = (low < high) == (axis.owner == 0);
-    emit(axis, at(low), forwards ? 0 : 1, points);
-    emit(axis, at(high), forwards ? 1 : 0, points);
+    emit(axis, at(forwards ? low : high), 0, points);
+    emit(axis, at(forwards ? high : low), 1, points);
   }
 
   void emit(const Axis& axis, Vec2 vertex, std::uint32_t end, std::vector<TouchPoint>& points) const {

@@ -5,21 +5,13 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace osculate;
-  io::RecordSplitter splitter;
-  splitter.feed({reinterpret_cast<const char*>(data), size});
-  splitter.finish();
-  while (const std::optional<io::Record> record = splitter.next()) {
-    const io::PosedProblem posed = io::read_problem(*record);
-    if (!posed.error.empty()) continue;
-    try {
-      const solver::Method method = solver::methods()[size % solver::methods().size()];
-      const solver::Solution solution =
-          solve(posed.problem, {.method = method, .max_iterations = 12}, posed.guess);
-      require(solution.r.size() == posed.problem.q.size(), "every row has an impulse");
-      require(solution.converged() == (solution.residual <= 1e-8), "only the residual decides convergence");
-    } catch (const Error&) {
-      // A refusal is an answer too.
-    }
-  }
-  return 0;
+  return for_each_record(data, size, [size](const io::Record& record) {
+    const io::PosedProblem posed = io::read_problem(record);
+    if (!posed.error.empty()) return;
+    const solver::Method method = solver::methods()[size % solver::methods().size()];
+    const solver::Solution solution =
+        solve(posed.problem, {.method = method, .max_iterations = 12}, posed.guess);
+    require(solution.r.size() == posed.problem.q.size(), "every row has an impulse");
+    require(solution.converged() == (solution.residual <= 1e-8), "only the residual decides convergence");
+  });
 }

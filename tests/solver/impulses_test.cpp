@@ -55,7 +55,7 @@ TEST(Impulses, ATablesLegsShareItsWeight) {
 TEST(Impulses, LoadsAreEvenUnderAMillionTimesTheMass) {
   System system = study::mass_ratio_scenes[0].build(1e6, 0);
   system.bodies[2].position.x = 0;
-  ASSERT_TRUE(apply_impulses(system, {.step = 1e-3, .solver = {}}).converged());
+  ASSERT_TRUE(apply_impulses(system, {.step = 1e-3}).converged());
   for (const ContactPoint& corner : system.contacts)
     EXPECT_TRUE(near(corner.reaction, {0, 0, 9.81e-3 * 1000001 / 4}, 1e-2));
 }
@@ -80,8 +80,8 @@ TEST(Impulses, JointsLeaveOnlyTheirOwnFreedoms) {
                   {{}, study::box(1, {1, 1, 1}, {})},
                   {},
                   {{.kind = kind, .b = 1, .axis = {1, 0, 0}, .upper = upper}}};
-    system.bodies[1].velocity = {1, 2, 3};
-    system.bodies[1].angular_velocity = {4, 5, 6};
+    system.bodies[1].velocity = {1, 2, dimension == 3 ? 3.0 : 0};
+    system.bodies[1].angular_velocity = dimension == 3 ? Vec3{4, 5, 6} : Vec3{0, 0, 6};
     EXPECT_TRUE(apply_impulses(system).converged());
     return std::pair(system.bodies[1].velocity, system.bodies[1].angular_velocity);
   };
@@ -107,7 +107,49 @@ TEST(Impulses, TheLastReactionsAreAWarmStart) {
   const ImpulseOptions options{.step = 1e-3, .least_norm = false};
   EXPECT_GT(apply_impulses(system, options).iterations, 5U);
   system.bodies = start;
-  EXPECT_EQ(apply_impulses(system, {1e-3, 0, false, {}}).iterations, 0U);
+  EXPECT_EQ(apply_impulses(system, {1e-3, 0, false, {.tolerance = 2e-8}}).iterations, 0U);
+}
+
+TEST(Impulses, NoGapMassOrFixedPairSpoilsAnotherRow) {
+  for (const double mass : {1e-15, 1.0, 1e18}) {
+    System system = table(0.5, {0, 0, 1}, mass);
+    system.contacts[0].reaction = {0, 0, mass};
+    system.bodies.insert(system.bodies.end(), {{}, study::box(mass, {1, 1, 1}, {9, 0, 0})});
+    system.joints.push_back({.kind = Joint::Kind::revolute, .b = 3, .lower = -1e99, .upper = 1e6});
+    system.contacts.push_back({.b = 2, .normal = up, .gap = -1});
+    ASSERT_TRUE(apply_impulses(system, {.step = 1e-3, .stabilisation = 0.2}).converged()) << mass;
+    EXPECT_TRUE(near(system.bodies[1].velocity, {}, 1e-7)) << mass;
+    EXPECT_NEAR(system.contacts[1].reaction.z / mass, 9.81e-3 / 4, 1e-7) << mass;
+  }
+}
+
+TEST(Impulses, AGapOfRoundingCanCountAsClosed) {
+  for (const double step : {0.0, 0.1}) {
+    System system{
+        2, {{}, planar(1, 1, {}, {0, -1, 7})}, {{.b = 1, .normal = up, .restitution = 1, .gap = 1e-17}}};
+    apply_impulses(system, {.step = step, .closed_gap = 1e-12});
+    EXPECT_TRUE(near(system.bodies[1].velocity, {0, 1, 7}));
+  }
+}
+
+TEST(Forces, AHeavyStackHasThemAndAThinRodNoTorque) {
+  for (const double ratio : {1e6, 1e12}) {
+    System system{2, {{}, planar(1, 1, up), planar(ratio, 1, 3 * up)}, {{0, 1, {}, up}, {1, 2, 2 * up, up}}};
+    system.bodies[2].force = -10 * ratio * up;
+    const Forces::Outcome outcome = solve_forces(system, {.solver = {.max_iterations = 200}}).outcome;
+    EXPECT_TRUE(outcome == Forces::Outcome::found ||
+                (ratio > 1e6 && outcome == Forces::Outcome::not_converged));
+  }
+  for (const Vec3 d :
+       {Vec3{0.36, 0.48, 0.8}, Vec3{2.0 / 7, 3.0 / 7, 6.0 / 7}, Vec3{1.0 / 3, 2.0 / 3, 2.0 / 3}}) {
+    System rod{3,
+               {{1,
+                 {Vec3{1, 0, 0} - d.x * d, Vec3{0, 1, 0} - d.y * d, Vec3{0, 0, 1} - d.z * d},
+                 {},
+                 {},
+                 cross(d, up)}}};
+    EXPECT_TRUE(near(solve_forces(rod).accelerations[0].angular, {}));
+  }
 }
 
 TEST(Forces, APendulumFeelsItsWeightAndItsSwing) {

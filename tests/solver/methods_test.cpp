@@ -104,6 +104,9 @@ TEST(Solver, TheResidualIsTheContracts) {
   EXPECT_NEAR(residual(one_contact({-4, 3}, 0.5), std::vector{1.0, 0.0}), std::hypot(1.4, 1.2) / 6, 1e-15);
   EXPECT_EQ(residual({2, {}, {-3, 4}, {}, 1, 1}, {}), 5.0 / 6);
   EXPECT_TRUE(solve({}).converged());
+  EXPECT_GT(
+      residual({2, {{0, 0, 1}, {0, 1, -1}, {1, 0, -1}, {1, 1, 1}}, {-1, -1}, {}, 2}, std::vector{1e17, 1e17}),
+      0.5);
 }
 
 TEST(Solver, TheConvexRelaxationLiftsASlidingContactAndSaysSo) {

@@ -1,0 +1,108 @@
+"""osculate simulate, and its replay in headless Chromium."""
+
+import html
+import json
+import pathlib
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+
+from command import FLOOR, answers, run
+
+BALL = {"vertices": [[0, 0]], "radius": 0.25, "position": [0, 1.5], "restitution": 0.5}
+SCENE = {"gravity": [0, -10], "duration": 2, "bodies": [FLOOR | {"fixed": True}, BALL]}
+PRESS = {"vertices": [[-1, 0], [1, 0], [0, 1]], "position": [0, 3.5], "velocity": [0, -1], "fixed": True}
+CRUSH = SCENE | {"duration": 4, "bodies": [SCENE["bodies"][0], BALL | {"restitution": 0}, PRESS]}
+MARKUP = '</script><img src=x onerror="document.title=1"><!-- & @DATA@'
+
+# Works the controls as a user would, and leaves what it saw in the page.
+DRIVER = """<script>
+const seen = {}, get = id => document.getElementById(id), picture = () => get("view").toDataURL();
+const pictures = [picture()];
+get("next").click(); get("next").click(); get("next").click(); get("previous").click();
+seen.stepped = [get("clock").textContent, get("event").textContent];
+pictures.push(picture());
+get("labels").click();
+pictures.push(picture());
+get("scrub").value = 0.25; get("scrub").dispatchEvent(new Event("input"));
+seen.scrubbed = get("clock").textContent;
+pictures.push(picture());
+window.requestAnimationFrame = next => setTimeout(next, 20);
+get("play").click();
+seen.button = get("play").textContent;
+setTimeout(() => {
+  Object.assign(seen, {ended: get("clock").textContent, title: document.title, images: document.images.length,
+                       pictures: new Set(pictures).size});
+  document.body.textContent = "SEEN" + JSON.stringify(seen) + "SEEN";
+}, 3000);
+</script>"""
+
+
+def simulate(scene, *flags):
+    return answers(json.dumps(scene, indent=1), *flags, command="simulate")
+
+
+class Simulate(unittest.TestCase):
+    def test_frames_do_not_depend_on_how_many_are_asked_for(self):
+        status, coarse = simulate(SCENE, "--every", "0.25")
+        self.assertEqual((status, [frame["t"] for frame in coarse]), (0, [k / 4 for k in range(9)]))
+        self.assertEqual(coarse, simulate(SCENE, "--every", "0.0625")[1][::4])
+        self.assertAlmostEqual(coarse[3]["bodies"][1]["position"][1], 0.5625, 7)
+        self.assertEqual([len(simulate(SCENE | {"duration": d})[1]) for d in (0, 0.3, 0.35)], [1, 4, 4])
+
+    def test_events_forces_and_statistics(self):
+        _, frames = simulate(SCENE, "--every", "2", "--events")
+        first, *_, last = frames[1]["events"]
+        self.assertEqual((first["bodies"], first["transition"], last["transition"]), ([0, 1], "entering", "resting"))
+        self.assertAlmostEqual(frames[1]["resting"][0]["force"][1], 1.9634954, 6)
+        _, out, err = run("simulate", "-", "--stats", "--events", text=json.dumps(SCENE))
+        self.assertEqual(json.loads(err)["impacts"], out.count("entering"))
+        self.assertTrue(out.endswith("asleep\n"))
+
+    def test_a_crush_keeps_the_output_so_far(self):
+        with tempfile.TemporaryDirectory() as folder:
+            status, out, err = run("simulate", "-", "--json", "--html", f"{folder}/r.html", text=json.dumps(CRUSH))
+            self.assertIn("is crushed", pathlib.Path(folder, "r.html").read_text())
+        self.assertEqual((status, len(out.splitlines())), (1, 30))
+        self.assertIn("at t = 3, body 1 is crushed", err)
+
+    def test_bad_scenes_are_named(self):
+        def with_ball(**keys):
+            return SCENE | {"bodies": [SCENE["bodies"][0], BALL | keys]}
+
+        for words, scene in {
+            "bodies 0 and 1 start 0.25 deep": with_ball(position=[0, 0]),
+            'bodies[1]: "inertia" is missing': with_ball(mass=1),
+            'unknown key "acceleration"': with_ball(acceleration=[0, 1]),
+            "body 1: the friction": with_ball(friction=-1),
+            'needs an "axis"': SCENE | {"joints": [{"type": "prismatic", "bodies": [0, 1], "anchor": [0, 0]}]},
+            "duration: it is negative": SCENE | {"duration": -1},
+        }.items():
+            status, out, err = run("simulate", "-", text=json.dumps(scene))
+            self.assertEqual((status, out), (1, ""))
+            self.assertTrue("line 1: " in err and words in err, err)
+        self.assertIn("second", run("simulate", "-", text=json.dumps(SCENE) * 2)[2])
+        self.assertIn("100,000,000 frames", run("simulate", "-", "--every", "1e-9", text=json.dumps(SCENE))[2])
+
+    @unittest.skipUnless(shutil.which("chromium"), "Chromium is not installed")
+    def test_the_replay_plays_scrubs_steps_and_keeps_names_as_text(self):
+        scene = SCENE | {"name": MARKUP, "bodies": [SCENE["bodies"][0], BALL | {"name": MARKUP}]}
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            page = pathlib.Path(folder, "r.html")
+            self.assertEqual(simulate(scene, "--html", str(page)), simulate(scene))
+            page.write_text(page.read_text().replace("</body>", DRIVER))
+            flags = "--headless --no-sandbox --disable-background-networking --virtual-time-budget=5000 --dump-dom"
+            command = ["chromium", *flags.split(), f"--user-data-dir={folder}/profile", page.as_uri()]
+            dom = subprocess.run(command, capture_output=True, text=True, timeout=200, check=True).stdout
+        seen = json.loads(html.unescape(re.search("SEEN(.*)SEEN", dom)[1]))
+        clock, event = seen.pop("stepped")
+        self.assertEqual(clock, "t = 1")
+        self.assertRegex(event, f"Event 2 of .*: body 0 and {re.escape(MARKUP)}; entering, order 1")
+        want = {"scrubbed": "t = 0.25", "button": "Pause", "ended": "t = 2"}
+        self.assertEqual(seen, want | {"title": MARKUP, "images": 0, "pictures": 4})
+
+
+if __name__ == "__main__":
+    unittest.main()
