@@ -58,7 +58,10 @@ class Report:
         ratios = [f"{ratio:,.0f}" for ratio in self.ratios]
         by_ratio = table(
             ["solved of 16, at the ratio", *ratios],
-            ([self.label(m), *(str(self.solved(ratio=r, **self.at_its_best(m))) for r in self.ratios)] for m in self.methods),
+            (
+                [self.label(m), *(str(self.solved(ratio=r, **self.at_its_best(m))) for r in self.ratios)]
+                for m in self.methods
+            ),
         )
         by_relaxation = table(
             ["solved of 96, at the relaxation", *map(str, self.relaxations)],
@@ -66,17 +69,31 @@ class Report:
         )
         conditions = table(
             ["condition number, at the ratio", *ratios],
-            ([s, *(f"{self.select(scene=s, ratio=r)[0].condition:.1e}" for r in self.ratios)] for s in self.scenes),
+            (
+                [s, *(f"{self.select(scene=s, ratio=r)[0].condition:.1e}" for r in self.ratios)]
+                for s in self.scenes
+            ),
         )
         return "\n\n".join([by_ratio, by_relaxation, conditions])
 
     def draw_residuals(self, path: pathlib.Path) -> None:
-        figure, panels = plt.subplots(1, len(self.scenes), figsize=(12, 3.6), sharey=True, layout="constrained")
+        figure, panels = plt.subplots(
+            1, len(self.scenes), figsize=(12, 3.6), sharey=True, layout="constrained"
+        )
         for panel, scene in zip(panels, self.scenes, strict=True):
             for method in self.methods:
                 setting = self.at_its_best(method)
-                worst = [max(run.residual for run in self.select(scene=scene, ratio=r, **setting)) for r in self.ratios]
-                panel.loglog(self.ratios, [max(x, 1e-9) for x in worst], "o--" if method in SPLITTING else "o-", markersize=3, label=self.label(method))
+                worst = [
+                    max(run.residual for run in self.select(scene=scene, ratio=r, **setting))
+                    for r in self.ratios
+                ]
+                panel.loglog(
+                    self.ratios,
+                    [max(x, 1e-9) for x in worst],
+                    "o--" if method in SPLITTING else "o-",
+                    markersize=3,
+                    label=self.label(method),
+                )
             panel.axhspan(5e-10, 1e-8, color="0.9")
             panel.set(title=scene, xlabel="mass ratio", ylim=(5e-10, 10))
         panels[0].set_ylabel("worst residual when it stopped")
@@ -84,14 +101,29 @@ class Report:
         figure.savefig(path, metadata={"Date": None})
 
     def draw_profiles(self, path: pathlib.Path) -> None:
-        times = {m: [run.seconds if run.converged else float("inf") for run in self.select(**self.at_its_best(m))] for m in self.methods}
+        times = {
+            m: [run.seconds if run.converged else float("inf") for run in self.select(**self.at_its_best(m))]
+            for m in self.methods
+        }
         fastest = [min(column) for column in zip(*times.values(), strict=True)]
         figure, panel = plt.subplots(figsize=(8, 4), layout="constrained")
         for method, own in times.items():
             factors = sorted(t / best for t, best in zip(own, fastest, strict=True) if t < float("inf"))
             shares = [k / len(own) for k in range(len(factors) + 1)]
-            panel.step([1, *factors, 1e4], [*shares, shares[-1]], "--" if method in SPLITTING else "-", where="post", label=self.label(method))
-        panel.set(xscale="log", xlim=(1, 1e4), ylim=(0, 1.02), xlabel="time, as a multiple of the fastest method's", ylabel="share of the problems solved")
+            panel.step(
+                [1, *factors, 1e4],
+                [*shares, shares[-1]],
+                "--" if method in SPLITTING else "-",
+                where="post",
+                label=self.label(method),
+            )
+        panel.set(
+            xscale="log",
+            xlim=(1, 1e4),
+            ylim=(0, 1.02),
+            xlabel="time, as a multiple of the fastest method's",
+            ylabel="share of the problems solved",
+        )
         figure.legend(loc="outside right center")
         figure.savefig(path, metadata={"Date": None})
 
@@ -104,7 +136,9 @@ def main(program: str, docs: pathlib.Path, seconds: str) -> None:
     report.draw_profiles(docs / "images/solver-profiles.svg")
     page = docs / "solver-study.md"
     tables = report.tables()
-    page.write_text(re.sub(r"(?s)(?<=<!-- tables -->\n).*(?=\n<!-- end -->)", lambda _: tables, page.read_text()))
+    page.write_text(
+        re.sub(r"(?s)(?<=<!-- tables -->\n).*(?=\n<!-- end -->)", lambda _: tables, page.read_text())
+    )
     print(tables)
 
 

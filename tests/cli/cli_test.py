@@ -87,7 +87,9 @@ class Toi(unittest.TestCase):
         _, _, err = run("toi", "-", "--stats", "--method", "spectral", text=lines(DROP, "bad"))
         stats = json.loads(err)
         self.assertGreater(stats.pop("solve_seconds"), 0)
-        self.assertEqual(stats, {"queries": 2, "filter": 0, "spectral": 1, "precise": 0, "errors": 1, "device": 0})
+        self.assertEqual(
+            stats, {"queries": 2, "filter": 0, "spectral": 1, "precise": 0, "errors": 1, "device": 0}
+        )
 
     def test_the_gpu_back_ends(self):
         text = lines(DROP, DROP | {"window": [0.5, 1]})

@@ -55,7 +55,9 @@ class Simulate(unittest.TestCase):
     def test_events_forces_and_statistics(self):
         _, frames = simulate(SCENE, "--every", "2", "--events")
         first, *_, last = frames[1]["events"]
-        self.assertEqual((first["bodies"], first["transition"], last["transition"]), ([0, 1], "entering", "resting"))
+        self.assertEqual(
+            (first["bodies"], first["transition"], last["transition"]), ([0, 1], "entering", "resting")
+        )
         self.assertAlmostEqual(frames[1]["resting"][0]["force"][1], 1.9634954, 6)
         _, out, err = run("simulate", "-", "--stats", "--events", text=json.dumps(SCENE))
         self.assertEqual(json.loads(err)["impacts"], out.count("entering"))
@@ -63,7 +65,9 @@ class Simulate(unittest.TestCase):
 
     def test_a_crush_keeps_the_output_so_far(self):
         with tempfile.TemporaryDirectory() as folder:
-            status, out, err = run("simulate", "-", "--json", "--html", f"{folder}/r.html", text=json.dumps(CRUSH))
+            status, out, err = run(
+                "simulate", "-", "--json", "--html", f"{folder}/r.html", text=json.dumps(CRUSH)
+            )
             self.assertIn("is crushed", pathlib.Path(folder, "r.html").read_text())
         self.assertEqual((status, len(out.splitlines())), (1, 30))
         self.assertIn("at t = 3, body 1 is crushed", err)
@@ -77,14 +81,17 @@ class Simulate(unittest.TestCase):
             'bodies[1]: "inertia" is missing': with_ball(mass=1),
             'unknown key "acceleration"': with_ball(acceleration=[0, 1]),
             "body 1: the friction": with_ball(friction=-1),
-            'needs an "axis"': SCENE | {"joints": [{"type": "prismatic", "bodies": [0, 1], "anchor": [0, 0]}]},
+            'needs an "axis"': SCENE
+            | {"joints": [{"type": "prismatic", "bodies": [0, 1], "anchor": [0, 0]}]},
             "duration: it is negative": SCENE | {"duration": -1},
         }.items():
             status, out, err = run("simulate", "-", text=json.dumps(scene))
             self.assertEqual((status, out), (1, ""))
             self.assertTrue("line 1: " in err and words in err, err)
         self.assertIn("second", run("simulate", "-", text=json.dumps(SCENE) * 2)[2])
-        self.assertIn("100,000,000 frames", run("simulate", "-", "--every", "1e-9", text=json.dumps(SCENE))[2])
+        self.assertIn(
+            "100,000,000 frames", run("simulate", "-", "--every", "1e-9", text=json.dumps(SCENE))[2]
+        )
 
     @unittest.skipUnless(shutil.which("chromium"), "Chromium is not installed")
     def test_the_replay_plays_scrubs_steps_and_keeps_names_as_text(self):
@@ -93,8 +100,14 @@ class Simulate(unittest.TestCase):
             page = pathlib.Path(folder, "r.html")
             self.assertEqual(simulate(scene, "--html", str(page)), simulate(scene))
             page.write_text(page.read_text().replace("</body>", DRIVER))
-            flags = "--headless --no-sandbox --disable-background-networking --virtual-time-budget=5000 --dump-dom"
-            command = ["chromium", *flags.split(), f"--user-data-dir={folder}/profile", page.as_uri()]
+            flags = "--headless --no-sandbox --disable-background-networking --virtual-time-budget=5000"
+            command = [
+                "chromium",
+                *flags.split(),
+                "--dump-dom",
+                f"--user-data-dir={folder}/profile",
+                page.as_uri(),
+            ]
             dom = subprocess.run(command, capture_output=True, text=True, timeout=200, check=True).stdout
         seen = json.loads(html.unescape(re.search("SEEN(.*)SEEN", dom)[1]))
         clock, event = seen.pop("stepped")

@@ -15,7 +15,9 @@ class Solve(unittest.TestCase):
     def test_every_exact_method_gives_the_same_impulses(self):
         for method in "auto newton admm pgs nsgs nsgs-bisection prox".split():
             status, [got] = answers(lines(BOX), "--solver", method, "--tolerance", "1e-11", command="solve")
-            self.assertEqual((status, got["id"], got["converged"], got["stop"]), (0, BOX["id"], True, "converged"))
+            self.assertEqual(
+                (status, got["id"], got["converged"], got["stop"]), (0, BOX["id"], True, "converged")
+            )
             self.assertLess(math.dist(got["r"], [0.375, -0.1875, 0.625, -0.3125]), 1e-9, method)
             self.assertLess(math.dist(got["u"], [0, 2.5, 0, 2.5]), 1e-9, method)
             self.assertLessEqual(got["residual"], 1e-11)
@@ -24,13 +26,23 @@ class Solve(unittest.TestCase):
     def test_not_converging_is_said(self):
         flags = ("solve", "examples/problem.json", "--solver", "prox", "--max-iterations", "1")
         status, out, err = run(*flags, "--json")
-        self.assertEqual((status, json.loads(out)["converged"], json.loads(out)["stop"]), (0, False, "iterations"))
+        self.assertEqual(
+            (status, json.loads(out)["converged"], json.loads(out)["stop"]), (0, False, "iterations")
+        )
         self.assertIn("did not converge", err)
         self.assertIn("did NOT converge", run(*flags)[1])
 
     def test_other_rows_guesses_and_the_least_norm(self):
         twice = {"rows": [0, 0, 1, 1], "cols": [0, 1, 0, 1], "values": [1, 1, 1, 1]}
-        problem = {"dimension": 2, "W": twice, "q": [-2, -2], "mu": [], "unilateral": 1, "bilateral": 1, "r": [2, 0]}
+        problem = {
+            "dimension": 2,
+            "W": twice,
+            "q": [-2, -2],
+            "mu": [],
+            "unilateral": 1,
+            "bilateral": 1,
+            "r": [2, 0],
+        }
         _, [kept] = answers(lines(problem), command="solve")
         self.assertEqual((kept["r"], kept["iterations"]), ([2, 0], 0))
         _, [even] = answers(lines(problem), "--least-norm", command="solve")
@@ -48,7 +60,9 @@ class Solve(unittest.TestCase):
         status, got = answers(lines(*faults.values(), BOX), command="solve")
         self.assertEqual((status, got.pop()["converged"]), (1, True))
         for line, (words, record) in enumerate(zip(faults, got, strict=True), 1):
-            self.assertTrue(record["message"].startswith(f"line {line}: ") and words in record["message"], record)
+            self.assertTrue(
+                record["message"].startswith(f"line {line}: ") and words in record["message"], record
+            )
         self.assertEqual([run("solve", "-")[0], run("solve", "-", "--solver", "x")[0]], [1, 2])
         status, [damaged] = answers(b"\x89HDF\r\n\x1a\n", command="solve")
         self.assertEqual((status, "HDF5" in damaged["message"]), (1, True))
