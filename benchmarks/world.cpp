@@ -158,31 +158,39 @@ bool compare(const std::string& name, const world::Scene& scene, double duration
          (restitution < 1 || ours.drift >= -1e-9);
 }
 
+struct Sizes {
+  std::vector<int> gases;
+  std::vector<int> pyramids;  ///< In rows.
+  double elastic_time;
+};
+
+bool run(const Sizes& sizes) {
+  fmt::print(
+      "| scene | restitution | impacts / steps | time, and against Box2D's | deepest: ours / Box2D's | "
+      "energy drift |\n|---|---|---|---|---|---|\n");
+  bool right = true;
+  for (const auto [restitution, time] : {Vec2{1, sizes.elastic_time}, Vec2{0, 5}}) {
+    for (const int count : sizes.gases)
+      right = compare(fmt::format("gas of {}, {} s", count, time), gas(count, restitution), time) && right;
+    for (const int rows : sizes.pyramids)
+      right =
+          compare(fmt::format("pyramid of {}", rows * (rows + 1) / 2), pyramid(rows, restitution / 2), 10) &&
+          right;
+  }
+  world::Scene loose = gas(sizes.gases.back(), 0);
+  loose.max_penetration = 1e-3;
+  return compare(fmt::format("gas of {}, 5 s, bound 1e-3", sizes.gases.back()), loose, 5) && right;
+}
+
 }  // namespace
 }  // namespace osculate::benchmark
 
 int main(int argc, char** argv) {
-  using namespace osculate::benchmark;
+  using osculate::benchmark::Sizes;
   const bool small = argc == 2 && std::string_view(argv[1]) == "--small";
   if (argc > 1 && !small) {
     fmt::print(stderr, "usage: osculate_world_benchmark [--small]\n");
     return 2;
   }
-  fmt::print(
-      "| scene | restitution | impacts / steps | time, and against Box2D's | deepest: ours / Box2D's | "
-      "energy drift |\n|---|---|---|---|---|---|\n");
-  bool right = true;
-  for (const bool bounces : {true, false}) {
-    for (const int count : small ? std::vector{36} : std::vector{100, 1000})
-      right = compare(fmt::format("gas of {}", count), gas(count, bounces ? 1 : 0),
-                      small || !bounces ? 5 : 100) &&
-              right;
-    for (const int rows : small ? std::vector{12} : std::vector{29, 91})
-      right = compare(fmt::format("pyramid of {}", rows * (rows + 1) / 2), pyramid(rows, bounces ? 0.5 : 0),
-                      10) &&
-              right;
-  }
-  world::Scene loose = gas(small ? 100 : 1000, 0);
-  loose.max_penetration = 1e-3;
-  return compare("the gas, allowed 1e-3", loose, 5) && right ? 0 : 1;
+  return run(small ? Sizes{{36}, {12}, 5} : Sizes{{100, 1000}, {29, 91}, 150}) ? 0 : 1;
 }

@@ -217,8 +217,8 @@ OSCULATE_PORTABLE void chebyshev(const Job& job, std::uint32_t i) {
   request.slop = 0;
   const Task task = task_of(shape_a.hull, shape_b.hull, a.motion, b.motion, request);
 
-  double rows[row::corners] =
-      {};  // NOLINT(modernize-avoid-c-arrays): std::array's members are host functions
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): std::array's members are host functions
+  double rows[row::corners] = {};
   const Column column{rows, 1, 0};
   fill_with(task, column, [&](int body) {
     return (task.hull[body]->reach + detail::size_of(task.motion[body]->centre)) * inflation;

@@ -77,35 +77,35 @@ bool is_infeasible(const Problem& problem) {
 
 }  // namespace
 
-Forces solve_forces(System& given, const ForceOptions& options) {
+Forces solve_forces(System& system, const ForceOptions& options) {
   const osculate::detail::DefaultEnvironment environment;
-  const System system = checked(given);
+  const System copy = checked(system);
   check_size(options.rest_speed, "the rest speed");
   check_size(options.closed_gap, "the closed gap");
-  const Rows rows = rows_of(system, {options.closed_gap, options.rest_speed});
-  Problem problem = problem_of(system, rows);
+  const Rows rows = rows_of(copy, {options.closed_gap, options.rest_speed});
+  Problem problem = problem_of(copy, rows);
   bool symmetric = true;
   for (std::size_t i = 0; i < rows.all.size(); ++i) {
     const Row& row = rows.all[i];
     problem.q[i] =
-        row.rate(acceleration_of(system.bodies[row.a]), acceleration_of(system.bodies[row.b])) + row.product;
+        row.rate(acceleration_of(copy.bodies[row.a]), acceleration_of(copy.bodies[row.b])) + row.product;
     symmetric = symmetric && row.push.linear == row.axis.linear;
   }
 
-  Forces forces{.solution = solve_rows(problem, options.solver, guess_of(system, rows),
-                                       options.least_norm && symmetric)};
+  Forces forces{
+      .solution = solve_rows(problem, options.solver, guess_of(copy, rows), options.least_norm && symmetric)};
   if (!forces.solution.converged()) {
     // Under a weight beyond what doubles resolve, forces can seem not to exist. Where nothing moves, they do.
-    const bool moves = std::ranges::any_of(system.bodies, [](const RigidBody& body) {
+    const bool moves = std::ranges::any_of(copy.bodies, [](const RigidBody& body) {
       return body.velocity != Vec3{} || body.angular_velocity != Vec3{};
     });
     if (moves && is_infeasible(problem)) forces.outcome = Forces::Outcome::none_exist;
     return forces;
   }
   forces.outcome = Forces::Outcome::found;
-  const std::vector<Screw> loads = write_reactions(rows, forces.solution.r, given);
+  const std::vector<Screw> loads = write_reactions(rows, forces.solution.r, system);
   for (std::size_t i = 0; i < loads.size(); ++i) {
-    const Screw acceleration = acceleration_of(system.bodies[i], loads[i]);
+    const Screw acceleration = acceleration_of(copy.bodies[i], loads[i]);
     forces.accelerations.push_back({acceleration.linear, acceleration.angular});
   }
   return forces;

@@ -18,6 +18,15 @@ std::vector<Vec3> across(Vec3 v, int dimension) {
   return {first, cross(v, first)};
 }
 
+constexpr std::array<Vec3, 3> world_axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+/// The axes about which a joint does not turn.
+std::vector<Vec3> locked_turns(Joint::Kind kind, Vec3 axis, int dimension) {
+  if (kind == Joint::Kind::prismatic || kind == Joint::Kind::weld)
+    return {world_axes.begin() + (dimension == 2 ? 2 : 0), world_axes.end()};
+  return kind == Joint::Kind::revolute && dimension == 3 ? across(axis, 3) : std::vector<Vec3>();
+}
+
 Axis blend(const Axis& axis, double k, const Axis& other) {
   return {axis.linear + k * other.linear, axis.turn_a + k * other.turn_a, axis.turn_b + k * other.turn_b};
 }
@@ -113,7 +122,7 @@ class Builder {
     using Kind = Joint::Kind;
     base_ = {.a = joint.a, .b = joint.b, .compliance = joint.compliance, .of_joint = true, .source = index};
     if (is_fixed(a()) && is_fixed(b())) return;
-    const bool planar = system_.dimension == 2;
+
     const Vec3 axis = unit(joint.axis);
     const Vec3 off = joint.anchor_b - joint.anchor_a;
     const Site on_a{joint.anchor_a, velocity_at(a(), joint.anchor_a)};
@@ -121,25 +130,26 @@ class Builder {
     const auto sliding = [&](Vec3 way, double error) {
       return along(way, cross(a().angular_velocity, way), on_b, on_b, error);
     };
-    const std::array<Vec3, 3> world{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
     if (joint.kind == Kind::prismatic) {
       for (const Vec3 way : across(axis, system_.dimension))
         bilateral_.push_back(sliding(way, dot(way, off)));
     } else {
-      for (const Vec3 way : std::span(world).first(system_.dimension))
+      for (const Vec3 way : std::span(world_axes).first(system_.dimension))
         bilateral_.push_back(along(way, {}, on_a, on_b, dot(way, off)));
     }
-    if (joint.kind == Kind::prismatic || joint.kind == Kind::weld) {
-      for (const Vec3 way : std::span(world).last(planar ? 1 : 3))
-        bilateral_.push_back(about(way, dot(way, joint.misalignment)));
-    } else if (joint.kind == Kind::revolute && !planar) {
-      for (const Vec3 way : across(axis, 3)) bilateral_.push_back(about(way, dot(way, joint.misalignment)));
-    }
-    if (joint.kind != Kind::revolute && joint.kind != Kind::prismatic) return;
+    for (const Vec3 way : locked_turns(joint.kind, axis, system_.dimension))
+      bilateral_.push_back(about(way, dot(way, joint.misalignment)));
+    if (joint.kind == Kind::revolute)
+      add_limits(joint, axis, [&](Vec3 way, double gap) { return about(way, gap); });
+    if (joint.kind == Kind::prismatic) add_limits(joint, axis, sliding);
+  }
+
+  template <class MakeRow>
+  void add_limits(const Joint& joint, Vec3 axis, MakeRow make_row) {
     for (const auto& [way, gap] : {std::pair(axis, joint.coordinate - joint.lower),
                                    std::pair(-axis, joint.upper - joint.coordinate)}) {
-      const Row limit = joint.kind == Kind::revolute ? about(way, gap) : sliding(way, gap);
+      const Row limit = make_row(way, gap);
       if (gap <= limits::magnitude && is_wanted(limit)) unilateral_.push_back(limit);
     }
   }

@@ -97,12 +97,7 @@ struct Actor {
 /// Of a pair of bodies.
 struct Depths {
   Depths(const Actor& a, const Actor& b)
-      : bound(std::min(a.bound, b.bound)), skin(can_slip(a, b) || can_slip(b, a) ? bound / 2 : 0) {}
-
-  /// Through the other, or along one of its seams, without being deep in any piece.
-  static bool can_slip(const Actor& body, const Actor& other) {
-    return body.bare && (other.bare || !other.pieces.empty());
-  }
+      : bound(std::min(a.bound, b.bound)), skin(a.bare || b.bare ? bound / 2 : 0) {}
 
   /// Nearer than this they touch, and deeper than this they are moved apart.
   [[nodiscard]] double margin() const { return bound / 8; }
@@ -110,7 +105,7 @@ struct Depths {
   [[nodiscard]] double creep() const { return bound / 100; }
 
   double bound;
-  double skin;  ///< Bodies that can slip are kept this far apart.
+  double skin;  ///< A bare body is kept this far from all others, or it could pass along a seam between two.
 };
 
 struct Link {

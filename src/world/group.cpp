@@ -72,6 +72,11 @@ const Island* Group::last_island(const Point& point) const {
   return actor(std::min(point.a, point.b)).island.get();
 }
 
+const Island::Load* Group::last_load(const Point& point) const {
+  const Island* island = last_island(point);
+  return island == nullptr ? nullptr : island->find(point.key);
+}
+
 solver::Joint Group::joint_of(const Link& link, const Frames& poses, bool closed) const {
   using Kind = solver::Joint::Kind;
   constexpr std::array kinds{Kind::revolute, Kind::weld, Kind::prismatic};
@@ -137,7 +142,8 @@ void Group::fail() const {
       (members > 1 ? ", with " + std::to_string(members - 1) + " more that it bears on," : "");
   if (!is_driven())
     throw Error(message + " is jammed: no step keeps it within " + rounded(bound) +
-                " of its contacts and joints");
+                " of its contacts and joints" +
+                (links.empty() ? "" : ". A chain that is drawn straight needs slack"));
   message += " is crushed or torn between fixed bodies:";
   for (std::size_t i = members; i < std::min(bodies.size(), members + 8); ++i)
     message.append(i == members ? " " : ", ").append(std::to_string(bodies[i]));

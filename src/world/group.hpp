@@ -52,6 +52,8 @@ struct Group {
   /// The island in which a point's bodies last were, if any.
   [[nodiscard]] const Island* last_island(const Point& point) const;
 
+  [[nodiscard]] const Island::Load* last_load(const Point& point) const;
+
   /// With the chosen points, and all the joints. With `closed`, gaps count as 0 and open limits are left out.
   /// Masses are in units of the least, so that the solver's residual is a speed.
   [[nodiscard]] solver::System system(const Frames& poses, const Twists& velocities,

@@ -3,9 +3,6 @@
 namespace osculate::world::detail {
 namespace {
 
-/// After so many rounds at one instant, contacts no longer bounce.
-constexpr int elastic_rounds = 32;
-
 struct Blow {
   Twists twists;
   std::vector<Vec2> impulses;  ///< At the chosen points, in the solver's units.
@@ -52,6 +49,18 @@ Blow strike_without_gain(const Group& group, std::span<const std::uint32_t> chos
   return dull;
 }
 
+/// An elastic contact that is opening sits out a round, since Newton's law would add energy there. In the
+/// `early` rounds, so does one between free bodies that is still and bears no load: a blow then passes along
+/// a row of balls. Either is in the next round if it closes.
+bool sits_out(const Group& group, const Group::Point& point, double opening, bool early) {
+  if (point.restitution == 0 || opening < -point.depths.creep()) return false;
+  if (opening > point.depths.creep()) return true;
+  if (!early || std::max(point.a, point.b) >= group.members) return false;
+  const Island::Load* load = group.last_load(point);
+  return load == nullptr ||
+         length(load->contact.force) <= 1e-6 * group.unit_mass * length(group.cast.gravity);
+}
+
 /// Whether the velocities pull a joint apart, or drive it into a limit.
 bool strains_joints(const Group& group) {
   if (group.links.empty()) return false;
@@ -64,19 +73,20 @@ bool strains_joints(const Group& group) {
 
 }  // namespace
 
-// A contact that is opening is left out of a round, since Newton's law would add energy there. If the round
-// turns it back, it is in the next.
 std::vector<Vec2> resolve_impacts(Group& group) {
+  // After so many rounds at one instant, contacts no longer bounce.
+  const std::size_t elastic_rounds = 32 + 2 * std::min<std::size_t>(group.members, 100);
   std::vector<Vec2> impulses(group.points.size());
   std::vector<std::uint32_t> chosen;
-  for (int round = 0; round <= elastic_rounds; ++round) {
+  for (std::size_t round = 0; round <= elastic_rounds; ++round) {
     const bool elastic = round < elastic_rounds;
     bool closes = round == 0 && strains_joints(group);
     chosen.clear();
     for (std::uint32_t k = 0; k < group.points.size(); ++k) {
       const Group::Point& point = group.points[k];
       const double opening = dot(point.now.normal, group.velocity(point, group.twists));
-      if (!point.touches() || (elastic && point.restitution > 0 && opening > point.depths.creep())) continue;
+      if (!point.touches() || (elastic && sits_out(group, point, opening, round < elastic_rounds / 2)))
+        continue;
       chosen.push_back(k);
       closes = closes || opening < -point.depths.creep();
     }

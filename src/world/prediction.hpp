@@ -19,14 +19,13 @@ struct Meeting {
 /// From now until one of their paths ends. @pre a < b. @throws Error if a query is refused.
 [[nodiscard]] Meeting next_meeting(Cast& cast, std::uint32_t a, std::uint32_t b);
 
-/// How long two bodies that start `depth` into each other are proved to stay within their bound, if that is
-/// less than `time`. The motions start now. @throws Error as above.
+/// How long two bodies are proved to stay within their bound, if that is less than `time`. The motions start
+/// now. The proof takes nothing from the contact points. @throws Error as above.
 [[nodiscard]] std::optional<double> time_to_bound(Cast& cast, std::uint32_t a, const Motion& of_a,
-                                                  std::uint32_t b, const Motion& of_b, double depth,
-                                                  double time);
+                                                  std::uint32_t b, const Motion& of_b, double time);
 
-/// @throws Error if two bodies start more than half their bound into each other.
-void check_start(Cast& cast, std::uint32_t a, std::uint32_t b);
+/// Makes room for two bodies' skin. @throws Error if they start more than half their bound into each other.
+void prepare_start(Cast& cast, std::uint32_t a, std::uint32_t b);
 
 /// Such as "bodies 3 and 7".
 [[nodiscard]] std::string name_pair(std::uint32_t a, std::uint32_t b);

@@ -39,8 +39,7 @@ class Planner {
     problem_ = problem_of(start_, rows_);
     if (crowded_ && !group.actor(0).island) hand_down_loads(group, start_);
     for (std::size_t k = 0; k < held_.size(); ++k) {
-      const Island* island = group.last_island(group.points[held_[k]]);
-      const Island::Load* load = island == nullptr ? nullptr : island->find(group.points[held_[k]].key);
+      const Island::Load* load = group.last_load(group.points[held_[k]]);
       if (load != nullptr) start_.contacts[k].reaction = lifted(load->contact.force * (1 / group.unit_mass));
     }
     for (std::size_t k = 0; k < group.links.size(); ++k) {
@@ -53,7 +52,8 @@ class Planner {
 
   Step plan() {
     double wanted = cast_.max_step;
-    for (std::size_t i = 0; i < group_.members; ++i) wanted = std::min(wanted, group_.actor(i).step);
+    for (std::size_t i = 0; i < group_.members; ++i)
+      wanted = std::min({wanted, group_.actor(i).step, 256 / std::abs(group_.twists[i].spin)});
     for (double tried = wanted;; ++cast_.statistics.rejected_steps) {
       const double end = cast_.now + tried;
       h_ = end - cast_.now;
@@ -172,8 +172,9 @@ class Planner {
   /// It is at rest if it starts so, and half a step of its forces does not move it.
   [[nodiscard]] bool is_at_rest() const {
     const double slow = group_.bound / 10;
-    return !group_.is_driven() && fastest(group_.twists) <= slow &&
-           fastest(middle_) <= slow * h_ / cast_.max_step;
+    const double start = fastest(group_.twists);
+    return !group_.is_driven() && start <= slow &&
+           fastest(middle_) <= start + std::min(slow / cast_.max_step, 5e-8 * length(cast_.gravity)) * h_;
   }
 
   bool second_half(const Frames& ends) {
@@ -263,7 +264,7 @@ class Planner {
 
   /// At most 1 if the step is short enough, and growing as its square. Halfway, no contact has sunk or lifted
   /// off by a quarter of the bound, and no joint is apart by the bound. Nor do the velocities bend so much
-  /// that a position is off by four times the bound, or a kinetic energy by the work over twice that.
+  /// that a position is off by half of it.
   double coarseness(const Frames& halfway) {
     const Rows rows = rows_at(halfway);
     double error = 0;
@@ -277,30 +278,20 @@ class Planner {
       double& worst = row.of_joint ? joint_error_ : deepest_;
       worst = std::max(worst, off - (row.of_joint ? 0 : group_.points[held_[row.source]].depths.skin));
     }
-    const Twist drift{group_.bodies.size() == group_.members ? middle_[0].velocity : Vec2{}};
-    for (std::size_t i = 0; i < group_.members && !crowded_; ++i) {
-      const Actor& actor = group_.actor(i);
-      const double bend = actor.speed(last_[i] + group_.twists[i] - 2 * middle_[i]) - group_.bound / 100;
-      const double pull =
-          length(cast_.gravity) +
-          (actor.speed(middle_[i] - group_.twists[i]) + actor.speed(last_[i] - middle_[i])) / h_;
-      if (bend > 0)
-        error = std::max(error, bend * std::max(h_, actor.speed(middle_[i] - drift) / pull / 2) / 4);
-    }
+    for (std::size_t i = 0; i < group_.members && !crowded_; ++i)
+      error = std::max(error, 2 * h_ * group_.actor(i).speed(last_[i] + group_.twists[i] - 2 * middle_[i]));
     return error / group_.bound;
   }
 
   /// Nothing if the queries prove the whole step.
   [[nodiscard]] std::optional<double> time_proved() const {
-    for (auto first = group_.points.begin(); first != group_.points.end();) {
-      double depth = 0;
-      auto point = first;
-      for (; point != group_.points.end() && point->a == first->a && point->b == first->b; ++point)
-        depth = std::max(depth, -point->now.gap);
-      if (const auto sunk = time_to_bound(cast_, first->key.a, paths_[first->a].from(cast_.now), first->key.b,
-                                          paths_[first->b].from(cast_.now), depth, h_))
+    const Group::Point* last = nullptr;
+    for (const Group::Point& point : group_.points) {
+      if (last != nullptr && last->a == point.a && last->b == point.b) continue;
+      last = &point;
+      if (const auto sunk = time_to_bound(cast_, point.key.a, paths_[point.a].from(cast_.now), point.key.b,
+                                          paths_[point.b].from(cast_.now), h_))
         return sunk;
-      first = point;
     }
     return std::nullopt;
   }

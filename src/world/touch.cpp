@@ -81,8 +81,9 @@ class PiecePair {
       if (gap < axis.gap) std::tie(axis.gap, axis.lowest) = std::pair(gap, i);
     }
     widest_ = std::max(widest_, axis.gap);
-    if (at_corner || sides_[owner].actor.open[pieces_[owner]->first + face]) return axes_.push_back(axis);
-    has_hidden_face_ = true;
+    if (!at_corner && !sides_[owner].actor.open[pieces_[owner]->first + face]) return;
+    axes_.push_back(axis);
+    widest_open_ = std::max(widest_open_, axis.gap);
   }
 
   /// False once the pieces are known to be too far apart.
@@ -121,10 +122,13 @@ class PiecePair {
                          sides_[0].actor.speed({{}, sides_[0].twist.spin}) +
                          sides_[1].actor.speed({{}, sides_[1].twist.spin});
     const double moment = (4 * std::max(widest_, 0.0) + 8 * depths_.bound) / (speed + 1e3 * depths_.creep());
+    // Once they are deep in each other, only the shortest way out will do.
+    const double least =
+        widest_open_ < -depths_.margin() ? std::max(widest_open_, -depths_.bound) : -1.5 * depths_.margin();
     const Axis* best = nullptr;
     double best_gap = -never;
     for (const Axis& axis : axes_) {
-      if (axis.gap < std::min(widest_, 0.0) - (has_hidden_face_ ? 1 : 0.25) * depths_.bound) continue;
+      if (axis.gap < least) continue;
       const Vec2 vertex = vertices_[1 - axis.owner][axis.lowest];
       const double gap = axis.gap + moment * dot(axis.normal, sides_[1 - axis.owner].velocity(vertex) -
                                                                   sides_[axis.owner].velocity(vertex));
@@ -188,7 +192,7 @@ class PiecePair {
   std::array<std::vector<Vec2>, 2> vertices_;  ///< In the world.
   std::vector<Axis> axes_;                     ///< Without faces that lie inside their body.
   double widest_ = -never;                     ///< With them.
-  bool has_hidden_face_ = false;
+  double widest_open_ = -never;
 };
 
 }  // namespace

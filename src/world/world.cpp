@@ -27,9 +27,9 @@ class World::Engine {
     }
     for (std::uint32_t i = 0; i < cast.actors.size(); ++i) {
       if (cast.actors[i].fixed) continue;
-      for (const std::uint32_t other : broad_.meeting(cast.actors[i].box(0, 0, 0))) {
+      for (const std::uint32_t other : broad_.meeting(cast.actors[i].box(0, 0, cast.actors[i].bound))) {
         if ((other > i || cast.actors[other].fixed) && cast.collide(i, other))
-          check_start(cast, std::min(i, other), std::max(i, other));
+          prepare_start(cast, std::min(i, other), std::max(i, other));
       }
     }
   }

@@ -42,7 +42,7 @@ class OnDevice : public testing::TestWithParam<Backend> {
 
 /// The same body, with a part inside or beside it so that it has no hull, and goes straight to the Chebyshev
 /// pass.
-inline Body without_hull(Body body) {
+inline Body without_hull(const Body& body) {
   std::vector<Part> parts(body.shape.parts().begin(), body.shape.parts().end());
   Vec2 sum;
   for (const Vec2 vertex : parts[0].vertices) sum = sum + vertex;

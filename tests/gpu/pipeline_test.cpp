@@ -4,8 +4,6 @@
 namespace osculate::test {
 namespace {
 
-using gpu::Outcome;
-
 class DevicePipeline : public OnDevice {};
 OSCULATE_ON_BOTH_EXECUTORS(DevicePipeline);
 
@@ -21,11 +19,11 @@ TEST_P(DevicePipeline, LeavesOnlySafeTimesAndThenFinishesThem) {
   const gpu::Queries arrays = device.upload(queries, queries.size());
   const gpu::Results results = device.results(queries.size());
   device.pipeline().enqueue(arrays, results, device.stream());
-  std::vector<Outcome> outcomes = device.download(results.outcome, queries.size());
+  std::vector<gpu::Outcome> outcomes = device.download(results.outcome, queries.size());
   const std::vector<double> safe = device.download(results.t_safe, queries.size());
   std::vector<std::size_t> undecided;
   for (std::size_t i = 0; i < queries.size(); ++i) {
-    if (outcomes[i] == Outcome::undecided) undecided.push_back(i);
+    if (outcomes[i] == gpu::Outcome::undecided) undecided.push_back(i);
     ASSERT_LE(safe[i], want[i].status == Status::miss ? 1 : want[i].t.hi) << i;
   }
   EXPECT_LT(undecided.size(), queries.size() / 20);
@@ -37,7 +35,7 @@ TEST_P(DevicePipeline, LeavesOnlySafeTimesAndThenFinishesThem) {
     EXPECT_TRUE(agree(leftovers[k].impact, want[undecided[k]]));
   }
   outcomes = device.download(results.outcome, queries.size());
-  EXPECT_TRUE(outcomes[1] == Outcome::overlap && outcomes[2] == Outcome::error);
+  EXPECT_TRUE(outcomes[1] == gpu::Outcome::overlap && outcomes[2] == gpu::Outcome::error);
   const std::vector<Interval> times = device.download(results.t, queries.size());
   const std::vector<Vec2> points = device.download(results.point, queries.size());
   const std::vector<Vec2> normals = device.download(results.normal, queries.size());
@@ -66,7 +64,7 @@ TEST_P(DevicePipeline, TakesPairsOfIndicesAndRefusesThoseThatDoNotExist) {
   const gpu::Results results{all.outcome, all.t_safe};
   device.pipeline().enqueue({4, a, b}, results, device.stream());
   EXPECT_EQ(device.download(results.outcome, 4),
-            (std::vector{Outcome::hit, Outcome::hit, Outcome::error, Outcome::error}));
+            (std::vector{gpu::Outcome::hit, gpu::Outcome::hit, gpu::Outcome::error, gpu::Outcome::error}));
   const std::vector<double> safe = device.download(results.t_safe, 4);
   EXPECT_TRUE(near({safe[0], safe[1]}, {0.25, 0.625}, 2e-9));
   EXPECT_TRUE(safe[2] == 0 && safe[3] == 0);
@@ -82,7 +80,7 @@ TEST_P(DevicePipeline, FinishesMoreLeftoversThanItCopiesAtOnce) {
   ASSERT_EQ(leftovers.size(), queries.count);
   EXPECT_EQ(leftovers.back().index, queries.count - 1);
   EXPECT_TRUE(contains(leftovers.back().impact.message, "separation"));
-  EXPECT_EQ(device.download(results.outcome, queries.count), std::vector(queries.count, Outcome::error));
+  EXPECT_EQ(device.download(results.outcome, queries.count), std::vector(queries.count, gpu::Outcome::error));
 }
 
 TEST_P(DevicePipeline, FinishTakesNoSafeTimeOnTrust) {

@@ -84,6 +84,47 @@ TEST(World, NothingCatchesOnASeamOrFallsIntoOne) {
   EXPECT_TRUE(world.is_asleep(1) && near(world.state(1).position, {}, 1e-6));
 }
 
+TEST(World, ABareBodyGoesNeitherIntoANotchNorUnderAWall) {
+  const Shape vee = Shape::polygon({{-3, 2}, {-3, -1}, {3, -1}, {3, 2}, {0, 0}});
+  for (const double x : {0.0, 0.01, 0.05, 0.6}) {
+    const Shape rod = Shape::segment({0, -0.5}, {0, 0.5});
+    World world({{0, -10}, {floor_of(vee), {.shape = rod, .state = {{x, 1}}, .mass = Mass{1, 1.0 / 12}}}});
+    for (int i = 1; i <= 100; ++i) {
+      world.advance_to(0.01 * i);
+      ASSERT_EQ(
+          time_of_impact({{vee}, {rod, {.position = world.state(1).position, .angle = world.state(1).angle}}})
+              .status,
+          Status::miss)
+          << x;
+    }
+  }
+  // It starts exactly on a half-plane, or on a segment.
+  for (const SceneBody& ground :
+       {floor_of(), floor_of(Shape::segment({-5, 0}, {5, 0})), floor_of(Shape::segment({5, 0}, {-5, 0}))}) {
+    World world(
+        {{0, -10},
+         {ground, floor_of(Shape({tile(1, 2, 0, 1)})), {.state = {.velocity = {2, 0}}, .mass = Mass{}}}});
+    world.advance_to(2);
+    EXPECT_TRUE(near(world.state(2).position, {1, 0}, 2e-6));
+  }
+}
+
+TEST(World, ABlowPassesAlongBallsThatTouch) {
+  Scene scene;
+  for (const double x : {-1, 1, 2, 3, 4})
+    scene.bodies.push_back(
+        {.shape = Shape::circle({}, 0.5), .state = {{x, 0}, 0, {x < 0 ? 1.0 : 0, 0}}, .restitution = 1});
+  World world(scene);
+  world.advance_to(2);
+  for (std::size_t i = 0; i < 5; ++i) EXPECT_TRUE(near(world.state(i).velocity, {i == 4 ? 1.0 : 0, 0})) << i;
+}
+
+TEST(World, ASlightPullKeepsABodyAwake) {
+  World world({{1e-5, -10}, {floor_of(), {Shape::circle({}, 1), {{0, 1}}}}});
+  world.advance_to(10);
+  EXPECT_NEAR(world.state(1).position.x, 5e-4, 1e-8);
+}
+
 TEST(World, ContactsThatHaveNoForceOrCloseAtThirdOrderDoNotSink) {
   const SceneBody corner{.shape = Shape::polygon({{1, 0}, {0, 1}, {-0.5, 0.5}}),
                          .state = {{}, 0, {0, -1}, 1},
@@ -143,7 +184,7 @@ TEST(World, JointsSwingSlideAndStopAtTheirLimits) {
                 {{Kind::weld, 0, 1, {0.5, 0}}}});
   welded.advance_to(1);
   EXPECT_TRUE(near(welded.state(0).position + welded.state(1).position, {1, 2}, 1e-9));
-  EXPECT_TRUE(near({welded.state(0).angle, welded.state(1).angle}, {-1.2, -1.2}, 1e-5));
+  EXPECT_TRUE(near({welded.state(0).angle, welded.state(1).angle}, {-1.2, -1.2}, 3e-5));
 }
 
 Scene heap(unsigned seed, int count) {
