@@ -64,13 +64,16 @@ class Planner {
         return finish(end, std::min(h_ < wanted * 0.99 && trial.factor >= 2 ? wanted : h_ * trial.factor,
                                     cast_.max_step));
       tried = h_ * trial.factor;
-      if (trial.verdict == Trial::too_coarse) wanted = tried;
+      if (trial.verdict != Trial::past_an_impact) wanted = tried;
+      // Depenetration may be what closed a gap, and it does not shrink with the step by itself.
+      if (trial.verdict == Trial::too_coarse) continue;
+      for (Twist& move : moves_) move = trial.factor * move;
     }
   }
 
  private:
   struct Trial {
-    enum Verdict : std::uint8_t { taken, asleep, too_coarse, past_an_impact };
+    enum Verdict : std::uint8_t { taken, asleep, too_coarse, past_an_impact, unproved };
 
     Verdict verdict;
     double factor = 1;  ///< For the length of the next try.
@@ -89,12 +92,17 @@ class Planner {
     const double factor = std::clamp(0.9 / std::sqrt(error), 0.05, 2.0);
     if (!(error <= 1)) return {Trial::too_coarse, std::isnan(factor) ? 0.25 : factor};
     const std::optional<double> sunk = time_proved();
-    return sunk ? Trial{Trial::too_coarse, std::clamp(*sunk / h_ / 2, 0.01, 0.5)}
-                : Trial{Trial::taken, factor};
+    return sunk ? Trial{Trial::unproved, std::clamp(*sunk / h_ / 2, 0.01, 0.5)} : Trial{Trial::taken, factor};
   }
 
   [[nodiscard]] bool is_bilateral(std::size_t row) const { return row >= rows_.all.size() - rows_.bilateral; }
   [[nodiscard]] bool is_tangent(std::size_t row) const { return row < 2 * rows_.mu.size() && row % 2 == 1; }
+
+  /// The part of a joint's error that the velocities take out. A step that was cut short leaves more, for
+  /// depenetration.
+  [[nodiscard]] double joint_share(const solver::detail::Row& row) const {
+    return std::clamp(row.error, -group_.bound / 64, group_.bound / 64);
+  }
 
   [[nodiscard]] Frames moved(const Twists& twists) const {
     Frames frames;
@@ -141,8 +149,8 @@ class Planner {
         const bool matters = r[i] != 0 || is_bilateral(i) || ends.all[i].error < 0;
         change = std::max(change, matters ? std::abs(bend - bends[i]) : 0);
         bends[i] = bend;
-        problem_.q[i] =
-            rate_of(row, unforced) + ((is_bilateral(i) ? row.error : std::max(row.error, 0.0)) + bend) / h_;
+        problem_.q[i] = rate_of(row, unforced) +
+                        ((is_bilateral(i) ? joint_share(row) : std::max(row.error, 0.0)) + bend) / h_;
       }
       if (round > 0 && change <= (crowded_ ? 2e-2 : 1e-3) * group_.bound) return true;
       const solver::Solution solution = solve(problem_, options(), r);
@@ -198,21 +206,27 @@ class Planner {
     return solution.residual <= 10 * group_.bound;
   }
 
-  /// Depenetration: the least moves, weighted by mass, that bring every contact back to half its margin. They
-  /// are spread over the step, and change no velocity.
+  /// Depenetration: the least moves, weighted by mass, that bring every contact back to half its margin, and
+  /// every joint together.
+  /// They are spread over the step, and change no velocity.
   [[nodiscard]] Twists depenetration() const {
     Twists moves(group_.bodies.size());
     const double margin = group_.bound / 8;
-    const auto is_deep = [&](std::size_t i) { return !is_bilateral(i) && rows_.all[i].error < -margin; };
+    const auto is_deep = [&](std::size_t i) {
+      return (is_bilateral(i) ? std::abs(rows_.all[i].error) : -rows_.all[i].error) > margin;
+    };
     bool needed = false;
     for (std::size_t i = 0; i < rows_.all.size(); ++i) needed = needed || is_deep(i);
     if (!needed) return moves;
     solver::Problem problem = problem_;
     std::ranges::fill(problem.mu, 0);
     // In units of the margin.
-    for (std::size_t i = 0; i < problem.q.size(); ++i)
-      problem.q[i] =
-          is_bilateral(i) || is_tangent(i) ? 0 : std::min(rows_.all[i].error / margin + 0.5, 100.0);
+    for (std::size_t i = 0; i < problem.q.size(); ++i) {
+      const solver::detail::Row& row = rows_.all[i];
+      problem.q[i] = is_bilateral(i) ? (row.error - joint_share(row)) / margin
+                     : is_tangent(i) ? 0
+                                     : std::min(row.error / margin + 0.5, 100.0);
+    }
     const solver::Solution solution = solve(problem, {.tolerance = 1e-6, .max_iterations = 100});
     if (!solution.converged()) return moves;
     solver::System scratch = start_;
@@ -274,7 +288,8 @@ class Planner {
       const double off = is_bilateral(i) ? std::abs(row.error) : -row.error;
       const double start = rows_.all[i].error;
       const double lift = forces_[i] > 0 && !crowded_ ? row.error - std::max(start, 0.0) : 0;
-      error = std::max(error, is_bilateral(i) ? off : 4 * std::max(std::min(start, 0.0) - row.error, lift));
+      error = std::max(error, is_bilateral(i) ? off / std::max(1.0, 1.01 * std::abs(start) / group_.bound)
+                                              : 4 * std::max(std::min(start, 0.0) - row.error, lift));
       double& worst = row.of_joint ? joint_error_ : deepest_;
       worst = std::max(worst, off - (row.of_joint ? 0 : group_.points[held_[row.source]].depths.skin));
     }

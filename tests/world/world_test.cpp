@@ -187,6 +187,22 @@ TEST(World, JointsSwingSlideAndStopAtTheirLimits) {
   EXPECT_TRUE(near({welded.state(0).angle, welded.state(1).angle}, {-1.2, -1.2}, 3e-5));
 }
 
+TEST(World, ACartSetsItsWheelsRolling) {
+  const auto wheel = [](double x) {
+    return SceneBody{.shape = Shape::circle({}, 0.3), .state = {{x, 0.3}}, .friction = 0.5};
+  };
+  World world({{0, -10},
+               {floor_of(Shape::half_plane({1, 0}, {0, 0}), 0.5),
+                {Shape::box(1, 0.1), {{0, 0.5}, 0, {1, 0}}},
+                wheel(-0.8),
+                wheel(0.8)},
+               {{.a = 1, .b = 2, .anchor = {-0.8, 0.3}}, {.a = 1, .b = 3, .anchor = {0.8, 0.3}}}});
+  world.advance_to(1);
+  const double speed = 0.4 / (0.4 + 3 * 0.09 * pi);
+  EXPECT_TRUE(
+      near({world.state(1).velocity.x, world.state(3).angular_velocity}, {speed, -speed / 0.3}, 1e-5));
+}
+
 Scene heap(unsigned seed, int count) {
   std::mt19937 bits(seed);
   const auto draw = [&] { return static_cast<double>(bits()) / 0x1p31 - 1; };
