@@ -32,3 +32,12 @@ function(osculate_guide_fuzzer target)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
   endif()
 endfunction()
+
+# Most of a build goes on the same headers, so the files of a folder are compiled several at a time. Those that are
+# named stay apart. Names that are local to a file must differ within a folder, as the static checks need too.
+function(osculate_compile_together target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+  foreach(source IN LISTS ARGN)
+    set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endforeach()
+endfunction()

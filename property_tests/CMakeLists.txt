@@ -9,3 +9,4 @@ target_include_directories(osculate_property_tests PRIVATE ${PROJECT_SOURCE_DIR}
 target_link_libraries(osculate_property_tests PRIVATE osculate::testing rapidcheck GTest::gtest ${OSCULATE_MPFR})
 target_compile_options(osculate_property_tests PRIVATE -O0)
 gtest_discover_tests(osculate_property_tests DISCOVERY_TIMEOUT 60)
+osculate_compile_together(osculate_property_tests main.cpp)

@@ -83,6 +83,16 @@ if(OSCULATE_LIBFUZZER)
   set_source_files_properties(roots/expression.cpp roots/parse.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
+# The library's own build keeps its files apart, so that a program takes only what it uses. The sanitizers' need not.
+if(OSCULATE_SANITIZE)
+  set_target_properties(osculate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(folder roots geometry gap contact)
+    get_target_property(sources osculate SOURCES)
+    list(FILTER sources INCLUDE REGEX "^${folder}/")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endif()
+
 add_subdirectory(solver)
 add_subdirectory(../gpu gpu)
 add_subdirectory(world)

@@ -44,6 +44,11 @@ target_link_libraries(osculate_solver_tests PRIVATE osculate::solver Eigen3::Eig
 target_compile_options(osculate_solver_tests PRIVATE -O0)
 gtest_discover_tests(osculate_solver_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
+osculate_compile_together(osculate_tests roots/multiprecision_test.cpp ../benchmarks/scenes.cpp
+                          ../benchmarks/workloads.cpp ../study/mass_ratio_scenes.cpp)
+osculate_compile_together(osculate_gpu_tests)
+osculate_compile_together(osculate_solver_tests)
+
 add_executable(allocation_test kernel/allocation_test.cpp)
 target_link_libraries(allocation_test PRIVATE osculate)
 target_compile_options(allocation_test PRIVATE -O0)

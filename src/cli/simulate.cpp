@@ -15,10 +15,10 @@ namespace {
 
 constexpr double most_frames = 1e8;
 
-/// Times that are `interval` apart, from 0 to `end`. A last one within rounding of the end is that.
+/// Times that are `apart` from each other, from 0 to `end`. A last one within rounding of the end is that.
 class Ticks {
  public:
-  Ticks(double interval, double end) : interval_(interval), end_(end) {}
+  Ticks(double apart, double end) : interval_(apart), end_(end) {}
 
   /// Infinity after the last.
   [[nodiscard]] double time() const {

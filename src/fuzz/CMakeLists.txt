@@ -1,2 +1,3 @@
 add_library(osculate_fuzz STATIC adapter.cpp campaign.cpp process.cpp verdict.cpp)
 target_link_libraries(osculate_fuzz PUBLIC osculate_io osculate::testing)
+osculate_compile_together(osculate_fuzz)

@@ -86,7 +86,7 @@ std::optional<Record> RecordSplitter::scan_between() {
 }
 
 std::optional<Record> RecordSplitter::scan_record() {
-  if (at_ == start_ && buffer_[at_] != '{') return refuse("expected a query, which is a JSON object");
+  if (at_ == start_ && buffer_[at_] != '{') return refuse("expected a record, which is a JSON object");
   const std::size_t stop = std::min(buffer_.size(), start_ + most_record_bytes);
   while (at_ < stop && mode_ == Mode::record) {
     const char c = buffer_[at_];

@@ -7,3 +7,4 @@ target_include_directories(osculate_solver PUBLIC $<BUILD_INTERFACE:${PROJECT_SO
 target_link_libraries(osculate_solver PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 set_target_properties(osculate_solver PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME solver)
 target_compile_options(osculate_solver PRIVATE -fno-semantic-interposition)
+osculate_compile_together(osculate_solver solve.cpp)

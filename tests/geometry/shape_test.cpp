@@ -6,7 +6,7 @@ namespace {
 
 using namespace detail;
 
-std::string refusal(std::vector<Part> parts) {
+std::string why_refused(std::vector<Part> parts) {
   try {
     const Shape shape(std::move(parts));
   } catch (const Error& error) {
@@ -16,26 +16,27 @@ std::string refusal(std::vector<Part> parts) {
 }
 
 TEST(Shape, NamesWhatIsWrong) {
-  EXPECT_TRUE(contains(refusal({}), "at least one part"));
-  EXPECT_TRUE(contains(refusal({Part{}}), "at least one vertex"));
-  EXPECT_TRUE(contains(refusal({Part{{{0, NAN}}}}), "not a finite number"));
-  EXPECT_TRUE(contains(refusal({Part{{{0, 1e101}}}}), "limit of 1e100"));
-  EXPECT_TRUE(contains(refusal({tile(0, 1, 0, 1), Part{{{0, 0}}, -1}}), "part 1: the radius is negative"));
-  EXPECT_TRUE(contains(refusal({Part{{{1, 1}, {1, 1}}, 0, true}}), "two different vertices"));
-  EXPECT_TRUE(contains(refusal({Part{{{0, 0}, {3, 3}, {1, 1}}}}), "no area"));
-  EXPECT_TRUE(contains(refusal({Part{std::vector<Vec2>(limits::vertices + 1)}}), "limit of 1000000"));
+  EXPECT_TRUE(contains(why_refused({}), "at least one part"));
+  EXPECT_TRUE(contains(why_refused({Part{}}), "at least one vertex"));
+  EXPECT_TRUE(contains(why_refused({Part{{{0, NAN}}}}), "not a finite number"));
+  EXPECT_TRUE(contains(why_refused({Part{{{0, 1e101}}}}), "limit of 1e100"));
+  EXPECT_TRUE(
+      contains(why_refused({tile(0, 1, 0, 1), Part{{{0, 0}}, -1}}), "part 1: the radius is negative"));
+  EXPECT_TRUE(contains(why_refused({Part{{{1, 1}, {1, 1}}, 0, true}}), "two different vertices"));
+  EXPECT_TRUE(contains(why_refused({Part{{{0, 0}, {3, 3}, {1, 1}}}}), "no area"));
+  EXPECT_TRUE(contains(why_refused({Part{std::vector<Vec2>(limits::vertices + 1)}}), "limit of 1000000"));
 }
 
 TEST(Shape, RefusesPolygonsThatMeetThemselves) {
-  EXPECT_TRUE(contains(refusal({Part{{{0, 0}, {2, 2}, {2, 0}, {0, 2}}}}), "vertices 0 and 2 cross"));
-  EXPECT_TRUE(contains(refusal({Part{{{0, 0}, {4, 0}, {4, 2}, {2, 0}, {0, 2}}}}), "not simple"));
-  EXPECT_TRUE(contains(refusal({Part{{{0, 0}, {4, 0}, {2, 0}, {0, 2}}}}), "doubles back at vertex 1"));
+  EXPECT_TRUE(contains(why_refused({Part{{{0, 0}, {2, 2}, {2, 0}, {0, 2}}}}), "vertices 0 and 2 cross"));
+  EXPECT_TRUE(contains(why_refused({Part{{{0, 0}, {4, 0}, {4, 2}, {2, 0}, {0, 2}}}}), "not simple"));
+  EXPECT_TRUE(contains(why_refused({Part{{{0, 0}, {4, 0}, {2, 0}, {0, 2}}}}), "doubles back at vertex 1"));
   // A pentagram turns one way at every corner.
-  EXPECT_TRUE(contains(refusal({Part{{{0, 3}, {2, -3}, {-3, 1}, {3, 1}, {-2, -3}}}}), "not simple"));
+  EXPECT_TRUE(contains(why_refused({Part{{{0, 3}, {2, -3}, {-3, 1}, {3, 1}, {-2, -3}}}}), "not simple"));
 }
 
 TEST(Shape, AcceptsAPolygonThatMissesItselfByTheLeastDouble) {
-  EXPECT_EQ(refusal({Part{{{0, 0}, {4, 0}, {4, 2}, {2, 5e-324}, {0, 2}}}}), "accepted");
+  EXPECT_EQ(why_refused({Part{{{0, 0}, {4, 0}, {4, 2}, {2, 5e-324}, {0, 2}}}}), "accepted");
 }
 
 TEST(Shape, KeepsItsPartsAsGiven) {
