@@ -86,7 +86,7 @@ endif()
 # The library's own build keeps its files apart, so that a program takes only what it uses. The sanitizers' need not.
 if(OSCULATE_SANITIZE)
   set_target_properties(osculate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(folder roots geometry gap contact)
+  foreach(folder geometry gap contact)
     get_target_property(sources osculate SOURCES)
     list(FILTER sources INCLUDE REGEX "^${folder}/")
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
