@@ -91,19 +91,36 @@ BatchStats Batcher::finish_all() {
   return stats;
 }
 
+std::size_t Batcher::chunk_size() const {
+  return std::min(largest_chunk, memory_ / 8 / Chunk::bytes_a_query);
+}
+
+Chunk& Batcher::chunk_for(std::size_t turn, std::size_t count, BatchStats& stats) {
+  std::optional<Chunk>& chunk = chunks_[turn % chunks_.size()];
+  if (chunk) stats = sum(stats, chunk->finish());
+  if (!chunk || chunk->capacity() < count)
+    chunk.emplace(*executor_, static_cast<std::uint32_t>(std::min(chunk_size(), std::bit_ceil(count))));
+  return *chunk;
+}
+
+BatchStats Batcher::solve(const straight::Batch& batch) {
+  BatchStats stats;
+  for (std::size_t first = 0, turn = 0; first < batch.count; first += chunk_size(), ++turn) {
+    const std::size_t count = std::min(chunk_size(), batch.count - first);
+    chunk_for(turn, count, stats).start(batch, first, count);
+  }
+  return sum(stats, finish_all());
+}
+
 BatchStats Batcher::solve(std::span<const Query> queries, std::span<Impact> results) {
   const DefaultEnvironment environment;
-  const std::size_t most = std::min(largest_chunk, memory_ / 8 / Chunk::bytes_a_query);
   BatchStats stats;
   for (std::size_t first = 0, turn = 0; first < queries.size(); ++turn) {
-    const std::size_t wanted = std::min(most, queries.size() - first);
+    const std::size_t wanted = std::min(chunk_size(), queries.size() - first);
     const std::size_t count = admit(queries.subspan(first, wanted));
     if (count > 0) {
-      std::optional<Chunk>& chunk = chunks_[turn % chunks_.size()];
-      if (chunk) stats = sum(stats, chunk->finish());
-      if (!chunk || chunk->capacity() < count)
-        chunk.emplace(*executor_, static_cast<std::uint32_t>(std::min(most, std::bit_ceil(count))));
-      chunk->start(queries.subspan(first, count), numbers_, *table_, results.subspan(first, count));
+      chunk_for(turn, count, stats)
+          .start(queries.subspan(first, count), numbers_, *table_, results.subspan(first, count));
       first += count;
     }
     if (count < wanted) {
@@ -160,13 +177,13 @@ class Idle {
 
 }  // namespace
 
-BatchStats solve_on_device(std::span<const Query> queries, std::span<Impact> results, Backend backend,
-                           std::size_t memory) {
+BatchStats with_batcher(Backend backend, std::size_t memory,
+                        const std::function<BatchStats(Batcher&)>& work) {
   const int device = backend == Backend::cuda ? cuda_layer().current_device() : -1;
   Idle::Entry entry = Idle::all().take(device, memory);
   if (!entry.batcher)
     entry.batcher = std::make_unique<Batcher>(device < 0 ? open_host() : cuda_layer().open(device), memory);
-  const BatchStats stats = entry.batcher->solve(queries, results);
+  const BatchStats stats = work(*entry.batcher);
   Idle::all().put(std::move(entry));
   return stats;
 }

@@ -16,8 +16,12 @@ class Batcher {
 
   /// If this throws, destroy the batcher.
   BatchStats solve(std::span<const Query> queries, std::span<Impact> results);
+  BatchStats solve(const straight::Batch& batch);
 
  private:
+  [[nodiscard]] std::size_t chunk_size() const;
+  /// The chunk whose turn it is, idle and with room for `count`. What it had finished is added to `stats`.
+  Chunk& chunk_for(std::size_t turn, std::size_t count, BatchStats& stats);
   /// Numbers the shapes of as many of the queries as there is room for, and returns how many that is.
   std::size_t admit(std::span<const Query> queries);
   void forget_shapes();
@@ -32,8 +36,7 @@ class Batcher {
   std::array<std::optional<Chunk>, 3> chunks_;
 };
 
-/// Answers a batch with a batcher that is kept for later calls. @pre The back end is `cuda` or `cuda_host`.
-BatchStats solve_on_device(std::span<const Query> queries, std::span<Impact> results, Backend backend,
-                           std::size_t memory);
+/// Does the work with a batcher that is kept for later calls. @pre The back end is `cuda` or `cuda_host`.
+BatchStats with_batcher(Backend backend, std::size_t memory, const std::function<BatchStats(Batcher&)>& work);
 
 }  // namespace osculate::detail::device

@@ -67,6 +67,14 @@ struct Layout {
   std::size_t bytes = carver.used();
 };
 
+/// It fits the same blocks.
+struct LinearLayout {
+  std::size_t count;
+  Carver carver;
+  straight::Pair* pairs = carver.take<straight::Pair>(count);
+  straight::Findings<double>* findings = carver.take<straight::Findings<double>>(count);
+};
+
 void write_query(const Layout& arrays, std::size_t i, const Query& query, const std::uint32_t* numbers) {
   arrays.a.write(i, numbers[0], query.a.motion);
   arrays.b.write(i, numbers[1], query.b.motion);
@@ -142,7 +150,39 @@ void Chunk::start(std::span<const Query> queries, std::span<const std::uint32_t>
   results_ = results;
 }
 
+void Chunk::start(const straight::Batch& batch, std::size_t first, std::size_t count) {
+  const LinearLayout here{count, Carver(pinned_.data())};
+  const LinearLayout there{count, Carver(on_device_.data())};
+  tbb::parallel_for(Range(0, count, 1024), [&](const Range& range) {
+    const DefaultEnvironment environment;
+    batch.load(first + range.begin(), {here.pairs + range.begin(), range.size()});
+  });
+  const Job job{.count = static_cast<std::uint32_t>(count),
+                .linear = {.aim = batch.aim, .pairs = there.pairs, .findings = there.findings}};
+  executor_.copy(there.pairs, here.pairs, count * sizeof *here.pairs, stream_.get());
+  executor_.launch(kernel_for(batch.kind), job, stream_.get());
+  executor_.copy(here.findings, there.findings, count * sizeof *here.findings, stream_.get());
+  batch_ = &batch;
+  first_ = first;
+  count_ = count;
+}
+
+BatchStats Chunk::finish_linear() {
+  const straight::Batch& batch = *std::exchange(batch_, nullptr);
+  executor_.wait(stream_.get());
+  const LinearLayout here{count_, Carver(pinned_.data())};
+  const auto read_range = [&](const Range& range, const BatchStats& so_far) {
+    const DefaultEnvironment environment;
+    BatchStats stats = batch.take(first_ + range.begin(), {here.pairs + range.begin(), range.size()},
+                                  {here.findings + range.begin(), range.size()});
+    stats.device = stats.filter;
+    return sum(so_far, stats);
+  };
+  return tbb::parallel_reduce(Range(0, count_), BatchStats{}, read_range, sum);
+}
+
 BatchStats Chunk::finish() {
+  if (batch_ != nullptr) return finish_linear();
   const std::span<const Query> queries = std::exchange(queries_, {});
   if (queries.empty()) return {};
   executor_.wait(stream_.get());

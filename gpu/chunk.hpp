@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/shape_table.hpp"
+#include "linear/batch.hpp"
 
 #include <osculate/batch.hpp>
 
@@ -21,14 +22,22 @@ class Chunk {
   void start(std::span<const Query> queries, std::span<const std::uint32_t> numbers, const ShapeTable& table,
              std::span<Impact> results);
 
+  /// The same for `count` queries of a batch of vertices, from `first` on.
+  void start(const straight::Batch& batch, std::size_t first, std::size_t count);
+
   /// Waits for those, writes their results, and answers what the device left. It is then idle.
   BatchStats finish();
 
  private:
+  BatchStats finish_linear();
+
   Executor& executor_;
   std::uint32_t capacity_;
   std::span<const Query> queries_;
   std::span<Impact> results_;
+  const straight::Batch* batch_ = nullptr;
+  std::size_t first_ = 0;
+  std::size_t count_ = 0;
   Block pinned_;
   Block on_device_;
   Block lists_;

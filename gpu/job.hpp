@@ -4,6 +4,7 @@
 
 #include "gpu/records.hpp"
 #include "kernel/task.hpp"
+#include "linear/pair.hpp"
 #include "solver/manifold.hpp"
 
 #include <osculate/gpu.hpp>
@@ -24,6 +25,8 @@ enum class Kernel : std::uint8_t {
   filter_8,
   filter_32,
   chebyshev,
+  vertex_face,
+  edge_edge,
   gather,   ///< Collects undecided queries for the CPU,
   scatter,  ///< and hands out its answers.
   rebound,  ///< Restitution, one manifold a thread.
@@ -62,6 +65,38 @@ struct Answer {
   Vec2 normal;
 };
 
+/// The same two for vertices on straight paths.
+struct LinearQuestion {
+  std::uint32_t index;
+  straight::Pair pair;
+};
+
+struct LinearAnswer {
+  std::uint32_t index = 0;
+  Progress outcome = Progress::error;
+  double t_safe = 0;
+  Interval t{};
+  double u = 0;
+  double v = 0;
+  Vec3 normal{};
+};
+
+struct LinearJob {
+  straight::Aim aim{};
+  gpu::LinearQueries queries{};
+  gpu::LinearResults results{};
+  /// If set, these take the place of those two.
+  const straight::Pair* pairs = nullptr;
+  straight::Findings<double>* findings = nullptr;
+
+  LinearQuestion* questions = nullptr;
+  const LinearAnswer* answers = nullptr;
+};
+
+constexpr Kernel kernel_for(linear::Kind kind) {
+  return kind == linear::Kind::vertex_face ? Kernel::vertex_face : Kernel::edge_edge;
+}
+
 struct Job {
   std::uint32_t count = 0;
   gpu::Bodies a{};
@@ -97,6 +132,8 @@ struct Job {
   const solver::detail::Manifold* manifolds = nullptr;
   solver::detail::Bounce* bounces = nullptr;
   solver::detail::Six* velocities = nullptr;
+
+  LinearJob linear{};
 };
 
 }  // namespace osculate::detail::device

@@ -4,6 +4,7 @@
 
 #include "gpu/chebyshev_stage.hpp"
 #include "gpu/filter_stage.hpp"
+#include "gpu/linear_stage.hpp"
 
 namespace osculate::detail::device {
 
@@ -22,9 +23,13 @@ OSCULATE_PORTABLE void run_thread(const Job& job, std::uint32_t thread, std::uin
   // Both terms are below 2³¹, so this cannot wrap.
   for (std::uint32_t k = thread; k < count; k += threads) {
     if constexpr (kernel == Kernel::gather) {
-      gather(job, k);
+      job.linear.questions == nullptr ? gather(job, k) : gather_linear(job, k);
     } else if constexpr (kernel == Kernel::scatter) {
-      scatter(job, k);
+      job.linear.answers == nullptr ? scatter(job, k) : write_linear(job.linear, job.linear.answers[k]);
+    } else if constexpr (kernel == Kernel::vertex_face) {
+      filter_linear<linear::Kind::vertex_face>(job.linear, k);
+    } else if constexpr (kernel == Kernel::edge_edge) {
+      filter_linear<linear::Kind::edge_edge>(job.linear, k);
     } else if constexpr (kernel == Kernel::rebound) {
       solve_manifold(job.manifolds[k], job.bounces, job.velocities);
     } else if constexpr (kernel == Kernel::chebyshev) {
@@ -43,6 +48,8 @@ void with_kernel(Kernel kernel, Use use) {
     case Kernel::filter_8: return use.template operator()<Kernel::filter_8>();
     case Kernel::filter_32: return use.template operator()<Kernel::filter_32>();
     case Kernel::chebyshev: return use.template operator()<Kernel::chebyshev>();
+    case Kernel::vertex_face: return use.template operator()<Kernel::vertex_face>();
+    case Kernel::edge_edge: return use.template operator()<Kernel::edge_edge>();
     case Kernel::gather: return use.template operator()<Kernel::gather>();
     case Kernel::scatter: return use.template operator()<Kernel::scatter>();
     case Kernel::rebound: return use.template operator()<Kernel::rebound>();

@@ -2,6 +2,7 @@
 
 #include "contact/filtered.hpp"
 #include "gpu/shape_table.hpp"
+#include "linear/answer.hpp"
 #include "numeric/environment.hpp"
 
 #include <osculate/gpu.hpp>
@@ -30,6 +31,57 @@ auto borrow(Executor& executor, std::size_t bytes, Stream stream) {
 /// The leftovers that go to the CPU and back at one time.
 constexpr std::uint32_t most_questions = 1U << 16U;
 
+void check_call(std::size_t count, const Outcome* outcome, const double* t_safe) {
+  if (count > INT32_MAX) throw Error("a call takes fewer than 2^31 queries");
+  if (count > 0 && (outcome == nullptr || t_safe == nullptr))
+    throw Error("the results need arrays for outcome and t_safe");
+}
+
+Job linear_job(const LinearQueries& queries, const LinearResults& results) {
+  const detail::DefaultEnvironment environment;
+  check_call(queries.count, results.outcome, results.t_safe);
+  if (queries.count > 0 && (queries.start == nullptr || queries.end == nullptr || queries.vertices == 0))
+    throw Error("the queries need the starts and the ends of their vertices, and their number");
+  if (const std::string_view fault = detail::straight::fault_in(queries.settings); !fault.empty())
+    throw Error(std::string(fault));
+  return {
+      .count = static_cast<std::uint32_t>(queries.count),
+      .results = {.outcome = results.outcome},
+      .linear = {.aim = detail::straight::aim_of(queries.settings), .queries = queries, .results = results}};
+}
+
+/// Waits for the stream, and takes the undecided queries to the CPU and back. `attach` gives a job the
+/// device's room for both. `answer` is called by many threads, with each question and its place among
+/// `counted` many.
+template <class Asked, class Given, class Attach, class Count, class Answerer>
+void answer_leftovers(Executor& executor, const Job& job, Stream stream, Attach attach, Count counted,
+                      Answerer answer) {
+  if (job.count == 0) return executor.wait(stream);
+  const auto lists = borrow(executor, Lists(executor, nullptr, job.count).bytes(), stream);
+  const Job listed = Lists(executor, lists.get(), job.count).select(job, Outcome::undecided, stream);
+  std::uint32_t count = 0;
+  executor.copy(&count, listed.listed, sizeof count, stream);
+  executor.wait(stream);
+  counted(count);
+
+  for (std::uint32_t first = 0; first < count; first += most_questions) {
+    Job some = job;
+    some.list = listed.list + first;
+    some.count = std::min(count - first, most_questions);
+    std::vector<Asked> questions(some.count);
+    std::vector<Given> answers(some.count);
+    const auto room = borrow(executor, some.count * std::max(sizeof(Asked), sizeof(Given)), stream);
+    attach(some, reinterpret_cast<Asked*>(room.get()), reinterpret_cast<const Given*>(room.get()));
+    executor.launch(Kernel::gather, some, stream);
+    executor.copy(questions.data(), room.get(), some.count * sizeof(Asked), stream);
+    executor.wait(stream);
+    tbb::parallel_for(0U, some.count, [&](std::uint32_t k) { answers[k] = answer(questions[k], first + k); });
+    executor.copy(room.get(), answers.data(), some.count * sizeof(Given), stream);
+    executor.launch(Kernel::scatter, some, stream);
+    executor.wait(stream);
+  }
+}
+
 }  // namespace
 
 std::optional<std::string> why_unavailable() {
@@ -43,9 +95,7 @@ std::optional<std::string> why_unavailable() {
 
 struct Pipeline::State {
   [[nodiscard]] Job job_for(const Queries& queries, const Results& results) const {
-    if (queries.count > INT32_MAX) throw Error("a call takes fewer than 2^31 queries");
-    if (queries.count > 0 && (results.outcome == nullptr || results.t_safe == nullptr))
-      throw Error("the results need arrays for outcome and t_safe");
+    check_call(queries.count, results.outcome, results.t_safe);
     for (const Bodies* bodies : {&queries.a, &queries.b}) {
       if (queries.count > 0 && bodies->index != nullptr && bodies->size == 0)
         throw Error("bodies with an index need their size");
@@ -57,35 +107,6 @@ struct Pipeline::State {
             .shapes = table.records(),
             .shape_count = table.size(),
             .results = results};
-  }
-
-  /// Answers all the queries that the job lists.
-  void answer(Job job, const Settings& settings, Leftover* leftovers, Stream stream) const {
-    std::vector<Question> questions(job.count);
-    std::vector<Answer> answers(job.count);
-    const auto room = borrow(*executor, job.count * std::max(sizeof(Question), sizeof(Answer)), stream);
-    job.questions = reinterpret_cast<Question*>(room.get());
-    executor->launch(Kernel::gather, job, stream);
-    executor->copy(questions.data(), room.get(), job.count * sizeof(Question), stream);
-    executor->wait(stream);
-
-    tbb::parallel_for(0U, job.count, [&](std::uint32_t k) {
-      const Question& question = questions[k];
-      if (std::max(question.shape_a, question.shape_b) >= shapes.size())
-        throw Error("the queries have changed since they were enqueued");
-      // From the start, since the caller may have moved the bodies.
-      const Impact& impact = leftovers[k].impact = time_of_impact(
-          {{shapes[question.shape_a], question.a}, {shapes[question.shape_b], question.b}, settings});
-      leftovers[k].index = question.index;
-      answers[k] = {question.index, static_cast<Outcome>(impact.status),
-                    impact.t_safe,  impact.t,
-                    impact.point,   impact.normal};
-    });
-
-    job.answers = reinterpret_cast<const Answer*>(room.get());
-    executor->copy(room.get(), answers.data(), job.count * sizeof(Answer), stream);
-    executor->launch(Kernel::scatter, job, stream);
-    executor->wait(stream);
   }
 
   std::unique_ptr<detail::device::Executor> executor;
@@ -120,26 +141,57 @@ void Pipeline::enqueue(const Queries& queries, const Results& results, CUstream_
 
 std::vector<Leftover> Pipeline::finish(const Queries& queries, const Results& results,
                                        CUstream_st* stream) const {
-  const Job job = state_->job_for(queries, results);
-  detail::device::Executor& executor = *state_->executor;
-  if (job.count == 0) {
-    executor.wait(stream);
-    return {};
-  }
-  const auto room = borrow(executor, Lists(executor, nullptr, job.count).bytes(), stream);
-  const Job listed = Lists(executor, room.get(), job.count).select(job, Outcome::undecided, stream);
-  std::uint32_t count = 0;
-  executor.copy(&count, listed.listed, sizeof count, stream);
-  executor.wait(stream);
-
-  std::vector<Leftover> leftovers(count);
-  for (std::uint32_t first = 0; first < count; first += most_questions) {
-    Job some = job;
-    some.list = listed.list + first;
-    some.count = std::min(count - first, most_questions);
-    state_->answer(some, queries.settings, &leftovers[first], stream);
-  }
+  std::vector<Leftover> leftovers;
+  const std::vector<Shape>& shapes = state_->shapes;
+  const auto attach = [](Job& job, Question* questions, const Answer* answers) {
+    job.questions = questions;
+    job.answers = answers;
+  };
+  const auto answer = [&](const Question& question, std::uint32_t k) {
+    if (std::max(question.shape_a, question.shape_b) >= shapes.size())
+      throw Error("the queries have changed since they were enqueued");
+    // From the start, since the caller may have moved the bodies.
+    const Impact& impact = leftovers[k].impact = time_of_impact(
+        {{shapes[question.shape_a], question.a}, {shapes[question.shape_b], question.b}, queries.settings});
+    leftovers[k].index = question.index;
+    return Answer{question.index, static_cast<Outcome>(impact.status), impact.t_safe, impact.t, impact.point,
+                  impact.normal};
+  };
+  answer_leftovers<Question, Answer>(
+      *state_->executor, state_->job_for(queries, results), stream, attach,
+      [&](std::uint32_t count) { leftovers.resize(count); }, answer);
   return leftovers;
+}
+
+void Pipeline::enqueue_linear(const LinearQueries& queries, const LinearResults& results,
+                              CUstream_st* stream) const {
+  const Job job = linear_job(queries, results);
+  if (job.count > 0) state_->executor->launch(kernel_for(queries.kind), job, stream);
+}
+
+std::size_t Pipeline::finish_linear(const LinearQueries& queries, const LinearResults& results,
+                                    CUstream_st* stream) const {
+  std::size_t answered = 0;
+  const auto attach = [](Job& job, LinearQuestion* questions, const LinearAnswer* answers) {
+    job.linear.questions = questions;
+    job.linear.answers = answers;
+  };
+  const auto answer = [&](const LinearQuestion& question, std::uint32_t /*k*/) {
+    const detail::DefaultEnvironment environment;
+    const linear::Impact<Vec3> impact =
+        detail::straight::answer_alone(queries.kind, question.pair, queries.settings);
+    return LinearAnswer{question.index,
+                        static_cast<Outcome>(impact.status),
+                        impact.t_safe,
+                        impact.t,
+                        impact.weights[queries.kind == linear::Kind::vertex_face ? 2 : 1],
+                        impact.weights[3],
+                        impact.normal};
+  };
+  answer_leftovers<LinearQuestion, LinearAnswer>(
+      *state_->executor, linear_job(queries, results), stream, attach,
+      [&](std::uint32_t count) { answered = count; }, answer);
+  return answered;
 }
 
 }  // namespace osculate::gpu

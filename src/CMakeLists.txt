@@ -22,6 +22,7 @@ add_library(osculate
   roots/locus.cpp
   roots/parse.cpp
   roots/polish.cpp
+  roots/polynomial.cpp
   roots/precise.cpp
   roots/search.cpp
   roots/tape.cpp
@@ -69,8 +70,15 @@ add_library(osculate
   contact/sweep.cpp
   contact/toi.cpp
 
+  linear/answer.cpp
+  linear/exact.cpp
+
   batch/batch.cpp
-  batch/simd.cpp)
+  batch/linear.cpp
+  batch/linear_simd.cpp
+  batch/mesh.cpp
+  batch/simd.cpp
+  batch/swept_boxes.cpp)
 add_library(osculate::osculate ALIAS osculate)
 target_compile_features(osculate PUBLIC cxx_std_20)
 target_include_directories(osculate PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)

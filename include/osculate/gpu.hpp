@@ -3,6 +3,7 @@
 // Queries whose motions are on a CUDA device already, and whose results stay there. For queries in the host's
 // memory, use `Backend::cuda` in batch.hpp. Link `osculate::cuda`. This header needs no CUDA header.
 
+#include <osculate/linear.hpp>
 #include <osculate/toi.hpp>
 
 #include <cstddef>
@@ -72,6 +73,28 @@ struct Leftover {
   Impact impact;
 };
 
+/// Vertex-face or edge-edge queries, as in linear.hpp, on vertices in the device's memory.
+struct LinearQueries {
+  std::size_t count = 0;  ///< Below 2³¹.
+  linear::Kind kind = linear::Kind::vertex_face;
+  const Vec3* start = nullptr;
+  const Vec3* end = nullptr;
+  std::size_t vertices = 0;  ///< The entries in each of those.
+  /// Four vertices for each query. If null, query i has the vertices 4i to 4i + 3.
+  const std::uint32_t* index = nullptr;
+  linear::Settings settings{};
+};
+
+/// Their meanings are as in `linear::Impact`.
+struct LinearResults {
+  Outcome* outcome = nullptr;
+  double* t_safe = nullptr;
+  /// These may be null. They are written for hits.
+  Interval* t = nullptr;
+  double* weights = nullptr;  ///< Four for each query.
+  Vec3* normal = nullptr;
+};
+
 /// Shapes that stay on one device, and the stages that run on them.
 ///
 /// Every member throws `Error` if a CUDA call fails. Threads may call the const ones at the same time, on any
@@ -103,10 +126,18 @@ class Pipeline {
   void enqueue(const Queries& queries, const Results& results, CUstream_st* stream = nullptr) const;
 
   /// After `enqueue`, and before you change its queries or outcomes: waits for the stream, answers the
-  /// `undecided`
-  /// queries on the CPU's threads, and writes their results to the device. Returns them too, in order.
+  /// `undecided` queries on the CPU's threads, and writes their results to the device. Returns them too, in
+  /// order.
   std::vector<Leftover> finish(const Queries& queries, const Results& results,
                                CUstream_st* stream = nullptr) const;
+
+  /// The same two for vertices on straight paths. The second returns how many queries the CPU answered.
+  ///
+  /// @throws Error also for invalid settings.
+  void enqueue_linear(const LinearQueries& queries, const LinearResults& results,
+                      CUstream_st* stream = nullptr) const;
+  std::size_t finish_linear(const LinearQueries& queries, const LinearResults& results,
+                            CUstream_st* stream = nullptr) const;
 
  private:
   struct State;

@@ -10,6 +10,7 @@
 #include <osculate/gap.hpp>
 #include <osculate/gpu.hpp>
 #include <osculate/limits.hpp>
+#include <osculate/mesh.hpp>
 #include <osculate/roots.hpp>
 #include <osculate/toi.hpp>
 #include <osculate/trace.hpp>

@@ -2,13 +2,25 @@
 
 // The generated cases as a RapidCheck generator. Link `osculate::testing` and your own RapidCheck.
 
-#include <osculate/generate.hpp>
+#include <osculate/generate_linear.hpp>
 
 #include <rapidcheck.h>
 
 #include <ostream>
 
 namespace osculate {
+
+namespace detail {
+template <class Generated, class Kind>
+rc::Gen<Generated> shrinking_cases(const Kind& kind) {
+  static_cast<void>(generate_case(0, 0, kind));
+  return [kind](rc::Random random, int /*size*/) {
+    return rc::shrinkable::shrinkRecur(generate_case(random.next(), 0, kind), [](const Generated& from) {
+      return rc::seq::fromContainer(simpler_cases(from));
+    });
+  };
+}
+}  // namespace detail
 
 /// How RapidCheck prints a counterexample: as a line for `osculate toi`.
 inline void showValue(const Case& generated, std::ostream& out) { out << to_json(generated); }
@@ -18,14 +30,21 @@ inline void showValue(const Case& generated, std::ostream& out) { out << to_json
 ///
 /// @throws Error if the kind asks for what its family does not have.
 [[nodiscard]] inline rc::Gen<Case> cases(const CaseKind& kind = {}) {
-  static_cast<void>(generate_case(0, 0, kind));
-  return [kind](rc::Random random, int /*size*/) {
-    return rc::shrinkable::shrinkRecur(generate_case(random.next(), 0, kind), [](const Case& from) {
-      return rc::seq::fromContainer(simpler_cases(from));
-    });
-  };
+  return detail::shrinking_cases<Case>(kind);
 }
 
+/// The same for vertices on straight paths, printed as rows for `osculate toi --format`.
+namespace linear {
+
+inline void showValue(const Case& generated, std::ostream& out) {
+  out << (generated.kind == Kind::vertex_face ? "vertex-face" : "edge-edge") << ", separation "
+      << generated.settings.separation << '\n'
+      << to_csv(generated);
+}
+
+[[nodiscard]] inline rc::Gen<Case> cases(const CaseKind& kind) { return detail::shrinking_cases<Case>(kind); }
+
+}  // namespace linear
 }  // namespace osculate
 
 template <>

@@ -1,5 +1,6 @@
 #include "batch/simd.hpp"
 #include "batch/stats.hpp"
+#include "batch/threads.hpp"
 #include "contact/toi.hpp"
 #include "gpu/batcher.hpp"
 #include "numeric/environment.hpp"
@@ -9,7 +10,6 @@
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_reduce.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 
@@ -20,8 +20,6 @@ namespace {
 constexpr std::size_t largest_grain = 1024;
 /// Below this, `Backend::automatic` does not wake a device.
 constexpr std::size_t least_for_a_device = std::size_t{1} << 20U;
-
-unsigned cores() { return static_cast<unsigned>(tbb::this_task_arena::max_concurrency()); }
 
 BatchStats solve_in_turn(std::span<const Query> queries, std::span<Impact> results,
                          const BatchOptions& options) {
@@ -49,7 +47,7 @@ BatchStats solve_on_cores(std::span<const Query> queries, std::span<Impact> resu
   // A small batch is split finely, since any one query may be a thousand times the others.
 
   const std::size_t grain =
-      std::clamp<std::size_t>(queries.size() / (std::size_t{8} * cores()), 1, largest_grain);
+      std::clamp<std::size_t>(queries.size() / (std::size_t{8} * detail::cores()), 1, largest_grain);
   return tbb::parallel_reduce(Range(0, queries.size(), grain), BatchStats{}, solve_range, detail::sum);
 }
 
@@ -57,8 +55,9 @@ BatchStats solve_with_device(std::span<const Query> queries, std::span<Impact> r
                              const BatchOptions& options) {
   const bool optional = options.backend == Backend::automatic;
   try {
-    return detail::device::solve_on_device(queries, results, optional ? Backend::cuda : options.backend,
-                                           options.device_memory);
+    return detail::device::with_batcher(
+        optional ? Backend::cuda : options.backend, options.device_memory,
+        [&](detail::device::Batcher& batcher) { return batcher.solve(queries, results); });
   } catch (const Error&) {
     if (!optional) throw;
   }
@@ -75,11 +74,9 @@ BatchStats time_of_impact(std::span<const Query> queries, std::span<Impact> resu
                        (options.backend == Backend::automatic && queries.size() >= least_for_a_device));
   if (!device && (options.threads == 1 || queries.size() <= 1))
     return solve_in_turn(queries, results, options);
-  const auto solve_all = [&] {
+  return detail::with_threads(options.threads, [&] {
     return (device ? solve_with_device : solve_on_cores)(queries, results, options);
-  };
-  if (options.threads == 0 || options.threads >= cores()) return solve_all();
-  return tbb::task_arena(static_cast<int>(options.threads)).execute(solve_all);
+  });
 }
 
 }  // namespace osculate

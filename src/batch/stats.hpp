@@ -4,7 +4,8 @@
 
 namespace osculate::detail {
 
-inline void tally(const Impact& result, BatchStats& stats) {
+template <class Result>
+void tally(const Result& result, BatchStats& stats) {
   ++(result.status == Status::error    ? stats.errors
      : result.stage == Stage::filter   ? stats.filter
      : result.stage == Stage::spectral ? stats.spectral

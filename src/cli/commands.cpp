@@ -3,12 +3,14 @@
 #include "batch/stats.hpp"
 #include "cli/stream.hpp"
 #include "io/query_json.hpp"
+#include "io/rational_csv.hpp"
 
 #include <osculate/limits.hpp>
 
 #include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 
+#include <bit>
 #include <chrono>
 #include <cstdio>
 
@@ -102,13 +104,55 @@ void answer_events(Batch& batch, const io::Format& format, Method method) {
   });
 }
 
+/// `Primitives` has four vertices.
+template <class Primitives>
+std::vector<std::string> answer_rows(std::span<const io::Record> records, const Options& options,
+                                     Totals& totals) {
+  std::vector<io::Identity> identities(records.size());
+  std::vector<Primitives> queries(records.size());
+  for_each_index(records.size(), [&](std::size_t i) {
+    std::array<linear::Path<Vec3>, 4> vertices;
+    identities[i] = io::read_vertices(records[i], vertices);
+    queries[i] = std::bit_cast<Primitives>(vertices);
+  });
+  std::size_t good = 0;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    if (identities[i].error.empty()) queries[good++] = queries[i];
+  }
+  queries.resize(good);
+
+  const linear::Settings settings{options.defaults.separation,
+                                  options.defaults.tolerance.value_or(linear::Settings().tolerance)};
+  std::vector<linear::Impact<Vec3>> impacts(good);
+  const auto start = std::chrono::steady_clock::now();
+  totals.stages =
+      detail::sum(totals.stages, linear::time_of_impact(queries, impacts, settings, options.batch));
+  totals.solve_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+
+  std::vector<std::string> texts(records.size());
+  for (std::size_t i = 0, k = 0; i < records.size(); ++i) {
+    if (identities[i].error.empty()) options.format().linear(texts[i], identities[i].id, impacts[k++]);
+    totals.refuse_if_bad(identities[i], options.format(), texts[i]);
+  }
+  return texts;
+}
+
+int stream_rows(const Options& options, Totals& totals) {
+  const auto answer = options.rows == linear::Kind::vertex_face ? answer_rows<linear::VertexFace>
+                                                                : answer_rows<linear::EdgeEdge>;
+  return stream(options, options.format().linear_header, 4096, totals,
+                [&](std::span<const io::Record> records) { return answer(records, options, totals); });
+}
+
 }  // namespace
 
 int run_toi(const Options& options) {
   Totals totals;
-  const int status = stream_queries(
-      options, &io::Format::impact_header, 4096, totals,
-      [&](Batch& batch, const io::Format& format) { answer_impacts(batch, format, options.batch, totals); });
+  const auto answer = [&](Batch& batch, const io::Format& format) {
+    answer_impacts(batch, format, options.batch, totals);
+  };
+  const int status = options.rows ? stream_rows(options, totals)
+                                  : stream_queries(options, &io::Format::impact_header, 4096, totals, answer);
   if (options.stats) {
     fmt::print(stderr,
                "{{\"queries\":{},\"solve_seconds\":{},\"filter\":{},\"spectral\":{},\"precise\":{},"

@@ -62,12 +62,16 @@ std::string row(std::string_view family, const fuzz::Counts* counts, bool json) 
 
 }  // namespace
 
-int run_generate(const fuzz::Draw& draw) {
+int run_generate(const fuzz::Draw& draw, std::optional<linear::Kind> rows) {
   Progress progress;
   std::vector<std::string> lines;
   for (std::uint64_t done = 0; done < draw.size(); done += lines.size()) {
     lines.resize(std::min<std::uint64_t>(1024, draw.size() - done));
     tbb::parallel_for(std::size_t{0}, lines.size(), [&](std::size_t i) {
+      if (rows) {
+        lines[i] = to_csv(linear::generate_case(draw.seed, draw.index(done + i), {*rows, draw.kind.family}));
+        return;
+      }
       const Case generated = draw.at(done + i);
       lines[i] =
           io::with_key("id", json_string(draw.id(done + i, generated.family)), to_json(generated)) + '\n';

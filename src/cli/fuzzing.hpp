@@ -2,6 +2,8 @@
 
 #include "fuzz/campaign.hpp"
 
+#include <osculate/generate_linear.hpp>
+
 namespace osculate::cli {
 
 struct FuzzOptions {
@@ -11,7 +13,7 @@ struct FuzzOptions {
 };
 
 /// Each returns the exit status. @throws Error if a file cannot be written, or the command cannot start.
-int run_generate(const fuzz::Draw& draw);
+int run_generate(const fuzz::Draw& draw, std::optional<linear::Kind> rows);
 int run_fuzz(const FuzzOptions& options);
 
 }  // namespace osculate::cli

@@ -25,10 +25,11 @@ bool is_ready(int descriptor, int milliseconds) {
 
 }  // namespace
 
-Input::Input(const std::string& path)
+Input::Input(const std::string& path, Splitter splitter)
     : path_(path),
       descriptor_(path == "-" ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC)),
-      bytes_(read_bytes) {
+      bytes_(read_bytes),
+      splitter_(std::move(splitter)) {
   if (descriptor_ < 0) fail();
   struct stat status {};
   if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode))
@@ -57,9 +58,13 @@ std::string_view Input::read_some() {
 void Input::read_more() {
   const std::string peeked = std::exchange(peeked_, {});
   const std::string_view bytes = peeked.empty() ? read_some() : peeked;
-  splitter_.feed(decoder_.decode(bytes));
   ended_ = bytes.empty();
-  if (ended_) splitter_.finish();
+  std::visit(
+      [&](auto& splitter) {
+        splitter.feed(decoder_.decode(bytes));
+        if (ended_) splitter.finish();
+      },
+      splitter_);
 }
 
 std::string_view Input::peek(std::size_t count) {
@@ -76,7 +81,8 @@ std::string_view Input::all_bytes() {
 std::vector<io::Record> Input::next(std::size_t most) {
   std::vector<io::Record> records;
   for (std::size_t bytes = 0; records.size() < most && bytes < batch_bytes;) {
-    if (std::optional<io::Record> record = splitter_.next()) {
+    if (std::optional<io::Record> record =
+            std::visit([](auto& splitter) { return splitter.next(); }, splitter_)) {
       bytes += record->text.size();
       records.push_back(std::move(*record));
     } else if (ended_ || (!records.empty() && size_ == 0 && !is_ready(descriptor_, 0))) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "io/decoder.hpp"
+#include "io/rational_csv.hpp"
 #include "io/records.hpp"
 
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace osculate::cli {
@@ -12,8 +14,10 @@ namespace osculate::cli {
 /// A file, or standard input, read in batches of records so that memory does not grow with it.
 class Input {
  public:
+  using Splitter = std::variant<io::RecordSplitter, io::RowSplitter>;
+
   /// "-" is standard input. @throws Error if the file cannot be read; so may `next`.
-  explicit Input(const std::string& path);
+  explicit Input(const std::string& path, Splitter splitter = {});
   Input(const Input&) = delete;
   Input(Input&&) = delete;
   Input& operator=(const Input&) = delete;
@@ -45,7 +49,7 @@ class Input {
   std::vector<char> bytes_;
   std::string peeked_;
   io::Decoder decoder_;
-  io::RecordSplitter splitter_;
+  Splitter splitter_;
 };
 
 }  // namespace osculate::cli

@@ -42,6 +42,14 @@ void add_first_flag(CLI::App& command, First& first) {
              "Stop at any touch (the default), or pass over grazes and sliding");
 }
 
+void add_format_flag(CLI::App& command, Options& options) {
+  add_choice(command, "--format", options.rows,
+             {{"json", std::nullopt},
+              {"vertex-face", linear::Kind::vertex_face},
+              {"edge-edge", linear::Kind::edge_edge}},
+             "The last two are 3D queries, as CSV files of fractions (default json)");
+}
+
 void add_stream_flags(CLI::App& command, Options& options) {
   add_answer_flags(command, options);
   command.add_option("--threads", options.batch.threads, "At most this many threads (default 0: one a core)")
@@ -184,6 +192,13 @@ int run(int argc, char** argv) {
   CLI::App& toi = add_command(app, "toi", "The time of impact of each query", options);
   add_stream_flags(toi, options);
   add_first_flag(toi, options.defaults.first);
+  add_format_flag(toi, options);
+  add_number(toi, "--separation", options.defaults.separation, 0.0, limits::magnitude,
+             "The distance that counts as a touch, unless a query gives its own (default 0)");
+  toi.callback([&options] {
+    if (options.rows && options.defaults.first == First::penetration)
+      throw CLI::ValidationError("--first", "vertices, edges and faces have no inside to penetrate");
+  });
   toi.add_flag("--stats", options.stats, "Write counts and the solver's time to standard error, as JSON");
 
   CLI::App& events = add_command(app, "events", "Every touch in each query's window", options);
@@ -200,10 +215,14 @@ int run(int argc, char** argv) {
   trace.add_option("--id", options.id, "The query to trace (default: the first)");
   trace.add_flag("--events", options.events, "Trace the search for every touch, and not for the first");
 
-  CLI::App& generate =
-      *app.add_subcommand("generate", "Hard queries as JSON Lines, with their right answers");
+  CLI::App& generate = *app.add_subcommand("generate", "Hard queries, with their right answers");
   add_draw_flags(generate, fuzzing.campaign.draw);
-  generate.add_flag("--json", fuzzing.json, "Changes nothing: queries are always JSON Lines");
+  add_format_flag(generate, options);
+  generate.add_flag("--json", fuzzing.json, "Changes nothing: --format chooses the format");
+  generate.parse_complete_callback([&] {
+    if (const CaseKind& kind = fuzzing.campaign.draw.kind; options.rows && (kind.order || kind.distance))
+      throw CLI::ValidationError("--format", "3D cases take no --order and no --distance");
+  });
 
   const CLI::App& fuzz = add_fuzz(app, fuzzing);
   const CLI::App& roots = add_roots(app, options);
@@ -222,7 +241,7 @@ int run(int argc, char** argv) {
   std::optional<tbb::global_control> limit;
   if (options.batch.threads > 0)
     limit.emplace(tbb::global_control::max_allowed_parallelism, options.batch.threads);
-  if (generate.parsed()) return run_generate(fuzzing.campaign.draw);
+  if (generate.parsed()) return run_generate(fuzzing.campaign.draw, options.rows);
   if (fuzz.parsed()) return run_fuzz(fuzzing);
   if (roots.parsed()) return run_roots(options);
   if (solve.parsed()) return run_solve(options, solving);

@@ -21,7 +21,7 @@ void Counted::mention_refusals() const {
 
 int stream(const Options& options, std::string_view header, std::size_t batch_size, Counted& counted,
            const Answerer& answer) {
-  Input input(options.file);
+  Input input(options.file, options.rows ? Input::Splitter(io::RowSplitter()) : Input::Splitter());
   Progress progress;
   struct Load {
     std::vector<io::Record> records;

@@ -44,7 +44,7 @@ Finding shrunk(const Campaign& campaign, Finding finding) {
 }  // namespace
 
 std::string Draw::id(std::uint64_t k, Family family) const {
-  return fmt::format("{}-{}-{}", name(family), seed, shard + k * shards);
+  return fmt::format("{}-{}-{}", name(family), seed, index(k));
 }
 
 void Counts::add(const Case& asked, Verdict verdict) {

@@ -15,7 +15,8 @@ struct Draw {
   std::uint64_t shards = 1;
 
   [[nodiscard]] std::uint64_t size() const { return count / shards + (shard < count % shards ? 1 : 0); }
-  [[nodiscard]] Case at(std::uint64_t k) const { return generate_case(seed, shard + k * shards, kind); }
+  [[nodiscard]] std::uint64_t index(std::uint64_t k) const { return shard + k * shards; }
+  [[nodiscard]] Case at(std::uint64_t k) const { return generate_case(seed, index(k), kind); }
   /// Such as "tangent-1-17": the family, the seed and the number.
   [[nodiscard]] std::string id(std::uint64_t k, Family family) const;
 };

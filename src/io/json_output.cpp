@@ -60,12 +60,25 @@ void write_roots(std::string& out, std::string_view id, const Roots& roots) {
   out += "}\n";
 }
 
+void write_linear(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact) {
+  write(out, "{\"id\":", id, R"(,"status":")", name(impact.status), "\"");
+  if (impact.status == Status::hit) {
+    const auto number = [&out](double x) { append(out, x); };
+    write(out, ",\"t_safe\":", impact.t_safe, ",\"t\":", impact.t);
+    write_list(out, "point", std::array{impact.point.x, impact.point.y, impact.point.z}, number);
+    write_list(out, "normal", std::array{impact.normal.x, impact.normal.y, impact.normal.z}, number);
+    write_list(out, "weights", impact.weights, number);
+  }
+  out += "}\n";
+}
+
 void write_error(std::string& out, std::string_view id, std::string_view message) {
   write(out, "{\"id\":", id, R"(,"status":"error","message":)", json_string(message), "}\n");
 }
 
 }  // namespace
 
-const Format json_format{"", "", "", write_impact, write_timeline, write_roots, write_error};
+const Format json_format{"",          "",           "",         "", write_impact, write_timeline,
+                         write_roots, write_linear, write_error};
 
 }  // namespace osculate::io

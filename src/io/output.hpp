@@ -2,6 +2,7 @@
 
 #include <osculate/events.hpp>
 #include <osculate/find_roots.hpp>
+#include <osculate/linear.hpp>
 #include <osculate/toi.hpp>
 
 #include <optional>
@@ -15,12 +16,15 @@ struct Format {
   std::string_view impact_header;
   std::string_view timeline_header;
   std::string_view roots_header;
+  std::string_view linear_header;
   /// `body` is set for a query whose `b` is a list. @pre The impact is no error.
   void (*impact)(std::string& out, std::string_view id, const Impact& impact,
                  std::optional<std::size_t> body);
   void (*timeline)(std::string& out, std::string_view id, const Timeline& timeline);
   /// @pre They were found.
   void (*roots)(std::string& out, std::string_view id, const Roots& roots);
+  /// @pre It is no error.
+  void (*linear)(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact);
   void (*error)(std::string& out, std::string_view id, std::string_view message);
 };
 

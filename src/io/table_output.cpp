@@ -60,6 +60,16 @@ void tabulate_roots(std::string& out, std::string_view id, const Roots& roots) {
     write_row(out, id, "singularity", ends(point.x) + (point.proved ? "" : " or nearly one"));
 }
 
+void tabulate_linear(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact) {
+  const auto triple = [](Vec3 v) {
+    return fmt::format("({:.6g}, {:.6g}, {:.6g})", v.x + 0.0, v.y + 0.0, v.z + 0.0);
+  };
+  write_row(out, id, name(impact.status),
+            impact.status == Status::hit ? fmt::format("{:<22} {:<22} {:<33} {}", impact.t.lo, impact.t.hi,
+                                                       triple(impact.point), triple(impact.normal))
+                                         : "");
+}
+
 void tabulate_error(std::string& out, std::string_view id, std::string_view message) {
   write_row(out, id, "error", message);
 }
@@ -74,9 +84,13 @@ const Format table_format{
     "features      "
     "point ~                normal ~\n",
     "id                   what        x from                   x to                     multiplicity signs\n",
+    "id                   status      t from                 t to                   point ~                  "
+    "         "
+    "normal ~\n",
     tabulate_impact,
     tabulate_timeline,
     tabulate_roots,
+    tabulate_linear,
     tabulate_error};
 
 }  // namespace osculate::io

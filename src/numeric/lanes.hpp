@@ -18,6 +18,15 @@
 #define OSCULATE_INLINE __attribute__((always_inline))
 #endif
 
+// For short loops over arrays that should stay in registers.
+#ifdef __CUDA_ARCH__
+#define OSCULATE_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__) || defined(OSCULATE_SANITIZED)
+#define OSCULATE_UNROLL
+#else
+#define OSCULATE_UNROLL _Pragma("GCC unroll 4")
+#endif
+
 namespace osculate::detail::scalar {
 
 using Real = double;

@@ -30,6 +30,22 @@ class Random {
 
 using Choices = std::vector<int>;
 
+/// Each has a lower sum than `choices`: first with a tail of zeros, then with one choice lowered.
+inline std::vector<Choices> lowered(const Choices& choices) {
+  std::vector<Choices> result;
+  for (std::size_t kept = 0; kept < choices.size(); kept = 2 * kept + 2) {
+    const auto tail = choices.begin() + static_cast<std::ptrdiff_t>(kept);
+    if (*std::max_element(tail, choices.end()) > 0) result.emplace_back(choices.begin(), tail);
+  }
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    int last = -1;
+    for (const int lower : {0, choices[i] / 2, choices[i] - 1}) {
+      if (last < lower && lower < choices[i]) result.emplace_back(choices)[i] = last = lower;
+    }
+  }
+  return result;
+}
+
 /// The source of every choice in a case. Any list of choices builds a valid case, and 0 is always the
 /// simplest, so a case shrinks by lowering its choices.
 ///

@@ -15,9 +15,9 @@ inline void require(bool holds, const char* promise) {
 }
 
 /// `use` may throw a refusal, which is an answer too.
-template <class Use>
+template <class Splitter = osculate::io::RecordSplitter, class Use>
 int for_each_record(const std::uint8_t* data, std::size_t size, Use use) {
-  osculate::io::RecordSplitter splitter;
+  Splitter splitter;
   splitter.feed({reinterpret_cast<const char*>(data), size});
   splitter.finish();
   while (const std::optional<osculate::io::Record> record = splitter.next()) {

@@ -1,0 +1,105 @@
+#include "batch/linear.hpp"
+
+#include "batch/stats.hpp"
+#include "batch/threads.hpp"
+#include "gpu/batcher.hpp"
+#include "linear/answer.hpp"
+#include "numeric/environment.hpp"
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_reduce.h>
+
+#include <algorithm>
+
+namespace osculate::detail::straight {
+namespace {
+
+BatchStats run_in_turn(const Batch& batch, std::size_t first, std::size_t end, const BatchOptions& options) {
+  const DefaultEnvironment environment;
+  std::vector<Pair> pairs(std::min(stretch, end - first));
+  std::array<Findings<double>, stretch> findings;
+  BatchStats stats;
+  for (; first < end; first += pairs.size()) {
+    pairs.resize(std::min(stretch, end - first));
+    batch.load(first, pairs);
+    if (options.method == Method::spectral) {
+      findings.fill({});
+    } else if (options.backend == Backend::scalar) {
+      for (std::size_t i = 0; i < pairs.size(); ++i)
+        findings[i] = filter_alone(batch.kind, pairs[i], batch.aim);
+    } else {
+      filter_across_lanes(batch.kind, pairs, batch.aim, findings.data());
+    }
+    stats = sum(stats, batch.take(first, pairs, {findings.data(), pairs.size()}));
+  }
+  return stats;
+}
+
+template <class Query, class Result>
+BatchStats answer_all(std::span<const Query> queries, std::span<Result> results,
+                      const linear::Settings& settings, const BatchOptions& options) {
+  const DefaultEnvironment environment;
+  if (queries.size() != results.size()) throw Error("a batch needs as many results as queries");
+  if (const std::string_view fault = fault_in(settings); !fault.empty()) {
+    std::ranges::fill(results, Result{.message = fault});
+    return {.errors = results.size()};
+  }
+  const Aim aim = aim_of(settings);
+  const auto load = [&](std::size_t first, std::span<Pair> pairs) {
+    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = pair_of(queries[first + i]);
+  };
+  const auto take = [&](std::size_t first, std::span<const Pair> pairs,
+                        std::span<const Findings<double>> findings) {
+    BatchStats stats;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      if constexpr (std::is_same_v<Result, Answer>) {
+        results[first + i] = finish(kind_of<Query>, pairs[i], aim, findings[i]);
+      } else {
+        results[first + i] = in_the_plane(finish(kind_of<Query>, pairs[i], aim, findings[i]));
+      }
+      tally(results[first + i], stats);
+    }
+    return stats;
+  };
+  return with_threads(options.threads, [&] {
+    return run({kind_of<Query>, queries.size(), aim, load, take}, options);
+  });
+}
+
+}  // namespace
+
+BatchStats run(const Batch& batch, const BatchOptions& options) {
+  if (options.method == Method::automatic &&
+      (options.backend == Backend::cuda || options.backend == Backend::cuda_host)) {
+    return device::with_batcher(options.backend, options.device_memory,
+                                [&](device::Batcher& batcher) { return batcher.solve(batch); });
+  }
+  if (cores() == 1 || batch.count <= 1) return run_in_turn(batch, 0, batch.count, options);
+  using Range = tbb::blocked_range<std::size_t>;
+  const std::size_t grain = std::clamp<std::size_t>(batch.count / (std::size_t{8} * cores()), 1, 8 * stretch);
+  const auto run_range = [&](const Range& range, const BatchStats& stats) {
+    return sum(stats, run_in_turn(batch, range.begin(), range.end(), options));
+  };
+  return tbb::parallel_reduce(Range(0, batch.count, grain), BatchStats{}, run_range, sum);
+}
+
+}  // namespace osculate::detail::straight
+
+namespace osculate::linear {
+
+BatchStats time_of_impact(std::span<const VertexFace> queries, std::span<Impact<Vec3>> results,
+                          const Settings& settings, const BatchOptions& options) {
+  return detail::straight::answer_all(queries, results, settings, options);
+}
+
+BatchStats time_of_impact(std::span<const EdgeEdge> queries, std::span<Impact<Vec3>> results,
+                          const Settings& settings, const BatchOptions& options) {
+  return detail::straight::answer_all(queries, results, settings, options);
+}
+
+BatchStats time_of_impact(std::span<const PointSegment> queries, std::span<Impact<Vec2>> results,
+                          const Settings& settings, const BatchOptions& options) {
+  return detail::straight::answer_all(queries, results, settings, options);
+}
+
+}  // namespace osculate::linear
