@@ -17,6 +17,17 @@ add_executable(osculate_gpu_benchmark gpu.cpp workloads.cpp)
 target_include_directories(osculate_gpu_benchmark PRIVATE .. ../src)
 target_link_libraries(osculate_gpu_benchmark PRIVATE osculate::cuda fmt::fmt)
 
+add_executable(osculate_linear_benchmark linear.cpp)
+target_link_libraries(osculate_linear_benchmark PRIVATE osculate_io)
+set(OSCULATE_TIGHT_INCLUSION "" CACHE PATH "Where Tight-Inclusion is installed, for the 3D benchmark")
+if(EXISTS "${OSCULATE_TIGHT_INCLUSION}/lib/libtight_inclusion.so")
+  # Last, since that folder may have another version of fmt.
+  target_compile_options(osculate_linear_benchmark PRIVATE "SHELL:-idirafter ${OSCULATE_TIGHT_INCLUSION}/include"
+                         "SHELL:-idirafter ${OSCULATE_TIGHT_INCLUSION}/include/eigen3")
+  target_link_libraries(osculate_linear_benchmark PRIVATE ${OSCULATE_TIGHT_INCLUSION}/lib/libtight_inclusion.so
+                        ${OSCULATE_TIGHT_INCLUSION}/lib/libstdc++.so)
+endif()
+
 add_executable(osculate_roots_benchmark roots.cpp)
 target_link_libraries(osculate_roots_benchmark PRIVATE osculate fmt::fmt)
 

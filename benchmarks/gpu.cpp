@@ -1,5 +1,7 @@
 // Times the GPU pipeline beside all of the CPU's cores, on the same queries.
 
+#include "linear_workloads.hpp"
+#include "program.hpp"
 #include "resident.hpp"
 #include "timing.hpp"
 #include "workloads.hpp"
@@ -11,8 +13,18 @@
 namespace osculate::benchmark {
 namespace {
 
-/// False if the device settles too few of the queries, or answers one differently.
-bool time_regime(const Regime& regime, Backend backend, std::size_t count, int rounds) {
+/// `ns` is of the CPU, of the device from the host's memory, and of resident queries. False if the device
+/// settled too few of the queries, or answered one differently.
+bool report_device(std::string_view name, const BatchStats& stats, std::size_t count, std::size_t differ,
+                   const std::vector<double>& ns) {
+  const double settled = static_cast<double>(stats.device) / static_cast<double>(count);
+  fmt::print("| `{}` | {:.3f}% | {} | {:.3g} | {:.3g} ({:.3g}×) | {:.4g} ({:.3g}×) |\n", name, 100 * settled,
+             differ, 1e3 / ns[0], 1e3 / ns[1], ns[0] / ns[1], 1e3 / ns[2], ns[0] / ns[2]);
+  std::fflush(stdout);
+  return settled >= 0.999 && differ == 0;
+}
+
+bool time_on_device(const Regime& regime, Backend backend, std::size_t count, int rounds) {
   // Motions are read anew for every query. A simulator's shapes are fewer, and these fit a device's cache.
   const std::vector<Query> distinct = generate(regime, std::min<std::size_t>(count, 50'000));
   std::vector<Query> queries(count);
@@ -42,14 +54,35 @@ bool time_regime(const Regime& regime, Backend backend, std::size_t count, int r
         (outcomes[i] == gpu::Outcome::undecided || static_cast<Status>(outcomes[i]) == on_cpu[i].status);
     differ += same ? 0 : 1;
   }
-  const double settled = static_cast<double>(stats.device) / static_cast<double>(count);
-  fmt::print("| `{}` | {:.3f}% | {} | {:.3g} | {:.3g} ({:.3g}×) | {:.3g} ({:.3g}×) |\n", regime.name,
-             100 * settled, differ, 1e3 / ns[0], 1e3 / ns[1], ns[0] / ns[1], 1e3 / ns[2], ns[0] / ns[2]);
-  std::fflush(stdout);
-  return settled >= 0.999 && differ == 0;
+  return report_device(regime.name, stats, count, differ, ns);
 }
 
-int run(std::span<char*> arguments) {
+template <class Primitives>
+bool time_on_device(std::string_view name, Backend backend, std::size_t count, int rounds) {
+  const std::vector<Primitives> queries = random_primitives<Primitives>(count, 2);
+  Resident resident(backend);
+  const gpu::LinearQueries arrays = resident.upload_linear<Primitives>(queries);
+  const gpu::LinearResults results = resident.linear_results(count);
+  std::vector<linear::Impact<Vec3>> on_cpu(count);
+  std::vector<linear::Impact<Vec3>> copied(count);
+  BatchStats stats;
+  const std::vector<double> ns =
+      time_in_turns({[&] { linear::time_of_impact(queries, on_cpu); },
+                     [&] { stats = linear::time_of_impact(queries, copied, {}, {.backend = backend}); },
+                     [&] {
+                       resident.pipeline().enqueue_linear(arrays, results, resident.stream());
+                       resident.wait();
+                     }},
+                    count, rounds);
+  resident.pipeline().finish_linear(arrays, results, resident.stream());
+  const std::vector<gpu::Outcome> outcomes = resident.download(results.outcome, count);
+  std::size_t differ = 0;
+  for (std::size_t i = 0; i < count; ++i)
+    differ += copied[i].t == on_cpu[i].t && static_cast<Status>(outcomes[i]) == on_cpu[i].status ? 0 : 1;
+  return report_device(name, stats, count, differ, ns);
+}
+
+int time_device(std::span<char*> arguments) {
   const bool on_host = arguments.size() == 2 && std::string_view(arguments[1]) == "--host";
   if (arguments.size() > 1 && !on_host) {
     std::cerr << "usage: osculate_gpu_benchmark [--host]\n";
@@ -64,18 +97,15 @@ int run(std::span<char*> arguments) {
       "| regime | settled by the device | differ | CPU | from the host's memory | resident "
       "|\n|---|---|---|---|---|---|\n");
   bool right = true;
-  for (const Regime& regime : regimes) right = time_regime(regime, backend, count, rounds) && right;
-  return time_regime(concave_regime, backend, count / 10, rounds) && right ? 0 : 1;
+  for (const Regime& regime : regimes) right = time_on_device(regime, backend, count, rounds) && right;
+  right = time_on_device(concave_regime, backend, count / 10, rounds) && right;
+  right = time_on_device<linear::VertexFace>("vertex-face", backend, count, rounds) && right;
+  return time_on_device<linear::EdgeEdge>("edge-edge", backend, count, rounds) && right ? 0 : 1;
 }
 
 }  // namespace
 }  // namespace osculate::benchmark
 
 int main(int argc, char** argv) {
-  try {
-    return osculate::benchmark::run({argv, static_cast<std::size_t>(argc)});
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return 1;
-  }
+  return osculate::benchmark::run_program(osculate::benchmark::time_device, argc, argv);
 }

@@ -5,6 +5,7 @@
 #include <osculate/batch.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <vector>
 
@@ -49,6 +50,29 @@ class Resident {
   gpu::Results results(std::size_t count) {
     return {allocate<gpu::Outcome>(count), allocate<double>(count), allocate<Interval>(count),
             allocate<Vec2>(count), allocate<Vec2>(count)};
+  }
+
+  template <class Primitives>
+  gpu::LinearQueries upload_linear(std::span<const Primitives> queries,
+                                   const linear::Settings& settings = {}) {
+    std::vector<Vec3> start;
+    std::vector<Vec3> end;
+    for (const Primitives& query : queries) {
+      for (const linear::Path<Vec3>& path : std::bit_cast<std::array<linear::Path<Vec3>, 4>>(query)) {
+        start.push_back(path.start);
+        end.push_back(path.end);
+      }
+    }
+    const bool face = std::is_same_v<Primitives, linear::VertexFace>;
+    return {queries.size(), face ? linear::Kind::vertex_face : linear::Kind::edge_edge,
+            upload(start),  upload(end),
+            start.size(),   nullptr,
+            settings};
+  }
+
+  gpu::LinearResults linear_results(std::size_t count) {
+    return {allocate<gpu::Outcome>(count), allocate<double>(count), allocate<Interval>(count),
+            allocate<double>(4 * count), allocate<Vec3>(count)};
   }
 
  private:

@@ -1,10 +1,10 @@
 # Each example checks its own results, and fails if they are not as its comments say.
-foreach(example first_query batch pipeline character_controller bezier_impact black_box)
+foreach(example first_query batch pipeline character_controller bezier_impact black_box cloth)
   add_executable(example_${example} ${example}.cpp)
   target_link_libraries(example_${example} PRIVATE osculate::osculate)
 endforeach()
 
-foreach(example first_query batch pipeline bezier_impact black_box)
+foreach(example first_query batch pipeline bezier_impact black_box cloth)
   add_test(NAME example.${example} COMMAND example_${example})
 endforeach()
 if(OSCULATE_SANITIZE)

@@ -18,6 +18,8 @@ add_executable(osculate_tests
   contact/engine_test.cpp
   contact/limits_test.cpp
   contact/trace_test.cpp
+  linear/primitives_test.cpp
+  linear/mesh_test.cpp
   batch/batch_test.cpp
   testing/generate_test.cpp
   world/world_test.cpp
@@ -30,7 +32,7 @@ gtest_discover_tests(osculate_tests DISCOVERY_TIMEOUT 60)
 
 # A program of its own, so that it can be taken to a machine with a device.
 add_executable(osculate_gpu_tests gpu/batch_test.cpp gpu/pipeline_test.cpp gpu/chebyshev_test.cpp
-               gpu/rebound_test.cpp ../benchmarks/workloads.cpp ../study/mass_ratio_scenes.cpp)
+               gpu/linear_test.cpp gpu/rebound_test.cpp ../benchmarks/workloads.cpp ../study/mass_ratio_scenes.cpp)
 target_include_directories(osculate_gpu_tests PRIVATE . .. ../src)
 target_link_libraries(osculate_gpu_tests PRIVATE osculate::testing osculate::cuda GTest::gtest_main)
 target_compile_options(osculate_gpu_tests PRIVATE -O0)
@@ -65,7 +67,7 @@ if(OSCULATE_BUILD_CLI)
 
   find_package(Python3 COMPONENTS Interpreter)
   if(Python3_FOUND)
-    foreach(script cli fuzz simulate solve)
+    foreach(script cli fuzz rows simulate solve)
       add_test(NAME ${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${script}_test.py)
       set_tests_properties(${script} PROPERTIES ENVIRONMENT OSCULATE=$<TARGET_FILE:osculate_cli>)
     endforeach()
