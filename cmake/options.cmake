@@ -41,3 +41,18 @@ function(osculate_compile_together target)
     set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   endforeach()
 endfunction()
+
+# Makes a library public as osculate::<name>. Structs may grow between releases, so each has its own soname.
+include(GNUInstallDirs)
+function(osculate_publish target name)
+  add_library(osculate::${name} ALIAS ${target})
+  if(NOT name STREQUAL "c")
+    target_compile_features(${target} INTERFACE cxx_std_20)
+  endif()
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON INSTALL_RPATH $ORIGIN
+                        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endfunction()

@@ -1,12 +1,17 @@
-# Each example checks its own results, and fails if they are not as its comments say.
-foreach(example first_query batch pipeline character_controller bezier_impact black_box cloth)
+# Each example checks its own results, and fails if they are not as its comments say. scripts/test-packages builds
+# the one in C.
+foreach(example first_query batch pipeline character_controller bezier_impact black_box cloth with_eigen box2d_world)
   add_executable(example_${example} ${example}.cpp)
   target_link_libraries(example_${example} PRIVATE osculate::osculate)
 endforeach()
 
-foreach(example first_query batch pipeline bezier_impact black_box cloth)
+foreach(example first_query batch pipeline bezier_impact black_box cloth with_eigen box2d_world)
   add_test(NAME example.${example} COMMAND example_${example})
 endforeach()
+find_package(box2d REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+target_link_libraries(example_box2d_world PRIVATE box2d::box2d)
+target_link_libraries(example_with_eigen PRIVATE Eigen3::Eigen)
 if(OSCULATE_SANITIZE)
   add_test(NAME example.character_controller COMMAND example_character_controller 3000)
 else()
@@ -35,7 +40,6 @@ add_test(NAME example.engine_property COMMAND example_engine_property)
 set_tests_properties(example.engine_property PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 
 # It does not link osculate, as your own adapter need not.
-find_package(box2d REQUIRED)
 find_package(simdjson REQUIRED)
 add_executable(box2d_adapter box2d_adapter.cpp)
 target_compile_features(box2d_adapter PRIVATE cxx_std_20)

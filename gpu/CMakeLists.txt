@@ -5,10 +5,9 @@ target_include_directories(osculate PRIVATE ..)
 
 # Linking osculate::cuda gives a program the device. Without nvcc there is none, and the program says so.
 add_library(osculate_cuda STATIC rebound.cpp)
-add_library(osculate::cuda ALIAS osculate_cuda)
+osculate_publish(osculate_cuda cuda)
 target_include_directories(osculate_cuda PRIVATE .. ../src)
 target_link_libraries(osculate_cuda PUBLIC osculate osculate_solver)
-set_target_properties(osculate_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME cuda)
 if(NOT OSCULATE_HAS_CUDA)
   return()
 endif()

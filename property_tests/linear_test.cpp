@@ -57,6 +57,9 @@ linear::Impact<Vec3> checked_touch(const linear::Case& asked) {
   const Vec3 way = way_between(asked, got.weights, got.t.lo);
   RC_ASSERT(std::hypot(way.x, way.y, way.z) <= asked.settings.separation + 1e-8 * size);
   RC_ASSERT(std::ranges::min(got.weights) >= 0);
+  // Where the primitives are well apart, the normal is the way between them.
+  if (const double length = std::hypot(way.x, way.y, way.z); length > 1e-3 * size)
+    RC_ASSERT(dot(way, got.normal) > 0.999 * length);
   return got;
 }
 

@@ -79,13 +79,10 @@ add_library(osculate
   batch/mesh.cpp
   batch/simd.cpp
   batch/swept_boxes.cpp)
-add_library(osculate::osculate ALIAS osculate)
-target_compile_features(osculate PUBLIC cxx_std_20)
-target_include_directories(osculate PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
+osculate_publish(osculate osculate)
+target_include_directories(osculate PRIVATE .)
 target_link_libraries(osculate PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>
                       hwy::hwy TBB::tbb)
-set_target_properties(osculate PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(osculate PRIVATE -fno-semantic-interposition)
 
 if(OSCULATE_LIBFUZZER)
   set_source_files_properties(roots/expression.cpp roots/parse.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
@@ -94,7 +91,7 @@ endif()
 # The library's own build keeps its files apart, so that a program takes only what it uses. The sanitizers' need not.
 if(OSCULATE_SANITIZE)
   set_target_properties(osculate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(folder geometry gap contact)
+  foreach(folder geometry gap contact linear)
     get_target_property(sources osculate SOURCES)
     list(FILTER sources INCLUDE REGEX "^${folder}/")
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
@@ -105,6 +102,7 @@ add_subdirectory(solver)
 add_subdirectory(../gpu gpu)
 add_subdirectory(world)
 add_subdirectory(testing)
+add_subdirectory(c)
 
 if(OSCULATE_BUILD_CLI)
   add_subdirectory(io)

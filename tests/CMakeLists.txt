@@ -21,11 +21,12 @@ add_executable(osculate_tests
   linear/primitives_test.cpp
   linear/mesh_test.cpp
   batch/batch_test.cpp
+  c/api_test.cpp
   testing/generate_test.cpp
   world/world_test.cpp
   ../benchmarks/scenes.cpp)
 target_include_directories(osculate_tests PRIVATE . .. ../src)
-target_link_libraries(osculate_tests PRIVATE osculate::testing osculate::world Boost::headers hwy::hwy GTest::gtest_main)
+target_link_libraries(osculate_tests PRIVATE osculate::c osculate::testing osculate::world Boost::headers hwy::hwy GTest::gtest_main)
 # Tests spend their time in the library, and compile three times as fast without optimisation.
 target_compile_options(osculate_tests PRIVATE -O0)
 gtest_discover_tests(osculate_tests DISCOVERY_TIMEOUT 60)
@@ -74,15 +75,4 @@ if(OSCULATE_BUILD_CLI)
   else()
     message(WARNING "Python was not found, so the command's tests are left out")
   endif()
-endif()
-
-if(OSCULATE_INSTALL AND NOT OSCULATE_SANITIZE)
-  set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
-  add_test(NAME package.installs COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
-  add_test(NAME package.is_found
-           COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/package package
-                   --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_PREFIX_PATH=${prefix}
-                   --test-command user)
-  set_tests_properties(package.installs PROPERTIES FIXTURES_SETUP installed)
-  set_tests_properties(package.is_found PROPERTIES FIXTURES_REQUIRED installed)
 endif()

@@ -60,9 +60,11 @@ struct Impact {
   /// allows.
   Interval t{};
   /// Where to move to. The straight move from the start to `position_at` this time, roundings included, is a
-  /// proved miss. It is 1 on a miss, and 0 if there is no such time.
+  /// proved miss. It is 1 on a miss, and 0 if no such time was found. **An earlier time rounds in its own
+  /// way**: to stop there, ask again about that move.
   double t_safe = 0;
   /// Of each vertex in the nearest point of its primitive, in the query's order. A primitive's add up to 1.
+  /// In the plane the last is 0.
   std::array<double, 4> weights{};
   Vector point{};  ///< Halfway between the nearest points.
   /// Of unit length, from the first primitive to the second, along the shortest way just before the touch. If

@@ -11,7 +11,7 @@ struct Mesh {
   std::span<const Vec3> start{};  ///< The vertices at t = 0,
   std::span<const Vec3> end{};    ///< and at t = 1.
   /// The sides of faces count whether they are listed or not, and a vertex in no edge is an edge of no
-  /// length.
+  /// length. So drop unused vertices.
   std::span<const std::array<std::uint32_t, 2>> edges{};
   std::span<const std::array<std::uint32_t, 3>> faces{};
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <osculate/detail/foreign_vector.hpp>
+
 namespace osculate {
 
 /// A point or a vector in space.
@@ -7,6 +9,17 @@ struct Vec3 {
   double x = 0;
   double y = 0;
   double z = 0;
+
+  /// To and from Eigen's vectors. See also eigen.hpp.
+  template <detail::EigenResult<3> Vector>
+  operator Vector() const {  // NOLINT(google-explicit-constructor): exact
+    return Vector(x, y, z);
+  }
+  template <detail::EigenVector<3> Vector>
+  Vec3& operator=(const Vector& from) {
+    const auto& numbers = from.eval();
+    return *this = Vec3{numbers[0], numbers[1], numbers[2]};
+  }
 
   friend constexpr bool operator==(Vec3, Vec3) = default;
   friend constexpr Vec3 operator+(Vec3 a, Vec3 b) noexcept { return {a.x + b.x, a.y + b.y, a.z + b.z}; }

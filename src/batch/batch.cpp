@@ -1,5 +1,6 @@
 #include "batch/simd.hpp"
 #include "batch/stats.hpp"
+#include "batch/stretches.hpp"
 #include "batch/threads.hpp"
 #include "contact/toi.hpp"
 #include "gpu/batcher.hpp"
@@ -36,19 +37,32 @@ BatchStats solve_in_turn(std::span<const Query> queries, std::span<Impact> resul
   return stats;
 }
 
+/// Calls `solve(first, count)` on stretches, on the threads of the current arena.
+template <class Solve>
+BatchStats spread_over_cores(std::size_t count, const Solve& solve) {
+  using Range = tbb::blocked_range<std::size_t>;
+  const auto solve_range = [&, flag = detail::Interruptible::flag()](const Range& range,
+                                                                     const BatchStats& stats) {
+    const detail::Interruptible here(flag);
+    return detail::sum(stats, solve(range.begin(), range.size()));
+  };
+  // A small batch is split finely, since any one query may be a thousand times the others.
+  const std::size_t grain =
+      std::clamp<std::size_t>(count / (std::size_t{8} * detail::cores()), 1, largest_grain);
+  return tbb::parallel_reduce(Range(0, count, grain), BatchStats{}, solve_range, detail::sum);
+}
+
 BatchStats solve_on_cores(std::span<const Query> queries, std::span<Impact> results,
                           const BatchOptions& options) {
-  using Range = tbb::blocked_range<std::size_t>;
-  const auto solve_range = [&](const Range& range, const BatchStats& stats) {
-    return detail::sum(stats, solve_in_turn(queries.subspan(range.begin(), range.size()),
-                                            results.subspan(range.begin(), range.size()), options));
-  };
+  return spread_over_cores(queries.size(), [&](std::size_t first, std::size_t count) {
+    return solve_in_turn(queries.subspan(first, count), results.subspan(first, count), options);
+  });
+}
 
-  // A small batch is split finely, since any one query may be a thousand times the others.
-
-  const std::size_t grain =
-      std::clamp<std::size_t>(queries.size() / (std::size_t{8} * detail::cores()), 1, largest_grain);
-  return tbb::parallel_reduce(Range(0, queries.size(), grain), BatchStats{}, solve_range, detail::sum);
+bool takes_a_device(std::size_t count, const BatchOptions& options) {
+  return options.method == Method::automatic &&
+         (options.backend == Backend::cuda || options.backend == Backend::cuda_host ||
+          (options.backend == Backend::automatic && count >= least_for_a_device));
 }
 
 BatchStats solve_with_device(std::span<const Query> queries, std::span<Impact> results,
@@ -69,14 +83,36 @@ BatchStats solve_with_device(std::span<const Query> queries, std::span<Impact> r
 BatchStats time_of_impact(std::span<const Query> queries, std::span<Impact> results,
                           const BatchOptions& options) {
   if (queries.size() != results.size()) throw Error("a batch needs as many results as queries");
-  const bool device = options.method == Method::automatic &&
-                      (options.backend == Backend::cuda || options.backend == Backend::cuda_host ||
-                       (options.backend == Backend::automatic && queries.size() >= least_for_a_device));
+  const bool device = takes_a_device(queries.size(), options);
   if (!device && (options.threads == 1 || queries.size() <= 1))
     return solve_in_turn(queries, results, options);
   return detail::with_threads(options.threads, [&] {
     return (device ? solve_with_device : solve_on_cores)(queries, results, options);
   });
+}
+
+BatchStats detail::solve_in_stretches(
+    std::size_t count, const BatchOptions& options,
+    const std::function<void(std::size_t, std::span<Query>)>& load,
+    const std::function<void(std::size_t, std::span<const Impact>)>& store) {
+  const bool device = options.backend != Backend::automatic && takes_a_device(count, options);
+  const auto solve = [&](std::size_t first, std::size_t size) {
+    std::vector<Query> queries(std::min(size, device ? least_for_a_device : largest_grain / 4));
+    std::vector<Impact> results(queries.size());
+    BatchStats stats;
+    for (const std::size_t end = first + size; first < end; first += queries.size()) {
+      Interruptible::check();
+      queries.resize(std::min(queries.size(), end - first));
+      results.resize(queries.size());
+      load(first, queries);
+      stats = sum(stats, (device ? solve_with_device : solve_in_turn)(queries, results, options));
+      store(first, results);
+    }
+    return stats;
+  };
+  if (!device && (options.threads == 1 || count <= 1)) return solve(0, count);
+  return with_threads(options.threads,
+                      [&] { return device ? solve(0, count) : spread_over_cores(count, solve); });
 }
 
 }  // namespace osculate

@@ -21,6 +21,7 @@ BatchStats run_in_turn(const Batch& batch, std::size_t first, std::size_t end, c
   BatchStats stats;
   for (; first < end; first += pairs.size()) {
     pairs.resize(std::min(stretch, end - first));
+    Interruptible::check();
     batch.load(first, pairs);
     if (options.method == Method::spectral) {
       findings.fill({});
@@ -77,7 +78,8 @@ BatchStats run(const Batch& batch, const BatchOptions& options) {
   if (cores() == 1 || batch.count <= 1) return run_in_turn(batch, 0, batch.count, options);
   using Range = tbb::blocked_range<std::size_t>;
   const std::size_t grain = std::clamp<std::size_t>(batch.count / (std::size_t{8} * cores()), 1, 8 * stretch);
-  const auto run_range = [&](const Range& range, const BatchStats& stats) {
+  const auto run_range = [&, flag = Interruptible::flag()](const Range& range, const BatchStats& stats) {
+    const Interruptible here(flag);
     return sum(stats, run_in_turn(batch, range.begin(), range.end(), options));
   };
   return tbb::parallel_reduce(Range(0, batch.count, grain), BatchStats{}, run_range, sum);

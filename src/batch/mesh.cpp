@@ -3,6 +3,7 @@
 #include "batch/threads.hpp"
 #include "linear/answer.hpp"
 #include "numeric/environment.hpp"
+#include "numeric/interruption.hpp"
 #include "numeric/rounding.hpp"
 
 #include <osculate/mesh.hpp>
@@ -69,8 +70,13 @@ class MeshSearch {
  public:
   MeshSearch(const Mesh& mesh, const Aim& aim, const BatchOptions& options)
       : mesh_(mesh), aim_(aim), options_(options) {
-    search(Kind::vertex_face, mesh.faces, mesh.start.size());
-    search(Kind::edge_edge, mesh.edges, mesh.edges.size());
+    search(Kind::vertex_face, mesh.faces);
+    search(Kind::edge_edge, mesh.edges);
+  }
+
+  /// A time at or before the first touch, if there is one.
+  [[nodiscard]] std::optional<double> earliest() const {
+    return first_.status == Status::hit ? std::optional(earliest_) : std::nullopt;
   }
 
   /// Its `t_safe` is only that of the pair described.
@@ -85,6 +91,15 @@ class MeshSearch {
   }
 
  private:
+  static constexpr std::size_t group = 32;
+  static constexpr std::size_t block_size = std::size_t{1} << 20U;
+
+  /// How many vertices look for faces, or edges for edges.
+  template <std::size_t size>
+  [[nodiscard]] std::size_t sources() const {
+    return size == 3 ? mesh_.start.size() : mesh_.edges.size();
+  }
+
   [[nodiscard]] Pair pair_at(const Candidate& vertices) const {
     Pair pair;
     for (std::size_t k = 0; k < 4; ++k) pair.vertex[k] = {mesh_.start[vertices[k]], mesh_.end[vertices[k]]};
@@ -119,26 +134,46 @@ class MeshSearch {
     }
   }
 
-  /// Goes in blocks of about a million candidates, so that memory does not grow with their number.
+  /// The candidates of so many groups of vertices or edges. None if they are too many for more than one
+  /// group.
   template <std::size_t size>
-  void search(Kind kind, std::span<const std::array<std::uint32_t, size>> targets, std::size_t count) {
-    constexpr std::size_t group = 32;
+  std::optional<std::vector<Candidate>> block_of(
+      std::size_t first, std::size_t groups, const SweptBoxes& boxes,
+      std::span<const std::array<std::uint32_t, size>> targets) const {
+    std::vector<std::vector<Candidate>> lists(groups);
+    std::atomic<std::size_t> total = 0;
+    const auto is_too_many = [&] { return groups > 1 && total > 2 * block_size; };
+    tbb::parallel_for(std::size_t{0}, groups, [&](std::size_t g) {
+      const DefaultEnvironment environment;
+      if (is_too_many()) return;
+      std::vector<std::uint32_t> found;
+      for (std::size_t i = first + g * group; i < std::min(sources<size>(), first + (g + 1) * group); ++i)
+        collect(static_cast<std::uint32_t>(i), targets, boxes, found, lists[g]);
+      total += lists[g].size();
+    });
+    if (is_too_many()) return std::nullopt;
+    std::vector<Candidate> block;
+    block.reserve(total);
+    for (const std::vector<Candidate>& list : lists) block.insert(block.end(), list.begin(), list.end());
+    return block;
+  }
+
+  /// Goes in blocks, so that memory does not grow with the number of candidates.
+  template <std::size_t size>
+  void search(Kind kind, std::span<const std::array<std::uint32_t, size>> targets) {
     std::vector<SweptBox> swept(targets.size());
     for (std::size_t k = 0; k < targets.size(); ++k) swept[k] = box_of(targets[k], 0);
     const SweptBoxes boxes(swept);
-    for (std::size_t first = 0, groups = 2; first < count && !is_over();) {
-      std::vector<std::vector<Candidate>> lists(groups);
-      tbb::parallel_for(std::size_t{0}, groups, [&](std::size_t g) {
-        const DefaultEnvironment environment;
-        std::vector<std::uint32_t> found;
-        for (std::size_t i = first + g * group; i < std::min(count, first + (g + 1) * group); ++i)
-          collect(static_cast<std::uint32_t>(i), targets, boxes, found, lists[g]);
-      });
-      std::vector<Candidate> block;
-      for (const std::vector<Candidate>& list : lists) block.insert(block.end(), list.begin(), list.end());
-      test(kind, block);
+    for (std::size_t first = 0, groups = 2; first < sources<size>() && !is_over();) {
+      Interruptible::check();
+      const std::optional<std::vector<Candidate>> block = block_of(first, groups, boxes, targets);
+      if (!block) {
+        groups = (groups + 3) / 4;
+        continue;
+      }
+      test(kind, *block);
       first += groups * group;
-      groups = std::clamp<std::size_t>((groups << 20U) / (block.size() + 1), 1,
+      groups = std::clamp<std::size_t>(groups * block_size / (block->size() + 1), 1,
                                        std::min<std::size_t>(2 * groups, 1024));
     }
   }
@@ -178,6 +213,7 @@ class MeshSearch {
     std::vector<Answer> answers;
     for (std::size_t first = 0; first < open.size() && may_be_first(open[first].second.clear);
          first += answers.size()) {
+      Interruptible::check();
       answers.resize(std::min({first + 1, std::size_t{256}, open.size() - first}));
       tbb::parallel_for(std::size_t{0}, answers.size(), [&](std::size_t k) {
         const DefaultEnvironment environment;
@@ -206,9 +242,9 @@ double safe_time(Mesh mesh, double t, const Aim& aim, const BatchOptions& option
   mesh.end = moved;
   for (std::size_t attempt = 0; t > 0 && attempt < 2 * retreats.size(); ++attempt) {
     for (std::size_t i = 0; i < moved.size(); ++i) moved[i] = linear::position_at({mesh.start[i], end[i]}, t);
-    const MeshStep step = MeshSearch(mesh, aim, options).result();
-    if (step.status == Status::miss) return t;
-    t *= step.t.lo * (1 - retreats[std::min(attempt, retreats.size() - 1)]);
+    const std::optional<double> touch = MeshSearch(mesh, aim, options).earliest();
+    if (!touch) return t;
+    t *= *touch * (1 - retreats[std::min(attempt, retreats.size() - 1)]);
   }
   return 0;
 }

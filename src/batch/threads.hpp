@@ -1,5 +1,7 @@
 #pragma once
 
+#include "numeric/interruption.hpp"
+
 #include <oneapi/tbb/task_arena.h>
 
 namespace osculate::detail {
@@ -10,7 +12,10 @@ inline unsigned cores() { return static_cast<unsigned>(tbb::this_task_arena::max
 template <class Work>
 auto with_threads(unsigned threads, const Work& work) {
   if (threads == 0 || threads >= cores()) return work();
-  return tbb::task_arena(static_cast<int>(threads)).execute(work);
+  return tbb::task_arena(static_cast<int>(threads)).execute([&work, flag = Interruptible::flag()] {
+    const Interruptible here(flag);
+    return work();
+  });
 }
 
 }  // namespace osculate::detail

@@ -23,6 +23,13 @@ class ShapeData {
     return shape.data_ ? *shape.data_ : origin();
   }
 
+  /// A copy that does not keep the data alive, so that threads need not count their copies.
+  [[nodiscard]] static Shape borrow(const Shape& shape) noexcept {
+    Shape copy;
+    copy.data_ = std::shared_ptr<const ShapeData>(std::shared_ptr<void>(), shape.data_.get());
+    return copy;
+  }
+
   [[nodiscard]] const Hull& hull() const { return hull_; }
   /// Asks for the cache lines of the hull, and of its corners if they are few, without reading any.
   [[gnu::always_inline]] void prefetch_hull() const {

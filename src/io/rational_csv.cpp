@@ -34,6 +34,7 @@ std::vector<std::string_view> cells_of(std::string_view row) {
 
 /// Names of columns: six or more, each starting with a letter.
 bool is_heading(std::string_view row) {
+  if (row.find_first_of(digits) == 0 || row.starts_with('-')) return false;
   const std::vector<std::string_view> cells = cells_of(row);
   return cells.size() >= 6 && std::ranges::all_of(cells, [](std::string_view cell) {
            return !cell.empty() && std::isalpha(static_cast<unsigned char>(cell[0])) != 0 && cell != "nan" &&
@@ -104,7 +105,7 @@ void RowSplitter::end_row() {
   const bool is_blank = row.size() <= most_row_bytes && std::ranges::all_of(row, [](char c) {
                           return c == ' ' || separators.find(c) != std::string_view::npos;
                         });
-  if (is_blank || (!std::exchange(seen_a_row_, true) && is_heading(row))) return;
+  if (is_blank || row.starts_with('#') || is_heading(row)) return;
   if (rows_ == 0) record_.line = line;
   last_line_ = line;
   record_.text.append(std::to_string(line)).append(" ").append(row).append("\n");
@@ -116,8 +117,11 @@ void RowSplitter::end_row() {
 void RowSplitter::finish() {
   end_row();
   if (rows_ == 0) return;
-  ready_.push_back({record_.number, last_line_, "",
-                    fmt::format("the file ends after {} of a query's 8 rows", std::exchange(rows_, 0))});
+  ready_.push_back(
+      {record_.number, last_line_, "",
+       fmt::format("the file ends after {} of a query's 8 rows. If a row above is missing or extra, the "
+                   "answers after it are wrong",
+                   std::exchange(rows_, 0))});
 }
 
 std::optional<Record> RowSplitter::next() {

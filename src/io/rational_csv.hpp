@@ -27,7 +27,7 @@ class RowSplitter {
   std::string row_;
   std::size_t line_ = 1;
   bool after_return_ = false;
-  bool seen_a_row_ = false;
+
   int rows_ = 0;  ///< Of the record in hand, whose text has each row's line, a space, the row and a newline.
   std::size_t last_line_ = 0;
   Record record_{.number = 1, .text = {}, .fault = {}};

@@ -292,15 +292,17 @@ OSCULATE_PORTABLE Findings<Real> advance(const Vertices& x, const Aim& aim, Real
   Findings<Real> now{select(moves, select(next < 1.0, found::nothing_yet, found::miss), found::undecided),
                      select(moves, next, clear),
                      select(both(moves, keeps_up), next, safe),
-                     select(Real(0.0) < clear, minimum(clear + 0.75 * aim.width, 1.0), 0.0),
+                     minimum(clear + 0.75 * aim.width, 1.0),
                      axis.u,
                      axis.v,
                      axis.normal.x,
                      axis.normal.y,
                      axis.normal.z};
-  if (any(arrived)) {
+  // The normal of a hit is one that separates. A touch at the start has none, and goes to the exact stage.
+  const Mask may_hit = both(both(arrived, is_unit), both(Real(0.0) < clear, Real(0.0) < root));
+  if (any(may_hit)) {
     const Mask hit = touches_within(polygon, axis, now.hi - clear, aim.separation, error);
-    now.outcome = select(both(both(arrived, is_unit), hit), found::hit, now.outcome);
+    now.outcome = select(both(may_hit, hit), found::hit, now.outcome);
   }
   return now;
 }

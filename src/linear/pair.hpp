@@ -53,7 +53,7 @@ inline constexpr int most_steps = 64;
 /// Valid settings, as the filter takes them.
 struct Aim {
   double separation = 0;
-  double width = 0;  ///< Of its brackets. With 0 it proves only hits at the start.
+  double width = 0;  ///< Of its brackets. With 0 it proves no hit.
 };
 
 /// What the filter has proved.

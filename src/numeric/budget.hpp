@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osculate/limits.hpp>
+#include "numeric/interruption.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -17,8 +17,9 @@ class Budget {
                   const char* advice = "shorten the window or simplify the shapes")
       : limit_(units), most_bits_(most_bits), advice_(advice) {}
 
-  /// @throws Error once the limit is passed.
+  /// @throws Error once the limit is passed, or if the thread is interrupted.
   void spend(std::size_t units) {
+    if ((spent_ + units) >> 10U != spent_ >> 10U) Interruptible::check();
     spent_ += units;
     if (spent_ > limit_) {
       throw Error("the query needs more than " + std::to_string(limit_) + " units of work: " + advice_);

@@ -69,6 +69,14 @@ std::vector<Polynomial> sequence_with_derivative(const Polynomial& p) {
   return sturm_sequence(p, Polynomial(std::move(derivative)));
 }
 
+/// `p` over the monic multiple of its `factor`. By Gauss's lemma that is exact, and about as short as `p`.
+Polynomial without_factor(const Polynomial& p, const Polynomial& factor) {
+  PseudoDivision division = divide(p, factor);
+  const Dyadic excess = quotient(division.factor, factor.coefficients().back(), 0);
+  for (Dyadic& c : division.quotient) c = quotient(c, excess, 0);
+  return Polynomial(std::move(division.quotient));
+}
+
 /// The sign that `p` has on all of (0, 1], if its Bernstein coefficients show one, or else 0. But for
 /// positive factors they are those of (1 + x)ⁿ p(1 / (1 + x)).
 int plain_sign(const Polynomial& p) {
@@ -155,8 +163,7 @@ std::optional<Interval> first_root(const Polynomial& p, double end,
   std::vector<Polynomial> sequence = sequence_with_derivative(p);
   // The last member is the common factor of p and p′. Without it all roots are simple, and V(a) - V(b) counts
   // those in (a, b] for any a and b.
-  if (sequence.back().degree() > 0)
-    sequence = sequence_with_derivative(Polynomial(divide(p, sequence.back()).quotient));
+  if (sequence.back().degree() > 0) sequence = sequence_with_derivative(without_factor(p, sequence.back()));
   const Polynomial& simple = sequence.front();
 
   Dyadic lo = 0;

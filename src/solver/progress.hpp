@@ -1,5 +1,6 @@
 #pragma once
 
+#include "numeric/interruption.hpp"
 #include "solver/island.hpp"
 
 #include <chrono>
@@ -17,7 +18,9 @@ class Deadline {
     return std::isinf(seconds_) ? seconds_
                                 : seconds_ - std::chrono::duration<double>(Clock::now() - start_).count();
   }
-  [[nodiscard]] bool has_passed() const { return left() <= 0; }
+  [[nodiscard]] bool has_passed() const {
+    return left() <= 0 || osculate::detail::Interruptible::is_raised();
+  }
   /// For that part of the time that is left.
   [[nodiscard]] Deadline part(double fraction) const { return Deadline(left() * fraction); }
 

@@ -2,15 +2,20 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <vector>
 
 namespace osculate::detail {
 
+/// Gives a number below its argument.
+using Chooser = std::function<int(std::size_t)>;
+
 /// SplitMix64. The standard library's distributions differ between vendors, so it is used bare.
 class Random {
  public:
-  Random(std::uint64_t seed, std::uint64_t stream) : state_(seed) {
+  Random(std::uint64_t seed, std::uint64_t stream, Chooser chooser = {})
+      : state_(seed), chooser_(std::move(chooser)) {
     state_ = next() ^ stream;
     state_ = next();
   }
@@ -24,8 +29,12 @@ class Random {
 
   int below(std::size_t count) { return static_cast<int>(next() % count); }
 
+  /// For `Dice`: by the chooser, if there is one.
+  int choose(std::size_t count) { return chooser_ ? chooser_(count) : below(count); }
+
  private:
   std::uint64_t state_;
+  Chooser chooser_;
 };
 
 using Choices = std::vector<int>;
@@ -56,7 +65,7 @@ class Dice {
   Dice(Choices choices, Random* random) : choices_(std::move(choices)), random_(random) {}
 
   int below(std::size_t count) {
-    if (used_ == choices_.size()) choices_.push_back(random_ == nullptr ? 0 : random_->below(count));
+    if (used_ == choices_.size()) choices_.push_back(random_ == nullptr ? 0 : random_->choose(count));
     int& choice = choices_[used_++];
     return choice = std::min(choice, static_cast<int>(count) - 1);
   }

@@ -1,4 +1,5 @@
 #include "numeric/environment.hpp"
+#include "testing/chosen.hpp"
 #include "testing/staging.hpp"
 
 #include <osculate/generate.hpp>
@@ -92,9 +93,12 @@ std::string_view name(Family family) noexcept {
 }
 
 Case generate_case(std::uint64_t seed, std::uint64_t index, const CaseKind& kind) {
+  return chosen_case({seed, index}, kind);
+}
+
+Case detail::chosen_case(Random random, const CaseKind& kind) {
   const DefaultEnvironment environment;
   check_kind(kind);
-  Random random(seed, index);
   CaseRecipe recipe;
   recipe.base = recipe.family =
       kind.family ? *kind.family : draw_family(kind, random, [](Family) { return true; });

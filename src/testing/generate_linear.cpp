@@ -2,6 +2,7 @@
 // power of two, so nothing is rounded.
 
 #include "numeric/environment.hpp"
+#include "testing/chosen.hpp"
 #include "testing/linear_stories.hpp"
 
 #include <charconv>
@@ -114,24 +115,24 @@ std::string as_fraction(double x) {
 }
 
 }  // namespace
+
+linear::Case chosen_case(Random random, const linear::CaseKind& kind) {
+  const DefaultEnvironment environment;
+  if (kind.family && name(*kind.family).empty()) throw Error("there is no such family");
+  if (kind.family && kind.separated) throw Error("cases with a separation take no family");
+  const auto any = [&random] { return families()[random.below(families().size())]; };
+  LinearRecipe recipe{kind, kind.separated ? Family::tangent : kind.family ? *kind.family : any(), {}};
+  recipe.kind.family = recipe.base;
+  while (recipe.base == Family::window_end || recipe.base == Family::extreme_scale) recipe.base = any();
+  return build_linear(std::move(recipe), &random);
+}
+
 }  // namespace osculate::detail
 
 namespace osculate::linear {
 
 Case generate_case(std::uint64_t seed, std::uint64_t index, const CaseKind& kind) {
-  const detail::DefaultEnvironment environment;
-  if (kind.family && name(*kind.family).empty()) throw Error("there is no such family");
-  if (kind.family && kind.separated) throw Error("cases with a separation take no family");
-  detail::Random random(seed, index);
-  const auto any = [&random] { return families()[random.below(families().size())]; };
-  detail::LinearRecipe recipe{kind,
-                              kind.separated ? Family::tangent
-                              : kind.family  ? *kind.family
-                                             : any(),
-                              {}};
-  recipe.kind.family = recipe.base;
-  while (recipe.base == Family::window_end || recipe.base == Family::extreme_scale) recipe.base = any();
-  return build_linear(std::move(recipe), &random);
+  return detail::chosen_case({seed, index}, kind);
 }
 
 std::vector<Case> simpler_cases(const Case& from) {

@@ -3,6 +3,7 @@
 // not.
 
 #include "numeric/environment.hpp"
+#include "numeric/interruption.hpp"
 #include "world/gather.hpp"
 #include "world/impact.hpp"
 #include "world/log.hpp"
@@ -45,6 +46,9 @@ class World::Engine {
         if (on_event) on_event(event);
       }
       if (queue_.empty() || queue_.top().meeting.time >= time) break;
+      // Only between events, so that the world can go on afterwards.
+      osculate::detail::Interruptible::check();
+      const osculate::detail::Interruptible not_within(nullptr);
       const Event event = queue_.top();
       queue_.pop();
       if (event.version_a == cast.actors[event.a].version && event.version_b == cast.actors[event.b].version)

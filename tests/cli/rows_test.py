@@ -46,6 +46,8 @@ class Rows(unittest.TestCase):
             with_row(1, f"{-(10**40)},{10**40},0,-7,+3,6,no"),
         ]:
             self.assertEqual(edges(text), edges(CROSSING), text)
+        joined = 2 * ("# from one file\nxn,xd,yn,yd,zn,zd,truth\n" + CROSSING)
+        self.assertEqual(edges(joined), edges(2 * CROSSING))
 
     def test_a_bad_row_is_named_and_costs_only_its_query(self):
         for row, cause in [

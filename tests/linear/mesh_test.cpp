@@ -77,6 +77,18 @@ TEST(Mesh, RopesAndLoneVerticesCollideToo) {
   EXPECT_EQ(linear::largest_safe_step({}).t_safe, 1);
 }
 
+TEST(Mesh, ADenseEndAfterASparseStartLosesNoPair) {
+  constexpr std::size_t sparse = 8200;
+  constexpr std::size_t dense = 2100;
+  std::vector<Vec3> start;
+  for (std::size_t i = 0; i < sparse + dense; ++i) start.push_back({static_cast<double>(i), 0, 0});
+  std::vector<Vec3> end = start;
+  for (std::size_t i = sparse; i < end.size(); ++i) end[i].x += dense;
+  const linear::MeshStep step = linear::largest_safe_step({start, end});
+  EXPECT_EQ(step.status, Status::miss);
+  EXPECT_EQ(step.candidates, dense * (dense - 1) / 2);
+}
+
 TEST(Mesh, NamesWhatItRefuses) {
   benchmark::Sheets sheets(2, 1);
   const auto refusal_of_sheets = [&sheets]() -> std::string {

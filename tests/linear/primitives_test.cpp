@@ -61,6 +61,7 @@ TEST(Linear, ATouchAtTheStartHasANormalAgainstTheMotion) {
     EXPECT_TRUE(hit.status == Status::hit && hit.t == Interval{} && hit.t_safe == 0);
     EXPECT_EQ(hit.normal, (Vec3{0, 0, way}));
   }
+  EXPECT_EQ(onto_floor({1, 1, 0}, {1, 1, -1}, {0.01}).normal, (Vec3{0, 0, -1}));
   const Impact3 points = time_of_impact(linear::EdgeEdge{});
   EXPECT_EQ(points.status, Status::hit);
   EXPECT_EQ(dot(points.normal, points.normal), 1);
@@ -96,6 +97,14 @@ TEST(Linear, APointMeetsASegmentInThePlane) {
   const linear::Impact<Vec2> end_on = time_of_impact(linear::PointSegment{{{6, 0}, {2, 0}}, segment});
   EXPECT_EQ(end_on.t, (Interval{0.5, 0.5}));
   EXPECT_EQ(end_on.normal, (Vec2{-1, 0}));
+}
+
+TEST(Linear, HugeAndTinyCoordinatesMix) {
+  constexpr double b = 0x1p330;
+  constexpr double t = 0x1p-1074;
+  const linear::EdgeEdge query{{{{{-3 * t, -t, 2 * t}, {b, b, -b}}, {{-b, 0, 0}, {-3 * t, b, b}}}},
+                               {{{{-b, -b, b}, {-b, b, b}}, {{3 * t, -b, b}, {b, b, b}}}}};
+  EXPECT_EQ(time_of_impact(query, {t}).status, Status::hit);
 }
 
 TEST(Linear, BadNumbersAreErrors) {

@@ -1,0 +1,10 @@
+# Always shared, since other languages load it, and so that a C program need not link the C++ runtime.
+add_library(osculate_c SHARED api.cpp)
+osculate_publish(osculate_c c)
+target_include_directories(osculate_c PRIVATE ..)
+target_compile_definitions(osculate_c PRIVATE OSCULATE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(osculate_c PRIVATE osculate)
+set_target_properties(osculate_c PROPERTIES VERSION 1.${PROJECT_VERSION} SOVERSION 1)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  target_link_options(osculate_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()

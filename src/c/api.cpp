@@ -1,0 +1,210 @@
+#include "batch/stretches.hpp"
+#include "geometry/shape_data.hpp"
+
+#include <osculate/osculate.h>
+#include <osculate/events.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <mutex>
+
+struct osculate_shape {
+  osculate::Shape shape;
+};
+
+namespace osculate {
+namespace {
+
+template <class Enum>
+constexpr std::int32_t number(Enum value) {
+  return static_cast<std::int32_t>(value);
+}
+
+static_assert(number(Status::hit) == OSCULATE_HIT && number(Status::error) == OSCULATE_ERROR &&
+              number(State::penetrating) == OSCULATE_PENETRATING &&
+              number(Features::edge_edge) == OSCULATE_EDGE_EDGE &&
+              number(Transition::entering) == OSCULATE_ENTERING);
+
+/// Of a fixed size, so that reporting a failure cannot fail.
+thread_local std::array<char, 512> last_error{};
+
+struct BadArgument {
+  const char* cause;
+};
+
+void expect(bool holds, const char* cause) {
+  if (!holds) throw BadArgument{cause};
+}
+
+osculate_code failure(osculate_code code, const char* cause) noexcept {
+  std::snprintf(last_error.data(), last_error.size(), "%s", cause);
+  return code;
+}
+
+template <class Work>
+osculate_code guarded(Work work) noexcept {
+  try {
+    work();
+    return OSCULATE_OK;
+  } catch (const BadArgument& bad) {
+    return failure(OSCULATE_BAD_ARGUMENT, bad.cause);
+  } catch (const Error& error) {
+    return failure(OSCULATE_REFUSED, error.what());
+  } catch (const std::bad_alloc&) {
+    return failure(OSCULATE_OUT_OF_MEMORY, "out of memory");
+  } catch (const std::exception& error) {
+    return failure(OSCULATE_FAILED, error.what());
+  } catch (...) {
+    return failure(OSCULATE_FAILED, "an unknown failure");
+  }
+}
+
+Vec2 from_c(osculate_vec2 v) { return {v.x, v.y}; }
+
+Body from_c(const osculate_body& body) {
+  expect(body.shape != nullptr, "a body's shape is null");
+  return {detail::ShapeData::borrow(body.shape->shape),
+          {from_c(body.position), from_c(body.velocity), from_c(body.acceleration), body.angle,
+           body.angular_velocity, from_c(body.centre)}};
+}
+
+Settings from_c(const osculate_settings* given) {
+  if (given == nullptr) return {};
+  expect(given->first == OSCULATE_FIRST_CONTACT || given->first == OSCULATE_FIRST_PENETRATION,
+         "first is neither OSCULATE_FIRST_CONTACT nor OSCULATE_FIRST_PENETRATION");
+  return {{given->start, given->end},
+          given->first == OSCULATE_FIRST_CONTACT ? First::contact : First::penetration,
+          given->separation,
+          given->slop,
+          given->tolerance < 0 ? std::nullopt : std::optional(given->tolerance)};
+}
+
+osculate_touch to_c(const Touch& touch) {
+  return {touch.t.lo,
+          touch.t.hi,
+          {touch.point.x, touch.point.y},
+          {touch.normal.x, touch.normal.y},
+          touch.depth_bound.value_or(-1),
+          number(touch.features),
+          number(touch.before),
+          number(touch.after),
+          number(touch.transition),
+          touch.order,
+          touch.sign};
+}
+
+osculate_impact to_c(const Impact& impact) {
+  return {number(impact.status), impact.t_safe, impact.depth, to_c(static_cast<const Touch&>(impact))};
+}
+
+osculate_impact unanswered(const osculate_settings* settings) noexcept {
+  return {OSCULATE_ERROR, settings == nullptr ? 0 : settings->start, 0, {}};
+}
+
+/// Returns why the first refused query was refused, or nothing.
+std::string answer_batch(std::span<const osculate_query> queries, const Settings& settings, unsigned threads,
+                         osculate_impact* impacts) {
+  std::mutex mutex;
+  std::size_t first_refused = queries.size();
+  std::string refusal;
+  const auto load = [&](std::size_t first, std::span<Query> some) {
+    for (std::size_t i = 0; i < some.size(); ++i)
+      some[i] = {from_c(queries[first + i].a), from_c(queries[first + i].b), settings};
+  };
+  const auto store = [&](std::size_t first, std::span<const Impact> some) {
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      impacts[first + i] = to_c(some[i]);
+      if (some[i].status != Status::error) continue;
+      const std::scoped_lock lock(mutex);
+      if (first + i > first_refused) continue;
+      first_refused = first + i;
+      refusal = "query " + std::to_string(first_refused) + ": " + some[i].message;
+    }
+  };
+  detail::solve_in_stretches(queries.size(), {.backend = Backend::simd, .threads = threads}, load, store);
+  return refusal;
+}
+
+}  // namespace
+}  // namespace osculate
+
+using namespace osculate;
+
+std::int32_t osculate_api_version() { return OSCULATE_API_VERSION; }
+const char* osculate_version() { return OSCULATE_VERSION; }
+const char* osculate_last_error() { return last_error.data(); }
+
+osculate_code osculate_shape_create(const osculate_part* parts, std::size_t part_count,
+                                    osculate_shape** shape) {
+  return guarded([&] {
+    expect(shape != nullptr, "the place for the shape is null");
+    *shape = nullptr;
+    expect(parts != nullptr || part_count == 0, "the parts are null");
+    // The counts are checked before anything is read or copied.
+    const auto refuse_beyond_limit = [](std::size_t count) {
+      if (count > limits::vertices) throw Error("the shape is beyond the limit of 1,000,000 vertices");
+    };
+    refuse_beyond_limit(part_count);
+    std::vector<Part> copies;
+    std::size_t vertices = 0;
+    for (const osculate_part& part : std::span(parts, part_count)) {
+      expect(part.vertices != nullptr || part.vertex_count == 0, "a part's vertices are null");
+      refuse_beyond_limit(part.vertex_count);
+      refuse_beyond_limit(vertices += part.vertex_count);
+      Part& copy = copies.emplace_back(Part{{}, part.radius, part.half_plane != 0});
+      for (const osculate_vec2 vertex : std::span(part.vertices, part.vertex_count))
+        copy.vertices.push_back(from_c(vertex));
+    }
+    *shape = new osculate_shape{Shape(std::move(copies))};
+  });
+}
+
+void osculate_shape_destroy(osculate_shape* shape) { delete shape; }
+
+osculate_settings osculate_default_settings() { return {0, 1, 0, 0, -1, OSCULATE_FIRST_CONTACT}; }
+
+osculate_code osculate_time_of_impact(const osculate_query* query, const osculate_settings* settings,
+                                      osculate_impact* impact) {
+  return guarded([&] {
+    expect(impact != nullptr, "the impact is null");
+    *impact = unanswered(settings);
+    expect(query != nullptr, "the query is null");
+    const Impact answer = time_of_impact({from_c(query->a), from_c(query->b), from_c(settings)});
+    if (answer.status == Status::error) throw Error(answer.message);
+    *impact = to_c(answer);
+  });
+}
+
+osculate_code osculate_time_of_impact_batch(const osculate_query* queries, std::size_t count,
+                                            const osculate_settings* settings, std::uint32_t threads,
+                                            osculate_impact* impacts) {
+  std::string refusal;
+  const osculate_code code = guarded([&] {
+    expect(count == 0 || (queries != nullptr && impacts != nullptr), "the queries or the impacts are null");
+    refusal = answer_batch({queries, count}, from_c(settings), threads, impacts);
+  });
+  if (code != OSCULATE_OK && impacts != nullptr) std::fill_n(impacts, count, unanswered(settings));
+  return refusal.empty() ? code : failure(OSCULATE_REFUSED, refusal.c_str());
+}
+
+osculate_code osculate_find_events(const osculate_query* query, const osculate_settings* settings,
+                                   osculate_timeline* timeline) {
+  return guarded([&] {
+    expect(timeline != nullptr, "the timeline is null");
+    *timeline = {};
+    expect(query != nullptr, "the query is null");
+    const Timeline found = find_events({from_c(query->a), from_c(query->b), from_c(settings)});
+    if (found.error) throw Error(*found.error);
+    auto* const events = found.events.empty() ? nullptr : new osculate_event[found.events.size()];
+    std::ranges::transform(found.events, events, [](const Event& event) {
+      return osculate_event{to_c(event), event.until.value_or(event.t.hi)};
+    });
+    *timeline = {number(found.initial), found.events.size(), events};
+  });
+}
+
+void osculate_timeline_release(osculate_timeline* timeline) {
+  if (timeline == nullptr) return;
+  delete[] timeline->events;
+  *timeline = {};
+}
