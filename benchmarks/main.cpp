@@ -2,6 +2,7 @@
 
 #include "command.hpp"
 #include "peer.hpp"
+#include "program.hpp"
 #include "timing.hpp"
 #include "witness.hpp"
 #include "workloads.hpp"
@@ -160,7 +161,7 @@ class Benchmark {
   std::size_t faults_ = 0;
 };
 
-int run(std::span<char*> arguments) {
+int time_collisions(std::span<char*> arguments) {
   std::size_t count = 20'000;
   if (arguments.size() > 1) {
     const std::string_view text = arguments[1];
@@ -180,10 +181,5 @@ int run(std::span<char*> arguments) {
 }  // namespace osculate::benchmark
 
 int main(int argc, char** argv) {
-  try {
-    return osculate::benchmark::run({argv, static_cast<std::size_t>(argc)});
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return 1;
-  }
+  return osculate::benchmark::run_program(osculate::benchmark::time_collisions, argc, argv);
 }

@@ -54,13 +54,12 @@ def by_numpy(f: Function, lo: float, hi: float) -> list[float]:
     """The degree doubles until the tail is below 1e-13, up to 1,024. Within 1e-8 counts as real."""
     for power in range(4, 11):
         series = Chebyshev.interpolate(f, 2**power, [lo, hi])
-        noise = 1e-13 * max(abs(series.coef))
+        noise = 1e-13 * float(abs(series.coef).max())
         if max(abs(series.coef[-4:])) <= noise:
             break
     near = 1e-8 * (hi - lo)
-    return [
-        z.real for z in series.trim(noise).roots() if abs(z.imag) < near and lo - near < z.real < hi + near
-    ]
+    roots = map(complex, series.trim(noise).roots())
+    return [z.real for z in roots if abs(z.imag) < near and lo - near < z.real < hi + near]
 
 
 def timed(find: Finder, f: Function, lo: float, hi: float) -> dict[str, Any]:

@@ -91,34 +91,34 @@ class GuardedWorld {
   std::unordered_map<b2Fixture*, osculate::Shape> shapes_;
 };
 
-/// A blade turns 1.5 radians in one frame, through a ball. Returns the ball's speed after that frame.
-float speed_of_the_ball(bool guarded) {
+/// In one frame a blade turns 1.5 radians, and its tip would sweep 0.2 deep through a wall. Returns its spin
+/// after.
+float spin_of_the_blade(bool guarded) {
   b2World world({0, 0});
   b2BodyDef definition;
-  definition.type = b2_dynamicBody;
-  definition.position = {1.2F, 1.1F};
-  b2Body& ball = *world.CreateBody(&definition);
-  b2CircleShape circle;
-  circle.m_radius = 0.1F;
-  ball.CreateFixture(&circle, 1);
+  definition.position = {2.8F, 0};
+  b2PolygonShape box;
+  box.SetAsBox(1, 5);
+  world.CreateBody(&definition)->CreateFixture(&box, 0);
 
+  definition.type = b2_dynamicBody;
   definition.position = {0, 0};
+  definition.angle = -0.75F;
   definition.angularVelocity = 90;
   definition.bullet = true;
-  b2PolygonShape blade;
-  blade.SetAsBox(2, 0.02F);
-  world.CreateBody(&definition)->CreateFixture(&blade, 100);
+  box.SetAsBox(2, 0.02F);
+  b2Body& blade = *world.CreateBody(&definition);
+  blade.CreateFixture(&box, 1);
 
   guarded ? GuardedWorld(world).step(1.0F / 60) : world.Step(1.0F / 60, 8, 3);
-  return ball.GetLinearVelocity().Length();
+  return blade.GetAngularVelocity();
 }
 
 }  // namespace
 
 int main() {
-  const float alone = speed_of_the_ball(false);
-  const float guarded = speed_of_the_ball(true);
-  std::cout << "the ball's speed: " << alone << " with Box2D alone, " << guarded << " with osculate\n";
-  // The blade moves at 146 where it meets the ball.
-  return alone == 0 && guarded > 130 ? 0 : 1;
+  const float alone = spin_of_the_blade(false);
+  const float guarded = spin_of_the_blade(true);
+  std::cout << "the blade's spin: " << alone << " with Box2D alone, " << guarded << " with osculate\n";
+  return alone == 90 && guarded < 60 ? 0 : 1;
 }

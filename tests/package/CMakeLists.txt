@@ -1,8 +1,25 @@
-# A user's project, built against the installed package.
+# A user's project. It finds the installed package, or fetches the repository at `url`.
 cmake_minimum_required(VERSION 3.25)
-project(user LANGUAGES CXX)
+project(user LANGUAGES C CXX)
 
-find_package(osculate 0.1 REQUIRED COMPONENTS cuda)
-find_package(rapidcheck REQUIRED)
-add_executable(user ../../examples/engine_property.cpp)
-target_link_libraries(user PRIVATE osculate::testing osculate::cuda rapidcheck)
+if(url)
+  include(FetchContent)
+  FetchContent_Declare(osculate GIT_REPOSITORY ${url} GIT_TAG ${tag})
+  FetchContent_MakeAvailable(osculate)
+  if(TARGET osculate_cli OR TARGET osculate_tests OR TARGET osculate_benchmark OR TARGET example_batch)
+    message(FATAL_ERROR "A project that fetches osculate should get no tests or tools")
+  endif()
+else()
+  find_package(osculate REQUIRED)
+  find_package(osculate 0.1 REQUIRED COMPONENTS c cuda solver testing world)
+endif()
+
+add_executable(my_engine first_query.cpp)
+target_link_libraries(my_engine PRIVATE osculate::osculate)
+
+add_executable(from_c from_c.c)
+target_link_libraries(from_c PRIVATE osculate::c)
+add_executable(table table.cpp)
+target_link_libraries(table PRIVATE osculate::solver)
+add_executable(bouncing bouncing.cpp)
+target_link_libraries(bouncing PRIVATE osculate::world osculate::testing osculate::cuda)

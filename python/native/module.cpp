@@ -1,0 +1,17 @@
+#include "support.hpp"
+
+NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's own signature
+  using namespace osculate::python;
+  const nb::exception<osculate::Error> error(module, "Error", PyExc_ValueError);
+  error.attr("__module__") = "osculate";
+  error.attr("__doc__") = "Input that is invalid, or past a limit.";
+  module.attr("version") = OSCULATE_VERSION;
+  // A notebook's history outlives the module.
+  nb::set_leak_warnings(false);
+  bind_queries(module);
+  bind_batch(module);
+  bind_linear(module);
+  bind_roots(module);
+  bind_dynamics(module);
+  bind_cases(module);
+}

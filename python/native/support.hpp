@@ -1,0 +1,95 @@
+#pragma once
+
+// The module `osculate._core` takes and gives plain values. The classes that users see are in Python.
+
+#include "numeric/interruption.hpp"
+
+#include <osculate/batch.hpp>
+#include <osculate/vec3.hpp>
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <chrono>
+#include <future>
+
+namespace osculate::python {
+
+namespace nb = nanobind;
+
+using Two = std::array<double, 2>;
+/// Start, end, whether penetration comes first, separation, slop, tolerance, precision.
+using PlainSettings = std::tuple<double, double, bool, double, double, std::optional<double>, int>;
+/// Method, back end, threads.
+using PlainOptions = std::tuple<std::uint8_t, std::uint8_t, unsigned>;
+
+/// With any strides, so that NumPy may broadcast it.
+template <class Value, std::size_t axes>
+using Input = nb::ndarray<const Value, nb::ndim<axes>, nb::device::cpu>;
+template <class Value>
+using Output = nb::ndarray<Value, nb::c_contig, nb::device::cpu>;
+
+/// The numbers of a result's array, which must have `size` of them.
+template <class Value>
+Value* numbers_of(const nb::dict& arrays, const char* key, std::size_t size) {
+  const auto array = nb::cast<Output<Value>>(arrays[key], false);
+  if (array.size() != size) throw Error(std::string("the array ") + key + " has the wrong size");
+  return array.data();
+}
+
+inline Vec2 vec_of(Two v) { return {v[0], v[1]}; }
+inline std::pair<double, double> plain(Vec2 v) { return {v.x, v.y}; }
+inline std::pair<double, double> plain(Interval x) { return {x.lo, x.hi}; }
+inline std::tuple<double, double, double> plain(Vec3 v) { return {v.x, v.y, v.z}; }
+template <class Enum>
+requires std::is_enum_v<Enum>
+int plain(Enum value) { return static_cast<int>(value); }
+
+inline Settings settings_of(const PlainSettings& given) {
+  const auto& [start, end, penetration, separation, slop, tolerance, precision] = given;
+  return {{start, end}, penetration ? First::penetration : First::contact, separation, slop, tolerance,
+          precision};
+}
+
+inline BatchOptions options_of(const PlainOptions& given) {
+  return {static_cast<Method>(std::get<0>(given)), static_cast<Backend>(std::get<1>(given)),
+          std::get<2>(given)};
+}
+
+/// Does the work on another thread, without the GIL, while this one looks for signals. If a handler raises,
+/// as that of Ctrl-C does, the work is stopped and that is passed on.
+template <class Work>
+auto run_interruptibly(const Work& work) {
+  std::atomic<bool> stop = false;
+  auto result = std::async(std::launch::async, [&] {
+    const detail::Interruptible here(&stop);
+    return work();
+  });
+  const auto is_ready = [&result] {
+    const nb::gil_scoped_release released;
+    return result.wait_for(std::chrono::milliseconds(20)) == std::future_status::ready;
+  };
+  while (!is_ready()) {
+    if (PyErr_CheckSignals() == 0) continue;
+    stop = true;
+    while (!is_ready()) continue;
+    throw nb::python_error();
+  }
+  return result.get();
+}
+
+void bind_queries(nb::module_& module);
+void bind_batch(nb::module_& module);
+void bind_linear(nb::module_& module);
+void bind_roots(nb::module_& module);
+void bind_dynamics(nb::module_& module);
+void bind_cases(nb::module_& module);
+
+}  // namespace osculate::python

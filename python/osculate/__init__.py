@@ -1,0 +1,53 @@
+"""When two moving, spinning shapes first touch, and how: a miss is a proof, and a hit is a tight bracket.
+
+The modules `linear`, `solver`, `world` and `testing` come with this one. `strategies` needs Hypothesis, and
+`dask` needs Dask.
+"""
+
+from . import _core, linear, solver, testing, world
+from ._batch import Bodies, Impacts, Queries, Shapes, time_of_impact_batch
+from ._core import Error
+from ._pictures import Picture, plot, plot_roots
+from ._queries import Body, Query, find_events, time_of_impact
+from ._results import Contact, Event, Feature, Features, Impact, State, Status, Timeline, Touch, Transition
+from ._roots import Expression, Root, Roots, Singularity, find_roots
+from ._shapes import Part, Shape
+
+__version__ = _core.version
+
+__all__ = [
+    "Bodies",
+    "Body",
+    "Contact",
+    "Error",
+    "Event",
+    "Expression",
+    "Feature",
+    "Features",
+    "Impact",
+    "Impacts",
+    "Part",
+    "Picture",
+    "Queries",
+    "Query",
+    "Root",
+    "Roots",
+    "Shape",
+    "Shapes",
+    "Singularity",
+    "State",
+    "Status",
+    "Timeline",
+    "Touch",
+    "Transition",
+    "find_events",
+    "find_roots",
+    "linear",
+    "plot",
+    "plot_roots",
+    "solver",
+    "testing",
+    "time_of_impact",
+    "time_of_impact_batch",
+    "world",
+]

@@ -1,0 +1,87 @@
+"""Batches and fuzzing campaigns on a Dask cluster. Install `osculate[dask]`, on the workers too.
+
+Each piece is a task that changes nothing. If a worker is lost, Dask runs its pieces again, and each counts
+once.
+"""
+
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from distributed import Client, get_client
+from numpy.typing import ArrayLike
+
+from . import _batch, _campaign, linear
+from ._values import Backend, Method, options, whole
+
+__all__ = ["fuzz", "linear_time_of_impact_batch", "time_of_impact_batch"]
+
+_Result = TypeVar("_Result")
+
+
+def _run(
+    client: Client | None, work: Callable[..., _Result], pieces: Iterable[tuple[Any, ...]]
+) -> list[_Result]:
+    """The results in the order of the pieces.
+
+    Those travel in their tasks, since scattered data dies with a worker.
+    """
+    client = client or get_client()
+    futures = []
+    try:
+        for piece in pieces:
+            futures.append(client.submit(work, *piece, pure=False))
+        results: list[_Result] = client.gather(futures)
+        return results
+    finally:
+        client.cancel(futures)
+
+
+def _slices(count: int, chunk_size: int) -> list[slice]:
+    size = whole("chunk_size", chunk_size, 1)
+    return [slice(first, first + size) for first in range(0, max(count, 1), size)]
+
+
+def time_of_impact_batch(
+    queries: _batch.Queries,
+    *,
+    client: Client | None = None,
+    chunk_size: int = 20_000,
+    method: Method = "auto",
+    backend: Backend = "auto",
+) -> _batch.Impacts:
+    """As the local call, with one thread for each chunk. By default it uses the current client."""
+    options(method, backend, 1)
+    work = functools.partial(_batch.time_of_impact_batch, method=method, backend=backend, threads=1)
+    return _batch.Impacts._joined(
+        _run(client, work, ((queries[rows],) for rows in _slices(len(queries), chunk_size)))
+    )
+
+
+def linear_time_of_impact_batch(
+    kind: linear.Kind,
+    start: ArrayLike,
+    end: ArrayLike,
+    *,
+    client: Client | None = None,
+    chunk_size: int = 20_000,
+    separation: float = 0,
+    tolerance: float = 1e-9,
+) -> linear.Impacts:
+    """The same for `linear.time_of_impact_batch`."""
+    first, last = linear._places(kind, start, end, 3)
+    work = functools.partial(
+        linear.time_of_impact_batch, kind, separation=separation, tolerance=tolerance, threads=1
+    )
+    return linear.Impacts._joined(
+        _run(client, work, ((first[rows], last[rows]) for rows in _slices(len(first), chunk_size)))
+    )
+
+
+def fuzz(
+    campaign: _campaign.Campaign, *, client: Client | None = None, chunk_size: int = 5000
+) -> _campaign.Report:
+    """As `testing.fuzz`, but that `max_hangs` holds for each chunk. The command must run on every worker."""
+    shards = len(_slices(campaign.count, chunk_size))
+    pieces = ((shard, shards) for shard in range(shards))
+    return _campaign.merged(campaign, _run(client, functools.partial(_campaign.run_shard, campaign), pieces))

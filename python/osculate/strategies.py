@@ -1,0 +1,47 @@
+"""Hypothesis strategies for the generated cases. Install `osculate[hypothesis]`.
+
+Hypothesis makes each choice that a case is built from. So a case shrinks to a simpler one whose answers are
+still right, and an exact tangency stays exact.
+"""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from hypothesis import strategies as st
+
+from . import _cases
+from ._cases import Case, LinearCase
+
+__all__ = ["cases", "linear_cases", "tangencies"]
+
+_Built = TypeVar("_Built")
+
+
+def _built(build: Callable[[int, _cases.Chooser], _Built]) -> st.SearchStrategy[_Built]:
+    build(0, None)  # Bad arguments fail here, and not in the test.
+
+    def draw_one(draw: st.DrawFn) -> _Built:
+        # The index picks the family and the order, where those are left open.
+        return build(draw(st.integers(0, 1023)), lambda count: draw(st.integers(0, count - 1)))
+
+    return st.composite(draw_one)()
+
+
+def cases(
+    *, family: str | None = None, order: int | None = None, distance: float | None = None
+) -> st.SearchStrategy[Case]:
+    """As `testing.generate_case` draws them."""
+    return _built(lambda index, chooser: _cases.rigid_case(0, index, chooser, family, order, distance))
+
+
+def tangencies(min_order: int = 2, max_order: int = 8) -> st.SearchStrategy[Case]:
+    """A vertex that meets an edge with a root of such an order, exactly."""
+    by_order = {order: cases(family="tangent", order=order) for order in range(min_order, max_order + 1)}
+    return st.integers(min_order, max_order).flatmap(by_order.__getitem__)
+
+
+def linear_cases(
+    kind: _cases.SpatialKind, *, family: str | None = None, separated: bool = False
+) -> st.SearchStrategy[LinearCase]:
+    """As `testing.generate_linear_case` draws them."""
+    return _built(lambda index, chooser: _cases.linear_case(0, index, chooser, kind, family, separated))

@@ -1,0 +1,45 @@
+"""Hard queries whose answers are known from how they were built, and campaigns against other engines."""
+
+from . import _campaign, _cases, _core
+from ._campaign import Campaign, Finding, Report
+from ._cases import Case, ExpectedImpact, ExpectedTouch, LinearCase
+
+__all__ = [
+    "FAMILIES",
+    "Campaign",
+    "Case",
+    "ExpectedImpact",
+    "ExpectedTouch",
+    "Finding",
+    "LinearCase",
+    "Report",
+    "fuzz",
+    "generate_case",
+    "generate_linear_case",
+]
+
+FAMILIES = tuple(_core.families)
+
+
+def generate_case(
+    seed: int,
+    index: int,
+    *,
+    family: str | None = None,
+    order: int | None = None,
+    distance: float | None = None,
+) -> Case:
+    """Case number `index` of `osculate generate` with those flags."""
+    return _cases.rigid_case(seed, index, None, family, order, distance)
+
+
+def generate_linear_case(
+    seed: int, index: int, kind: _cases.SpatialKind, *, family: str | None = None, separated: bool = False
+) -> LinearCase:
+    """The same in 3D. `separated` cases have a separation, and take no family."""
+    return _cases.linear_case(seed, index, None, kind, family, separated)
+
+
+def fuzz(campaign: Campaign) -> Report:
+    """Runs it on this machine."""
+    return _campaign.merged(campaign, [_campaign.run_shard(campaign, 0, 1)])

@@ -1,0 +1,241 @@
+"""Rigid bodies in the plane that go from one certified impact to the next, as in world.hpp."""
+
+import dataclasses
+import html
+import json
+import math
+import os
+import pathlib
+import tempfile
+import threading
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from . import _command, _core
+from ._results import Transition
+from ._shapes import Shape, checked_shape
+from ._values import Doubles, Pair, PairLike, choice, number, pair, settle, short_repr, whole
+
+__all__ = ["Body", "ContactEvent", "Joint", "Replay", "Scene", "States", "World", "replay"]
+
+_JointKind = Literal["revolute", "weld", "prismatic"]
+
+
+@dataclass(frozen=True)
+class Body:
+    """A fixed one keeps its velocities.
+
+    `mass` and `inertia` go together, and put the centre at the frame's origin.
+    """
+
+    shape: Shape
+    _: KW_ONLY
+    position: PairLike = (0.0, 0.0)
+    angle: float = 0.0
+    velocity: PairLike = (0.0, 0.0)
+    angular_velocity: float = 0.0
+    fixed: bool = False
+    density: float = 1.0
+    mass: float | None = None
+    inertia: float | None = None
+    friction: float = 0.0
+    restitution: float = 0.0
+
+    def __post_init__(self) -> None:
+        settle(self, checked_shape, "shape")
+        settle(self, pair, "position", "velocity")
+        settle(self, number, "angle", "angular_velocity", "density", "friction", "restitution")
+        settle(self, lambda _, flag: bool(flag), "fixed")
+        if self.mass is not None or self.inertia is not None:
+            settle(self, number, "mass", "inertia")
+
+    def _plain(self) -> tuple[Any, ...]:
+        state = (*self.position, self.angle, *self.velocity, self.angular_velocity)
+        mass = None if self.mass is None else (self.mass, self.inertia)
+        return self.shape._native, state, self.fixed, self.density, mass, self.friction, self.restitution
+
+    def _record(self) -> dict[str, Any]:
+        left_out = ("shape", "mass", "inertia") if self.mass is None else ("shape", "density")
+        record = {key: value for key, value in vars(self).items() if key not in left_out}
+        return {"parts": [dataclasses.asdict(part) for part in self.shape.parts], **record}
+
+    __repr__ = short_repr
+
+
+@dataclass(frozen=True)
+class Joint:
+    """The anchor and the axis are in the world, at t = 0.
+
+    The limits are on the angle or the travel from there.
+    """
+
+    kind: _JointKind
+    bodies: tuple[int, int]
+    anchor: PairLike
+    _: KW_ONLY
+    axis: PairLike = (1.0, 0.0)
+    lower: float = -math.inf
+    upper: float = math.inf
+
+    def __post_init__(self) -> None:
+        choice("kind", self.kind, _JointKind)
+        pair("bodies", self.bodies)
+        settle(self, lambda name, bodies: tuple(whole(name, body) for body in bodies), "bodies")
+        settle(self, pair, "anchor", "axis")
+        settle(self, number, "lower", "upper")
+
+    def _plain(self) -> tuple[Any, ...]:
+        return (
+            choice("kind", self.kind, _JointKind),
+            self.bodies,
+            self.anchor,
+            self.axis,
+            (self.lower, self.upper),
+        )
+
+    def _record(self) -> dict[str, Any]:
+        record: dict[str, Any] = {"type": self.kind, "bodies": self.bodies, "anchor": self.anchor}
+        record.update(
+            (key, getattr(self, key)) for key in ("lower", "upper") if math.isfinite(getattr(self, key))
+        )
+        return record | ({"axis": self.axis} if self.kind == "prismatic" else {})
+
+    __repr__ = short_repr
+
+
+@dataclass(frozen=True)
+class Scene:
+    bodies: Sequence[Body]
+    joints: Sequence[Joint] = ()
+    _: KW_ONLY
+    gravity: PairLike = (0.0, 0.0)
+    max_penetration: float = 1e-6
+    max_step: float = 1 / 60
+
+    def __post_init__(self) -> None:
+        settle(self, lambda _, items: tuple(items), "bodies", "joints")
+        if not all(isinstance(body, Body) for body in self.bodies):
+            raise _core.Error("each of a scene's bodies should be an osculate.world.Body")
+        settle(self, pair, "gravity")
+        settle(self, number, "max_penetration", "max_step")
+
+    def to_json(self, duration: float) -> str:
+        """For `osculate simulate`."""
+        lists = {"bodies": [b._record() for b in self.bodies], "joints": [j._record() for j in self.joints]}
+        return json.dumps(vars(self) | lists | {"duration": number("duration", duration)})
+
+    def __repr__(self) -> str:
+        return f"<Scene of {len(self.bodies)} bodies and {len(self.joints)} joints>"
+
+
+@dataclass(frozen=True)
+class ContactEvent:
+    """An impact, or the start of a lasting contact.
+
+    The normal points from `a` to `b`, and the impulse is on `b`.
+    """
+
+    time: float
+    a: int
+    b: int
+    point: Pair
+    normal: Pair
+    impulse: Pair
+    transition: Transition
+    order: int
+
+
+@dataclass(frozen=True, eq=False)
+class States:
+    """Of the bodies' frames, with a row for each."""
+
+    position: Doubles
+    angle: Doubles
+    velocity: Doubles
+    angular_velocity: Doubles
+
+
+class World:
+    """A pickle holds the scene and the time.
+
+    Loading it runs the scene again, to the same bits on one machine.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._lock = threading.Lock()
+        bodies, joints = [b._plain() for b in scene.bodies], [j._plain() for j in scene.joints]
+        bounds = scene.max_penetration, scene.max_step
+        self._native = _core.Simulation(bodies, joints, tuple(scene.gravity), bounds)
+
+    def advance_to(self, time: float) -> list[ContactEvent]:
+        """Returns the events on the way.
+
+        After Ctrl-C the world can go on, and the next call has the missed ones.
+        """
+        with self._lock:
+            events = self._native.advance_to(number("time", time))
+        return [
+            ContactEvent(t, a, b, at, way, impulse, Transition(how), order)
+            for t, a, b, at, way, impulse, how, order in events
+        ]
+
+    @property
+    def scene(self) -> Scene:
+        return self._scene
+
+    @property
+    def time(self) -> float:
+        with self._lock:
+            return self._native.time()
+
+    def energy(self) -> float:
+        """Kinetic and potential, of the bodies that are not fixed."""
+        with self._lock:
+            return self._native.energy()
+
+    def states(self) -> States:
+        with self._lock:
+            rows = np.array(self._native.states()).reshape(-1, 6)
+        return States(rows[:, :2], rows[:, 2], rows[:, 3:5], rows[:, 5])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return World, (self._scene,), {"time": self.time}
+
+    def __setstate__(self, state: dict[str, float]) -> None:
+        self.advance_to(state["time"])
+
+    def __repr__(self) -> str:
+        return f"<World of {len(self._scene.bodies)} bodies at t = {self.time}>"
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A page that a browser or a notebook plays."""
+
+    html: str
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        pathlib.Path(path).write_text(self.html, encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self.html)
+        return f'<iframe sandbox="allow-scripts" width="100%" height="640" srcdoc="{page}"></iframe>'
+
+    def __repr__(self) -> str:
+        return f"<Replay of {len(self.html)} characters>"
+
+
+def replay(scene: Scene, duration: float) -> Replay:
+    """Runs the scene. If the bodies cannot go on, the page ends there and says why."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = pathlib.Path(folder, "replay.html")
+        done = _command.run(
+            "simulate", "-", "--every", "1e100", "--html", str(path), text=scene.to_json(duration)
+        )
+        if not path.exists():
+            raise _command.refusal(done)
+        return Replay(path.read_text(encoding="utf-8"))

@@ -1,0 +1,70 @@
+import pickle
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import find, given
+from hypothesis import strategies as st
+
+import osculate as osc
+from osculate import Status, linear, strategies, testing
+
+
+@given(strategies.cases())
+def test_drawn_cases_get_their_answers(case):
+    impact = osc.time_of_impact(case.query)
+    assert impact.status == case.contact.status
+    if impact.touch:
+        assert impact.touch.t[0] <= case.contact.touch.t <= impact.touch.t[1]
+        assert impact.touch.transition == case.contact.touch.transition
+
+
+@given(
+    st.one_of(strategies.linear_cases("vertex-face"), strategies.linear_cases("edge-edge", separated=True))
+)
+def test_drawn_3d_cases_get_their_answers(case):
+    impact = linear.time_of_impact(case.kind, case.start, case.end, separation=case.separation)
+    assert impact.status == Status.MISS if case.t is None else impact.t[0] <= case.t <= impact.t[1]
+
+
+def test_a_tangency_shrinks_and_stays_one():
+    simplest = find(strategies.tangencies(4, 6), lambda case: case.order > 4)
+    assert simplest.order > 4 and simplest.distance == 0
+    drawn = [
+        testing.generate_case(1, i, family="tangent", order=simplest.order).query.to_json() for i in range(20)
+    ]
+    assert len(simplest.query.to_json()) <= min(map(len, drawn))
+    assert pickle.loads(pickle.dumps(simplest)) == simplest
+    with pytest.raises(osc.Error, match="no family"):
+        strategies.cases(family="tangents")
+
+
+def test_3d_batches_and_meshes():
+    cases = [testing.generate_linear_case(1, i, "edge-edge") for i in range(200)]
+    start, end = np.array([c.start for c in cases]), np.array([c.end for c in cases])
+    start[7, 0, 0] = np.inf
+    impacts = linear.time_of_impact_batch("edge-edge", np.asfortranarray(start), end)
+    assert list(impacts.status) == [3 if i == 7 else c.t is not None for i, c in enumerate(cases)]
+    assert list(impacts.errors) == [7]
+
+    flat = linear.time_of_impact("point-segment", [(1, 1), (0, 0), (4, 0)], [(1, -1), (0, 0), (4, 0)])
+    assert (flat.weights, flat.normal) == ((1, 0.75, 0.25), (0, -1))
+
+    start = np.array([(0, 0, 0), (4, 0, 0), (0, 4, 0), (1, 1, 1)])
+    end = start * (1, 1, -1)
+    step = linear.largest_safe_step(start, end, faces=[(0, 1, 2)], separation=0.5)
+    assert (step.kind, step.vertices, step.t_safe) == ("vertex-face", (3, 0, 1, 2), pytest.approx(0.25))
+    moved = linear.positions_at(start, end, step.t_safe)
+    assert linear.largest_safe_step(start, moved, faces=[(0, 1, 2)], separation=0.5).status == Status.MISS
+    for faces, cause in [([(0, 1, 4)], "no vertex 4"), ([(0, 1, -1)], "negative"), ([(0, 1)], "shape")]:
+        with pytest.raises(osc.Error, match=cause):
+            linear.largest_safe_step(start, end, faces=faces)
+
+
+def test_a_campaign_finds_no_fault_in_the_command_and_refuses_a_wrong_one():
+    command = Path(sys.executable).with_name("osculate")
+    report = testing.fuzz(testing.Campaign(f"{command} toi - --json", count=50))
+    assert (report.counts["all"]["right"], report.findings) == (50, ())
+    with pytest.raises(osc.Error, match="cannot|not found"):
+        testing.fuzz(testing.Campaign("./no-such-engine", count=1))

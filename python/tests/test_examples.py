@@ -1,0 +1,16 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.mark.parametrize("name", ["from_python", "with_hypothesis", "on_a_cluster"])
+def test_it_runs_outside_the_checkout(name, tmp_path):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(
+        [sys.executable, EXAMPLES / f"{name}.py"], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True
+    )

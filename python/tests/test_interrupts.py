@@ -1,0 +1,59 @@
+"""Each of these would run for minutes or more. The timer's thread can only fire if the GIL is released."""
+
+import os
+import signal
+import threading
+
+import numpy as np
+import pytest
+
+import osculate as osc
+from osculate import Shape, linear, solver, testing, world
+
+
+def interrupt(work):
+    timer = threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            work()
+    finally:
+        timer.cancel()
+
+
+def test_batches():
+    spinning = osc.Bodies(Shape.box(1, 1), angular_velocity=np.full(200_000, 6e5))
+    near = osc.Bodies(Shape.point(), position=(1.4142135623731, 0))
+    interrupt(lambda: osc.time_of_impact_batch(osc.Queries(spinning, near), method="spectral"))
+    places = np.random.default_rng(1).random((2, 1, 4, 3))
+    interrupt(
+        lambda: linear.time_of_impact_batch(
+            "edge-edge", *np.broadcast_to(places, (2, 3_000_000, 4, 3)), separation=1e-3, method="spectral"
+        )
+    )
+
+
+def test_a_mesh():
+    start = np.arange(300_000.0)[:, None] * (1, 0, 0)
+    interrupt(lambda: linear.largest_safe_step(start, start + (1e6, 0, 0)))
+
+
+def test_the_solver():
+    interrupt(
+        lambda: solver.solve([[1, -1], [-1, 1]], [-1, -1], unilateral=2, method="pgs", max_iterations=2**60)
+    )
+
+
+def test_a_campaign():
+    interrupt(lambda: testing.fuzz(testing.Campaign("sleep 3000", timeout=3000)))
+
+
+def test_a_world_goes_on_afterwards():
+    walls = [world.Body(Shape.half_plane((x, x), (x, -x)), fixed=True) for x in (1, -1)]
+    ball = world.Body(Shape.circle((0, 0), 0.5), velocity=(1, 0), restitution=1)
+    running = world.World(world.Scene([*walls, ball]))
+    interrupt(lambda: running.advance_to(1e12))
+    events = running.advance_to(running.time + 2.25)
+    np.testing.assert_allclose(
+        [event.time for event in events], np.arange(int(running.time + 0.5)) + 0.5, atol=0.01
+    )
