@@ -1,6 +1,8 @@
-"""Times the Python batch beside the C++ call on the same queries, and Dask beside local runs."""
+"""Times the Python batch beside the C++ call on the same queries, and Dask beside local runs.
 
-import json
+usage: bindings.py build/release/osculate_benchmark
+"""
+
 import statistics
 import subprocess
 import sys
@@ -60,17 +62,19 @@ def print_row(name: str, base: Callable[[], float], other: Callable[[], float], 
 
 def against_cpp(queries: osc.Queries, file: str, threads: int) -> None:
     def in_cpp() -> float:
-        flags = [COMMAND, "toi", file, "--json", "--stats", f"--threads={threads}"]
-        done = subprocess.run(flags, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-        return float(json.loads(done.stderr)["solve_seconds"])
+        return float(subprocess.check_output([sys.argv[1], "--batch", file, str(threads)]))
 
-    print_row(str(threads), in_cpp, seconds(lambda: osc.time_of_impact_batch(queries, threads=threads)), 9)
+    def in_python() -> float:
+        batch = seconds(lambda: osc.time_of_impact_batch(queries, threads=threads))
+        return statistics.median(batch() for _ in range(7))
+
+    print_row(str(threads), in_cpp, in_python, 15)
 
 
 def against_local(client: Client) -> None:
     many = frame_queries(1_000_000, 100)
     some = many[:100_000]
-    campaign = testing.Campaign(f"{COMMAND} toi - --json", count=40_000)
+    campaign = testing.Campaign(f"{COMMAND} toi - --json", count=20_000)
     print_row(
         "1,000,000 plain queries",
         seconds(lambda: osc.time_of_impact_batch(many)),
@@ -88,9 +92,9 @@ def against_local(client: Client) -> None:
         3,
     )
     print_row(
-        "a campaign of 40,000",
+        "a campaign of 20,000",
         seconds(lambda: testing.fuzz(campaign)),
-        seconds(lambda: osculate.dask.fuzz(campaign, client=client)),
+        seconds(lambda: osculate.dask.fuzz(campaign, client=client, chunk_size=2500)),
         3,
     )
 

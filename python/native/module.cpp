@@ -1,5 +1,7 @@
 #include "support.hpp"
 
+#include <oneapi/tbb/global_control.h>
+
 NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's own signature
   using namespace osculate::python;
   const nb::exception<osculate::Error> error(module, "Error", PyExc_ValueError);
@@ -8,6 +10,8 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   module.attr("version") = OSCULATE_VERSION;
   // A notebook's history outlives the module.
   nb::set_leak_warnings(false);
+  // Each long call has a thread of its own. Without this, oneTBB's workers would end with it.
+  static const tbb::task_scheduler_handle keeps_workers{tbb::attach{}};
   bind_queries(module);
   bind_batch(module);
   bind_linear(module);

@@ -97,7 +97,7 @@ BatchStats detail::solve_in_stretches(
     const std::function<void(std::size_t, std::span<const Impact>)>& store) {
   const bool device = options.backend != Backend::automatic && takes_a_device(count, options);
   const auto solve = [&](std::size_t first, std::size_t size) {
-    std::vector<Query> queries(std::min(size, device ? least_for_a_device : largest_grain / 4));
+    std::vector<Query> queries(std::min(size, device ? least_for_a_device : largest_grain));
     std::vector<Impact> results(queries.size());
     BatchStats stats;
     for (const std::size_t end = first + size; first < end; first += queries.size()) {

@@ -129,11 +129,15 @@ BatchStats solve_with_target(std::span<const Query> queries, std::span<Impact> r
   Group<4> smallest(batch);
   Group<Hull::few_corners> small(batch);
   std::unique_ptr<Group<Hull::most_corners>> large;  // Rare, and too much for a small stack.
+  const auto fetch_shapes = [&](std::size_t i) OSCULATE_INLINE {
+    ShapeData::of(queries[i].a.shape).prefetch_hull();
+    ShapeData::of(queries[i].b.shape).prefetch_hull();
+  };
+  for (std::size_t i = 0; i < std::min(lead, queries.size()); ++i) fetch_shapes(i);
   for (std::size_t i = 0; i < queries.size(); ++i) {
+    if (i + lead < queries.size()) fetch_shapes(i + lead);
     if (i + 2 * lead < queries.size()) {
       prefetch(&queries[i + 2 * lead]);
-      ShapeData::of(queries[i + lead].a.shape).prefetch_hull();
-      ShapeData::of(queries[i + lead].b.shape).prefetch_hull();
       prefetch(&results[i + 2]);
     }
     const int corners = std::max(ShapeData::of(queries[i].a.shape).hull().count,
