@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -31,6 +33,20 @@ def test_batches():
             "edge-edge", *np.broadcast_to(places, (2, 3_000_000, 4, 3)), separation=1e-3, method="spectral"
         )
     )
+
+
+def test_a_forked_child_can_run_batches():
+    script = """
+import os, numpy, osculate
+def work():
+    places = numpy.random.default_rng(1).random((2, 9999, 4, 3))
+    return osculate.linear.time_of_impact_batch("edge-edge", *places)
+first = work()
+if os.fork() == 0:
+    raise SystemExit(work() != first)
+raise SystemExit(os.wait()[1] != 0)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=120)
 
 
 def test_a_mesh():

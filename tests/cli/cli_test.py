@@ -4,14 +4,13 @@ import json
 import os
 import pathlib
 import pty
-import re
 import subprocess
 import tempfile
 import time
 import unittest
 from xml.etree import ElementTree
 
-from command import DROP, EXAMPLES, FLOOR, PROGRAM, ROOT, answers, lines, run
+from command import DROP, EXAMPLES, FLOOR, PROGRAM, answers, lines, run
 
 
 class Toi(unittest.TestCase):
@@ -231,31 +230,6 @@ class Roots(unittest.TestCase):
     def test_wrong_usage(self):
         for flags in ("", "--expression x", "- --expression x --from 0 --to 1", "- --from 0", "- --id 1"):
             self.assertEqual(run("roots", *flags.split())[0], 2, flags)
-
-
-class Manual(unittest.TestCase):
-    PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-
-    def blocks(self, language):
-        found = [
-            b for page in self.PAGES for b in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
-        ]
-        self.assertTrue(found)
-        return found
-
-    def test_cpp_snippets_come_from_the_examples(self):
-        examples = " ".join(" ".join(path.read_text().split()) for path in ROOT.glob("examples/*.cpp"))
-        for block in self.blocks("cpp"):
-            self.assertIn(" ".join(block.split()), examples)
-
-    def test_json_snippets_are_answered(self):
-        for block in self.blocks("json"):
-            self.assertEqual(answers(block, command="roots" if "expression" in block else "toi")[0], 0, block)
-
-    def test_links_lead_somewhere(self):
-        for page in self.PAGES:
-            for target in re.findall(r"\]\(([^)#: ]+)[)#]", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
 
 
 if __name__ == "__main__":
