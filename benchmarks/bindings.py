@@ -35,7 +35,7 @@ def frame_queries(count: int, shapes: int) -> osc.Queries:
     def bodies(x: float) -> osc.Bodies:
         return osc.Bodies(
             [polygon() for _ in range(shapes)],
-            np.arange(count) % shapes,
+            index=np.arange(count) % shapes,
             position=np.tile((x, 0), (count, 1)),
             velocity=random.uniform(-1, 1, (count, 2)) - (1.5 * x, 0),
             angle=random.uniform(-3, 3, count),
@@ -61,14 +61,17 @@ def print_row(name: str, base: Callable[[], float], other: Callable[[], float], 
 
 
 def against_cpp(queries: osc.Queries, file: str, threads: int) -> None:
-    def in_cpp() -> float:
-        return float(subprocess.check_output([sys.argv[1], "--batch", file, str(threads)]))
+    flags = [sys.argv[1], "--batch", file, str(threads)]
+    with subprocess.Popen(flags, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as program:
 
-    def in_python() -> float:
-        batch = seconds(lambda: osc.time_of_impact_batch(queries, threads=threads))
-        return statistics.median(batch() for _ in range(7))
+        def in_cpp() -> float:
+            assert program.stdin and program.stdout
+            program.stdin.write(b"\n")
+            return float(program.stdout.readline())
 
-    print_row(str(threads), in_cpp, in_python, 15)
+        print_row(
+            str(threads), in_cpp, seconds(lambda: osc.time_of_impact_batch(queries, threads=threads)), 101
+        )
 
 
 def against_local(client: Client) -> None:

@@ -161,12 +161,14 @@ class Benchmark {
   std::size_t faults_ = 0;
 };
 
-/// Prints the median seconds of one batch call on a file's first contacts, for benchmarks/bindings.py.
+/// For each line of input, prints the seconds of one batch call on a file's first contacts. That lets
+/// benchmarks/bindings.py take turns with it.
 int time_one_batch(const char* file, unsigned threads) {
   std::vector<Query> queries = read_queries(file);
   std::erase_if(queries, [](const Query& query) { return query.settings.first != First::contact; });
   Work work(std::move(queries));
-  fmt::print("{}\n", time_in_turns({work.in_batch(threads)}, 1'000'000'000, 7)[0]);
+  for (std::string line; std::getline(std::cin, line);)
+    std::cout << time_in_turns({work.in_batch(threads)}, 1'000'000'000, 1)[0] << std::endl;
   return work.stats.errors == 0 ? 0 : 1;
 }
 

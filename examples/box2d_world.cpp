@@ -1,5 +1,10 @@
 // A Box2D world that asks osculate about its fast, spinning bodies. Box2D still does all the physics: its
 // step is only cut where such a body is about to hit, so that its solver sees the contact.
+//
+// Only the velocities at the start of each part are guarded, not those that a torque, a motor or another hit
+// gives within it. Each part steps the whole world, with Box2D's cap on movement anew. Disabled bodies,
+// one-sided edges and pairs that a joint or your own filter exempts are not left out, and cost needless
+// parts.
 
 #include <osculate/toi.hpp>
 
@@ -42,6 +47,7 @@ osculate::Shape shape_of(const b2Shape& shape) {
 class GuardedWorld {
  public:
   explicit GuardedWorld(b2World& world) : world_(world) {
+    world.SetAutoClearForces(false);  // They act in all the parts of a step.
     for (b2Body* body = world.GetBodyList(); body != nullptr; body = body->GetNext()) {
       for (b2Fixture* fixture = body->GetFixtureList(); fixture != nullptr; fixture = fixture->GetNext()) {
         if (!fixture->IsSensor()) shapes_.emplace(fixture, shape_of(*fixture->GetShape()));
@@ -56,6 +62,7 @@ class GuardedWorld {
       world_.Step(part, 8, 3);
       left -= part;
     }
+    world_.ClearForces();
   }
 
  private:

@@ -1,7 +1,7 @@
 #pragma once
 
-// `Vec2` and `Vec3` convert to Eigen's vectors, and are assigned from them, with no header. This one is for
-// arguments and initialisers, and for matrices of points. You supply Eigen.
+// `Vec2` and `Vec3` convert to Eigen's vectors, and are assigned from those of a fixed size, with no header.
+// This one is for arguments, initialisers and expressions, and for matrices of points. You supply Eigen.
 
 #include <osculate/limits.hpp>
 #include <osculate/vec2.hpp>
@@ -9,30 +9,41 @@
 
 #include <Eigen/Core>
 
-#include <type_traits>
 #include <vector>
 
 namespace osculate {
 
-/// The `Vec2` or `Vec3` with the same numbers.
+namespace detail {
+template <class Vec, class Vector>
+Vec from_eigen(const Eigen::DenseBase<Vector>& from) {
+  constexpr int size = sizeof(Vec) / sizeof(double);
+  static_assert(Vector::SizeAtCompileTime == size || Vector::SizeAtCompileTime == Eigen::Dynamic);
+  if (from.size() != size) throw Error("the vector has another number of coordinates");
+  Vec to;
+  return to = from.derived().template head<size>();
+}
+}  // namespace detail
+
+/// Of a row or a column. @throws Error if its size is dynamic and wrong; so does `from_rows`.
 template <class Vector>
-requires detail::EigenVector<Vector, 2> || detail::EigenVector<Vector, 3>
-[[nodiscard]] auto vec(const Vector& from) {
-  std::conditional_t<Vector::SizeAtCompileTime == 2, Vec2, Vec3> to;
-  return to = from;
+[[nodiscard]] Vec2 vec2(const Eigen::DenseBase<Vector>& from) {
+  return detail::from_eigen<Vec2>(from);
+}
+template <class Vector>
+[[nodiscard]] Vec3 vec3(const Eigen::DenseBase<Vector>& from) {
+  return detail::from_eigen<Vec3>(from);
 }
 
+[[nodiscard]] inline Eigen::Vector2d to_eigen(Vec2 v) { return v; }
+[[nodiscard]] inline Eigen::Vector3d to_eigen(Vec3 v) { return v; }
+
 /// One `Vec2` or `Vec3` for each row. For columns, pass `points.transpose()`.
-///
-/// @throws Error if the rows have another length.
 template <class Vec, class Matrix>
 [[nodiscard]] std::vector<Vec> from_rows(const Eigen::DenseBase<Matrix>& points) {
-  constexpr int size = std::is_same_v<Vec, Vec2> ? 2 : 3;
-  if (points.cols() != size) throw Error("each row must be one point");
   const auto& numbers = points.derived().eval();
   std::vector<Vec> all(static_cast<std::size_t>(points.rows()));
   for (Eigen::Index i = 0; i < points.rows(); ++i)
-    all[static_cast<std::size_t>(i)] = numbers.template block<1, size>(i, 0);
+    all[static_cast<std::size_t>(i)] = detail::from_eigen<Vec>(numbers.row(i));
   return all;
 }
 

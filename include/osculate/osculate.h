@@ -2,8 +2,8 @@
  * libosculate_c.
  *
  * Within one OSCULATE_API_VERSION no struct, constant or function changes; later releases only add others. No
- * function aborts or throws, and any may be called from many threads. The meanings are those of the C++
- * headers that are named below. */
+ * function aborts or throws, and any may be called from many threads, with 128 KiB of stack. The meanings are
+ * those of the C++ headers that are named below. */
 
 #ifndef OSCULATE_OSCULATE_H
 #define OSCULATE_OSCULATE_H
@@ -65,14 +65,24 @@ typedef struct osculate_body {
   osculate_vec2 centre;
 } osculate_body;
 
+typedef struct osculate_pose {
+  osculate_vec2 position; /* Of the centre. */
+  double angle;
+} osculate_pose;
+
+/* With the very roundings that `t_safe` is proved for. It does not read the shape. */
+osculate_code osculate_pose_at(const osculate_body* body, double t, osculate_pose* pose);
+
 typedef struct osculate_query {
   osculate_body a, b;
 } osculate_query;
 
 enum { OSCULATE_FIRST_CONTACT = 0, OSCULATE_FIRST_PENETRATION = 1 };
 
-/* query.hpp. Start from `osculate_default_settings`: all zeros ask only about t = 0. */
+/* query.hpp. Start from `osculate_default_settings`. Others are refused, so that no window is left at zeros.
+ */
 typedef struct osculate_settings {
+  int32_t api_version;
   double start, end; /* The window. */
   double separation, slop;
   double tolerance; /* If negative, 1e-9 of the window. */

@@ -1,6 +1,7 @@
 #pragma once
 
-// The whole public interface. Later releases may add members at the end of a struct or an enum.
+// Collision queries and roots. The other targets, and the device, have headers of their own. Later releases
+// may add members at the end of a struct or an enum.
 
 #include <osculate/batch.hpp>
 #include <osculate/chebyshev.hpp>
@@ -8,7 +9,6 @@
 #include <osculate/events.hpp>
 #include <osculate/find_roots.hpp>
 #include <osculate/gap.hpp>
-#include <osculate/gpu.hpp>
 #include <osculate/limits.hpp>
 #include <osculate/mesh.hpp>
 #include <osculate/roots.hpp>

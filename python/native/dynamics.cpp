@@ -52,17 +52,18 @@ class Simulation {
              Two bounds)
       : world_(scene_of(bodies, joints, gravity, bounds)), size_(bodies.size()) {}
 
-  /// The events of a call that fails are kept for the next.
+  /// Returns all events since `forget_events`, so that an interrupt loses none.
   nb::list advance_to(double time) {
     run_interruptibly(
         [&] { world_.advance_to(time, [&](const world::ContactEvent& e) { events_.push_back(e); }); });
     nb::list all;
-    for (const world::ContactEvent& e : std::exchange(events_, {})) {
+    for (const world::ContactEvent& e : events_) {
       all.append(nb::make_tuple(e.time, e.a, e.b, plain(e.point), plain(e.normal), plain(e.impulse),
                                 plain(e.transition), e.order));
     }
     return all;
   }
+  void forget_events() { events_.clear(); }
 
   [[nodiscard]] std::vector<std::array<double, 6>> states() const {
     std::vector<std::array<double, 6>> all(size_);
@@ -101,6 +102,7 @@ void bind_dynamics(nb::module_& module) {
   nb::class_<Simulation>(module, "Simulation")
       .def(nb::init<const std::vector<PlainActor>&, const std::vector<PlainJoint>&, Two, Two>())
       .def("advance_to", &Simulation::advance_to)
+      .def("forget_events", &Simulation::forget_events)
       .def("states", &Simulation::states)
       .def("time", &Simulation::time)
       .def("energy", &Simulation::energy);

@@ -19,7 +19,7 @@ Shape make_shape(const std::vector<PlainPart>& given) {
     Part& part = parts.emplace_back(Part{std::vector<Vec2>(vertices.size()), radius, half_plane});
     std::ranges::transform(vertices, part.vertices.begin(), vec_of);
   }
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   return Shape(std::move(parts));
 }
 
@@ -54,7 +54,7 @@ bool is_light(const Query& query) {
 template <class Work>
 auto run_query(const Query& query, const Work& work) {
   if (!is_light(query)) return run_interruptibly(work);
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   return work();
 }
 
@@ -77,7 +77,11 @@ nb::tuple all_events(const PlainQuery& given, std::uint8_t method) {
 }  // namespace
 
 void bind_queries(nb::module_& module) {
-  nb::class_<Shape>(module, "Shape");
+  const nb::class_<Shape> shape(module, "Shape");
+  module.def("pose_at", [](const std::array<double, 10>& motion, double t) {
+    const Pose pose = pose_at(std::bit_cast<Motion>(motion), t);
+    return std::pair(plain(pose.position), pose.angle);
+  });
   module.def("make_shape", make_shape);
   module.def("time_of_impact", one_impact);
   module.def("find_events", all_events);

@@ -19,6 +19,7 @@
 
 #include <chrono>
 #include <future>
+#include <thread>
 
 namespace osculate::python {
 
@@ -63,6 +64,29 @@ inline BatchOptions options_of(const PlainOptions& given) {
           std::get<2>(given)};
 }
 
+/// Releases the GIL while it lives.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil(WithoutGil&&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  WithoutGil& operator=(WithoutGil&&) = delete;
+
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      // Python is exiting, and ends a daemon thread that asks for the GIL. Unwinding through here would
+      // abort.
+      for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
 /// Does the work on another thread, without the GIL, while this one looks for signals. If a handler raises,
 /// as that of Ctrl-C does, the work is stopped and that is passed on.
 template <class Work>
@@ -73,7 +97,7 @@ auto run_interruptibly(const Work& work) {
     return work();
   });
   const auto is_ready = [&result] {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     return result.wait_for(std::chrono::milliseconds(20)) == std::future_status::ready;
   };
   while (!is_ready()) {

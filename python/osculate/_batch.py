@@ -10,7 +10,7 @@ from . import _core
 from ._columns import Columns
 from ._queries import Body, Query, Settings
 from ._shapes import Shape, checked_shape
-from ._values import Backend, Doubles, Method, doubles, integers, options, settle
+from ._values import Backend, Doubles, Method, doubles, instance, integers, options, settle
 
 # In the order of C++, with the size of one body's.
 _MOTION = {
@@ -53,8 +53,8 @@ class Bodies:
     """
 
     shapes: Shape | Sequence[Shape]
-    index: ArrayLike | None = None
     _: KW_ONLY
+    index: ArrayLike | None = None
     position: ArrayLike = (0.0, 0.0)
     velocity: ArrayLike = (0.0, 0.0)
     acceleration: ArrayLike = (0.0, 0.0)
@@ -63,10 +63,8 @@ class Bodies:
     centre: ArrayLike = (0.0, 0.0)
 
     def __post_init__(self) -> None:
-        if isinstance(self.shapes, Shape):
-            object.__setattr__(self, "index", 0 if self.index is None else self.index)
-            object.__setattr__(self, "shapes", [self.shapes])
-        settle(self, lambda _, shapes: shapes if isinstance(shapes, Shapes) else Shapes(shapes), "shapes")
+        if not isinstance(self.shapes, Shape | Shapes):
+            settle(self, lambda _, shapes: Shapes(shapes), "shapes")
         settle(self, doubles, *_MOTION)
         if self.index is not None:
             settle(self, integers, "index")
@@ -74,15 +72,15 @@ class Bodies:
 
     @property
     def _table(self) -> Shapes:
-        assert isinstance(self.shapes, Shapes)
-        return self.shapes
+        return (
+            self.shapes
+            if isinstance(self.shapes, Shapes)
+            else Shapes([instance("shapes", self.shapes, Shape)])
+        )
 
     def _columns(self) -> list[tuple[str, NDArray[Any], tuple[int, ...]]]:
-        index = (
-            ("shapes", self._table._numbers, ())
-            if self.index is None
-            else ("index", np.asarray(self.index), ())
-        )
+        numbers = np.zeros((), np.int64) if isinstance(self.shapes, Shape) else self._table._numbers
+        index = ("shapes", numbers, ()) if self.index is None else ("index", np.asarray(self.index), ())
         return [index, *((name, getattr(self, name), one) for name, one in _MOTION.items())]
 
     def _count(self, count: int | None = None) -> int | None:
@@ -109,11 +107,11 @@ class Bodies:
         number, *motion = (array[row] for array in self._rows(count))
         return Body(self._shape(number), *motion)
 
-    def _some(self, count: int, rows: slice) -> "Bodies":
+    def _some(self, count: int, rows: slice | NDArray[Any]) -> "Bodies":
         """With only the shapes that those use."""
         used, index = np.unique(self._rows(count)[0][rows], return_inverse=True)
         motion = {name: a if a.shape == one else a[rows] for name, a, one in self._columns()[1:]}
-        return Bodies([self._shape(number) for number in used], index, **motion)
+        return Bodies([self._shape(number) for number in used], index=index, **motion)
 
     def __repr__(self) -> str:
         return f"<{self._count() or 'any number of'} Bodies of {len(self._table)} shapes>"
@@ -123,7 +121,7 @@ class Bodies:
 class Queries(Settings):
     """Many queries with the same settings, which are as in `Query`.
 
-    Indexing gives a `Query`, or a slice of these.
+    Indexing gives a `Query`, or with a slice or a mask, some of these.
     """
 
     a: Bodies
@@ -131,8 +129,8 @@ class Queries(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not (isinstance(self.a, Bodies) and isinstance(self.b, Bodies)):
-            raise _core.Error("a and b should each be Bodies")
+        instance("a", self.a, Bodies)
+        instance("b", self.b, Bodies)
         len(self)
 
     def __len__(self) -> int:
@@ -142,13 +140,13 @@ class Queries(Settings):
     @overload
     def __getitem__(self, which: int) -> Query: ...
     @overload
-    def __getitem__(self, which: slice) -> "Queries": ...
-    def __getitem__(self, which: int | slice) -> "Query | Queries":
+    def __getitem__(self, which: slice | NDArray[Any]) -> "Queries": ...
+    def __getitem__(self, which: int | slice | NDArray[Any]) -> "Query | Queries":
         count = len(self)
         settings = {field.name: getattr(self, field.name) for field in dataclasses.fields(Settings)}
-        if isinstance(which, slice):
-            return Queries(self.a._some(count, which), self.b._some(count, which), **settings)
-        return Query(self.a._one(count, which), self.b._one(count, which), **settings)
+        if isinstance(which, int | np.integer):
+            return Query(self.a._one(count, which), self.b._one(count, which), **settings)
+        return Queries(self.a._some(count, which), self.b._some(count, which), **settings)
 
     def __repr__(self) -> str:
         return f"<{len(self)} Queries for the first {self.first} in {self.window}>"
@@ -170,7 +168,7 @@ def time_of_impact_batch(
     queries: Queries, *, method: Method = "auto", backend: Backend = "auto", threads: int = 0
 ) -> Impacts:
     """Across SIMD lanes and at most `threads` threads; 0 for one a core. Only "cuda" uses a device."""
-    count = len(queries)
+    count = len(instance("queries", queries, Queries))
     arrays: dict[str, NDArray[Any]] = {
         name: np.empty(count, np.int8) for name in ("status", "transition", "order")
     }

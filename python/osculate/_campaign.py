@@ -46,7 +46,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Report:
-    """`counts[family][verdict]`, with the family "all" and the verdict "cases"; and the first of each fault."""
+    """`counts[family][verdict]`, with totals under "all" and "cases"; and the first of each fault."""
 
     counts: dict[str, dict[str, int]]
     findings: tuple[Finding, ...]

@@ -46,7 +46,7 @@ class Case:
 
 @dataclass(frozen=True)
 class LinearCase:
-    """The arguments of `linear.time_of_impact`, and the double nearest to the first touch; None for a miss."""
+    """The arguments of `linear.time_of_impact`, and the double nearest to the first touch, if any."""
 
     kind: SpatialKind
     start: tuple[tuple[float, float, float], ...]

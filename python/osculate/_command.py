@@ -20,8 +20,16 @@ def main() -> None:
 
 def run(*arguments: str, text: str = "") -> subprocess.CompletedProcess[str]:
     pipe = subprocess.PIPE
+    # So that a campaign can name `osculate`, also where the environment is not active.
+    path = os.pathsep.join([*os.get_exec_path(), os.path.dirname(PROGRAM)])
     with subprocess.Popen(
-        [PROGRAM, *arguments], stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8", errors="replace"
+        [PROGRAM, *arguments],
+        stdin=pipe,
+        stdout=pipe,
+        stderr=pipe,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | {"PATH": path},
     ) as process:
         try:
             out, complaint = process.communicate(text)

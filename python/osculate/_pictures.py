@@ -4,7 +4,7 @@ import pathlib
 import tempfile
 from dataclasses import dataclass
 
-from . import _command
+from . import _command, _core
 from ._queries import Query
 from ._roots import find_roots
 from ._values import PairLike, pair
@@ -36,6 +36,8 @@ def plot(query: Query, title: str = "query") -> Picture:
 
 def plot_roots(f: str, interval: PairLike) -> Picture:
     """A formula, given as text, with its roots."""
+    if not isinstance(f, str):
+        raise _core.Error("only a formula that is given as text can be drawn")
     find_roots(f, interval)  # For its errors.
     record = json.dumps({"id": f, "expression": f, "interval": pair("interval", interval)})
     with tempfile.TemporaryDirectory() as folder:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 from . import _core
 from ._results import Event, Impact, State, Status, Timeline, Touch, touch_fields
 from ._shapes import Shape, checked_shape
-from ._values import Method, PairLike, choice, number, pair, settle, short_repr, whole
+from ._values import Method, Pair, PairLike, choice, instance, number, pair, settle, short_repr, whole
 
 First = Literal["contact", "penetration"]
 
@@ -28,6 +28,10 @@ class Body:
         settle(self, checked_shape, "shape")
         settle(self, pair, "position", "velocity", "acceleration", "centre")
         settle(self, number, "angle", "angular_velocity")
+
+    def pose_at(self, t: float) -> tuple[Pair, float]:
+        """The centre's position and the angle, with the very roundings that `t_safe` is proved for."""
+        return _core.pose_at(self._plain()[1], number("t", t))
 
     def _plain(self) -> tuple[Any, ...]:
         turning = (self.angle, self.angular_velocity, *self.centre)
@@ -67,8 +71,8 @@ class Query(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not (isinstance(self.a, Body) and isinstance(self.b, Body)):
-            raise _core.Error("a and b should each be a Body")
+        instance("a", self.a, Body)
+        instance("b", self.b, Body)
 
     def to_json(self) -> str:
         """One line for `osculate toi`."""
@@ -82,10 +86,12 @@ class Query(Settings):
 
 def time_of_impact(query: Query, *, method: Method = "auto") -> Impact:
     """When two bodies first touch or first penetrate. A query that is refused raises `Error`."""
-    status, t_safe, depth, plain = _core.time_of_impact(query._plain(), choice("method", method, Method))
+    status, t_safe, depth, plain = _core.time_of_impact(
+        instance("query", query, Query)._plain(), choice("method", method, Method)
+    )
     touch = Touch(*touch_fields(plain))
     if status == Status.HIT:
-        return Impact(Status.HIT, t_safe, touch)
+        return Impact(Status.HIT, t_safe, touch, normal=touch.normal, depth_bound=touch.depth_bound)
     if status == Status.OVERLAP:
         return Impact(Status.OVERLAP, t_safe, depth=depth, normal=touch.normal)
     return Impact(Status.MISS, t_safe, depth_bound=touch.depth_bound)
@@ -93,6 +99,8 @@ def time_of_impact(query: Query, *, method: Method = "auto") -> Impact:
 
 def find_events(query: Query, *, method: Method = "auto") -> Timeline:
     """Every touch in the window, as if the bodies passed through each other."""
-    initial, events = _core.find_events(query._plain(), choice("method", method, Method))
+    initial, events = _core.find_events(
+        instance("query", query, Query)._plain(), choice("method", method, Method)
+    )
     fields = ((*touch_fields(touch), until) for touch, until in events)
     return Timeline(State(initial), tuple(Event(*event) for event in fields))

@@ -8,6 +8,17 @@ from ._values import Pair, short_repr
 
 
 class _Label(enum.IntEnum):
+    def __eq__(self, other: object) -> Any:
+        if isinstance(other, str):
+            raise TypeError(f"compare with a member of {type(self).__name__}, and not with text")
+        return int.__eq__(self, other)
+
+    def __ne__(self, other: object) -> Any:
+        equal = self.__eq__(other)
+        return equal if equal is NotImplemented else not equal
+
+    __hash__ = int.__hash__
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}.{self.name}"
 

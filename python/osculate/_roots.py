@@ -1,3 +1,6 @@
+import decimal
+import math
+import numbers
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -13,10 +16,20 @@ _OPERATIONS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "pow
 def _formula(value: Any) -> _core.Formula:
     if isinstance(value, Expression):
         return value._native
-    if isinstance(value, int | np.integer) and abs(int(value)) > 2**53:
-        high, low = divmod(int(value), 2**32)
-        return (Expression(high) * 2**32 + low)._native
-    return _core.Formula(number("a term of the formula", value))
+    if isinstance(value, numbers.Rational | decimal.Decimal | np.longdouble) and math.isfinite(
+        number("a term", value)
+    ):
+        above, below = (
+            value.as_integer_ratio()
+            if hasattr(value, "as_integer_ratio")
+            else (int(value.numerator), int(value.denominator))
+        )
+        if below != 1:
+            return (Expression(above) / below)._native
+        if abs(above) > 2**53:
+            high, low = divmod(above, 2**32)
+            return (Expression(high) * 2**32 + low)._native
+    return _core.Formula(number("a term", value))
 
 
 def _combined(operation: str, a: Any, b: Any) -> "Expression":
@@ -41,6 +54,8 @@ class Expression:
     def __array_ufunc__(self, function: np.ufunc, method: str, *arguments: Any, **keywords: Any) -> Any:
         if method != "__call__" or keywords:
             return NotImplemented
+        if function in (np.square, np.negative):
+            return self**2 if function is np.square else -self
         if function.__name__ in _OPERATIONS:
             return _combined(_OPERATIONS[function.__name__], *arguments)
         return Expression._of(_core.applied(function.__name__, self._native))

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _core
-from ._values import PairLike, number, pair, settle, short_repr
+from ._values import PairLike, instance, number, pair, settle, short_repr
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,8 @@ class Part:
     half_plane: bool = False
 
     def __post_init__(self) -> None:
+        if not isinstance(self.vertices, Iterable):
+            raise _core.Error(f"vertices should be a list of pairs, not {self.vertices!r:.60}")
         settle(self, lambda _, vertices: tuple(pair("a vertex", v) for v in vertices), "vertices")
         settle(self, number, "radius")
         settle(self, lambda _, flag: bool(flag), "half_plane")
@@ -57,7 +59,7 @@ class Shape:
     @staticmethod
     def box(half_width: float, half_height: float) -> "Shape":
         """Centred on the origin. Its vertices run anticlockwise from the lower left."""
-        x, y = half_width, half_height
+        x, y = number("half_width", half_width), number("half_height", half_height)
         return Shape.polygon([(-x, -y), (x, -y), (x, y), (-x, y)])
 
     @staticmethod
@@ -80,6 +82,4 @@ class Shape:
 
 
 def checked_shape(name: str, value: Any) -> Shape:
-    if not isinstance(value, Shape):
-        raise _core.Error(f"{name} should be a Shape, not {value!r:.60}")
-    return value
+    return instance(name, value, Shape)

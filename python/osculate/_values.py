@@ -3,7 +3,7 @@
 import dataclasses
 import operator
 from collections.abc import Sequence
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,16 @@ PairLike = Sequence[float] | NDArray[Any]
 Doubles = NDArray[np.float64]
 Method = Literal["auto", "spectral"]
 Backend = Literal["auto", "scalar", "simd", "cuda", "cuda-host"]
+
+
+_Class = TypeVar("_Class")
+
+
+def instance(name: str, value: Any, kind: type[_Class]) -> _Class:
+    if not isinstance(value, kind):
+        module = "osculate.world" if kind.__module__.endswith("world") else "osculate"
+        raise Error(f"{name} should be an {module}.{kind.__name__}, not {value!r:.60}")
+    return value
 
 
 def number(name: str, value: Any) -> float:
@@ -34,10 +44,12 @@ def whole(name: str, value: Any, least: int = 0, most: int = 2**63 - 1) -> int:
 
 def pair(name: str, value: Any) -> Pair:
     try:
-        x, y = value
-        return number(name, x), number(name, y)
+        if not isinstance(value, set | frozenset | dict | bytes):
+            x, y = value
+            return number(name, x), number(name, y)
     except (TypeError, ValueError):
-        raise Error(f"{name} should be two numbers, not {value!r:.60}") from None
+        pass
+    raise Error(f"{name} should be two numbers, not {value!r:.60}")
 
 
 def choice(name: str, value: str, words: Any) -> int:
@@ -56,6 +68,8 @@ def options(method: Method, backend: Backend, threads: int) -> tuple[int, int, i
 
 
 def _array(name: str, value: Any, kinds: str, wanted: str) -> NDArray[Any]:
+    if np.ma.is_masked(value):
+        raise Error(f"{name} has masked entries")
     try:
         array = np.asarray(value)
     except ValueError:

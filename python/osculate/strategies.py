@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from . import _cases
 from ._cases import Case, LinearCase
+from ._values import whole
 
 __all__ = ["cases", "linear_cases", "tangencies"]
 
@@ -36,6 +37,7 @@ def cases(
 
 def tangencies(min_order: int = 2, max_order: int = 8) -> st.SearchStrategy[Case]:
     """A vertex that meets an edge with a root of such an order, exactly."""
+    whole("max_order", max_order, whole("min_order", min_order, 1, 8), 8)
     by_order = {order: cases(family="tangent", order=order) for order in range(min_order, max_order + 1)}
     return st.integers(min_order, max_order).flatmap(by_order.__getitem__)
 

@@ -1,5 +1,6 @@
 """Rigid bodies in the plane that go from one certified impact to the next, as in world.hpp."""
 
+import contextlib
 import dataclasses
 import html
 import json
@@ -8,7 +9,7 @@ import os
 import pathlib
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -17,7 +18,7 @@ import numpy as np
 from . import _command, _core
 from ._results import Transition
 from ._shapes import Shape, checked_shape
-from ._values import Doubles, Pair, PairLike, choice, number, pair, settle, short_repr, whole
+from ._values import Doubles, Pair, PairLike, choice, instance, number, pair, settle, short_repr, whole
 
 __all__ = ["Body", "ContactEvent", "Joint", "Replay", "Scene", "States", "World", "replay"]
 
@@ -117,8 +118,10 @@ class Scene:
 
     def __post_init__(self) -> None:
         settle(self, lambda _, items: tuple(items), "bodies", "joints")
-        if not all(isinstance(body, Body) for body in self.bodies):
-            raise _core.Error("each of a scene's bodies should be an osculate.world.Body")
+        for body in self.bodies:
+            instance("each of the bodies", body, Body)
+        for joint in self.joints:
+            instance("each of the joints", joint, Joint)
         settle(self, pair, "gravity")
         settle(self, number, "max_penetration", "max_step")
 
@@ -165,23 +168,37 @@ class World:
     """
 
     def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        self._lock = threading.Lock()
+        self._scene = instance("the scene", scene, Scene)
+        self._lock = threading.RLock()
+        self._busy = False
         bodies, joints = [b._plain() for b in scene.bodies], [j._plain() for j in scene.joints]
         bounds = scene.max_penetration, scene.max_step
         self._native = _core.Simulation(bodies, joints, tuple(scene.gravity), bounds)
 
-    def advance_to(self, time: float) -> list[ContactEvent]:
-        """Returns the events on the way.
+    @contextlib.contextmanager
+    def _turn(self) -> Iterator[_core.Simulation]:
+        """Other threads wait.
 
-        After Ctrl-C the world can go on, and the next call has the missed ones.
+        This one can only be back from a signal's handler, while the world is moving.
         """
         with self._lock:
-            events = self._native.advance_to(number("time", time))
-        return [
-            ContactEvent(t, a, b, at, way, impulse, Transition(how), order)
-            for t, a, b, at, way, impulse, how, order in events
-        ]
+            if self._busy:
+                raise _core.Error("the world cannot be used while it advances")
+            try:
+                self._busy = True
+                yield self._native
+            finally:
+                self._busy = False
+
+    def advance_to(self, time: float) -> list[ContactEvent]:
+        """Returns the events on the way. After Ctrl-C the world can go on, and the next call has them."""
+        with self._turn() as native:
+            events = [
+                ContactEvent(t, a, b, at, way, impulse, Transition(how), order)
+                for t, a, b, at, way, impulse, how, order in native.advance_to(number("time", time))
+            ]
+            native.forget_events()
+            return events
 
     @property
     def scene(self) -> Scene:
@@ -189,17 +206,17 @@ class World:
 
     @property
     def time(self) -> float:
-        with self._lock:
-            return self._native.time()
+        with self._turn() as native:
+            return native.time()
 
     def energy(self) -> float:
         """Kinetic and potential, of the bodies that are not fixed."""
-        with self._lock:
-            return self._native.energy()
+        with self._turn() as native:
+            return native.energy()
 
     def states(self) -> States:
-        with self._lock:
-            rows = np.array(self._native.states()).reshape(-1, 6)
+        with self._turn() as native:
+            rows = np.array(native.states()).reshape(-1, 6)
         return States(rows[:, :2], rows[:, 2], rows[:, 3:5], rows[:, 5])
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -209,7 +226,8 @@ class World:
         self.advance_to(state["time"])
 
     def __repr__(self) -> str:
-        return f"<World of {len(self._scene.bodies)} bodies at t = {self.time}>"
+        when = "advancing" if self._busy else f"at t = {self.time}"
+        return f"<World of {len(self._scene.bodies)} bodies {when}>"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ def random_queries():
         def bodies(x):
             return osc.Bodies(
                 shapes,
-                random.integers(0, 20, count),
+                index=random.integers(0, 20, count),
                 position=random.uniform(-1, 1, (count, 2)) + (x, 0),
                 velocity=random.uniform(-2, 2, (count, 2)) - (x, 0),
                 acceleration=(0, x),

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +9,4 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 @pytest.mark.parametrize("name", ["from_python", "with_hypothesis", "on_a_cluster"])
 def test_it_runs_outside_the_checkout(name, tmp_path):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(
-        [sys.executable, EXAMPLES / f"{name}.py"], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True
-    )
+    subprocess.run([sys.executable, EXAMPLES / f"{name}.py"], cwd=tmp_path, check=True)

@@ -73,3 +73,29 @@ def test_a_world_goes_on_afterwards():
     np.testing.assert_allclose(
         [event.time for event in events], np.arange(int(running.time + 0.5)) + 0.5, atol=0.01
     )
+
+
+def test_a_signals_handler_is_refused_a_moving_world():
+    walls = [world.Body(Shape.half_plane((x, x), (x, -x)), fixed=True) for x in (1, -1)]
+    running = world.World(
+        world.Scene([*walls, world.Body(Shape.circle((0, 0), 0.5), velocity=(1, 0), restitution=1)])
+    )
+    before = signal.signal(signal.SIGALRM, lambda *_: running.time)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        with pytest.raises(osc.Error, match="while it advances"):
+            running.advance_to(1e12)
+    finally:
+        signal.signal(signal.SIGALRM, before)
+
+
+def test_a_daemon_thread_does_not_abort_the_exit():
+    script = """
+import threading, time, osculate as osc
+def work():
+    while True:
+        osc.time_of_impact(osc.Query(osc.Body(osc.Shape.point()), osc.Body(osc.Shape.box(1, 1))))
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.1)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=120)

@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 import xml.dom.minidom
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -63,7 +64,10 @@ def test_events():
         (lambda: Shape([(0, 0)]), "made of Parts"),
         (lambda: Body(BALL, position=(1, 2, 3)), "position should be two numbers"),
         (lambda: Body(BALL, angle="1"), "angle should be a number"),
-        (lambda: Query(FLOOR, BALL), "each be a Body"),
+        (lambda: Query(FLOOR, BALL), "b should be an osculate.Body"),
+        (lambda: Body(BALL, {5, 1}), "two numbers"),
+        (lambda: osc.time_of_impact_batch([DROP]), "should be an osculate.Queries"),
+        (lambda: osc.Bodies(BALL, angle=np.ma.masked_equal([1, 2], 2)), "masked"),
         (lambda: Query(FLOOR, FLOOR, first="touch"), "first should be one of"),
         (lambda: osc.time_of_impact(Query(FLOOR, FLOOR)), "half-plane"),
         (lambda: osc.find_events(Query(FLOOR, Body(BALL, angle=np.nan))), "finite"),
@@ -78,7 +82,9 @@ def test_events():
             r"angle .* \(3,\), not \(2,\)",
         ),
         (
-            lambda: osc.time_of_impact_batch(osc.Queries(osc.Bodies(BALL), osc.Bodies([BALL], [0, -1]))),
+            lambda: osc.time_of_impact_batch(
+                osc.Queries(osc.Bodies(BALL), osc.Bodies([BALL], index=[0, -1]))
+            ),
             "query 1: there is no shape -1",
         ),
     ],
@@ -130,6 +136,19 @@ def test_a_batch_takes_any_layout_and_keeps_its_good_rows():
     backwards = dataclasses.replace(queries.b, position=queries.b.position[::-1])
     assert list(osc.time_of_impact_batch(osc.Queries(queries.a, backwards)).status) == [0, 3, 1]
     assert len(osc.time_of_impact_batch(queries[:0])) == 0
+
+
+def test_no_conversion_changes_a_question():
+    assert Shape.box(np.uint32(1), np.uint32(2)) == Shape.box(1, 2)
+    high = osc.Bodies(Shape.point(), position=[(0, 0.25)] * 2)
+    queries = osc.Queries(osc.Bodies(FLOOR.shape), dataclasses.replace(high, shapes=[Shape.point(), BALL]))
+    overlaps = osc.time_of_impact_batch(queries).status == Status.OVERLAP
+    assert list(overlaps) == [False, True] and queries[overlaps][0].b.shape == BALL
+    (root,) = osc.find_roots(lambda x: np.square(x) - Fraction(2, 7) * x + Fraction(1, 49), (0, 2)).roots
+    assert root.multiplicity == 2
+    assert DROP.b.pose_at(0.5) == ((0.5, 0), 0)
+    with pytest.raises(TypeError):
+        assert Status.HIT != "hit"
 
 
 def test_roots_of_text_and_of_functions():

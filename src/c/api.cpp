@@ -5,6 +5,7 @@
 #include <osculate/events.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <mutex>
 
@@ -61,22 +62,27 @@ osculate_code guarded(Work work) noexcept {
 
 Vec2 from_c(osculate_vec2 v) { return {v.x, v.y}; }
 
+Motion motion_of(const osculate_body& body) {
+  return {from_c(body.position), from_c(body.velocity), from_c(body.acceleration), body.angle,
+          body.angular_velocity, from_c(body.centre)};
+}
+
 Body from_c(const osculate_body& body) {
   expect(body.shape != nullptr, "a body's shape is null");
-  return {detail::ShapeData::borrow(body.shape->shape),
-          {from_c(body.position), from_c(body.velocity), from_c(body.acceleration), body.angle,
-           body.angular_velocity, from_c(body.centre)}};
+  return {detail::ShapeData::borrow(body.shape->shape), motion_of(body)};
 }
 
 Settings from_c(const osculate_settings* given) {
   if (given == nullptr) return {};
+  expect(given->api_version == OSCULATE_API_VERSION,
+         "the settings do not come from osculate_default_settings");
   expect(given->first == OSCULATE_FIRST_CONTACT || given->first == OSCULATE_FIRST_PENETRATION,
          "first is neither OSCULATE_FIRST_CONTACT nor OSCULATE_FIRST_PENETRATION");
   return {{given->start, given->end},
           given->first == OSCULATE_FIRST_CONTACT ? First::contact : First::penetration,
           given->separation,
           given->slop,
-          given->tolerance < 0 ? std::nullopt : std::optional(given->tolerance)};
+          std::isless(given->tolerance, 0) ? std::nullopt : std::optional(given->tolerance)};
 }
 
 osculate_touch to_c(const Touch& touch) {
@@ -98,7 +104,7 @@ osculate_impact to_c(const Impact& impact) {
 }
 
 osculate_impact unanswered(const osculate_settings* settings) noexcept {
-  return {OSCULATE_ERROR, settings == nullptr ? 0 : settings->start, 0, {}};
+  return {OSCULATE_ERROR, settings == nullptr ? 0 : settings->start, 0, to_c(Touch())};
 }
 
 /// Returns why the first refused query was refused, or nothing.
@@ -161,7 +167,17 @@ osculate_code osculate_shape_create(const osculate_part* parts, std::size_t part
 
 void osculate_shape_destroy(osculate_shape* shape) { delete shape; }
 
-osculate_settings osculate_default_settings() { return {0, 1, 0, 0, -1, OSCULATE_FIRST_CONTACT}; }
+osculate_code osculate_pose_at(const osculate_body* body, double t, osculate_pose* pose) {
+  return guarded([&] {
+    expect(body != nullptr && pose != nullptr, "the body or the pose is null");
+    const Pose found = pose_at(motion_of(*body), t);
+    *pose = {{found.position.x, found.position.y}, found.angle};
+  });
+}
+
+osculate_settings osculate_default_settings() {
+  return {OSCULATE_API_VERSION, 0, 1, 0, 0, -1, OSCULATE_FIRST_CONTACT};
+}
 
 osculate_code osculate_time_of_impact(const osculate_query* query, const osculate_settings* settings,
                                       osculate_impact* impact) {

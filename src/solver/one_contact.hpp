@@ -37,7 +37,7 @@ template <int D>
 Vector<D> solve_contact(const Matrix<D>& w, const Matrix<D>& inverse, const Vector<D>& q, double mu,
                         const Vector<D>& r, Search search) {
   if (q[0] >= 0) return Vector<D>::Zero();
-  const Vector<D> stuck = -inverse * q;
+  Vector<D> stuck = -inverse * q;
   if (stuck[0] > 0 && slip_of(stuck) <= mu * stuck[0]) return stuck;
   const std::optional<Vector<D>> sliding = slide(w, q, mu, slip_of(r) > 0 ? r : stuck, search);
   return sliding ? *sliding : project_by_rows(w, q, mu, r, 1);

@@ -2,6 +2,7 @@
 
 #include <osculate/osculate.h>
 
+#include <cfenv>
 #include <thread>
 
 namespace osculate::test {
@@ -29,12 +30,16 @@ class FromC : public testing::Test {
 };
 
 TEST_F(FromC, GivesTheAnswerOfTheLibrary) {
-  const osculate_settings settings{0.125, 2, 0.25, 0.01, 1e-12, OSCULATE_FIRST_PENETRATION};
+  const osculate_settings settings{OSCULATE_API_VERSION,      0.125, 2, 0.25, 0.01, 1e-12,
+                                   OSCULATE_FIRST_PENETRATION};
   const Impact want =
       time_of_impact({ground(),
                       {Shape::circle({1, 0}, 0.5), {{0, 2}, {1, -1}, {0, -3}, 0.25, 2, {0.5, 0.125}}},
                       {{0.125, 2}, First::penetration, 0.25, 0.01, 1e-12}});
   ASSERT_EQ(osculate_time_of_impact(&drop, &settings, &impact), OSCULATE_OK);
+  osculate_pose pose{};
+  ASSERT_EQ(osculate_pose_at(&drop.b, 2, &pose), OSCULATE_OK);
+  EXPECT_TRUE(pose.position.x == 2 && pose.position.y == -6 && pose.angle == 4.25);
   const osculate_touch& touch = impact.touch;
   EXPECT_TRUE(impact.status == OSCULATE_HIT && impact.t_safe == want.t_safe);
   EXPECT_EQ((Interval{touch.t_lo, touch.t_hi}), want.t);
@@ -63,6 +68,13 @@ TEST_F(FromC, ABatchNamesItsFirstRefusalAndAnswersTheRest) {
 
 TEST_F(FromC, AFailureIsACodeAndNeverAMiss) {
   osculate_settings settings = osculate_default_settings();
+  const osculate_settings zeros{};
+  EXPECT_EQ(osculate_time_of_impact(&drop, &zeros, &impact), OSCULATE_BAD_ARGUMENT);
+  settings.tolerance = NAN;
+  std::feclearexcept(FE_INVALID);
+  feenableexcept(FE_INVALID);
+  EXPECT_EQ(osculate_time_of_impact(&drop, &settings, &impact), OSCULATE_REFUSED);
+  fedisableexcept(FE_INVALID);
   settings.first = 2;
   EXPECT_EQ(osculate_time_of_impact(&drop, &settings, &impact), OSCULATE_BAD_ARGUMENT);
   EXPECT_EQ(impact.status, OSCULATE_ERROR);

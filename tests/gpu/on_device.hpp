@@ -4,6 +4,7 @@
 #include "support.hpp"
 
 #include <osculate/generate.hpp>
+#include <osculate/gpu.hpp>
 
 #include <cstdlib>
 
