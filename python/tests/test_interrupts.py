@@ -14,6 +14,9 @@ from osculate import Shape, linear, solver, testing, world
 
 
 def interrupt(work):
+    signal.signal(
+        signal.SIGINT, signal.default_int_handler
+    )  # A shell's background jobs start with it ignored.
     timer = threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
     timer.start()
     try:

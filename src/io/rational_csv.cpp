@@ -29,6 +29,7 @@ std::vector<std::string_view> cells_of(std::string_view row) {
     cells.push_back(cell.substr(0, cell.find_last_not_of(" \t\"") + 1));
     start = end + 1;
   }
+  if (cells.size() == 8 && cells.back().empty()) cells.pop_back();
   return cells;
 }
 
@@ -39,6 +40,13 @@ bool is_heading(std::string_view row) {
   return cells.size() >= 6 && std::ranges::all_of(cells, [](std::string_view cell) {
            return !cell.empty() && std::isalpha(static_cast<unsigned char>(cell[0])) != 0 && cell != "nan" &&
                   cell != "inf";
+         });
+}
+
+/// What may stand above the first row: a line in which no cell starts as a number or a JSON object does.
+bool is_title(std::string_view row) {
+  return row.size() <= most_row_bytes && std::ranges::none_of(cells_of(row), [](std::string_view cell) {
+           return cell.find_first_of("0123456789+-{[") == 0;
          });
 }
 
@@ -106,6 +114,10 @@ void RowSplitter::end_row() {
                           return c == ' ' || separators.find(c) != std::string_view::npos;
                         });
   if (is_blank || row.starts_with('#') || is_heading(row)) return;
+  if (last_line_ == 0 && is_title(row)) {
+    title_line_ = line;
+    return;
+  }
   if (rows_ == 0) record_.line = line;
   last_line_ = line;
   record_.text.append(std::to_string(line)).append(" ").append(row).append("\n");
@@ -116,6 +128,8 @@ void RowSplitter::end_row() {
 
 void RowSplitter::finish() {
   end_row();
+  if (last_line_ == 0 && title_line_ > 0)
+    ready_.push_back({1, title_line_, "", "the file has text, but no row of numbers"});
   if (rows_ == 0) return;
   ready_.push_back(
       {record_.number, last_line_, "",

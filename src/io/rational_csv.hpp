@@ -30,6 +30,7 @@ class RowSplitter {
 
   int rows_ = 0;  ///< Of the record in hand, whose text has each row's line, a space, the row and a newline.
   std::size_t last_line_ = 0;
+  std::size_t title_line_ = 0;
   Record record_{.number = 1, .text = {}, .fault = {}};
   std::deque<Record> ready_;
 };

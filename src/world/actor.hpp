@@ -94,15 +94,20 @@ struct Actor {
   std::shared_ptr<const Island> island;  ///< While it steps or sleeps.
 };
 
+/// Nearer than this bodies touch, and deeper than this they are moved apart.
+constexpr double margin_for(double bound) { return bound / 8; }
+/// A contact that closes more slowly is no impact. It would take 100 units of time to reach the bound.
+constexpr double creep_for(double bound) { return bound / 100; }
+/// The most that a body turns in one step, or in one look ahead.
+inline constexpr double most_radians = 256;
+
 /// Of a pair of bodies.
 struct Depths {
   Depths(const Actor& a, const Actor& b)
       : bound(std::min(a.bound, b.bound)), skin(a.bare || b.bare ? bound / 2 : 0) {}
 
-  /// Nearer than this they touch, and deeper than this they are moved apart.
-  [[nodiscard]] double margin() const { return bound / 8; }
-  /// A contact that closes more slowly is no impact. It would take 100 units of time to reach the bound.
-  [[nodiscard]] double creep() const { return bound / 100; }
+  [[nodiscard]] double margin() const { return margin_for(bound); }
+  [[nodiscard]] double creep() const { return creep_for(bound); }
 
   double bound;
   double skin;  ///< A bare body is kept this far from all others, or it could pass along a seam between two.

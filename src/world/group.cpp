@@ -90,9 +90,9 @@ solver::Joint Group::joint_of(const Link& link, const Frames& poses, bool closed
     joint.axis = lifted(rotated(link.axis, a.turn));
     joint.coordinate = dot(joint.axis, joint.anchor_b - joint.anchor_a);
   }
-  if (!closed || joint.coordinate - link.lower <= bound / 8)
+  if (!closed || joint.coordinate - link.lower <= margin_for(bound))
     joint.lower = closed ? joint.coordinate : link.lower;
-  if (!closed || link.upper - joint.coordinate <= bound / 8)
+  if (!closed || link.upper - joint.coordinate <= margin_for(bound))
     joint.upper = closed ? joint.coordinate : link.upper;
   return joint;
 }

@@ -66,7 +66,8 @@ bool strains_joints(const Group& group) {
   if (group.links.empty()) return false;
   const solver::Problem problem = impulse_problem(group.system(group.frames, group.twists, {}, true));
   for (std::size_t i = 0; i < problem.q.size(); ++i) {
-    if ((i < problem.unilateral ? -problem.q[i] : std::abs(problem.q[i])) > group.bound / 100) return true;
+    if ((i < problem.unilateral ? -problem.q[i] : std::abs(problem.q[i])) > creep_for(group.bound))
+      return true;
   }
   return false;
 }

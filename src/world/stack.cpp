@@ -11,7 +11,8 @@ void hand_down_loads(const Group& group, solver::System& system) {
     const solver::ContactPoint& contact = system.contacts[k];
     const double slope = dot(contact.normal, down);
     const std::uint32_t upper = slope < 0 ? contact.b : contact.a;
-    if (upper < group.members && slope != 0 && contact.gap <= group.bound / 8) supports[upper].push_back(k);
+    if (upper < group.members && slope != 0 && contact.gap <= margin_for(group.bound))
+      supports[upper].push_back(k);
   }
   std::vector<std::uint32_t> order(group.members);
   std::iota(order.begin(), order.end(), 0U);

@@ -53,7 +53,7 @@ class Planner {
   Step plan() {
     double wanted = cast_.max_step;
     for (std::size_t i = 0; i < group_.members; ++i)
-      wanted = std::min({wanted, group_.actor(i).step, 256 / std::abs(group_.twists[i].spin)});
+      wanted = std::min({wanted, group_.actor(i).step, most_radians / std::abs(group_.twists[i].spin)});
     for (double tried = wanted;; ++cast_.statistics.rejected_steps) {
       const double end = cast_.now + tried;
       h_ = end - cast_.now;
@@ -211,7 +211,7 @@ class Planner {
   /// They are spread over the step, and change no velocity.
   [[nodiscard]] Twists depenetration() const {
     Twists moves(group_.bodies.size());
-    const double margin = group_.bound / 8;
+    const double margin = margin_for(group_.bound);
     const auto is_deep = [&](std::size_t i) {
       return (is_bilateral(i) ? std::abs(rows_.all[i].error) : -rows_.all[i].error) > margin;
     };

@@ -173,7 +173,8 @@ class World::Engine {
     const Twist twist = mover.path.twist(cast.now);
     const double pace =
         length(twist.velocity) + std::sqrt(length(mover.path.motion.acceleration) * mover.stride);
-    const double time = std::min({mover.stride / pace, 256 / std::abs(twist.spin), 1024 * cast.max_step});
+    const double time =
+        std::min({mover.stride / pace, most_radians / std::abs(twist.spin), 1024 * cast.max_step});
     mover.until = mover.is_still() ? never : std::max(cast.now + time, cast.now * (1 + 0x1p-40));
     broad_.set(body, mover.box(cast.now, mover.until, mover.bound));
     if (mover.until < never) push({Kind::renewal, body, body, {mover.until}});

@@ -38,6 +38,7 @@ class Rows(unittest.TestCase):
         for text in [
             "\ufeff" + CROSSING.replace("\n", "\r\n"),
             CROSSING.replace("\n", "\r"),
+            "sep=,\nQueries of 2021,,,,,,\n" + CROSSING.replace("\n", ",\n"),
             "\n" + CROSSING.replace("\n", "\n,,,,,,\n \n").rstrip(),
             "xn,xd,yn,yd,zn,zd,truth\n" + CROSSING.replace(",", " , "),
             "".join('"' + row.replace(",", '";"') + '"\n' for row in ROWS),
@@ -71,6 +72,11 @@ class Rows(unittest.TestCase):
             status, got = edges(text)
             self.assertEqual((status, [r["status"] for r in got]), (1, ["hit", "error"]))
             self.assertTrue(got[1]["message"].startswith(f"line {len(text.splitlines())}: "), got[1])
+
+    def test_a_file_of_another_kind_is_refused(self):
+        for text in ["only words\n", (ROOT / "examples/queries.jsonl").read_text()]:
+            status, got = edges(text)
+            self.assertEqual((status, {r["status"] for r in got}), (1, {"error"}))
 
     def test_flags_that_do_not_apply_are_wrong_usage(self):
         self.assertEqual(run("toi", "-", "--format", "edge-edge", "--first", "penetration")[0], 2)
