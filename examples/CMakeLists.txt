@@ -17,6 +17,8 @@ if(OSCULATE_SANITIZE)
 else()
   add_test(NAME example.character_controller COMMAND example_character_controller 100000)
 endif()
+# The longest test starts first.
+set_tests_properties(example.character_controller PROPERTIES COST 100)
 
 foreach(example table bouncing)
   add_executable(example_${example} ${example}.cpp)

@@ -2,7 +2,7 @@
 
 #include <oneapi/tbb/global_control.h>
 
-NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's own signature
+NB_MODULE(_core, module) {
   using namespace osculate::python;
   const nb::exception<osculate::Error> error(module, "Error", PyExc_ValueError);
   error.attr("__module__") = "osculate";

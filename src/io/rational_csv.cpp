@@ -15,7 +15,7 @@ namespace {
 
 using detail::Dyadic;
 
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view decimal_digits = "0123456789";
 constexpr std::string_view separators = ",;\t";
 
 std::vector<std::string_view> cells_of(std::string_view row) {
@@ -35,7 +35,7 @@ std::vector<std::string_view> cells_of(std::string_view row) {
 
 /// Names of columns: six or more, each starting with a letter.
 bool is_heading(std::string_view row) {
-  if (row.find_first_of(digits) == 0 || row.starts_with('-')) return false;
+  if (row.find_first_of(decimal_digits) == 0 || row.starts_with('-')) return false;
   const std::vector<std::string_view> cells = cells_of(row);
   return cells.size() >= 6 && std::ranges::all_of(cells, [](std::string_view cell) {
            return !cell.empty() && std::isalpha(static_cast<unsigned char>(cell[0])) != 0 && cell != "nan" &&
@@ -52,7 +52,7 @@ bool is_title(std::string_view row) {
 
 Dyadic whole_number(std::string_view cell, char axis, const char* part) {
   std::string_view rest = cell.substr(cell.starts_with('-') || cell.starts_with('+') ? 1 : 0);
-  if (rest.empty() || rest.find_first_not_of(digits) != std::string_view::npos) {
+  if (rest.empty() || rest.find_first_not_of(decimal_digits) != std::string_view::npos) {
     throw Error(fmt::format("the {} of {} should be a whole number, not \"{}\"", part, axis,
                             shortened(one_line(cell), 40)));
   }

@@ -3,4 +3,12 @@
 // Which instruction sets Highway compiles for. Include this before its headers.
 
 // Vectors without a size at compile time cannot be members of a struct.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#define OSCULATE_UNSIZED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+
+#ifdef OSCULATE_SANITIZED
+// All have the same source, and each takes the sanitizers long to compile. One with vectors and one without
+// will do.
+#define HWY_DISABLED_TARGETS (OSCULATE_UNSIZED_TARGETS | HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_DL)
+#else
+#define HWY_DISABLED_TARGETS OSCULATE_UNSIZED_TARGETS
+#endif
