@@ -9,9 +9,6 @@
 #include <osculate/batch.hpp>
 #include <osculate/limits.hpp>
 
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_reduce.h>
-
 #include <algorithm>
 
 namespace osculate {
@@ -37,24 +34,9 @@ BatchStats solve_in_turn(std::span<const Query> queries, std::span<Impact> resul
   return stats;
 }
 
-/// Calls `solve(first, count)` on stretches, on the threads of the current arena.
-template <class Solve>
-BatchStats spread_over_cores(std::size_t count, const Solve& solve) {
-  using Range = tbb::blocked_range<std::size_t>;
-  const auto solve_range = [&, flag = detail::Interruptible::flag()](const Range& range,
-                                                                     const BatchStats& stats) {
-    const detail::Interruptible here(flag);
-    return detail::sum(stats, solve(range.begin(), range.size()));
-  };
-  // A small batch is split finely, since any one query may be a thousand times the others.
-  const std::size_t grain =
-      std::clamp<std::size_t>(count / (std::size_t{8} * detail::cores()), 1, largest_grain);
-  return tbb::parallel_reduce(Range(0, count, grain), BatchStats{}, solve_range, detail::sum);
-}
-
 BatchStats solve_on_cores(std::span<const Query> queries, std::span<Impact> results,
                           const BatchOptions& options) {
-  return spread_over_cores(queries.size(), [&](std::size_t first, std::size_t count) {
+  return detail::spread_over_cores(queries.size(), largest_grain, [&](std::size_t first, std::size_t count) {
     return solve_in_turn(queries.subspan(first, count), results.subspan(first, count), options);
   });
 }
@@ -111,8 +93,9 @@ BatchStats detail::solve_in_stretches(
     return stats;
   };
   if (!device && (options.threads == 1 || count <= 1)) return solve(0, count);
-  return with_threads(options.threads,
-                      [&] { return device ? solve(0, count) : spread_over_cores(count, solve); });
+  return with_threads(options.threads, [&] {
+    return device ? solve(0, count) : spread_over_cores(count, largest_grain, solve);
+  });
 }
 
 }  // namespace osculate

@@ -6,9 +6,6 @@
 #include "linear/answer.hpp"
 #include "numeric/environment.hpp"
 
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_reduce.h>
-
 #include <algorithm>
 
 namespace osculate::detail::straight {
@@ -76,13 +73,9 @@ BatchStats run(const Batch& batch, const BatchOptions& options) {
                                 [&](device::Batcher& batcher) { return batcher.solve(batch); });
   }
   if (cores() == 1 || batch.count <= 1) return run_in_turn(batch, 0, batch.count, options);
-  using Range = tbb::blocked_range<std::size_t>;
-  const std::size_t grain = std::clamp<std::size_t>(batch.count / (std::size_t{8} * cores()), 1, 8 * stretch);
-  const auto run_range = [&, flag = Interruptible::flag()](const Range& range, const BatchStats& stats) {
-    const Interruptible here(flag);
-    return sum(stats, run_in_turn(batch, range.begin(), range.end(), options));
-  };
-  return tbb::parallel_reduce(Range(0, batch.count, grain), BatchStats{}, run_range, sum);
+  return spread_over_cores(batch.count, 8 * stretch, [&](std::size_t first, std::size_t count) {
+    return run_in_turn(batch, first, first + count, options);
+  });
 }
 
 }  // namespace osculate::detail::straight

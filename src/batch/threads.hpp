@@ -1,8 +1,13 @@
 #pragma once
 
+#include "batch/stats.hpp"
 #include "numeric/interruption.hpp"
 
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_reduce.h>
 #include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
 
 namespace osculate::detail {
 
@@ -16,6 +21,19 @@ auto with_threads(unsigned threads, const Work& work) {
     const Interruptible here(flag);
     return work();
   });
+}
+
+/// Calls `solve(first, count)` on stretches of at most `longest`, on the threads of the current arena.
+template <class Solve>
+BatchStats spread_over_cores(std::size_t count, std::size_t longest, const Solve& solve) {
+  using Range = tbb::blocked_range<std::size_t>;
+  const auto solve_range = [&, flag = Interruptible::flag()](const Range& range, const BatchStats& stats) {
+    const Interruptible here(flag);
+    return sum(stats, solve(range.begin(), range.size()));
+  };
+  // A small batch is split finely, since any one query may be a thousand times the others.
+  const std::size_t grain = std::clamp<std::size_t>(count / (std::size_t{8} * cores()), 1, longest);
+  return tbb::parallel_reduce(Range(0, count, grain), BatchStats{}, solve_range, sum);
 }
 
 }  // namespace osculate::detail
