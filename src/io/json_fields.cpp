@@ -1,5 +1,6 @@
 #include "io/json_fields.hpp"
 
+#include <charconv>
 #include <cmath>
 
 namespace osculate::io {
@@ -44,12 +45,21 @@ std::string find_id(const Record& record) {
   return id;
 }
 
+/// The nearest double, or nothing if the field is not a finite number. simdjson only checks the spelling,
+/// because its own conversion is wrong for some numbers of 20 digits or more.
+std::optional<double> nearest_double(Field& field) {
+  if (field.value.get_double().error() != simdjson::SUCCESS) return std::nullopt;
+  double x = field.token.starts_with('-') ? -0.0 : 0.0;  // What a number that underflows is read as.
+  std::from_chars(field.token.data(), field.token.data() + field.token.size(), x);
+  return x;
+}
+
 }  // namespace
 
 double read_number(Field& field) {
-  double x = 0;
-  if (field.value.get_double().get(x) != simdjson::SUCCESS) field.expected("a finite number");
-  return x;
+  const std::optional<double> x = nearest_double(field);
+  if (!x) field.expected("a finite number");
+  return *x;
 }
 
 bool read_boolean(Field& field) {
@@ -59,10 +69,10 @@ bool read_boolean(Field& field) {
 }
 
 int read_whole(Field& field, int least, int most) {
-  double x = 0;
-  if (field.value.get_double().get(x) != simdjson::SUCCESS || x < least || x > most || x != std::floor(x))
+  const std::optional<double> x = nearest_double(field);
+  if (!x || *x < least || *x > most || *x != std::floor(*x))
     field.expected(fmt::format("a whole number from {} to {}", least, most));
-  return static_cast<int>(x);
+  return static_cast<int>(*x);
 }
 
 std::string_view read_string(Field& field) {

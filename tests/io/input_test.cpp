@@ -1,9 +1,15 @@
 #include "io/decoder.hpp"
+#include "io/problem_json.hpp"
 #include "io/query_json.hpp"
+#include "io/question_json.hpp"
 #include "io/records.hpp"
+#include "io/scene_json.hpp"
 #include "support.hpp"
 
 #include <fmt/format.h>
+
+#include <cstdlib>
+#include <random>
 
 namespace osculate::test {
 namespace {
@@ -40,6 +46,32 @@ Heading read(const std::string& text, Query& query) { return read_query(split(te
 std::string error_of(const std::string& b) {
   Query query;
   return read(R"({"a": {"vertices": [[0, 0]]}, "b": {)" + b + "}}", query).error;
+}
+
+TEST(Numbers, AreReadAsStrtodReadsThemByEveryReader) {
+  std::vector<std::string> spellings{
+      "0.95000000000000000000",         "1e-400", "4.9e-324", "9007199254740993",
+      "123456789012345678901234567890", "-0",     "1E+2"};
+  std::mt19937_64 bits(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the cases are meant to repeat
+  for (int i = 0; i < 1000; ++i) {
+    const double x = std::ldexp(static_cast<double>(bits() >> 11U), -53 - i % 70 + i % 3 * 20);
+    spellings.push_back(fmt::format("{:.{}f}", x, i % 45));
+    spellings.push_back(fmt::format("{:.{}e}", -x, i % 45));
+  }
+  for (const std::string& text : spellings) {
+    const double want = std::strtod(text.c_str(), nullptr);
+    const auto record = [&text](const std::string& before, const char* after) {
+      return split(before + text + after, 1000).at(0);
+    };
+    Query query;
+    const std::string bodies = R"({"a": {"vertices": [[0, 0]]}, "b": {"vertices": [[0, 0]], "angle": )";
+    ASSERT_EQ(read_query(record(bodies, "}}"), {}, query).error, "");
+    ASSERT_EQ(query.b.motion.angle, want) << text;
+    ASSERT_EQ(read_question(record(R"({"expression": "x", "interval": [0, )", "]}"), {}).interval.hi, want);
+    ASSERT_EQ(read_scene(record(R"({"bodies": [], "duration": 1, "gravity": [0, )", "]}")).scene.gravity.y,
+              want);
+    ASSERT_EQ(read_problem(record(R"({"q": [)", "]}")).problem.q.at(0), want);
+  }
 }
 
 TEST(Records, ComeAsLinesObjectsOrArrays) {
