@@ -15,6 +15,6 @@ int main() {
   const Eigen::Vector2d normal = impact.normal;
 
   const Eigen::Vector3d up = 2 * to_eigen(vec3(Eigen::MatrixXd::Identity(3, 3).row(2)));
-  return normal == Eigen::Vector2d::UnitX() && impact.t.lo <= 0.5 && 0.5 <= impact.t.hi && up.z() == 2 ? 0
-                                                                                                       : 1;
+  const bool is_right = normal.isApprox(Eigen::Vector2d::UnitX()) && impact.t.lo <= 0.5 && 0.5 <= impact.t.hi;
+  return is_right && up.z() == 2 ? 0 : 1;
 }
