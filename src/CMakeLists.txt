@@ -52,6 +52,7 @@ add_library(osculate
   contact/distance.cpp
   contact/encounter.cpp
   contact/events.cpp
+  contact/exact_impact.cpp
   contact/filtered.cpp
   contact/first_impact.cpp
   contact/inquiry.cpp

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <osculate/limits.hpp>
+#include "contact/exact_impact.hpp"
+
 #include <osculate/toi.hpp>
 #include <osculate/trace.hpp>
 
 namespace osculate::detail {
-
-/// The result of a query that was refused.
-[[nodiscard]] Impact refusal(const Error& error, const Settings& settings);
 
 /// All the stages.
 [[nodiscard]] Impact solve(const Body& a, const Body& b, const Settings& settings, Method method,
