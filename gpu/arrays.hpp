@@ -39,19 +39,18 @@ OSCULATE_PORTABLE void write_progress(const Job& job, std::uint32_t i, Progress 
   if (job.notes != nullptr) job.notes[i] = static_cast<std::uint8_t>(bits);
 }
 
-OSCULATE_PORTABLE void write_place(const gpu::Results& results, std::uint32_t i, Interval t,
-                                   const Place& place) {
+OSCULATE_PORTABLE void write_place(const gpu::Results& results, std::uint32_t i, Interval t, const Vec2& point, const Vec2& normal) {
   if (results.t != nullptr) results.t[i] = t;
-  if (results.point != nullptr) results.point[i] = place.point;
-  if (results.normal != nullptr) results.normal[i] = place.normal;
+  if (results.point != nullptr) results.point[i] = point;
+  if (results.normal != nullptr) results.normal[i] = normal;
 }
 
-OSCULATE_PORTABLE void write_hit(const Job& job, std::uint32_t i, const Verdict& verdict, const Place& place,
-                                 unsigned bits = 0) {
-  write_progress(job, i, Progress::hit, verdict.lo,
-                 bits | (verdict.owner == 0 ? 0 : note::owner) | (verdict.at_corner ? note::at_corner : 0));
-  write_place(job.results, i, {verdict.lo, verdict.hi}, place);
-  if (job.namings != nullptr) job.namings[i] = {verdict.along, verdict.face, verdict.vertex};
+OSCULATE_PORTABLE void write_hit(const Job& job, std::uint32_t i, const Verdict& hit, unsigned bits = 0) {
+  const Site& a = hit.contacts[0].site[0];
+  const Site& b = hit.contacts[0].site[1];
+  write_progress(job, i, Progress::hit, hit.safe, bits | (a.on_face ? note::on_face_of_a : 0) | (b.on_face ? note::on_face_of_b : 0));
+  write_place(job.results, i, {hit.lo, hit.hi}, hit.contacts[0].point, hit.normal);
+  if (job.namings != nullptr) job.namings[i] = {a.on_face ? a.along : b.along, a.index, b.index};
 }
 
 /// The k-th listed query.
@@ -65,7 +64,7 @@ OSCULATE_PORTABLE void gather(const Job& job, std::uint32_t k) {
 OSCULATE_PORTABLE void scatter(const Job& job, std::uint32_t k) {
   const Answer& answer = job.answers[k];
   write_progress(job, answer.index, answer.outcome, answer.t_safe);
-  write_place(job.results, answer.index, answer.t, {answer.point, answer.normal});
+  write_place(job.results, answer.index, answer.t, answer.point, answer.normal);
 }
 
 }  // namespace osculate::detail::device

@@ -41,13 +41,13 @@ OSCULATE_OUTLINED GapSample sample(const Slab& slab, const FeatureGap& gap, doub
   const Vector pace = view.pace(gap.vertex);
   const double e = slab.value_error;
   if (!gap.at_corner) {
-    return {{inner(gap.normal, way) - gap.clearance, e},
-            {inner(gap.normal, pace), slab.slope_error},
-            {outer(gap.normal, way), e}};
+    return {{dot(gap.normal, way) - gap.clearance, e},
+            {dot(gap.normal, pace), slab.slope_error},
+            {cross(gap.normal, way), e}};
   }
   const double span = size_of(way) + e;
-  return {{inner(way, way) - gap.clearance * gap.clearance, 2 * (span + gap.clearance) * e},
-          {2 * inner(way, pace), 2 * (span * slab.slope_error + (size_of(pace) + slab.slope_error) * e)},
+  return {{dot(way, way) - gap.clearance * gap.clearance, 2 * (span + gap.clearance) * e},
+          {2 * dot(way, pace), 2 * (span * slab.slope_error + (size_of(pace) + slab.slope_error) * e)},
           {0, 0}};
 }
 

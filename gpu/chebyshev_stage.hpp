@@ -36,7 +36,7 @@ class FirstTouch {
     const double end = column_[row::end];
     const double tolerance = column_[row::tolerance];
     while (from < end) {
-      const double to = minimum(from + column_[row::turn_limit] / 1.5, end);
+      const double to = minimum(from + 1 / (size_of(get_vector(column_, row::spin)) + 1e-60), end);
       const Slab slab(column_, from, to);
       // A hit just before the slab's end needs its rivals ruled out a little beyond.
       limit_ = minimum(to + tolerance, end);
@@ -55,9 +55,6 @@ class FirstTouch {
     return verdict_at(end, Outcome::miss);
   }
 
-  /// Of a hit: about when it is, and the radius about its vertex.
-  OSCULATE_PORTABLE double time() const { return hit_.root; }
-  OSCULATE_PORTABLE double rounding() const { return shape(1 - gap_.owner).piece_of(vertex_).radius; }
 
  private:
   /// A node of each body. They are apart up to `from`.
@@ -144,10 +141,10 @@ class FirstTouch {
       if (corners == 1 && !own.half_plane) continue;
       both_points = false;
       if (other.half_plane) continue;
-      const Vector normal{own.corners->normal_x, own.corners->normal_y};
+      const Vector normal{own.corners[0].normal_x, own.corners[0].normal_y};
       try_gap(slab, pair,
               {owner, other.first, own.first, clearance, false, normal, own.half_plane ? -out_of_reach : 0,
-               own.half_plane ? out_of_reach : outer(normal, own.second - own.first),
+               own.half_plane ? out_of_reach : cross(normal, own.second - own.first),
                corners == 2 && clearance == 0});
     }
     // Sharp corners meet at the end of a face, unless there is none.
@@ -176,20 +173,21 @@ class FirstTouch {
     const View view = view_at(column_, gap_.owner, hit_.root);
     const Vector way = view.place(gap_.vertex) - gap_.from;
     const Vector normal =
-        turned(gap_.at_corner ? 1 / square_root(inner(way, way)) * way : gap_.normal, view.own_turn);
+        turned(gap_.at_corner ? 1 / square_root(dot(way, way)) * way : gap_.normal, view.own_turn);
     const Vector arm = turned(turned(gap_.vertex, view.turn), view.own_turn);
-    return {Outcome::hit,
-            hit_.lo,
-            hit_.hi,
-            gap_.owner,
-            static_cast<int>(face_),
-            gap_.at_corner,
-            static_cast<int>(vertex_),
-            normal.x,
-            normal.y,
-            arm.x,
-            arm.y,
-            outer(gap_.normal, view.place(gap_.vertex) + shape(gap_.owner).origin())};
+    const auto path = [&](int which) {
+      return pick(gap_.owner == 0, get_vector(column_, row::paths + 6 + which), get_vector(column_, row::paths + which));
+    };
+    const double back = shape(1 - gap_.owner).piece_of(vertex_).radius + separation_ / 2;
+    const Vector point = path(0) + hit_.root * (path(2) + hit_.root / 2 * path(4)) + arm - back * normal;
+    const double sign = gap_.owner == 0 ? 1 : -1;
+    Verdict hit = verdict_at(hit_.lo, Outcome::hit);
+    hit.hi = hit_.hi;
+    hit.normal = {sign * normal.x, sign * normal.y};
+    hit.contact_count = 1;
+    hit.contacts[0] = contact_point({point.x, point.y}, gap_.owner, {static_cast<int>(face_), !gap_.at_corner, cross(gap_.normal, way)},
+                                    {static_cast<int>(vertex_), false, 0});
+    return hit;
   }
 
   const Column& column_;
@@ -218,28 +216,25 @@ OSCULATE_PORTABLE void chebyshev(const Job& job, std::uint32_t i) {
   const Task task = task_of(shape_a.hull, shape_b.hull, a.motion, b.motion, request);
 
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): std::array's members are host functions
-  double rows[row::corners] = {};
-  const Column column{rows, 1, 0};
-  fill_with(task, column, [&](int body) {
-    return (task.hull[body]->reach + detail::size_of(task.motion[body]->centre)) * inflation;
-  });
-  if (prepare(column)) return write_progress(job, i, Progress::miss, task.end);
-  if (column[row::usable] == 0) return write_progress(job, i, Progress::undecided, task.start);
+  double rows[row::total] = {};
+  const Column column{rows, 1};
+  HullPair pair;
+  fill(task, column, pair);
+  prepare(column);
+  skip_by_circles(column);
+  if (column[row::flag] == flag::missed) return write_progress(job, i, Progress::miss, task.end);
+  if (column[row::flag] == flag::gave_up) return write_progress(job, i, Progress::undecided, task.start);
 
   FirstTouch touch(column, {shape_a, a.motion.centre}, {shape_b, b.motion.centre}, request.separation);
   const double from = maximum(job.results.t_safe[i], column[row::time]);
   if (from == task.start && !touch.starts_apart())
     return write_progress(job, i, Progress::undecided, task.start);
-  Verdict verdict = touch.search(from);
+  const Verdict verdict = touch.search(from);
   if (verdict.outcome == Outcome::miss)
     return write_progress(job, i, Progress::miss, task.end, note::by_chebyshev);
   if (verdict.outcome != Outcome::hit || has_slop)
     return write_progress(job, i, Progress::undecided, verdict.lo);
-
-  const Vec2 centre = centre_at(verdict.owner == 0 ? b.motion : a.motion, touch.time());
-  verdict.vertex_x += centre.x;
-  verdict.vertex_y += centre.y;
-  write_hit(job, i, verdict, place_of(verdict, touch.rounding(), request.separation), note::by_chebyshev);
+  write_hit(job, i, verdict, note::by_chebyshev);
 }
 
 }  // namespace osculate::detail::device

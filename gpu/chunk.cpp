@@ -91,19 +91,14 @@ bool read_result(const Layout& arrays, std::size_t i, const Query& query, Impact
   const Progress outcome = results.outcome[i];
   if (outcome != Progress::miss && outcome != Progress::hit) return false;
   const unsigned bits = arrays.notes[i];
-  const Stage stage = (bits & note::by_chebyshev) != 0 ? Stage::spectral : Stage::filter;
   if (outcome == Progress::miss) {
-    accept_placed(query, verdict_at(0, Outcome::miss), {}, {}, stage, impact);
-    return true;
+    write_miss(query.settings.window.hi, impact);
+  } else {
+    const Naming& naming = arrays.namings[i];
+    const ContactPoint contact{results.point[i], {{naming.of_a, (bits & note::on_face_of_a) != 0, naming.along}, {naming.of_b, (bits & note::on_face_of_b) != 0, naming.along}}};
+    write_device_hit(query, {Outcome::hit, 1, results.t_safe[i], results.t[i].lo, results.t[i].hi, 0, results.normal[i], {contact}}, impact);
   }
-  Verdict verdict = verdict_at(results.t[i].lo, Outcome::hit);
-  verdict.hi = results.t[i].hi;
-  verdict.owner = (bits & note::owner) != 0 ? 1 : 0;
-  verdict.at_corner = (bits & note::at_corner) != 0;
-  verdict.face = arrays.namings[i].face;
-  verdict.vertex = arrays.namings[i].vertex;
-  verdict.along = arrays.namings[i].along;
-  accept_placed(query, verdict, results.point[i], results.normal[i], stage, impact);
+  impact.stage = (bits & note::by_chebyshev) != 0 ? Stage::spectral : Stage::filter;
   return true;
 }
 
@@ -144,7 +139,7 @@ void Chunk::start(std::span<const Query> queries, std::span<const std::uint32_t>
                 .namings = there.namings,
                 .notes = there.notes};
   executor_.copy(on_device_.data(), pinned_.data(), here.input_bytes, stream_.get());
-  enqueue_stages(executor_, job, table.sizes(), Lists(executor_, lists_.data(), count), stream_.get());
+  enqueue_stages(executor_, job, Lists(executor_, lists_.data(), count), stream_.get());
   executor_.copy(here.results.outcome, there.results.outcome, here.bytes - here.input_bytes, stream_.get());
   queries_ = queries;
   results_ = results;

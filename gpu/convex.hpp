@@ -16,7 +16,7 @@ struct Convex {
   Vector second;
   double radius = 0;
   int count = 2;
-  const HullCorner* corners = nullptr;  ///< Needed for more than two points, and for a half-plane.
+  HullCorners corners{};  ///< Needed for more than two points, and for a half-plane.
   Vector origin{0, 0};                  ///< The centre of rotation.
   bool half_plane = false;              ///< All behind its first corner's face.
 };
@@ -25,7 +25,7 @@ struct Convex {
 OSCULATE_PORTABLE Vector furthest(const Convex& set, Vector way) {
   Vector best = set.first;
   for (int i = 1; i < set.count; ++i)
-    best = pick(inner(way, best) < inner(way, set.point(i)), set.point(i), best);
+    best = pick(dot(way, best) < dot(way, set.point(i)), set.point(i), best);
   return best;
 }
 
@@ -33,9 +33,9 @@ OSCULATE_PORTABLE Vector furthest(const Convex& set, Vector way) {
 /// segment's own, however near it is.
 OSCULATE_PORTABLE Vector nearest_on(Vector p, Vector q) {
   const Vector side = q - p;
-  if (inner(side, p) >= 0) return p;
-  if (inner(side, q) <= 0) return q;
-  return outer(side, p) / inner(side, side) * across(side);
+  if (dot(side, p) >= 0) return p;
+  if (dot(side, q) <= 0) return q;
+  return cross(side, p) / dot(side, side) * across(side);
 }
 
 /// Rounds of the search for an axis. It is the planar form of Gilbert, Johnson and Keerthi's.
@@ -44,7 +44,7 @@ inline constexpr int axis_rounds = 24;
 /// A unit vector from the owner's set towards the other. The choice needs no proof: any would give valid
 /// bounds.
 OSCULATE_OUTLINED Vector choose_axis(const Convex& own, const Convex& other, const View& view) {
-  if (own.half_plane) return {own.corners->normal_x, own.corners->normal_y};
+  if (own.half_plane) return {own.corners[0].normal_x, own.corners[0].normal_y};
   Vector p = view.place(other.first) - own.first;
   Vector q = p;
   Vector axis = p;
@@ -53,13 +53,13 @@ OSCULATE_OUTLINED Vector choose_axis(const Convex& own, const Convex& other, con
         view.place(furthest(other, turned_back(-1 * axis, view.turn))) - furthest(own, axis);
     const Vector by_p = nearest_on(p, lowest);
     const Vector by_q = nearest_on(q, lowest);
-    const bool keep_p = inner(by_p, by_p) < inner(by_q, by_q);
+    const bool keep_p = dot(by_p, by_p) < dot(by_q, by_q);
     const Vector nearer = pick(keep_p, by_p, by_q);
-    if (!(inner(nearer, nearer) < inner(axis, axis))) break;
+    if (!(dot(nearer, nearer) < dot(axis, axis))) break;
     axis = nearer;
     (keep_p ? q : p) = lowest;
   }
-  const double square = inner(axis, axis);
+  const double square = dot(axis, axis);
   return square > 1e-200 ? 1 / square_root(square) * axis : Vector{1, 0};
 }
 
@@ -67,7 +67,7 @@ OSCULATE_OUTLINED Vector choose_axis(const Convex& own, const Convex& other, con
 struct Facing {
   /// The height of the owner's set along an axis, with all that must be added to it to be clear.
   OSCULATE_PORTABLE double top(const Slab& slab, Vector axis) const {
-    return inner(axis, furthest(own, axis)) + (own.radius + other.radius + separation) + slab.value_error;
+    return dot(axis, furthest(own, axis)) + (own.radius + other.radius + separation) + slab.value_error;
   }
 
   int owner;
@@ -87,7 +87,7 @@ OSCULATE_PORTABLE bool are_apart(const Slab& slab, const Facing& sets, double t)
   const View view = view_at(slab.column, sets.owner, t);
   const Vector axis = choose_axis(sets.own, sets.other, view);
   const Vector lowest = furthest(sets.other, turned_back(-1 * axis, view.turn));
-  return inner(axis, view.place(lowest)) - sets.top(slab, axis) > slab.value_error;
+  return dot(axis, view.place(lowest)) - sets.top(slab, axis) > slab.value_error;
 }
 
 /// A time up to which two capsules stay apart from `t`: that itself if nothing is proved. It stops early once
@@ -97,15 +97,15 @@ OSCULATE_OUTLINED double apart_until(const Slab& slab, const Facing& sets, doubl
     const View view = view_at(slab.column, sets.owner, t);
     const Vector axis = choose_axis(sets.own, sets.other, view);
     const double top = sets.top(slab, axis);
-    double soonest = 1e-40;
+    double soonest = out_of_reach;
     for (int i = 0; i < 2; ++i) {
       const Vector arm = sets.other.point(i);
-      const double value = inner(axis, view.place(arm)) - top;
+      const double value = dot(axis, view.place(arm)) - top;
       if (!(value > slab.value_error)) return t;
-      soonest = maximum(soonest, urgency(value, 0.5 / value, inner(axis, view.pace(arm)) - slab.slope_error,
-                                         -slab.bend(sets.owner, arm)));
+      const double slope = dot(axis, view.pace(arm)) - slab.slope_error;
+      soonest = minimum(soonest, root_of(inverse_root(value, slope, -slab.bend(sets.owner, arm))));
     }
-    t += maximum((1 - 0x1p-47) / soonest - slab.time_error, 0);
+    t += maximum(soonest - slab.time_error, 0);
   }
   return t;
 }

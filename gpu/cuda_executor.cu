@@ -14,24 +14,11 @@
 
 namespace osculate::detail::device {
 
-/// 64 threads' corners take 32 KiB of shared memory, below the 48 KiB that a block has without asking.
 constexpr unsigned block_size = 64;
 
 template <Kernel kernel>
 __global__ void __launch_bounds__(block_size, 1) run_grid(const __grid_constant__ Job job) {
-  constexpr int capacity = capacity_of<kernel>;
-  const unsigned thread = blockIdx.x * block_size + threadIdx.x;
-  const unsigned threads = gridDim.x * block_size;
-  if constexpr (capacity == 0) {
-    run_thread<kernel>(job, thread, threads, nullptr, 0);
-  } else if constexpr (capacity <= Hull::few_corners) {
-    // Neighbouring threads use neighbouring banks. None reads what another wrote, so there is no barrier.
-    __shared__ double corners[corner_room<capacity> * block_size];
-    run_thread<kernel>(job, thread, threads, corners + threadIdx.x, block_size);
-  } else {
-    double corners[corner_room<capacity>];
-    run_thread<kernel>(job, thread, threads, corners, 1);
-  }
+  run_thread<kernel>(job, blockIdx.x * block_size + threadIdx.x, gridDim.x * block_size);
 }
 
 struct WaitsFor {

@@ -24,9 +24,7 @@ void run_kernel(const Job& job) {
   const std::uint32_t threads = std::min(job.count, 61U);
   tbb::parallel_for(0U, threads, [&](std::uint32_t thread) {
     const DefaultEnvironment environment;
-    // Every other double, as a device's threads share their room.
-    std::array<double, 2 * corner_room<capacity_of<kernel>> + 1> corners{};
-    run_thread<kernel>(job, threads - 1 - thread, threads, corners.data(), 2);
+    run_thread<kernel>(job, threads - 1 - thread, threads);
   });
 }
 

@@ -16,14 +16,11 @@ using Progress = gpu::Outcome;
 
 namespace waits {
 inline constexpr auto for_filter = static_cast<Progress>(16);
-inline constexpr auto for_wide_filter = static_cast<Progress>(17);
-inline constexpr auto for_chebyshev = static_cast<Progress>(18);
+inline constexpr auto for_chebyshev = static_cast<Progress>(17);
 }  // namespace waits
 
 enum class Kernel : std::uint8_t {
-  filter_4,  ///< For hulls of up to that many corners.
-  filter_8,
-  filter_32,
+  filter,
   chebyshev,
   vertex_face,
   edge_edge,
@@ -32,17 +29,17 @@ enum class Kernel : std::uint8_t {
   rebound,  ///< Restitution, one manifold a thread.
 };
 
-/// What the host needs besides `gpu::Results` to name the features of a hit. The numbers are as in `Verdict`.
+/// What the host needs besides `gpu::Results` to name the features of a hit. The numbers are as in `Site`.
 struct alignas(16) Naming {
   double along;
-  std::int32_t face;
-  std::int32_t vertex;
+  std::int32_t of_a;
+  std::int32_t of_b;
 };
 
 /// The bits of a query's note.
 namespace note {
-inline constexpr unsigned owner = 1;
-inline constexpr unsigned at_corner = 2;
+inline constexpr unsigned on_face_of_a = 1;
+inline constexpr unsigned on_face_of_b = 2;
 inline constexpr unsigned by_chebyshev = 4;
 }  // namespace note
 

@@ -8,17 +8,9 @@
 
 namespace osculate::detail::device {
 
-/// The corners of a hull that a kernel takes, or 0 if it is no filter.
+/// The work of thread `thread` of `threads`.
 template <Kernel kernel>
-inline constexpr int capacity_of = kernel == Kernel::filter_4    ? 4
-                                   : kernel == Kernel::filter_8  ? Hull::few_corners
-                                   : kernel == Kernel::filter_32 ? Hull::most_corners
-                                                                 : 0;
-
-/// The work of thread `thread` of `threads`. A filter has room for its corners at `corners`, `stride` apart.
-template <Kernel kernel>
-OSCULATE_PORTABLE void run_thread(const Job& job, std::uint32_t thread, std::uint32_t threads,
-                                  double* corners, int stride) {
+OSCULATE_PORTABLE void run_thread(const Job& job, std::uint32_t thread, std::uint32_t threads) {
   const std::uint32_t count = job.listed == nullptr ? job.count : *job.listed;
   // Both terms are below 2³¹, so this cannot wrap.
   for (std::uint32_t k = thread; k < count; k += threads) {
@@ -35,7 +27,7 @@ OSCULATE_PORTABLE void run_thread(const Job& job, std::uint32_t thread, std::uin
     } else if constexpr (kernel == Kernel::chebyshev) {
       chebyshev(job, job.list[k]);
     } else {
-      filter<capacity_of<kernel>>(job, job.list == nullptr ? k : job.list[k], corners, stride);
+      filter(job, job.list == nullptr ? k : job.list[k]);
     }
   }
 }
@@ -44,9 +36,7 @@ OSCULATE_PORTABLE void run_thread(const Job& job, std::uint32_t thread, std::uin
 template <class Use>
 void with_kernel(Kernel kernel, Use use) {
   switch (kernel) {
-    case Kernel::filter_4: return use.template operator()<Kernel::filter_4>();
-    case Kernel::filter_8: return use.template operator()<Kernel::filter_8>();
-    case Kernel::filter_32: return use.template operator()<Kernel::filter_32>();
+    case Kernel::filter: return use.template operator()<Kernel::filter>();
     case Kernel::chebyshev: return use.template operator()<Kernel::chebyshev>();
     case Kernel::vertex_face: return use.template operator()<Kernel::vertex_face>();
     case Kernel::edge_edge: return use.template operator()<Kernel::edge_edge>();

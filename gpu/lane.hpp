@@ -19,19 +19,16 @@ using scalar::Real;
 using scalar::select;
 using scalar::square_root;
 using scalar::store;
+using scalar::unless;
 
 OSCULATE_PORTABLE Real mul_add(Real a, Real b, Real c) { return fma(a, b, c); }
 OSCULATE_PORTABLE Real mul_take(Real a, Real b, Real c) { return fma(-a, b, c); }
 
-#include "kernel/one_corner.inl"
+#include "kernel/vector.inl"
 #include "numeric/trig.inl"
-// The step needs those above.
-#include "kernel/step.inl"
+// Each group needs those above it.
+#include "kernel/motion.inl"
 
-OSCULATE_PORTABLE Vector operator+(Vector a, Vector b) { return {a.x + b.x, a.y + b.y}; }
-OSCULATE_PORTABLE Vector operator-(Vector a, Vector b) { return {a.x - b.x, a.y - b.y}; }
-OSCULATE_PORTABLE Vector operator*(double k, Vector a) { return {k * a.x, k * a.y}; }
-/// A quarter turn anticlockwise.
-OSCULATE_PORTABLE Vector across(Vector a) { return {-a.y, a.x}; }
+#include "kernel/step.inl"
 
 }  // namespace osculate::detail::device

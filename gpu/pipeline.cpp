@@ -136,7 +136,7 @@ void Pipeline::enqueue(const Queries& queries, const Results& results, CUstream_
   if (job.count == 0) return;
   detail::device::Executor& executor = *state_->executor;
   const auto room = borrow(executor, Lists(executor, nullptr, job.count).bytes(), stream);
-  enqueue_stages(executor, job, state_->table.sizes(), Lists(executor, room.get(), job.count), stream);
+  enqueue_stages(executor, job, Lists(executor, room.get(), job.count), stream);
 }
 
 std::vector<Leftover> Pipeline::finish(const Queries& queries, const Results& results,

@@ -42,7 +42,7 @@ class PlacedShape {
     const std::uint32_t next = first + 1 == owner.first + owner.count ? owner.first : first + 1;
     const int count = tree == Tree::solid ? static_cast<int>(owner.count) : 2;
     return {corner(first),         corner(next), owner.radius,    count,
-            hull_.corners + first, origin_,      owner.half_plane};
+            hull_.corners.from(static_cast<int>(first)), origin_,      owner.half_plane};
   }
 
   OSCULATE_PORTABLE PieceRecord piece_of(std::uint32_t face) const {
@@ -52,7 +52,8 @@ class PlacedShape {
 
  private:
   OSCULATE_PORTABLE Vector corner(std::uint32_t i) const {
-    return arm(hull_.corners[i].x, hull_.corners[i].y);
+    const HullCorner at = hull_.corners[static_cast<int>(i)];
+    return arm(at.x, at.y);
   }
   OSCULATE_PORTABLE Vector arm(double x, double y) const { return Vector{x, y} - origin_; }
   OSCULATE_PORTABLE PieceRecord piece(std::uint32_t i) const {

@@ -16,11 +16,11 @@ constexpr std::size_t small_block = std::size_t{64} << 10U;
 struct Arrays {
   Arrays(const ShapeData& shape, Carver& carver) {
     if (shape.hull().count > 0) {
-      corners = carver.take<HullCorner>(std::max(shape.hull().count, Hull::few_corners));
+      corners = carver.take<double>(std::size_t{HullCorners::rows} * shape.hull().corners.stride);
       return;
     }
     const Model& model = shape.model();
-    corners = carver.take<HullCorner>(model.faces.size());
+    corners = carver.take<double>(HullCorners::rows * model.faces.size());
     forest = carver.take<Forest>(1);
     piece_of_face = carver.take<std::uint32_t>(model.faces.size());
     pieces = carver.take<PieceRecord>(model.pieces.size());
@@ -29,7 +29,7 @@ struct Arrays {
     solid = carver.take<std::uint32_t>(model.piece_roots.size());
   }
 
-  HullCorner* corners = nullptr;
+  double* corners = nullptr;
   Forest* forest = nullptr;
   std::uint32_t* piece_of_face = nullptr;
   PieceRecord* pieces = nullptr;
@@ -43,15 +43,17 @@ Carver carver_of(std::byte* block) { return Carver(block, sizeof(HullCorner)); }
 /// Fills in `here`, with pointers that are right once it is copied `there`.
 ShapeRecord write_shape(const ShapeData& shape, const Arrays& here, const Arrays& there) {
   ShapeRecord record{shape.hull(), there.forest};
-  record.hull.corners = there.corners;
+  record.hull.corners.numbers = there.corners;
   if (record.hull.count > 0) {
-    std::copy_n(shape.hull().corners, std::max(record.hull.count, Hull::few_corners), here.corners);
+    std::copy_n(shape.hull().corners.numbers, HullCorners::rows * record.hull.corners.stride, here.corners);
     return record;
   }
   const Model& model = shape.model();
-  std::ranges::transform(model.faces, here.corners, [](const Face& face) {
-    return HullCorner{face.from.x, face.from.y, face.normal().x, face.normal().y};
-  });
+  const int faces = record.hull.corners.stride = static_cast<int>(model.faces.size());
+  for (int i = 0; i < faces; ++i) {
+    const Face& face = model.faces[i];
+    HullCorners::write(here.corners, faces, i, {face.from.x, face.from.y, face.normal().x, face.normal().y});
+  }
   std::ranges::transform(model.faces, here.piece_of_face, &Face::piece);
   std::ranges::transform(model.pieces, here.pieces, [](const Piece& piece) {
     return PieceRecord{piece.first, piece.count, piece.radius, piece.form == Form::half_plane};
@@ -107,12 +109,8 @@ void ShapeTable::add(std::span<const ShapeData* const> shapes) {
   auto* const added = reinterpret_cast<ShapeRecord*>(staged_.data() + bytes);
   Carver here = carver_of(staged_.data());
   Carver there = carver_of(arrays);
-  for (std::size_t i = 0; i < shapes.size(); ++i) {
+  for (std::size_t i = 0; i < shapes.size(); ++i)
     added[i] = write_shape(*shapes[i], Arrays(*shapes[i], here), Arrays(*shapes[i], there));
-    const int corners = added[i].hull.count;
-    sizes_.has_wide = sizes_.has_wide || corners > Hull::few_corners;
-    if (corners <= Hull::few_corners) sizes_.most_of_few = std::max(sizes_.most_of_few, corners);
-  }
 
   ShapeRecord* records = records_;
   const std::size_t capacity = size > capacity_ ? std::max(size, 2 * capacity_) : capacity_;

@@ -22,7 +22,6 @@ class ShapeTable {
   void add(std::span<const ShapeData* const> shapes);
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
-  [[nodiscard]] HullSizes sizes() const { return sizes_; }
   [[nodiscard]] const ShapeRecord* records() const { return records_; }
 
  private:
@@ -35,7 +34,6 @@ class ShapeTable {
   ShapeRecord* records_ = nullptr;
   std::uint32_t size_ = 0;
   std::size_t capacity_ = 0;
-  HullSizes sizes_;
   std::vector<std::byte> staged_;
   OwnStream stream_;
 };

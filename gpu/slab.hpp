@@ -48,7 +48,7 @@ struct Slab {
   /// It also covers a tolerance to either side, within the window.
   OSCULATE_PORTABLE Slab(const Column& prepared, double from, double to)
       : column(prepared),
-        value_error(2 * column[row::value_error]),
+        value_error(2 * (column[row::value_error] + column[row::pose_error])),
         slope_error(2 * column[row::slope_error]),
         time_error(column[row::time_error]),
         tolerance(column[row::tolerance]),

@@ -25,7 +25,7 @@ Job Lists::select(const Job& job, Progress wanted, Stream stream) const {
   return listed;
 }
 
-void enqueue_stages(Executor& executor, const Job& job, HullSizes sizes, const Lists& lists, Stream stream) {
+void enqueue_stages(Executor& executor, const Job& job, const Lists& lists, Stream stream) {
   // The threads of a warp step together, so the few slow queries are packed anew between rounds. The last
   // round is bounded so that no kernel runs for long.
   constexpr std::array steps{3, 8, 1024};
@@ -35,13 +35,8 @@ void enqueue_stages(Executor& executor, const Job& job, HullSizes sizes, const L
     round.steps_before = steps_before;
     round.steps = allowed;
     round.last_round = allowed == steps.back();
-    executor.launch(sizes.most_of_few <= 4 ? Kernel::filter_4 : Kernel::filter_8, round, stream);
+    executor.launch(Kernel::filter, round, stream);
     steps_before += allowed;
-  }
-  if (sizes.has_wide) {
-    Job round = lists.select(job, waits::for_wide_filter, stream);
-    round.steps = steps_before;
-    executor.launch(Kernel::filter_32, round, stream);
   }
   executor.launch(Kernel::chebyshev, lists.select(job, waits::for_chebyshev, stream), stream);
 }

@@ -4,12 +4,6 @@
 
 namespace osculate::detail::device {
 
-/// Which sizes of hull some shapes have, so that no kernel runs for a size that there is not.
-struct HullSizes {
-  int most_of_few = 0;  ///< The largest of up to `Hull::few_corners`.
-  bool has_wide = false;
-};
-
 /// The device memory in which a job's queries are listed.
 class Lists {
  public:
@@ -28,6 +22,6 @@ class Lists {
 };
 
 /// Puts all stages on the stream. The host need not wait between them.
-void enqueue_stages(Executor& executor, const Job& job, HullSizes sizes, const Lists& lists, Stream stream);
+void enqueue_stages(Executor& executor, const Job& job, const Lists& lists, Stream stream);
 
 }  // namespace osculate::detail::device

@@ -29,6 +29,7 @@ add_library(osculate
   roots/taylor.cpp
 
   geometry/decompose.cpp
+  geometry/edge_tree.cpp
   geometry/hierarchy.cpp
   geometry/model.cpp
   geometry/monotone.cpp
@@ -45,6 +46,11 @@ add_library(osculate
   gap/passage.cpp
   gap/relative_motion.cpp
 
+  kernel/candidates.cpp
+  kernel/flat.cpp
+  kernel/lanes.cpp
+  kernel/outlines.cpp
+  kernel/portable.cpp
   kernel/single.cpp
 
   contact/best_faces.cpp
@@ -74,11 +80,11 @@ add_library(osculate
   linear/answer.cpp
   linear/exact.cpp
 
+  batch/arrays.cpp
   batch/batch.cpp
   batch/linear.cpp
   batch/linear_simd.cpp
   batch/mesh.cpp
-  batch/simd.cpp
   batch/swept_boxes.cpp)
 osculate_publish(osculate osculate)
 target_include_directories(osculate PRIVATE .)

@@ -3,6 +3,7 @@
 #include <osculate/interval.hpp>
 #include <osculate/vec2.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -46,21 +47,23 @@ struct Contact {
   Feature b;
 };
 
-/// A read-only sequence of contacts. One contact, the usual case, needs no allocation.
+/// A read-only sequence of contacts. One or two, the usual cases, need no allocation.
 class Contacts {
  public:
   Contacts() noexcept = default;
-  explicit Contacts(const Contact& only) noexcept : only_(only) {}
+  explicit Contacts(const Contact& only) noexcept : few_({only, only}), count_(1) {}
+  Contacts(const Contact& first, const Contact& second) noexcept : few_({first, second}), count_(2) {}
   explicit Contacts(std::vector<Contact> all) noexcept : all_(std::move(all)) {}
 
-  [[nodiscard]] std::size_t size() const noexcept { return only_ ? 1 : all_.size(); }
+  [[nodiscard]] std::size_t size() const noexcept { return few_ ? count_ : all_.size(); }
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
-  [[nodiscard]] const Contact* begin() const noexcept { return only_ ? &*only_ : all_.data(); }
+  [[nodiscard]] const Contact* begin() const noexcept { return few_ ? few_->data() : all_.data(); }
   [[nodiscard]] const Contact* end() const noexcept { return begin() + size(); }
   [[nodiscard]] const Contact& operator[](std::size_t i) const noexcept { return begin()[i]; }
 
  private:
-  std::optional<Contact> only_;
+  std::optional<std::array<Contact, 2>> few_;
+  std::uint8_t count_ = 0;  ///< Of those.
   std::vector<Contact> all_;
 };
 

@@ -4,6 +4,7 @@
 // may add members at the end of a struct or an enum.
 
 #include <osculate/batch.hpp>
+#include <osculate/batch_arrays.hpp>
 #include <osculate/chebyshev.hpp>
 #include <osculate/distance.hpp>
 #include <osculate/events.hpp>

@@ -1,4 +1,4 @@
-#include "batch/simd.hpp"
+#include "batch/lanes.hpp"
 #include "batch/stats.hpp"
 #include "batch/stretches.hpp"
 #include "batch/threads.hpp"
@@ -19,11 +19,34 @@ constexpr std::size_t largest_grain = 1024;
 /// Below this, `Backend::automatic` does not wake a device.
 constexpr std::size_t least_for_a_device = std::size_t{1} << 20U;
 
+/// A batch of structs, as `LaneFeeder` takes it.
+struct StructBatch {
+  using ShapeData = detail::ShapeData;
+
+  [[nodiscard]] const Body& body(std::size_t i, int side) const { return side == 0 ? queries[i].a : queries[i].b; }
+  [[nodiscard]] const ShapeData& shape(std::size_t i, int side) const { return ShapeData::of(body(i, side).shape); }
+  [[nodiscard]] const Motion& motion(std::size_t i, int side) const { return body(i, side).motion; }
+  [[nodiscard]] const Settings& settings(std::size_t i) const { return queries[i].settings; }
+  [[nodiscard]] const Query& query(std::size_t i) const { return queries[i]; }
+  [[nodiscard]] static bool exists(std::size_t /*i*/) { return true; }
+  [[nodiscard]] static Impact refusal(std::size_t /*i*/) { return {}; }
+
+  void write_miss(std::size_t i, double end) const { detail::write_miss(end, results[i]); }
+  OSCULATE_HOST void write_verdict(std::size_t i, const detail::Verdict& verdict) const {
+    detail::write_verdict(shape(i, 0), shape(i, 1), verdict, results[i]);
+  }
+  void write(std::size_t i, Impact impact) const { results[i] = std::move(impact); }
+
+  std::span<const Query> queries;
+  std::span<Impact> results;
+};
+
 BatchStats solve_in_turn(std::span<const Query> queries, std::span<Impact> results,
                          const BatchOptions& options) {
   const detail::DefaultEnvironment environment;
   if (options.method == Method::automatic && options.backend != Backend::scalar) {
-    return detail::solve_across_lanes(queries, results);
+    const StructBatch batch{queries, results};
+    return detail::LaneFeeder(batch, 0, queries.size()).run();
   }
   BatchStats stats;
   for (std::size_t i = 0; i < queries.size(); ++i) {
@@ -73,6 +96,12 @@ BatchStats time_of_impact(std::span<const Query> queries, std::span<Impact> resu
   });
 }
 
+BatchStats detail::solve_on_threads(std::size_t count, unsigned threads,
+                                    const std::function<BatchStats(std::size_t, std::size_t)>& solve) {
+  if (threads == 1 || count <= 1) return solve(0, count);
+  return with_threads(threads, [&] { return spread_over_cores(count, largest_grain, solve); });
+}
+
 BatchStats detail::solve_in_stretches(
     std::size_t count, const BatchOptions& options,
     const std::function<void(std::size_t, std::span<Query>)>& load,
@@ -92,10 +121,8 @@ BatchStats detail::solve_in_stretches(
     }
     return stats;
   };
-  if (!device && (options.threads == 1 || count <= 1)) return solve(0, count);
-  return with_threads(options.threads, [&] {
-    return device ? solve(0, count) : spread_over_cores(count, largest_grain, solve);
-  });
+  return device ? with_threads(options.threads, [&] { return solve(0, count); })
+                : solve_on_threads(count, options.threads, solve);
 }
 
 }  // namespace osculate

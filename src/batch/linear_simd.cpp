@@ -18,6 +18,7 @@ namespace osculate::detail::straight::HWY_NAMESPACE {
 namespace {
 
 constexpr std::size_t packs = 1;
+constexpr std::size_t widest_pack = 8;
 #include "numeric/vector_lanes.inl"
 
 #include "linear/triple.inl"

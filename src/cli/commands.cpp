@@ -5,6 +5,7 @@
 #include "io/query_json.hpp"
 #include "io/rational_csv.hpp"
 
+#include <osculate/batch_arrays.hpp>
 #include <osculate/limits.hpp>
 
 #include <fmt/format.h>
@@ -54,6 +55,27 @@ int stream_queries(const Options& options, std::string_view io::Format::*header,
   });
 }
 
+/// The queries of a batch, as arrays of their members.
+QueryArrays arrays_of(std::span<const Query> queries) {
+  const auto side = [queries](const Body& first) {
+    const auto of_each = [queries]<class Value>(const Value& member) {
+      return ArrayView<const Value>(&member, queries.size(), sizeof(Query));
+    };
+    const Motion& motion = first.motion;
+    return BodyArrays{.shapes = of_each(first.shape), .position = of_each(motion.position), .velocity = of_each(motion.velocity),
+                      .acceleration = of_each(motion.acceleration), .angle = of_each(motion.angle),
+                      .angular_velocity = of_each(motion.angular_velocity), .centre = of_each(motion.centre)};
+  };
+  if (queries.empty()) return {};
+  return {.count = queries.size(), .a = side(queries[0].a), .b = side(queries[0].b), .settings = {queries, &Query::settings}};
+}
+
+ImpactArrays arrays_of(std::vector<Impact>& all) {
+  return {{all, &Impact::status},   {all, &Impact::t_safe},   {all, &Impact::t},      {all, &Impact::point},      {all, &Impact::normal},
+          {all, &Impact::depth},    {all, &Impact::features}, {all, &Impact::before}, {all, &Impact::after},      {all, &Impact::transition},
+          {all, &Impact::order},    {all, &Impact::sign},     {all, &Impact::contacts}, {all, &Impact::depth_bound}, {all, &Impact::message}};
+}
+
 void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& options, Totals& totals) {
   std::vector<std::size_t> pairs;
   std::vector<std::size_t> lists;
@@ -67,7 +89,7 @@ void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& 
   std::vector<FirstImpact> firsts(lists.size());
 
   const auto start = std::chrono::steady_clock::now();
-  totals.stages.device += time_of_impact(queries, impacts, options).device;
+  totals.stages = detail::sum(totals.stages, solve_batch(arrays_of(queries), arrays_of(impacts), options));
   for_each_index(lists.size(), [&](std::size_t k) {
     const Query& query = batch.queries[lists[k]];
     firsts[k] = first_impact(query.a, *batch.headings[lists[k]].others, query.settings, options.method);
@@ -86,7 +108,6 @@ void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& 
     queries[k] = {};  // Frees the shapes on all threads.
   });
   for (std::size_t k = 0; k < lists.size(); ++k) write(lists[k], firsts[k], firsts[k].body);
-  for (const Impact& impact : impacts) detail::tally(impact, totals.stages);
   for (const Impact& impact : firsts) detail::tally(impact, totals.stages);
 }
 

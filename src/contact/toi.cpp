@@ -3,34 +3,52 @@
 #include "contact/filtered.hpp"
 #include "contact/sliding.hpp"
 #include "kernel/filter.hpp"
-#include "kernel/single.hpp"
 #include "numeric/environment.hpp"
 
 namespace osculate {
 namespace detail {
 namespace {
 
-[[gnu::always_inline]] inline Verdict try_filter(const Body& a, const Body& b, const Settings& settings,
-                                                 Trace* trace) {
+/// Runs the filter with SIMD, and records its steps if there is a trace.
+struct WithSimd {
+  template <class AnyTask, class AnyVerdict>
+  OSCULATE_HOST void operator()(const AnyTask& task, AnyVerdict& verdict) const {
+    if (trace == nullptr) return run_single(task, verdict);
+    const StepObserver record = [this](double t) {
+      if (trace->filter_times.size() < Trace::most_steps) {
+        trace->filter_times.push_back(t);
+      } else {
+        trace->truncated = true;
+      }
+    };
+    run_single(task, verdict, &record);
+  }
+
+  Trace* trace;
+};
+
+/// Gives the query to whichever filter takes it.
+template <class Run>
+OSCULATE_HOST void filter_query(const Body& a, const Body& b, const Settings& settings, Run run, OutlineVerdict& verdict) {
   for (const Body* body : {&a, &b}) ShapeData::of(body->shape).prefetch_hull();
-  Task task;
-  if (!make_task(a, b, settings, task)) return verdict_at(settings.window.lo, Outcome::undecided);
-  if (trace == nullptr) return run_single(task, nullptr);
-  const std::function<void(double)> record = [trace](double t) {
-    if (trace->filter_times.size() < Trace::most_steps) {
-      trace->filter_times.push_back(t);
-    } else {
-      trace->truncated = true;
-    }
-  };
-  return run_single(task, &record);
+  if (Task task; make_task(a, b, settings, task)) return run(task, static_cast<Verdict&>(verdict));
+  if (OutlineTask task; make_task(a, b, settings, task)) return run(task, verdict);
+  static_cast<Verdict&>(verdict) = verdict_at(settings.window.lo, Outcome::undecided);
 }
 
-Impact solve_from(const Body& a, const Body& b, const Settings& settings, const Verdict& verdict,
-                  Trace* trace) {
+template <class Run>
+OSCULATE_HOST Impact solve_with(const Body& a, const Body& b, const Settings& settings, Run run, Trace* trace) {
+  OutlineVerdict verdict;
+  filter_query(a, b, settings, run, verdict);
   Impact impact;
-  if (!accept_verdict(a, b, settings, verdict, impact))
+  if (verdict.outcome == Outcome::undecided) {
     impact = solve_past_filter(a, b, settings, verdict.lo, trace);
+  } else if (verdict.outcome == Outcome::miss) {
+    impact.status = Status::miss;
+    impact.t_safe = settings.window.hi;
+  } else {
+    write_verdict(ShapeData::of(a.shape), ShapeData::of(b.shape), verdict, impact, verdict.part);
+  }
   return impact;
 }
 
@@ -45,20 +63,17 @@ Impact solve_past_filter(const Body& a, const Body& b, const Settings& settings,
 
 Impact solve(const Body& a, const Body& b, const Settings& settings, Method method, Trace* trace) {
   if (method == Method::spectral) return solve_exactly(a, b, settings, settings.window.lo, trace);
-  return solve_from(a, b, settings, try_filter(a, b, settings, trace), trace);
+  return solve_with(a, b, settings, WithSimd{trace}, trace);
 }
 
 Impact solve_portably(const Query& query) {
-  Task task;
-  const bool fits = make_task(query.a, query.b, query.settings, task);
-  return solve_from(query.a, query.b, query.settings,
-                    fits ? run_filter(task) : verdict_at(query.settings.window.lo, Outcome::undecided),
-                    nullptr);
+  return solve_with(query.a, query.b, query.settings, [](const auto& task, auto& verdict) { run_portably(task, verdict); }, nullptr);
 }
 
 std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings, Trace* trace) {
-  const Verdict verdict = try_filter(a, b, settings, trace);
-  return verdict.outcome == Outcome::miss ? std::nullopt : std::optional(verdict.lo);
+  OutlineVerdict verdict;
+  filter_query(a, b, settings, WithSimd{trace}, verdict);
+  return verdict.outcome == Outcome::miss ? std::nullopt : std::optional(verdict.safe);
 }
 
 }  // namespace detail

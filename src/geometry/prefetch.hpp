@@ -4,12 +4,11 @@
 
 namespace osculate::detail {
 
-/// Asks for the cache lines of an object.
-template <class Object>
-[[gnu::always_inline]] inline void prefetch(const Object* object) {
-  const char* first = reinterpret_cast<const char*>(object);
-  for (std::size_t offset = 0; offset < sizeof(Object); offset += 64) __builtin_prefetch(first + offset);
-  __builtin_prefetch(first + sizeof(Object) - 1);
+/// Asks for the cache lines of some bytes. @pre There is at least one.
+[[gnu::always_inline]] inline void prefetch(const void* start, std::size_t bytes) {
+  const char* first = static_cast<const char*>(start);
+  for (std::size_t offset = 0; offset < bytes; offset += 64) __builtin_prefetch(first + offset);
+  __builtin_prefetch(first + bytes - 1);
 }
 
 }  // namespace osculate::detail

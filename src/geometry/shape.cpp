@@ -33,26 +33,40 @@ ShapeData::ShapeData(std::vector<Part> parts) : parts_(std::move(parts)) {
     hull_.radius = std::max(hull_.radius, part.radius);
     hull_.half_plane = hull_.half_plane || part.half_plane;
   }
+  hull_.as_given = std::ranges::equal(parts_, outlines_, [](const Part& part, const Outline& outline) {
+    return outline.corners.size() == part.vertices.size() && !outline.reversed;
+  });
   build_hull();
+  if (hull_.count == 0 && !hull_.half_plane) edge_blocks_ = build_edge_tree(parts_, outlines_);
 }
 
 void ShapeData::build_hull() {
   const Outline& outline = outlines_[0];
-  const std::size_t count = outline.corners.size();
+  const int count = static_cast<int>(outline.corners.size());
   if (parts_.size() > 1 || !outline.pieces.empty() || count > Hull::most_corners) return;
-  const std::vector<Vec2>& vertices = parts_[0].vertices;
-  hull_.count = hull_.half_plane ? 1 : static_cast<int>(count);
-  if (count > Hull::few_corners) many_corners_.resize(count);
-  HullCorner* const corners = many_corners_.empty() ? few_corners_.data() : many_corners_.data();
-  for (int i = 0; i < hull_.count; ++i) {
-    const Vec2 from = vertices[outline.corners[i]];
-    const Vec2 normal = unit(perpendicular(from - vertices[outline.corners[(i + 1) % count]]));
-    corners[i] = {from.x, from.y, normal.x, normal.y};
+  const int stride = std::max(count, Hull::few_corners);
+  if (count > Hull::few_corners) many_corners_.resize(HullCorners::rows * outline.corners.size());
+  double* const numbers = many_corners_.empty() ? few_corners_.data() : many_corners_.data();
+  hull_.corners = {numbers, stride};
+  hull_.count = hull_.half_plane ? 1 : count;
+  const auto vertex = [&](int i) { return parts_[0].vertices[outline.corners[i % count]]; };
+  for (int i = 0; i < count; ++i) {
+    const Vec2 normal = unit(perpendicular(vertex(i) - vertex(i + 1)));
+    HullCorners::write(numbers, stride, i, {vertex(i).x, vertex(i).y, normal.x, normal.y});
   }
+  for (int i = count; i < stride; ++i) HullCorners::write(numbers, stride, i, hull_.corners[count - 1]);
+}
 
-  for (int i = hull_.count; i < Hull::few_corners; ++i) corners[i] = corners[i - 1];
-  hull_.corners = corners;
-  hull_.as_given = count == vertices.size() && !outline.reversed;
+void ShapeData::prefetch_details() const {
+  constexpr std::size_t most_bytes = 4096;
+  const std::span<const std::byte> bytes =
+      hull_.count == 0 ? std::as_bytes(std::span(edge_blocks_)) : std::as_bytes(std::span(many_corners_));
+  if (!bytes.empty() && bytes.size() <= most_bytes) prefetch(bytes.data(), bytes.size());
+}
+
+EdgeTree ShapeData::edge_tree() const {
+  if (hull_.count > 0) std::call_once(tree_built_, [this] { edge_blocks_ = build_edge_tree(parts_, outlines_); });
+  return edge_tree_of(edge_blocks_);
 }
 
 const Model& ShapeData::model() const {

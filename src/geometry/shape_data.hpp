@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/edge_tree.hpp"
 #include "geometry/hull.hpp"
 #include "geometry/model.hpp"
 #include "geometry/prefetch.hpp"
@@ -33,9 +34,10 @@ class ShapeData {
   [[nodiscard]] const Hull& hull() const { return hull_; }
   /// Asks for the cache lines of the hull, and of its corners if they are few, without reading any.
   [[gnu::always_inline]] void prefetch_hull() const {
-    prefetch(&hull_);
-    prefetch(&few_corners_);
+    prefetch(&hull_, sizeof(hull_) + sizeof(few_corners_));
   }
+  /// The same for what the filter reads of a shape of middling size: its many corners, or its edge tree.
+  void prefetch_details() const;
   /// At least the distance of every vertex from the origin.
   [[nodiscard]] double reach() const { return hull_.reach; }
   /// The largest radius of a part.
@@ -43,6 +45,10 @@ class ShapeData {
   [[nodiscard]] bool has_half_plane() const { return hull_.half_plane; }
   [[nodiscard]] std::span<const Part> parts() const { return parts_; }
   [[nodiscard]] std::span<const Outline> outlines() const { return outlines_; }
+
+  /// A shape that has no hull gets it with the shape. For a hull it is built on first use, since that needs it only
+  /// against such a shape. @pre The shape has no half-plane.
+  [[nodiscard]] EdgeTree edge_tree() const;
 
   /// Built on first use, since most shapes never get past the filter.
   [[nodiscard]] const Model& model() const;
@@ -55,11 +61,13 @@ class ShapeData {
   void build_hull();
 
   Hull hull_;
-  std::array<HullCorner, Hull::few_corners> few_corners_{};  ///< Beside the hull, to be fetched with it.
-  std::vector<HullCorner> many_corners_;
+  std::array<double, HullCorners::rows * Hull::few_corners> few_corners_{};  ///< Beside the hull, to be fetched with it.
+  std::vector<double> many_corners_;
+  mutable std::vector<CapsuleBlock> edge_blocks_;
   std::vector<Part> parts_;
   std::vector<Outline> outlines_;
   mutable std::atomic<std::uint64_t> device_tag_ = 0;
+  mutable std::once_flag tree_built_;
   mutable std::once_flag model_built_;
   mutable std::unique_ptr<const Model> model_;
 };

@@ -1,20 +1,61 @@
 #pragma once
 
+// The filter's three ways in: one task in portable code, one task with SIMD, and many tasks across SIMD lanes.
+// The instruction set is chosen at run time. A verdict sets only the members that its outcome gives a meaning.
+
 #include "kernel/column.hpp"
+#include "kernel/outline_task.hpp"
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <functional>
 
 namespace osculate::detail {
 
-namespace scalar {
-#include "kernel/one_corner.inl"
-// The step needs the one above, and the loop needs the step.
-#include "kernel/step.inl"
+void run_portably(const Task& task, Verdict& verdict);
+void run_portably(const OutlineTask& task, OutlineVerdict& verdict);
 
-#include "kernel/whole.inl"
-}  // namespace scalar
+/// It is told the time that each step reaches.
+using StepObserver = std::function<void(double)>;
 
-/// Runs the filter on one task to its verdict, in plain doubles. It compiles for a device too.
-OSCULATE_PORTABLE Verdict run_filter(const Task& task) {
-  return scalar::run_whole(task, [](double) {});
+void run_single(const Task& task, Verdict& verdict, const StepObserver* stepped = nullptr);
+void run_single(const OutlineTask& task, OutlineVerdict& verdict, const StepObserver* stepped = nullptr);
+
+/// Tasks in flight. A lane is refilled when its task has a verdict, so no column is ever moved.
+struct Lanes {
+  static constexpr int count = 32;
+  /// A bit for each lane.
+  using Set = std::uint32_t;
+  static constexpr Set all = ~Set{0};
+
+  /// The lanes that a round has freed. Those that did not miss have their verdicts written.
+  struct Finished {
+    Set missed = 0;
+    Set others = 0;
+  };
+
+  [[nodiscard]] Column column(int lane) { return {rows.data() + lane, count}; }
+
+  /// @pre The lane is not busy.
+  OSCULATE_HOST void start(int lane, const Task& task) {
+    fill(task, column(lane), pairs[lane]);
+    busy |= Set{1} << lane;
+  }
+
+  /// Takes one step in every busy lane.
+  Finished advance();
+
+  alignas(64) std::array<double, row::total * count> rows{};
+  std::array<HullPair, count> pairs;
+  std::array<Verdict, count> verdicts;
+  Set busy = 0;
+};
+
+/// Calls `visit` with the number of each lane in the set.
+template <class Visit>
+OSCULATE_HOST void for_each_lane(Lanes::Set lanes, Visit visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(std::countr_zero(lanes));
 }
 
 }  // namespace osculate::detail

@@ -1,376 +1,320 @@
-// One step of the filter. docs/filter.md derives the bounds.
+// One step of conservative advancement. docs/filter.md derives the bounds.
 //
-// It is included once for each kind of lane, after kernel/column.hpp and numeric/trig.inl. A `Real` holds a
-// number of many queries, none of whose results depends on another; or else `width` corners of one.
+// It is included once for each kind of lane, after kernel/motion.inl. A `Real` holds a number of one query or of
+// several, none of whose results depends on another. The step sees one axis, which is fixed in its owner, and
+// one edge of the other body. It proves by convexity that no other vertex matters, so its cost does not
+// depend on the size of the hulls.
 
-OSCULATE_PORTABLE Real get(Column column, int r) { return load(&column[r]); }
-OSCULATE_PORTABLE void put(Column column, int r, Real x) { store(x, &column[r]); }
+/// A polynomial in the time since the step's start.
+struct Quadratic {
+  OSCULATE_PORTABLE Real at(Real h) const { return mul_add(mul_add(curve, h, slope), h, value); }
 
-struct Vector {
-  Real x;
-  Real y;
+  Real value;
+  Real slope;
+  Real curve;
 };
 
-OSCULATE_PORTABLE Vector get_vector(Column column, int r) { return {get(column, r), get(column, r + 1)}; }
-OSCULATE_PORTABLE Vector get_corner(Column column, int body, int i) {
-  return {load(&column.corner(body, row::corner_x, i)), load(&column.corner(body, row::corner_y, i))};
-}
-/// Of `width` corners from the i-th.
-OSCULATE_PORTABLE Vector get_corners(Column column, int body, int which, int i) {
-  return {load_corners(&column.corner(body, which, i)), load_corners(&column.corner(body, which + 1, i))};
-}
+/// The other body's centre as the owner of the axis sees it. Coordinates are along the axis and across it.
+struct AxisView {
+  OSCULATE_PORTABLE explicit AxisView(Column column) : of_b(Real(0.0) < get(column, row::owner)) {
+    const Vector turn_a = get_vector(column, row::turn);
+    const Vector turn_b = get_vector(column, row::turn + 2);
+    normal = turned(get_vector(column, row::axis), pick(of_b, turn_b, turn_a));
+    axis = turned_back(normal, pick(of_b, turn_a, turn_b));
+    const Vector from_a = pick(of_b, -normal, normal);
+    const Moment now = centres_at(column, get(column, row::time));
+    offset = turned_back(now.offset, from_a);
+    velocity = turned_back(now.velocity, from_a);
+    acceleration = turned_back(now.acceleration, from_a);
+    spin = select(of_b, get(column, row::spin + 1), get(column, row::spin));
+    other_spin = select(of_b, get(column, row::spin), get(column, row::spin + 1));
+    relative_spin = other_spin - spin;
+    reach = select(of_b, get(column, row::reach), get(column, row::reach + 1));
+  }
 
-OSCULATE_PORTABLE Vector pick(Mask which, Vector yes, Vector no) {
-  return {select(which, yes.x, no.x), select(which, yes.y, no.y)};
-}
-OSCULATE_PORTABLE Real inner(Vector a, Vector b) { return mul_add(a.x, b.x, a.y * b.y); }
-/// The coordinate of `b` along `a` turned a quarter anticlockwise.
-OSCULATE_PORTABLE Real outer(Vector a, Vector b) { return mul_take(a.y, b.x, a.x * b.y); }
-OSCULATE_PORTABLE Vector turned(Vector v, Vector by) {
-  return {mul_take(v.y, by.y, v.x * by.x), mul_add(v.x, by.y, v.y * by.x)};
-}
-OSCULATE_PORTABLE Vector turned_back(Vector v, Vector by) { return {inner(by, v), outer(by, v)}; }
-OSCULATE_PORTABLE Real size_of(Vector v) { return absolute(v.x) + absolute(v.y); }
+  /// A vector of the other body's frame, from two rows.
+  OSCULATE_PORTABLE Vector read(Column column, int r) const { return turned_back(get_vector(column, r), axis); }
 
-/// At least 1/h, where h is the first positive root of value + slope h + curve h²; at most 0 if it has none.
-/// It takes 1 / (2 value), for a positive value. The padding covers the cancellation in the numerator.
-OSCULATE_PORTABLE Real urgency(Real value, Real half_inverse, Real slope, Real curve) {
-  const Real zero = 0.0;
-  const Real discriminant = mul_take(value * curve, 4.0, slope * slope);
-  const Real root = square_root(maximum(discriminant, zero)) + mul_add(absolute(slope), 0x1p-50, -slope);
-  return select(discriminant < zero, zero, root * half_inverse);
-}
-
-/// The bodies at one time. Offsets run from body 0 to body 1.
-struct Moment {
-  Vector turn_a;
-  Vector turn_b;
+  Mask of_b;
+  Vector normal;  ///< The axis, in the world,
+  Vector axis;    ///< and in the other body's frame.
   Vector offset;
   Vector velocity;
   Vector acceleration;
+  Real spin;  ///< The owner's.
+  Real other_spin;
+  Real relative_spin;
+  Real reach;  ///< The other body's.
 };
 
-/// Without the turns.
-OSCULATE_PORTABLE Moment centres_at(Column column, Real t) {
-  const Vector p = get_vector(column, row::offset_x);
-  const Vector v = get_vector(column, row::velocity_x);
-  const Vector g = get_vector(column, row::acceleration_x);
-  const Real half = t * 0.5;
-  return {{1.0, 0.0},
-          {1.0, 0.0},
-          {p.x + (v.x + g.x * half) * t, p.y + (v.y + g.y * half) * t},
-          {v.x + g.x * t, v.y + g.y * t},
-          g};
-}
+/// The Taylor series of the gap between the owner's face and a point of the other body, with its errors.
+struct GapSeries {
+  OSCULATE_PORTABLE GapSeries(Column column, const AxisView& view)
+      : value(view.offset.x - get(column, row::face_height) - get(column, row::clearance)),
+        slope(mul_add(view.spin, view.offset.y, view.velocity.x)),
+        curve(mul_add(view.spin, mul_take(view.spin * 0.5, view.offset.x, view.velocity.y),
+                      view.acceleration.x * 0.5)),
+        cubic(view.spin * 0.5 *
+              mul_take(view.spin, mul_add(view.spin * (1.0 / 3), view.offset.y, view.velocity.x),
+                       view.acceleration.y)),
+        arm_slope(view.relative_spin),
+        arm_curve(arm_slope * arm_slope * 0.5),
+        arm_cubic(arm_curve * arm_slope * (1.0 / 3)),
+        value_error(get(column, row::value_error) + get(column, row::level_error)),
+        slope_error(get(column, row::slope_error)),
+        curve_error(get(column, row::curve_error) * 2.0) {}
 
-OSCULATE_PORTABLE Moment moment_at(Column column, Real t) {
-  const Turn a = turn_by(get(column, row::angle) + get(column, row::spin) * t);
-  const Turn b = turn_by(get(column, row::angle + 1) + get(column, row::spin + 1) * t);
-  const Moment centres = centres_at(column, t);
-  return {{a.cos, a.sin}, {b.cos, b.sin}, centres.offset, centres.velocity, centres.acceleration};
-}
+  // The terms for the point that has this arm from the other body's centre.
+  OSCULATE_PORTABLE Real value_of(Vector arm) const { return value + arm.x; }
+  OSCULATE_PORTABLE Real slope_of(Vector arm) const { return mul_take(arm_slope, arm.y, slope); }
+  OSCULATE_PORTABLE Real curve_of(Vector arm) const { return mul_take(arm_curve, arm.x, curve); }
+  OSCULATE_PORTABLE Real cubic_of(Vector arm) const { return mul_add(arm_cubic, arm.y, cubic); }
 
-/// The face that separates best. The choice needs no proof: any face would give a valid step.
-struct Choice {
-  Real gap;
-  Real index;
-  Vector normal;  ///< In its owner's frame.
-  Real offset;
+  /// Below that point's gap up to the horizon. `remainder` bounds the fourth-order term, over h².
+  OSCULATE_PORTABLE Quadratic lower_bound(Vector arm, Real horizon, Real remainder) const {
+    return {value_of(arm) - value_error, slope_of(arm) - slope_error,
+            mul_add(minimum(cubic_of(arm), 0.0), horizon, curve_of(arm) - (curve_error + remainder))};
+  }
+
+  // The share of the other body's centre.
+  Real value;
+  Real slope;
+  Real curve;
+  Real cubic;
+  // The factors of an arm's share.
+  Real arm_slope;
+  Real arm_curve;
+  Real arm_cubic;
+  Real value_error;
+  Real slope_error;
+  Real curve_error;  ///< It covers the error of the cubic term too.
 };
 
-/// The least coordinate along `axis` of four corners.
-OSCULATE_PORTABLE Real least_of_four(Column column, int body, int first, Vector axis) {
-  const auto at = [&](int i) OSCULATE_INLINE { return inner(axis, get_corner(column, body, first + i)); };
-  return minimum(minimum(at(0), at(1)), minimum(at(2), at(3)));
-}
+/// Bounds on the motion of the centres up to the horizon.
+struct MotionBounds {
+  OSCULATE_PORTABLE MotionBounds(const AxisView& view, const GapSeries& gap, Real horizon)
+      : rate(absolute(view.spin)),
+        acceleration(length_bound(view.acceleration)),
+        speed(mul_add(acceleration, horizon, length_bound(view.velocity) + gap.slope_error)),
+        distance(mul_add(speed, horizon, length_bound(view.offset) + gap.value_error)),
+        own_quartic(rate * rate * (1.0001 / 24) *
+                    mul_add(rate, mul_add(rate, distance, speed * 4.0), acceleration * 6.0)),
+        arm_quartic(gap.arm_curve * gap.arm_curve * view.reach * (1.0001 / 6)) {}
 
-OSCULATE_PORTABLE Choice best_face(Column column, int owner, int faces, int vertices, Vector own_turn,
-                                   Vector other_turn, Vector offset) {
-  const Vector relative = turned_back(other_turn, own_turn);
-  const Vector centre = turned_back(offset, own_turn);
-  Real best = -1e300;
-  Real best_index = 0.0;
-  Vector best_normal{1.0, 0.0};
-  Real best_offset = 0.0;
-  Real index = counting();
-  for (int f = 0; f < faces; f += width, index = index + Real(width)) {
-    const Vector normal = get_corners(column, owner, row::face_x, f);
-    const Real face_offset = inner(normal, get_corners(column, owner, row::corner_x, f));
-    const Vector axis = turned_back(normal, relative);
-    Real least = least_of_four(column, 1 - owner, 0, axis);
-    if (width > 1 || vertices > 4) least = minimum(least, least_of_four(column, 1 - owner, 4, axis));
-    for (int v = 8; v < vertices; v += 4) least = minimum(least, least_of_four(column, 1 - owner, v, axis));
-    const Real gap = least + (inner(normal, centre) - face_offset);
-    const Mask better = best < gap;
-    best = maximum(gap, best);
-    best_index = select(better, index, best_index);
-    best_normal = pick(better, normal, best_normal);
-    best_offset = select(better, face_offset, best_offset);
+  Real rate;  ///< The owner's.
+  Real acceleration;
+  Real speed;
+  Real distance;
+  /// The two shares of a bound on the gap's fourth derivative, over 24. The second is for an arm within the
+  /// other body's reach.
+  Real own_quartic;
+  Real arm_quartic;
+};
+
+/// The other body's lowest edge, anticlockwise, in the coordinates of the axis.
+struct LowestEdge {
+  OSCULATE_PORTABLE LowestEdge(Column column, const AxisView& view)
+      : first(view.read(column, row::vertices)),
+        second(view.read(column, row::vertices + 2)),
+        normal_before(view.read(column, row::normals)),
+        normal_after(view.read(column, row::normals + 4)),
+        descent(cross(view.axis, get_vector(column, row::normals + 2))),
+        is_whole_body(get(column, row::vertex_count) < 2.5),
+        is_point(get(column, row::vertex_count) < 1.5) {}
+
+  /// One end is the lowest point of the body, and stays so while the body turns by `margin` radians. An edge
+  /// runs downhill, against the axis, by the second coordinate of its normal.
+  OSCULATE_PORTABLE Mask first_is_lowest(Real margin) const {
+    return either(is_point, both(descent < -margin, either(is_whole_body, margin < normal_before.y)));
   }
-  // The last corner is repeated to fill the rows.
-  const Winner winner(best);
-  const Real handicap = get(column, row::handicap + owner);
-  return {winner.most - handicap,
-          minimum(winner.of(best_index), get(column, row::count + owner) - 1.0),
-          {winner.of(best_normal.x), winner.of(best_normal.y)},
-          winner.of(best_offset) + handicap};
-}
-
-/// The line through the two nearest corners, as the normal of a face of body 0 that it does not have.
-OSCULATE_PORTABLE Choice best_corner(Column column, int count_a, int count_b, const Moment& now) {
-  const Vector relative = turned_back(now.turn_b, now.turn_a);
-  const Vector centre = turned_back(now.offset, now.turn_a);
-  Real nearest = 1e300;
-  Real nearest_index = 0.0;
-  Vector apart{0.0, 0.0};
-  for (int v = 0; v < count_b; ++v) {
-    const Vector arm = turned(get_corner(column, 1, v), relative);
-    Real index = counting();
-    for (int i = 0; i < count_a; i += width, index = index + Real(width)) {
-      const Vector own = get_corners(column, 0, row::corner_x, i);
-      const Vector way{centre.x + arm.x - own.x, centre.y + arm.y - own.y};
-      const Mask nearer = inner(way, way) < nearest;
-      nearest = minimum(nearest, inner(way, way));
-      nearest_index = select(nearer, index, nearest_index);
-      apart = pick(nearer, way, apart);
-    }
+  OSCULATE_PORTABLE Mask second_is_lowest(Real margin) const {
+    return either(is_point, both(margin < descent, either(is_whole_body, normal_after.y < -margin)));
   }
-  const Winner winner(-nearest);
-  const Real inverse = Real(1.0) / square_root(maximum(-winner.most, 1e-200));
-  const Vector normal{winner.of(apart.x) * inverse, winner.of(apart.y) * inverse};
-  const Vector axis = turned_back(normal, relative);
-  Real furthest = -1e300;
-  for (int i = 0; i < count_a; i += width)
-    furthest = maximum(furthest, inner(normal, get_corners(column, 0, row::corner_x, i)));
-  Real sunk = -1e300;
-  for (int v = 0; v < count_b; v += width)
-    sunk = maximum(sunk, -inner(axis, get_corners(column, 1, row::corner_x, v)));
-  const Real offset = most_of(furthest);
-  return {inner(normal, centre) - most_of(sunk) - offset,
-          -minimum(winner.of(nearest_index) + 1.0, get(column, row::count)), normal, offset};
-}
+  /// One of the two is the lowest, to within rounding.
+  OSCULATE_PORTABLE Mask holds_lowest(Real margin) const {
+    return either(is_whole_body, margin < select(Real(0.0) < descent, -normal_after.y, normal_before.y));
+  }
 
-/// Of body 0: a face, or a rounded corner.
-OSCULATE_PORTABLE Choice best_of_first(Column column, int count_a, int count_b, const Moment& now) {
-  const Choice face = best_face(column, 0, count_a, count_b, now.turn_a, now.turn_b, now.offset);
-  const Mask rounded = Real(0.0) < get(column, row::rounding);
-  if (!any(rounded)) return face;
-  const Choice corner = best_corner(column, count_a, count_b, now);
-  const Mask better = both(rounded, face.gap < corner.gap);
-  return {select(better, corner.gap, face.gap), select(better, corner.index, face.index),
-          pick(better, corner.normal, face.normal), select(better, corner.offset, face.offset)};
-}
+  Vector first;
+  Vector second;
+  Vector normal_before;
+  Vector normal_after;
+  Real descent;
+  Mask is_whole_body;
+  Mask is_point;
+};
 
-/// How long the bounding circles are proved to stay apart, along the line of their centres.
-OSCULATE_PORTABLE Real circle_step(Column column, const Moment& now) {
-  const Real distance = square_root(inner(now.offset, now.offset));
-  const Real error = get(column, row::value_error);
-  const Real value = distance - get(column, row::circle) - error;
-  const Mask apart = error < value;
-  if (!any(apart)) return 0.0;
-  const Real safe = maximum(value, error);
-  const Real inverse = Real(1.0) / maximum(distance, error);
-  const Real slope = inner(now.offset, now.velocity) * inverse - get(column, row::slope_error);
-  const Real curve = inner(now.offset, now.acceleration) * inverse * 0.5 - get(column, row::curve_error);
-  return select(apart, Real(1 - 0x1p-47) / maximum(urgency(safe, Real(0.5) / safe, slope, curve), 1e-40),
-                0.0);
-}
-
-/// Works out the error bounds of the columns, and moves the fresh ones on while their bounding circles stay
-/// apart. Returns those for which that is all of the window; a step would find that too.
-OSCULATE_PORTABLE Mask prepare(Column column) {
-  // Of the position, the velocity or the acceleration: their difference's size, and their own sizes.
-  const auto compare = [&](int which) OSCULATE_INLINE {
-    const Vector a = get_vector(column, row::paths + which);
-    const Vector b = get_vector(column, row::paths + 6 + which);
-    put(column, row::offset_x + which, b.x - a.x);
-    put(column, row::offset_y + which, b.y - a.y);
-    return Vector{size_of(Vector{b.x - a.x, b.y - a.y}), size_of(a) + size_of(b)};
+/// How far a step may go: to the window's end, for 1.5 radians of both spins together, and a quarter beyond
+/// the time in which the edge would arrive at its present speed. Only the second is needed for a proof.
+OSCULATE_PORTABLE Real horizon_of(Column column, const GapSeries& gap, const LowestEdge& edge, Real left) {
+  const auto arrival = [&](Vector arm) OSCULATE_INLINE {
+    return InverseRoot{-gap.slope_of(arm), maximum(gap.value_of(arm), gap.value_error) * 1.25};
   };
-  const auto [distance, places] = compare(0);
-  const auto [velocity, pace] = compare(2);
-  const auto [acceleration, pull] = compare(4);
-  const Real start = get(column, row::start);
-  const Real end = get(column, row::end);
-  const Real tolerance = get(column, row::tolerance);
-  const Real far = maximum(absolute(start), absolute(end));
-  const Real duration = end - start;
-
-  // Bounds on the terms of a gap and of its first two derivatives, and on the angles.
-  const Real extent = get(column, row::extent);
-  const Real spin = size_of(get_vector(column, row::spin));
-  const Real angles = mul_add(spin, far, size_of(get_vector(column, row::angle)));
-  const Real speed = mul_add(acceleration, far, velocity);
-  const Real size = mul_add(speed, far, distance + extent);
-  const Real place = mul_add(mul_add(pull, far, pace), far, places);
-  // A NaN anywhere fails one of these.
-  const Mask usable = both(
-      both(place + extent + pace + pull + spin + absolute(start) + absolute(end) < 1e30, Real(1e-30) < size),
-      both(both(Real(1e-30) < duration, angles < 5e5), far * 0x1p-45 < tolerance));
-  const Real error = mul_add(angles, 0x1p-49, 0x1p-47);
-  put(column, row::usable, select(usable, 1.0, 0.0));
-  put(column, row::time_error, far * 0x1p-49);
-  // The second term is the rounding of the poses in a caller's doubles, so that `lo` is safe to move to.
-  put(column, row::value_error, error * size + mul_add(extent, angles + 2.0, place) * 0x1p-50);
-  put(column, row::slope_error, error * mul_add(spin, size, speed));
-  put(column, row::curve_error, error * mul_add(spin, mul_add(spin, size, speed * 2.0), acceleration));
-  put(column, row::turn_limit, Real(1.5) / (spin + 1e-60));
-
-  // A little short, so that the first step has a gap to measure.
-  const Real clear = circle_step(column, centres_at(column, start));
-  const Real skipped = maximum(minimum(clear, duration) * (1 - 0x1p-20) - tolerance, 0.0);
-  const Mask fresh = Real(0.0) < get(column, row::fresh);
-  put(column, row::fresh, 0.0);
-  put(column, row::time, select(fresh, start + skipped, get(column, row::time)));
-  put(column, row::steps_left,
-      select(fresh, mul_add(spin * duration, 32.0, 64.0), get(column, row::steps_left)));
-  return both(usable, duration + tolerance < clear);
+  const InverseRoot first = arrival(edge.first);
+  const InverseRoot second = arrival(edge.second);
+  const InverseRoot sooner = pick(is_sooner(second, first), second, first);
+  const InverseRoot turn{size_of(get_vector(column, row::spin)), 1.5};
+  const Mask arrives = is_sooner(sooner, {turn.numerator * 1.001, 1.5});
+  const Real limit = root_of(pick(arrives, sooner, turn));
+  // Room for a bracket. It is below a thousandth of the turn's limit, since a window has fewer than 1e6 radians.
+  return minimum(left, select(arrives, limit + get(column, row::tolerance), limit));
 }
 
-/// Advances the columns as far as is proved free of contact, and sets their flags. No hull of body 0 has more
-/// than `count_a` corners, and none of body 1 more than `count_b`; the columns are filled to a multiple
-/// of four that is no less than either, or of eight if a vector holds corners.
-OSCULATE_PORTABLE void step(Column column, int count_a, int count_b) {
+/// Lower bounds on the gaps of all of the other body, up to the horizon.
+struct LowerBounds {
+  OSCULATE_PORTABLE Real least_at(Real h) const { return minimum(minimum(first.at(h), second.at(h)), beyond.at(h)); }
+
+  Quadratic first;
+  Quadratic second;
+  Quadratic beyond;  ///< For the vertices that come down after those two.
+};
+
+/// As the other body turns, its lowest vertex moves on past the edge's end and along the next face. That face,
+/// drawn out to the body's reach, stays below all those vertices for a quarter turn. This is the lower bound
+/// for its far end, in the lanes of `needed`.
+OSCULATE_PORTABLE Quadratic bound_beyond(const AxisView& view, const GapSeries& gap, const MotionBounds& bounds,
+                                         Vector end, Vector tangent, Real horizon) {
+  const Vector far_end = mul_add(view.reach - dot(tangent, end), tangent, end);
+  const Real remainder = mul_add(bounds.arm_quartic, 1.5, bounds.own_quartic) * horizon * horizon;
+  const Quadratic bound = gap.lower_bound(far_end, horizon, remainder);
+  // Its arm is up to √2 times the reach, and has roundings of its own.
+  return {bound.value - gap.value_error, bound.slope - gap.slope_error, bound.curve - gap.curve_error};
+}
+
+/// A time up to `advance` at which the gap exceeds the rounding of a caller's poses; negative if none is found.
+OSCULATE_PORTABLE Real safe_advance(const LowerBounds& low, const Quadratic& leader, Real advance, Real margin,
+                                    Mask wanted) {
+  const Mask too_near = both(wanted, low.least_at(advance) < margin);
+  if (!any(too_near)) return advance;
+  const Real closing = maximum(-mul_add(leader.curve * 2.0, advance, leader.slope), 1e-100);
+  const Real earlier = advance - margin * 2.0 / closing;
+  return select(too_near, select(margin < low.least_at(earlier), earlier, -1.0), advance);
+}
+
+/// Turns by an angle of at most 0.015, to within 1e-11.
+OSCULATE_PORTABLE Vector nudged(Vector v, Real angle) {
+  const Real square = angle * angle;
+  return turned(v, {mul_take(square, mul_take(square, 1.0 / 24, 0.5), 1.0), mul_take(angle * square, 1.0 / 6, angle)});
+}
+
+/// Writes where the leading vertex and the axis are in the world, a time `h` after the step's start `t`.
+OSCULATE_PORTABLE void write_touch(Column column, const AxisView& view, Vector leader, Real t, Real h) {
+  const auto other_path = [&](int which) OSCULATE_INLINE {
+    return pick(view.of_b, get_vector(column, row::paths + which), get_vector(column, row::paths + 6 + which));
+  };
+  const Real then = t + h;
+  const Vector centre = mul_add(then, mul_add(then * 0.5, other_path(4), other_path(2)), other_path(0));
+  put_vector(column, row::world_normal, nudged(view.normal, view.spin * h));
+  put_vector(column, row::world_vertex, centre + nudged(turned(leader, view.normal), view.other_spin * h));
+}
+
+/// Advances the columns as far as is proved free of contact, and sets their flags. A column whose flag was
+/// `missed` or beyond is left with nonsense.
+OSCULATE_PORTABLE void step(Column column) {
+  const AxisView view(column);
+  const GapSeries gap(column, view);
+  const LowestEdge edge(column, view);
   const Real t = get(column, row::time);
-  const Moment now = moment_at(column, t);
-  const Vector back{-now.offset.x, -now.offset.y};
-  const Choice face_a = best_of_first(column, count_a, count_b, now);
-  const Choice face_b = best_face(column, 1, count_b, count_a, now.turn_b, now.turn_a, back);
-
-  // From here on, everything is seen from the owner of the chosen face.
-  const Mask of_b = face_a.gap < face_b.gap;
-  const auto own = [&](int r) { return select(of_b, get(column, r + 1), get(column, r)); };
-  const auto other = [&](int r) { return select(of_b, get(column, r), get(column, r + 1)); };
-  const Vector other_turn = pick(of_b, now.turn_a, now.turn_b);
-  const Vector normal = pick(of_b, turned(face_b.normal, now.turn_b), turned(face_a.normal, now.turn_a));
-  const Vector axis = turned_back(normal, other_turn);
-  const Vector from_a = pick(of_b, Vector{-normal.x, -normal.y}, normal);
-  const Real spin = own(row::spin);
-  const Real relative_spin = other(row::spin) - spin;
-
-  // A vertex with coordinates (x, y) along and across the axis has the gap value + x, the slope
-  // slope - Δω y, and half the second derivative curve - Δω² x / 2.
-  const Real value_error = get(column, row::value_error);
-  const Real slope_error = get(column, row::slope_error);
-  const Real curve_error = get(column, row::curve_error);
-  const Real height = inner(from_a, now.offset);
-  const Real across = outer(from_a, now.offset);
-  const Real across_rate = outer(from_a, now.velocity);
-  const Real value = height - select(of_b, face_b.offset, face_a.offset) - get(column, row::clearance);
-  const Real slope = spin * across + inner(from_a, now.velocity);
-  const Real curve = spin * (across_rate - spin * height * 0.5) + inner(from_a, now.acceleration) * 0.5;
-  const Real relative_curve = relative_spin * relative_spin * 0.5;
-
-  // NOLINTBEGIN(modernize-avoid-c-arrays, cppcoreguidelines-pro-type-member-init)
-  Real xs[Hull::most_corners / width];
-  Real ys[Hull::most_corners / width];
-  Real half_inverses[Hull::most_corners / width];
-  // NOLINTEND(modernize-avoid-c-arrays, cppcoreguidelines-pro-type-member-init)
-  const int blocks = ((count_a < count_b ? count_b : count_a) + width - 1) / width;
-  const Real low_value = value - value_error;
-  const Real low_slope = slope - slope_error;
-  Real least = 1e300;
-  Real newton = 0.0;  // Minus half the inverse of the shortest Newton step.
-  for (int v = 0; v < blocks; ++v) {
-    const Vector arm = pick(of_b, get_corners(column, 0, row::corner_x, v * width),
-                            get_corners(column, 1, row::corner_x, v * width));
-    xs[v] = inner(axis, arm);
-    ys[v] = outer(axis, arm);
-    const Real gap = low_value + xs[v];
-    least = minimum(least, gap);
-    half_inverses[v] = Real(0.5) / maximum(gap, value_error);
-    newton = minimum(newton, mul_take(relative_spin, ys[v], low_slope) * half_inverses[v]);
-  }
-  const Mask separated = value_error < -most_of(-least);
-
-  // Within the horizon, |g'''| is at most `jerk`.
   const Real tolerance = get(column, row::tolerance);
   const Real time_error = get(column, row::time_error);
+  const Real angle_error = get(column, row::relative_error) * 2.0;
   const Real left = get(column, row::end) - t + time_error;
-  const Real furthest = minimum(left, get(column, row::turn_limit));
-  const Real horizon = minimum(furthest, Real(0.625) / maximum(most_of(-newton), 1e-40) + tolerance * 2.0);
-  const Real pull = size_of(now.acceleration);
-  const Real most_speed = size_of(now.velocity) + pull * furthest + slope_error;
-  const Real most_offset = size_of(now.offset) + most_speed * furthest + value_error;
-  const Real rate = absolute(spin);
-  const Real swing = absolute(relative_spin) * other(row::reach);
-  const Real jerk =
-      (rate * (rate * (rate * most_offset + most_speed * 3.0) + pull * 3.0) + relative_curve * swing * 2.0) *
-      (1 + 0x1p-40);
-  const Real low_curve = mul_take(jerk * (1.0 / 6), horizon, curve - curve_error);
+  const Real horizon = horizon_of(column, gap, edge, left);
+  const MotionBounds bounds(view, gap, horizon);
+  const Real quartic = bounds.own_quartic + bounds.arm_quartic;
+  const Real remainder = quartic * horizon * horizon;
 
-  // The two earliest roots of the vertices' lower bounds.
-  const Real vertices = other(row::count);
-  const Real zero = 0.0;
-  Real firsts = zero;
-  Real seconds = zero;
-  Real leaders = zero;
-  Vector leads{zero, zero};
-  Real index = counting();
-  for (int v = 0; v < blocks; ++v, index = index + Real(width)) {
-    const Real soon =
-        select(index < vertices,
-               urgency(low_value + xs[v], half_inverses[v], mul_take(relative_spin, ys[v], low_slope),
-                       mul_take(relative_curve, xs[v], low_curve)),
-               zero);
-    const Mask earlier = firsts < soon;
-    seconds = maximum(seconds, minimum(firsts, soon));
-    firsts = maximum(firsts, soon);
-    leaders = select(earlier, index, leaders);
-    leads = pick(earlier, Vector{xs[v], ys[v]}, leads);
+  // The earliest root of the lower bounds.
+  LowerBounds low{gap.lower_bound(edge.first, horizon, remainder),
+                  gap.lower_bound(edge.second, horizon, remainder),
+                  {out_of_reach, 0.0, 0.0}};
+  const auto arrival = [](const Quadratic& bound) OSCULATE_INLINE {
+    return inverse_root(maximum(bound.value, 1e-100), bound.slope, bound.curve);
+  };
+  const InverseRoot first = arrival(low.first);
+  const InverseRoot second = arrival(low.second);
+  const Mask second_leads = is_sooner(second, first);
+  InverseRoot soonest = pick(second_leads, second, first);
+
+  const Mask turns_back = Real(0.0) < view.relative_spin;
+  const Real relative_rate = absolute(view.relative_spin);
+  const Vector ahead = pick(turns_back, edge.normal_before, edge.normal_after);
+  const Vector tangent = pick(turns_back, -across(ahead), across(ahead));
+  const Mask turns_past = unless(both(both(ahead.x < 0.0, -angle_error * 2.0 < tangent.x),
+                                      tangent.x < mul_add(relative_rate, horizon, angle_error)),
+                                 edge.is_whole_body);
+  Mask edge_leads = Real(0.0) < 1.0;
+  if (any(turns_past)) {
+    const Quadratic beyond =
+        bound_beyond(view, gap, bounds, pick(turns_back, edge.first, edge.second), tangent, horizon);
+    low.beyond = {select(turns_past, beyond.value, out_of_reach), select(turns_past, beyond.slope, 0.0),
+                  select(turns_past, beyond.curve, 0.0)};
+    const InverseRoot third = arrival(low.beyond);
+    edge_leads = unless(edge_leads, both(turns_past, is_sooner(third, soonest)));
+    soonest = pick(edge_leads, soonest, third);
   }
-  const Winner winner(firsts);
-  const Real first = winner.most;
-  const Real second = winner.runner_up(firsts, seconds);
-  const Vector lead{winner.of(leads.x), winner.of(leads.y)};
-  const Real root = Real(1 - 0x1p-47) / maximum(first, 1e-40);
-  const Real free = maximum(select(separated, minimum(root, horizon), 0.0), circle_step(column, now));
+  const Mask separated = both(edge.holds_lowest(angle_error),
+                              Real(1e-100) < minimum(minimum(low.first.value, low.second.value), low.beyond.value));
+  const Real root = root_of(soonest);
+  const Real free = select(separated, minimum(root, horizon), 0.0);
+  const Mask missed = mul_take(time_error, 0.5, left) < free;
 
-  // It is a hit if, a little after the root, the leading vertex's upper bound is negative and has only
-  // fallen, while the other vertices are still outside.
-  const Real late = root + tolerance * 0.5;
-  const Real lead_slope = slope + slope_error - relative_spin * lead.y;
-  const Real lead_curve = curve + curve_error - relative_curve * lead.x;
-  const Real upper =
-      value + value_error + lead.x + late * (lead_slope + late * (lead_curve + jerk * late * (1.0 / 6)));
-  const Real upper_slope = lead_slope + late * (maximum(lead_curve, 0.0) * 2.0 + jerk * late * 0.5);
-  const Mask may_hit =
-      both(both(both(separated, upper < 0.0), both(upper_slope < 0.0, second * late < 1 - 0x1p-47)),
-           both(late < horizon, late < get(column, row::turn_limit) * (1.0 / 150)));
+  // Stop an eighth of the tolerance short, so that the next step still has a gap to measure.
+  const Real advance = mul_take(tolerance, 0.125, free);
+  const Real reached = t + maximum(advance, 0.0);
+  const Quadratic leading{0.0, select(second_leads, low.second.slope, low.first.slope),
+                          select(second_leads, low.second.curve, low.first.curve)};
+  const Real safe = safe_advance(low, leading, advance, get(column, row::pose_error), unless(separated, missed));
+  put(column, row::time, reached);
+  put(column, row::safe_time, select(Real(0.0) < safe, t + safe, get(column, row::safe_time)));
 
-  // Stop a quarter of the tolerance short, so that the next step still has a gap to measure.
-  const Real advance = free - tolerance * 0.25;
+  // It may be a hit if, a little after the root, the leading vertex's upper bound is negative and has only
+  // fallen.
+  const Vector leader = pick(second_leads, edge.second, edge.first);
+  const Real late = mul_add(tolerance, 0.75, root);
+  const Real hit_time = t + late + time_error;
+  const Real high_slope = gap.slope_of(leader) + gap.slope_error;
+  const Real high_curve = gap.curve_of(leader) + gap.curve_error;
+  const Real high_cubic = mul_add(quartic, late, gap.cubic_of(leader));
+  const Real end_height = mul_add(late, mul_add(late, mul_add(late, high_cubic, high_curve), high_slope),
+                                  gap.value_of(leader) + gap.value_error);
+  const Real end_slope = mul_add(
+      late, mul_add(late * 4.0, maximum(maximum(high_cubic, quartic * late), 0.0), maximum(high_curve, 0.0) * 2.0), high_slope);
+  const Mask arrives = both(both(separated, edge_leads), late < horizon);
+  const Mask crosses = both(both(arrives, maximum(end_height, end_slope) < 0.0),
+                            both(both(get(column, row::start) < reached, hit_time < get(column, row::end)),
+                                 both(hit_time - reached < tolerance, late * size_of(get_vector(column, row::spin)) < 0.01)));
+
+  // The same features serve again if the vertex is heading for the inside of the face.
+  const Real along_rate = mul_add(view.relative_spin, leader.x, mul_take(view.spin, view.offset.x, view.velocity.y));
+  const Real along = mul_add(along_rate, root, view.offset.y + leader.y);
+  const Real inside = minimum(along - get(column, row::face_start), get(column, row::face_end) - along);
   const Real steps_left = get(column, row::steps_left) - 1.0;
-  const Mask missed = left - time_error * 0.5 < free;
-  const Mask must_stop = either(advance < tolerance * 0.125, steps_left < 0.0);
-  const Real said = select(missed, flag::missed,
-                           select(may_hit, flag::may_hit, 0.0) + select(must_stop, flag::must_stop, 0.0));
-  const Mask usable = Real(0.0) < get(column, row::usable);
-  put(column, row::time, select(usable, t + maximum(advance, 0.0), get(column, row::start)));
+  const Mask stuck = advance < tolerance * 0.125;
+  const Mask stalled = either(both(stuck, get(column, row::flag) < flag::keeps_features), steps_left < 0.0);
+  Real flag = select(stalled, flag::gave_up,
+                     select(unless(both(arrives, Real(0.0) < inside), stuck), flag::keeps_features, flag::needs_features));
   put(column, row::steps_left, steps_left);
-  put(column, row::flag, select(usable, said, flag::must_stop));
-  if (any(may_hit)) {
-    const Vector arm = turned(lead, normal);
-    put(column, row::last_time, t);
-    put(column, row::root, root);
-    put(column, row::hit_time, t + late + time_error);
-    put(column, row::owner, select(of_b, 1.0, 0.0));
-    put(column, row::face, select(of_b, face_b.index, face_a.index));
-    put(column, row::vertex, winner.of(leaders));
-    put(column, row::normal_x, normal.x);
-    put(column, row::normal_y, normal.y);
-    put(column, row::arm_x, arm.x);
-    put(column, row::arm_y, arm.y);
-    put(column, row::along, across + lead.y);
-    put(column, row::along_rate, across_rate - spin * height + relative_spin * lead.x);
-    put(column, row::along_error,
-        (rate * most_offset + most_speed + swing) * late * (1 + 0x1p-40) + value_error);
-    if (any(face_a.index < 0.0)) {
-      put(column, row::own_x, face_a.normal.x);
-      put(column, row::own_y, face_a.normal.y);
-      put(column, row::other_x, axis.x);
-      put(column, row::other_y, axis.y);
-      put(column, row::room, get(column, row::rounding) * -maximum(upper, upper_slope * late * 0.5));
-    }
+
+  if (any(crosses)) {
+    const Real turn = mul_add(relative_rate, late, angle_error);
+    const Mask alone = either(both(second_leads, edge.second_is_lowest(turn)), unless(edge.first_is_lowest(turn), second_leads));
+    const Real swing = relative_rate * view.reach;
+    const Real speed = mul_add(bounds.rate, bounds.distance, bounds.speed + swing);
+    const Real bend = mul_add(relative_rate, swing, mul_add(bounds.rate, mul_add(bounds.rate, bounds.distance, bounds.speed * 2.0), bounds.acceleration));
+    const Real along_error = mul_add(late, mul_add(bend * 0.501, late, gap.slope_error), mul_add(speed, tolerance, gap.value_error));
+    const Mask checked = Real(0.0) < get(column, row::needs_check);
+    flag = select(crosses, select(alone, select(checked, flag::may_hit, select(along_error < inside, flag::hit, flag)), flag::may_hit_flat), flag);
+    write_touch(column, view, leader, t, root);
+    put(column, row::stalled, select(stalled, 1.0, 0.0));
+    put(column, row::hit_time, hit_time);
+    put(column, row::step_length, late);
+    put(column, row::leader, select(second_leads, 1.0, 0.0));
+    put(column, row::along, along);
+    put(column, row::along_error, along_error);
+    put(column, row::speed, speed);
+    put(column, row::end_height, end_height);
+    put(column, row::end_slope, end_slope);
   }
+  put(column, row::flag, select(missed, flag::missed, flag));
 }

@@ -1,13 +1,16 @@
 #pragma once
 
+// The filter's input and its output. Both are plain data, for the host and a device alike.
+
 #include "geometry/hull.hpp"
+#include "numeric/lanes.hpp"
 
 #include <osculate/interval.hpp>
 #include <osculate/motion.hpp>
 
 #include <cstdint>
 
-// The filter's input, its working state and its output. All are plain data, for the host and a device alike.
+// NOLINTBEGIN(modernize-avoid-c-arrays): std::array's members are host functions
 
 namespace osculate::detail {
 
@@ -19,103 +22,93 @@ struct Request {
   double tolerance = 0;  ///< 1e30 if it gives none, and negative if the settings are invalid in another way.
 };
 
-/// The first contact of two hulls.
+/// Whether the error bounds cover such a request. The window is checked with the motions.
+OSCULATE_PORTABLE bool is_in_range(const Request& request) {
+  return request.separation >= 0 && request.slop >= 0 && request.tolerance >= 0 &&
+         request.separation + request.slop + request.tolerance <= 1e30;
+}
+
+/// The tolerance of a query that gives none.
+OSCULATE_PORTABLE double default_tolerance(const Interval& window) { return 1e-9 * (window.hi - window.lo); }
+
+/// The first contact of two hulls, or the first time that they sink into each other by a slop.
 struct Task {
-  const Hull* hull[2];      // NOLINT(modernize-avoid-c-arrays): std::array's members are host functions
-  const Motion* motion[2];  // NOLINT(modernize-avoid-c-arrays)
+  const Hull* hull[2];
+  const Motion* motion[2];
   double start;
   double end;
   double tolerance;  ///< At most 1e-9 of the window.
-  double clearance;  ///< The radii and the separation, less any slop.
+  /// The distance at which the hulls touch, less their radii. A negative one asks how long they stay less
+  /// deep than that, and then only a verdict's `lo` and a miss have a meaning.
+  double separation;
+  double slop;
+  /// The query has a slop that the task leaves out. A miss answers it, and a hit only bounds its time.
+  bool ignores_slop;
+  /// Only for a single task. The bodies count as apart only while their gap exceeds this.
+  double margin = 0;
 };
+
+OSCULATE_PORTABLE Task task_of(const Hull& a, const Hull& b, const Motion& motion_a, const Motion& motion_b,
+                               const Request& request) {
+  // Points and segments can cross without any depth, so a slop beyond their radii has rules of its own.
+  const bool ignores_slop = request.slop > 0 && a.is_thin() && b.is_thin() &&
+                            (a.radius + b.radius + request.separation) * (1 - 0x1p-40) < request.slop;
+  return {{&a, &b},
+          {&motion_a, &motion_b},
+          request.window.lo,
+          request.window.hi,
+          scalar::minimum(default_tolerance(request.window), request.tolerance),
+          request.separation,
+          ignores_slop ? 0 : request.slop,
+          ignores_slop};
+}
 
 enum class Outcome : std::uint8_t {
   running,
   miss,       ///< Apart throughout the window.
-  hit,        ///< Apart up to `lo`. By `hi`, one vertex has entered one edge or rounded corner, at order 1.
+  hit,        ///< Apart up to `lo`. By `hi`, the gap has passed through zero at order 1.
+  overlap,    ///< Penetrating at the window's start.
   undecided,  ///< Apart from the window's start to `lo`, unless `lo` is that start.
+};
+
+/// A corner of a hull, or a place on the inside of the face that leaves that corner.
+struct Site {
+  int index;
+  bool on_face;
+  double along;  ///< The place's distance from the corner.
+};
+
+struct ContactPoint {
+  Vec2 point;  ///< In the world.
+  Site site[2];
 };
 
 struct Verdict {
   Outcome outcome;
+  /// For a hit, 1, or 2 for the ends of a stretch that two faces share.
+  int contact_count;
+  /// At most `lo`. The bodies are apart then even if their poses are rounded, unless it is the window's start.
+  double safe;
   double lo;
   double hi;
-  // Only for a hit:
-  int owner;  ///< The body that has the face.
-  int face;   ///< Or with `at_corner`, its corner.
-  bool at_corner;
-  int vertex;
-  double normal_x;  ///< Of the face, in the world.
-  double normal_y;
-  double vertex_x;  ///< In the world.
-  double vertex_y;
-  double along;  ///< The vertex's coordinate along the face, in the owner's frame.
+  double depth;  ///< Of an overlap.
+  Vec2 normal;   ///< Of a hit or an overlap: in the world, from body 0 to body 1.
+  ContactPoint contacts[2];
 };
 
-/// A query in flight is a column of doubles. Columns stand side by side, so that a row fills a SIMD vector.
-namespace row {
+/// A verdict that has no contacts. It says of `time` what `Verdict` says of `safe` and `lo`.
+OSCULATE_PORTABLE Verdict verdict_at(double time, Outcome outcome) {
+  Verdict verdict{};
+  verdict.outcome = outcome;
+  verdict.safe = verdict.lo = time;
+  return verdict;
+}
 
-enum : int {
-  // Set by `fill`.
-  start,
-  end,
-  tolerance,
-  clearance,
-  rounding,  ///< The clearance, if two corners can touch at it. Otherwise 0.
-  extent,    ///< Both hulls' reaches, radii and centres of rotation, and the clearance.
-  circle,    ///< The centres' distance beyond which the bodies are apart.
-  angle,     ///< This row and the next four have a second row, for body 1.
-  spin = angle + 2,
-  reach = spin + 2,
-  count = reach + 2,
-  handicap = count + 2,  ///< Taken off the gaps of a body's faces, to rule out those of a point, and all
-                         ///< against a half-plane.
-  paths = handicap + 2,  ///< The position, velocity and acceleration of body 0, and then of body 1.
-  fresh = paths + 12,    ///< 1 until `prepare`.
-  // Set by `prepare`.
-  usable,  ///< 0 if the task is invalid, or outside the range that the bounds cover.
-  time_error,
-  value_error,
-  slope_error,
-  curve_error,
-  offset_x,
-  offset_y,
-  velocity_x,
-  velocity_y,
-  acceleration_x,
-  acceleration_y,
-  turn_limit,  ///< The longest step, in which the bodies together turn 1.5 radians.
-  // Set by each step too.
-  time,
-  steps_left,
-  flag,
-  last_time,
-  root,  ///< From then to the touch.
-  hit_time,
-  owner,
-  face,  ///< Or -1 - i, for the rounded corner i.
-  vertex,
-  normal_x,
-  normal_y,
-  arm_x,  ///< Of the vertex from its centre, in the world.
-  arm_y,
-  along,
-  along_rate,
-  along_error,
-  // Only for a rounded corner.
-  own_x,  ///< The normal in its owner's frame,
-  own_y,
-  other_x,  ///< and in the other's.
-  other_y,
-  room,     ///< The square of how far to the side the vertex may be.
-  corners,  ///< From here: for body 0 and then body 1, each of the `corner_rows` for all its corners.
-};
+/// The contact of a site on the hull `owner` with a site on the other hull.
+OSCULATE_PORTABLE ContactPoint contact_point(const Vec2& point, int owner, const Site& own, const Site& other) {
+  return {point, {owner == 0 ? own : other, owner == 0 ? other : own}};
+}
 
-enum : int { corner_x, corner_y, face_x, face_y, corner_rows };
-
-/// The rows of a column that has room for that many corners in each body.
-template <int capacity>
-inline constexpr int total = corners + 2 * capacity* corner_rows;
-
-}  // namespace row
 }  // namespace osculate::detail
+
+// NOLINTEND(modernize-avoid-c-arrays)

@@ -18,6 +18,13 @@
 #define OSCULATE_INLINE __attribute__((always_inline))
 #endif
 
+// The same inlining, for code that only the host runs.
+#ifdef OSCULATE_SANITIZED
+#define OSCULATE_HOST [[gnu::noinline]] inline
+#else
+#define OSCULATE_HOST [[gnu::always_inline]] inline
+#endif
+
 // For short loops over arrays that should stay in registers.
 #ifdef __CUDA_ARCH__
 #define OSCULATE_UNROLL _Pragma("unroll")
@@ -31,6 +38,8 @@ namespace osculate::detail::scalar {
 
 using Real = double;
 using Mask = bool;
+/// Whether `mul_add` rounds only once.
+inline constexpr bool is_fused = false;
 
 OSCULATE_PORTABLE Real load(const double* from) { return *from; }
 OSCULATE_PORTABLE void store(Real x, double* to) { *to = x; }
@@ -44,6 +53,8 @@ OSCULATE_PORTABLE Real absolute(Real x) { return fabs(x); }
 OSCULATE_PORTABLE Real square_root(Real x) { return sqrt(x); }
 OSCULATE_PORTABLE Mask both(Mask a, Mask b) { return a && b; }
 OSCULATE_PORTABLE Mask either(Mask a, Mask b) { return a || b; }
+/// `a` and not `b`.
+OSCULATE_PORTABLE Mask unless(Mask a, Mask b) { return a && !b; }
 OSCULATE_PORTABLE bool any(Mask a) { return a; }
 
 #include "numeric/trig.inl"

@@ -2,7 +2,7 @@
 
 #include "contact/filtered.hpp"
 #include "contact/proximity.hpp"
-#include "kernel/single.hpp"
+#include "kernel/filter.hpp"
 
 #include <osculate/distance.hpp>
 
@@ -26,10 +26,8 @@ std::optional<double> time_to_gap(const Shape& x, const Shape& y, const Query& m
   const Hull& first = ShapeData::of(x).hull();
   const Hull& second = ShapeData::of(y).hull();
   if (first.count > 0 && second.count > 0) {
-    Task task =
-        task_of(first, second, motions.a.motion, motions.b.motion, {motions.settings.window, 0, 0, 1e30});
-    task.clearance += gap;
-    const Verdict verdict = run_single(task, nullptr);
+    Verdict verdict;
+    run_single(task_of(first, second, motions.a.motion, motions.b.motion, {motions.settings.window, gap, 0, 1e30}), verdict);
     if (verdict.outcome == Outcome::miss) return std::nullopt;
     if (verdict.lo > 0) return verdict.lo;
   }
@@ -128,11 +126,12 @@ Meeting next_meeting(Cast& cast, std::uint32_t a, std::uint32_t b) {
   osculate::detail::Task task;
   if (osculate::detail::make_task(query.a, query.b, query.settings, task)) {
     ++cast.statistics.queries;
-    const osculate::detail::Verdict verdict = run_single(task, nullptr);
+    osculate::detail::Verdict verdict;
+    run_single(task, verdict);
     if (verdict.outcome == osculate::detail::Outcome::miss) return {};
     if (verdict.outcome == osculate::detail::Outcome::hit && verdict.lo * speed > depths.margin())
       return {cast.now + verdict.lo, false, true,
-              verdict.at_corner ? Features::vertex_vertex : Features::vertex_edge};
+              osculate::detail::labels_of(verdict).features};
   }
 
   std::vector<TouchPoint> points;

@@ -1,0 +1,76 @@
+#pragma once
+
+// The batch call on the arrays that an engine already has. Nothing is copied into a `Query`, and only the results
+// that you ask for are written.
+
+#include <osculate/array_view.hpp>
+#include <osculate/batch.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace osculate {
+
+/// Some bodies, and which of them takes one side of each query.
+///
+/// `shape` and the six arrays of `Motion` have an entry for each body, or else one entry that all bodies share. An
+/// empty array of `Motion` counts as zeros.
+struct BodyArrays {
+  ArrayView<const Shape> shapes{};
+  /// Body k has `shapes[shape[k]]`. If this is empty, `shapes` itself has an entry for each body, or one for all.
+  ArrayView<const std::uint32_t> shape{};
+  ArrayView<const Vec2> position{};
+  ArrayView<const Vec2> velocity{};
+  ArrayView<const Vec2> acceleration{};
+  ArrayView<const double> angle{};
+  ArrayView<const double> angular_velocity{};
+  ArrayView<const Vec2> centre{};
+  /// Query i has the body `index[i]`, as a broad phase lists its pairs. If this is empty, it has body i.
+  ArrayView<const std::uint32_t> index{};
+};
+
+struct QueryArrays {
+  /// The call answers this many queries, from the one numbered `first`. To use your own threads, give each a
+  /// different range of the same arrays, and set `BatchOptions::threads` to 1.
+  std::size_t count = 0;
+  std::size_t first = 0;
+  BodyArrays a{};
+  BodyArrays b{};
+  /// An entry for each query, or one for all. If it is empty, they have the default settings.
+  ArrayView<const Settings> settings{};
+};
+
+/// Where the answers go. Each array has an entry for each query, with the meaning that it has in `Impact`, or is
+/// empty if you do not want it. An entry that a query's status does not set is left as it was.
+struct ImpactArrays {
+  // Set for every query.
+  ArrayView<Status> status{};
+  ArrayView<double> t_safe{};
+  // Set for a hit, and `normal` for an overlap too.
+  ArrayView<Interval> t{};
+  ArrayView<Vec2> point{};
+  ArrayView<Vec2> normal{};
+  ArrayView<double> depth{};  ///< Set for an overlap.
+  // Set for a hit.
+  ArrayView<Features> features{};
+  ArrayView<State> before{};
+  ArrayView<State> after{};
+  ArrayView<Transition> transition{};
+  ArrayView<int> order{};
+  ArrayView<int> sign{};
+  ArrayView<Contacts> contacts{};
+  ArrayView<std::optional<double>> depth_bound{};  ///< Set for a hit and for a miss.
+  ArrayView<std::string> message{};                ///< Set for an error.
+};
+
+/// Answers each query as `time_of_impact` does. A bad query, or one that names a body or a shape that does not
+/// exist, gets `Status::error` and costs the others nothing. With one thread, all the work is done on the calling
+/// one, and queries that the filter settles allocate nothing.
+///
+/// @throws Error before any query is answered, if an array is too short for the range or if two arrays of one
+/// `BodyArrays` differ in their number of bodies. Also if `Backend::cuda` cannot run or fails.
+BatchStats solve_batch(const QueryArrays& queries, const ImpactArrays& results, const BatchOptions& options = {});
+
+}  // namespace osculate

@@ -1,0 +1,189 @@
+#include "batch/lanes.hpp"
+#include "batch/stretches.hpp"
+#include "numeric/environment.hpp"
+
+#include <osculate/batch_arrays.hpp>
+
+#include <limits>
+
+namespace osculate {
+namespace detail {
+namespace {
+
+constexpr std::size_t any_number = std::numeric_limits<std::size_t>::max();
+
+/// The array, or if it has one entry or none, a view that gives the same value at every index.
+template <class Value>
+ArrayView<const Value> repeated_if_shared(ArrayView<const Value> array) {
+  static const Value zero{};
+  return array.size() > 1 ? array : ArrayView<const Value>(array.empty() ? &zero : &array[0], any_number, 0);
+}
+
+/// One side of the queries, with its sizes checked and every array readable at every body.
+class CheckedBodies {
+ public:
+  CheckedBodies(const BodyArrays& given, std::size_t end, const char* side) : arrays_(given), side_(side) {
+    if (given.shapes.empty()) throw Error(side_ + ".shapes is empty");
+    if (given.shape.empty()) {
+      admit(arrays_.shapes, "shapes");
+    } else {
+      admit(arrays_.shape, "shape");
+    }
+    admit(arrays_.position, "position");
+    admit(arrays_.velocity, "velocity");
+    admit(arrays_.acceleration, "acceleration");
+    admit(arrays_.angle, "angle");
+    admit(arrays_.angular_velocity, "angular_velocity");
+    admit(arrays_.centre, "centre");
+    if (given.index.empty() ? count_ < end : given.index.size() < end) {
+      throw Error(side_ + (given.index.empty() ? " has " + std::to_string(count_) + " bodies" : ".index has " + std::to_string(given.index.size()) + " entries") +
+                  ", and the queries need " + std::to_string(end));
+    }
+  }
+
+  [[nodiscard]] OSCULATE_HOST bool exists(std::size_t query) const {
+    return body_of(query) < count_ && shape_of(body_of(query)) < arrays_.shapes.size();
+  }
+  /// @pre The query's body does not exist.
+  [[nodiscard]] std::string fault(std::size_t query) const {
+    const std::size_t body = body_of(query);
+    return side_ + (body < count_ ? ": there is no shape " + std::to_string(shape_of(body)) : ": there is no body " + std::to_string(body));
+  }
+
+  [[nodiscard]] OSCULATE_HOST const Shape& shape(std::size_t query) const { return arrays_.shapes[shape_of(body_of(query))]; }
+  [[nodiscard]] OSCULATE_HOST Motion motion(std::size_t query) const {
+    const std::size_t k = body_of(query);
+    return {arrays_.position[k], arrays_.velocity[k], arrays_.acceleration[k], arrays_.angle[k], arrays_.angular_velocity[k], arrays_.centre[k]};
+  }
+
+ private:
+  template <class Value>
+  void admit(ArrayView<const Value>& array, const char* name) {
+    array = repeated_if_shared(array);
+    if (array.size() == any_number) return;
+    if (count_ != any_number && array.size() != count_)
+      throw Error(side_ + "." + name + " has " + std::to_string(array.size()) + " entries, and there are " + std::to_string(count_) + " bodies");
+    count_ = array.size();
+  }
+
+  [[nodiscard]] OSCULATE_HOST std::size_t body_of(std::size_t query) const { return arrays_.index.empty() ? query : arrays_.index[query]; }
+  [[nodiscard]] OSCULATE_HOST std::size_t shape_of(std::size_t body) const { return arrays_.shape.empty() ? body : arrays_.shape[body]; }
+
+  BodyArrays arrays_;
+  std::size_t count_ = any_number;  ///< Of the bodies.
+  std::string side_;
+};
+
+template <class Value, class Given>
+OSCULATE_HOST void put_if_wanted(const ArrayView<Value>& array, std::size_t i, Given&& value) {
+  if (!array.empty()) array[i] = std::forward<Given>(value);
+}
+
+/// A batch of arrays, as `LaneFeeder` takes it.
+class ArrayBatch {
+ public:
+  ArrayBatch(const QueryArrays& queries, const ImpactArrays& results, std::size_t end)
+      : bodies_{{{queries.a, end, "a"}, {queries.b, end, "b"}}}, settings_(repeated_if_shared(queries.settings)), results_(results) {
+    const auto check = [end](std::size_t size, const char* name) {
+      if (size > 0 && size < end)
+        throw Error(std::string(name) + " has " + std::to_string(size) + " entries, and the queries need " + std::to_string(end));
+    };
+    check(settings_.size(), "settings");
+    for (const std::size_t size : {results.status.size(), results.t_safe.size(), results.t.size(), results.point.size(), results.normal.size(),
+          results.depth.size(), results.features.size(), results.before.size(), results.after.size(), results.transition.size(),
+          results.order.size(), results.sign.size(), results.contacts.size(), results.depth_bound.size(), results.message.size()}) {
+      check(size, "an array of the results");
+    }
+  }
+
+  [[nodiscard]] OSCULATE_HOST bool exists(std::size_t i) const { return bodies_[0].exists(i) && bodies_[1].exists(i); }
+  [[nodiscard]] Impact refusal(std::size_t i) const {
+    return detail::refusal(Error(bodies_[bodies_[0].exists(i) ? 1 : 0].fault(i)), settings_[i]);
+  }
+  [[nodiscard]] OSCULATE_HOST const ShapeData& shape(std::size_t i, int body) const { return ShapeData::of(bodies_[body].shape(i)); }
+  [[nodiscard]] OSCULATE_HOST Motion motion(std::size_t i, int body) const { return bodies_[body].motion(i); }
+  [[nodiscard]] OSCULATE_HOST const Settings& settings(std::size_t i) const { return settings_[i]; }
+  [[nodiscard]] Query query(std::size_t i) const {
+    const auto body = [&](int side) { return Body{ShapeData::borrow(bodies_[side].shape(i)), motion(i, side)}; };
+    return {body(0), body(1), settings_[i]};
+  }
+
+  OSCULATE_HOST void write_miss(std::size_t i, double end) const {
+    put_if_wanted(results_.status, i, Status::miss);
+    put_if_wanted(results_.t_safe, i, end);
+    put_if_wanted(results_.depth_bound, i, std::nullopt);
+  }
+
+  OSCULATE_HOST void write_verdict(std::size_t i, const Verdict& verdict) const {
+    put_if_wanted(results_.status, i, verdict.outcome == Outcome::hit ? Status::hit : Status::overlap);
+    put_if_wanted(results_.t_safe, i, verdict.safe);
+    put_if_wanted(results_.normal, i, verdict.normal);
+    if (verdict.outcome == Outcome::overlap) return put_if_wanted(results_.depth, i, verdict.depth);
+    write_labels(i, labels_of(verdict));
+    put_if_wanted(results_.t, i, Interval{verdict.lo, verdict.hi});
+    put_if_wanted(results_.point, i, point_of(verdict));
+    put_if_wanted(results_.depth_bound, i, std::nullopt);
+    if (!results_.contacts.empty()) write_contacts(shape(i, 0), shape(i, 1), verdict, results_.contacts[i]);
+  }
+
+  void write(std::size_t i, Impact impact) const {
+    put_if_wanted(results_.status, i, impact.status);
+    put_if_wanted(results_.t_safe, i, impact.t_safe);
+    if (impact.status == Status::error) return put_if_wanted(results_.message, i, std::move(impact.message));
+    if (impact.status != Status::miss) put_if_wanted(results_.normal, i, impact.normal);
+    if (impact.status == Status::overlap) return put_if_wanted(results_.depth, i, impact.depth);
+    put_if_wanted(results_.depth_bound, i, impact.depth_bound);
+    if (impact.status == Status::miss) return;
+    write_labels(i, impact);
+    put_if_wanted(results_.t, i, impact.t);
+    put_if_wanted(results_.point, i, impact.point);
+    put_if_wanted(results_.contacts, i, std::move(impact.contacts));
+  }
+
+ private:
+  template <class Labelled>
+  OSCULATE_HOST void write_labels(std::size_t i, const Labelled& touch) const {
+    put_if_wanted(results_.features, i, touch.features);
+    put_if_wanted(results_.before, i, touch.before);
+    put_if_wanted(results_.after, i, touch.after);
+    put_if_wanted(results_.transition, i, touch.transition);
+    put_if_wanted(results_.order, i, touch.order);
+    put_if_wanted(results_.sign, i, touch.sign);
+  }
+
+  std::array<CheckedBodies, 2> bodies_;
+  ArrayView<const Settings> settings_;
+  ImpactArrays results_;
+};
+
+/// For the back ends that take queries as structs. One that does not exist is asked with a reversed window, so that
+/// it counts as refused, and then gets its own message.
+BatchStats solve_as_structs(const ArrayBatch& batch, const QueryArrays& range, const BatchOptions& options) {
+  const auto load = [&](std::size_t first, std::span<Query> queries) {
+    for (std::size_t k = 0, i = range.first + first; k < queries.size(); ++k, ++i)
+      queries[k] = batch.exists(i) ? batch.query(i) : Query{.settings = {.window = {1, 0}}};
+  };
+  const auto store = [&](std::size_t first, std::span<const Impact> impacts) {
+    for (std::size_t k = 0, i = range.first + first; k < impacts.size(); ++k, ++i)
+      batch.write(i, batch.exists(i) ? impacts[k] : batch.refusal(i));
+  };
+  return solve_in_stretches(range.count, options, load, store);
+}
+
+}  // namespace
+}  // namespace detail
+
+BatchStats solve_batch(const QueryArrays& queries, const ImpactArrays& results, const BatchOptions& options) {
+  using namespace detail;
+  if (queries.count == 0) return {};
+  if (queries.count > any_number - queries.first) throw Error("the range of queries overflows");
+  const ArrayBatch batch(queries, results, queries.first + queries.count);
+  if (!runs_across_lanes(options)) return solve_as_structs(batch, queries, options);
+  const auto solve = [&](std::size_t first, std::size_t count) {
+    const DefaultEnvironment environment;
+    return LaneFeeder(batch, queries.first + first, queries.first + first + count).run();
+  };
+  return options.threads == 1 ? solve(0, queries.count) : solve_on_threads(queries.count, options.threads, solve);
+}
+
+}  // namespace osculate

@@ -1,0 +1,151 @@
+// The filter across SIMD lanes. Highway compiles this file once for each instruction set, and picks one at run
+// time.
+//
+// A round has three passes. Vectors of queries work out the poses, then each query that needs it searches its own
+// hulls for features, and then the vectors take the step.
+
+#include "kernel/filter.hpp"
+#include "kernel/round.hpp"
+#include "numeric/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/lanes.cpp"
+#include <hwy/foreach_target.h>  // IWYU pragma: keep
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace osculate::detail::HWY_NAMESPACE {
+namespace {
+
+#ifndef PACKS
+#define PACKS 2
+#endif
+constexpr std::size_t packs = PACKS;
+constexpr std::size_t widest_pack = 8;
+#include "numeric/vector_lanes.inl"
+
+OSCULATE_HOST Real load(const double* from) {
+  return {hn::Load(Tag(), from), hn::Load(Tag(), from + (packs - 1) * pack_lanes)};
+}
+OSCULATE_HOST void store(Real x, double* to) {
+  hn::Store(x.low, Tag(), to);
+  if (packs == 2) hn::Store(x.high, Tag(), to + pack_lanes);
+}
+
+#include "kernel/vector.inl"
+#include "numeric/trig.inl"
+// Each group needs those above it.
+#include "kernel/depth.inl"
+#include "kernel/motion.inl"
+#include "kernel/scan.inl"
+
+#include "kernel/step.inl"
+
+using Set = Lanes::Set;
+
+/// Calls `visit` with the first lane of each vector that has one of these lanes.
+template <class Visit>
+OSCULATE_HOST void for_each_vector(Set wanted, Visit visit) {
+  constexpr Set one_vector = (Set{1} << lanes) - 1;
+#pragma GCC unroll 1
+  for (int first = 0; first < Lanes::count; first += lanes) {
+    if ((wanted >> first & one_vector) != 0) visit(first);
+  }
+}
+
+/// The lanes of a vector whose flags are below `limit`.
+OSCULATE_HOST Set flags_below(Lanes& all, int first, double limit) {
+  return bits_of(get(all.column(first), row::flag) < limit) << first;
+}
+
+/// The lanes with each kind of flag.
+struct Flagged {
+  OSCULATE_HOST void add(Lanes& all, int first) {
+    need_features |= flags_below(all, first, flag::keeps_features);
+    running |= flags_below(all, first, flag::missed);
+    running_or_missed |= flags_below(all, first, flag::gave_up);
+  }
+
+  Set need_features = 0;
+  Set running = 0;
+  Set running_or_missed = 0;
+};
+
+HWY_NOINLINE Flagged place_all(Lanes& all) {
+  Flagged flagged;
+  for_each_vector(all.busy, [&](int first) OSCULATE_INLINE {
+    if (flags_below(all, first, flag::needs_features) != 0) prepare(all.column(first));
+    skip_by_circles(all.column(first));
+  });
+  for_each_vector(all.busy, [&](int first) OSCULATE_INLINE {
+    place(all.column(first));
+    flagged.add(all, first);
+  });
+  return flagged;
+}
+
+HWY_NOINLINE HWY_FLATTEN void finish_overlaps(Lanes& all, Set overlapping) {
+  for_each_vector(overlapping, [&](int first) OSCULATE_INLINE { measure_depth(all.column(first)); });
+  for_each_lane(overlapping, [&](int lane) {
+    scalar::read_overlap(all.pairs[lane], all.column(lane), all.verdicts[lane]);
+  });
+}
+
+/// Returns the lanes that need no step after all. Their verdicts are written.
+HWY_NOINLINE HWY_FLATTEN Set choose_all(Lanes& all, Set wanted) {
+  // In two loops, the processor can overlap the work of more lanes.
+  std::array<scalar::BestFace, Lanes::count> best;
+  for_each_lane(wanted, [&](int lane) { best[lane] = Scan::best_face(all.pairs[lane], all.column(lane)); });
+  Set overlapping = 0;
+  Set given_up = 0;
+  for_each_lane(wanted, [&](int lane) {
+    const scalar::Next next = scalar::before_step<Scan>(all.pairs[lane], all.column(lane), best[lane]);
+    if (next == scalar::Next::measure_depth) overlapping |= Set{1} << lane;
+    if (next != scalar::Next::give_up) return;
+    given_up |= Set{1} << lane;
+    scalar::read_progress(all.column(lane), Outcome::undecided, all.verdicts[lane]);
+  });
+  if (overlapping != 0) finish_overlaps(all, overlapping);
+  return overlapping | given_up;
+}
+
+HWY_NOINLINE Flagged step_all(Lanes& all, Set wanted) {
+  Flagged flagged;
+  for_each_vector(wanted, [&](int first) OSCULATE_INLINE {
+    step(all.column(first));
+    flagged.add(all, first);
+  });
+  return flagged;
+}
+
+HWY_FLATTEN Lanes::Finished advance_on_target(Lanes& all) {
+  const Flagged placed = place_all(all);
+  Lanes::Finished finished{all.busy & placed.running_or_missed & ~placed.running, all.busy & ~placed.running_or_missed};
+  for_each_lane(finished.others, [&](int lane) { scalar::read_progress(all.column(lane), Outcome::undecided, all.verdicts[lane]); });
+  finished.others |= choose_all(all, all.busy & placed.need_features);
+
+  const Set stepping = all.busy & ~(finished.missed | finished.others);
+  const Flagged stepped = step_all(all, stepping);
+  finished.missed |= stepping & stepped.running_or_missed & ~stepped.running;
+  for_each_lane(stepping & ~stepped.running_or_missed, [&](int lane) {
+    if (!scalar::after_step<Scan>(all.pairs[lane], all.column(lane), all.verdicts[lane])) finished.others |= Set{1} << lane;
+  });
+  all.busy &= ~(finished.missed | finished.others);
+  return finished;
+}
+
+}  // namespace
+}  // namespace osculate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace osculate::detail {
+namespace {
+HWY_EXPORT(advance_on_target);
+}
+
+Lanes::Finished Lanes::advance() { return HWY_DYNAMIC_DISPATCH(advance_on_target)(*this); }
+
+}  // namespace osculate::detail
+#endif

@@ -1,0 +1,100 @@
+// The searches of `scalar::Walk` for hulls of a few corners: a SIMD vector holds the faces or the corners of one
+// hull, and all of them are tried. Included in each target's namespace.
+
+/// For hulls of up to `size` corners.
+template <int size>
+struct ScanOf {
+  using Tag = hn::CappedTag<double, size>;
+  using Whole = hn::RebindToSigned<Tag>;
+  using Pack = hn::Vec<Tag>;
+  static constexpr int width = static_cast<int>(hn::MaxLanes(Tag()));
+
+  OSCULATE_HOST static Pack set(double x) { return hn::Set(Tag(), x); }
+  OSCULATE_HOST static Pack row_of(const Hull& hull, int which, int first) {
+    return hn::LoadU(Tag(), hull.corners.numbers + which * Hull::few_corners + first);
+  }
+
+  /// Puts each lane's number in its score's last four bits, which moves the score by less than 32u. The
+  /// highest score then names its own lane.
+  OSCULATE_HOST static Pack numbered(Pack scores, int first) {
+    const auto bits = hn::AndNot(hn::Set(Whole(), 15), hn::BitCast(Whole(), scores));
+    return hn::BitCast(Tag(), hn::Or(bits, hn::Iota(Whole(), first)));
+  }
+  OSCULATE_HOST static int number_of(double score) { return static_cast<int>(std::bit_cast<std::uint64_t>(score) & 15U); }
+
+  OSCULATE_HOST static int lowest_corner(const Hull& hull, scalar::Vector way) {
+    Pack least = set(out_of_reach);
+    OSCULATE_UNROLL
+    for (int i = 0; i < size; i += width)
+      least = hn::Min(least, numbered(hn::MulAdd(set(way.x), row_of(hull, 0, i), hn::Mul(set(way.y), row_of(hull, 1, i))), i));
+    return std::min(number_of(hn::GetLane(hn::MinOfLanes(Tag(), least))), hull.count - 1);
+  }
+
+  /// The best gap across the owner's faces, in each lane.
+  template <int owner>
+  OSCULATE_HOST static Pack gaps_of(const HullPair& pair, Column column, int skipped) {
+    const Hull& own = pair.hull(owner);
+    const Hull& other = pair.hull(1 - owner);
+    Pack best = set(-out_of_reach);
+    if (own.count == 1) return best;
+    const scalar::OtherFrame frame(pair, column, owner);
+    const double* const vertices = other.corners.numbers;
+    OSCULATE_UNROLL
+    for (int i = 0; i < size; i += width) {
+      const Pack normal_x = row_of(own, 2, i);
+      const Pack normal_y = row_of(own, 3, i);
+      const Pack axis_x = hn::MulAdd(set(frame.turn.x), normal_x, hn::Mul(set(frame.turn.y), normal_y));
+      const Pack axis_y = hn::NegMulAdd(set(frame.turn.y), normal_x, hn::Mul(set(frame.turn.x), normal_y));
+      const auto height = [&](int v) OSCULATE_INLINE {
+        return hn::MulAdd(axis_x, set(vertices[v]), hn::Mul(axis_y, set(vertices[Hull::few_corners + v])));
+      };
+      const auto least_of_four = [&](int v) OSCULATE_INLINE {
+        return hn::Min(hn::Min(height(v), height(v + 1)), hn::Min(height(v + 2), height(v + 3)));
+      };
+      const Pack least = other.count == 1 ? height(0) : size == 4 ? least_of_four(0) : hn::Min(least_of_four(0), least_of_four(4));
+      Pack gap = hn::MulAdd(normal_x, hn::Sub(set(frame.origin.x), row_of(own, 0, i)),
+                            hn::MulAdd(normal_y, hn::Sub(set(frame.origin.y), row_of(own, 1, i)), least));
+      if (skipped >= 0) {
+        const Pack face = hn::Min(hn::Iota(Tag(), i), set(own.count - 1));
+        gap = hn::IfThenElse(hn::Eq(face, set(skipped)), set(-out_of_reach), gap);
+      }
+      best = hn::Max(best, numbered(gap, owner * Hull::few_corners + i));
+    }
+    return best;
+  }
+
+  OSCULATE_HOST static scalar::BestFace best_of_all(const HullPair& pair, Column column, scalar::SkippedFaces skipped) {
+    const double gap = hn::GetLane(hn::MaxOfLanes(Tag(), hn::Max(gaps_of<0>(pair, column, skipped.of_a), gaps_of<1>(pair, column, skipped.of_b))));
+    const int owner = number_of(gap) / Hull::few_corners;
+    return {owner, std::min(number_of(gap) % Hull::few_corners, pair.hull(owner).count - 1), gap};
+  }
+};
+
+/// Scans where it can, and walks where it cannot. Portable code calls it, and a compiler refuses to force vector code into
+/// that. So these are inlined by the `flatten` of the function that calls both.
+struct Scan {
+  static int lowest_corner(const Hull& hull, scalar::Vector way) {
+    return hull.count <= Hull::few_corners ? ScanOf<Hull::few_corners>::lowest_corner(hull, way) : scalar::Walk::lowest_corner(hull, way);
+  }
+
+  static scalar::BestFace best_of_all(const HullPair& pair, Column column, scalar::SkippedFaces skipped) {
+    return is_scanned(pair) ? scan(pair, column, skipped) : walk_all(pair, column, skipped);
+  }
+
+  static scalar::BestFace best_face(const HullPair& pair, Column column) {
+    return is_scanned(pair) ? scan(pair, column, {}) : walk(pair, column);
+  }
+
+ private:
+  static int most_corners(const HullPair& pair) { return std::max(pair.hull_a->count, pair.hull_b->count); }
+  static bool is_scanned(const HullPair& pair) {
+    return most_corners(pair) <= Hull::few_corners && !pair.hull_a->half_plane && !pair.hull_b->half_plane;
+  }
+  static scalar::BestFace scan(const HullPair& pair, Column column, scalar::SkippedFaces skipped) {
+    return most_corners(pair) <= 4 ? ScanOf<4>::best_of_all(pair, column, skipped) : ScanOf<Hull::few_corners>::best_of_all(pair, column, skipped);
+  }
+  HWY_NOINLINE static scalar::BestFace walk(const HullPair& pair, Column column) { return scalar::Walk::best_face(pair, column); }
+  HWY_NOINLINE static scalar::BestFace walk_all(const HullPair& pair, Column column, scalar::SkippedFaces skipped) {
+    return scalar::Walk::best_of_all(pair, column, skipped);
+  }
+};
