@@ -13,7 +13,7 @@ namespace {
 
 struct Prepared {
   b2TOIInput input;
-  std::array<std::array<b2Vec2, b2_maxPolygonVertices>, 2> vertices;
+  std::array<std::vector<b2Vec2>, 2> vertices;
 };
 
 b2Vec2 narrowed(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
@@ -29,10 +29,10 @@ b2Sweep sweep_of(const Motion& motion) {
           0};
 }
 
-void set_proxy(const Shape& shape, std::span<b2Vec2> storage, b2DistanceProxy& proxy) {
-  int count = 0;
-  for (const Vec2 v : shape.parts()[0].vertices) storage[count++] = narrowed(v);
-  proxy.Set(storage.data(), count, b2_polygonRadius + static_cast<float>(shape.parts()[0].radius));
+void set_proxy(const Shape& shape, std::vector<b2Vec2>& storage, b2DistanceProxy& proxy) {
+  for (const Vec2 v : shape.parts()[0].vertices) storage.push_back(narrowed(v));
+  proxy.Set(storage.data(), static_cast<int>(storage.size()),
+            b2_polygonRadius + static_cast<float>(shape.parts()[0].radius));
 }
 
 }  // namespace

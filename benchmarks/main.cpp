@@ -83,6 +83,7 @@ class Benchmark {
   bool run(const std::filesystem::path& program, std::span<char*> files) {
     fmt::print("| work | figure | % by filter / spectral / precise |\n|---|---|---|\n");
     for (const Regime& regime : regimes) time_regime(regime);
+    for (std::size_t kind = 0; kind < traffic_names.size(); ++kind) time_traffic(static_cast<Traffic>(kind));
     cost_in_frames("sliding exactly", generate(Lasting::sliding, count_));
     cost_in_frames("resting exactly, with its contacts", generate(Lasting::resting, count_));
     cost_in_frames("sliding with `slop`", generate(Lasting::slop, count_));
@@ -106,16 +107,29 @@ class Benchmark {
     return peer ? [peer, &times] { peer->run(times); } : work.singly();
   }
 
-  void time_regime(const Regime& regime) {
-    Work work(generate(regime, count_));
-    std::vector<double> times;
+  /// Prints a row. The peer answers `theirs`, and `times` gets its answers.
+  void time_beside_peer(std::string_view name, Work& work, Work& theirs, std::vector<double>& times) {
     const std::vector<double> ns =
-        time_in_turns({peer_for(work, times), work.singly(), work.in_batch()}, count_);
-    print_row(fmt::format("`{}`", regime.name),
+        time_in_turns({peer_for(theirs, times), work.singly(), work.in_batch()}, count_);
+    print_row(fmt::format("`{}`", name),
               fmt::format("**{:.1f}×** in a batch, {:.1f}× singly; Box2D takes {:.0f} ns", ns[0] / ns[2],
                           ns[0] / ns[1], ns[0]),
               work.stats);
     faults_ += work.stats.errors;
+  }
+
+  /// Box2D's floats fail far from the origin, so there it gets the same kind of query near it.
+  void time_traffic(Traffic kind) {
+    Work work(generate(kind, count_));
+    std::vector<double> times;
+    time_beside_peer(traffic_names[static_cast<std::size_t>(kind)], work,
+                     kind == Traffic::far ? frame_ : work, times);
+  }
+
+  void time_regime(const Regime& regime) {
+    Work work(generate(regime, count_));
+    std::vector<double> times;
+    time_beside_peer(regime.name, work, work, times);
     if (regime.shapes == Shapes::round) return;  // The judge knows only polygons.
     const Tally tally = judge(work.queries, work.impacts, times);
     misses_ += fmt::format("| `{}` | {} | {} | {} ({:.1f}%) |\n", regime.name, tally.collisions, tally.ours,

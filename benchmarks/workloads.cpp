@@ -22,8 +22,28 @@ class Generator {
  public:
   explicit Generator(const Regime& regime) : regime_(regime) {}
 
-  Query query() {
+  Query query() { return aimed({body(), body()}); }
+
+  Query query(Traffic kind) {
+    if (kind == Traffic::ray) return ray();
+    if (kind == Traffic::landing) return landing();
+    if (kind == Traffic::slope) return slope();
     Query q{body(), body()};
+    for (Body* each : {&q.a, &q.b}) {
+      if (kind == Traffic::large) each->shape = ring(40 + bits_() % 25, 0);
+      if (kind == Traffic::concave) each->shape = ring(10 + 2 * (bits_() % 8), 0.6);
+    }
+    q = aimed(std::move(q));
+    if (kind == Traffic::slop) q.settings = {.first = First::penetration, .slop = 1e-3};
+    if (kind == Traffic::overlap) q.b.motion.position = q.a.motion.position + Vec2{within(0.1), within(0.1)};
+    for (Body* each : {&q.a, &q.b}) {
+      if (kind == Traffic::far) each->motion.position = each->motion.position + Vec2{1e5, 1e5};
+    }
+    return q;
+  }
+
+  /// Places the bodies apart, and aims one near the other.
+  Query aimed(Query q) {
     const double heading = within(pi);
     const double distance = (reach_of(q.a.shape) + reach_of(q.b.shape)) * between(1.02, 1.4);
     const double speed = regime_.travel * between(0.25, 1);
@@ -72,6 +92,42 @@ class Generator {
 
   Body body() { return {shape(), {.angle = within(pi), .angular_velocity = within(regime_.turn)}}; }
 
+  Query ray() {
+    const double heading = within(pi);
+    return {{shape()}, {Shape::point({}), {polar(3, heading), polar(-20, heading + within(0.2))}}};
+  }
+
+  Query landing() {
+    const Vec2 place{within(10), within(10)};
+    return {{Shape::box(between(0.5, 2), 0.5), {place}},
+            {Shape::box(0.3, between(0.2, 0.9)),
+             {place + Vec2{within(1), 1.5}, {within(0.5), -between(0.5, 3)}}}};
+  }
+
+  Query slope() {
+    const Motion ground{.angle = within(0.7)};
+    const Motion slider{point_at(ground, {0, 0.8}, 0),
+                        point_at(ground, {within(1), -between(0, 2e-3)}, 0),
+                        {},
+                        ground.angle,
+                        within(1e-3)};
+    return {{Shape::box(3, 0.5), ground},
+            {Shape::box(0.4, 0.3), slider},
+            {.first = First::penetration, .slop = 1e-3}};
+  }
+
+  /// An ellipse. Every other vertex is pulled in by up to `dent` of its distance.
+  Shape ring(std::size_t count, double dent) {
+    const Vec2 half{between(0.4, 1), between(0.3, 1)};
+    std::vector<Vec2> vertices(count);
+    for (std::size_t k = 0; k < count; ++k) {
+      const Vec2 on_circle = polar(k % 2 == 0 ? 1 : 1 - dent * between(0.5, 1),
+                                   2 * pi * static_cast<double>(k) / static_cast<double>(count));
+      vertices[k] = {half.x * on_circle.x, half.y * on_circle.y};
+    }
+    return Shape::polygon(std::move(vertices));
+  }
+
   Shape shape() {
     const Vec2 half{between(0.3, 1), between(0.05, 1)};
     if (regime_.shapes == Shapes::boxes) return Shape::box(half.x, half.y);
@@ -94,20 +150,24 @@ class Generator {
   std::mt19937_64 bits_{1};  // NOLINT(cert-msc32-c, cert-msc51-cpp): the workload is meant to repeat
 };
 
-}  // namespace
-
-std::vector<Query> generate(const Regime& regime, std::size_t count) {
+template <class... Kind>
+std::vector<Query> generate_with(const Regime& regime, std::size_t count, Kind... kind) {
   Generator generator(regime);
   std::vector<Query> queries(count);
-  std::ranges::generate(queries, [&] { return generator.query(); });
+  std::ranges::generate(queries, [&] { return generator.query(kind...); });
   return queries;
 }
 
+}  // namespace
+
+std::vector<Query> generate(const Regime& regime, std::size_t count) { return generate_with(regime, count); }
+
 std::vector<Query> generate(Lasting kind, std::size_t count) {
-  Generator generator(regimes[0]);
-  std::vector<Query> queries(count);
-  std::ranges::generate(queries, [&] { return generator.query(kind); });
-  return queries;
+  return generate_with(regimes[0], count, kind);
+}
+
+std::vector<Query> generate(Traffic kind, std::size_t count) {
+  return generate_with(regimes[0], count, kind);
 }
 
 Query saws(int vertices) {

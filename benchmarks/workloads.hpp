@@ -45,10 +45,27 @@ enum class Lasting : std::uint8_t {
   together,  ///< Boxes 1e-6 apart, that turn about one axis by up to 3 radians.
 };
 
+/// What an engine asks besides the first contact of small convex shapes.
+enum class Traffic : std::uint8_t {
+  slop,     ///< `frame`, asked for the first penetration with a slop of 1e-3.
+  far,      ///< `frame`, 100 km from the origin.
+  large,    ///< `frame`, with ellipses of 40 to 64 vertices.
+  ray,      ///< A fast point against a polygon that stands still.
+  landing,  ///< A box that lands flat on another.
+  slope,    ///< A box within rounding of a slope, that slides along it and sinks slowly, with a slop of 1e-3.
+  overlap,  ///< `frame`, with the centres at most 0.1 apart on each axis.
+  concave,  ///< `frame`, with stars of 10 to 24 vertices.
+};
+
+/// In the order of the enum.
+inline constexpr std::array<std::string_view, 8> traffic_names{"slop",    "far",   "large",   "ray",
+                                                               "landing", "slope", "overlap", "concave"};
+
 /// The same queries on every run. Each has two shapes of its own.
 [[nodiscard]] std::vector<Query> generate(const Regime& regime, std::size_t count);
 
 [[nodiscard]] std::vector<Query> generate(Lasting kind, std::size_t count);
+[[nodiscard]] std::vector<Query> generate(Traffic kind, std::size_t count);
 
 /// Two saws of that many vertices, whose teeth close into each other. Their shapes are built here.
 [[nodiscard]] Query saws(int vertices);

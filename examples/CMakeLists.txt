@@ -1,11 +1,11 @@
 # Each example checks its own results, and fails if they are not as its comments say. scripts/test-packages builds
 # the one in C.
-foreach(example first_query batch pipeline character_controller bezier_impact black_box cloth with_eigen box2d_world)
+foreach(example first_query batch batch_arrays pipeline character_controller bezier_impact black_box cloth with_eigen box2d_world)
   add_executable(example_${example} ${example}.cpp)
   target_link_libraries(example_${example} PRIVATE osculate::osculate)
 endforeach()
 
-foreach(example first_query batch pipeline bezier_impact black_box cloth with_eigen box2d_world)
+foreach(example first_query batch batch_arrays pipeline bezier_impact black_box cloth with_eigen box2d_world)
   add_test(NAME example.${example} COMMAND example_${example})
 endforeach()
 find_package(box2d REQUIRED)

@@ -39,7 +39,8 @@ OSCULATE_PORTABLE void write_progress(const Job& job, std::uint32_t i, Progress 
   if (job.notes != nullptr) job.notes[i] = static_cast<std::uint8_t>(bits);
 }
 
-OSCULATE_PORTABLE void write_place(const gpu::Results& results, std::uint32_t i, Interval t, const Vec2& point, const Vec2& normal) {
+OSCULATE_PORTABLE void write_place(const gpu::Results& results, std::uint32_t i, Interval t,
+                                   const Vec2& point, const Vec2& normal) {
   if (results.t != nullptr) results.t[i] = t;
   if (results.point != nullptr) results.point[i] = point;
   if (results.normal != nullptr) results.normal[i] = normal;
@@ -48,7 +49,8 @@ OSCULATE_PORTABLE void write_place(const gpu::Results& results, std::uint32_t i,
 OSCULATE_PORTABLE void write_hit(const Job& job, std::uint32_t i, const Verdict& hit, unsigned bits = 0) {
   const Site& a = hit.contacts[0].site[0];
   const Site& b = hit.contacts[0].site[1];
-  write_progress(job, i, Progress::hit, hit.safe, bits | (a.on_face ? note::on_face_of_a : 0) | (b.on_face ? note::on_face_of_b : 0));
+  write_progress(job, i, Progress::hit, hit.safe,
+                 bits | (a.on_face ? note::on_face_of_a : 0) | (b.on_face ? note::on_face_of_b : 0));
   write_place(job.results, i, {hit.lo, hit.hi}, hit.contacts[0].point, hit.normal);
   if (job.namings != nullptr) job.namings[i] = {a.on_face ? a.along : b.along, a.index, b.index};
 }

@@ -55,7 +55,6 @@ class FirstTouch {
     return verdict_at(end, Outcome::miss);
   }
 
-
  private:
   /// A node of each body. They are apart up to `from`.
   struct Pair {
@@ -176,7 +175,8 @@ class FirstTouch {
         turned(gap_.at_corner ? 1 / square_root(dot(way, way)) * way : gap_.normal, view.own_turn);
     const Vector arm = turned(turned(gap_.vertex, view.turn), view.own_turn);
     const auto path = [&](int which) {
-      return pick(gap_.owner == 0, get_vector(column_, row::paths + 6 + which), get_vector(column_, row::paths + which));
+      return pick(gap_.owner == 0, get_vector(column_, row::paths + 6 + which),
+                  get_vector(column_, row::paths + which));
     };
     const double back = shape(1 - gap_.owner).piece_of(vertex_).radius + separation_ / 2;
     const Vector point = path(0) + hit_.root * (path(2) + hit_.root / 2 * path(4)) + arm - back * normal;
@@ -185,8 +185,9 @@ class FirstTouch {
     hit.hi = hit_.hi;
     hit.normal = {sign * normal.x, sign * normal.y};
     hit.contact_count = 1;
-    hit.contacts[0] = contact_point({point.x, point.y}, gap_.owner, {static_cast<int>(face_), !gap_.at_corner, cross(gap_.normal, way)},
-                                    {static_cast<int>(vertex_), false, 0});
+    set_contact(hit.contacts[0], {point.x, point.y}, gap_.owner,
+                {static_cast<int>(face_), !gap_.at_corner, cross(gap_.normal, way)},
+                {static_cast<int>(vertex_), false, 0});
     return hit;
   }
 

@@ -95,8 +95,19 @@ bool read_result(const Layout& arrays, std::size_t i, const Query& query, Impact
     write_miss(query.settings.window.hi, impact);
   } else {
     const Naming& naming = arrays.namings[i];
-    const ContactPoint contact{results.point[i], {{naming.of_a, (bits & note::on_face_of_a) != 0, naming.along}, {naming.of_b, (bits & note::on_face_of_b) != 0, naming.along}}};
-    write_device_hit(query, {Outcome::hit, 1, results.t_safe[i], results.t[i].lo, results.t[i].hi, 0, results.normal[i], {contact}}, impact);
+    const ContactPoint contact{results.point[i],
+                               {{naming.of_a, (bits & note::on_face_of_a) != 0, naming.along},
+                                {naming.of_b, (bits & note::on_face_of_b) != 0, naming.along}}};
+    write_device_hit(query,
+                     {Outcome::hit,
+                      1,
+                      results.t_safe[i],
+                      results.t[i].lo,
+                      results.t[i].hi,
+                      0,
+                      results.normal[i],
+                      {contact}},
+                     impact);
   }
   impact.stage = (bits & note::by_chebyshev) != 0 ? Stage::spectral : Stage::filter;
   return true;

@@ -16,9 +16,9 @@ struct Convex {
   Vector second;
   double radius = 0;
   int count = 2;
-  HullCorners corners{};  ///< Needed for more than two points, and for a half-plane.
-  Vector origin{0, 0};                  ///< The centre of rotation.
-  bool half_plane = false;              ///< All behind its first corner's face.
+  HullCorners corners{};    ///< Needed for more than two points, and for a half-plane.
+  Vector origin{0, 0};      ///< The centre of rotation.
+  bool half_plane = false;  ///< All behind its first corner's face.
 };
 
 /// The point that lies furthest along a direction.

@@ -19,8 +19,11 @@ OSCULATE_PORTABLE Outcome advance(HullPair& pair, Column column) {
   skip_by_circles(column);
   if (column[row::flag] < flag::missed) {
     place(column);
-    if (column[row::flag] == flag::needs_features)
-      scalar::choose_features<scalar::Walk>(pair, column, scalar::Walk::best_face(pair, column));
+    // The threads of a warp would wait for each other anyway, so each chooses its features anew.
+    column[row::flag] = flag::needs_features;
+    const scalar::BestFace best = scalar::Walk::best_face(pair, column);
+    scalar::choose_features<scalar::Walk>(pair, column, best,
+                                          scalar::edge_under<scalar::Walk>(pair, column, best));
     step(column);
   }
   const double said = column[row::flag];
@@ -58,10 +61,8 @@ OSCULATE_PORTABLE void filter(const Job& job, std::uint32_t i) {
 
   Outcome outcome = Outcome::running;
   for (int k = 0; k < job.steps && outcome == Outcome::running; ++k) {
-    // A step with the same features is rare enough in a warp that all may as well choose anew. That, and clearing
-    // the rows of the last step, frees their registers.
-    if (column[row::flag] == flag::keeps_features) column[row::flag] = flag::needs_features;
-    for (int r = row::stalled; r < row::total; ++r) column[r] = 0;
+    for (int r = row::stalled; r < row::total; ++r)
+      column[r] = 0;  // So that no register holds the last step's.
     outcome = advance(pair, column);
     if (outcome != Outcome::hit) continue;
     Verdict hit;

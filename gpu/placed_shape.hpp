@@ -41,8 +41,8 @@ class PlacedShape {
     const std::uint32_t first = tree == Tree::solid ? owner.first : item(node);
     const std::uint32_t next = first + 1 == owner.first + owner.count ? owner.first : first + 1;
     const int count = tree == Tree::solid ? static_cast<int>(owner.count) : 2;
-    return {corner(first),         corner(next), owner.radius,    count,
-            hull_.corners.from(static_cast<int>(first)), origin_,      owner.half_plane};
+    return {corner(first), corner(next),    owner.radius, count, hull_.corners.from(static_cast<int>(first)),
+            origin_,       owner.half_plane};
   }
 
   OSCULATE_PORTABLE PieceRecord piece_of(std::uint32_t face) const {

@@ -91,6 +91,11 @@ target_include_directories(osculate PRIVATE .)
 target_link_libraries(osculate PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>
                       hwy::hwy TBB::tbb)
 
+# These files store single doubles and read them back at once. If a compiler reads two as one vector, the processor
+# must wait for the stores, which costs a third of a query's time.
+set_source_files_properties(kernel/candidates.cpp kernel/flat.cpp kernel/lanes.cpp kernel/outlines.cpp kernel/single.cpp
+                            contact/toi.cpp batch/arrays.cpp batch/batch.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+
 if(OSCULATE_LIBFUZZER)
   set_source_files_properties(roots/expression.cpp roots/parse.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()

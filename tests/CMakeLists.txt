@@ -20,6 +20,7 @@ add_executable(osculate_tests
   contact/trace_test.cpp
   linear/primitives_test.cpp
   linear/mesh_test.cpp
+  batch/arrays_test.cpp
   batch/batch_test.cpp
   c/api_test.cpp
   testing/generate_test.cpp

@@ -25,8 +25,9 @@ class ArrayView {
 
   /// All of a vector, an array or a span.
   template <class Range>
-    requires std::is_convertible_v<std::remove_pointer_t<decltype(std::data(std::declval<Range&>()))> (*)[], Value (*)[]>  // NOLINT(modernize-avoid-c-arrays)
-  constexpr ArrayView(Range& range) noexcept  // NOLINT(google-explicit-constructor): as std::span
+  requires std::is_convertible_v < std::remove_pointer_t<decltype(std::data(std::declval<Range&>()))>(*)
+  [], Value (*)[] >                                   // NOLINT(modernize-avoid-c-arrays)
+          constexpr ArrayView(Range& range) noexcept  // NOLINT(google-explicit-constructor): as std::span
       : ArrayView(std::data(range), std::size(range)) {}
 
   /// One member of each struct in a vector, an array or a span.
@@ -41,7 +42,8 @@ class ArrayView {
   /// @pre `i < size()`.
   [[nodiscard]] Value& operator[](std::size_t i) const noexcept {
     using Byte = std::conditional_t<std::is_const_v<Value>, const char, char>;
-    return *reinterpret_cast<Value*>(reinterpret_cast<Byte*>(first_) + static_cast<std::ptrdiff_t>(i) * stride_);
+    return *reinterpret_cast<Value*>(reinterpret_cast<Byte*>(first_) +
+                                     static_cast<std::ptrdiff_t>(i) * stride_);
   }
 
  private:

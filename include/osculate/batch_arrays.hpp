@@ -1,7 +1,7 @@
 #pragma once
 
-// The batch call on the arrays that an engine already has. Nothing is copied into a `Query`, and only the results
-// that you ask for are written.
+// The batch call on the arrays that an engine already has. Nothing is copied into a `Query`, and only the
+// results that you ask for are written.
 
 #include <osculate/array_view.hpp>
 #include <osculate/batch.hpp>
@@ -15,11 +15,12 @@ namespace osculate {
 
 /// Some bodies, and which of them takes one side of each query.
 ///
-/// `shape` and the six arrays of `Motion` have an entry for each body, or else one entry that all bodies share. An
-/// empty array of `Motion` counts as zeros.
+/// `shape` and the six arrays of `Motion` have an entry for each body, or else one entry that all bodies
+/// share. An empty array of `Motion` counts as zeros.
 struct BodyArrays {
   ArrayView<const Shape> shapes{};
-  /// Body k has `shapes[shape[k]]`. If this is empty, `shapes` itself has an entry for each body, or one for all.
+  /// Body k has `shapes[shape[k]]`. If this is empty, `shapes` itself has an entry for each body, or one for
+  /// all.
   ArrayView<const std::uint32_t> shape{};
   ArrayView<const Vec2> position{};
   ArrayView<const Vec2> velocity{};
@@ -42,8 +43,8 @@ struct QueryArrays {
   ArrayView<const Settings> settings{};
 };
 
-/// Where the answers go. Each array has an entry for each query, with the meaning that it has in `Impact`, or is
-/// empty if you do not want it. An entry that a query's status does not set is left as it was.
+/// Where the answers go. Each array has an entry for each query, with the meaning that it has in `Impact`, or
+/// is empty if you do not want it. An entry that a query's status does not set is left as it was.
 struct ImpactArrays {
   // Set for every query.
   ArrayView<Status> status{};
@@ -65,12 +66,13 @@ struct ImpactArrays {
   ArrayView<std::string> message{};                ///< Set for an error.
 };
 
-/// Answers each query as `time_of_impact` does. A bad query, or one that names a body or a shape that does not
-/// exist, gets `Status::error` and costs the others nothing. With one thread, all the work is done on the calling
-/// one, and queries that the filter settles allocate nothing.
+/// Answers each query as `time_of_impact` does. A bad query, or one that names a body or a shape that does
+/// not exist, gets `Status::error` and costs the others nothing. With one thread, all the work is done on the
+/// calling one, and queries that the filter settles allocate nothing.
 ///
 /// @throws Error before any query is answered, if an array is too short for the range or if two arrays of one
 /// `BodyArrays` differ in their number of bodies. Also if `Backend::cuda` cannot run or fails.
-BatchStats solve_batch(const QueryArrays& queries, const ImpactArrays& results, const BatchOptions& options = {});
+BatchStats solve_batch(const QueryArrays& queries, const ImpactArrays& results,
+                       const BatchOptions& options = {});
 
 }  // namespace osculate

@@ -51,19 +51,30 @@ struct Contact {
 class Contacts {
  public:
   Contacts() noexcept = default;
-  explicit Contacts(const Contact& only) noexcept : few_({only, only}), count_(1) {}
-  Contacts(const Contact& first, const Contact& second) noexcept : few_({first, second}), count_(2) {}
+  explicit Contacts(const Contact& only) noexcept : count_(1) { put(0, only); }
+  Contacts(const Contact& first, const Contact& second) noexcept : count_(2) {
+    put(0, first);
+    put(1, second);
+  }
   explicit Contacts(std::vector<Contact> all) noexcept : all_(std::move(all)) {}
 
-  [[nodiscard]] std::size_t size() const noexcept { return few_ ? count_ : all_.size(); }
+  [[nodiscard]] std::size_t size() const noexcept { return count_ > 0 ? count_ : all_.size(); }
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
-  [[nodiscard]] const Contact* begin() const noexcept { return few_ ? few_->data() : all_.data(); }
+  [[nodiscard]] const Contact* begin() const noexcept { return count_ > 0 ? few_.data() : all_.data(); }
   [[nodiscard]] const Contact* end() const noexcept { return begin() + size(); }
   [[nodiscard]] const Contact& operator[](std::size_t i) const noexcept { return begin()[i]; }
 
  private:
-  std::optional<std::array<Contact, 2>> few_;
-  std::uint8_t count_ = 0;  ///< Of those.
+  // Member by member, a contact that was just computed is stored straight from registers.
+  void put(std::size_t i, const Contact& c) noexcept {
+    few_[i] = {{c.point.x, c.point.y},
+               {c.normal.x, c.normal.y},
+               {c.a.part, c.a.kind, c.a.index},
+               {c.b.part, c.b.kind, c.b.index}};
+  }
+
+  std::array<Contact, 2> few_{};
+  std::size_t count_ = 0;  ///< Of those.
   std::vector<Contact> all_;
 };
 

@@ -1,9 +1,9 @@
-#include "batch/stretches.hpp"
-#include "geometry/shape_data.hpp"
 #include "support.hpp"
 
-#include <map>
-#include <mutex>
+#include <osculate/batch_arrays.hpp>
+
+#include <algorithm>
+#include <deque>
 
 namespace osculate::python {
 namespace {
@@ -19,79 +19,61 @@ using Scalars = Input<double, 1>;
 using PlainBodies = std::tuple<const ShapeTable*, Input<std::int64_t, 1>, Vectors, Vectors, Vectors, Scalars,
                                Scalars, Vectors>;
 
-/// One number, or one vector, for each query.
-template <class Value>
-class Column {
+/// One side of the queries. It views NumPy's arrays where their layout allows, and copies them otherwise.
+class BodyColumns {
  public:
-  template <class Array>
-  Column(const Array& array, std::size_t count)
-      : data_(array.data()), stride_(array.stride(0)), across_(array.ndim() == 2 ? array.stride(1) : 0) {
-    if (array.shape(0) != count || (array.ndim() == 2 && array.shape(1) != 2))
-      throw Error("an array has the wrong size");
+  BodyColumns(const PlainBodies& given, std::size_t count) : count_(count) {
+    const auto& [table, index, position, velocity, acceleration, angle, spin, centre] = given;
+    arrays_ = {table->shapes,         numbers_of_shapes(index, table->shapes.size()),
+               vectors(position),     vectors(velocity),
+               vectors(acceleration), view<double>(angle),
+               view<double>(spin),    vectors(centre)};
   }
 
-  Value operator[](std::size_t i) const { return data_[static_cast<std::int64_t>(i) * stride_]; }
-  [[nodiscard]] Vec2 vector(std::size_t i) const {
-    return {(*this)[i], data_[static_cast<std::int64_t>(i) * stride_ + across_]};
-  }
+  [[nodiscard]] const BodyArrays& arrays() const { return arrays_; }
 
  private:
-  const Value* data_;
-  std::int64_t stride_;
-  std::int64_t across_;
-};
-
-struct BodyColumns {
-  void read(std::size_t i, Body& body) const {
-    const std::int64_t number = index[i];
-    if (number < 0 || number >= std::ssize(shapes))
-      throw Error("query " + std::to_string(i) + ": there is no shape " + std::to_string(number));
-    body.shape = detail::ShapeData::borrow(shapes[number]);
-    body.motion = {position.vector(i), velocity.vector(i), acceleration.vector(i), angle[i], spin[i],
-                   centre.vector(i)};
+  template <class Value, class Array>
+  [[nodiscard]] ArrayView<const Value> view(const Array& array) const {
+    if (array.shape(0) != count_ || (array.ndim() == 2 && array.shape(1) != 2))
+      throw Error("an array has the wrong size");
+    return {reinterpret_cast<const Value*>(array.data()), count_,
+            array.stride(0) * static_cast<std::ptrdiff_t>(sizeof(*array.data()))};
   }
 
-  const PlainBodies& given;
-  std::size_t count;
-  std::span<const Shape> shapes = std::get<0>(given)->shapes;
-  Column<std::int64_t> index{std::get<1>(given), count};
-  Column<double> position{std::get<2>(given), count};
-  Column<double> velocity{std::get<3>(given), count};
-  Column<double> acceleration{std::get<4>(given), count};
-  Column<double> angle{std::get<5>(given), count};
-  Column<double> spin{std::get<6>(given), count};
-  Column<double> centre{std::get<7>(given), count};
-};
-
-struct ImpactColumns {
-  void write(std::size_t i, const Impact& impact) const {
-    const bool hit = impact.status == Status::hit;
-    const bool overlap = impact.status == Status::overlap;
-    const auto put = [i](double* pairs, bool is_set, double first, double second) {
-      pairs[2 * i] = is_set ? first : NAN;
-      pairs[2 * i + 1] = is_set ? second : NAN;
-    };
-    status[i] = static_cast<std::int8_t>(impact.status);
-    t_safe[i] = impact.t_safe;
-    put(t, hit, impact.t.lo, impact.t.hi);
-    put(point, hit, impact.point.x, impact.point.y);
-    put(normal, hit || overlap, impact.normal.x, impact.normal.y);
-    depth[i] = overlap ? impact.depth : NAN;
-    transition[i] = static_cast<std::int8_t>(hit ? plain(impact.transition) : -1);
-    order[i] = static_cast<std::int8_t>(hit ? impact.order : -1);
+  ArrayView<const Vec2> vectors(const Vectors& array) {
+    if (array.stride(1) == 1) return view<Vec2>(array);
+    const ArrayView<const double> xs = view<double>(array);
+    std::vector<Vec2>& copy = copies_.emplace_back(count_);
+    for (std::size_t i = 0; i < count_; ++i) copy[i] = {xs[i], (&xs[i])[array.stride(1)]};
+    return copy;
   }
 
-  const nb::dict& arrays;
-  std::size_t count;
-  std::int8_t* status = numbers_of<std::int8_t>(arrays, "status", count);
-  double* t_safe = numbers_of<double>(arrays, "t_safe", count);
-  double* t = numbers_of<double>(arrays, "t", 2 * count);
-  double* point = numbers_of<double>(arrays, "point", 2 * count);
-  double* normal = numbers_of<double>(arrays, "normal", 2 * count);
-  double* depth = numbers_of<double>(arrays, "depth", count);
-  std::int8_t* transition = numbers_of<std::int8_t>(arrays, "transition", count);
-  std::int8_t* order = numbers_of<std::int8_t>(arrays, "order", count);
+  ArrayView<const std::uint32_t> numbers_of_shapes(const Input<std::int64_t, 1>& index, std::size_t shapes) {
+    const ArrayView<const std::int64_t> wide = view<std::int64_t>(index);
+    numbers_.resize(index.stride(0) == 0 ? std::min<std::size_t>(count_, 1) : count_);
+    for (std::size_t i = 0; i < numbers_.size(); ++i) {
+      if (wide[i] < 0 || static_cast<std::size_t>(wide[i]) >= shapes)
+        throw Error("query " + std::to_string(i) + ": there is no shape " + std::to_string(wide[i]));
+      numbers_[i] = static_cast<std::uint32_t>(wide[i]);
+    }
+    return numbers_;
+  }
+
+  std::size_t count_;
+  std::vector<std::uint32_t> numbers_;
+  std::deque<std::vector<Vec2>> copies_;
+  BodyArrays arrays_;
 };
+
+/// One of the arrays of results, which holds `Number`s, filled with the number that means "not set".
+template <class Value, class Number>
+ArrayView<Value> result_array(const nb::dict& arrays, const char* key, std::size_t count, Number unset) {
+  constexpr std::size_t each = sizeof(Value) / sizeof(unset);
+  Number* const numbers = numbers_of<Number>(arrays, key, each * count);
+  std::fill_n(numbers, each * count, unset);
+  return {reinterpret_cast<Value*>(numbers), count};
+}
 
 /// Fills the arrays, and returns the refusals in order.
 std::vector<std::pair<std::size_t, std::string>> many_impacts(std::size_t count, const PlainBodies& plain_a,
@@ -99,29 +81,32 @@ std::vector<std::pair<std::size_t, std::string>> many_impacts(std::size_t count,
                                                               const PlainSettings& given,
                                                               const PlainOptions& options,
                                                               const nb::dict& arrays) {
-  const BodyColumns a{plain_a, count};
-  const BodyColumns b{plain_b, count};
-  const ImpactColumns results{arrays, count};
+  const BodyColumns a(plain_a, count);
+  const BodyColumns b(plain_b, count);
   const Settings settings = settings_of(given);
-  std::mutex mutex;
-  std::map<std::size_t, std::string> refusals;
-  const auto load = [&](std::size_t first, std::span<Query> queries) {
-    for (std::size_t i = 0; i < queries.size(); ++i) {
-      a.read(first + i, queries[i].a);
-      b.read(first + i, queries[i].b);
-      queries[i].settings = settings;
-    }
-  };
-  const auto store = [&](std::size_t first, std::span<const Impact> impacts) {
-    for (std::size_t i = 0; i < impacts.size(); ++i) {
-      results.write(first + i, impacts[i]);
-      if (impacts[i].status != Status::error) continue;
-      const std::scoped_lock lock(mutex);
-      refusals.emplace(first + i, impacts[i].message);
-    }
-  };
-  run_interruptibly([&] { return detail::solve_in_stretches(count, options_of(options), load, store); });
-  return {refusals.begin(), refusals.end()};
+  constexpr double nan = NAN;
+  constexpr std::int8_t none = -1;
+  std::vector<int> orders(count, none);
+  std::vector<std::string> messages(count);
+  const ImpactArrays results{.status = result_array<Status>(arrays, "status", count, none),
+                             .t_safe = result_array<double>(arrays, "t_safe", count, nan),
+                             .t = result_array<Interval>(arrays, "t", count, nan),
+                             .point = result_array<Vec2>(arrays, "point", count, nan),
+                             .normal = result_array<Vec2>(arrays, "normal", count, nan),
+                             .depth = result_array<double>(arrays, "depth", count, nan),
+                             .transition = result_array<Transition>(arrays, "transition", count, none),
+                             .order = orders,
+                             .message = messages};
+  const QueryArrays queries{.count = count, .a = a.arrays(), .b = b.arrays(), .settings = {&settings, 1}};
+  run_interruptibly([&] { return solve_batch(queries, results, options_of(options)); });
+
+  std::ranges::transform(orders, numbers_of<std::int8_t>(arrays, "order", count),
+                         [](int order) { return static_cast<std::int8_t>(order); });
+  std::vector<std::pair<std::size_t, std::string>> refusals;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (results.status[i] == Status::error) refusals.emplace_back(i, std::move(messages[i]));
+  }
+  return refusals;
 }
 
 }  // namespace

@@ -36,7 +36,9 @@ class CheckedBodies {
     admit(arrays_.angular_velocity, "angular_velocity");
     admit(arrays_.centre, "centre");
     if (given.index.empty() ? count_ < end : given.index.size() < end) {
-      throw Error(side_ + (given.index.empty() ? " has " + std::to_string(count_) + " bodies" : ".index has " + std::to_string(given.index.size()) + " entries") +
+      throw Error(side_ +
+                  (given.index.empty() ? " has " + std::to_string(count_) + " bodies"
+                                       : ".index has " + std::to_string(given.index.size()) + " entries") +
                   ", and the queries need " + std::to_string(end));
     }
   }
@@ -47,13 +49,23 @@ class CheckedBodies {
   /// @pre The query's body does not exist.
   [[nodiscard]] std::string fault(std::size_t query) const {
     const std::size_t body = body_of(query);
-    return side_ + (body < count_ ? ": there is no shape " + std::to_string(shape_of(body)) : ": there is no body " + std::to_string(body));
+    return side_ + (body < count_ ? ": there is no shape " + std::to_string(shape_of(body))
+                                  : ": there is no body " + std::to_string(body));
   }
 
-  [[nodiscard]] OSCULATE_HOST const Shape& shape(std::size_t query) const { return arrays_.shapes[shape_of(body_of(query))]; }
+  [[nodiscard]] OSCULATE_HOST const Shape& shape(std::size_t query) const {
+    return arrays_.shapes[shape_of(body_of(query))];
+  }
+  OSCULATE_HOST void prefetch_body(std::size_t query) const {
+    const std::size_t k = body_of(query);
+    if (k >= count_) return;
+    __builtin_prefetch(&arrays_.position[k]);
+    __builtin_prefetch(&arrays_.centre[k]);
+  }
   [[nodiscard]] OSCULATE_HOST Motion motion(std::size_t query) const {
     const std::size_t k = body_of(query);
-    return {arrays_.position[k], arrays_.velocity[k], arrays_.acceleration[k], arrays_.angle[k], arrays_.angular_velocity[k], arrays_.centre[k]};
+    return {arrays_.position[k], arrays_.velocity[k],         arrays_.acceleration[k],
+            arrays_.angle[k],    arrays_.angular_velocity[k], arrays_.centre[k]};
   }
 
  private:
@@ -62,12 +74,17 @@ class CheckedBodies {
     array = repeated_if_shared(array);
     if (array.size() == any_number) return;
     if (count_ != any_number && array.size() != count_)
-      throw Error(side_ + "." + name + " has " + std::to_string(array.size()) + " entries, and there are " + std::to_string(count_) + " bodies");
+      throw Error(side_ + "." + name + " has " + std::to_string(array.size()) + " entries, and there are " +
+                  std::to_string(count_) + " bodies");
     count_ = array.size();
   }
 
-  [[nodiscard]] OSCULATE_HOST std::size_t body_of(std::size_t query) const { return arrays_.index.empty() ? query : arrays_.index[query]; }
-  [[nodiscard]] OSCULATE_HOST std::size_t shape_of(std::size_t body) const { return arrays_.shape.empty() ? body : arrays_.shape[body]; }
+  [[nodiscard]] OSCULATE_HOST std::size_t body_of(std::size_t query) const {
+    return arrays_.index.empty() ? query : arrays_.index[query];
+  }
+  [[nodiscard]] OSCULATE_HOST std::size_t shape_of(std::size_t body) const {
+    return arrays_.shape.empty() ? body : arrays_.shape[body];
+  }
 
   BodyArrays arrays_;
   std::size_t count_ = any_number;  ///< Of the bodies.
@@ -83,29 +100,54 @@ OSCULATE_HOST void put_if_wanted(const ArrayView<Value>& array, std::size_t i, G
 class ArrayBatch {
  public:
   ArrayBatch(const QueryArrays& queries, const ImpactArrays& results, std::size_t end)
-      : bodies_{{{queries.a, end, "a"}, {queries.b, end, "b"}}}, settings_(repeated_if_shared(queries.settings)), results_(results) {
+      : bodies_{{{queries.a, end, "a"}, {queries.b, end, "b"}}},
+        settings_(repeated_if_shared(queries.settings)),
+        results_(results) {
     const auto check = [end](std::size_t size, const char* name) {
       if (size > 0 && size < end)
-        throw Error(std::string(name) + " has " + std::to_string(size) + " entries, and the queries need " + std::to_string(end));
+        throw Error(std::string(name) + " has " + std::to_string(size) + " entries, and the queries need " +
+                    std::to_string(end));
     };
     check(settings_.size(), "settings");
-    for (const std::size_t size : {results.status.size(), results.t_safe.size(), results.t.size(), results.point.size(), results.normal.size(),
-          results.depth.size(), results.features.size(), results.before.size(), results.after.size(), results.transition.size(),
-          results.order.size(), results.sign.size(), results.contacts.size(), results.depth_bound.size(), results.message.size()}) {
+    for (const std::size_t size :
+         {results.status.size(), results.t_safe.size(), results.t.size(), results.point.size(),
+          results.normal.size(), results.depth.size(), results.features.size(), results.before.size(),
+          results.after.size(), results.transition.size(), results.order.size(), results.sign.size(),
+          results.contacts.size(), results.depth_bound.size(), results.message.size()}) {
       check(size, "an array of the results");
     }
   }
 
-  [[nodiscard]] OSCULATE_HOST bool exists(std::size_t i) const { return bodies_[0].exists(i) && bodies_[1].exists(i); }
+  [[nodiscard]] OSCULATE_HOST bool exists(std::size_t i) const {
+    return bodies_[0].exists(i) && bodies_[1].exists(i);
+  }
   [[nodiscard]] Impact refusal(std::size_t i) const {
     return detail::refusal(Error(bodies_[bodies_[0].exists(i) ? 1 : 0].fault(i)), settings_[i]);
   }
-  [[nodiscard]] OSCULATE_HOST const ShapeData& shape(std::size_t i, int body) const { return ShapeData::of(bodies_[body].shape(i)); }
+  [[nodiscard]] OSCULATE_HOST const ShapeData& shape(std::size_t i, int body) const {
+    return ShapeData::of(bodies_[body].shape(i));
+  }
   [[nodiscard]] OSCULATE_HOST Motion motion(std::size_t i, int body) const { return bodies_[body].motion(i); }
   [[nodiscard]] OSCULATE_HOST const Settings& settings(std::size_t i) const { return settings_[i]; }
   [[nodiscard]] Query query(std::size_t i) const {
-    const auto body = [&](int side) { return Body{ShapeData::borrow(bodies_[side].shape(i)), motion(i, side)}; };
+    const auto body = [&](int side) {
+      return Body{ShapeData::borrow(bodies_[side].shape(i)), motion(i, side)};
+    };
     return {body(0), body(1), settings_[i]};
+  }
+
+  // The processor follows plain arrays by itself. These few addresses cover an array of structs too.
+  OSCULATE_HOST void prefetch_query(std::size_t i) const {
+    for (const CheckedBodies& side : bodies_) side.prefetch_body(i);
+    __builtin_prefetch(&settings_[i].max_precision);
+  }
+  OSCULATE_HOST void prefetch_result(std::size_t i) const {
+    const auto fetch = [i](const auto& array) OSCULATE_INLINE {
+      if (!array.empty()) prefetch(&array[i], sizeof(array[i]));
+    };
+    fetch(results_.status);
+    fetch(results_.t);
+    fetch(results_.contacts);
   }
 
   OSCULATE_HOST void write_miss(std::size_t i, double end) const {
@@ -156,8 +198,8 @@ class ArrayBatch {
   ImpactArrays results_;
 };
 
-/// For the back ends that take queries as structs. One that does not exist is asked with a reversed window, so that
-/// it counts as refused, and then gets its own message.
+/// For the back ends that take queries as structs. One that does not exist is asked with a reversed window,
+/// so that it counts as refused, and then gets its own message.
 BatchStats solve_as_structs(const ArrayBatch& batch, const QueryArrays& range, const BatchOptions& options) {
   const auto load = [&](std::size_t first, std::span<Query> queries) {
     for (std::size_t k = 0, i = range.first + first; k < queries.size(); ++k, ++i)
@@ -183,7 +225,8 @@ BatchStats solve_batch(const QueryArrays& queries, const ImpactArrays& results, 
     const DefaultEnvironment environment;
     return LaneFeeder(batch, queries.first + first, queries.first + first + count).run();
   };
-  return options.threads == 1 ? solve(0, queries.count) : solve_on_threads(queries.count, options.threads, solve);
+  return options.threads == 1 ? solve(0, queries.count)
+                              : solve_on_threads(queries.count, options.threads, solve);
 }
 
 }  // namespace osculate

@@ -6,6 +6,7 @@
 //
 //     exists(i)                         false if it names a body or a shape that there is not
 //     shape(i, body), motion(i, body), settings(i), query(i)
+//     prefetch_query(i), prefetch_result(i)
 //     write_miss(i, end)                and `write_verdict(i, verdict)`, for a hit or an overlap of two hulls
 //     write(i, impact)                  for everything else
 
@@ -21,22 +22,26 @@ namespace osculate::detail {
 template <class Batch>
 class LaneFeeder {
  public:
-  LaneFeeder(const Batch& batch, std::size_t first, std::size_t end) : batch_(batch), next_(first), end_(end) {}
+  LaneFeeder(const Batch& batch, std::size_t first, std::size_t end)
+      : batch_(batch), next_(first), end_(end) {}
 
   BatchStats run() {
     for (std::size_t i = next_; i < std::min(next_ + lead, end_); ++i) prefetch_hulls(i);
     for (refill(); lanes_.busy != 0 && !Interruptible::is_raised(); refill()) {
       const Lanes::Finished finished = lanes_.advance();
       stats_.filter += std::popcount(finished.missed);
-      for_each_lane(finished.missed, [this](int lane) { batch_.write_miss(queries_[lane], lanes_.column(lane)[row::end]); });
-      for_each_lane(finished.others, [this](int lane) OSCULATE_INLINE { finish(queries_[lane], lanes_.verdicts[lane]); });
+      for_each_lane(finished.missed,
+                    [this](int lane) { batch_.write_miss(queries_[lane], lanes_.column(lane)[row::end]); });
+      for_each_lane(finished.others,
+                    [this](int lane) OSCULATE_INLINE { finish(queries_[lane], lanes_.verdicts[lane]); });
     }
     return stats_;
   }
 
  private:
-  /// Hulls are fetched from memory this many queries before they are needed.
-  static constexpr std::size_t lead = 16;
+  /// Hulls are fetched from memory this many queries before they are needed, and the queries that point to
+  /// them twice as many.
+  static constexpr std::size_t lead = 8;
 
   OSCULATE_HOST void prefetch_hulls(std::size_t i) const {
     if (!batch_.exists(i)) return;
@@ -46,7 +51,9 @@ class LaneFeeder {
 
   void refill() {
     for (; next_ < end_ && lanes_.busy != Lanes::all; ++next_) {
+      if (next_ + 2 * lead < end_) batch_.prefetch_query(next_ + 2 * lead);
       if (next_ + lead < end_) prefetch_hulls(next_ + lead);
+      batch_.prefetch_result(next_);
       if (!batch_.exists(next_) || !try_start(next_)) answer_alone(next_);
     }
   }

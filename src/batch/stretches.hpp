@@ -8,11 +8,12 @@ namespace osculate::detail {
 
 /// Whether these options give every batch to the SIMD lanes.
 inline bool runs_across_lanes(const BatchOptions& options) {
-  return options.method == Method::automatic && (options.backend == Backend::automatic || options.backend == Backend::simd);
+  return options.method == Method::automatic &&
+         (options.backend == Backend::automatic || options.backend == Backend::simd);
 }
 
-/// Calls `solve(first, count)` on stretches that cover all the queries, on at most so many threads; 0 for one a
-/// core.
+/// Calls `solve(first, count)` on stretches that cover all the queries, on at most so many threads; 0 for one
+/// a core.
 BatchStats solve_on_threads(std::size_t count, unsigned threads,
                             const std::function<BatchStats(std::size_t first, std::size_t count)>& solve);
 

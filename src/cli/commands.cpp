@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 
-#include "batch/stats.hpp"
+#include "batch/threads.hpp"
 #include "cli/stream.hpp"
 #include "io/query_json.hpp"
 #include "io/rational_csv.hpp"
@@ -62,18 +62,27 @@ QueryArrays arrays_of(std::span<const Query> queries) {
       return ArrayView<const Value>(&member, queries.size(), sizeof(Query));
     };
     const Motion& motion = first.motion;
-    return BodyArrays{.shapes = of_each(first.shape), .position = of_each(motion.position), .velocity = of_each(motion.velocity),
-                      .acceleration = of_each(motion.acceleration), .angle = of_each(motion.angle),
-                      .angular_velocity = of_each(motion.angular_velocity), .centre = of_each(motion.centre)};
+    return BodyArrays{.shapes = of_each(first.shape),
+                      .position = of_each(motion.position),
+                      .velocity = of_each(motion.velocity),
+                      .acceleration = of_each(motion.acceleration),
+                      .angle = of_each(motion.angle),
+                      .angular_velocity = of_each(motion.angular_velocity),
+                      .centre = of_each(motion.centre)};
   };
   if (queries.empty()) return {};
-  return {.count = queries.size(), .a = side(queries[0].a), .b = side(queries[0].b), .settings = {queries, &Query::settings}};
+  return {.count = queries.size(),
+          .a = side(queries[0].a),
+          .b = side(queries[0].b),
+          .settings = {queries, &Query::settings}};
 }
 
 ImpactArrays arrays_of(std::vector<Impact>& all) {
-  return {{all, &Impact::status},   {all, &Impact::t_safe},   {all, &Impact::t},      {all, &Impact::point},      {all, &Impact::normal},
-          {all, &Impact::depth},    {all, &Impact::features}, {all, &Impact::before}, {all, &Impact::after},      {all, &Impact::transition},
-          {all, &Impact::order},    {all, &Impact::sign},     {all, &Impact::contacts}, {all, &Impact::depth_bound}, {all, &Impact::message}};
+  return {{all, &Impact::status},     {all, &Impact::t_safe},      {all, &Impact::t},
+          {all, &Impact::point},      {all, &Impact::normal},      {all, &Impact::depth},
+          {all, &Impact::features},   {all, &Impact::before},      {all, &Impact::after},
+          {all, &Impact::transition}, {all, &Impact::order},       {all, &Impact::sign},
+          {all, &Impact::contacts},   {all, &Impact::depth_bound}, {all, &Impact::message}};
 }
 
 void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& options, Totals& totals) {
@@ -172,8 +181,13 @@ int run_toi(const Options& options) {
   const auto answer = [&](Batch& batch, const io::Format& format) {
     answer_impacts(batch, format, options.batch, totals);
   };
-  const int status = options.rows ? stream_rows(options, totals)
-                                  : stream_queries(options, &io::Format::impact_header, 4096, totals, answer);
+  // Each thread's share of a batch stays in its cache from being read to being written.
+  const std::size_t batch_size =
+      std::size_t{512} *
+      (options.batch.threads > 0 ? std::min(options.batch.threads, detail::cores()) : detail::cores());
+  const int status = options.rows
+                         ? stream_rows(options, totals)
+                         : stream_queries(options, &io::Format::impact_header, batch_size, totals, answer);
   if (options.stats) {
     fmt::print(stderr,
                "{{\"queries\":{},\"solve_seconds\":{},\"filter\":{},\"spectral\":{},\"precise\":{},"

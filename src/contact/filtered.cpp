@@ -8,7 +8,8 @@ Feature name_in_model(const ShapeData& shape, const Site& site) {
   const Face& face = shape.model().faces[site.index];
   const std::uint32_t part = shape.model().pieces[face.piece].part;
   if (!site.on_face) return {part, Feature::Kind::vertex, face.vertex};
-  return {part, Feature::Kind::edge, edge_near(shape.parts()[part], face.edges, face.from + site.along * face.tangent)};
+  return {part, Feature::Kind::edge,
+          edge_near(shape.parts()[part], face.edges, face.from + site.along * face.tangent)};
 }
 
 }  // namespace
@@ -20,7 +21,8 @@ bool make_task(const Body& a, const Body& b, const Settings& settings, OutlineTa
   for (const int body : {0, 1}) {
     const Hull& hull = shapes[body]->hull();
     if (hull.count == 0 && hull.half_plane) return false;
-    task.trees[body] = hull.count == 0 || hull.count > CapsuleBlock::size ? shapes[body]->edge_tree() : EdgeTree{};
+    task.trees[body] =
+        hull.count == 0 || hull.count > CapsuleBlock::size ? shapes[body]->edge_tree() : EdgeTree{};
   }
   // Bodies that never touch are a miss whatever the slop. How deep they sink is for the later stages.
   const bool has_slop = std::exchange(request.slop, 0) > 0;
@@ -29,20 +31,23 @@ bool make_task(const Body& a, const Body& b, const Settings& settings, OutlineTa
   return true;
 }
 
-Feature name_in_outline(const ShapeData& shape, std::uint32_t part, const Site& site) {
+std::uint32_t number_in_input(const ShapeData& shape, std::uint32_t part, const Site& site) {
+  // Both faces of a segment are its edge 0.
+  if (shape.hull().as_given && shape.hull().count == 2) return site.on_face ? 0 : site.index;
   const Outline& outline = shape.outlines()[part];
-  if (!site.on_face) return {part, Feature::Kind::vertex, outline.corners[site.index]};
+  if (!site.on_face) return outline.corners[site.index];
   const std::vector<Vec2>& vertices = shape.parts()[part].vertices;
   const Vec2 from = vertices[outline.corners[site.index]];
   const Vec2 to = vertices[outline.corners[(site.index + 1) % outline.corners.size()]];
-  return {part, Feature::Kind::edge, edge_near(shape.parts()[part], outline.side(site.index), from + site.along * unit(to - from))};
+  return edge_near(shape.parts()[part], outline.side(site.index), from + site.along * unit(to - from));
 }
 
 void write_device_hit(const Query& query, const Verdict& hit, Impact& impact) {
   write_without_contacts(hit, impact);
   const ContactPoint& at = hit.contacts[0];
-  impact.contacts = Contacts(Contact{at.point, hit.normal, name_in_model(ShapeData::of(query.a.shape), at.site[0]),
-                                     name_in_model(ShapeData::of(query.b.shape), at.site[1])});
+  impact.contacts =
+      Contacts(Contact{at.point, hit.normal, name_in_model(ShapeData::of(query.a.shape), at.site[0]),
+                       name_in_model(ShapeData::of(query.b.shape), at.site[1])});
 }
 
 }  // namespace osculate::detail

@@ -37,22 +37,23 @@ OSCULATE_HOST bool make_task(const Body& a, const Body& b, const Settings& setti
   return true;
 }
 
-/// The same for the filter for outlines. It takes every shape but one that has a half-plane among other parts.
+/// The same for the filter for outlines. It takes every shape but one that has a half-plane among other
+/// parts.
 /// @pre The filter for hulls cannot take the query.
 [[nodiscard]] bool make_task(const Body& a, const Body& b, const Settings& settings, OutlineTask& task);
 
-/// A site on the outline of a part, in the input's numbering.
-[[nodiscard]] Feature name_in_outline(const ShapeData& shape, std::uint32_t part, const Site& site);
+/// The number in the input of a site on the outline of a part.
+[[nodiscard]] std::uint32_t number_in_input(const ShapeData& shape, std::uint32_t part, const Site& site);
 
 OSCULATE_HOST Feature name_of(const ShapeData& shape, std::uint32_t part, const Site& site) {
-  if (!shape.hull().as_given) return name_in_outline(shape, part, site);
-  const bool on_segment = site.on_face && shape.hull().count == 2;
-  return {part, static_cast<Feature::Kind>(site.on_face), on_segment ? 0 : static_cast<std::uint32_t>(site.index)};
+  const bool is_plain = shape.hull().as_given && shape.hull().count != 2;
+  return {part, static_cast<Feature::Kind>(site.on_face),
+          is_plain ? static_cast<std::uint32_t>(site.index) : number_in_input(shape, part, site)};
 }
 
 /// Replaces the contacts by those of a hit. Building a list and moving it in would cost a tenth of the query.
-OSCULATE_HOST void write_contacts(const ShapeData& a, const ShapeData& b, const Verdict& hit, Contacts& contacts,
-                                  std::array<std::uint32_t, 2> part = {}) {
+OSCULATE_HOST void write_contacts(const ShapeData& a, const ShapeData& b, const Verdict& hit,
+                                  Contacts& contacts, std::array<std::uint32_t, 2> part = {}) {
   const auto contact = [&](const ContactPoint& at) OSCULATE_INLINE {
     return Contact{at.point, hit.normal, name_of(a, part[0], at.site[0]), name_of(b, part[1], at.site[1])};
   };
@@ -80,20 +81,31 @@ struct FilterLabels {
 
 OSCULATE_HOST FilterLabels labels_of(const Verdict& hit) {
   // Of one contact, at most one site is on a face.
-  const int faces = static_cast<int>(hit.contacts[0].site[0].on_face) + static_cast<int>(hit.contacts[0].site[1].on_face);
+  const int faces =
+      static_cast<int>(hit.contacts[0].site[0].on_face) + static_cast<int>(hit.contacts[0].site[1].on_face);
   return {hit.contact_count == 2 ? Features::edge_edge : static_cast<Features>(faces)};
 }
 
 OSCULATE_HOST Vec2 point_of(const Verdict& hit) {
-  return hit.contact_count == 1 ? hit.contacts[0].point : 0.5 * (hit.contacts[0].point + hit.contacts[1].point);
+  return hit.contact_count == 1 ? hit.contacts[0].point
+                                : 0.5 * (hit.contacts[0].point + hit.contacts[1].point);
 }
 
 /// Makes a result a miss of the filter, whatever it was before.
 OSCULATE_HOST void write_miss(double end, Impact& impact) {
-  std::destroy_at(&impact);
-  std::construct_at(&impact);
+  impact.t = {};
+  impact.point = impact.normal = Vec2{};
+  impact.features = Features::vertex_edge;
+  impact.before = impact.after = State::apart;
+  impact.transition = Transition::resting;
+  impact.order = impact.sign = 0;
+  impact.depth_bound.reset();
+  if (!impact.contacts.empty()) impact.contacts = {};
   impact.status = Status::miss;
+  impact.stage = Stage::filter;
   impact.t_safe = end;
+  impact.depth = 0;
+  impact.message.clear();
 }
 
 /// The same for a hit or an overlap, but for the contacts of a hit.
@@ -123,13 +135,14 @@ OSCULATE_HOST void write_without_contacts(const Verdict& verdict, Impact& impact
   impact.message.clear();
 }
 
-OSCULATE_HOST void write_verdict(const ShapeData& a, const ShapeData& b, const Verdict& verdict, Impact& impact,
-                                 std::array<std::uint32_t, 2> part = {}) {
+OSCULATE_HOST void write_verdict(const ShapeData& a, const ShapeData& b, const Verdict& verdict,
+                                 Impact& impact, std::array<std::uint32_t, 2> part = {}) {
   write_without_contacts(verdict, impact);
   if (verdict.outcome == Outcome::hit) write_contacts(a, b, verdict, impact.contacts, part);
 }
 
-/// The same for a hit of a device. Where a shape has no hull, its sites are numbered as the faces of its `Model`.
+/// The same for a hit of a device. Where a shape has no hull, its sites are numbered as the faces of its
+/// `Model`.
 void write_device_hit(const Query& query, const Verdict& hit, Impact& impact);
 
 }  // namespace osculate::detail

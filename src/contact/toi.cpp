@@ -29,7 +29,8 @@ struct WithSimd {
 
 /// Gives the query to whichever filter takes it.
 template <class Run>
-OSCULATE_HOST void filter_query(const Body& a, const Body& b, const Settings& settings, Run run, OutlineVerdict& verdict) {
+OSCULATE_HOST void filter_query(const Body& a, const Body& b, const Settings& settings, Run run,
+                                OutlineVerdict& verdict) {
   for (const Body* body : {&a, &b}) ShapeData::of(body->shape).prefetch_hull();
   if (Task task; make_task(a, b, settings, task)) return run(task, static_cast<Verdict&>(verdict));
   if (OutlineTask task; make_task(a, b, settings, task)) return run(task, verdict);
@@ -37,7 +38,8 @@ OSCULATE_HOST void filter_query(const Body& a, const Body& b, const Settings& se
 }
 
 template <class Run>
-OSCULATE_HOST Impact solve_with(const Body& a, const Body& b, const Settings& settings, Run run, Trace* trace) {
+OSCULATE_HOST Impact solve_with(const Body& a, const Body& b, const Settings& settings, Run run,
+                                Trace* trace) {
   OutlineVerdict verdict;
   filter_query(a, b, settings, run, verdict);
   Impact impact;
@@ -67,7 +69,9 @@ Impact solve(const Body& a, const Body& b, const Settings& settings, Method meth
 }
 
 Impact solve_portably(const Query& query) {
-  return solve_with(query.a, query.b, query.settings, [](const auto& task, auto& verdict) { run_portably(task, verdict); }, nullptr);
+  return solve_with(
+      query.a, query.b, query.settings, [](const auto& task, auto& verdict) { run_portably(task, verdict); },
+      nullptr);
 }
 
 std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings, Trace* trace) {

@@ -15,23 +15,26 @@ struct PlacedPart {
   std::uint32_t part;
 };
 
-/// Orders the parts so that neighbours in the list are neighbours in the plane. Each run is cut across its longer
-/// side, at a power of two so that runs of equal parts fill whole blocks.
+/// Orders the parts so that neighbours in the list are neighbours in the plane. Each run is cut across its
+/// longer side, at a power of two so that runs of equal parts fill whole blocks.
 void order_by_place(std::span<PlacedPart> run) {
   if (run.size() <= 2) return;
   const auto spread = [run](double Vec2::*axis) {
-    const auto [least, most] = std::ranges::minmax(run, {}, [axis](const PlacedPart& p) { return p.place.*axis; });
+    const auto [least, most] =
+        std::ranges::minmax(run, {}, [axis](const PlacedPart& p) { return p.place.*axis; });
     return most.place.*axis - least.place.*axis;
   };
   const auto axis = spread(&Vec2::x) > spread(&Vec2::y) ? &Vec2::x : &Vec2::y;
   const std::size_t cut = std::bit_floor(run.size() - 1);
-  std::ranges::nth_element(run, run.begin() + static_cast<std::ptrdiff_t>(cut), {}, [axis](const PlacedPart& p) { return p.place.*axis; });
+  std::ranges::nth_element(run, run.begin() + static_cast<std::ptrdiff_t>(cut), {},
+                           [axis](const PlacedPart& p) { return p.place.*axis; });
   order_by_place(run.first(cut));
   order_by_place(run.subspan(cut));
 }
 
 /// Marks what the entry `i` of a leaf is. It stands for a corner of an outline that has `count` of them.
-void label_entry(CapsuleBlock& leaf, int i, std::uint32_t part, std::uint32_t corner, std::size_t count, bool is_convex) {
+void label_entry(CapsuleBlock& leaf, int i, std::uint32_t part, std::uint32_t corner, std::size_t count,
+                 bool is_convex) {
   const auto mark = [i](std::uint8_t& bits, bool is_set) { bits |= is_set ? 1U << i : 0U; };
   leaf.part[i] = part;
   leaf.corner[i] = corner;
@@ -95,11 +98,13 @@ std::vector<CapsuleBlock> build_edge_tree(std::span<const Part> parts, std::span
       const Vec2 to = vertex(corner + 1);
       const bool is_convex = outline.pieces.empty() || orientation(vertex(corner + count - 1), from, to) > 0;
       blocks[entry / size].set(static_cast<int>(entry % size), from, to, unit(to - from), part.radius);
-      label_entry(blocks[entry / size], static_cast<int>(entry % size), placed.part, corner, count, is_convex);
+      label_entry(blocks[entry / size], static_cast<int>(entry % size), placed.part, corner, count,
+                  is_convex);
     }
   }
 
-  for (std::size_t first = 0, end = leaves; end - first > EdgeTree::most_roots; first = std::exchange(end, blocks.size())) {
+  for (std::size_t first = 0, end = leaves; end - first > EdgeTree::most_roots;
+       first = std::exchange(end, blocks.size())) {
     for (std::size_t child = first; child < end; child += size)
       blocks.push_back(parent_of(blocks, child, std::min(size, end - child)));
   }

@@ -10,8 +10,9 @@
 
 namespace osculate::detail {
 
-/// Eight capsules, laid out for SIMD loads. A capsule is everything within a radius of a segment. In a leaf each
-/// is an edge of an outline with its part's radius. In any other block each contains the capsules of one child.
+/// Eight capsules, laid out for SIMD loads. A capsule is everything within a radius of a segment. In a leaf
+/// each is an edge of an outline with its part's radius. In any other block each contains the capsules of one
+/// child.
 struct CapsuleBlock {
   static constexpr int size = 8;
   using Row = std::array<double, size>;
@@ -46,8 +47,8 @@ struct CapsuleBlock {
   std::uint8_t closes = 0;  ///< and the last.
 };
 
-/// A bounding volume hierarchy over all the edges of a shape, with eight children to a node. It knows nothing of
-/// convex pieces, so nothing that is found with it depends on how an outline was cut.
+/// A bounding volume hierarchy over all the edges of a shape, with eight children to a node. It knows nothing
+/// of convex pieces, so nothing that is found with it depends on how an outline was cut.
 struct EdgeTree {
   /// There are at most this many roots.
   static constexpr std::size_t most_roots = 4;
@@ -57,13 +58,14 @@ struct EdgeTree {
 };
 
 /// The blocks of a tree, in O(n log n) for n parts and O(n) for n edges. @pre No part is a half-plane.
-[[nodiscard]] std::vector<CapsuleBlock> build_edge_tree(std::span<const Part> parts, std::span<const Outline> outlines);
+[[nodiscard]] std::vector<CapsuleBlock> build_edge_tree(std::span<const Part> parts,
+                                                        std::span<const Outline> outlines);
 
 /// The tree that has these blocks.
 [[nodiscard]] EdgeTree edge_tree_of(std::span<const CapsuleBlock> blocks);
 
-/// The one leaf for a hull of a few corners. A half-plane becomes an edge that extends `extent` to either side of
-/// its first point.
+/// The one leaf for a hull of a few corners. A half-plane becomes an edge that extends `extent` to either
+/// side of its first point.
 [[nodiscard]] CapsuleBlock leaf_of(const Hull& hull, double extent);
 
 }  // namespace osculate::detail

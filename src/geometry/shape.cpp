@@ -65,7 +65,8 @@ void ShapeData::prefetch_details() const {
 }
 
 EdgeTree ShapeData::edge_tree() const {
-  if (hull_.count > 0) std::call_once(tree_built_, [this] { edge_blocks_ = build_edge_tree(parts_, outlines_); });
+  if (hull_.count > 0)
+    std::call_once(tree_built_, [this] { edge_blocks_ = build_edge_tree(parts_, outlines_); });
   return edge_tree_of(edge_blocks_);
 }
 

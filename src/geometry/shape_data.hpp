@@ -46,8 +46,8 @@ class ShapeData {
   [[nodiscard]] std::span<const Part> parts() const { return parts_; }
   [[nodiscard]] std::span<const Outline> outlines() const { return outlines_; }
 
-  /// A shape that has no hull gets it with the shape. For a hull it is built on first use, since that needs it only
-  /// against such a shape. @pre The shape has no half-plane.
+  /// A shape that has no hull gets it with the shape. For a hull it is built on first use, since that needs
+  /// it only against such a shape. @pre The shape has no half-plane.
   [[nodiscard]] EdgeTree edge_tree() const;
 
   /// Built on first use, since most shapes never get past the filter.
@@ -61,7 +61,8 @@ class ShapeData {
   void build_hull();
 
   Hull hull_;
-  std::array<double, HullCorners::rows * Hull::few_corners> few_corners_{};  ///< Beside the hull, to be fetched with it.
+  std::array<double, HullCorners::rows * Hull::few_corners>
+      few_corners_{};  ///< Beside the hull, to be fetched with it.
   std::vector<double> many_corners_;
   mutable std::vector<CapsuleBlock> edge_blocks_;
   std::vector<Part> parts_;

@@ -16,8 +16,13 @@ class FeatureHull {
     const Vec2 normal{leaf.tangent_y[i], -leaf.tangent_x[i]};
     HullCorners::write(numbers_.data(), Hull::few_corners, 0, {from.x, from.y, normal.x, normal.y});
     // A scan of such a small hull reads four corners.
-    for (int k = 1; k < 4; ++k) HullCorners::write(numbers_.data(), Hull::few_corners, k, {to.x, to.y, -normal.x, -normal.y});
-    hull_ = {{numbers_.data(), Hull::few_corners}, from == to ? 1 : 2, false, false, leaf.radius[i],
+    for (int k = 1; k < 4; ++k)
+      HullCorners::write(numbers_.data(), Hull::few_corners, k, {to.x, to.y, -normal.x, -normal.y});
+    hull_ = {{numbers_.data(), Hull::few_corners},
+             from == to ? 1 : 2,
+             false,
+             false,
+             leaf.radius[i],
              std::max(taxicab(from), taxicab(to)) * (1 + 0x1p-40)};
   }
   FeatureHull(const FeatureHull&) = delete;
@@ -40,7 +45,8 @@ void renumber(const Candidate& candidate, OutlineVerdict& hit) {
   Site& edge = hit.contacts[0].site[candidate.owner];
   if (edge.on_face && edge.index == 1) edge.along = length(leaf.to(i) - leaf.from(i)) - edge.along;
   edge.index = static_cast<int>(!edge.on_face && edge.index == 1 ? leaf.next_corner(i) : leaf.corner[i]);
-  hit.contacts[0].site[1 - candidate.owner].index = static_cast<int>(candidate.vertex_leaf->corner[candidate.vertex]);
+  hit.contacts[0].site[1 - candidate.owner].index =
+      static_cast<int>(candidate.vertex_leaf->corner[candidate.vertex]);
   hit.part[candidate.owner] = leaf.part[i];
   hit.part[1 - candidate.owner] = candidate.vertex_leaf->part[candidate.vertex];
 }
@@ -52,7 +58,8 @@ bool is_same_contact(const OutlineVerdict& x, const OutlineVerdict& y) {
     const Site& other = y.contacts[0].site[body];
     return one.index == other.index && one.on_face == other.on_face;
   };
-  return x.outcome == Outcome::hit && y.outcome == Outcome::hit && x.part == y.part && same_site(0) && same_site(1);
+  return x.outcome == Outcome::hit && y.outcome == Outcome::hit && x.part == y.part && same_site(0) &&
+         same_site(1);
 }
 
 }  // namespace
@@ -115,7 +122,8 @@ bool Candidates::finish_span(double end, OutlineVerdict& verdict) {
   if (first_.lo > end) return false;
   verdict = first_;
   verdict.safe = safe_;
-  if (first_.outcome != Outcome::hit || !(first_.hi < second_) || whole_.ignores_slop) verdict.outcome = Outcome::undecided;
+  if (first_.outcome != Outcome::hit || !(first_.hi < second_) || whole_.ignores_slop)
+    verdict.outcome = Outcome::undecided;
   return true;
 }
 

@@ -24,7 +24,8 @@ class Candidates {
   using Filter = void (*)(const Task& task, Verdict& verdict);
 
   /// `pose_error` is the row of that name, for the whole bodies.
-  Candidates(const Task& whole, double pose_error, Filter filter) : whole_(whole), pose_error_(pose_error), filter_(filter) {}
+  Candidates(const Task& whole, double pose_error, Filter filter)
+      : whole_(whole), pose_error_(pose_error), filter_(filter) {}
 
   /// Forgets the last span, and starts one that ends at `end`.
   void start_span(double end);

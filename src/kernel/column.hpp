@@ -1,7 +1,7 @@
 #pragma once
 
-// The filter's working state. A query in flight is a column of doubles and a `HullPair`. Columns stand side by
-// side, so that one row of them fills a SIMD vector.
+// The filter's working state. A query in flight is a column of doubles and a `HullPair`. Columns stand side
+// by side, so that one row of them fills a SIMD vector.
 
 #include "kernel/task.hpp"
 
@@ -20,10 +20,13 @@ enum : int {
   clearance,  ///< The distance of the hulls at which the query ends: the radii and separation, less any slop.
   extent,     ///< The sum of both hulls' reaches, radii and centres of rotation, the separation and the slop.
   circle,     ///< The distance of the centres beyond which the bodies are apart.
+  endless,    ///< `out_of_reach` if there is a half-plane, whose face has no ends. Otherwise 0.
+  needs_check,  ///< 1 if a hit needs more proof than a step gives. A choice of features may change it.
   angle,
   spin = angle + 2,
   reach = spin + 2,   ///< At least the distance of a body's corners from its centre of rotation.
-  paths = reach + 2,  ///< The position, velocity and acceleration of body 0, and then of body 1.
+  count = reach + 2,  ///< Of its corners.
+  paths = count + 2,  ///< The position, velocity and acceleration of body 0, and then of body 1.
   flag = paths + 12,  ///< One of `flag`, below.
 
   // Set by `prepare`. docs/filter.md derives the errors.
@@ -43,19 +46,15 @@ enum : int {
   steps_left,
 
   // Set by `place`, for `time`.
-  turn,  ///< The cosine and sine of the angle of body 0, and then of body 1.
+  turn,                        ///< The cosine and sine of the angle of body 0, and then of body 1.
   relative_turn = turn + 4,    ///< Those of the angle of body 1 less that of body 0.
   centre = relative_turn + 2,  ///< The other's centre, in the frame of body 0 and then in that of body 1.
 
   // Set by `write_features`. Places are about the centres of rotation, in the bodies' own frames.
   owner = centre + 4,  ///< The body in which the axis is fixed.
   axis,
-  face_height = axis + 2,  ///< How far the owner reaches along the axis.
-  face_start,              ///< The face's extent, along the axis turned a quarter anticlockwise.
-  face_end,
-  vertex_count,  ///< Of the other body.
-  needs_check,   ///< 1 if a hit needs more proof than a step gives.
-  vertices,      ///< The two ends of the other body's lowest edge.
+  face = axis + 2,         ///< The two ends of the face across the axis. They are equal for a rounded corner.
+  vertices = face + 4,     ///< The two ends of the other body's lowest edge.
   normals = vertices + 4,  ///< Of the face before that edge, of the edge, and of the face after it.
 
   // Set by a step.
@@ -66,21 +65,24 @@ enum : int {
   leader,        ///< Which of the two vertices arrives.
   world_normal,  ///< The axis, at the touch.
   world_vertex = world_normal + 2,
-  along = world_vertex + 2,  ///< The leader's coordinate along the face,
-  along_error,               ///< and how far from that it can be within the bracket.
-  speed,                     ///< At least that of any corner relative to the other body, during the step.
-  end_height,                ///< Upper bounds on the leader's gap at the bracket's end, and on its slope.
+  along = world_vertex + 2,  ///< How far along the face the leader is from the face's start,
+  along_error,               ///< and how far from there it can be within the bracket.
+  face_length,
+  speed,       ///< At least that of any corner relative to the other body, during the step.
+  end_height,  ///< Upper bounds on the leader's gap at the bracket's end, and on its slope.
   end_slope,
+  total,
 
-  // For an overlap: see kernel/depth.inl. Places are exact, in the bodies' own frames.
-  exact_face,  ///< Its two ends. They are equal for a rounded corner.
+  // An overlap takes no step, so kernel/depth.inl uses the rows from the vertices on. Places are exact, in
+  // the
+  // bodies' own frames.
+  exact_face = vertices,  ///< Its two ends. They are equal for a rounded corner.
   exact_vertex = exact_face + 4,
   exact_centres = exact_vertex + 2,  ///< The owner's, and then the other's.
   exact_radii = exact_centres + 4,   ///< The two radii and the separation.
   depth = exact_radii + 3,
-
-  total,
 };
+static_assert(depth < total);
 
 }  // namespace row
 
@@ -117,21 +119,22 @@ struct FeaturePair {
 
 /// What a query in flight has besides its column.
 struct HullPair {
-  // No member is chosen by an index, so that a device can keep them in registers.
-  OSCULATE_PORTABLE const Hull& hull(int body) const { return *(body == 0 ? hull_a : hull_b); }
-  OSCULATE_PORTABLE Vec2 centre(int body) const { return body == 0 ? centre_a : centre_b; }
+  OSCULATE_PORTABLE const Hull& hull(int body) const { return *hulls[body]; }
   /// The distance at which the hulls touch.
-  OSCULATE_PORTABLE double contact_distance() const { return hull_a->radius + hull_b->radius + separation; }
+  OSCULATE_PORTABLE double contact_distance() const { return hull(0).radius + hull(1).radius + separation; }
 
-  const Hull* hull_a;
-  const Hull* hull_b;
-  Vec2 centre_a;
-  Vec2 centre_b;
+  const Hull* hulls[2];  // NOLINT(modernize-avoid-c-arrays): std::array's members are host functions
+  Vec2 centres[2];       // NOLINT(modernize-avoid-c-arrays): set only if `has_centres`
   double separation;
   double slop;
   bool ignores_slop;
-  bool has_centres;      ///< A centre of rotation is not its frame's origin.
+  bool has_centres;  ///< A centre of rotation is not its frame's origin.
+  /// The line through two corners can be the best axis: the hulls are rounded, or both are thin.
+  bool tries_corners;
+  bool b_spins_faster;   ///< Anticlockwise.
   FeaturePair features;  ///< The last ones. Before the first choice, `owner` is negative.
+
+  OSCULATE_PORTABLE Vec2 centre(int body) const { return has_centres ? centres[body] : Vec2{}; }
 };
 
 OSCULATE_PORTABLE double size_of(const Vec2& v) { return fabs(v.x) + fabs(v.y); }
@@ -157,10 +160,11 @@ OSCULATE_PORTABLE double spin_that_matters(const Hull& hull, const Motion& motio
 
 /// Starts a task.
 OSCULATE_PORTABLE void fill(const Task& task, Column column, HullPair& pair) {
+  const Hull& a = *task.hull[0];
+  const Hull& b = *task.hull[1];
   const double centres = size_of(task.motion[0]->centre) + size_of(task.motion[1]->centre);
-  pair = {task.hull[0], task.hull[1],      task.motion[0]->centre, task.motion[1]->centre, task.separation,
-          task.slop,    task.ignores_slop, centres != 0,           {-1, 0, false, 0}};
-  const double distance = pair.contact_distance();
+  const double distance = a.radius + b.radius + task.separation;
+  const double endless = a.half_plane || b.half_plane ? out_of_reach : 0;
   const auto fill_body = [&](int body, const Hull& hull, const Motion& motion) OSCULATE_INLINE {
     const auto write = [&](int place, const Vec2& v) OSCULATE_INLINE {
       column[row::paths + 6 * body + place] = v.x;
@@ -171,19 +175,32 @@ OSCULATE_PORTABLE void fill(const Task& task, Column column, HullPair& pair) {
     write(4, motion.acceleration);
     column[row::angle + body] = motion.angle;
     column[row::spin + body] = spin_that_matters(hull, motion, task.end - task.start);
-    const double reach = centres != 0 ? reach_about(hull, motion.centre) : hull.reach;
-    column[row::reach + body] = reach;
-    return hull.half_plane ? out_of_reach : reach;
+    column[row::count + body] = hull.count;
+    column[row::reach + body] = hull.reach;
+    pair.hulls[body] = &hull;
+    if (centres == 0) return;
+    column[row::reach + body] = reach_about(hull, motion.centre);
+    pair.centres[body] = {motion.centre.x, motion.centre.y};
   };
-  column[row::circle] =
-      fill_body(0, *task.hull[0], *task.motion[0]) + fill_body(1, *task.hull[1], *task.motion[1]) + distance;
+  fill_body(0, a, *task.motion[0]);
+  fill_body(1, b, *task.motion[1]);
   column[row::start] = task.start;
   column[row::end] = task.end;
   column[row::tolerance] = task.tolerance;
   column[row::clearance] = distance - task.slop;
-  column[row::extent] = (task.hull[0]->reach + task.hull[1]->reach) + (centres + task.slop) +
-                        (task.hull[0]->radius + task.hull[1]->radius + fabs(task.separation));
+  column[row::extent] =
+      (a.reach + b.reach) + (centres + task.slop) + (a.radius + b.radius + fabs(task.separation));
+  column[row::circle] = column[row::reach] + column[row::reach + 1] + (distance + endless);
+  column[row::endless] = endless;
+  column[row::needs_check] = task.slop > 0 ? 1 : 0;
   column[row::flag] = flag::fresh;
+  pair.separation = task.separation;
+  pair.slop = task.slop;
+  pair.ignores_slop = task.ignores_slop;
+  pair.has_centres = centres != 0;
+  pair.tries_corners = endless == 0 && (distance > 0 || (a.count > b.count ? a.count : b.count) <= 2);
+  pair.b_spins_faster = column[row::spin + 1] > column[row::spin];
+  pair.features = {-1, 0, false, 0};
 }
 
 }  // namespace osculate::detail

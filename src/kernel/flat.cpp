@@ -33,7 +33,9 @@ bool stay_abreast(const HullPair& pair, Column column, int own_corner, int other
     return Complex{Dyadic(arrow.to.x) - arrow.from.x, Dyadic(arrow.to.y) - arrow.from.y};
   };
   const Arrow corners{corner_of(pair.hull(owner), own_corner), corner_of(pair.hull(1 - owner), other_corner)};
-  return dot(exactly(face), exactly(path(0)) + exactly(corners) - exactly({pair.centre(owner), pair.centre(1 - owner)})).is_zero();
+  return dot(exactly(face),
+             exactly(path(0)) + exactly(corners) - exactly({pair.centre(owner), pair.centre(1 - owner)}))
+      .is_zero();
 }
 
 }  // namespace
@@ -60,7 +62,7 @@ bool read_flat_hit(const HullPair& pair, Column column, Verdict& verdict) {
   const std::array<double, 2> places{first + low * run, first + (1 - low) * run};
   const std::array<int, 2> ends{features.edge, other.next(features.edge)};
   const std::array<int, 2> vertices{ends[low], ends[1 - low]};
-  const std::array<double, 2> limits{column[row::face_start], column[row::face_end]};
+  const std::array<double, 2> limits{-column[row::endless], column[row::face_length] + column[row::endless]};
   const std::array<int, 2> corners{features.face, own.next(features.face)};
   const double error = column[row::along_error] + column[row::value_error];
   if (!(places[1] - error > limits[0] && places[0] + error < limits[1])) return false;
@@ -76,9 +78,9 @@ bool read_flat_hit(const HullPair& pair, Column column, Verdict& verdict) {
     const double at = inside > 0 ? places[side] : limits[side];
     const bool on_face = !abreast && inside > 0;
     const bool on_edge = !abreast && inside < 0;
-    verdict.contacts[side] = contact_point(leader + (at - column[row::along]) * tangent, features.owner,
-                                           {on_face ? features.face : corners[side], on_face, at - limits[0]},
-                                           {on_edge ? features.edge : vertices[side], on_edge, std::abs(at - first)});
+    set_contact(verdict.contacts[side], leader + (at - column[row::along]) * tangent, features.owner,
+                {on_face ? features.face : corners[side], on_face, at},
+                {on_edge ? features.edge : vertices[side], on_edge, std::abs(at - first)});
   }
   verdict.contact_count = 2;
   return true;

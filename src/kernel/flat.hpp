@@ -1,7 +1,7 @@
 #pragma once
 
-// Faces that are exactly parallel. Doubles cannot prove that, but the inputs can: two bodies with equal angles
-// and equal spins never turn against each other, and the cross product of two edges has an exact sign.
+// Faces that are exactly parallel. Doubles cannot prove that, but the inputs can: two bodies with equal
+// angles and equal spins never turn against each other, and the cross product of two edges has an exact sign.
 
 #include "kernel/column.hpp"
 

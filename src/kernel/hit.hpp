@@ -1,6 +1,7 @@
 #pragma once
 
-// Completes the proof that one vertex has hit a face or a rounded corner, and reads the verdict from the column.
+// Completes the proof that one vertex has hit a face or a rounded corner, and reads the verdict from the
+// column.
 
 #include "kernel/features.hpp"
 
@@ -15,7 +16,8 @@ OSCULATE_PORTABLE int leader_of(const HullPair& pair, Column column) {
 
 /// The leading vertex is within the face's extent throughout the bracket.
 OSCULATE_PORTABLE bool meets_inside_of_face(Column column) {
-  return column[row::along_error] < minimum(column[row::along] - column[row::face_start], column[row::face_end] - column[row::along]);
+  return column[row::along_error] <
+         minimum(column[row::along], column[row::face_length] - column[row::along]) + column[row::endless];
 }
 
 /// Throughout the bracket the two corners are the nearest points of their hulls, and their distance falls
@@ -23,7 +25,7 @@ OSCULATE_PORTABLE bool meets_inside_of_face(Column column) {
 OSCULATE_PORTABLE bool meets_corner(const HullPair& pair, Column column) {
   const int owner = pair.features.owner;
   const double clearance = column[row::clearance] - column[row::value_error] - column[row::level_error];
-  const double aside = (fabs(column[row::along] - column[row::face_start]) + column[row::along_error]) * (1 + 0x1p-40);
+  const double aside = (fabs(column[row::along]) + column[row::along_error]) * (1 + 0x1p-40);
   if (!(aside * 256 < clearance && aside * aside < -column[row::end_height] * clearance &&
         aside * column[row::speed] < -column[row::end_slope] * clearance / 2)) {
     return false;
@@ -32,7 +34,8 @@ OSCULATE_PORTABLE bool meets_corner(const HullPair& pair, Column column) {
   const double margin = 2 * aside / clearance + turn + 2 * column[row::relative_error];
   const Vector axis = get_vector(column, row::axis);
   return is_furthest(pair.hull(owner), pair.features.face, axis, margin) &&
-         is_furthest(pair.hull(1 - owner), leader_of(pair, column), -turned_back(axis, OtherFrame(pair, column, owner).turn), margin);
+         is_furthest(pair.hull(1 - owner), leader_of(pair, column),
+                     -turned_back(axis, OtherFrame(pair, column, owner).turn), margin);
 }
 
 /// The times of a column that has no hit.
@@ -45,18 +48,19 @@ OSCULATE_PORTABLE void read_progress(Column column, Outcome outcome, Verdict& ve
 /// Reads a hit of the leading vertex. Its point is halfway between the two surfaces.
 OSCULATE_PORTABLE void read_hit(const HullPair& pair, Column column, Verdict& verdict) {
   const FeaturePair& features = pair.features;
-  const double along = column[row::along] - column[row::face_start];
+  const double along = column[row::along];
   Vector normal = get_vector(column, row::world_normal);
   if (features.at_corner) normal = nudged(normal, along / column[row::clearance]);
-  const double back = (column[row::clearance] + pair.hull(1 - features.owner).radius - pair.hull(features.owner).radius) / 2;
+  const double back =
+      (column[row::clearance] + pair.hull(1 - features.owner).radius - pair.hull(features.owner).radius) / 2;
   const Vector point = get_vector(column, row::world_vertex) - back * normal;
-  const double sign = 1 - 2 * features.owner;
+  const double sign = signed_one(features.owner);
   read_progress(column, pair.ignores_slop ? Outcome::undecided : Outcome::hit, verdict);
   verdict.hi = column[row::hit_time];
   verdict.normal = {sign * normal.x, sign * normal.y};
   verdict.contact_count = 1;
-  verdict.contacts[0] = contact_point({point.x, point.y}, features.owner, {features.face, !features.at_corner, along},
-                                      {leader_of(pair, column), false, 0});
+  set_contact(verdict.contacts[0], {point.x, point.y}, features.owner,
+              {features.face, !features.at_corner, along}, {leader_of(pair, column), false, 0});
 }
 
 /// After a check has failed. Returns whether the column goes on; if not, the verdict is written.

@@ -1,7 +1,8 @@
 #pragma once
 
-// Hulls that start inside each other, or sink in by a slop. Their signed distance is then the gap across their
-// best face, so a proof needs a bound on the gaps across all the other faces. docs/filter.md has the details.
+// Hulls that start inside each other, or sink in by a slop. Their signed distance is then the gap across
+// their best face, so a proof needs a bound on the gaps across all the other faces. docs/filter.md has the
+// details.
 
 #include "kernel/flat.hpp"
 #include "kernel/hit.hpp"
@@ -17,13 +18,17 @@ OSCULATE_HOST double best_rival(const HullPair& pair, Column column, bool parall
   const FeaturePair& features = pair.features;
   const Hull& other = pair.hull(1 - features.owner);
   // Of a segment's two faces, it is the one that looks at the owner.
-  const bool looks_away = parallel && other.count == 2 && dot(get_vector(column, row::axis), normal_of(other.corners[0])) > 0;
+  const bool looks_away =
+      parallel && other.count == 2 && dot(get_vector(column, row::axis), normal_of(other.corners[0])) > 0;
   const int twin = parallel ? features.edge + (looks_away ? 1 : 0) : -1;
-  return Search::best_of_all(pair, column, features.owner == 0 ? SkippedFaces{features.face, twin} : SkippedFaces{twin, features.face}).gap;
+  return Search::best_of_all(
+             pair, column,
+             features.owner == 0 ? SkippedFaces{features.face, twin} : SkippedFaces{twin, features.face})
+      .gap;
 }
 
-/// Whether the gap across the chosen face is the signed distance throughout the last step. Where the hulls are
-/// apart at the touch, it is enough that the vertex meets the inside of the face.
+/// Whether the gap across the chosen face is the signed distance throughout the last step. Where the hulls
+/// are apart at the touch, it is enough that the vertex meets the inside of the face.
 template <class Search>
 OSCULATE_HOST bool has_no_rival(const HullPair& pair, Column column, bool parallel) {
   const double error = column[row::value_error] + column[row::level_error];
@@ -68,10 +73,12 @@ class StartingFeatures {
   [[nodiscard]] OSCULATE_HOST bool count_slop_from_here() const {
     const double least = height_ - pair_.contact_distance() - error_;
     if (least > 0) return true;
-    const double most = least + 2 * error_ >= 0 ? 0 : minimum(most_distance() - pair_.contact_distance() + error_, 0);
+    const double most =
+        least + 2 * error_ >= 0 ? 0 : minimum(most_distance() - pair_.contact_distance() + error_, 0);
     column_[row::clearance] += (least + most) / 2;
     column_[row::level_error] = (most - least) / 2 + error_ / 8;
-    return !(own_.is_thin() && other_.is_thin()) || column_[row::clearance] > column_[row::level_error] + error_;
+    return !(own_.is_thin() && other_.is_thin()) ||
+           column_[row::clearance] > column_[row::level_error] + error_;
   }
 
   /// If the bodies overlap and the chosen features are proved to set their depth, writes the rows that
@@ -82,7 +89,8 @@ class StartingFeatures {
     const Vector down = -turned_back(axis_, frame_.turn);
     const bool second_is_lower = cross(normal_of(other_.corners[features_.edge]), down) > 0;
     const int lowest = second_is_lower ? other_.next(features_.edge) : features_.edge;
-    if (!(features_.at_corner ? are_nearest_corners(lowest, down) : is_best_face<Search>(lowest, down))) return false;
+    if (!(features_.at_corner ? are_nearest_corners(lowest, down) : is_best_face<Search>(lowest, down)))
+      return false;
 
     const int to = features_.at_corner ? features_.face : own_.half_plane ? 1 : own_.next(features_.face);
     put_vector(column_, row::exact_face, from_);
@@ -100,7 +108,8 @@ class StartingFeatures {
   /// At least the signed distance of the hulls, to within the value error.
   [[nodiscard]] OSCULATE_HOST double most_distance() const {
     if (own_.half_plane) return height_;
-    if (best_gap_ + 2 * error_ < 0 && !(own_.is_point() && other_.is_point())) return best_gap_ * (1 - 0x1p-46);
+    if (best_gap_ + 2 * error_ < 0 && !(own_.is_point() && other_.is_point()))
+      return best_gap_ * (1 - 0x1p-46);
     const Vector to = place_of(own_.corners[own_.next(features_.face)]);
     return std::min({distance_to_segment(from_, to, first_), distance_to_segment(from_, to, second_),
                      distance_to_segment(first_, second_, from_), distance_to_segment(first_, second_, to)});
@@ -110,23 +119,28 @@ class StartingFeatures {
     if (!(height_ > 0x1p-20 * column_[row::size])) return false;
     const double aside = fabs(cross(axis_, frame_.place(other_.corners[lowest]) - from_));
     const double margin = 2 * (aside + error_) / height_;
-    return margin < 0x1p-22 && is_furthest(own_, features_.face, axis_, margin) && is_furthest(other_, lowest, down, margin);
+    return margin < 0x1p-22 && is_furthest(own_, features_.face, axis_, margin) &&
+           is_furthest(other_, lowest, down, margin);
   }
 
   template <class Search>
   [[nodiscard]] OSCULATE_HOST bool is_best_face(int lowest, Vector down) const {
     const bool is_pointed = is_furthest(other_, lowest, down, 2 * column_[row::relative_error]);
     const bool looks_down = other_.count == 2 || dot(normal_of(other_.corners[features_.edge]), down) > 0;
-    if (own_.is_point() || !(is_pointed || (looks_down && are_parallel_at(pair_, column_, column_[row::start])))) return false;
+    if (own_.is_point() ||
+        !(is_pointed || (looks_down && are_parallel_at(pair_, column_, column_[row::start]))))
+      return false;
     if (own_.half_plane) return true;
-    if (height_ < error_ && !(best_rival<Search>(pair_, column_, !is_pointed) + 3 * error_ < height_)) return false;
+    if (height_ < error_ && !(best_rival<Search>(pair_, column_, !is_pointed) + 3 * error_ < height_))
+      return false;
     if (height_ < -error_) return true;
-    // The hulls are apart, and only their radii overlap. The lowest vertex, or a part of a parallel edge, must
-    // be over the face.
+    // The hulls are apart, and only their radii overlap. The lowest vertex, or a part of a parallel edge,
+    // must be over the face.
     const auto along = [&](Vector point) OSCULATE_INLINE { return cross(axis_, point - from_); };
     const double one = along(is_pointed ? frame_.place(other_.corners[lowest]) : first_);
     const double two = is_pointed ? one : along(second_);
-    return maximum(one, two) > error_ && minimum(one, two) < along(place_of(own_.corners[own_.next(features_.face)])) - error_;
+    return maximum(one, two) > error_ &&
+           minimum(one, two) < along(place_of(own_.corners[own_.next(features_.face)])) - error_;
   }
 
   const HullPair& pair_;

@@ -1,8 +1,8 @@
-// The filter across SIMD lanes. Highway compiles this file once for each instruction set, and picks one at run
-// time.
+// The filter across SIMD lanes. Highway compiles this file once for each instruction set, and picks one at
+// run time.
 //
-// A round has three passes. Vectors of queries work out the poses, then each query that needs it searches its own
-// hulls for features, and then the vectors take the step.
+// A round has three passes. Vectors of queries work out the poses, then each query that needs it searches its
+// own hulls for features, and then the vectors take the step.
 
 #include "kernel/filter.hpp"
 #include "kernel/round.hpp"
@@ -18,10 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace osculate::detail::HWY_NAMESPACE {
 namespace {
 
-#ifndef PACKS
-#define PACKS 2
-#endif
-constexpr std::size_t packs = PACKS;
+constexpr std::size_t packs = 1;
 constexpr std::size_t widest_pack = 8;
 #include "numeric/vector_lanes.inl"
 
@@ -92,22 +89,48 @@ HWY_NOINLINE HWY_FLATTEN void finish_overlaps(Lanes& all, Set overlapping) {
   });
 }
 
-/// Returns the lanes that need no step after all. Their verdicts are written.
-HWY_NOINLINE HWY_FLATTEN Set choose_all(Lanes& all, Set wanted) {
-  // In two loops, the processor can overlap the work of more lanes.
-  std::array<scalar::BestFace, Lanes::count> best;
-  for_each_lane(wanted, [&](int lane) { best[lane] = Scan::best_face(all.pairs[lane], all.column(lane)); });
+/// The lanes that turn out to need no step.
+struct Stopped {
   Set overlapping = 0;
   Set given_up = 0;
+};
+
+template <class Search>
+HWY_NOINLINE HWY_FLATTEN void choose_with(Lanes& all, Set wanted, Stopped& stopped) {
+  // Each search is one long chain of operations. In a loop of its own, the processor overlaps those of
+  // several lanes.
+  std::array<scalar::BestFace, Lanes::count> best;
+  std::array<int, Lanes::count> edges;
+  for_each_lane(wanted, [&](int lane) { best[lane] = Search::best_face(all.pairs[lane], all.column(lane)); });
   for_each_lane(wanted, [&](int lane) {
-    const scalar::Next next = scalar::before_step<Scan>(all.pairs[lane], all.column(lane), best[lane]);
-    if (next == scalar::Next::measure_depth) overlapping |= Set{1} << lane;
-    if (next != scalar::Next::give_up) return;
-    given_up |= Set{1} << lane;
-    scalar::read_progress(all.column(lane), Outcome::undecided, all.verdicts[lane]);
+    edges[lane] = scalar::edge_under<Search>(all.pairs[lane], all.column(lane), best[lane]);
   });
-  if (overlapping != 0) finish_overlaps(all, overlapping);
-  return overlapping | given_up;
+  for_each_lane(wanted, [&](int lane) {
+    const scalar::Next next =
+        scalar::before_step<Search>(all.pairs[lane], all.column(lane), best[lane], edges[lane]);
+    if (next == scalar::Next::measure_depth) stopped.overlapping |= Set{1} << lane;
+    if (next == scalar::Next::give_up) stopped.given_up |= Set{1} << lane;
+  });
+}
+
+HWY_NOINLINE Stopped choose_all(Lanes& all, Set wanted) {
+  Stopped stopped;
+  if ((wanted & ~all.above_four) != 0) choose_with<Scan<4>>(all, wanted & ~all.above_four, stopped);
+  if (const Set middling = wanted & all.above_four & ~all.above_eight; middling != 0)
+    choose_with<Scan<8>>(all, middling, stopped);
+  if ((wanted & all.above_eight) != 0) choose_with<scalar::Walk>(all, wanted & all.above_eight, stopped);
+  return stopped;
+}
+
+/// Returns the lanes that have their verdicts.
+template <class Search>
+HWY_NOINLINE HWY_FLATTEN Set conclude_with(Lanes& all, Set wanted) {
+  Set finished = 0;
+  for_each_lane(wanted, [&](int lane) {
+    if (!scalar::after_step<Search>(all.pairs[lane], all.column(lane), all.verdicts[lane]))
+      finished |= Set{1} << lane;
+  });
+  return finished;
 }
 
 HWY_NOINLINE Flagged step_all(Lanes& all, Set wanted) {
@@ -119,18 +142,24 @@ HWY_NOINLINE Flagged step_all(Lanes& all, Set wanted) {
   return flagged;
 }
 
-HWY_FLATTEN Lanes::Finished advance_on_target(Lanes& all) {
+Lanes::Finished advance_on_target(Lanes& all) {
   const Flagged placed = place_all(all);
-  Lanes::Finished finished{all.busy & placed.running_or_missed & ~placed.running, all.busy & ~placed.running_or_missed};
-  for_each_lane(finished.others, [&](int lane) { scalar::read_progress(all.column(lane), Outcome::undecided, all.verdicts[lane]); });
-  finished.others |= choose_all(all, all.busy & placed.need_features);
+  const Stopped stopped = choose_all(all, all.busy & placed.need_features);
+  const Set given_up = stopped.given_up | (all.busy & ~placed.running_or_missed);
+  for_each_lane(given_up, [&](int lane) {
+    scalar::read_progress(all.column(lane), Outcome::undecided, all.verdicts[lane]);
+  });
+  if (stopped.overlapping != 0) finish_overlaps(all, stopped.overlapping);
+  Lanes::Finished finished{all.busy & placed.running_or_missed & ~placed.running,
+                           given_up | stopped.overlapping};
 
   const Set stepping = all.busy & ~(finished.missed | finished.others);
   const Flagged stepped = step_all(all, stepping);
+  const Set ending = stepping & ~stepped.running_or_missed;
   finished.missed |= stepping & stepped.running_or_missed & ~stepped.running;
-  for_each_lane(stepping & ~stepped.running_or_missed, [&](int lane) {
-    if (!scalar::after_step<Scan>(all.pairs[lane], all.column(lane), all.verdicts[lane])) finished.others |= Set{1} << lane;
-  });
+  finished.others |= conclude_with<Scan<8>>(all, ending & ~all.above_eight);
+  if ((ending & all.above_eight) != 0)
+    finished.others |= conclude_with<scalar::Walk>(all, ending & all.above_eight);
   all.busy &= ~(finished.missed | finished.others);
   return finished;
 }

@@ -98,12 +98,14 @@ OSCULATE_PORTABLE void prepare(Column column) {
   put(column, row::pose_error, mul_add(extent, angles + 2.0, place) * 0x1p-50);
 
   // A NaN anywhere fails one of these.
-  const Real everything = (place + extent) + (velocities + accelerations) + (spin + absolute(start) + absolute(end));
+  const Real everything =
+      (place + extent) + (velocities + accelerations) + (spin + absolute(start) + absolute(end));
   const Mask usable =
       both(both(everything < 1e30, Real(1e-30) < size),
            both(both(Real(1e-30) < duration, angles < 5e5), far * 0x1p-45 < get(column, row::tolerance)));
   const Mask fresh = get(column, row::flag) < flag::needs_features;
-  const auto start_with = [&](int r, Real x) OSCULATE_INLINE { put(column, r, select(fresh, x, get(column, r))); };
+  const auto start_with = [&](int r, Real x)
+                              OSCULATE_INLINE { put(column, r, select(fresh, x, get(column, r))); };
   start_with(row::flag, select(usable, flag::needs_features, flag::gave_up));
   start_with(row::time, start);
   start_with(row::safe_time, start);
@@ -116,9 +118,11 @@ OSCULATE_PORTABLE void skip_by_circles(Column column) {
   const Real t = get(column, row::time);
   const Moment now = centres_at(column, t);
   const Real error = get(column, row::value_error);
-  const Real radius = maximum(get(column, row::circle), 0.0) + (error + get(column, row::pose_error)) + get(column, row::level_error);
+  const Real radius = maximum(get(column, row::circle), 0.0) + (error + get(column, row::pose_error)) +
+                      get(column, row::level_error);
   // The squared distance less the squared radius is a quartic in time. This quadratic lies below it.
-  const Real value = mul_take(radius, radius, mul_take(error * 8.0, get(column, row::size), dot(now.offset, now.offset)));
+  const Real value =
+      mul_take(radius, radius, mul_take(error * 8.0, get(column, row::size), dot(now.offset, now.offset)));
   const Real flag = get(column, row::flag);
   const Mask apart = both(Real(0.0) < value, flag < flag::missed);
   if (!any(apart)) return;
@@ -133,7 +137,8 @@ OSCULATE_PORTABLE void skip_by_circles(Column column) {
   const Mask moves = both(apart, Real(0.0) < skipped);
   put(column, row::time, select(moves, t + skipped, t));
   put(column, row::safe_time, select(moves, t + skipped, get(column, row::safe_time)));
-  put(column, row::flag, select(both(apart, left < free), flag::missed, select(moves, flag::needs_features, flag)));
+  put(column, row::flag,
+      select(both(apart, left < free), flag::missed, select(moves, flag::needs_features, flag)));
 }
 
 /// Works out the poses at the columns' times.

@@ -1,5 +1,5 @@
-// The filter for outlines, with the entries of a block across SIMD lanes. Highway compiles this file once for each
-// instruction set, and picks one at run time.
+// The filter for outlines, with the entries of a block across SIMD lanes. Highway compiles this file once for
+// each instruction set, and picks one at run time.
 
 #include "geometry/planar.hpp"
 #include "kernel/candidates.hpp"
@@ -32,9 +32,11 @@ OSCULATE_HOST void store(Real x, double* to) { hn::StoreU(x.low, Tag(), to); }
 #include "kernel/outlines.inl"
 
 void run_outlines_on_target(const OutlineTask& task, OutlineVerdict& verdict, const StepObserver* stepped) {
-  search_outlines(task, verdict, [](const Task& pair, Verdict& found) { run_single(pair, found); }, [stepped](double t) {
-    if (stepped != nullptr) (*stepped)(t);
-  });
+  search_outlines(
+      task, verdict, [](const Task& pair, Verdict& found) { run_single(pair, found); },
+      [stepped](double t) {
+        if (stepped != nullptr) (*stepped)(t);
+      });
 }
 
 }  // namespace

@@ -1,16 +1,22 @@
-// The filter for outlines of any shape. Bodies that start apart first touch where a vertex of one meets an edge of
-// the other. So time is cut into spans in which each vertex moves on nearly a straight path, each such path is cast
-// through the other body's tree, and the edges that it comes near become candidates. docs/filter.md has the proofs.
+// The filter for outlines of any shape. Bodies that start apart first touch where a vertex of one meets an
+// edge of the other. So time is cut into spans in which each vertex moves on nearly a straight path, each
+// such path is cast through the other body's tree, and the edges that it comes near become candidates.
+// docs/filter.md has the proofs.
 //
 // Included once for each kind of lane, after kernel/vector.inl. A `Real` holds `lanes` entries of a block.
 
 using Point = scalar::Vector;
 
 OSCULATE_HOST Vector spread(Point p) { return {p.x, p.y}; }
-OSCULATE_HOST Vector from_of(const CapsuleBlock& block, int i) { return {load(&block.from_x[i]), load(&block.from_y[i])}; }
-OSCULATE_HOST Vector to_of(const CapsuleBlock& block, int i) { return {load(&block.to_x[i]), load(&block.to_y[i])}; }
+OSCULATE_HOST Vector from_of(const CapsuleBlock& block, int i) {
+  return {load(&block.from_x[i]), load(&block.from_y[i])};
+}
+OSCULATE_HOST Vector to_of(const CapsuleBlock& block, int i) {
+  return {load(&block.to_x[i]), load(&block.to_y[i])};
+}
 
-/// The bits of a block's entries for which `test` gives a mask that is set. It is called with each vector's first.
+/// The bits of a block's entries for which `test` gives a mask that is set. It is called with each vector's
+/// first.
 template <class Test>
 OSCULATE_HOST unsigned entries_where(Test test) {
   unsigned bits = 0;
@@ -28,7 +34,9 @@ struct Path {
 
 /// A path for each entry of a block.
 struct Paths {
-  [[nodiscard]] OSCULATE_HOST Path operator[](int i) const { return {{x[i], y[i]}, {half_x[i], half_y[i]}, radius[i]}; }
+  [[nodiscard]] OSCULATE_HOST Path operator[](int i) const {
+    return {{x[i], y[i]}, {half_x[i], half_y[i]}, radius[i]};
+  }
 
   /// Returns the lanes whose paths may come within `reach` of the origin.
   OSCULATE_HOST Mask set(int i, Vector centre, Vector half, Real thickness, double reach) {
@@ -37,8 +45,8 @@ struct Paths {
     store(half.x, &half_x[i]);
     store(half.y, &half_y[i]);
     store(thickness, &radius[i]);
-    // The squared distance at s, from -1 to 1, is at least |centre|² - 2 |centre · half| + ... and at least that
-    // of the whole line.
+    // The squared distance at s, from -1 to 1, is at least |centre|² - 2 |centre · half| + ... and at least
+    // that of the whole line.
     const Real room = (thickness + reach) * (thickness + reach) * (1 + 0x1p-40);
     const Real square = dot(centre, centre);
     const Real along = absolute(dot(centre, half));
@@ -47,7 +55,8 @@ struct Paths {
     const Real aside = cross(centre, half);
     const Mask end_is_clear = both(run < along, room + rounding < square + run - along * 2.0);
     const Mask line_is_clear = (room + rounding) * run + 1e-280 < aside * aside;
-    return unless(Real(0.0) < 1.0, either(either(end_is_clear, line_is_clear), room + rounding < square - along * 2.0));
+    return unless(Real(0.0) < 1.0,
+                  either(either(end_is_clear, line_is_clear), room + rounding < square - along * 2.0));
   }
 
   CapsuleBlock::Row x;
@@ -63,23 +72,24 @@ OSCULATE_HOST unsigned capsules_near(const CapsuleBlock& block, const Path& path
   const Vector half = spread(path.half);
   const Real run = scalar::length_bound(path.half);
   return block.capsules & ~entries_where([&](int i) OSCULATE_INLINE {
-    const Vector tangent{load(&block.tangent_x[i]), load(&block.tangent_y[i])};
-    const Vector from = from_of(block, i) - spread(path.centre);
-    const Vector to = to_of(block, i) - spread(path.centre);
-    const Real room = mul_add(load(&block.radius[i]), rounding, path.radius);
-    const Real beside = absolute(cross(tangent, from)) - absolute(cross(tangent, half));
-    const Real beyond = maximum(dot(tangent, from), -dot(tangent, to)) - absolute(dot(tangent, half));
-    const Real first = cross(half, from);
-    const Real second = cross(half, to);
-    const Real passed = maximum(minimum(first, second), -maximum(first, second));
-    return either(room < maximum(beside, beyond), mul_add(room, run, 1e-280) < passed);
-  });
+           const Vector tangent{load(&block.tangent_x[i]), load(&block.tangent_y[i])};
+           const Vector from = from_of(block, i) - spread(path.centre);
+           const Vector to = to_of(block, i) - spread(path.centre);
+           const Real room = mul_add(load(&block.radius[i]), rounding, path.radius);
+           const Real beside = absolute(cross(tangent, from)) - absolute(cross(tangent, half));
+           const Real beyond = maximum(dot(tangent, from), -dot(tangent, to)) - absolute(dot(tangent, half));
+           const Real first = cross(half, from);
+           const Real second = cross(half, to);
+           const Real passed = maximum(minimum(first, second), -maximum(first, second));
+           return either(room < maximum(beside, beyond), mul_add(room, run, 1e-280) < passed);
+         });
 }
 
 /// The share of a path, from 0 to 1, that is proved to stay clear of a capsule's line.
 OSCULATE_HOST double share_before(const CapsuleBlock& block, int i, const Path& path) {
   const Point tangent{block.tangent_x[i], block.tangent_y[i]};
-  const double height = fabs(scalar::cross(tangent, path.centre - path.half - scalar::vector_of(block.from(i))));
+  const double height =
+      fabs(scalar::cross(tangent, path.centre - path.half - scalar::vector_of(block.from(i))));
   const double fall = 2 * fabs(scalar::cross(tangent, path.half)) + path.radius * 0x1p-20;
   return std::clamp((height - path.radius - block.radius[i]) / fall, 0.0, 1.0);
 }
@@ -100,9 +110,13 @@ struct SpanView {
 class OutlineSearch {
  public:
   OSCULATE_HOST OutlineSearch(const OutlineTask& task, Column column, Candidates::Filter filter)
-      : task_(task.task), trees_(task.trees), column_(column), candidates_(task_, column[row::pose_error], filter) {
+      : task_(task.task),
+        trees_(task.trees),
+        column_(column),
+        candidates_(task_, column[row::pose_error], filter) {
     for (const int body : {0, 1}) {
-      if (trees_[body].blocks.empty()) trees_[body].blocks = {&leaf_.emplace(leaf_of(*task_.hull[body], 2 * column[row::size])), 1};
+      if (trees_[body].blocks.empty())
+        trees_[body].blocks = {&leaf_.emplace(leaf_of(*task_.hull[body], 2 * column[row::size])), 1};
     }
     const std::size_t blocks = trees_[0].blocks.size() + trees_[1].blocks.size();
     work_left_ = static_cast<std::ptrdiff_t>(20'000 + 512 * blocks);
@@ -139,13 +153,15 @@ class OutlineSearch {
     const double speed = scalar::length_bound(scalar::centres_at(column_, column_[row::time]).velocity);
     const double acceleration = scalar::length_bound(scalar::get_vector(column_, row::acceleration));
     const double spin = std::max(fabs(column_[row::spin]), fabs(column_[row::spin + 1]));
-    const double swing = fabs(column_[row::spin]) * column_[row::reach] + fabs(column_[row::spin + 1]) * column_[row::reach + 1];
+    const double swing = fabs(column_[row::spin]) * column_[row::reach] +
+                         fabs(column_[row::spin + 1]) * column_[row::reach + 1];
     const double bend = acceleration + spin * (2 * speed + 2 * swing);
     double detail = out_of_reach;
     for (const int body : {0, 1}) {
       const Hull& hull = *task_.hull[body];
       const double size = hull.reach + hull.radius;
-      if (size > 0 && !hull.half_plane) detail = std::min(detail, size / static_cast<double>(trees_[body].blocks.size()));
+      if (size > 0 && !hull.half_plane)
+        detail = std::min(detail, size / static_cast<double>(trees_[body].blocks.size()));
     }
     const double duration = task_.end - task_.start;
     return std::clamp(std::sqrt(0.5 * detail / (bend + 1e-200)), duration * 0x1p-24, duration);
@@ -198,25 +214,28 @@ class OutlineSearch {
   bool may_meet(int body, const CapsuleBlock& block, const Path& path, double detail, double rounding) {
     if (--work_left_ < 0) return true;
     return any_entry(capsules_near(block, path, block.is_leaf ? rounding : 1), [&](int i) OSCULATE_INLINE {
-      return block.is_leaf || block.radius[i] < detail || may_meet(body, child_of(body, block, i), path, detail, rounding);
+      return block.is_leaf || block.radius[i] < detail ||
+             may_meet(body, child_of(body, block, i), path, detail, rounding);
     });
   }
 
   OSCULATE_HOST bool may_meet(int body, const Path& path, double detail, double rounding = 1) {
-    return any_root(body, [&](const CapsuleBlock& root) OSCULATE_INLINE { return may_meet(body, root, path, detail, rounding); });
+    return any_root(body, [&](const CapsuleBlock& root)
+                              OSCULATE_INLINE { return may_meet(body, root, path, detail, rounding); });
   }
 
   // ---- The window's start.
 
-  /// Proves that no two edges cross, and that no part lies inside a part of the other body. What is left, a vertex
-  /// within the contact distance of an edge, is found by the first span.
+  /// Proves that no two edges cross, and that no part lies inside a part of the other body. What is left, a
+  /// vertex within the contact distance of an edge, is found by the first span.
   [[gnu::noinline]] bool start_apart() {
     const scalar::Moment now = scalar::moment_at(column_, task_.start);
     const int larger = trees_[0].blocks.size() < trees_[1].blocks.size() || task_.hull[1]->half_plane ? 1 : 0;
     const int edges_of = task_.hull[0]->half_plane ? 1 : 1 - larger;
     return std::ranges::none_of(std::array{0, 1}, [&](int body) {
       const SpanView view = view_of(1 - body, now);
-      return any_root(body, [&](const CapsuleBlock& root) { return may_overlap(view, root, body == edges_of); });
+      return any_root(body,
+                      [&](const CapsuleBlock& root) { return may_overlap(view, root, body == edges_of); });
     });
   }
 
@@ -227,22 +246,29 @@ class OutlineSearch {
     const unsigned near = entries_where([&](int i) OSCULATE_INLINE {
       const Vector half = Real(0.5) * (to_of(block, i) - from_of(block, i));
       const Vector arm = from_of(block, i) + half - spread(view.centre);
-      return paths.set(i, turned(arm, spread(view.turn)) + spread(view.offset + view.own_centre), turned(half, spread(view.turn)),
+      return paths.set(i, turned(arm, spread(view.turn)) + spread(view.offset + view.own_centre),
+                       turned(half, spread(view.turn)),
                        block.is_leaf ? Real(error) : load(&block.radius[i]) + error, reach_of(view.owner));
     });
     // A half-plane's reach is endless, but its one edge is no probe.
-    return any_entry(near & (block.is_leaf ? block.starts | (with_edges ? block.capsules : 0) : block.capsules), [&](int i) {
-      const Path path = paths[i];
-      if (!block.is_leaf) return may_overlap(view, child_of(1 - view.owner, block, i), with_edges);
-      return (with_edges && may_meet(view.owner, path, 0, 0)) || ((block.starts >> i & 1) != 0 && is_inside(view.owner, path.centre - path.half));
-    });
+    return any_entry(
+        near & (block.is_leaf ? block.starts | (with_edges ? block.capsules : 0) : block.capsules),
+        [&](int i) {
+          const Path path = paths[i];
+          if (!block.is_leaf) return may_overlap(view, child_of(1 - view.owner, block, i), with_edges);
+          return (with_edges && may_meet(view.owner, path, 0, 0)) ||
+                 ((block.starts >> i & 1) != 0 && is_inside(view.owner, path.centre - path.half));
+        });
   }
 
-  /// Whether a point is in a polygon of the body, by the winding number along a ray. The answer is exact for that
-  /// point. It is the true vertex's too, since the first span proves that no edge is within rounding of the vertex.
+  /// Whether a point is in a polygon of the body, by the winding number along a ray. The answer is exact for
+  /// that point. It is the true vertex's too, since the first span proves that no edge is within rounding of
+  /// the vertex.
   bool is_inside(int body, Point point) {
     const Hull& hull = *task_.hull[body];
-    if (hull.half_plane) return scalar::dot(scalar::normal_of(hull.corners[0]), point - scalar::place_of(hull.corners[0])) < column_[row::value_error];
+    if (hull.half_plane)
+      return scalar::dot(scalar::normal_of(hull.corners[0]), point - scalar::place_of(hull.corners[0])) <
+             column_[row::value_error];
     // A ray across the first root is short in most shapes.
     const CapsuleBlock& first = trees_[body].blocks[trees_[body].first_root];
     const bool upwards = fabs(first.tangent_x[0]) > fabs(first.tangent_y[0]);
@@ -264,7 +290,8 @@ class OutlineSearch {
     any_entry(capsules_near(block, ray) & (block.is_leaf ? block.solid : 0xFFU), [&](int i) {
       if (!block.is_leaf) {
         winding += count_crossings(body, child_of(body, block, i), ray, point, upwards);
-      } else if (const int way = (is_left(block.to(i)) ? 1 : 0) - (is_left(block.from(i)) ? 1 : 0); way != 0) {
+      } else if (const int way = (is_left(block.to(i)) ? 1 : 0) - (is_left(block.from(i)) ? 1 : 0);
+                 way != 0) {
         winding += orientation(block.from(i), block.to(i), point) == way ? way : 0;
       }
       return false;
@@ -282,7 +309,8 @@ class OutlineSearch {
     const scalar::Moment now = scalar::moment_at(column_, middle);
     acceleration_ = scalar::length_bound(now.acceleration);
     speed_ = scalar::length_bound(now.velocity) + acceleration_ * half_ + column_[row::slope_error];
-    margin_ = task_.separation + column_[row::pose_error] + 4 * (column_[row::value_error] + column_[row::slope_error] * half_);
+    margin_ = task_.separation + column_[row::pose_error] +
+              4 * (column_[row::value_error] + column_[row::slope_error] * half_);
     candidates_.start_span(end);
     for (const int body : {0, 1}) {
       const SpanView view = view_of(1 - body, now);
@@ -294,8 +322,8 @@ class OutlineSearch {
     return work_left_ >= 0;
   }
 
-  /// Casts the vertices of a leaf. Of another block, it casts a disc around each capsule, and opens those that
-  /// come near an edge.
+  /// Casts the vertices of a leaf. Of another block, it casts a disc around each capsule, and opens those
+  /// that come near an edge.
   void cast_block(const SpanView& view, const CapsuleBlock& block) {
     if (--work_left_ < 0) return;
     Paths paths;
@@ -303,14 +331,18 @@ class OutlineSearch {
       const Vector half = Real(block.is_leaf ? 0.0 : 0.5) * (to_of(block, i) - from_of(block, i));
       const Vector arm = turned(from_of(block, i) + half - spread(view.centre), spread(view.turn));
       const Vector way = arm + spread(view.offset);
-      // Bounds on the point's speed and acceleration in the world, relative to the owner's centre, and then on its
-      // acceleration in the owner's frame.
+      // Bounds on the point's speed and acceleration in the world, relative to the owner's centre, and then
+      // on its acceleration in the owner's frame.
       const Real swing = length_bound(arm) * view.rate;
       const Real speed = swing + speed_;
       const Real distance = mul_add(speed, half_, length_bound(way));
-      const Real bend = mul_add(view.own_rate, mul_add(view.own_rate, distance, speed + speed), mul_add(swing, view.rate, acceleration_));
-      const Real radius = mul_add(bend, half_ * half_ * 0.501, length_bound(half) + load(&block.radius[i]) + margin_);
-      return paths.set(i, way + spread(view.own_centre), half_ * mul_add(view.relative_spin, across(arm), spread(view.drift)), radius, reach_of(view.owner));
+      const Real bend = mul_add(view.own_rate, mul_add(view.own_rate, distance, speed + speed),
+                                mul_add(swing, view.rate, acceleration_));
+      const Real radius =
+          mul_add(bend, half_ * half_ * 0.501, length_bound(half) + load(&block.radius[i]) + margin_);
+      return paths.set(i, way + spread(view.own_centre),
+                       half_ * mul_add(view.relative_spin, across(arm), spread(view.drift)), radius,
+                       reach_of(view.owner));
     });
     any_entry(near & block.probes, [&](int i) OSCULATE_INLINE {
       const Path path = paths[i];
@@ -330,7 +362,8 @@ class OutlineSearch {
   /// Follows a vertex's path into some capsules of a block, and adds the edges that it reaches as candidates.
   void open_capsules(const CapsuleBlock& block, unsigned entries, const Path& path, Candidate candidate) {
     any_entry(entries, [&](int i) OSCULATE_INLINE {
-      candidate.earliest = start_ + 2 * half_ * share_before(block, i, path) * (1 - 0x1p-20) - 3 * column_[row::time_error];
+      candidate.earliest =
+          start_ + 2 * half_ * share_before(block, i, path) * (1 - 0x1p-20) - 3 * column_[row::time_error];
       if (candidate.earliest > candidates_.limit()) return false;
       candidate.earliest = std::max(candidate.earliest, start_);
       if (block.is_leaf) {
@@ -350,7 +383,8 @@ class OutlineSearch {
   std::optional<CapsuleBlock> leaf_;  ///< For the body, if any, that has no tree of its own.
   Column column_;                     ///< For the whole bodies.
   Candidates candidates_;
-  std::ptrdiff_t work_left_;  ///< In tests of a block. Past it the later stages take over, so nothing can hang.
+  std::ptrdiff_t
+      work_left_;  ///< In tests of a block. Past it the later stages take over, so nothing can hang.
 
   // Of the present span.
   double start_ = 0;
@@ -361,7 +395,8 @@ class OutlineSearch {
 };
 
 template <class Observer>
-OSCULATE_HOST void search_outlines(const OutlineTask& task, OutlineVerdict& verdict, Candidates::Filter filter, Observer stepped) {
+OSCULATE_HOST void search_outlines(const OutlineTask& task, OutlineVerdict& verdict,
+                                   Candidates::Filter filter, Observer stepped) {
   double rows[row::total];  // NOLINT(modernize-avoid-c-arrays): not cleared
   const Column column{rows, 1};
   HullPair pair;
@@ -369,7 +404,9 @@ OSCULATE_HOST void search_outlines(const OutlineTask& task, OutlineVerdict& verd
   column[row::time] = column[row::safe_time] = column[row::level_error] = column[row::steps_left] = 0;
   scalar::prepare(column);
   scalar::skip_by_circles(column);
-  if (column[row::flag] == flag::needs_features) return OutlineSearch(task, column, filter).run(verdict, stepped);
+  if (column[row::flag] == flag::needs_features)
+    return OutlineSearch(task, column, filter).run(verdict, stepped);
   if (column[row::flag] == flag::missed) stepped(task.task.end);
-  scalar::read_progress(column, column[row::flag] == flag::missed ? Outcome::miss : Outcome::undecided, verdict);
+  scalar::read_progress(column, column[row::flag] == flag::missed ? Outcome::miss : Outcome::undecided,
+                        verdict);
 }

@@ -8,13 +8,15 @@ namespace osculate::detail::scalar {
 
 enum class Next : std::uint8_t { step, measure_depth, give_up };
 
-/// Chooses the features, given the best face. At the window's start it also sees how deep the bodies are.
+/// Chooses the features, given the best face and the edge under it. At the window's start it also sees how
+/// deep the bodies are.
 template <class Search>
-OSCULATE_HOST Next before_step(HullPair& pair, Column column, const BestFace& best) {
+OSCULATE_HOST Next before_step(HullPair& pair, Column column, const BestFace& best, int edge) {
   const bool is_first = pair.features.owner < 0;
-  choose_features<Search>(pair, column, best);
-  const bool is_near = best.gap < pair.contact_distance() + 4 * column[row::value_error];
-  if (!(is_near || pair.slop > 0) || !is_first || column[row::time] != column[row::start]) return Next::step;
+  choose_features<Search>(pair, column, best, edge);
+  // The rare condition is tested first, so that the branches are predicted.
+  if (!(best.gap < column[row::clearance] || pair.slop > 0)) return Next::step;
+  if (!is_first || column[row::time] != column[row::start]) return Next::step;
   const StartingFeatures start(pair, column, best.gap);
   if (pair.slop > 0) return start.count_slop_from_here() ? Next::step : Next::give_up;
   return !pair.ignores_slop && start.prove_overlap<Search>() ? Next::measure_depth : Next::step;
@@ -23,7 +25,8 @@ OSCULATE_HOST Next before_step(HullPair& pair, Column column, const BestFace& be
 /// After `measure_depth`.
 OSCULATE_HOST void read_overlap(const HullPair& pair, Column column, Verdict& verdict) {
   const int owner = pair.features.owner;
-  const Vector normal = (1 - 2 * owner) * turned(get_vector(column, row::axis), get_vector(column, row::turn + 2 * owner));
+  const Vector normal =
+      signed_one(owner) * turned(get_vector(column, row::axis), get_vector(column, row::turn + 2 * owner));
   read_progress(column, Outcome::overlap, verdict);
   verdict.depth = column[row::depth];
   verdict.normal = {normal.x, normal.y};
@@ -38,14 +41,28 @@ OSCULATE_HOST bool after_step(const HullPair& pair, Column column, Verdict& verd
     return false;
   }
   if (said == flag::may_hit_flat) {
-    return !(read_flat_hit(pair, column, verdict) && has_no_rival<Search>(pair, column, true)) && try_again(column, verdict);
+    return !(read_flat_hit(pair, column, verdict) && has_no_rival<Search>(pair, column, true)) &&
+           try_again(column, verdict);
   }
   if (said == flag::may_hit && !(pair.features.at_corner ? meets_corner(pair, column)
-                                                         : meets_inside_of_face(column) && has_no_rival<Search>(pair, column, false))) {
+                                                         : meets_inside_of_face(column) &&
+                                                               has_no_rival<Search>(pair, column, false))) {
     return try_again(column, verdict);
   }
   read_hit(pair, column, verdict);
   return false;
 }
+
+/// Both halves, for a column that is alone.
+template <class Search>
+struct FeaturesBy {
+  OSCULATE_HOST static Next choose(HullPair& pair, Column column) {
+    const BestFace best = Search::best_face(pair, column);
+    return before_step<Search>(pair, column, best, edge_under<Search>(pair, column, best));
+  }
+  OSCULATE_HOST static bool conclude(const HullPair& pair, Column column, Verdict& verdict) {
+    return after_step<Search>(pair, column, verdict);
+  }
+};
 
 }  // namespace osculate::detail::scalar

@@ -1,9 +1,11 @@
-// The searches of `scalar::Walk` for hulls of a few corners: a SIMD vector holds the faces or the corners of one
-// hull, and all of them are tried. Included in each target's namespace.
+// The searches of `scalar::Walk` for hulls of a few corners: a SIMD vector holds the faces or the corners of
+// one hull, and all of them are tried. Included in each target's namespace.
 
-/// For hulls of up to `size` corners.
+/// For hulls of up to `size` corners, and no half-plane. Portable code calls the searches, and a compiler
+/// refuses to force vector code into that. So they are inlined by the `flatten` of the function that calls
+/// both.
 template <int size>
-struct ScanOf {
+struct Scan {
   using Tag = hn::CappedTag<double, size>;
   using Whole = hn::RebindToSigned<Tag>;
   using Pack = hn::Vec<Tag>;
@@ -20,13 +22,19 @@ struct ScanOf {
     const auto bits = hn::AndNot(hn::Set(Whole(), 15), hn::BitCast(Whole(), scores));
     return hn::BitCast(Tag(), hn::Or(bits, hn::Iota(Whole(), first)));
   }
-  OSCULATE_HOST static int number_of(double score) { return static_cast<int>(std::bit_cast<std::uint64_t>(score) & 15U); }
+  OSCULATE_HOST static int number_of(double score) {
+    return static_cast<int>(std::bit_cast<std::uint64_t>(score) & 15U);
+  }
 
-  OSCULATE_HOST static int lowest_corner(const Hull& hull, scalar::Vector way) {
+  static HullCorners corners_of(const Hull& hull) { return {hull.corners.numbers, Hull::few_corners}; }
+
+  static int lowest_corner(const Hull& hull, scalar::Vector way) {
     Pack least = set(out_of_reach);
     OSCULATE_UNROLL
     for (int i = 0; i < size; i += width)
-      least = hn::Min(least, numbered(hn::MulAdd(set(way.x), row_of(hull, 0, i), hn::Mul(set(way.y), row_of(hull, 1, i))), i));
+      least = hn::Min(
+          least,
+          numbered(hn::MulAdd(set(way.x), row_of(hull, 0, i), hn::Mul(set(way.y), row_of(hull, 1, i))), i));
     return std::min(number_of(hn::GetLane(hn::MinOfLanes(Tag(), least))), hull.count - 1);
   }
 
@@ -51,7 +59,9 @@ struct ScanOf {
       const auto least_of_four = [&](int v) OSCULATE_INLINE {
         return hn::Min(hn::Min(height(v), height(v + 1)), hn::Min(height(v + 2), height(v + 3)));
       };
-      const Pack least = other.count == 1 ? height(0) : size == 4 ? least_of_four(0) : hn::Min(least_of_four(0), least_of_four(4));
+      const Pack least = other.count == 1 ? height(0)
+                         : size == 4      ? least_of_four(0)
+                                          : hn::Min(least_of_four(0), least_of_four(4));
       Pack gap = hn::MulAdd(normal_x, hn::Sub(set(frame.origin.x), row_of(own, 0, i)),
                             hn::MulAdd(normal_y, hn::Sub(set(frame.origin.y), row_of(own, 1, i)), least));
       if (skipped >= 0) {
@@ -63,38 +73,14 @@ struct ScanOf {
     return best;
   }
 
-  OSCULATE_HOST static scalar::BestFace best_of_all(const HullPair& pair, Column column, scalar::SkippedFaces skipped) {
-    const double gap = hn::GetLane(hn::MaxOfLanes(Tag(), hn::Max(gaps_of<0>(pair, column, skipped.of_a), gaps_of<1>(pair, column, skipped.of_b))));
-    const int owner = number_of(gap) / Hull::few_corners;
-    return {owner, std::min(number_of(gap) % Hull::few_corners, pair.hull(owner).count - 1), gap};
-  }
-};
-
-/// Scans where it can, and walks where it cannot. Portable code calls it, and a compiler refuses to force vector code into
-/// that. So these are inlined by the `flatten` of the function that calls both.
-struct Scan {
-  static int lowest_corner(const Hull& hull, scalar::Vector way) {
-    return hull.count <= Hull::few_corners ? ScanOf<Hull::few_corners>::lowest_corner(hull, way) : scalar::Walk::lowest_corner(hull, way);
+  static scalar::BestFace best_face(const HullPair& pair, Column column) {
+    return best_of_all(pair, column, {});
   }
 
   static scalar::BestFace best_of_all(const HullPair& pair, Column column, scalar::SkippedFaces skipped) {
-    return is_scanned(pair) ? scan(pair, column, skipped) : walk_all(pair, column, skipped);
-  }
-
-  static scalar::BestFace best_face(const HullPair& pair, Column column) {
-    return is_scanned(pair) ? scan(pair, column, {}) : walk(pair, column);
-  }
-
- private:
-  static int most_corners(const HullPair& pair) { return std::max(pair.hull_a->count, pair.hull_b->count); }
-  static bool is_scanned(const HullPair& pair) {
-    return most_corners(pair) <= Hull::few_corners && !pair.hull_a->half_plane && !pair.hull_b->half_plane;
-  }
-  static scalar::BestFace scan(const HullPair& pair, Column column, scalar::SkippedFaces skipped) {
-    return most_corners(pair) <= 4 ? ScanOf<4>::best_of_all(pair, column, skipped) : ScanOf<Hull::few_corners>::best_of_all(pair, column, skipped);
-  }
-  HWY_NOINLINE static scalar::BestFace walk(const HullPair& pair, Column column) { return scalar::Walk::best_face(pair, column); }
-  HWY_NOINLINE static scalar::BestFace walk_all(const HullPair& pair, Column column, scalar::SkippedFaces skipped) {
-    return scalar::Walk::best_of_all(pair, column, skipped);
+    const double gap = hn::GetLane(hn::MaxOfLanes(
+        Tag(), hn::Max(gaps_of<0>(pair, column, skipped.of_a), gaps_of<1>(pair, column, skipped.of_b))));
+    const int owner = number_of(gap) / Hull::few_corners;
+    return {owner, std::min(number_of(gap) % Hull::few_corners, pair.hull(owner).count - 1), gap};
   }
 };

@@ -1,4 +1,5 @@
-// The filter on one task. Highway compiles this file once for each instruction set, and picks one at run time.
+// The filter on one task. Highway compiles this file once for each instruction set, and picks one at run
+// time.
 
 #include "kernel/filter.hpp"
 #include "kernel/round.hpp"
@@ -33,8 +34,31 @@ OSCULATE_HOST void store(Real x, double* to) { *to = hn::GetLane(x.low); }
 
 #include "kernel/whole.inl"
 
-HWY_FLATTEN void run_single_on_target(const Task& task, Verdict& verdict, const StepObserver* stepped) {
-  run_whole<Scan>(task, verdict, [stepped](double t) {
+template <class Search>
+HWY_NOINLINE HWY_FLATTEN scalar::Next choose_with(HullPair& pair, double* rows) {
+  return scalar::FeaturesBy<Search>::choose(pair, {rows, 1});
+}
+
+template <class Search>
+HWY_NOINLINE HWY_FLATTEN bool conclude_with(const HullPair& pair, double* rows, Verdict& verdict) {
+  return scalar::FeaturesBy<Search>::conclude(pair, {rows, 1}, verdict);
+}
+
+/// Scans where it can, and walks where it cannot.
+struct FeaturesBySize {
+  OSCULATE_HOST static scalar::Next choose(HullPair& pair, Column column) {
+    const int size = scan_size(pair.hull(0), pair.hull(1));
+    if (size > 8) return choose_with<scalar::Walk>(pair, column.top);
+    return size > 4 ? choose_with<Scan<8>>(pair, column.top) : choose_with<Scan<4>>(pair, column.top);
+  }
+  OSCULATE_HOST static bool conclude(const HullPair& pair, Column column, Verdict& verdict) {
+    return scan_size(pair.hull(0), pair.hull(1)) > 8 ? conclude_with<scalar::Walk>(pair, column.top, verdict)
+                                                     : conclude_with<Scan<8>>(pair, column.top, verdict);
+  }
+};
+
+void run_single_on_target(const Task& task, Verdict& verdict, const StepObserver* stepped) {
+  run_whole<FeaturesBySize>(task, verdict, [stepped](double t) {
     if (HWY_UNLIKELY(stepped != nullptr)) (*stepped)(t);
   });
 }

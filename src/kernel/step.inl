@@ -1,8 +1,8 @@
 // One step of conservative advancement. docs/filter.md derives the bounds.
 //
-// It is included once for each kind of lane, after kernel/motion.inl. A `Real` holds a number of one query or of
-// several, none of whose results depends on another. The step sees one axis, which is fixed in its owner, and
-// one edge of the other body. It proves by convexity that no other vertex matters, so its cost does not
+// It is included once for each kind of lane, after kernel/motion.inl. A `Real` holds a number of one query or
+// of several, none of whose results depends on another. The step sees one axis, which is fixed in its owner,
+// and one edge of the other body. It proves by convexity that no other vertex matters, so its cost does not
 // depend on the size of the hulls.
 
 /// A polynomial in the time since the step's start.
@@ -19,7 +19,10 @@ struct AxisView {
   OSCULATE_PORTABLE explicit AxisView(Column column) : of_b(Real(0.0) < get(column, row::owner)) {
     const Vector turn_a = get_vector(column, row::turn);
     const Vector turn_b = get_vector(column, row::turn + 2);
-    normal = turned(get_vector(column, row::axis), pick(of_b, turn_b, turn_a));
+    const Vector own_axis = get_vector(column, row::axis);
+    face = turned_back(get_vector(column, row::face), own_axis);
+    face_length = cross(own_axis, get_vector(column, row::face + 2)) - face.y;
+    normal = turned(own_axis, pick(of_b, turn_b, turn_a));
     axis = turned_back(normal, pick(of_b, turn_a, turn_b));
     const Vector from_a = pick(of_b, -normal, normal);
     const Moment now = centres_at(column, get(column, row::time));
@@ -30,27 +33,33 @@ struct AxisView {
     other_spin = select(of_b, get(column, row::spin), get(column, row::spin + 1));
     relative_spin = other_spin - spin;
     reach = select(of_b, get(column, row::reach), get(column, row::reach + 1));
+    count = select(of_b, get(column, row::count), get(column, row::count + 1));
   }
 
   /// A vector of the other body's frame, from two rows.
-  OSCULATE_PORTABLE Vector read(Column column, int r) const { return turned_back(get_vector(column, r), axis); }
+  OSCULATE_PORTABLE Vector read(Column column, int r) const {
+    return turned_back(get_vector(column, r), axis);
+  }
 
   Mask of_b;
   Vector normal;  ///< The axis, in the world,
   Vector axis;    ///< and in the other body's frame.
+  Vector face;    ///< The start of the owner's face, from the owner's centre.
+  Real face_length;
   Vector offset;
   Vector velocity;
   Vector acceleration;
   Real spin;  ///< The owner's.
   Real other_spin;
   Real relative_spin;
-  Real reach;  ///< The other body's.
+  Real reach;  ///< The other body's,
+  Real count;  ///< and the number of its corners.
 };
 
 /// The Taylor series of the gap between the owner's face and a point of the other body, with its errors.
 struct GapSeries {
   OSCULATE_PORTABLE GapSeries(Column column, const AxisView& view)
-      : value(view.offset.x - get(column, row::face_height) - get(column, row::clearance)),
+      : value(view.offset.x - view.face.x - get(column, row::clearance)),
         slope(mul_add(view.spin, view.offset.y, view.velocity.x)),
         curve(mul_add(view.spin, mul_take(view.spin * 0.5, view.offset.x, view.velocity.y),
                       view.acceleration.x * 0.5)),
@@ -119,8 +128,8 @@ struct LowestEdge {
         normal_before(view.read(column, row::normals)),
         normal_after(view.read(column, row::normals + 4)),
         descent(cross(view.axis, get_vector(column, row::normals + 2))),
-        is_whole_body(get(column, row::vertex_count) < 2.5),
-        is_point(get(column, row::vertex_count) < 1.5) {}
+        is_whole_body(view.count < 2.5),
+        is_point(view.count < 1.5) {}
 
   /// One end is the lowest point of the body, and stays so while the body turns by `margin` radians. An edge
   /// runs downhill, against the axis, by the second coordinate of its normal.
@@ -144,11 +153,11 @@ struct LowestEdge {
   Mask is_point;
 };
 
-/// How far a step may go: to the window's end, for 1.5 radians of both spins together, and a quarter beyond
-/// the time in which the edge would arrive at its present speed. Only the second is needed for a proof.
+/// How far a step may go: to the window's end, for 1.5 radians of both spins together, and half as long again
+/// as the time in which the edge would arrive at its present speed. Only the second is needed for a proof.
 OSCULATE_PORTABLE Real horizon_of(Column column, const GapSeries& gap, const LowestEdge& edge, Real left) {
   const auto arrival = [&](Vector arm) OSCULATE_INLINE {
-    return InverseRoot{-gap.slope_of(arm), maximum(gap.value_of(arm), gap.value_error) * 1.25};
+    return InverseRoot{-gap.slope_of(arm), maximum(gap.value_of(arm), gap.value_error) * 1.5};
   };
   const InverseRoot first = arrival(edge.first);
   const InverseRoot second = arrival(edge.second);
@@ -156,24 +165,28 @@ OSCULATE_PORTABLE Real horizon_of(Column column, const GapSeries& gap, const Low
   const InverseRoot turn{size_of(get_vector(column, row::spin)), 1.5};
   const Mask arrives = is_sooner(sooner, {turn.numerator * 1.001, 1.5});
   const Real limit = root_of(pick(arrives, sooner, turn));
-  // Room for a bracket. It is below a thousandth of the turn's limit, since a window has fewer than 1e6 radians.
+  // Room for a bracket. It is below a thousandth of the turn's limit, since a window has fewer than 1e6
+  // radians.
   return minimum(left, select(arrives, limit + get(column, row::tolerance), limit));
 }
 
 /// Lower bounds on the gaps of all of the other body, up to the horizon.
 struct LowerBounds {
-  OSCULATE_PORTABLE Real least_at(Real h) const { return minimum(minimum(first.at(h), second.at(h)), beyond.at(h)); }
+  OSCULATE_PORTABLE Real least_at(Real h) const {
+    return minimum(minimum(first.at(h), second.at(h)), beyond.at(h));
+  }
 
   Quadratic first;
   Quadratic second;
   Quadratic beyond;  ///< For the vertices that come down after those two.
 };
 
-/// As the other body turns, its lowest vertex moves on past the edge's end and along the next face. That face,
-/// drawn out to the body's reach, stays below all those vertices for a quarter turn. This is the lower bound
-/// for its far end, in the lanes of `needed`.
-OSCULATE_PORTABLE Quadratic bound_beyond(const AxisView& view, const GapSeries& gap, const MotionBounds& bounds,
-                                         Vector end, Vector tangent, Real horizon) {
+/// As the other body turns, its lowest vertex moves on past the edge's end and along the next face. That
+/// face, drawn out to the body's reach, stays below all those vertices for a quarter turn. This is the lower
+/// bound for its far end, in the lanes of `needed`.
+OSCULATE_PORTABLE Quadratic bound_beyond(const AxisView& view, const GapSeries& gap,
+                                         const MotionBounds& bounds, Vector end, Vector tangent,
+                                         Real horizon) {
   const Vector far_end = mul_add(view.reach - dot(tangent, end), tangent, end);
   const Real remainder = mul_add(bounds.arm_quartic, 1.5, bounds.own_quartic) * horizon * horizon;
   const Quadratic bound = gap.lower_bound(far_end, horizon, remainder);
@@ -181,9 +194,10 @@ OSCULATE_PORTABLE Quadratic bound_beyond(const AxisView& view, const GapSeries& 
   return {bound.value - gap.value_error, bound.slope - gap.slope_error, bound.curve - gap.curve_error};
 }
 
-/// A time up to `advance` at which the gap exceeds the rounding of a caller's poses; negative if none is found.
-OSCULATE_PORTABLE Real safe_advance(const LowerBounds& low, const Quadratic& leader, Real advance, Real margin,
-                                    Mask wanted) {
+/// A time up to `advance` at which the gap exceeds the rounding of a caller's poses; negative if none is
+/// found.
+OSCULATE_PORTABLE Real safe_advance(const LowerBounds& low, const Quadratic& leader, Real advance,
+                                    Real margin, Mask wanted) {
   const Mask too_near = both(wanted, low.least_at(advance) < margin);
   if (!any(too_near)) return advance;
   const Real closing = maximum(-mul_add(leader.curve * 2.0, advance, leader.slope), 1e-100);
@@ -194,13 +208,15 @@ OSCULATE_PORTABLE Real safe_advance(const LowerBounds& low, const Quadratic& lea
 /// Turns by an angle of at most 0.015, to within 1e-11.
 OSCULATE_PORTABLE Vector nudged(Vector v, Real angle) {
   const Real square = angle * angle;
-  return turned(v, {mul_take(square, mul_take(square, 1.0 / 24, 0.5), 1.0), mul_take(angle * square, 1.0 / 6, angle)});
+  return turned(
+      v, {mul_take(square, mul_take(square, 1.0 / 24, 0.5), 1.0), mul_take(angle * square, 1.0 / 6, angle)});
 }
 
 /// Writes where the leading vertex and the axis are in the world, a time `h` after the step's start `t`.
 OSCULATE_PORTABLE void write_touch(Column column, const AxisView& view, Vector leader, Real t, Real h) {
   const auto other_path = [&](int which) OSCULATE_INLINE {
-    return pick(view.of_b, get_vector(column, row::paths + which), get_vector(column, row::paths + 6 + which));
+    return pick(view.of_b, get_vector(column, row::paths + which),
+                get_vector(column, row::paths + 6 + which));
   };
   const Real then = t + h;
   const Vector centre = mul_add(then, mul_add(then * 0.5, other_path(4), other_path(2)), other_path(0));
@@ -253,8 +269,9 @@ OSCULATE_PORTABLE void step(Column column) {
     edge_leads = unless(edge_leads, both(turns_past, is_sooner(third, soonest)));
     soonest = pick(edge_leads, soonest, third);
   }
-  const Mask separated = both(edge.holds_lowest(angle_error),
-                              Real(1e-100) < minimum(minimum(low.first.value, low.second.value), low.beyond.value));
+  const Mask separated =
+      both(edge.holds_lowest(angle_error),
+           Real(1e-100) < minimum(minimum(low.first.value, low.second.value), low.beyond.value));
   const Real root = root_of(soonest);
   const Real free = select(separated, minimum(root, horizon), 0.0);
   const Mask missed = mul_take(time_error, 0.5, left) < free;
@@ -264,7 +281,8 @@ OSCULATE_PORTABLE void step(Column column) {
   const Real reached = t + maximum(advance, 0.0);
   const Quadratic leading{0.0, select(second_leads, low.second.slope, low.first.slope),
                           select(second_leads, low.second.curve, low.first.curve)};
-  const Real safe = safe_advance(low, leading, advance, get(column, row::pose_error), unless(separated, missed));
+  const Real safe =
+      safe_advance(low, leading, advance, get(column, row::pose_error), unless(separated, missed));
   put(column, row::time, reached);
   put(column, row::safe_time, select(Real(0.0) < safe, t + safe, get(column, row::safe_time)));
 
@@ -279,32 +297,44 @@ OSCULATE_PORTABLE void step(Column column) {
   const Real end_height = mul_add(late, mul_add(late, mul_add(late, high_cubic, high_curve), high_slope),
                                   gap.value_of(leader) + gap.value_error);
   const Real end_slope = mul_add(
-      late, mul_add(late * 4.0, maximum(maximum(high_cubic, quartic * late), 0.0), maximum(high_curve, 0.0) * 2.0), high_slope);
-  const Mask arrives = both(both(separated, edge_leads), late < horizon);
-  const Mask crosses = both(both(arrives, maximum(end_height, end_slope) < 0.0),
-                            both(both(get(column, row::start) < reached, hit_time < get(column, row::end)),
-                                 both(hit_time - reached < tolerance, late * size_of(get_vector(column, row::spin)) < 0.01)));
+      late,
+      mul_add(late * 4.0, maximum(maximum(high_cubic, quartic * late), 0.0), maximum(high_curve, 0.0) * 2.0),
+      high_slope);
+  const Mask approaches = both(separated, edge_leads);
+  const Mask crosses =
+      both(both(both(approaches, late < horizon), maximum(end_height, end_slope) < 0.0),
+           both(both(get(column, row::start) < reached, hit_time < get(column, row::end)),
+                both(hit_time - reached < tolerance, late * size_of(get_vector(column, row::spin)) < 0.01)));
 
   // The same features serve again if the vertex is heading for the inside of the face.
-  const Real along_rate = mul_add(view.relative_spin, leader.x, mul_take(view.spin, view.offset.x, view.velocity.y));
-  const Real along = mul_add(along_rate, root, view.offset.y + leader.y);
-  const Real inside = minimum(along - get(column, row::face_start), get(column, row::face_end) - along);
+  const Real along_rate =
+      mul_add(view.relative_spin, leader.x, mul_take(view.spin, view.offset.x, view.velocity.y));
+  const Real along = mul_add(along_rate, root, view.offset.y - view.face.y + leader.y);
+  const Real inside = minimum(along, view.face_length - along) + get(column, row::endless);
   const Real steps_left = get(column, row::steps_left) - 1.0;
   const Mask stuck = advance < tolerance * 0.125;
   const Mask stalled = either(both(stuck, get(column, row::flag) < flag::keeps_features), steps_left < 0.0);
   Real flag = select(stalled, flag::gave_up,
-                     select(unless(both(arrives, Real(0.0) < inside), stuck), flag::keeps_features, flag::needs_features));
+                     select(unless(both(approaches, Real(0.0) < inside), stuck), flag::keeps_features,
+                            flag::needs_features));
   put(column, row::steps_left, steps_left);
 
   if (any(crosses)) {
     const Real turn = mul_add(relative_rate, late, angle_error);
-    const Mask alone = either(both(second_leads, edge.second_is_lowest(turn)), unless(edge.first_is_lowest(turn), second_leads));
+    const Mask alone = either(both(second_leads, edge.second_is_lowest(turn)),
+                              unless(edge.first_is_lowest(turn), second_leads));
     const Real swing = relative_rate * view.reach;
     const Real speed = mul_add(bounds.rate, bounds.distance, bounds.speed + swing);
-    const Real bend = mul_add(relative_rate, swing, mul_add(bounds.rate, mul_add(bounds.rate, bounds.distance, bounds.speed * 2.0), bounds.acceleration));
-    const Real along_error = mul_add(late, mul_add(bend * 0.501, late, gap.slope_error), mul_add(speed, tolerance, gap.value_error));
+    const Real bend = mul_add(
+        relative_rate, swing,
+        mul_add(bounds.rate, mul_add(bounds.rate, bounds.distance, bounds.speed * 2.0), bounds.acceleration));
+    const Real along_error = mul_add(late, mul_add(bend * 0.501, late, gap.slope_error),
+                                     mul_add(speed, tolerance, gap.value_error));
     const Mask checked = Real(0.0) < get(column, row::needs_check);
-    flag = select(crosses, select(alone, select(checked, flag::may_hit, select(along_error < inside, flag::hit, flag)), flag::may_hit_flat), flag);
+    flag = select(crosses,
+                  select(alone, select(checked, flag::may_hit, select(along_error < inside, flag::hit, flag)),
+                         flag::may_hit_flat),
+                  flag);
     write_touch(column, view, leader, t, root);
     put(column, row::stalled, select(stalled, 1.0, 0.0));
     put(column, row::hit_time, hit_time);
@@ -312,6 +342,7 @@ OSCULATE_PORTABLE void step(Column column) {
     put(column, row::leader, select(second_leads, 1.0, 0.0));
     put(column, row::along, along);
     put(column, row::along_error, along_error);
+    put(column, row::face_length, view.face_length);
     put(column, row::speed, speed);
     put(column, row::end_height, end_height);
     put(column, row::end_slope, end_slope);

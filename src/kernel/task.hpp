@@ -87,7 +87,8 @@ struct Verdict {
   Outcome outcome;
   /// For a hit, 1, or 2 for the ends of a stretch that two faces share.
   int contact_count;
-  /// At most `lo`. The bodies are apart then even if their poses are rounded, unless it is the window's start.
+  /// At most `lo`. The bodies are apart then even if their poses are rounded, unless it is the window's
+  /// start.
   double safe;
   double lo;
   double hi;
@@ -104,9 +105,12 @@ OSCULATE_PORTABLE Verdict verdict_at(double time, Outcome outcome) {
   return verdict;
 }
 
-/// The contact of a site on the hull `owner` with a site on the other hull.
-OSCULATE_PORTABLE ContactPoint contact_point(const Vec2& point, int owner, const Site& own, const Site& other) {
-  return {point, {owner == 0 ? own : other, owner == 0 ? other : own}};
+/// Sets a contact of a site on the hull `owner` with a site on the other hull.
+OSCULATE_PORTABLE void set_contact(ContactPoint& contact, const Vec2& point, int owner, const Site& own,
+                                   const Site& other) {
+  contact.point = {point.x, point.y};
+  contact.site[owner] = {own.index, own.on_face, own.along};
+  contact.site[1 - owner] = {other.index, other.on_face, other.along};
 }
 
 }  // namespace osculate::detail

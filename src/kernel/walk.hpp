@@ -1,8 +1,9 @@
 #pragma once
 
-// Finds the face that separates two hulls best, by a walk along their Minkowski difference. That is the convex
-// polygon of all the ways from a point of one hull to a point of the other. Its sides are the hulls' faces, in
-// the order of their normals, and the gap across a face is how far the origin lies outside that side.
+// Finds the face that separates two hulls best, by a walk along their Minkowski difference. That is the
+// convex polygon of all the ways from a point of one hull to a point of the other. Its sides are the hulls'
+// faces, in the order of their normals, and the gap across a face is how far the origin lies outside that
+// side.
 
 #include "kernel/scalar.hpp"
 
@@ -11,14 +12,16 @@ namespace osculate::detail::scalar {
 /// The frame of the other body, as the owner of an axis sees it.
 struct OtherFrame {
   OSCULATE_PORTABLE OtherFrame(const HullPair& pair, Column column, int owner)
-      : turn{column[row::relative_turn], column[row::relative_turn + 1] * (1 - 2 * owner)},
+      : turn{column[row::relative_turn], column[row::relative_turn + 1] * signed_one(owner)},
         origin{of_body(column, row::centre, row::centre + 2, owner),
                of_body(column, row::centre + 1, row::centre + 3, owner)} {
     if (pair.has_centres)
-      origin = origin + vector_of(pair.centre(owner)) - turned(vector_of(pair.centre(1 - owner)), turn);
+      origin = origin + vector_of(pair.centres[owner]) - turned(vector_of(pair.centres[1 - owner]), turn);
   }
 
-  OSCULATE_PORTABLE Vector place(const HullCorner& corner) const { return origin + turned(place_of(corner), turn); }
+  OSCULATE_PORTABLE Vector place(const HullCorner& corner) const {
+    return origin + turned(place_of(corner), turn);
+  }
 
   Vector turn;
   Vector origin;
@@ -63,8 +66,8 @@ class DifferenceCorner {
  public:
   /// The corner that lies furthest in a direction. @pre No hull is a half-plane, and at most one is a point.
   OSCULATE_PORTABLE DifferenceCorner(const HullPair& pair, const OtherFrame& frame, Vector way)
-      : a_(*pair.hull_a),
-        b_(*pair.hull_b),
+      : a_(pair.hull(0)),
+        b_(pair.hull(1)),
         frame_(frame),
         way_(way),
         i_(find_furthest(a_, way)),
@@ -119,8 +122,12 @@ class DifferenceCorner {
 
 /// The searches that the filter needs, for hulls of any size and in portable code.
 struct Walk {
+  OSCULATE_PORTABLE static HullCorners corners_of(const Hull& hull) { return hull.corners; }
+
   /// The corner that lies least far in a direction.
-  OSCULATE_PORTABLE static int lowest_corner(const Hull& hull, Vector way) { return find_furthest(hull, -way); }
+  OSCULATE_PORTABLE static int lowest_corner(const Hull& hull, Vector way) {
+    return find_furthest(hull, -way);
+  }
 
   /// The best of all faces but the skipped ones. Its gap is `-out_of_reach` if there is none.
   OSCULATE_PORTABLE static BestFace best_of_all(const HullPair& pair, Column column, SkippedFaces skipped) {
@@ -128,19 +135,20 @@ struct Walk {
     const auto consider = [&](const BestFace& face) OSCULATE_INLINE {
       if (face.gap > best.gap && face.face != (face.owner == 0 ? skipped.of_a : skipped.of_b)) best = face;
     };
-    if (pair.hull_a->count > 1 && pair.hull_b->count > 1) {
+    if (pair.hull(0).count > 1 && pair.hull(1).count > 1) {
       // Any direction would do, but one along a face is hard to start from.
       DifferenceCorner corner(pair, OtherFrame(pair, column, 0), {0.8317, 0.5552});
       while (!corner.has_gone_around()) consider(corner.move<true>());
       return best;
     }
     // Against a half-plane only its face counts, and a point has none.
-    const int owner = pair.hull_b->half_plane || pair.hull_a->is_point() ? 1 : 0;
+    const int owner = pair.hull(1).half_plane || pair.hull(0).is_point() ? 1 : 0;
     const Hull& own = pair.hull(owner);
     const Hull& other = pair.hull(1 - owner);
     if (own.is_point()) return best;
     const OtherFrame frame(pair, column, owner);
-    const int lowest = other.count == 1 ? 0 : lowest_corner(other, turned_back(normal_of(own.corners[0]), frame.turn));
+    const int lowest =
+        other.count == 1 ? 0 : lowest_corner(other, turned_back(normal_of(own.corners[0]), frame.turn));
     const Vector vertex = frame.place(other.corners[lowest]);
     for (int i = 0; i < own.count; ++i)
       consider({owner, i, dot(normal_of(own.corners[i]), vertex - place_of(own.corners[i]))});
@@ -150,19 +158,20 @@ struct Walk {
   /// The best face. Where the gaps are positive they have one peak, so between large hulls it is enough to
   /// climb to it. If the gap is not positive, all faces were tried.
   OSCULATE_PORTABLE static BestFace best_face(const HullPair& pair, Column column) {
-    const Hull& a = *pair.hull_a;
-    const Hull& b = *pair.hull_b;
+    const Hull& a = pair.hull(0);
+    const Hull& b = pair.hull(1);
     if (a.count + b.count > 2 * Hull::few_corners && !a.half_plane && !b.half_plane) {
       const OtherFrame frame(pair, column, 0);
       const FeaturePair& last = pair.features;
-      const Vector way = last.owner < 0 ? get_vector(column, row::centre)
+      const Vector way = last.owner < 0    ? get_vector(column, row::centre)
                          : last.owner == 0 ? get_vector(column, row::axis)
                                            : -turned(get_vector(column, row::axis), frame.turn);
       DifferenceCorner forwards(pair, frame, way);
       DifferenceCorner backwards = forwards;
       const BestFace after = forwards.move<true>();
       const BestFace before = backwards.move<false>();
-      const BestFace best = after.gap >= before.gap ? forwards.climb<true>(after) : backwards.climb<false>(before);
+      const BestFace best =
+          after.gap >= before.gap ? forwards.climb<true>(after) : backwards.climb<false>(before);
       if (best.gap > 0) return best;
     }
     return best_of_all(pair, column, {});

@@ -1,8 +1,9 @@
 // The filter on one task, to its verdict. Included after kernel/step.inl and kernel/depth.inl, where a `Real`
 // holds a number of one query.
 
-/// It allocates nothing. `stepped` is told the time that each step reaches.
-template <class Search, class Observer>
+/// It allocates nothing. `Features` has the members of `scalar::FeaturesBy`. `stepped` is told the time that
+/// each step reaches.
+template <class Features, class Observer>
 OSCULATE_HOST void run_whole(const Task& task, Verdict& verdict, Observer stepped) {
   double rows[row::total];  // NOLINT(modernize-avoid-c-arrays): not cleared
   const Column column{rows, 1};
@@ -14,7 +15,7 @@ OSCULATE_HOST void run_whole(const Task& task, Verdict& verdict, Observer steppe
   for (skip_by_circles(column); column[row::flag] < flag::missed; skip_by_circles(column)) {
     place(column);
     if (column[row::flag] == flag::needs_features) {
-      const scalar::Next next = scalar::before_step<Search>(pair, column, Search::best_face(pair, column));
+      const scalar::Next next = Features::choose(pair, column);
       if (next == scalar::Next::give_up) break;
       if (next == scalar::Next::measure_depth) {
         measure_depth(column);
@@ -24,7 +25,7 @@ OSCULATE_HOST void run_whole(const Task& task, Verdict& verdict, Observer steppe
     step(column);
     if (column[row::flag] == flag::missed) break;
     stepped(column[row::time]);
-    if (column[row::flag] > flag::missed && !scalar::after_step<Search>(pair, column, verdict)) return;
+    if (column[row::flag] > flag::missed && !Features::conclude(pair, column, verdict)) return;
   }
   const bool missed = column[row::flag] == flag::missed;
   if (missed) stepped(task.end);

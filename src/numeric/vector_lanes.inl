@@ -48,7 +48,9 @@ OSCULATE_PORTABLE Real absolute(Real a) { return {hn::Abs(a.low), hn::Abs(a.high
 OSCULATE_PORTABLE Real square_root(Real a) { return {hn::Sqrt(a.low), hn::Sqrt(a.high)}; }
 OSCULATE_PORTABLE Mask both(Mask a, Mask b) { return {hn::And(a.low, b.low), hn::And(a.high, b.high)}; }
 OSCULATE_PORTABLE Mask either(Mask a, Mask b) { return {hn::Or(a.low, b.low), hn::Or(a.high, b.high)}; }
-OSCULATE_PORTABLE Mask unless(Mask a, Mask b) { return {hn::AndNot(b.low, a.low), hn::AndNot(b.high, a.high)}; }
+OSCULATE_PORTABLE Mask unless(Mask a, Mask b) {
+  return {hn::AndNot(b.low, a.low), hn::AndNot(b.high, a.high)};
+}
 /// A bit for each lane that is set.
 OSCULATE_PORTABLE std::uint32_t bits_of(Mask a) {
   std::array<std::uint8_t, 16> bits{};

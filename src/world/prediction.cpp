@@ -27,7 +27,9 @@ std::optional<double> time_to_gap(const Shape& x, const Shape& y, const Query& m
   const Hull& second = ShapeData::of(y).hull();
   if (first.count > 0 && second.count > 0) {
     Verdict verdict;
-    run_single(task_of(first, second, motions.a.motion, motions.b.motion, {motions.settings.window, gap, 0, 1e30}), verdict);
+    run_single(
+        task_of(first, second, motions.a.motion, motions.b.motion, {motions.settings.window, gap, 0, 1e30}),
+        verdict);
     if (verdict.outcome == Outcome::miss) return std::nullopt;
     if (verdict.lo > 0) return verdict.lo;
   }
@@ -130,8 +132,7 @@ Meeting next_meeting(Cast& cast, std::uint32_t a, std::uint32_t b) {
     run_single(task, verdict);
     if (verdict.outcome == osculate::detail::Outcome::miss) return {};
     if (verdict.outcome == osculate::detail::Outcome::hit && verdict.lo * speed > depths.margin())
-      return {cast.now + verdict.lo, false, true,
-              osculate::detail::labels_of(verdict).features};
+      return {cast.now + verdict.lo, false, true, osculate::detail::labels_of(verdict).features};
   }
 
   std::vector<TouchPoint> points;

@@ -10,7 +10,9 @@ using namespace detail;
 Verdict filter(const Body& a, const Body& b, const Settings& settings = {}) {
   Task task{};
   EXPECT_TRUE(make_task(a, b, settings, task));
-  return run_filter(task);
+  Verdict verdict{};
+  run_portably(task, verdict);
+  return verdict;
 }
 
 TEST(Filter, SettlesAPlainHit) {
@@ -19,8 +21,8 @@ TEST(Filter, SettlesAPlainHit) {
   ASSERT_EQ(verdict.outcome, Outcome::hit);
   EXPECT_TRUE(holds({verdict.lo, verdict.hi}, std::asin(1.25 / std::sqrt(2)) - pi / 4));
   EXPECT_LE(verdict.hi - verdict.lo, 1e-9);
-  EXPECT_TRUE(verdict.owner == 0 && verdict.vertex == 0);
-  EXPECT_NEAR(verdict.vertex_y, 0, 1e-9);
+  EXPECT_TRUE(verdict.contacts[0].site[0].on_face && verdict.contacts[0].site[1].index == 0);
+  EXPECT_NEAR(verdict.contacts[0].point.y, 0, 1e-9);
 }
 
 TEST(Filter, ProvesAMissOverManyTurns) {
@@ -35,8 +37,9 @@ TEST(Filter, HandsOnAGrazeWithTheTimeThatItCleared) {
   EXPECT_TRUE(0.49 < verdict.lo && verdict.lo < 0.5) << verdict.lo;
 }
 
-TEST(Filter, DoesNotLabelParallelFacesOrCorners) {
-  EXPECT_EQ(filter(ground(), square({.position = {0, 2}, .velocity = {0, -3}})).outcome, Outcome::undecided);
+TEST(Filter, DoesNotLabelSharpCornersOrFacesThatAreOnlyNearlyParallel) {
+  const Body tilted = square({.position = {0, 2}, .velocity = {0, -3}, .angle = 1e-30});
+  EXPECT_EQ(filter(ground(), tilted).outcome, Outcome::undecided);
   EXPECT_EQ(filter(square(), dot_at({.position = {1, 2}, .velocity = {0, -3}})).outcome, Outcome::undecided);
 }
 
@@ -46,8 +49,8 @@ TEST(Filter, SettlesARoundedCorner) {
   const Verdict verdict = filter(square(), ball);
   ASSERT_EQ(verdict.outcome, Outcome::hit);
   EXPECT_TRUE(holds({verdict.lo, verdict.hi}, 0.8));
-  EXPECT_TRUE(verdict.at_corner && verdict.face == 2);
-  EXPECT_TRUE(near({verdict.normal_x, verdict.normal_y}, {0.6, 0.8}));
+  EXPECT_TRUE(!verdict.contacts[0].site[0].on_face && verdict.contacts[0].site[0].index == 2);
+  EXPECT_TRUE(near(verdict.normal, {0.6, 0.8}));
 }
 
 TEST(Filter, ClearsNothingOutsideItsRange) {
@@ -62,6 +65,60 @@ TEST(Filter, ClearsNothingOutsideItsRange) {
 TEST(Filter, LetsASlopSlide) {
   const Body box = square({.position = {0, 1}, .velocity = {5, 0}});
   EXPECT_EQ(filter(ground(), box, {.first = First::penetration, .slop = 1e-9}).outcome, Outcome::miss);
+}
+
+/// The answer, which must come from the filter and agree with the spectral method.
+Impact by_filter(const Body& a, const Body& b, const Settings& settings = {}) {
+  Impact impact = solve(a, b, settings);
+  EXPECT_EQ(impact.stage, Stage::filter);
+  return impact;
+}
+
+TEST(Filter, LandsABoxFlatOnALedgeAndOnItsTwin) {
+  const Impact ledge = by_filter(square(), square({.position = {1.5, 3}, .velocity = {0, -4}}));
+  EXPECT_TRUE(is_hit(ledge, 0.25, "entering 1 -1 edge-edge") && near(ledge.point, {0.75, 1}));
+  const Impact twin = by_filter(square(), square({.position = {0, 3}, .velocity = {0, -4}}));
+  ASSERT_EQ(twin.contacts.size(), 2U);
+  EXPECT_TRUE((twin.contacts[0].a == Feature{0, Feature::Kind::vertex, 2}) &&
+              (twin.contacts[0].b == Feature{0, Feature::Kind::vertex, 1}));
+}
+
+TEST(Filter, CountsASlopFromWhereABodyStarts) {
+  const Settings slop{.first = First::penetration, .slop = 0.125};
+  for (const auto& [height, time] : {std::pair{2.5, 0.625}, {2.0, 0.125}, {1.75, 0.125}}) {
+    EXPECT_TRUE(is_hit(by_filter(square(), square({.position = {0.5, height}, .velocity = {0, -1}}), slop),
+                       time, "entering 1 -1 edge-edge"));
+  }
+}
+
+TEST(Filter, MeasuresAnOverlapToTheLastBit) {
+  EXPECT_EQ(by_filter(square(), square({.position = {0.5, 1.75}})).depth, 0.25);
+  EXPECT_EQ(by_filter({Shape::circle({}, 4)}, {Shape::circle({3, 4}, 2)}).depth, 1);
+  // sin 1 + cos 1 - 1.375 is 0.00677329067603622405...
+  EXPECT_DOUBLE_EQ(by_filter(ground(), square({.position = {0, 1.375}, .angle = 1})).depth,
+                   0.00677329067603622405);
+}
+
+TEST(Filter, BracketsAHitFarFromTheOriginAndStopsShortOfIt) {
+  const Impact impact =
+      by_filter(square({.position = {1e9, 1e9}}), dot_at({.position = {1e9, 1e9 + 2}, .velocity = {0, -4}}));
+  EXPECT_TRUE(is_hit(impact, 0.25, "entering 1 -1 vertex-edge"));
+  EXPECT_TRUE(0.25 - 1e-5 < impact.t_safe && impact.t_safe < 0.25 - 1e-7) << impact.t_safe;
+}
+
+TEST(Filter, TakesHullsOfAnySizeAndOutlines) {
+  const Body falling = dot_at({.position = {0.001, 3}, .velocity = {0, -4}});
+  for (const int sides : {64, 1024, 5000})
+    EXPECT_NEAR(by_filter({regular(sides, 1), {.angular_velocity = 3}}, falling).t.lo, 0.5, 1e-3);
+  const Impact valley = by_filter({saw(50)}, dot_at({.position = {40.25, 0.75}, .velocity = {0, -1}}));
+  EXPECT_TRUE(is_hit(valley, 0.5, "entering 1 -1 vertex-edge") && valley.contacts[0].a.index == 61);
+}
+
+TEST(Filter, DoesNotTakeContainmentOrCrossedBarsForAMiss) {
+  EXPECT_EQ(solve({saw(5)}, dot_at({.position = {5, -0.5}})).status, Status::overlap);
+  const Body bars{Shape({tile(-9, 9, -0.1, 0.1), tile(-9, 9, 5, 6)})};
+  EXPECT_EQ(solve(bars, {Shape::box(0.1, 2)}).status, Status::overlap);
+  EXPECT_EQ(solve({Shape::box(30, 30)}, bars).status, Status::overlap);
 }
 
 }  // namespace
