@@ -86,7 +86,7 @@ Query draw_throw(Shape a, Shape b, double distance) {
 }
 
 void assert_as_spectral(const Query& query, const Impact& fast, const Impact& slow) {
-  const double within = 1e-7 * std::max(1.0, std::abs(slow.point.x) * 1e-7);
+  const double within = 1e-7 * std::max(1.0, std::hypot(slow.point.x, slow.point.y) * 1e-7);
   const auto near = [within](Vec2 x, Vec2 y) { return dot(x - y, x - y) < within * within; };
   RC_ASSERT(name(fast.status) == name(slow.status));
   RC_ASSERT(fast.t.lo <= slow.t.hi && slow.t.lo <= fast.t.hi);

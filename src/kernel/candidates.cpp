@@ -89,8 +89,8 @@ void Candidates::test(const Candidate& candidate) {
   Task task = whole_;
   task.hull[candidate.owner] = whole_owner->half_plane ? whole_owner : &edge.hull();
   task.hull[1 - candidate.owner] = &vertex.hull();
-  // A window that is too short for a bracket would prove nothing.
-  task.start = std::max(whole_.start, std::min(candidate.earliest, limit_ - 4 * whole_.tolerance));
+  // The window must have room for a bracket.
+  task.start = std::max(whole_.start, std::min(candidate.earliest - whole_.tolerance, limit_ - 4 * whole_.tolerance));
   task.end = limit_;
   // The safe time must hold for all the candidates at once, so each keeps the margin for as long as it can.
   task.margin = pose_error_;

@@ -328,7 +328,7 @@ OSCULATE_PORTABLE void step(Column column) {
     const Real bend = mul_add(
         relative_rate, swing,
         mul_add(bounds.rate, mul_add(bounds.rate, bounds.distance, bounds.speed * 2.0), bounds.acceleration));
-    const Real along_error = mul_add(late, mul_add(bend * 0.501, late, gap.slope_error),
+    const Real along_error = mul_add(late, mul_add(bend * 1.002, late, gap.slope_error),
                                      mul_add(speed, tolerance, gap.value_error));
     const Mask checked = Real(0.0) < get(column, row::needs_check);
     flag = select(crosses,
@@ -340,7 +340,9 @@ OSCULATE_PORTABLE void step(Column column) {
     put(column, row::hit_time, hit_time);
     put(column, row::step_length, late);
     put(column, row::leader, select(second_leads, 1.0, 0.0));
-    put(column, row::along, along);
+    // The second-order term makes a reported point accurate. It is within the error too.
+    const Real along_curve = mul_take(gap.arm_curve, leader.y, mul_take(view.spin, mul_add(view.spin * 0.5, view.offset.y, view.velocity.x), view.acceleration.y * 0.5));
+    put(column, row::along, mul_add(along_curve, root * root, along));
     put(column, row::along_error, along_error);
     put(column, row::face_length, view.face_length);
     put(column, row::speed, speed);
