@@ -48,6 +48,8 @@ add_library(osculate
   kernel/single.cpp
 
   contact/best_faces.cpp
+  contact/body_touch.cpp
+  contact/critical_point.cpp
   contact/depth.cpp
   contact/distance.cpp
   contact/encounter.cpp
@@ -57,6 +59,7 @@ add_library(osculate
   contact/first_impact.cpp
   contact/inquiry.cpp
   contact/names.cpp
+  contact/obstacle.cpp
   contact/pair_touch.cpp
   contact/point_depth.cpp
   contact/proximity.cpp
@@ -66,10 +69,13 @@ add_library(osculate
   contact/scene.cpp
   contact/seams.cpp
   contact/sliding.cpp
+  contact/slop_report.cpp
+  contact/slop_search.cpp
   contact/snapshot.cpp
-  contact/sunken.cpp
   contact/sweep.cpp
   contact/toi.cpp
+  contact/way_out.cpp
+  contact/witness.cpp
 
   linear/answer.cpp
   linear/exact.cpp

@@ -1,4 +1,5 @@
 #include "contact/proximity.hpp"
+#include "contact/way_out.hpp"
 #include "numeric/environment.hpp"
 #include "numeric/rounding.hpp"
 
@@ -15,15 +16,19 @@ GapSample gap_at(const Body& a, const Body& b, double t, int order) {
   Scene scene(a, b, {t, 0}, 0, budget);
   const Passage passage = scene.passage({0, 0});
   const std::vector<PairGap> nearest = nearest_pairs(scene, passage, infinity);
-  const Probe probe = nearest.front().nearest;
-
-  const Feature vertex = scene.vertex_feature(1 - probe.owner, probe.vertex);
-  const Feature own =
-      probe.kind == Probe::Kind::corners
-          ? scene.vertex_feature(probe.owner, probe.face)
-          : scene.edge_feature(probe.owner, probe.face, passage.position(probe.owner, scene.vertex(probe)));
-  return {nearest.front().value, world_normal(scene, probe, passage), probe.owner == 0 ? own : vertex,
-          probe.owner == 0 ? vertex : own, scene.gap(probe).derivatives(order, 0)};
+  Probe probe = nearest.front().nearest;
+  Interval value = nearest.front().value;
+  Vec2 normal = world_normal(scene, probe, passage);
+  if (value.lo <= 0 && has_several_pieces(scene)) {
+    const WayOut way = find_way_out(scene, 0, way_out_bits);
+    if (way.kind != WayOut::Kind::none && !way.is_free()) {
+      probe = way.first.value_or(probe);
+      value = {-way.move.most.enclosure().hi, -way.move.least.enclosure().lo};
+      normal = world_heading(way, passage);
+    }
+  }
+  const std::array<Feature, 2> features = scene.features(probe, passage);
+  return {value, normal, features[0], features[1], scene.gap(probe).derivatives(order, 0)};
 }
 
 }  // namespace osculate

@@ -5,18 +5,33 @@
 #include "contact/inquiry.hpp"
 #include "contact/point_depth.hpp"
 #include "contact/safe_time.hpp"
+#include "contact/slop_search.hpp"
 
 #include <cfloat>
 
 namespace osculate::detail {
 namespace {
 
+/// The precision for a depth that is lost in the first one. It reaches down to the least double.
+constexpr int tiny_depth_bits = 1536;
+
+/// False if no translation frees the bodies.
+bool report_way_out(const Scene& scene, const Instant& start, Impact& impact) {
+  WayOut way = find_way_out(scene, start.lo(), scene.budget().capped(way_out_bits));
+  if (way.kind == WayOut::Kind::shortest && way.move.least <= (way.move.most - way.move.least).scaled(56))
+    way = find_way_out(scene, start.lo(), scene.budget().capped(tiny_depth_bits));
+  if (way.kind == WayOut::Kind::none) return false;
+  impact.depth = std::max(way.move.most.enclosure().hi, DBL_TRUE_MIN);
+  impact.normal = world_heading(way, scene.passage(start.bounds()));
+  return true;
+}
+
 void report_overlap(Scene& scene, const Instant& start, Impact& impact) {
   impact.status = Status::overlap;
+  if (has_several_pieces(scene) && report_way_out(scene, start, impact)) return;
   const auto is_lost = [](const Ball& depth) { return depth.middle <= depth.radius.scaled(56); };
   Depth depth = depth_at(scene, start.lo(), scene.budget().capped(first_bits));
-  // A depth that is lost in that precision is measured again, down to the least double.
-  if (is_lost(depth.value)) depth = depth_at(scene, start.lo(), scene.budget().capped(1536));
+  if (is_lost(depth.value)) depth = depth_at(scene, start.lo(), scene.budget().capped(tiny_depth_bits));
   const Dyadic most = depth.value.middle + (is_lost(depth.value) ? depth.value.radius : Dyadic());
   impact.depth = std::max(most.enclosure().hi, DBL_TRUE_MIN);
   impact.normal = depth.normal;
@@ -44,7 +59,6 @@ Impact search(Inquiry& inquiry) {
     }
     impact.depth_bound = std::max(impact.depth_bound, encounter.depth_bound());
   }
-  impact.stage = inquiry.scene().budget().used_precise() ? Stage::precise : Stage::spectral;
   return impact;
 }
 
@@ -68,11 +82,36 @@ void check_against_deep(Inquiry& shallow, double clear_until, Impact& impact) {
   impact.depth_bound = std::max(impact.depth_bound, shallow.threshold_error());
 }
 
-Impact answer(Inquiry& inquiry, double clear_until) {
-  const Interval window = inquiry.settings().window;
+Impact search_pairs(Inquiry& inquiry, double clear_until) {
   Impact impact = search(inquiry);
   if (impact.status == Status::hit && inquiry.threshold_error())
     check_against_deep(inquiry, clear_until, impact);
+  return impact;
+}
+
+/// No pair of pieces is deeper than the whole bodies. So the pairs can stop a query earlier only by the rules
+/// that keep points and segments from passing through each other.
+Impact search_with_slop(Inquiry& inquiry, double clear_until) {
+  const Scene& scene = inquiry.scene();
+  const double end = inquiry.settings().window.hi;
+  if (!scene.model(0).has_thin_piece || !scene.model(1).has_thin_piece ||
+      inquiry.starting_way_out()->kind != WayOut::Kind::shortest) {
+    return search_whole_depth(inquiry, clear_until, end);
+  }
+  inquiry.skip_to_first_touch();
+  Impact pair = search_pairs(inquiry, clear_until);
+  const bool pair_hits = pair.status == Status::hit;
+  Impact whole = search_whole_depth(inquiry, clear_until, pair_hits ? pair.t.hi : end);
+  if (pair_hits && (whole.status == Status::miss || pair.t.hi < whole.t.lo)) return pair;
+  if (pair_hits) whole.t = {std::min(whole.t.lo, pair.t.lo), std::min(whole.t.hi, pair.t.hi)};
+  return whole;
+}
+
+Impact answer(Inquiry& inquiry, double clear_until) {
+  const Interval window = inquiry.settings().window;
+  Impact impact = inquiry.starting_way_out() ? search_with_slop(inquiry, clear_until)
+                                             : search_pairs(inquiry, clear_until);
+  impact.stage = inquiry.scene().budget().used_precise() ? Stage::precise : Stage::spectral;
   const bool hit = impact.status == Status::hit;
   if (std::optional<Touch> sunken = first_sunken_point(inquiry, hit ? impact.t.lo : window.hi);
       sunken && (!hit || sunken->t.hi < impact.t.lo)) {

@@ -26,31 +26,37 @@ Inquiry::Inquiry(const Body& a, const Body& b, const Settings& settings, double 
       start_pending_(clear_until == settings.window.lo) {
   if (slop_of(settings) == 0) return;
   Instant opening(scene_.clock().local(settings.window.lo));
-  const State state = Encounter(scene_, opening).state(Side::at);
-  if (state == State::apart && scene_.model(0).seam_roots.size() + scene_.model(1).seam_roots.size() > 0)
-    skip_to_first_touch();
-  if (state != State::penetrating) {
-    scene_.allow_depth(settings.slop, false);
-    return;
-  }
-  // A crossing of order 8 moves by the eighth root of the threshold's error: 2^-50 of the window.
-  const Dyadic slop = settings.slop;
-  const int size = Dyadic(scene_.passage(opening.bounds()).error()).top_bit() + 47;
-  const Ball already = depth_at(scene_, opening.lo(), 400 + std::max(0, size - slop.top_bit())).value;
+  const Ball already = starting_depth(opening);
   if (!already.radius.is_zero()) threshold_error_ = already.radius.scaled(1).enclosure().hi;
   const Dyadic depth =
-      slop + already.middle + (threshold == Threshold::deep ? already.radius : -already.radius);
+      settings.slop + already.middle + (threshold == Threshold::deep ? already.radius : -already.radius);
   scene_.allow_depth(depth, false);
-  if (scene_.model(0).has_thin_piece && scene_.model(1).has_thin_piece &&
-      Encounter(scene_, opening).state(Side::at) == State::penetrating) {
+  if (!(already.middle.is_zero() && already.radius.is_zero()) && scene_.model(0).has_thin_piece &&
+      scene_.model(1).has_thin_piece && Encounter(scene_, opening).state(Side::at) == State::penetrating) {
     scene_.allow_depth(depth, true);
   }
 }
 
-/// With a slop the search takes in the seams, which are many and long. None can matter before the outlines
-/// touch.
+Ball Inquiry::starting_depth(Instant& opening) {
+  const int size = Dyadic(scene_.passage(opening.bounds()).error()).top_bit() + 47;
+  const int slop_bits = std::max(0, size - Dyadic(settings_.slop).top_bit());
+  if (has_several_pieces(scene_)) {
+    depth_bits_ = scene_.budget().capped(way_out_bits + 2 * std::max(0, slop_bits - 48));
+    WayOut way = start_pending_ ? find_way_out(scene_, opening.lo(), depth_bits_) : WayOut();
+    if (way.kind != WayOut::Kind::none) {
+      const PreciseMove& move = starting_way_out_.emplace(std::move(way)).move;
+      return {(move.least + move.most).scaled(-1), (move.most - move.least).scaled(-1)};
+    }
+  }
+  if (Encounter(scene_, opening).state(Side::at) != State::penetrating) return {};
+  // A crossing of order 8 moves by the eighth root of the threshold's error: 2^-50 of the window.
+  return depth_at(scene_, opening.lo(), 400 + slop_bits).value;
+}
+
 void Inquiry::skip_to_first_touch() {
-  Sweep outlines(scene_, start_, {start_.bounds().lo, end_.bounds().hi}, recorder_);
+  Scene plain = scene_.shifted({});
+  if (Encounter(plain, start_).state(Side::at) != State::apart) return;
+  Sweep outlines(plain, start_, {start_.bounds().lo, end_.bounds().hi}, recorder_);
   const Instant* first = outlines.next();
   start_ = Instant(first == nullptr ? end_.lo() : std::clamp(first->lo(), start_.lo(), end_.lo()));
   start_pending_ = true;

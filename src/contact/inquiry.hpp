@@ -2,6 +2,7 @@
 
 #include "contact/scene.hpp"
 #include "contact/sweep.hpp"
+#include "contact/way_out.hpp"
 
 #include <osculate/query.hpp>
 
@@ -32,6 +33,15 @@ class Inquiry {
   [[nodiscard]] Recorder* recorder() const { return recorder_; }
   /// Set if the threshold was rounded: the distance between the shallow one and the deep one.
   [[nodiscard]] std::optional<double> threshold_error() const { return threshold_error_; }
+  /// Set if a slop applies to bodies of several pieces that can be freed: the way out at the window's start.
+  /// The scene then allows the slop plus that depth, but its candidates are only those of pairs of pieces.
+  [[nodiscard]] const std::optional<WayOut>& starting_way_out() const { return starting_way_out_; }
+  /// The precision of that way out, which resolves the slop.
+  [[nodiscard]] int depth_bits() const { return depth_bits_; }
+
+  /// Passes over the time before the outlines first touch. With a slop the search takes in the seams, which
+  /// are many and long, and none can matter before that. @pre `next` has not been called.
+  void skip_to_first_touch();
 
   /// The window's start, unless the filter cleared it, and then each candidate in the window. Null at the
   /// end.
@@ -43,7 +53,8 @@ class Inquiry {
   [[nodiscard]] Interval bracket(Instant& instant);
 
  private:
-  void skip_to_first_touch();
+  /// The depth at the window's start: of the whole bodies, or else of their deepest pair of pieces.
+  [[nodiscard]] Ball starting_depth(Instant& opening);
 
   Settings settings_;
   Recorder* recorder_;
@@ -52,6 +63,8 @@ class Inquiry {
   Instant end_;
   bool start_pending_;
   std::optional<double> threshold_error_;
+  std::optional<WayOut> starting_way_out_;
+  int depth_bits_ = 0;
   std::optional<Sweep> sweep_;
 };
 

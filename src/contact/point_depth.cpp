@@ -36,8 +36,10 @@ class Probing {
   }
 
   std::optional<Touch> first_below(double depth, double latest) {
-    std::vector<Stretch> surface =
-        surface_near(scene_.clock().local(Interval{settings_.window.lo, latest}), 2 * depth);
+    const Interval span = scene_.clock().local(Interval{settings_.window.lo, latest});
+    // Where there is no crack, the exact depth must decide. So this rule waits for more than its rounding.
+    depth += 2 * scene_.passage({span.lo, span.lo}).error();
+    std::vector<Stretch> surface = surface_near(span, 2 * depth);
     // Under a larger radius than that, a point is too deep in the piece itself before it reaches the core.
     const double thinnest = depth / 16;
     std::erase_if(surface, [&](const Stretch& stretch) { return radius_at(stretch) > depth + thinnest; });
@@ -77,7 +79,7 @@ class Probing {
   /// `most`.
   [[nodiscard]] bool is_inside(const Instant& instant, double most) const {
     const Passage passage = scene_.passage(instant.bounds());
-    return is_covered(scene_.model(0), passage.position(0, point_.bound.from), std::nullopt,
+    return is_covered(scene_.model(0), passage.position(0, point_.bound.from),
                       std::min(8 * passage.slack(), most), scene_.budget());
   }
 
@@ -163,7 +165,7 @@ std::optional<Touch> first_sunken_point(Inquiry& inquiry, double latest) {
   const Scene& scene = inquiry.scene();
   std::optional<Touch> first;
   for (const int solid : {0, 1}) {
-    if (scene.allowed_depth().is_zero() || scene.model(solid).pieces.size() < 2 ||
+    if (scene.allowed_depth().is_zero() || scene.model(solid).parts.size() < 2 ||
         !scene.model(1 - solid).has_thin_piece)
       continue;
     for (std::uint32_t vertex = 0; vertex < scene.model(1 - solid).faces.size(); ++vertex) {

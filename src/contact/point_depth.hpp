@@ -1,9 +1,10 @@
 #pragma once
 
-// A slop is measured in each convex piece. A point can be deep in a body and in none of its pieces: along a
-// seam, or across pieces thinner than the slop. So points, and the ends of segments, are also held to their
-// distance from the body's surface. They are too deep when they come out, on the inner side, of capsules that
-// line the surface of the unrounded parts, and are as thick as the allowed depth less the radius.
+// Parts that are meant to abut can leave a crack of the width of rounding. A point in it has no depth, and
+// could fall through the body. So with a slop, points and the ends of segments are also held to their
+// distance from a surface that takes such parts as joined. They are too deep when they come out, on the inner
+// side, of capsules that line the surface of the unrounded parts, and are as thick as the allowed depth less
+// the radius.
 
 #include "contact/inquiry.hpp"
 

@@ -2,7 +2,6 @@
 
 #include "contact/proximity.hpp"
 #include "contact/seams.hpp"
-#include "contact/sunken.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -132,8 +131,7 @@ void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& t
   });
   std::vector<Contact> contacts;
   for (const std::size_t i : ranking) {
-    const Probe shown =
-        surface_face(now.scene(), now.passage(), touches[i].pair, candidates[i].axis->zeros.front());
+    const Probe shown = candidates[i].axis->zeros.front();
     const Vec2 normal = world_normal(now.scene(), shown, now.passage(), candidates[i].leaving);
     for (const Spot& spot : spots[i]) contacts.push_back(contact_at(now, touches[i].pair, spot, normal));
   }

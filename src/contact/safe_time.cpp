@@ -2,6 +2,7 @@
 
 #include "contact/encounter.hpp"
 #include "contact/proximity.hpp"
+#include "contact/witness.hpp"
 #include "geometry/numbers.hpp"
 #include "numeric/rounding.hpp"
 
@@ -14,9 +15,38 @@ double margin(const Scene& scene, double t) {
   return pose_error(scene.body(0), t) + pose_error(scene.body(1), t);
 }
 
+bool pairs_have_margin(const Scene& scene, double t) {
+  return nearest_pairs(scene, scene.passage(scene.clock().local(Interval{t, t})), margin(scene, t)).empty();
+}
+
+bool limits_whole_depth(const Scene& scene) {
+  return !scene.allowed_depth().is_zero() && has_several_pieces(scene);
+}
+
+/// Some translation within the allowed depth parts the bodies by the margin. The way out of the deepest pair
+/// of pieces is the cheapest to try.
+bool has_witness_with_margin(const Scene& scene, double t) {
+  const Dyadic u = scene.clock().local(t);
+  const Passage passage = scene.passage(u.enclosure());
+  const double depth = scene.allowed_depth().enclosure().lo;
+  const std::vector<PairGap> near = nearest_pairs(scene, passage, above(depth + margin(scene, t)));
+  if (near.empty()) return true;
+  const auto parts_them = [&](const Shift& witness) { return pairs_have_margin(scene.shifted(witness), t); };
+  const Vec2 guess = depth * (1 - 64 * roundoff) * world_normal(scene, near.front().nearest, passage);
+  if (depth > 0x1p-1000 && parts_them({.path = {exact(guess), {}, {}}})) return true;
+
+  const WitnessLimit limit{scene.allowed_depth(), scene.budget().capped(way_out_bits)};
+  const DepthSample sample{u, find_way_out(scene, u, limit.bits, 2 * depth)};
+  if (sample.way.kind != WayOut::Kind::shortest) return false;
+  if (parts_them(stretched_witness(scene, sample, limit))) return true;
+  const std::optional<Complex> step = step_into_open(scene, sample, limit);
+  const std::optional<Shift> witness = step ? constant_witness(scene, sample, *step, limit) : std::nullopt;
+  return witness && parts_them(*witness);
+}
+
 /// The exact gap exceeds any rounding of the poses.
 bool has_margin(const Scene& scene, double t) {
-  return nearest_pairs(scene, scene.passage(scene.clock().local(Interval{t, t})), margin(scene, t)).empty();
+  return pairs_have_margin(scene, t) && (!limits_whole_depth(scene) || has_witness_with_margin(scene, t));
 }
 
 /// Bodies that rest on each other have no margin, but their rounded poses can be tested exactly. A thin
@@ -32,7 +62,11 @@ bool rounded_poses_are_clear(const Scene& scene, double t) {
   Scene still(a, b, {}, scene.separation(), scene.budget());
   still.allow_depth(scene.allowed_depth(), scene.started_crossed());
   Instant instant(0);
-  return Encounter(still, instant).state(Side::at) != State::penetrating;
+  if (Encounter(still, instant).state(Side::at) == State::penetrating) return false;
+  if (!limits_whole_depth(still)) return true;
+  // Bodies that nothing frees are held to the depth of their pairs of pieces.
+  const WayOut way = find_way_out(still, 0, still.budget().capped(way_out_bits));
+  return way.kind == WayOut::Kind::none || way.move.most <= still.allowed_depth();
 }
 
 /// About the time in which the bodies can close by the margin.

@@ -43,6 +43,28 @@ Scene::Scene(const Body& a, const Body& b, const Clock& clock, double separation
       extent_(extent_of(a) + extent_of(b) + separation),
       budget_(budget) {}
 
+// A centre that has moved counts twice more in the extent, which also covers its rounding.
+Scene::Scene(const Scene& other, const Shift& shift)
+    : bodies_(other.bodies_),
+      models_(other.models_),
+      clock_(other.clock_),
+      motion_(other.motion_),
+      separation_(other.separation_),
+      extent_(other.extent_),
+      budget_(other.budget_) {
+  motion_.add(shift);
+  for (const int body : {0, 1}) {
+    if (!shift.fixed[body].is_zero()) extent_ += 2 * taxicab(motion_.centre[body]);
+  }
+}
+
+// A passage's error is more than 2^-47 of the extent. So doubles decide no sign that is within the distance.
+void Scene::take_as_zero(const PoseError& error) {
+  pose_error_ = error;
+  extent_ += 0x1p48 * error.distance.enclosure().hi;
+  gaps_.clear();
+}
+
 void Scene::allow_depth(const Dyadic& depth, bool started_crossed) {
   started_crossed_ = started_crossed;
   depth_ = depth;
@@ -128,7 +150,13 @@ FeatureGap Scene::gap(Probe probe) {
   if (const auto kept = gaps_.find(key_of(probe)); kept != gaps_.end()) return kept->second;
   if (gaps_.size() >= most_kept_gaps) gaps_.clear();
   budget_.spend(gap_cost);
-  return gaps_.emplace(key_of(probe), build(probe)).first->second;
+  FeatureGap gap = build(probe);
+  if (pose_error_ && !gap.function()->is_zero()) {
+    budget_.spend_precise(pose_error_->bits);
+    const Ball value = gap.precise(pose_error_->time, pose_error_->bits);
+    if (abs(value.middle) <= value.radius + pose_error_->distance) gap.take_as_zero();
+  }
+  return gaps_.emplace(key_of(probe), std::move(gap)).first->second;
 }
 
 VertexRun Scene::lowest_under(int owner, std::uint32_t face, const Piece& other,
@@ -148,6 +176,16 @@ Feature Scene::edge_feature(int body, std::uint32_t face, Vec2 point) const {
   const Face& f = model(body).faces[face];
   const std::uint32_t part = model(body).pieces[f.piece].part;
   return {part, Feature::Kind::edge, edge_near(model(body).parts[part], f.edges, point)};
+}
+
+std::array<Feature, 2> Scene::features(Probe probe, const Passage& passage) const {
+  std::array<Feature, 2> both;
+  both[probe.owner] =
+      probe.kind == Probe::Kind::corners
+          ? vertex_feature(probe.owner, probe.face)
+          : edge_feature(probe.owner, probe.face, passage.position(probe.owner, vertex(probe)));
+  both[1 - probe.owner] = vertex_feature(1 - probe.owner, probe.vertex);
+  return both;
 }
 
 }  // namespace osculate::detail

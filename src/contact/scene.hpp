@@ -10,6 +10,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 
 namespace osculate::detail {
@@ -40,6 +41,13 @@ struct Clearance {
   int sign;      ///< Exact.
 };
 
+/// How far the pose of body 1 may be off at one local time, because it was computed to `bits` bits.
+struct PoseError {
+  Dyadic time;
+  Dyadic distance;
+  int bits = 0;
+};
+
 /// @throws Error if the query is invalid or past a limit.
 void check_query(const Body& a, const Body& b, const Settings& settings);
 
@@ -57,9 +65,17 @@ class Scene {
   void allow_depth(const Dyadic& depth, bool started_crossed);
   [[nodiscard]] bool started_crossed() const { return started_crossed_; }
 
+  /// The same bodies with a translation added to the motion of body 1, and no allowed depth. Only `motion`
+  /// and what is computed from it have the translation; `body` does not.
+  [[nodiscard]] Scene shifted(const Shift& shift) const { return {*this, shift}; }
+  /// Makes every gap that is not proved to be beyond the error count as zero. The scene is then good for that
+  /// one instant only.
+  void take_as_zero(const PoseError& error);
+
   [[nodiscard]] const Body& body(int i) const { return *bodies_[i]; }
   [[nodiscard]] const Model& model(int i) const { return *models_[i]; }
   [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] const RelativeMotion& motion() const { return motion_; }
   [[nodiscard]] Budget& budget() const { return budget_; }
   [[nodiscard]] double separation() const { return separation_; }
   [[nodiscard]] const Dyadic& allowed_depth() const { return depth_; }
@@ -87,8 +103,12 @@ class Scene {
   /// In the input's numbering. An edge is told from its collinear neighbours by a point on it.
   [[nodiscard]] Feature vertex_feature(int body, std::uint32_t vertex) const;
   [[nodiscard]] Feature edge_feature(int body, std::uint32_t face, Vec2 point) const;
+  /// The features of a height or of two corners, for body 0 and for body 1.
+  [[nodiscard]] std::array<Feature, 2> features(Probe probe, const Passage& passage) const;
 
  private:
+  Scene(const Scene& other, const Shift& shift);
+
   [[nodiscard]] bool is_sheer(PiecePair pair) const;
   [[nodiscard]] FeatureGap build(Probe probe) const;
 
@@ -100,10 +120,14 @@ class Scene {
   Dyadic depth_;
   double rounded_depth_ = 0;
   bool started_crossed_ = false;
+  std::optional<PoseError> pose_error_;
   double extent_;
   Budget& budget_;
   std::unordered_map<std::uint64_t, FeatureGap> gaps_;
 };
+
+/// At least the size of the scene: the bodies' reach, their distance, and how far they move in the passage.
+inline double passage_size(const Passage& passage) { return 0x1p47 * passage.error(); }
 
 /// The clock for a query.
 [[nodiscard]] Clock clock_for(const Body& a, const Body& b, Interval window);

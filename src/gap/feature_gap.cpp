@@ -40,16 +40,16 @@ FeatureGap FeatureGap::line_point(const RelativeMotion& motion, int owner, Vec2 
                    weighted(motion.offset, Dyadic(owner == 0 ? 1 : -1) * weight, false)});
   waves.push_back({motion.phase[other] - motion.phase[owner],
                    motion.rate[other] - motion.rate[owner],
-                   {weight * (exact(point) - exact(motion.centre[other]))}});
-  waves.push_back({0, 0, {{dot(direction, exact(motion.centre[owner]) - exact(anchor)), 0}}});
+                   {weight * (exact(point) - motion.exact_centre[other])}});
+  waves.push_back({0, 0, {{dot(direction, motion.exact_centre[owner] - exact(anchor)), 0}}});
   const Dyadic squared = dot(direction, direction);
   return {ExpPoly(std::move(waves), {-clearance, squared}), squared, clearance};
 }
 
 // |d + exp(iθb) rb - exp(iθa) ra|² - clearance², multiplied out.
 FeatureGap FeatureGap::point_point(const RelativeMotion& motion, Vec2 a, Vec2 b, const Dyadic& clearance) {
-  const Complex arm_a = exact(a) - exact(motion.centre[0]);
-  const Complex arm_b = exact(b) - exact(motion.centre[1]);
+  const Complex arm_a = exact(a) - motion.exact_centre[0];
+  const Complex arm_b = exact(b) - motion.exact_centre[1];
   std::vector<Complex> plain(5);
   plain[0].re = dot(arm_a, arm_a) + dot(arm_b, arm_b) - clearance * clearance;
   for (std::size_t i = 0; i < 3; ++i) {
@@ -67,8 +67,17 @@ FeatureGap FeatureGap::point_point(const RelativeMotion& motion, Vec2 a, Vec2 b,
   return {ExpPoly(std::move(waves)), 0, clearance};
 }
 
+// The squared distance of two points that coincide has no first derivative either.
+Germ FeatureGap::germ_past_value(Instant& instant, Budget& budget) const {
+  for (int order = !is_line() && clearance_.is_zero() ? 2 : 1; order <= f_->highest_order(); ++order) {
+    if (const int sign = instant.sign(*f_, order, budget); sign != 0)
+      return {order, sign, std::log2(magnitude(f_->range(order, instant.bounds()))), {}};
+  }
+  return {};
+}
+
 Germ FeatureGap::germ(Instant& instant, Budget& budget) const {
-  Germ germ = instant.germ(*f_, budget);
+  Germ germ = taken_as_zero_ ? germ_past_value(instant, budget) : instant.germ(*f_, budget);
   germ.log_size += f_->exponent();
   if (germ.doubt) *germ.doubt += f_->exponent();
   if (is_line()) {

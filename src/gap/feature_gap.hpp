@@ -30,6 +30,9 @@ class FeatureGap {
   /// The leading term of the gap itself, with its size and its doubt as lengths.
   [[nodiscard]] Germ germ(Instant& instant, Budget& budget) const;
 
+  /// From now on, `germ` takes the gap's value as zero, and looks only at its derivatives.
+  void take_as_zero() { taken_as_zero_ = true; }
+
   /// Describes a root in a window. `size` is that of the terms that place the two features.
   [[nodiscard]] GapRoot describe(Instant& root, const Clock& clock, Interval window, double size,
                                  Budget& budget) const;
@@ -49,10 +52,12 @@ class FeatureGap {
   FeatureGap(ExpPoly f, Dyadic direction_squared, Dyadic clearance);
 
   [[nodiscard]] bool is_line() const { return !direction_squared_.is_zero(); }
+  [[nodiscard]] Germ germ_past_value(Instant& instant, Budget& budget) const;
 
   std::shared_ptr<const ExpPoly> f_;
   Dyadic direction_squared_;
   Dyadic clearance_;
+  bool taken_as_zero_ = false;
 };
 
 }  // namespace osculate::detail

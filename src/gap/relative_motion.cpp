@@ -1,5 +1,6 @@
 #include "gap/relative_motion.hpp"
 
+#include "geometry/planar.hpp"
 #include "numeric/phase.hpp"
 
 namespace osculate::detail {
@@ -14,12 +15,15 @@ std::array<Complex, 3> local_path(const Motion& motion, const Clock& clock) {
           power_of_two(2 * clock.scale()) * half_acceleration};
 }
 
-Vec2 nearest(const Complex& z) { return {z.re.nearest(), z.im.nearest()}; }
-
 }  // namespace
 
+Vec2 direction_of(const Complex& z) {
+  if (z.is_zero()) return unit({});
+  return unit(nearest(power_of_two(-(abs(z.re) + abs(z.im)).top_bit()) * z));
+}
+
 RelativeMotion::RelativeMotion(const Motion& a, const Motion& b, const Clock& clock)
-    : centre{a.centre, b.centre} {
+    : exact_centre{exact(a.centre), exact(b.centre)}, centre{a.centre, b.centre} {
   const std::array<Complex, 3> path_a = local_path(a, clock);
   const std::array<Complex, 3> path_b = local_path(b, clock);
   for (std::size_t j = 0; j < offset.size(); ++j) {
@@ -36,6 +40,19 @@ RelativeMotion::RelativeMotion(const Motion& a, const Motion& b, const Clock& cl
     rounded_rate[body] = rate[body].nearest();
   }
   rounded_rate_difference = (rate[1] - rate[0]).nearest();
+}
+
+void RelativeMotion::add(const Shift& shift) {
+  for (std::size_t j = 0; j < offset.size(); ++j) {
+    if (shift.path[j].is_zero()) continue;
+    offset[j] = offset[j] + shift.path[j];
+    rounded_offset[j] = nearest(offset[j]);
+  }
+  for (std::size_t body = 0; body < 2; ++body) {
+    if (shift.fixed[body].is_zero()) continue;
+    exact_centre[body] = exact_centre[body] + Dyadic(body == 0 ? 1 : -1) * shift.fixed[body];
+    centre[body] = nearest(exact_centre[body]);
+  }
 }
 
 }  // namespace osculate::detail

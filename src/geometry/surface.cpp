@@ -77,12 +77,11 @@ void add_surface(const Model& model, std::uint32_t face, Interval extent, std::v
   }
 }
 
-bool is_covered(const Model& model, Vec2 point, std::optional<std::uint32_t> except, double slack,
-                Budget& budget) {
+bool is_covered(const Model& model, Vec2 point, double slack, Budget& budget) {
   bool covered = false;
   for_each_solid_near(model, {point, point, slack}, budget, [&](std::uint32_t piece) {
     const Interval inside = clip(point, {0, 0}, {0, 0}, model.faces_of(model.pieces[piece]), slack);
-    covered = covered || (piece != except && inside.lo <= inside.hi);
+    covered = covered || inside.lo <= inside.hi;
   });
   return covered;
 }

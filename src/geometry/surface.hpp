@@ -8,7 +8,6 @@
 
 #include <osculate/interval.hpp>
 
-#include <optional>
 #include <vector>
 
 namespace osculate::detail {
@@ -24,8 +23,7 @@ struct Stretch {
 void add_surface(const Model& model, std::uint32_t face, Interval extent, std::vector<Stretch>& surface,
                  Budget& budget);
 
-/// Whether a point is in, or within `slack` of, the unrounded core of a solid piece other than `except`.
-[[nodiscard]] bool is_covered(const Model& model, Vec2 point, std::optional<std::uint32_t> except,
-                              double slack, Budget& budget);
+/// Whether a point is in, or within `slack` of, the unrounded core of a solid piece.
+[[nodiscard]] bool is_covered(const Model& model, Vec2 point, double slack, Budget& budget);
 
 }  // namespace osculate::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "contact/pair_touch.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace osculate::detail {
+
+/// How the whole bodies stand at an instant, and which of their pieces make it so.
+struct BodyTouch {
+  State state = State::apart;
+  /// The pairs that touch. The list is complete unless `sunk` is set.
+  std::vector<PairTouch> touches;
+  /// A pair that penetrates. Bodies can also penetrate without one, along a seam.
+  std::optional<PiecePair> sunk;
+};
+
+[[nodiscard]] BodyTouch examine_bodies(Snapshot& now);
+
+/// Whether the bodies penetrate at the instant or for a while after it. A point that passes through a segment
+/// does neither.
+[[nodiscard]] bool overlaps_from(Snapshot& now);
+
+/// The bodies at the local time `u`, with body 1 translated by `move`, a vector in the frame of body 0.
+class Placement {
+ public:
+  /// A translation that was computed to `bits` bits is off by up to `error`. Gaps that this leaves in doubt
+  /// count as zero. With no error, every sign is exact.
+  Placement(const Scene& scene, const Dyadic& u, const Complex& move, const Dyadic& error = {}, int bits = 0);
+  Placement(const Placement&) = delete;
+  Placement(Placement&&) = delete;
+  Placement& operator=(const Placement&) = delete;
+  Placement& operator=(Placement&&) = delete;
+  ~Placement() = default;
+
+  [[nodiscard]] Snapshot& now() { return now_; }
+  [[nodiscard]] const BodyTouch& touch() const { return touch_; }
+
+ private:
+  Scene scene_;
+  Instant instant_;
+  Snapshot now_;
+  BodyTouch touch_;
+};
+
+}  // namespace osculate::detail

@@ -1,0 +1,68 @@
+#include "contact/slop_report.hpp"
+
+#include "contact/body_touch.hpp"
+#include "contact/proximity.hpp"
+#include "contact/report.hpp"
+#include "numeric/rounding.hpp"
+#include "roots/precise.hpp"
+
+namespace osculate::detail {
+namespace {
+
+/// Where one pair of features sets the depth, the gap is theirs, and so is its leading term.
+void set_leading_term(Scene& scene, Probe probe, Interval bracket, Touch& touch) {
+  if (probe.kind == Probe::Kind::corners && scene.clearance(scene.pieces(probe)).sign <= 0) return;
+  const FeatureGap gap = scene.gap(probe);
+  if (gap.function()->range(1, bracket).hi < 0 || gap.function()->is_zero()) return;
+  for (Instant& root : find_roots(gap.function(), bracket, scene.budget())) {
+    const Germ germ = gap.germ(root, scene.budget());
+    if (germ.sign >= 0) continue;
+    touch.order = germ.order;
+    return;
+  }
+}
+
+/// For a search that found no way out to describe: the deepest pair of pieces.
+void describe_deepest_pair(const Scene& scene, const Dyadic& u, Touch& touch) {
+  const Passage passage = scene.passage(u.enclosure());
+  const Probe probe = nearest_pairs(scene, passage, infinity).front().nearest;
+  const std::array<Feature, 2> features = scene.features(probe, passage);
+  touch.point = passage.world_position(1 - probe.owner, scene.vertex(probe));
+  touch.normal = world_normal(scene, probe, passage);
+  touch.features = probe.kind == Probe::Kind::corners ? Features::vertex_vertex : Features::vertex_edge;
+  touch.contacts = Contacts(Contact{touch.point, touch.normal, features[0], features[1]});
+}
+
+bool describe_freed(const Scene& scene, const DepthSample& sample, int bits, Touch& touch) {
+  if (sample.way.kind != WayOut::Kind::shortest) return false;
+  const PreciseMove& move = sample.way.move;
+  Placement freed(scene, sample.time, move.middle, move.error, bits);
+  std::vector<PairTouch> touches = freed.touch().touches;
+  // Beside a very sharp corner, pieces can be within the error of each other with no vertex as near to a
+  // face.
+  std::erase_if(touches,
+                [&](const PairTouch& pair) { return spots_of(freed.now(), pair, Side::at).empty(); });
+  if (touches.empty()) return false;
+  report_contacts(freed.now(), touches, touch);
+  // The placement keeps body 1 where it is, and moves body 0 back. A contact is halfway between the surfaces.
+  const Vec2 half = 0.5 * freed.now().passage().world_direction(0, nearest(move.middle));
+  std::vector<Contact> contacts(touch.contacts.begin(), touch.contacts.end());
+  for (Contact& contact : contacts) contact.point = contact.point + half;
+  touch.contacts = Contacts(std::move(contacts));
+  touch.point = touch.point + half;
+  return true;
+}
+
+}  // namespace
+
+void describe_sinking(Scene& scene, const DepthSample& sample, Interval bracket, int bits, Touch& touch) {
+  touch.before = State::apart;
+  touch.after = State::penetrating;
+  touch.transition = Transition::entering;
+  if (!describe_freed(scene, sample, bits, touch)) describe_deepest_pair(scene, sample.time, touch);
+  touch.order = 1;
+  touch.sign = -1;
+  if (sample.way.first && !sample.way.second) set_leading_term(scene, *sample.way.first, bracket, touch);
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,312 @@
+// The search keeps a time up to which the depth is proved to be within the threshold. It moves that time on
+// by following witnesses, and ends when the depth just after it is proved to be beyond the threshold.
+
+#include "contact/slop_search.hpp"
+
+#include "contact/filtered.hpp"
+#include "contact/slop_report.hpp"
+#include "contact/witness.hpp"
+#include "numeric/rounding.hpp"
+
+#include <algorithm>
+
+namespace osculate::detail {
+namespace {
+
+/// The bracket of a hit is at most 2^-this in local time, whatever the tolerance.
+constexpr int bracket_bits = 44;
+/// The bits that the second and the third attempt add.
+constexpr int closer_look = 336;
+
+/// What one attempt takes as the threshold.
+struct DepthThreshold {
+  WitnessLimit witness;  ///< A witness within this proves that the threshold is not passed,
+  Dyadic deep;           ///< and a depth beyond this that it is.
+  /// Not zero in the last attempt: how far a witness may be too long, or leave pieces in each other.
+  Dyadic leeway;
+};
+
+class SlopSearch {
+ public:
+  enum class Outcome : std::uint8_t { clear, crossed, stalled };
+
+  SlopSearch(Inquiry& inquiry, double clear_until, double latest)
+      : inquiry_(inquiry),
+        scene_(inquiry.scene()),
+        start_(scene_.clock().local(inquiry.settings().window.lo)),
+        end_(scene_.clock().local(latest)),
+        now_(scene_.clock().local(clear_until)),
+        window_{inquiry.settings().window.lo, latest},
+        whole_(scene_.passage(scene_.clock().local(window_))) {}
+
+  /// Doubles and a moderate precision settle nearly all queries. A depth that comes to the threshold without
+  /// plainly passing it gets a higher precision, and then a leeway.
+  Impact run() {
+    const WayOut& opening = *inquiry_.starting_way_out();
+    set_threshold(opening, inquiry_.depth_bits(), false);
+    if (opening.kind == WayOut::Kind::shortest) follow(stretched({start_, opening}));
+    Outcome outcome = advance();
+    if (outcome != Outcome::stalled || is_out_of_work()) return result(outcome, now_);
+
+    const int bits = scene_.budget().capped(inquiry_.depth_bits() + closer_look);
+    const WayOut closer =
+        opening.move.least == opening.move.most ? opening : find_way_out(scene_, start_, bits);
+    set_threshold(closer, bits, false);
+    outcome = advance();
+    if (outcome != Outcome::stalled) return result(outcome, now_);
+
+    const Dyadic proved = now_;
+    set_threshold(closer, bits, true);
+    outcome = advance();
+    return result(outcome, now_ - proved < power_of_two(-40) ? proved : now_);
+  }
+
+ private:
+  void set_threshold(const WayOut& opening, int bits, bool lenient) {
+    const Dyadic slop = inquiry_.settings().slop;
+    const Dyadic leeway = lenient ? Dyadic(passage_size(whole_)).scaled(-bits * 7 / 8) : Dyadic();
+    const Dyadic deep = slop + opening.move.most + leeway;
+    threshold_ = {{lenient ? deep : slop + opening.move.least, bits}, deep, leeway};
+    if (lenient) doubt_ = std::max(doubt_, {(deep - slop - opening.move.least).enclosure().hi});
+    gave_up_ = opening.kind != WayOut::Kind::shortest;
+    margin_ = power_of_two(-bits * 13 / 16);
+    step_ = 1;
+    beyond_.reset();
+  }
+
+  [[nodiscard]] int bits() const { return threshold_.witness.bits; }
+  [[nodiscard]] bool is_out_of_work() const { return gave_up_ || scene_.budget().spent() > limits::work / 2; }
+  /// A touch at the window's end is a hit if the threshold is passed right after it.
+  [[nodiscard]] Dyadic horizon() const { return end_ + margin_; }
+
+  /// The width of a bracket that starts at `u`: within the tolerance or an ulp, if the precision resolves
+  /// that.
+  [[nodiscard]] Dyadic resolution(const Dyadic& u) const {
+    const Clock& clock = scene_.clock();
+    const Settings& settings = inquiry_.settings();
+    const double t = magnitude((clock.origin() + u.scaled(clock.scale())).enclosure());
+    const double wanted = std::max(settings.tolerance.value_or(default_tolerance(settings.window)) / 4,
+                                   std::nextafter(t, infinity) - t);
+    return std::max(std::min(Dyadic(wanted).scaled(-clock.scale()), power_of_two(-bracket_bits)),
+                    power_of_two(-bits() * 5 / 8));
+  }
+
+  [[nodiscard]] Dyadic just_after(const Dyadic& u) const {
+    return u + margin_ >= end_ ? horizon() + margin_ : std::min(u + resolution(u), end_);
+  }
+
+  DepthSample sample(const Dyadic& u) {
+    // A way out that is much longer than the motion since `now_` can explain is of no use.
+    const double travel = whole_.speed() * std::max(0.0, (u - now_).nearest());
+    const double limit = 2 * threshold_.deep.nearest() + 4 * travel + whole_.error();
+    DepthSample result{u, find_way_out(scene_, u, bits(), limit)};
+    gave_up_ = gave_up_ || (result.way.kind == WayOut::Kind::unfinished && !is_deep(result));
+    return result;
+  }
+
+  [[nodiscard]] bool is_deep(const DepthSample& at) const {
+    return at.way.kind == WayOut::Kind::none || at.way.move.least > threshold_.deep;
+  }
+
+  [[nodiscard]] Shift stretched(const DepthSample& at) const {
+    return stretched_witness(scene_, at, threshold_.witness);
+  }
+
+  Outcome advance() {
+    int idle_rounds = 0;
+    for (int round = 0; now_ <= end_; ++round) {
+      if (is_out_of_work()) return Outcome::stalled;
+      const Dyadic before = now_;
+      exact_times_ = exact_times_ || round > 0;
+      if (beyond_ && beyond_->time <= just_after(now_)) return Outcome::crossed;
+      DepthSample next = sample(just_after(now_));
+      if (is_deep(next)) {
+        beyond_ = std::move(next);
+        leave_start();
+        return Outcome::crossed;
+      }
+      follow(stretched(next));
+      if (round < 2 || now_ > end_) continue;
+      const bool cramped = !take_step();
+      const bool idle = now_ - before < resolution(now_) && (cramped || step_ < resolution(now_));
+      idle_rounds = idle ? idle_rounds + 1 : 0;
+      if (idle_rounds > (threshold_.leeway.is_zero() ? 3 : 24)) return Outcome::stalled;
+    }
+    return Outcome::clear;
+  }
+
+  /// A bracket starts after the window's start if it can.
+  void leave_start() {
+    if (now_ != start_ || beyond_->way.kind != WayOut::Kind::shortest) return;
+    exact_times_ = true;
+    follow(stretched(*beyond_));
+  }
+
+  /// Follows a witness from `now_`, up to `to` at most.
+  void follow(const Shift& witness, const Dyadic& to, const Dyadic& overlap = {}) {
+    const Dyadic last = std::min({to, horizon(), beyond_ ? beyond_->time : to});
+    if (now_ >= last || now_ > end_) return;
+    Scene shifted = scene_.shifted(witness);
+    if (!overlap.is_zero()) shifted.allow_depth(overlap, true);
+    const int time_bits = exact_times_ ? scene_.budget().capped(bits() + 16) - 16
+                                       : std::max(bracket_bits, -resolution(now_).top_bit()) + 4;
+    Followed followed = follow_witness(shifted, now_, last, time_bits, inquiry_.recorder());
+    if (followed.until == now_) return;
+    now_ = std::move(followed.until);
+    doubt_ = std::max(doubt_, followed.depth_bound);
+    if (!overlap.is_zero()) doubt_ = std::max(doubt_, {overlap.enclosure().hi});
+  }
+
+  void follow(const Shift& witness) { follow(witness, horizon()); }
+
+  /// How deep the pieces may stay in each other where a way out has no room around it, and is not exact. A
+  /// point or a segment gets nothing, since it could then slip along a seam.
+  [[nodiscard]] Dyadic overlap_for(const DepthSample& a, const DepthSample& b) const {
+    const auto is_bare = [](const Piece& piece) { return piece.is_thin() && piece.radius == 0; };
+    if (threshold_.leeway.is_zero()) return {};
+    for (const int body : {0, 1}) {
+      scene_.budget().spend(scene_.model(body).pieces.size() / 32);
+      if (scene_.separation() == 0 && std::ranges::any_of(scene_.model(body).pieces, is_bare)) return {};
+    }
+    return std::max(threshold_.leeway, (a.way.move.error + b.way.move.error).scaled(3));
+  }
+
+  /// The end of the next step. In a fit without room, a span that is a power of two keeps a witness exact.
+  [[nodiscard]] Dyadic step_end(const Dyadic& from, bool cramped) const {
+    const bool bracketed = beyond_ && last_shallow_ > from;
+    const Dyadic span = std::min(step_, (bracketed ? last_shallow_ : horizon()) - from);
+    if (!cramped || span == power_of_two(span.top_bit() - 1)) return from + span;
+    return from + power_of_two(span.top_bit() - (bracketed ? 1 : 0));
+  }
+
+  /// Where no constant witness lasts, as in a wedge, follows the way out itself for one step of time. False
+  /// if the way out has no room around it.
+  bool take_step() {
+    const DepthSample here = sample(now_);
+    if (here.way.kind != WayOut::Kind::shortest) return false;
+    follow(stretched(here));
+    const std::optional<Complex> first_step = step_into_open(scene_, here, threshold_.witness);
+    DepthSample there = sample(step_end(here.time, !first_step));
+    if (is_deep(there)) {
+      there = close_in(here, std::move(there));
+    }
+    if (there.time > now_ && !gave_up_) follow_between(here, first_step, there);
+    const Dyadic span = there.time - here.time;
+    if (!span.is_zero()) step_ = now_ >= there.time ? std::min(Dyadic(1), span.scaled(2)) : span.scaled(-1);
+    return first_step.has_value();
+  }
+
+  void follow_between(const DepthSample& here, const std::optional<Complex>& first_step,
+                      const DepthSample& there) {
+    const WitnessLimit& limit = threshold_.witness;
+    const std::optional<Complex> last_step = step_into_open(scene_, there, limit);
+    const Dyadic overlap = first_step && last_step ? Dyadic() : overlap_for(here, there);
+    const std::array<Complex, 2> steps{first_step.value_or(Complex()), last_step.value_or(Complex())};
+    const auto move_at = [&](const DepthSample& at, const Complex& step) {
+      return in_world(scene_, at.time, at.way.move.middle + step, bits());
+    };
+    const Complex first = move_at(here, steps[0]);
+    const Complex last = move_at(there, steps[1]);
+    const auto follow_curve = [&](const Complex& halfway) {
+      if (const auto witness = curved_witness(scene_, here.time, there.time, {first, halfway, last}, limit))
+        follow(*witness, there.time, overlap);
+    };
+    follow_curve(Dyadic(0.5) * (first + last));
+    if (now_ >= there.time || now_ > end_) return;
+
+    DepthSample halfway = sample((here.time + there.time).scaled(-1));
+    if (is_deep(halfway)) {
+      close_in(here, std::move(halfway));
+      return;
+    }
+    follow_curve(move_at(halfway, Dyadic(0.5) * (steps[0] + steps[1])));
+    // The way out can leap from one opening to another. Then the later one must be open before that.
+    if (const auto witness = constant_witness(scene_, here, steps[0], limit))
+      follow(*witness, horizon(), overlap);
+    if (const auto witness = constant_witness(scene_, there, steps[1], limit))
+      follow(*witness, horizon(), overlap);
+  }
+
+  /// Narrows a span with a shallow start and a deep end to a bracket, and gives the bracket's start. It takes
+  /// secant steps, in the Illinois variant, and bisects where the depth leaps. Their times need no proof.
+  DepthSample close_in(DepthSample shallow, DepthSample deep) {
+    const auto excess = [this](const DepthSample& at) { return at.way.move.least - threshold_.deep; };
+    std::array<Dyadic, 2> values{excess(shallow), excess(deep)};
+    std::optional<bool> last_was_deep;
+    for (int i = 1; deep.time - shallow.time > resolution(shallow.time) && !gave_up_; ++i) {
+      const Dyadic span = deep.time - shallow.time;
+      const Dyadic least = resolution(shallow.time).scaled(-1);
+      const bool bisects = i % 4 == 0 || deep.way.kind != WayOut::Kind::shortest;
+      const Dyadic share = bisects ? Dyadic(0.5) : quotient(values[0], values[0] - values[1], 64);
+      const Dyadic u = shallow.time + std::clamp(span * share, least, span - least);
+      DepthSample at = sample(to_multiple(u, least.top_bit() - 4, -1));
+      const bool at_is_deep = is_deep(at);
+      values[at_is_deep ? 1 : 0] = excess(at);
+      if (last_was_deep == at_is_deep) values[at_is_deep ? 0 : 1] = values[at_is_deep ? 0 : 1].scaled(-1);
+      last_was_deep = at_is_deep;
+      (at_is_deep ? deep : shallow) = std::move(at);
+    }
+    if (!beyond_ || deep.time < beyond_->time) {
+      beyond_ = std::move(deep);
+      last_shallow_ = shallow.time;
+    }
+    return shallow;
+  }
+
+  /// A search that stalled has proved nothing past `now_`, so it stops there, and says how deep the bodies
+  /// are.
+  Impact result(Outcome outcome, const Dyadic& proved) {
+    Impact impact;
+    impact.status = outcome == Outcome::clear ? Status::miss : Status::hit;
+    if (outcome != Outcome::clear) {
+      const Dyadic last = outcome == Outcome::crossed ? beyond_->time : now_;
+      if (last > end_ && now_ < end_)
+        doubt_ = std::max(doubt_, {((last - now_) * whole_.speed()).enclosure().hi});
+      const DepthSample shown =
+          outcome == Outcome::crossed && is_continuous(*beyond_) ? *beyond_ : sample(now_);
+      if (outcome == Outcome::stalled) {
+        const Dyadic shortfall = std::max(threshold_.deep - shown.way.move.least, threshold_.leeway);
+        doubt_ = std::max(doubt_, {shortfall.enclosure().hi});
+      }
+      describe_sinking(scene_, shown, {proved.enclosure().lo, last.enclosure().hi}, bits(), impact);
+      impact.t = {in_window(proved).lo, in_window(last).hi};
+    }
+    impact.depth_bound = doubt_;
+    return impact;
+  }
+
+  /// Where a pocket closes, the depth leaps, and the way out after that says nothing of what was hit.
+  [[nodiscard]] bool is_continuous(const DepthSample& deep) const {
+    return deep.way.kind == WayOut::Kind::shortest &&
+           deep.way.move.least - threshold_.deep <= ((deep.time - now_) * whole_.speed()).scaled(16);
+  }
+
+  [[nodiscard]] Interval in_window(const Dyadic& u) const {
+    return (scene_.clock().origin() + std::min(u, end_).scaled(scene_.clock().scale())).enclosure();
+  }
+
+  Inquiry& inquiry_;
+  Scene& scene_;
+  Dyadic start_;
+  Dyadic end_;
+  Dyadic now_;  ///< The threshold is not passed up to this local time.
+  Interval window_;
+  Passage whole_;
+  DepthThreshold threshold_;
+  Dyadic margin_;  ///< How far the search looks past the end.
+  Dyadic step_;
+  std::optional<DepthSample> beyond_;  ///< The earliest time that is known to be too deep,
+  Dyadic last_shallow_;                ///< and a time just before it that is not.
+  std::optional<double> doubt_;
+  bool exact_times_ =
+      false;              ///< Find where a witness fails to the full precision, and not just to a bracket.
+  bool gave_up_ = false;  ///< A way out could not be found within its share of the work.
+};
+
+}  // namespace
+
+Impact search_whole_depth(Inquiry& inquiry, double clear_until, double latest) {
+  return SlopSearch(inquiry, clear_until, latest).run();
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,274 @@
+// A circle grows from the origin of the plane of translations. All that is inside it is proved to be covered
+// by the obstacles that are known so far. It stops at each of their critical points, and asks the bodies'
+// hierarchies for another obstacle that covers that point. The first point that none covers is the way out.
+
+#include "contact/way_out.hpp"
+
+#include "contact/best_faces.hpp"
+#include "contact/body_touch.hpp"
+#include "contact/proximity.hpp"
+#include "numeric/rounding.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <numbers>
+#include <queue>
+#include <set>
+
+namespace osculate::detail {
+namespace {
+
+/// The work after which a search settles for a way out that may not be the shortest.
+constexpr std::size_t way_out_work = limits::work / 10;
+/// Of the pairs that cover a point, the deepest of this many is taken. The choice affects only the cost.
+constexpr int covers_compared = 16;
+/// No input comes near this length, and its square is a double.
+constexpr double longest_move = 1e120;
+
+/// About the gap of two pieces, as if rounded corners were sharp. It may be infinite if it is above `limit`.
+double gap_along_faces(const Scene& scene, PiecePair pair, const Passage& passage, double limit) {
+  const std::optional<std::vector<FaceGap>> faces = best_faces(scene, pair, passage, limit);
+  if (!faces) return infinity;
+  return faces->empty() ? scene.estimate(nearest_corners(scene, pair, {}).front(), passage).hi
+                        : faces->front().gap;
+}
+
+class GrowingCircle {
+ public:
+  GrowingCircle(const Scene& scene, const Dyadic& u, int bits)
+      : scene_(scene),
+        u_(u),
+        bits_(bits),
+        passage_(scene.passage(u.enclosure())),
+        last_work_(scene.budget().spent() + way_out_work) {}
+
+  WayOut run(double limit) {
+    if (!add_deepest_cover({}) && is_free({})) return {};
+    while (!stops_.empty() && !(best_ && stops_.top().distance > best_bounds_.hi)) {
+      const Stop stop = stops_.top();
+      stops_.pop();
+      radius_ = std::max(radius_, best_ ? std::min(stop.distance, best_bounds_.lo) : stop.distance);
+      if (!best_ && radius_ > limit) return without_move(WayOut::Kind::too_long);
+      if (scene_.budget().spent() > last_work_) return settle();
+      scene_.budget().spend(1);
+      if (stop.starts_border) {
+        start_border(*stop.point.first);
+      } else {
+        examine(stop);
+      }
+    }
+    return best_ ? std::move(*best_) : without_move(WayOut::Kind::none);
+  }
+
+ private:
+  /// Where the circle reaches a border, or a critical point.
+  struct Stop {
+    double distance;  ///< At most the true one.
+    CriticalPoint point;
+    RoughMove move;
+    bool starts_border = false;
+    bool refined = false;  ///< `move` comes from multiple precision.
+
+    friend bool operator<(const Stop& a, const Stop& b) { return a.distance > b.distance; }
+  };
+
+  /// False if it is known already.
+  bool add_obstacle(PiecePair pair) {
+    if (!known_.insert(pair).second) return false;
+    const Obstacle& obstacle = obstacles_.emplace_back(scene_, passage_, pair);
+    covers_.push_back(&obstacle);
+    for (const Border& border : obstacle.borders()) {
+      if (border.distance.hi >= radius_) stops_.push({border.distance.lo, {&border}, {}, true});
+    }
+    return true;
+  }
+
+  /// Lists the border's foot, and the points where it meets the borders that the circle crosses.
+  void start_border(const Border& border) {
+    if (is_buried(border)) return;
+    // From outside an obstacle, the distance falls on leaving the foot. So that is no minimum.
+    const double inside =
+        border.radius + (border.is_circle() ? -length(border.from) : dot(border.normal, border.from));
+    if (inside >= -4 * passage_.slack()) add_stop({&border});
+    std::erase_if(crossed_, [this](const Border* other) { return other->distance.hi < radius_; });
+    scene_.budget().spend(crossed_.size() / 32);
+    for (const Border* other : crossed_) {
+      if (other->pair == border.pair || !other->box.meets(border.box) || are_parallel(border, *other))
+        continue;
+      const CriticalPoint point =
+          border.is_circle() ? CriticalPoint{other, &border} : CriticalPoint{&border, other};
+      add_stop(point);
+      if (point.second->is_circle()) add_stop({point.first, point.second, -1});
+    }
+    crossed_.push_back(&border);
+  }
+
+  /// For what the input alone decides: two faces of one body, or two circles around the same two vertices.
+  [[nodiscard]] bool are_parallel(const Border& a, const Border& b) const {
+    if (a.probe.kind != b.probe.kind || a.probe.owner != b.probe.owner) return false;
+    const Face& of_a = scene_.face(a.probe);
+    const Face& of_b = scene_.face(b.probe);
+    if (a.is_circle()) return of_a.from == of_b.from && scene_.vertex(a.probe) == scene_.vertex(b.probe);
+    return cross_sign(of_a.arrow(), of_b.arrow()) == 0;
+  }
+
+  /// An obstacle is convex, so it covers an edge if it covers both ends.
+  [[nodiscard]] bool is_buried(const Border& border) {
+    if (border.endless) return false;
+    const double error = 4 * passage_.slack() + (border.is_circle() ? border.radius : 0);
+    return is_any_cover([&](const Obstacle& obstacle) {
+      return obstacle.covers({border.ends().from, error}, scene_.budget()) &&
+             obstacle.covers({border.ends().to, error}, scene_.budget());
+    });
+  }
+
+  /// Tries the latest obstacles first, since they reach furthest.
+  template <class Test>
+  [[nodiscard]] bool is_any_cover(Test test) {
+    scene_.budget().spend(covers_.size() / 32);
+    return std::any_of(covers_.rbegin(), covers_.rend(), [&](const Obstacle* cover) { return test(*cover); });
+  }
+
+  void add_stop(CriticalPoint point) {
+    scene_.budget().spend(1);
+    if (const std::optional<RoughMove> move = rough_move(point, passage_)) add_stop(point, *move, false);
+  }
+
+  void add_stop(CriticalPoint point, RoughMove move, bool refined) {
+    const double distance = length(move.middle);
+    const double least = std::max(below(below(distance) - move.error), radius_);
+    if (above(above(distance) + move.error) < radius_ || least > longest_move) return;
+    const double reached =
+        std::max(point.first->distance.lo, point.second == nullptr ? 0 : point.second->distance.lo);
+    stops_.push({std::max(least, reached), point, move, false, refined});
+  }
+
+  void examine(const Stop& stop) {
+    const auto covers = [&](const Obstacle& obstacle) { return obstacle.covers(stop.move, scene_.budget()); };
+    if (stop.move.error < infinity && is_any_cover(covers)) return;
+    const bool accurate = stop.refined || stop.move.error < 1024 * passage_.slack();
+    if (accurate && add_deepest_cover(stop.move)) return;
+    if (!precise_) precise_.emplace(scene_, u_, bits_);
+    const std::optional<PreciseMove> move = precise_->move_to(stop.point, passage_size(passage_));
+    if (!move || move->least > longest_move) return;
+    if (!accurate) {
+      const Vec2 middle = nearest(move->middle);
+      return add_stop(stop.point, {middle, above(move->error.enclosure().hi + roundoff * taxicab(middle))},
+                      true);
+    }
+    if (!(best_ && move->least >= best_->move.least) && is_free(*move)) keep(stop.point, *move);
+  }
+
+  /// Adds an obstacle that is likely to cover the point, and says whether doubles prove that it does.
+  bool add_deepest_cover(RoughMove move) {
+    const Scene moved = scene_.shifted(Shift::fixed_in(0, exact(move.middle)));
+    const Passage passage = moved.passage(u_.enclosure());
+    std::optional<PiecePair> deepest;
+    double least = -move.error - 8 * passage.slack();
+    int left = covers_compared;
+    for_each_near_pair(moved, passage, least, [&](PiecePair pair) {
+      if (const double gap = gap_along_faces(moved, pair, passage, least); gap < least) {
+        least = gap;
+        deepest = pair;
+      }
+      return deepest && --left <= 0 ? -infinity : least;
+    });
+    if (!deepest) return false;
+    std::erase_if(covers_, [this](const Obstacle* cover) { return cover->farthest() < radius_; });
+    return add_obstacle(*deepest) && obstacles_.back().covers(move, scene_.budget());
+  }
+
+  /// If the bodies penetrate there, the pairs that prove it become known.
+  bool is_free(const PreciseMove& move) {
+    const Placement placement(scene_, u_, move.middle, move.error, bits_);
+    const BodyTouch& bodies = placement.touch();
+    if (bodies.state != State::penetrating) return true;
+    if (bodies.sunk) {
+      add_obstacle(*bodies.sunk);
+    } else {
+      for (const PairTouch& touch : bodies.touches) add_obstacle(touch.pair);
+    }
+    return false;
+  }
+
+  /// Of two points that the precision cannot tell apart, a foot is the simpler.
+  void keep(CriticalPoint point, const PreciseMove& move) {
+    if (!best_ || move.most < best_->move.least || (point.second == nullptr && best_->second)) {
+      best_ = {WayOut::Kind::shortest, move, point.first->probe,
+               point.second == nullptr ? std::nullopt : std::optional(point.second->probe)};
+    }
+    best_->move.least = move.least;
+    best_bounds_ = {move.least.enclosure().lo, best_->move.most.enclosure().hi};
+  }
+
+  [[nodiscard]] WayOut without_move(WayOut::Kind kind) const {
+    WayOut way;
+    way.kind = kind;
+    way.move.least = radius_;
+    return way;
+  }
+
+  /// Takes the best of the free points that it finds along some rays.
+  WayOut settle() {
+    constexpr int rays = 16;
+    double shortest = best_ ? best_bounds_.hi : 1024 * passage_size(passage_);
+    const Vec2 start = unit(passage_.position(0, scene_.motion().centre[1]) - scene_.motion().centre[0]);
+    for (int i = 0; i < rays; ++i) {
+      const double angle = 2 * std::numbers::pi * i / rays;
+      const Vec2 ray = rotated(start, {std::cos(angle), std::sin(angle)});
+      const std::optional<double> distance = free_distance_along(ray, shortest);
+      if (!distance) continue;
+      shortest = *distance;
+      const Complex move = exact(shortest * ray);
+      best_ = {WayOut::Kind::unfinished, {move, 0, 0, above(above(shortest)), move, move}, {}, {}};
+    }
+    if (!best_) throw Error("no way out of the overlap was found within the limit of work");
+    best_->kind = WayOut::Kind::unfinished;
+    best_->move.least = radius_;
+    return std::move(*best_);
+  }
+
+  [[nodiscard]] std::optional<double> free_distance_along(Vec2 ray, double most) const {
+    const auto is_free_at = [&](double distance) {
+      return Placement(scene_, u_, exact(distance * ray)).touch().state != State::penetrating;
+    };
+    Interval range{radius_, radius_ + radius_ / 1024 + passage_.slack()};
+    while (range.hi < most && !is_free_at(range.hi)) range = {range.hi, 2 * range.hi - radius_};
+    if (range.hi >= most) {
+      if (!is_free_at(most)) return std::nullopt;
+      range.hi = most;
+    }
+    for (int halvings = 0; halvings < 24; ++halvings) {
+      const double half = middle(range);
+      (is_free_at(half) ? range.hi : range.lo) = half;
+    }
+    return range.hi;
+  }
+
+  const Scene& scene_;
+  const Dyadic& u_;
+  int bits_;
+  Passage passage_;
+  std::size_t last_work_;
+  double radius_ = 0;
+  std::set<PiecePair> known_;
+  std::deque<Obstacle> obstacles_;
+  std::vector<const Obstacle*> covers_;  ///< The known obstacles that may reach beyond the circle.
+  std::vector<const Border*> crossed_;   ///< The borders that the circle has reached, and may not have left.
+  std::priority_queue<Stop> stops_;
+  std::optional<PreciseBorders> precise_;
+  std::optional<WayOut> best_;
+  Interval best_bounds_;
+};
+
+}  // namespace
+
+WayOut find_way_out(const Scene& scene, const Dyadic& u, int bits, double limit) {
+  return GrowingCircle(scene, u, bits).run(limit);
+}
+
+Vec2 world_heading(const WayOut& way, const Passage& passage) {
+  return passage.world_direction(0, direction_of(way.move.heading));
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,169 @@
+#include "contact/witness.hpp"
+
+#include "contact/body_touch.hpp"
+#include "contact/proximity.hpp"
+#include "contact/sweep.hpp"
+#include "numeric/rounding.hpp"
+
+#include <algorithm>
+
+namespace osculate::detail {
+namespace {
+
+bool is_within(const Complex& move, const WitnessLimit& limit) {
+  return dot(move, move) <= limit.radius * limit.radius;
+}
+
+/// A vector along `heading` that is at most `size` long: the norm is rounded up, and the quotients down.
+Complex with_length(const Complex& heading, const Dyadic& size, int bits) {
+  if (heading.is_zero()) return {};
+  const Dyadic square = dot(heading, heading);
+  Dyadic norm = square_root(square, bits);
+  if (norm * norm != square) norm = norm + norm.scaled(1 - bits);
+  return {quotient(heading.re * size, norm, bits), quotient(heading.im * size, norm, bits)};
+}
+
+/// The body in whose frame the way out changes least: that of its face, or else the one that spins less.
+int steady_frame(const Scene& scene, const WayOut& way) {
+  const RelativeMotion& motion = scene.motion();
+  if (motion.rate[0] == motion.rate[1]) return 0;
+  if (way.first && way.first->kind == Probe::Kind::height) return way.first->owner;
+  return abs(motion.rate[1]) < abs(motion.rate[0]) ? 1 : 0;
+}
+
+Complex in_frame(int body, const Scene& scene, const Dyadic& u, const Complex& vector, int bits) {
+  if (body == 0) return vector;
+  const RelativeMotion& motion = scene.motion();
+  scene.budget().spend_precise(bits);
+  const Dyadic angle = motion.phase[1] - motion.phase[0] + (motion.rate[1] - motion.rate[0]) * u;
+  return vector * conjugate(exp_i(angle, bits));
+}
+
+/// The direction, in the frame of body 0, in which all the pairs that touch part fastest. A pair parts along
+/// any one of its axes. The best direction is a normal, or halfway between two.
+Complex widest_opening(Placement& placement) {
+  constexpr std::size_t most_normals = 16;
+  Snapshot& now = placement.now();
+  const Vec2 frame = now.passage().world_direction(0, {1, 0});
+  std::vector<std::vector<Vec2>> pairs;
+  std::vector<Vec2> normals;
+  for (const PairTouch& touch : placement.touch().touches) {
+    pairs.emplace_back();
+    for (const Axis& axis : touch.axes) {
+      const Vec2 normal = unrotated(world_normal(now.scene(), axis.zeros.front(), now.passage()), frame);
+      pairs.back().push_back(normal);
+      if (normals.size() < most_normals && std::ranges::find(normals, normal) == normals.end())
+        normals.push_back(normal);
+    }
+  }
+  const auto parting = [&pairs](Vec2 way) {
+    double least = infinity;
+    for (const std::vector<Vec2>& axes : pairs)
+      least = std::min(least, dot(way, std::ranges::max(axes, {}, [way](Vec2 n) { return dot(way, n); })));
+    return least;
+  };
+  Vec2 best{1, 0};
+  for (std::size_t i = 0; i < normals.size(); ++i) {
+    now.scene().budget().spend(pairs.size());
+    for (std::size_t j = 0; j <= i; ++j)
+      best = std::ranges::max(best, unit(normals[i] + normals[j]), {}, parting);
+  }
+  return exact(best);
+}
+
+}  // namespace
+
+Shift stretched_witness(const Scene& scene, const DepthSample& sample, const WitnessLimit& limit) {
+  if (sample.way.is_free()) return {};
+  const int frame = steady_frame(scene, sample.way);
+  const Complex heading = in_frame(frame, scene, sample.time, sample.way.move.heading, limit.bits);
+  return Shift::fixed_in(frame, with_length(heading, limit.radius, limit.bits));
+}
+
+std::optional<Complex> step_into_open(const Scene& scene, const DepthSample& sample,
+                                      const WitnessLimit& limit) {
+  const PreciseMove& move = sample.way.move;
+  Placement placement(scene, sample.time, move.middle, move.error, limit.bits);
+  if (placement.touch().state == State::apart) return Complex();
+  const Dyadic room = (limit.radius - move.most).scaled(-1);
+  const Dyadic noise =
+      std::max(move.error.scaled(8), Dyadic(passage_size(placement.now().passage())).scaled(12 - limit.bits));
+  if (room <= noise) return std::nullopt;
+
+  for (const Complex& heading : {move.opening, widest_opening(placement)}) {
+    const Complex full = with_length(heading, room, limit.bits);
+    const auto parts_them = [&](int halvings) {
+      return Placement(scene, sample.time, move.middle + power_of_two(-halvings) * full).touch().state ==
+             State::apart;
+    };
+    if (parts_them(0)) return full;
+    // In a crack, find about its width by bisecting the exponent, and take less than half of that.
+    int too_few = 0;
+    int enough = room.top_bit() - noise.top_bit();
+    if (!parts_them(enough)) continue;
+    while (enough - too_few > 1) {
+      const int half = (enough + too_few) / 2;
+      (parts_them(half) ? enough : too_few) = half;
+    }
+    return power_of_two(-enough - 1) * full;
+  }
+  return std::nullopt;
+}
+
+std::optional<Shift> constant_witness(const Scene& scene, const DepthSample& sample, const Complex& step,
+                                      const WitnessLimit& limit) {
+  const int frame = steady_frame(scene, sample.way);
+  const Complex move = in_frame(frame, scene, sample.time, sample.way.move.middle + step, limit.bits);
+  return is_within(move, limit) ? std::optional(Shift::fixed_in(frame, move)) : std::nullopt;
+}
+
+Complex in_world(const Scene& scene, const Dyadic& u, const Complex& vector, int bits) {
+  scene.budget().spend_precise(bits);
+  return vector * exp_i(scene.motion().phase[0] + scene.motion().rate[0] * u, bits);
+}
+
+// With s = u - from, the path is moves[0] + speed s + bend s². As a Bézier curve it stays in the triangle of
+// its control points, and so in any disc that holds those.
+std::optional<Shift> curved_witness(const Scene& scene, const Dyadic& from, const Dyadic& to,
+                                    const std::array<Complex, 3>& moves, const WitnessLimit& limit) {
+  const Dyadic span = to - from;
+  const Dyadic inverse = quotient(1, span, limit.bits);
+  const Complex sag = Dyadic(2) * (moves[0] + moves[2] - Dyadic(2) * moves[1]);
+  const Complex speed = inverse * (moves[2] - moves[0] - sag);
+  const Complex bend = inverse * inverse * sag;
+  const std::array<Complex, 3> controls{moves[0], moves[0] + span.scaled(-1) * speed,
+                                        moves[0] + span * (speed + span * bend)};
+  if (!std::ranges::all_of(controls, [&](const Complex& point) { return is_within(point, limit); }))
+    return std::nullopt;
+  // Larger coefficients would swamp the bounds in doubles, which leave the rest to the exact stage.
+  const Dyadic fastest = Dyadic(passage_size(scene.passage({-1, 1}))).scaled(20);
+  if (dot(speed, speed) + dot(bend, bend) > fastest * fastest) return std::nullopt;
+  return Shift{.path = {moves[0] - from * (speed - from * bend), speed - from.scaled(1) * bend, bend}};
+}
+
+Followed follow_witness(Scene& shifted, const Dyadic& from, const Dyadic& to, int bits, Recorder* recorder) {
+  Followed followed{from, {}};
+  const auto is_blocked_at = [&](Instant& instant) {
+    Snapshot now(shifted, instant);
+    const bool blocked = overlaps_from(now);
+    if (!blocked) followed.depth_bound = std::max(followed.depth_bound, now.depth_bound());
+    return blocked;
+  };
+  Instant start(from);
+  if (is_blocked_at(start)) return followed;
+  Budget& budget = shifted.budget();
+  Instant end(to);
+  Sweep sweep(shifted, start, {start.bounds().lo, end.bounds().hi}, recorder);
+  for (Instant* instant = sweep.next(); instant != nullptr && compare(*instant, end, budget) < 0;
+       instant = sweep.next()) {
+    if (!is_blocked_at(*instant)) continue;
+    instant->refine(bits, budget);
+    instant->recognise();
+    followed.until = std::clamp(instant->lo(), from, to);
+    return followed;
+  }
+  followed.until = to;
+  return followed;
+}
+
+}  // namespace osculate::detail
