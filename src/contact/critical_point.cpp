@@ -153,8 +153,14 @@ PreciseMove move_to_foot(const FineBorder& border, bool sharp, int bits) {
   return {middle, furthest_from(middle, point), distance.lo, distance.hi, normal, normal};
 }
 
-std::optional<PreciseMove> move_to_meeting(const FineBorder& a, const FineBorder& b, int branch) {
-  const std::optional<FineVector> point = meeting_of(a.curve, b.curve, branch);
+/// Two lines meet at the same point whatever the lengths of their normals. Those of sharp edges then need no
+/// square root, so a point that is dyadic comes out exact.
+std::optional<PreciseMove> move_to_meeting(const FineBorder& a, const FineBorder& b, bool sharp, int branch) {
+  const auto line_of = [](const FineBorder& border) {
+    return LineOrCircle<Dyadic>{false, border.edge.left(), border.edge.cross(border.from)};
+  };
+  const std::optional<FineVector> point =
+      sharp ? meeting_of(line_of(a), line_of(b), branch) : meeting_of(a.curve, b.curve, branch);
   if (!point || !point->is_bounded()) return std::nullopt;
   const FineNumber distance = point->norm();
   const Complex middle = centre_of(*point);
@@ -226,10 +232,10 @@ PreciseBorders::~PreciseBorders() = default;
 std::optional<PreciseMove> PreciseBorders::move_to(CriticalPoint point, double size) {
   const Precision precision(bits_, scene_.budget());
   const FineBorder& first = cache_->get(scene_, *point.first);
-  std::optional<PreciseMove> move =
-      point.second == nullptr ? move_to_foot(first, point.first->radius == 0, bits_)
-                              : move_to_meeting(first, cache_->get(scene_, *point.second), point.branch);
-  if (move && point.second != nullptr && move->error > Dyadic(size).scaled(-bits_ / 3)) return std::nullopt;
+  if (point.second == nullptr) return move_to_foot(first, point.first->radius == 0, bits_);
+  const bool sharp = point.first->radius == 0 && point.second->radius == 0;
+  std::optional<PreciseMove> move = move_to_meeting(first, cache_->get(scene_, *point.second), sharp, point.branch);
+  if (move && move->error > Dyadic(size).scaled(-bits_ / 3)) return std::nullopt;
   return move;
 }
 

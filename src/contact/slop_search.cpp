@@ -191,9 +191,23 @@ class SlopSearch {
       there = close_in(here, std::move(there));
     }
     if (there.time > now_ && !gave_up_) follow_between(here, first_step, there);
+    keep_place(here, there.time);
+    keep_place(there, there.time);
     const Dyadic span = there.time - here.time;
     if (!span.is_zero()) step_ = now_ >= there.time ? std::min(Dyadic(1), span.scaled(2)) : span.scaled(-1);
     return first_step.has_value();
+  }
+
+  /// In an exact fit, the way out may be no dyadic point. Then it is free only to within its error, which counts
+  /// as leeway.
+  void keep_place(const DepthSample& at, const Dyadic& to) {
+    const Dyadic& error = at.way.move.error;
+    if (now_ >= to || gave_up_ || (threshold_.leeway.is_zero() && !error.is_zero()) ||
+        !can_keep_place(scene_, at, now_, to, threshold_.witness)) {
+      return;
+    }
+    now_ = to;
+    if (!error.is_zero()) doubt_ = std::max(doubt_, {error.scaled(2).enclosure().hi});
   }
 
   void follow_between(const DepthSample& here, const std::optional<Complex>& first_step,

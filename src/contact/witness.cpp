@@ -14,6 +14,14 @@ bool is_within(const Complex& move, const WitnessLimit& limit) {
   return dot(move, move) <= limit.radius * limit.radius;
 }
 
+/// Whether start + speed s + bend s² is proved to be within the radius for s from 0 to `span`. As a Bézier curve
+/// it stays in the triangle of its control points, and so in any disc that holds those.
+bool stays_within(const Complex& start, const Complex& speed, const Complex& bend, const Dyadic& span,
+                  const WitnessLimit& limit) {
+  return is_within(start, limit) && is_within(start + span.scaled(-1) * speed, limit) &&
+         is_within(start + span * (speed + span * bend), limit);
+}
+
 /// A vector along `heading` that is at most `size` long: the norm is rounded up, and the quotients down.
 Complex with_length(const Complex& heading, const Dyadic& size, int bits) {
   if (heading.is_zero()) return {};
@@ -122,8 +130,7 @@ Complex in_world(const Scene& scene, const Dyadic& u, const Complex& vector, int
   return vector * exp_i(scene.motion().phase[0] + scene.motion().rate[0] * u, bits);
 }
 
-// With s = u - from, the path is moves[0] + speed s + bend s². As a Bézier curve it stays in the triangle of
-// its control points, and so in any disc that holds those.
+// With s = u - from, the path is moves[0] + speed s + bend s².
 std::optional<Shift> curved_witness(const Scene& scene, const Dyadic& from, const Dyadic& to,
                                     const std::array<Complex, 3>& moves, const WitnessLimit& limit) {
   const Dyadic span = to - from;
@@ -131,14 +138,25 @@ std::optional<Shift> curved_witness(const Scene& scene, const Dyadic& from, cons
   const Complex sag = Dyadic(2) * (moves[0] + moves[2] - Dyadic(2) * moves[1]);
   const Complex speed = inverse * (moves[2] - moves[0] - sag);
   const Complex bend = inverse * inverse * sag;
-  const std::array<Complex, 3> controls{moves[0], moves[0] + span.scaled(-1) * speed,
-                                        moves[0] + span * (speed + span * bend)};
-  if (!std::ranges::all_of(controls, [&](const Complex& point) { return is_within(point, limit); }))
-    return std::nullopt;
+  if (!stays_within(moves[0], speed, bend, span, limit)) return std::nullopt;
   // Larger coefficients would swamp the bounds in doubles, which leave the rest to the exact stage.
   const Dyadic fastest = Dyadic(passage_size(scene.passage({-1, 1}))).scaled(20);
   if (dot(speed, speed) + dot(bend, bend) > fastest * fastest) return std::nullopt;
   return Shift{.path = {moves[0] - from * (speed - from * bend), speed - from.scaled(1) * bend, bend}};
+}
+
+bool can_keep_place(const Scene& scene, const DepthSample& sample, const Dyadic& from, const Dyadic& to,
+                    const WitnessLimit& limit) {
+  const RelativeMotion& motion = scene.motion();
+  if (!motion.rate[0].is_zero() || !motion.rate[1].is_zero()) return false;
+  const PreciseMove& move = sample.way.move;
+  // Each part of the turn into the world errs by 2^-bits.
+  const Dyadic radius = limit.radius - move.error - (move.most + move.error).scaled(1 - limit.bits);
+  const std::array<Complex, 3>& offset = motion.offset;
+  const Complex start = in_world(scene, sample.time, move.middle, limit.bits) +
+                        (sample.time - from) * (offset[1] + (sample.time + from) * offset[2]);
+  return radius.sign() > 0 && stays_within(start, Complex() - offset[1] - from.scaled(1) * offset[2],
+                                           Complex() - offset[2], to - from, {radius, limit.bits});
 }
 
 Followed follow_witness(Scene& shifted, const Dyadic& from, const Dyadic& to, int bits, Recorder* recorder) {
