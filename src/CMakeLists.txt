@@ -5,9 +5,11 @@ find_package(TBB REQUIRED)
 
 # Each module uses only those before it.
 add_library(osculate
+  numeric/division.cpp
   numeric/dyadic.cpp
   numeric/elementary.cpp
   numeric/enclosure.cpp
+  numeric/exp_i.cpp
 
   roots/chart.cpp
   roots/chebyshev.cpp

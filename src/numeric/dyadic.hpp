@@ -3,34 +3,82 @@
 #include <osculate/interval.hpp>
 
 #include <array>
+#include <bit>
 #include <compare>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <span>
+#include <utility>
 
 namespace osculate::detail {
 
 /// An integer of any size times a power of two. Every double is one, and sums and products are exact.
 ///
-/// The integer is Boost.Multiprecision's. It lives in opaque storage, so that one file compiles Boost.
+/// The integer, or mantissa, is odd or zero, so each number has one form. Up to 448 bits of it are stored in
+/// the object, which holds the products of doubles that gaps are made of without an allocation.
 class Dyadic {
  public:
-  Dyadic() noexcept;
+  Dyadic() noexcept = default;
   /// @pre `x` is finite.
-  Dyadic(double x);  // NOLINT(google-explicit-constructor): exact, so formulas may mix the two
-  Dyadic(const Dyadic& other);
-  Dyadic(Dyadic&& other) noexcept;
-  Dyadic& operator=(const Dyadic& other);
-  Dyadic& operator=(Dyadic&& other) noexcept;
-  ~Dyadic();
+  Dyadic(double x) noexcept {  // NOLINT(google-explicit-constructor): exact, so formulas may mix the two
+    if (x == 0) return;
+    const auto bits = std::bit_cast<std::uint64_t>(x);
+    const auto biased = static_cast<int>(bits >> 52U & 0x7FFU);
+    const std::uint64_t whole = (bits & 0xF'FFFF'FFFF'FFFFU) | (biased == 0 ? 0 : std::uint64_t{1} << 52U);
+    const int zeros = std::countr_zero(whole);
+    storage_.local[0] = whole >> zeros;
+    size_ = x < 0 ? -1 : 1;
+    exponent_ = (biased == 0 ? 1 : biased) - 1075 + zeros;
+  }
+  /// ± `magnitude` × 2^exponent, for an integer given by its digits in base 2^64, the least significant
+  /// first.
+  Dyadic(std::span<const std::uint64_t> magnitude, bool negative, int exponent);
 
-  [[nodiscard]] int sign() const noexcept;
-  [[nodiscard]] bool is_zero() const noexcept { return sign() == 0; }
-  /// The n with 2^(n-1) <= |x| < 2^n. @pre Not zero.
-  [[nodiscard]] int top_bit() const;
-  /// The largest n for which x / 2^n is an integer. @pre Not zero.
+  Dyadic(const Dyadic& other) : storage_(other.storage_), size_(other.size_), exponent_(other.exponent_) {
+    if (is_on_heap()) copy_heap();
+  }
+  Dyadic(Dyadic&& other) noexcept
+      : storage_(other.storage_),
+        size_(std::exchange(other.size_, 0)),
+        exponent_(std::exchange(other.exponent_, 0)) {}
+  Dyadic& operator=(const Dyadic& other) {
+    if (this != &other) *this = Dyadic(other);
+    return *this;
+  }
+  Dyadic& operator=(Dyadic&& other) noexcept {
+    if (this == &other) return *this;
+    if (is_on_heap()) free_heap();
+    storage_ = other.storage_;
+    size_ = std::exchange(other.size_, 0);
+    exponent_ = std::exchange(other.exponent_, 0);
+    return *this;
+  }
+  ~Dyadic() {
+    if (is_on_heap()) free_heap();
+  }
+
+  [[nodiscard]] int sign() const noexcept { return size_ > 0 ? 1 : size_ < 0 ? -1 : 0; }
+  [[nodiscard]] bool is_zero() const noexcept { return size_ == 0; }
+  /// The digits of |x| / 2^low_bit() in base 2^64, the least significant first. Zero has none.
+  [[nodiscard]] std::span<const std::uint64_t> limbs() const noexcept {
+    return {is_on_heap() ? storage_.heap : storage_.local.data(), count()};
+  }
+  /// The n with 2^(n-1) <= |x| < 2^n; 0 for zero.
+  [[nodiscard]] int top_bit() const noexcept {
+    return is_zero() ? 0 : static_cast<int>(count()) * 64 - std::countl_zero(limbs().back()) + exponent_;
+  }
+  /// The largest n for which x / 2^n is an integer; 0 for zero.
   [[nodiscard]] int low_bit() const noexcept { return exponent_; }
+  /// Multiplies it by 2^n.
+  void scale(int n) noexcept { exponent_ += is_zero() ? 0 : n; }
+  void negate() noexcept { size_ = -size_; }
   /// Times 2^n.
-  [[nodiscard]] Dyadic scaled(int n) const;
+  [[nodiscard]] Dyadic scaled(int n) const {
+    Dyadic x = *this;
+    x.scale(n);
+    return x;
+  }
   /// At least |x|, and short: at most 33 bits.
   [[nodiscard]] Dyadic ceiling() const;
   /// The nearest doubles below and above; the same one if x is a double.
@@ -38,21 +86,52 @@ class Dyadic {
   /// The nearest double, or in the subnormal range one of the two nearest.
   [[nodiscard]] double nearest() const;
 
-  friend Dyadic operator+(const Dyadic& a, const Dyadic& b);
-  friend Dyadic operator-(const Dyadic& a, const Dyadic& b);
+  friend Dyadic operator+(const Dyadic& a, const Dyadic& b) { return signed_sum(a, b, b.size_ < 0); }
+  friend Dyadic operator-(const Dyadic& a, const Dyadic& b) { return signed_sum(a, b, b.size_ > 0); }
   friend Dyadic operator*(const Dyadic& a, const Dyadic& b);
-  friend Dyadic operator-(Dyadic a);
+  friend Dyadic operator-(Dyadic a) {
+    a.negate();
+    return a;
+  }
   friend bool operator==(const Dyadic& a, const Dyadic& b);
   friend std::strong_ordering operator<=>(const Dyadic& a, const Dyadic& b);
 
  private:
-  friend struct DyadicParts;
-  alignas(16) std::array<std::byte, 64> mantissa_;  // Odd, or zero.
+  static constexpr int local_limbs = 7;
+  union Storage {
+    std::array<std::uint64_t, local_limbs> local;
+    std::uint64_t* heap;  ///< Owned, and in use exactly when the limbs do not fit `local`.
+  };
+
+  /// a + |b|, or a - |b|.
+  [[nodiscard]] static Dyadic signed_sum(const Dyadic& a, const Dyadic& b, bool subtract);
+  /// ± (high 2^64 + low) × 2^exponent.
+  [[nodiscard]] static Dyadic of_two_limbs(std::uint64_t high, std::uint64_t low, bool negative,
+                                           int exponent);
+  [[nodiscard]] std::size_t count() const noexcept {
+    return static_cast<std::size_t>(size_ < 0 ? -size_ : size_);
+  }
+  [[nodiscard]] bool is_on_heap() const noexcept { return size_ > local_limbs || size_ < -local_limbs; }
+  /// Makes room for that many limbs, and returns it. @pre The number is zero.
+  std::uint64_t* allocate(std::size_t limb_count, bool negative);
+  /// Replaces a borrowed pointer by a copy of what it points to.
+  void copy_heap();
+  void free_heap() const noexcept;
+
+  Storage storage_{};
+  int size_ = 0;  ///< The number of limbs, negated for a negative number. The last limb is not zero.
   int exponent_ = 0;
 };
 
-[[nodiscard]] Dyadic abs(Dyadic x);
-[[nodiscard]] Dyadic power_of_two(int n);
+[[nodiscard]] inline Dyadic abs(Dyadic x) {
+  if (x.sign() < 0) x.negate();
+  return x;
+}
+[[nodiscard]] inline Dyadic power_of_two(int n) {
+  Dyadic x = 1;
+  x.scale(n);
+  return x;
+}
 /// About log₂|x|, at any scale. @pre Not zero.
 [[nodiscard]] double log_size(const Dyadic& x);
 
