@@ -191,22 +191,30 @@ class SlopSearch {
       there = close_in(here, std::move(there));
     }
     if (there.time > now_ && !gave_up_) follow_between(here, first_step, there);
-    keep_place(here, there.time);
-    keep_place(there, there.time);
+    if (now_ < there.time) {
+      keep_place(here);
+      keep_place(there);
+    }
     const Dyadic span = there.time - here.time;
     if (!span.is_zero()) step_ = now_ >= there.time ? std::min(Dyadic(1), span.scaled(2)) : span.scaled(-1);
+    if (!first_step && now_ == here.time && !is_deep(here)) hop();
     return first_step.has_value();
+  }
+
+  /// A pocket that opens from a single point has no room for a witness at first. Until the bodies have moved by
+  /// the leeway, the way out still frees them to within that.
+  void hop() {
+    if (whole_.speed() > 0) now_ = now_ + std::min(margin_, quotient(threshold_.leeway, whole_.speed(), 8));
   }
 
   /// In an exact fit, the way out may be no dyadic point. Then it is free only to within its error, which counts
   /// as leeway.
-  void keep_place(const DepthSample& at, const Dyadic& to) {
+  void keep_place(const DepthSample& at) {
     const Dyadic& error = at.way.move.error;
-    if (now_ >= to || gave_up_ || (threshold_.leeway.is_zero() && !error.is_zero()) ||
-        !can_keep_place(scene_, at, now_, to, threshold_.witness)) {
-      return;
-    }
-    now_ = to;
+    if (now_ > end_ || gave_up_ || (threshold_.leeway.is_zero() && !error.is_zero())) return;
+    Dyadic until = keep_place_until(scene_, at, now_, horizon(), threshold_.witness);
+    if (until == now_) return;
+    now_ = std::move(until);
     if (!error.is_zero()) doubt_ = std::max(doubt_, {error.scaled(2).enclosure().hi});
   }
 

@@ -4,6 +4,7 @@
 #include "contact/proximity.hpp"
 #include "contact/sweep.hpp"
 #include "numeric/rounding.hpp"
+#include "roots/precise.hpp"
 
 #include <algorithm>
 
@@ -45,6 +46,21 @@ Complex in_frame(int body, const Scene& scene, const Dyadic& u, const Complex& v
   scene.budget().spend_precise(bits);
   const Dyadic angle = motion.phase[1] - motion.phase[0] + (motion.rate[1] - motion.rate[0]) * u;
   return vector * conjugate(exp_i(angle, bits));
+}
+
+/// A time from `from` to `to` up to which a function is not positive, unless it is `from`.
+Dyadic last_time_not_positive(const std::shared_ptr<const ExpPoly>& f, const Dyadic& from, const Dyadic& to,
+                              int bits, Budget& budget) {
+  Instant start(from);
+  if (start.germ(*f, budget).sign > 0) return from;
+  if (f->is_zero()) return to;
+  for (Instant& root : find_roots(f, {from.enclosure().lo, to.enclosure().hi}, budget)) {
+    if (compare(root, start, budget) <= 0) continue;
+    root.refine(budget.capped(bits + 16) - 16, budget);
+    root.recognise();
+    return std::clamp(root.lo(), from, to);
+  }
+  return to;
 }
 
 /// The direction, in the frame of body 0, in which all the pairs that touch part fastest. A pair parts along
@@ -145,18 +161,35 @@ std::optional<Shift> curved_witness(const Scene& scene, const Dyadic& from, cons
   return Shift{.path = {moves[0] - from * (speed - from * bend), speed - from.scaled(1) * bend, bend}};
 }
 
-bool can_keep_place(const Scene& scene, const DepthSample& sample, const Dyadic& from, const Dyadic& to,
-                    const WitnessLimit& limit) {
-  const RelativeMotion& motion = scene.motion();
-  if (!motion.rate[0].is_zero() || !motion.rate[1].is_zero()) return false;
+// All the vertices of the other body move alike in the owner's frame. So the witness is as long as the distance
+// from one of them to the place that the way out gave it.
+Dyadic keep_place_until(const Scene& scene, const DepthSample& sample, const Dyadic& from, const Dyadic& to,
+                        const WitnessLimit& limit) {
+  const auto is_point = [&scene](int body) { return scene.model(body).faces.size() == 1 && scene.model(body).has_thin_piece; };
+  RelativeMotion motion = scene.motion();
+  const bool turn_alike = motion.rate[0] == motion.rate[1];
+  if (!turn_alike && !is_point(0) && !is_point(1)) return from;
+  const int owner = turn_alike || is_point(1) ? 0 : 1;
+  const Vec2 vertex = scene.model(1 - owner).faces.front().from;
+  const Dyadic& u = sample.time;
+  const auto turn = [&](int body) { return motion.phase[body] + motion.rate[body] * u; };
+  const Dyadic way = owner == 0 ? 1 : -1;
+  const Complex offset = way * (motion.offset[0] + u * (motion.offset[1] + u * motion.offset[2]));
+  const Complex place =
+      motion.exact_centre[owner] + offset * exp_i(-turn(owner), limit.bits) +
+      (exact(vertex) - motion.exact_centre[1 - owner]) * exp_i(turn(1 - owner) - turn(owner), limit.bits) +
+      way * in_frame(owner, scene, u, sample.way.move.middle, limit.bits);
+  // Each part of each turn errs by 2^-bits.
   const PreciseMove& move = sample.way.move;
-  // Each part of the turn into the world errs by 2^-bits.
-  const Dyadic radius = limit.radius - move.error - (move.most + move.error).scaled(1 - limit.bits);
-  const std::array<Complex, 3>& offset = motion.offset;
-  const Complex start = in_world(scene, sample.time, move.middle, limit.bits) +
-                        (sample.time - from) * (offset[1] + (sample.time + from) * offset[2]);
-  return radius.sign() > 0 && stays_within(start, Complex() - offset[1] - from.scaled(1) * offset[2],
-                                           Complex() - offset[2], to - from, {radius, limit.bits});
+  const Dyadic size = move.most + move.error + passage_size(scene.passage(u.enclosure()));
+  const bool upright = turn(0).is_zero() && turn(1).is_zero();
+  const Dyadic radius = limit.radius - move.error - (upright ? Dyadic() : size.scaled(1 - limit.bits));
+  if (radius.sign() <= 0) return from;
+
+  motion.add(Shift::fixed_in(owner, -way * place));
+  const FeatureGap excess = owner == 0 ? FeatureGap::point_point(motion, {}, vertex, radius)
+                                       : FeatureGap::point_point(motion, vertex, {}, radius);
+  return last_time_not_positive(excess.function(), from, to, limit.bits, scene.budget());
 }
 
 Followed follow_witness(Scene& shifted, const Dyadic& from, const Dyadic& to, int bits, Recorder* recorder) {

@@ -46,10 +46,11 @@ struct WitnessLimit {
                                                   const std::array<Complex, 3>& moves,
                                                   const WitnessLimit& limit);
 
-/// Bodies that do not spin stay free if body 1 keeps the place to which a way out has moved it. Says whether
-/// that witness is within the radius from `from` to `to`. Unlike the others, it needs no test.
-[[nodiscard]] bool can_keep_place(const Scene& scene, const DepthSample& sample, const Dyadic& from,
-                                  const Dyadic& to, const WitnessLimit& limit);
+/// If the bodies do not turn against each other, or one of them is a single point or circle, then they stay free
+/// for as long as one keeps the place beside the other to which a way out has moved it. That witness needs no
+/// test. Gives a time from `from` to `to` up to which it is within the radius, unless it is `from`.
+[[nodiscard]] Dyadic keep_place_until(const Scene& scene, const DepthSample& sample, const Dyadic& from,
+                                      const Dyadic& to, const WitnessLimit& limit);
 
 /// How far a witness was followed.
 struct Followed {
