@@ -65,6 +65,7 @@ add_library(osculate
   contact/pair_touch.cpp
   contact/point_depth.cpp
   contact/proximity.cpp
+  contact/ray_search.cpp
   contact/recorder.cpp
   contact/report.cpp
   contact/safe_time.cpp

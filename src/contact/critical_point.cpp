@@ -234,7 +234,8 @@ std::optional<PreciseMove> PreciseBorders::move_to(CriticalPoint point, double s
   const FineBorder& first = cache_->get(scene_, *point.first);
   if (point.second == nullptr) return move_to_foot(first, point.first->radius == 0, bits_);
   const bool sharp = point.first->radius == 0 && point.second->radius == 0;
-  std::optional<PreciseMove> move = move_to_meeting(first, cache_->get(scene_, *point.second), sharp, point.branch);
+  std::optional<PreciseMove> move =
+      move_to_meeting(first, cache_->get(scene_, *point.second), sharp, point.branch);
   if (move && move->error > Dyadic(size).scaled(-bits_ / 3)) return std::nullopt;
   return move;
 }

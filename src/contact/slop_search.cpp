@@ -96,9 +96,8 @@ class SlopSearch {
   }
 
   DepthSample sample(const Dyadic& u) {
-    // A way out that is much longer than the motion since `now_` can explain is of no use.
-    const double travel = whole_.speed() * std::max(0.0, (u - now_).nearest());
-    const double limit = 2 * threshold_.deep.nearest() + 4 * travel + whole_.error();
+    // A way out that is far beyond the threshold is dear to find, and of no use.
+    const double limit = 8 * threshold_.deep.nearest() + std::ldexp(whole_.speed(), 8 - bracket_bits);
     DepthSample result{u, find_way_out(scene_, u, bits(), limit)};
     gave_up_ = gave_up_ || (result.way.kind == WayOut::Kind::unfinished && !is_deep(result));
     return result;
@@ -127,6 +126,8 @@ class SlopSearch {
       }
       follow(stretched(next));
       if (round < 2 || now_ > end_) continue;
+      if (round == 2 && now_ > before)
+        step_ = std::clamp((now_ - before).scaled(4), power_of_two(-20), step_);
       const bool cramped = !take_step();
       const bool idle = now_ - before < resolution(now_) && (cramped || step_ < resolution(now_));
       idle_rounds = idle ? idle_rounds + 1 : 0;
@@ -187,9 +188,7 @@ class SlopSearch {
     follow(stretched(here));
     const std::optional<Complex> first_step = step_into_open(scene_, here, threshold_.witness);
     DepthSample there = sample(step_end(here.time, !first_step));
-    if (is_deep(there)) {
-      there = close_in(here, std::move(there));
-    }
+    if (is_deep(there)) there = close_in(here, std::move(there));
     if (there.time > now_ && !gave_up_) follow_between(here, first_step, there);
     if (now_ < there.time) {
       keep_place(here);
@@ -201,14 +200,14 @@ class SlopSearch {
     return first_step.has_value();
   }
 
-  /// A pocket that opens from a single point has no room for a witness at first. Until the bodies have moved by
-  /// the leeway, the way out still frees them to within that.
+  /// A pocket that opens from a single point has no room for a witness at first. Until the bodies have moved
+  /// by the leeway, the way out still frees them to within that.
   void hop() {
     if (whole_.speed() > 0) now_ = now_ + std::min(margin_, quotient(threshold_.leeway, whole_.speed(), 8));
   }
 
-  /// In an exact fit, the way out may be no dyadic point. Then it is free only to within its error, which counts
-  /// as leeway.
+  /// In an exact fit, the way out may be no dyadic point. Then it is free only to within its error, which
+  /// counts as leeway.
   void keep_place(const DepthSample& at) {
     const Dyadic& error = at.way.move.error;
     if (now_ > end_ || gave_up_ || (threshold_.leeway.is_zero() && !error.is_zero())) return;

@@ -7,11 +7,11 @@
 #include "contact/best_faces.hpp"
 #include "contact/body_touch.hpp"
 #include "contact/proximity.hpp"
+#include "contact/ray_search.hpp"
 #include "numeric/rounding.hpp"
 
 #include <algorithm>
 #include <deque>
-#include <numbers>
 #include <queue>
 #include <set>
 
@@ -208,41 +208,16 @@ class GrowingCircle {
     return way;
   }
 
-  /// Takes the best of the free points that it finds along some rays.
   WayOut settle() {
-    constexpr int rays = 16;
-    double shortest = best_ ? best_bounds_.hi : 1024 * passage_size(passage_);
-    const Vec2 start = unit(passage_.position(0, scene_.motion().centre[1]) - scene_.motion().centre[0]);
-    for (int i = 0; i < rays; ++i) {
-      const double angle = 2 * std::numbers::pi * i / rays;
-      const Vec2 ray = rotated(start, {std::cos(angle), std::sin(angle)});
-      const std::optional<double> distance = free_distance_along(ray, shortest);
-      if (!distance) continue;
-      shortest = *distance;
-      const Complex move = exact(shortest * ray);
-      best_ = {WayOut::Kind::unfinished, {move, 0, 0, above(above(shortest)), move, move}, {}, {}};
+    WayOut way = best_ ? std::move(*best_) : WayOut();
+    if (!best_) {
+      const std::optional<Vec2> move = search_rays(scene_, u_, radius_);
+      if (!move) throw Error("no way out of the overlap was found within the limit of work");
+      way.move = {exact(*move), 0, 0, above(length(*move)), exact(*move), exact(*move)};
     }
-    if (!best_) throw Error("no way out of the overlap was found within the limit of work");
-    best_->kind = WayOut::Kind::unfinished;
-    best_->move.least = radius_;
-    return std::move(*best_);
-  }
-
-  [[nodiscard]] std::optional<double> free_distance_along(Vec2 ray, double most) const {
-    const auto is_free_at = [&](double distance) {
-      return Placement(scene_, u_, exact(distance * ray)).touch().state != State::penetrating;
-    };
-    Interval range{radius_, radius_ + radius_ / 1024 + passage_.slack()};
-    while (range.hi < most && !is_free_at(range.hi)) range = {range.hi, 2 * range.hi - radius_};
-    if (range.hi >= most) {
-      if (!is_free_at(most)) return std::nullopt;
-      range.hi = most;
-    }
-    for (int halvings = 0; halvings < 24; ++halvings) {
-      const double half = middle(range);
-      (is_free_at(half) ? range.hi : range.lo) = half;
-    }
-    return range.hi;
+    way.kind = WayOut::Kind::unfinished;
+    way.move.least = radius_;
+    return way;
   }
 
   const Scene& scene_;

@@ -15,8 +15,8 @@ bool is_within(const Complex& move, const WitnessLimit& limit) {
   return dot(move, move) <= limit.radius * limit.radius;
 }
 
-/// Whether start + speed s + bend s² is proved to be within the radius for s from 0 to `span`. As a Bézier curve
-/// it stays in the triangle of its control points, and so in any disc that holds those.
+/// Whether start + speed s + bend s² is proved to be within the radius for s from 0 to `span`. As a Bézier
+/// curve it stays in the triangle of its control points, and so in any disc that holds those.
 bool stays_within(const Complex& start, const Complex& speed, const Complex& bend, const Dyadic& span,
                   const WitnessLimit& limit) {
   return is_within(start, limit) && is_within(start + span.scaled(-1) * speed, limit) &&
@@ -161,11 +161,13 @@ std::optional<Shift> curved_witness(const Scene& scene, const Dyadic& from, cons
   return Shift{.path = {moves[0] - from * (speed - from * bend), speed - from.scaled(1) * bend, bend}};
 }
 
-// All the vertices of the other body move alike in the owner's frame. So the witness is as long as the distance
-// from one of them to the place that the way out gave it.
+// All the vertices of the other body move alike in the owner's frame. So the witness is as long as the
+// distance from one of them to the place that the way out gave it.
 Dyadic keep_place_until(const Scene& scene, const DepthSample& sample, const Dyadic& from, const Dyadic& to,
                         const WitnessLimit& limit) {
-  const auto is_point = [&scene](int body) { return scene.model(body).faces.size() == 1 && scene.model(body).has_thin_piece; };
+  const auto is_point = [&scene](int body) {
+    return scene.model(body).faces.size() == 1 && scene.model(body).has_thin_piece;
+  };
   RelativeMotion motion = scene.motion();
   const bool turn_alike = motion.rate[0] == motion.rate[1];
   if (!turn_alike && !is_point(0) && !is_point(1)) return from;

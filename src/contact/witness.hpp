@@ -46,9 +46,9 @@ struct WitnessLimit {
                                                   const std::array<Complex, 3>& moves,
                                                   const WitnessLimit& limit);
 
-/// If the bodies do not turn against each other, or one of them is a single point or circle, then they stay free
-/// for as long as one keeps the place beside the other to which a way out has moved it. That witness needs no
-/// test. Gives a time from `from` to `to` up to which it is within the radius, unless it is `from`.
+/// If the bodies do not turn against each other, or one of them is a single point or circle, then they stay
+/// free for as long as one keeps the place beside the other to which a way out has moved it. That witness
+/// needs no test. Gives a time from `from` to `to` up to which it is within the radius, unless it is `from`.
 [[nodiscard]] Dyadic keep_place_until(const Scene& scene, const DepthSample& sample, const Dyadic& from,
                                       const Dyadic& to, const WitnessLimit& limit);
 
