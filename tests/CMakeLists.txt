@@ -15,6 +15,7 @@ add_executable(osculate_tests
   kernel/filter_test.cpp
   contact/toi_test.cpp
   contact/classification_test.cpp
+  contact/depth_test.cpp
   contact/engine_test.cpp
   contact/limits_test.cpp
   contact/trace_test.cpp

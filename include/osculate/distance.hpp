@@ -9,12 +9,13 @@ namespace osculate {
 
 /// The gap of two bodies at one instant.
 struct GapSample {
-  /// Contains the signed distance, less the radii. Inside, that is minus the depth of the deepest pair of
-  /// convex pieces.
+  /// Contains the signed distance, less the radii. Inside, that is minus the length of the shortest move that
+  /// frees the whole bodies, as for `Impact::depth`.
   Interval value;
   /// The way for `b` to move that widens the gap fastest, in the world.
   Vec2 normal;
-  /// The nearest features; where several are equally near to within rounding, one pair of them.
+  /// The nearest features; where several are equally near to within rounding, one pair of them. Inside,
+  /// features that touch after that move. If it ends in a wedge, their own gap is not the bodies'.
   Feature a;
   Feature b;
   /// `derivatives[k]` contains the k-th derivative in time of those features' gap, from its closed form.

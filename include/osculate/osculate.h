@@ -111,7 +111,8 @@ typedef struct osculate_touch {
   int32_t features, before, after, transition, order, sign;
 } osculate_touch;
 
-/* toi.hpp. A hit sets `touch`. An overlap sets `depth` and `touch.normal`. */
+/* toi.hpp. A hit sets `touch`. An overlap sets `depth` and `touch.normal`: the shortest move of `b` that
+ * frees the whole bodies. */
 typedef struct osculate_impact {
   int32_t status;
   double t_safe; /* Where to move to, whatever the status. */

@@ -32,8 +32,8 @@ struct Impact : Touch {
   /// to penetrate (with a slop: not by more than it allows), or else the window's start. On a `miss`, the
   /// window's end, where only the exact poses are proved. Otherwise the window's start.
   double t_safe = 0;
-  /// How far `b` must move along `normal` to get out, rounded up. For concave bodies, that of the deepest
-  /// pair of convex pieces.
+  /// How far `b` must move along `normal` to get out, rounded up: the shortest move that frees the whole
+  /// bodies. docs/depth.md has the limits for huge outlines, and for bodies that no move frees.
   double depth = 0;
   /// The cause of an `error`.
   std::string message;

@@ -95,7 +95,8 @@ class Touch:
 class Impact:
     """`t_safe` is where to move to.
 
-    A hit has a `touch`. On an overlap, `b` gets out by `depth` along `normal`.
+    A hit has a `touch`. On an overlap, `depth` along `normal` is the shortest move of `b` that frees the
+    whole bodies.
     """
 
     status: Status

@@ -4,7 +4,7 @@
 
 namespace osculate::detail {
 
-/// The penetration of the deepest pair of convex pieces.
+/// The penetration of the deepest pair of convex pieces. For that of whole bodies, see `find_way_out`.
 struct Depth {
   Ball value;   ///< Of radius 0 where no step had to round.
   Vec2 normal;  ///< The way out for body 1, in the world.
