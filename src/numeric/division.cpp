@@ -19,7 +19,6 @@ namespace mp = boost::multiprecision;
 using Integer = mp::number<mp::cpp_int_backend<384, 0, mp::signed_magnitude, mp::unchecked>, mp::et_off>;
 static_assert(sizeof(mp::limb_type) == sizeof(Limb));
 
-Integer shifted_up(const Integer& m, int n) { return m << static_cast<unsigned>(n); }
 /// @pre m >= 0.
 Integer shifted_down(const Integer& m, int n) { return m >> static_cast<unsigned>(n); }
 
@@ -52,7 +51,8 @@ Dyadic make(const Integer& m, int exponent) {
 Integer integer_root(const Integer& m) {
   const int dropped = std::max(0, length(m) - 50) / 2;
   const double head = std::sqrt(shifted_down(m, 2 * dropped).convert_to<double>());
-  Integer x = shifted_up(Integer(static_cast<std::uint64_t>(head) + 2), dropped);
+  Integer x = static_cast<std::uint64_t>(head) + 2;
+  x <<= static_cast<unsigned>(dropped);
   for (;;) {
     Integer next = shifted_down(x + m / x, 1);
     if (next >= x) return x;

@@ -18,39 +18,48 @@ namespace {
 
 constexpr int most_points = 129;
 
-/// cos(π m / 2n) for m below 4n. The angle is below 2π and errs by 3u of itself, so each is within 24u.
-const std::vector<double>& cosines(int n) {
+/// The cosines that interpolation at n points needs. Each is that of an angle below 2π, which errs by 3u of
+/// itself, so it is within 24u.
+struct Cosines {
+  std::vector<double> nodes;   ///< The n roots of T_n.
+  std::vector<double> matrix;  ///< T_k at node j, in place n j + k.
+};
+
+const Cosines& cosines(int n) {
   static std::array<std::once_flag, most_points + 1> made;
-  static std::array<std::vector<double>, most_points + 1> tables;
+  static std::array<Cosines, most_points + 1> tables;
   std::call_once(made[n], [n] {
-    for (int m = 0; m < 4 * n; ++m) tables[n].push_back(scalar::turn_by(std::numbers::pi * m / (2 * n)).cos);
+    const auto cosine = [n](int m) {
+      return scalar::turn_by(std::numbers::pi * (m % (4 * n)) / (2 * n)).cos;
+    };
+    for (int j = 0; j < n; ++j) {
+      tables[n].nodes.push_back(cosine(2 * j + 1));
+      for (int k = 0; k < n; ++k) tables[n].matrix.push_back(cosine(k * (2 * j + 1)));
+    }
   });
   return tables[n];
 }
 
-}  // namespace
-
-Fit fit(const SmoothFunction& f, int order, Interval domain, int degree) {
-  const int n = degree + 1;
-  const std::vector<double>& cosine = cosines(n);
+/// `Count` is `int`, or a constant for which the loops unroll. It is at most `capacity`.
+template <std::size_t capacity, class Count>
+Fit fit_at_points(const BatchedFunction& f, int order, Interval domain, Count n) {
+  const Cosines& cosine = cosines(n);
   const double centre = middle(domain);
   const double half = domain.hi / 2 - domain.lo / 2;
 
-  Fit result{{domain, std::vector<double>(n), 0}, 0};
-  std::vector<double>& coefficients = result.series.coefficients;
+  std::array<double, capacity> times{};
+  std::array<Interval, capacity> values{};
+  for (int j = 0; j < n; ++j) times[j] = std::clamp(centre + half * cosine.nodes[j], domain.lo, domain.hi);
+  f.derivatives(order, std::span(times).first(n), std::span(values).first(n));
+
+  std::array<double, capacity> coefficients{};
   double value_error = 0;
   double sum = 0;
   for (int j = 0; j < n; ++j) {
-    const double t = std::clamp(centre + half * cosine[2 * j + 1], domain.lo, domain.hi);
-    const Interval value = f.derivative(order, t);
-    value_error = std::max(value_error, radius(value));
-    const double weighted = middle(value) * 2 / n;
+    value_error = std::max(value_error, radius(values[j]));
+    const double weighted = middle(values[j]) * 2 / n;
     sum += std::abs(weighted);
-    for (int k = 0, m = 0; k < n; ++k) {
-      coefficients[k] += weighted * cosine[m];
-      m += 2 * j + 1;
-      if (m >= 4 * n) m -= 4 * n;
-    }
+    for (int k = 0; k < n; ++k) coefficients[k] += weighted * cosine.matrix[n * j + k];
   }
   coefficients[0] /= 2;
 
@@ -66,10 +75,19 @@ Fit fit(const SmoothFunction& f, int order, Interval domain, int degree) {
   // Each of n coefficients is a sum of n products, whose cosines are off by 24u.
   const double rounding = n * (n + 28) * roundoff * sum;
 
-  result.truncation = truncation;
+  Fit result{{domain, {coefficients.begin(), coefficients.begin() + n}, 0}, truncation};
   result.series.error = inflated(truncation + lebesgue * value_error + rounding) + underflow_pad;
   if (!(result.series.error < infinity)) result.series.error = infinity;
   return result;
+}
+
+}  // namespace
+
+Fit fit(const BatchedFunction& f, int order, Interval domain, int degree) {
+  constexpr int usual = spectral_degree + 1;
+  return degree == spectral_degree
+             ? fit_at_points<usual>(f, order, domain, std::integral_constant<int, usual>())
+             : fit_at_points<most_points>(f, order, domain, degree + 1);
 }
 
 void check_domain(Interval domain) {
@@ -84,7 +102,7 @@ Interpolant interpolate(const SmoothFunction& f, Interval domain, int degree) {
   const detail::DefaultEnvironment environment;
   detail::check_domain(domain);
   if (degree < 0 || degree >= detail::most_points) throw Error("the degree must be from 0 to 128");
-  return detail::fit(f, 0, domain, degree).series;
+  return detail::fit(detail::Unbatched(f), 0, domain, degree).series;
 }
 
 Sign sign_on_domain(const Interpolant& p) noexcept {

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <optional>
 
 namespace osculate::detail {
 namespace {
@@ -27,9 +28,9 @@ std::vector<Wave> merged(std::vector<Wave> waves) {
   for (Wave& wave : waves) {
     const int sign = wave.rate.is_zero() ? wave.phase.sign() : wave.rate.sign();
     if (sign > 0) continue;
-    wave.phase = -wave.phase;
-    wave.rate = -wave.rate;
-    for (Complex& c : wave.polynomial) c.im = sign < 0 ? -c.im : Dyadic();
+    wave.phase.negate();
+    wave.rate.negate();
+    for (Complex& c : wave.polynomial) c.im = sign < 0 ? -std::move(c.im) : Dyadic();
   }
   std::sort(waves.begin(), waves.end(), [](const Wave& a, const Wave& b) {
     return a.rate != b.rate ? a.rate < b.rate : a.phase < b.phase;
@@ -114,7 +115,10 @@ void ExpPoly::normalise() {
   exponent_ = coefficients.top;
   surd_.factor = surd_.factor.scaled(-exponent_);
   for (Wave& wave : derivatives_[0]) {
-    for (Complex& c : wave.polynomial) c = {c.re.scaled(-exponent_), c.im.scaled(-exponent_)};
+    for (Complex& c : wave.polynomial) {
+      c.re.scale(-exponent_);
+      c.im.scale(-exponent_);
+    }
   }
 }
 
@@ -139,18 +143,27 @@ void ExpPoly::round_to_doubles() {
   }
 }
 
-// The floor of 2^-900 under every size makes u times that size cover underflow, in the rate too.
 void ExpPoly::Rounded::differentiate(int times) {
-  for (int k = 0; k < times; ++k) {
-    for (int j = 0; j < count; ++j) {
-      const double power = j + 1 < count ? j + 1 : 0;
-      const int next = std::min(j + 1, count - 1);
+  for (int k = 0, left = count; k < times; ++k) {
+    for (int j = 0; j < left; ++j) {
+      const double power = j + 1 < left ? j + 1 : 0;
+      const int next = std::min(j + 1, left - 1);
       const double turned = -rate * im[j] + power * re[next];
       im[j] = rate * re[j] + power * im[next];
       re[j] = turned;
-      size[j] = (rate + 0x1p-900) * size[j] + power * size[next] + 0x1p-900;
     }
-    if (still && count > 0) --count;
+    if (still && left > 0) --left;
+  }
+  differentiate_sizes(times);
+}
+
+// The floor of 2^-900 under every size makes u times that size cover underflow, in the rate too.
+void ExpPoly::Rounded::differentiate_sizes(int times) {
+  const double factor = rate + 0x1p-900;
+  for (int k = 0; k < times && count > 0; ++k) {
+    for (int j = 0; j + 1 < count; ++j) size[j] = factor * size[j] + (j + 1) * size[j + 1] + 0x1p-900;
+    size[count - 1] = factor * size[count - 1] + 0x1p-900;
+    if (still) --count;
   }
 }
 
@@ -163,33 +176,63 @@ double ExpPoly::Rounded::size_at(double reach) const {
 // The error of a wave, in units of u times its size: 1 from rounding the coefficients, 12 from the phase, 6
 // from each differentiation, 12 from Horner's rule, 9 from the last rotation and 5 from the sum. The angle
 // errs by 2u of itself, and `turn_by` by as much again in each of two parts.
-Interval ExpPoly::derivative(int order, double t) const {
-  double value = 0;
-  double error = 0;
-  for (Rounded wave : rounded_) {
-    wave.differentiate(order);
-    double re = 0;
-    double im = 0;
+template <std::size_t count>
+std::array<Interval, count> ExpPoly::evaluate(int order, const std::array<double, count>& t) const {
+  std::array<double, count> value{};
+  std::array<double, count> error{};
+  double furthest = 0;
+  for (const double time : t) furthest = std::max(furthest, std::abs(time));
+  const auto add = [&](const Rounded& wave) {
+    std::array<double, count> re{};
+    std::array<double, count> im{};
+    std::array<double, count> size{};
     for (int j = wave.count - 1; j >= 0; --j) {
-      re = re * t + wave.re[j];
-      im = im * t + wave.im[j];
+      for (std::size_t i = 0; i < count; ++i) {
+        re[i] = re[i] * t[i] + wave.re[j];
+        im[i] = im[i] * t[i] + wave.im[j];
+        size[i] = size[i] * std::abs(t[i]) + wave.size[j];
+      }
     }
-    const double angle = wave.rate * t;
-    if (!(std::abs(angle) <= 0x1p30)) return {-infinity, infinity};
-    if (angle != 0) {
-      const scalar::Turn turn = scalar::turn_by(angle);
-      re = re * turn.cos - im * turn.sin;
+    if (!(wave.rate * furthest <= 0x1p30)) error.fill(infinity);
+    if (wave.rate != 0) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const scalar::Turn turn = scalar::turn_by(wave.rate * t[i]);
+        re[i] = re[i] * turn.cos - im[i] * turn.sin;
+      }
     }
-    value += re;
-    error += wave.size_at(std::abs(t)) * (48 + 6 * order + 6 * std::abs(angle));
+    for (std::size_t i = 0; i < count; ++i) {
+      value[i] += re[i];
+      error[i] += size[i] * (48 + 6 * order + 6 * std::abs(wave.rate * t[i]));
+    }
+  };
+  std::optional<Rounded> derived;
+  for (const Rounded& wave : rounded_) {
+    if (order > 0 && wave.still && wave.count <= order) continue;
+    if (order > 0) derived.emplace(wave).differentiate(order);
+    add(order > 0 ? *derived : wave);
   }
-  return around(value, error * roundoff);
+  std::array<Interval, count> result;
+  for (std::size_t i = 0; i < count; ++i) result[i] = around(value[i], error[i] * roundoff);
+  return result;
+}
+
+Interval ExpPoly::derivative(int order, double t) const { return evaluate<1>(order, {t})[0]; }
+
+void ExpPoly::derivatives(int order, std::span<const double> times, std::span<Interval> values) const {
+  // The spectral stage asks for nine times, and vectors hold an even number.
+  constexpr std::size_t batch = 10;
+  for (std::size_t first = 0; first < times.size(); first += batch) {
+    const std::size_t count = std::min(batch, times.size() - first);
+    std::array<double, batch> t{};
+    std::copy_n(&times[first], count, t.begin());
+    std::copy_n(evaluate(order, t).begin(), count, &values[first]);
+  }
 }
 
 double ExpPoly::bound(int order, Interval span) const {
   double sum = 0;
   for (Rounded wave : rounded_) {
-    wave.differentiate(order);
+    wave.differentiate_sizes(order);
     sum += wave.size_at(magnitude(span));
   }
   return sum < infinity ? inflated(inflated(sum)) : infinity;

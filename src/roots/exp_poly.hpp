@@ -1,11 +1,9 @@
 #pragma once
 
 #include "numeric/dyadic.hpp"
-
-#include <osculate/smooth_function.hpp>
+#include "roots/chebyshev.hpp"
 
 #include <array>
-#include <deque>
 #include <vector>
 
 namespace osculate::detail {
@@ -37,11 +35,12 @@ struct Surd {
 /// It is stored divided by 2^exponent(), which brings its largest coefficient near 1. Every member speaks of
 /// that scaled function. The `SmoothFunction` members work in doubles and may be shared between threads.
 /// The exact members keep the derivatives that they compute, and may not.
-class ExpPoly final : public SmoothFunction {
+class ExpPoly final : public BatchedFunction {
  public:
   explicit ExpPoly(std::vector<Wave> waves, Surd surd = {});
 
   [[nodiscard]] Interval derivative(int order, double t) const override;
+  void derivatives(int order, std::span<const double> times, std::span<Interval> values) const override;
   [[nodiscard]] double bound(int order, Interval span) const override;
   /// Contains that derivative on all of `span`.
   [[nodiscard]] Interval range(int order, Interval span) const;
@@ -75,14 +74,20 @@ class ExpPoly final : public SmoothFunction {
     std::array<double, 5> size{};  ///< Bounds each coefficient and all that was summed to make it.
 
     void differentiate(int times);
+    /// The same for `size` and `count` alone.
+    void differentiate_sizes(int times);
     [[nodiscard]] double size_at(double reach) const;
   };
 
   void normalise();
   void round_to_doubles();
+  /// Evaluates at a fixed number of times, in loops that the compiler can vectorise.
+  template <std::size_t count>
+  [[nodiscard]] std::array<Interval, count> evaluate(int order, const std::array<double, count>& t) const;
+  /// The result is valid until a higher order is asked for.
   [[nodiscard]] const std::vector<Wave>& waves(int order) const;
 
-  mutable std::deque<std::vector<Wave>> derivatives_;
+  mutable std::vector<std::vector<Wave>> derivatives_;
   Surd surd_;
   std::vector<Rounded> rounded_;
   int exponent_ = 0;

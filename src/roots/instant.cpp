@@ -2,9 +2,35 @@
 
 #include "numeric/rounding.hpp"
 
+#include <osculate/roots.hpp>
+
 #include <algorithm>
+#include <utility>
 
 namespace osculate::detail {
+namespace {
+
+/// One step of Newton's method takes a bracket from doubles to about this many bits, which decide most signs.
+constexpr int coarse_bits = 72;
+
+/// A derivative of a function, as a function of its own.
+class Derivative final : public SmoothFunction {
+ public:
+  Derivative(const SmoothFunction& f, int order) : f_(f), order_(order) {}
+
+  [[nodiscard]] Interval derivative(int order, double t) const override {
+    return f_.derivative(order_ + order, t);
+  }
+  [[nodiscard]] double bound(int order, Interval span) const override {
+    return f_.bound(order_ + order, span);
+  }
+
+ private:
+  const SmoothFunction& f_;
+  int order_;
+};
+
+}  // namespace
 
 Instant::Instant(const Dyadic& t) : exact_(Fraction{t}) { set_bracket(t, t); }
 
@@ -40,10 +66,71 @@ Dyadic Instant::signed_value(const Dyadic& t, int bits, Budget& budget) const {
   }
 }
 
-// Quadratic interval refinement (Abbott): the secant names one of about 2^leap cells of the bracket. If the
-// root is there, the next leap is twice as long, and otherwise half as long, down to bisection.
+void Instant::narrow_in_doubles() {
+  if (exact_) return;
+  const Derivative f(*f_, order_);
+  const Interval inside{lo_.enclosure().hi, hi_.enclosure().lo};
+  if (!(inside.lo < inside.hi) || strict_sign(f.derivative(0, inside.lo)) != before_ ||
+      strict_sign(f.derivative(0, inside.hi)) != -before_) {
+    return;
+  }
+  const Interval narrow = polish(f, inside);
+  set_bracket(narrow.lo, narrow.hi);
+}
+
 void Instant::refine_root(int bits, Budget& budget) {
   const int precision = budget.capped(std::max(first_bits, (bits + 95) / 64 * 64));
+  // A polynomial's values are cheap and exact, and signs alone also find its roots that are doubles.
+  bool newton = f_->fastest_rate() > 0;
+  while (!is_narrower(bits)) {
+    if (const std::optional<double> curvature = newton ? curvature_for_newton() : std::nullopt) {
+      newton = newton_step(*curvature, precision, budget);
+    } else {
+      refine_by_signs(bits, precision, newton, budget);
+    }
+  }
+}
+
+// The test affects only the cost. Where doubles cannot see the slope, their error bound stands in for it.
+std::optional<double> Instant::curvature_for_newton() const {
+  const double curvature = magnitude(f_->range(order_ + 2, bounds_));
+  const double slope = magnitude(f_->derivative(order_ + 1, middle(bounds_)));
+  const bool promising = 256 * (hi_ - lo_).nearest() * curvature < slope;
+  return promising && curvature > 0 ? std::optional(curvature) : std::nullopt;
+}
+
+// By the mean value theorem the root is t - v / s, for the value v at a point t of the bracket and the slope
+// s somewhere in it. Let those be within the radii ρ and σ of v₀ and s₀, with σ < |s₀| / 2. Then v / s is
+// within 2 (ρ + σ |v₀ / s₀|) / |s₀| of v₀ / s₀. The computed quotient q is more than half of that one, and
+// errs by less than 2^-bits of it.
+bool Instant::newton_step(double curvature, int precision, Budget& budget) {
+  const Dyadic width = hi_ - lo_;
+  const Dyadic t = to_multiple((lo_ + hi_).scaled(-1), width.top_bit() - 4, -1);
+  budget.spend_precise(precision);
+  Ball slope = f_->precise(order_ + 1, t, precision);
+  slope.radius = (slope.radius + width.ceiling() * curvature).ceiling();
+  if (!(abs(slope.middle) > slope.radius.scaled(1))) return false;
+  const Ball value = f_->precise(order_, t, precision);
+
+  const int bits = std::min(precision, slope.middle.top_bit() - slope.radius.top_bit() + 4);
+  const Dyadic step = quotient(value.middle, slope.middle, bits);
+  const Dyadic most_step = step.ceiling().scaled(1);
+  const Dyadic error =
+      ((value.radius + slope.radius * most_step).scaled(2 - slope.middle.top_bit()) + most_step.scaled(-bits))
+          .ceiling();
+  if (error.is_zero() || error.scaled(3) > width) return false;
+  // The ends are rounded outwards to short numbers, and the root stays strictly between them.
+  const int unit = error.top_bit() - 2;
+  const Dyadic guess = t - step;
+  const Dyadic room = error + power_of_two(unit);
+  set_bracket(std::max(lo_, to_multiple(guess - room, unit, -1)),
+              std::min(hi_, to_multiple(guess + room, unit, 1)));
+  return true;
+}
+
+// Quadratic interval refinement (Abbott): the secant names one of about 2^leap cells of the bracket. If the
+// root is there, the next leap is twice as long, and otherwise half as long, down to bisection.
+void Instant::refine_by_signs(int bits, int precision, bool until_newton, Budget& budget) {
   Dyadic at_lo = signed_value(lo_, precision, budget);
   Dyadic at_hi = signed_value(hi_, precision, budget);
   const auto probe = [&](const Dyadic& t) {
@@ -68,8 +155,9 @@ void Instant::refine_root(int bits, Budget& budget) {
     probe(guess);
     probe(guess <= lo_ ? guess + power_of_two(cell) : guess - power_of_two(cell));
     leap = is_narrower(-cell) ? 2 * leap : std::max(1, leap / 2);
+    set_bracket(lo_, hi_);
+    if (until_newton && curvature_for_newton()) return;
   }
-  set_bracket(lo_, hi_);
 }
 
 void Instant::recognise() {
@@ -93,6 +181,7 @@ Germ Instant::examine(const ExpPoly& g, int order, Budget& budget) {
   if (g.is_zero(order) || (f_ && order == order_ && g.is_multiple_of(*f_))) return {};
 
   bool proved_nonzero = false;
+  bool coarse = true;
   for (int bits = budget.capped(first_bits);;) {
     recognise();
     if (exact_ && !proved_nonzero) {
@@ -101,11 +190,14 @@ Germ Instant::examine(const ExpPoly& g, int order, Budget& budget) {
       proved_nonzero = true;
     }
     // Narrowing a root takes more bits than its bracket has.
-    refine(budget.capped(bits + 16) - 16, budget);
+    const int bracket_bits = budget.capped(bits + 16) - 16;
+    refine(coarse ? std::min(coarse_bits, bracket_bits) : bracket_bits, budget);
     budget.spend_precise(bits);
     Ball value = g.precise(order, lo_, bits);
-    value.radius = value.radius + (hi_ - lo_) * g.precise_bound(order + 1, std::max(abs(lo_), abs(hi_)));
+    if (lo_ != hi_)
+      value.radius = value.radius + (hi_ - lo_) * g.precise_bound(order + 1, std::max(abs(lo_), abs(hi_)));
     if (value.strict_sign() != 0) return {0, value.strict_sign(), log_size(value.middle), {}};
+    if (std::exchange(coarse, false) && !is_narrower(bracket_bits)) continue;
     recognise();
     if (!exact_ && bits >= std::max(g.deepest_bits(), f_->deepest_bits())) {
       return {0, 0, 0, (abs(value.middle) + value.radius).top_bit()};

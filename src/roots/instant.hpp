@@ -47,6 +47,9 @@ class Instant {
   /// Narrows the bracket to a width of at most 2^-bits.
   void refine(int bits, Budget& budget);
 
+  /// Narrows the bracket as far as doubles can prove signs, which costs no precision.
+  void narrow_in_doubles();
+
   /// Makes the instant exact if it is a fraction that is simple for the width of its bracket.
   void recognise();
 
@@ -66,6 +69,13 @@ class Instant {
   /// A value of the defining function that has its true sign.
   Dyadic signed_value(const Dyadic& t, int bits, Budget& budget) const;
   void refine_root(int bits, Budget& budget);
+  /// At least |f''| on the bracket, for the derivative f that defines the instant, if Newton's method is
+  /// likely to narrow that bracket well.
+  [[nodiscard]] std::optional<double> curvature_for_newton() const;
+  /// One step of the interval Newton method. False if it gains too little, and then nothing changes.
+  bool newton_step(double curvature, int precision, Budget& budget);
+  /// Refines by signs alone. If `until_newton`, it stops as soon as Newton's method can take over.
+  void refine_by_signs(int bits, int precision, bool until_newton, Budget& budget);
   void set_bracket(Dyadic lo, Dyadic hi);
   [[nodiscard]] bool is_narrower(int bits) const;
 

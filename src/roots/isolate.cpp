@@ -13,14 +13,14 @@ namespace osculate {
 namespace detail {
 namespace {
 
-constexpr int degree = 8;
+constexpr int degree = spectral_degree;
 constexpr std::size_t most_pieces = 1'000'000;
 constexpr std::size_t piece_cost = 6;
 constexpr std::size_t eigenvalue_cost = 40;
 
 class Isolator {
  public:
-  Isolator(const SmoothFunction& f, Budget& budget, std::vector<PieceTrace>* log)
+  Isolator(const BatchedFunction& f, Budget& budget, std::vector<PieceTrace>* log)
       : f_(f), budget_(budget), log_(log) {}
 
   std::vector<RootBracket> run(Interval domain) {
@@ -156,7 +156,7 @@ class Isolator {
     }
   }
 
-  const SmoothFunction& f_;
+  const BatchedFunction& f_;
   Budget& budget_;
   std::vector<PieceTrace>* log_;
   std::vector<Piece> pending_;  ///< The earliest piece is last.
@@ -165,7 +165,7 @@ class Isolator {
 
 }  // namespace
 
-std::vector<RootBracket> isolate(const SmoothFunction& f, Interval domain, Budget& budget,
+std::vector<RootBracket> isolate(const BatchedFunction& f, Interval domain, Budget& budget,
                                  std::vector<PieceTrace>* log) {
   return Isolator(f, budget, log).run(domain);
 }
@@ -176,7 +176,7 @@ std::vector<RootBracket> isolate_roots(const SmoothFunction& f, Interval domain)
   const detail::DefaultEnvironment environment;
   detail::check_domain(domain);
   detail::Budget unlimited(SIZE_MAX);
-  return detail::isolate(f, domain, unlimited);
+  return detail::isolate(detail::Unbatched(f), domain, unlimited);
 }
 
 }  // namespace osculate

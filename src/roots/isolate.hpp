@@ -1,6 +1,7 @@
 #pragma once
 
 #include "numeric/budget.hpp"
+#include "roots/chebyshev.hpp"
 
 #include <osculate/roots.hpp>
 #include <osculate/trace.hpp>
@@ -11,7 +12,7 @@ namespace osculate::detail {
 inline double cut_point(Interval x) { return x.lo * 0.5078125 + x.hi * 0.4921875; }
 
 /// `isolate_roots`, with its work counted. A log gets the pieces, and one more than a trace keeps at most.
-[[nodiscard]] std::vector<RootBracket> isolate(const SmoothFunction& f, Interval domain, Budget& budget,
+[[nodiscard]] std::vector<RootBracket> isolate(const BatchedFunction& f, Interval domain, Budget& budget,
                                                std::vector<PieceTrace>* log = nullptr);
 
 }  // namespace osculate::detail

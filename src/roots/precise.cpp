@@ -89,7 +89,7 @@ class Cascade {
       inner.clear();
       for (std::size_t i = 1; i < points.size(); ++i) {
         if (signs[i - 1] * signs[i] < 0)
-          inner.emplace_back(f_, order, points[i - 1].hi(), points[i].lo(), signs[i - 1]);
+          inner.emplace_back(f_, order, points[i - 1].hi(), points[i].lo(), signs[i - 1]).narrow_in_doubles();
         if (signs[i] == 0 && (i + 1 < points.size() || order == 0)) inner.push_back(points[i]);
       }
     }

@@ -1,0 +1,58 @@
+// Exact numbers of many limbs, against MPFR.
+
+#include "generators.hpp"
+#include "oracle.hpp"
+
+namespace osculate::test {
+namespace {
+
+using detail::Dyadic;
+using oracle::real_of;
+
+/// Its limbs are often all zeros or all ones, so that carries run far and sums cancel.
+Dyadic draw_dyadic(int most_limbs) {
+  std::vector<std::uint64_t> limbs(draw_int(0, most_limbs));
+  for (std::uint64_t& limb : limbs) {
+    const int kind = draw_int(0, 4);
+    limb = kind == 0   ? 0
+           : kind == 1 ? ~0ULL
+           : kind == 2 ? 1ULL << draw_int(0, 63)
+                       : std::bit_cast<std::uint64_t>(draw_real(1));
+  }
+  return {limbs, draw_int(0, 1) == 1, draw_int(0, 1) == 0 ? 64 * draw_int(-3, 3) : draw_int(-200, 200)};
+}
+
+TEST(Dyadics, SumsProductsAndRoundingsAreExact) {
+  oracle::use_bits(4000);
+  EXPECT_TRUE(rc::check([] {
+    const Dyadic x = draw_dyadic(draw_int(1, 10));
+    const Dyadic y = draw_int(0, 3) == 0 ? x + draw_dyadic(1) : draw_dyadic(draw_int(1, 10));
+    const oracle::Real p = real_of(x);
+    const oracle::Real q = real_of(y);
+    RC_ASSERT(real_of(x + y) == p + q && real_of(x - y) == p - q && real_of(x * y) == p * q);
+    RC_ASSERT((x < y) == (p < q) && (x == y) == (p == q) && (x + y) - y == x);
+    RC_ASSERT(x.nearest() == p.toDouble());
+    RC_ASSERT(x.enclosure().lo == p.toDouble(MPFR_RNDD) && x.enclosure().hi == p.toDouble(MPFR_RNDU));
+    RC_ASSERT(real_of(x.ceiling()) >= abs(p) && real_of(x.ceiling()) <= abs(p) * (1 + 0x1p-30));
+    const int unit = draw_int(-200, 400);
+    RC_ASSERT(real_of(to_multiple(x, unit, -1)) == ldexp(floor(ldexp(p, -unit)), unit));
+    RC_ASSERT(real_of(to_multiple(x, unit, 1)) == ldexp(ceil(ldexp(p, -unit)), unit));
+    if (!y.is_zero()) RC_ASSERT(abs(real_of(quotient(x, y, 100)) * q - p) <= abs(p) * 0x1p-100);
+  }));
+}
+
+TEST(Dyadics, ExpIKeepsItsErrorBound) {
+  oracle::use_bits(4000);
+  EXPECT_TRUE(rc::check([] {
+    Dyadic x = draw_dyadic(4);
+    x.scale(draw_int(-1, 1) * draw_int(0, draw_int(0, 1) == 0 ? 6 : 300) - x.top_bit());
+    const int bits = draw_int(53, draw_int(0, 1) == 0 ? 260 : 2000);
+    const detail::Complex turn = exp_i(x, bits);
+    const oracle::Real allowed = ldexp(oracle::Real(1), -bits);
+    RC_ASSERT(abs(real_of(turn.re) - cos(real_of(x))) < allowed);
+    RC_ASSERT(abs(real_of(turn.im) - sin(real_of(x))) < allowed);
+  }));
+}
+
+}  // namespace
+}  // namespace osculate::test
