@@ -6,7 +6,6 @@
 #include "geometry/planar.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace osculate::detail {
 namespace {
@@ -66,30 +65,73 @@ void triangulate_monotone(std::span<const Vec2> points, const Ring& piece, std::
     diagonals.emplace_back(chain[i].index, order.back().index);
 }
 
-/// The diagonals that convexity needs. The longest are tried first, since they make the thinnest pieces.
-std::vector<Diagonal> essential(std::span<const Vec2> points, std::vector<Diagonal> diagonals) {
-  // Around a corner, its neighbours come in the order of their distance along the ring.
-  const auto n = static_cast<Index>(points.size());
-  const auto spoke = [n](Index from, Index to) { return Diagonal{from, (to + n - from) % n}; };
-  std::set<Diagonal> spokes;
-  for (Index i = 0; i < n; ++i) spokes.insert({{i, 1}, {i, n - 1}});
-  for (const auto& [i, j] : diagonals) spokes.insert({spoke(i, j), spoke(j, i)});
-  const auto stays_convex = [&](Index from, Index to) {
-    const auto at = spokes.find(spoke(from, to));
-    return orientation(points[(from + std::next(at)->second) % n], points[from],
-                       points[(from + std::prev(at)->second) % n]) > 0;
+/// The diagonals around each corner, as doubly linked lists from which they can be removed. A spoke is one
+/// end of a diagonal: diagonal k has the spokes 2k and 2k + 1.
+class Spokes {
+ public:
+  Spokes(std::span<const Vec2> points, std::span<const Diagonal> diagonals)
+      : points_(points), diagonals_(diagonals), links_(2 * diagonals.size()) {
+    // Around a corner, its neighbours come in the order of their distance along the ring.
+    const std::uint64_t n = points.size();
+    std::vector<std::pair<std::uint64_t, Index>> order;
+    order.reserve(links_.size());
+    for (Index s = 0; s < links_.size(); ++s) order.emplace_back(n * from(s) + (to(s) + n - from(s)) % n, s);
+    std::sort(order.begin(), order.end());
+    for (std::size_t k = 1; k < order.size(); ++k) {
+      const Index before = order[k - 1].second;
+      const Index after = order[k].second;
+      if (from(before) != from(after)) continue;
+      links_[before].next = after;
+      links_[after].previous = before;
+    }
+  }
+
+  /// Whether the spoke's corner would still turn left without it.
+  [[nodiscard]] bool stays_convex(Index spoke) const {
+    const std::size_t n = points_.size();
+    const Link link = links_[spoke];
+    const std::size_t next = link.next == none ? (from(spoke) + n - 1) % n : to(link.next);
+    const std::size_t previous = link.previous == none ? (from(spoke) + 1) % n : to(link.previous);
+    return orientation(points_[next], points_[from(spoke)], points_[previous]) > 0;
+  }
+
+  void remove(Index spoke) {
+    const Link link = links_[spoke];
+    if (link.previous != none) links_[link.previous].next = link.next;
+    if (link.next != none) links_[link.next].previous = link.previous;
+  }
+
+ private:
+  /// Stands for a side of the polygon, which comes first and last around each corner.
+  static constexpr Index none = UINT32_MAX;
+  struct Link {
+    Index previous = none;
+    Index next = none;
   };
 
+  [[nodiscard]] Index from(Index spoke) const {
+    return spoke % 2 == 0 ? diagonals_[spoke / 2].first : diagonals_[spoke / 2].second;
+  }
+  [[nodiscard]] Index to(Index spoke) const { return from(spoke ^ 1U); }
+
+  std::span<const Vec2> points_;
+  std::span<const Diagonal> diagonals_;
+  std::vector<Link> links_;
+};
+
+/// The diagonals that convexity needs. The longest are tried first, since they make the thinnest pieces.
+std::vector<Diagonal> essential(std::span<const Vec2> points, std::vector<Diagonal> diagonals) {
   const auto size = [&](Diagonal d) { return taxicab(points[d.first] - points[d.second]); };
   std::stable_sort(diagonals.begin(), diagonals.end(),
                    [&](Diagonal a, Diagonal b) { return size(a) > size(b); });
+  Spokes spokes(points, diagonals);
   std::vector<Diagonal> kept;
-  for (const auto& [i, j] : diagonals) {
-    if (stays_convex(i, j) && stays_convex(j, i)) {
-      spokes.erase(spoke(i, j));
-      spokes.erase(spoke(j, i));
+  for (Index k = 0; k < diagonals.size(); ++k) {
+    if (spokes.stays_convex(2 * k) && spokes.stays_convex(2 * k + 1)) {
+      spokes.remove(2 * k);
+      spokes.remove(2 * k + 1);
     } else {
-      kept.emplace_back(i, j);
+      kept.push_back(diagonals[k]);
     }
   }
   return kept;

@@ -21,54 +21,75 @@ Vec2 outward(const Face& face) { return perpendicular(face.from - face.to); }
 
 }  // namespace
 
-Model::Model(std::span<const Part> input, std::span<const Outline> outlines) : parts(input) {
+Model::Model(std::span<const Part> input, std::span<const Outline> outlines)
+    : parts(input), nodes(add_pieces(outlines)) {
+  std::vector<std::uint32_t> ids(faces.size());
+  std::iota(ids.begin(), ids.end(), 0);
+  const auto seams =
+      std::partition(ids.begin(), ids.end(), [this](std::uint32_t f) { return !faces[f].seam; });
+  outline_roots = nodes.add_trees({ids.begin(), seams});
+  seam_roots = nodes.add_trees({seams, ids.end()});
+  ids.resize(pieces.size());
+  std::iota(ids.begin(), ids.end(), static_cast<std::uint32_t>(faces.size()));
+  piece_roots = nodes.add_trees(ids);
+}
+
+Hierarchy Model::add_pieces(std::span<const Outline> outlines) {
+  std::size_t piece_count = 0;
+  std::size_t face_count = 0;
+  for (const Outline& outline : outlines) {
+    const std::size_t own = std::max<std::size_t>(outline.pieces.size(), 1);
+    piece_count += own;
+    face_count += outline.corners.size() + 2 * (own - 1);  // Each diagonal is a face of two pieces.
+  }
+  pieces.reserve(piece_count);
+  faces.reserve(face_count);
   for (std::uint32_t part = 0; part < parts.size(); ++part) {
     const Outline& outline = outlines[part];
     for (const Ring& ring : outline.pieces) add_piece(part, outline, ring);
-    if (outline.pieces.empty()) {
-      Ring whole(outline.corners.size());
-      std::iota(whole.begin(), whole.end(), 0);
-      add_piece(part, outline, whole);
-    }
+    if (outline.pieces.empty()) add_piece(part, outline, {});
   }
 
-  std::vector<Node> outline_leaves;
-  std::vector<Node> seam_leaves;
-  std::vector<Node> piece_leaves;
+  piece_bounds.reserve(piece_count);
   std::vector<Capsule> sides;
-  for (std::uint32_t p = 0; p < pieces.size(); ++p) {
-    const Piece& piece = pieces[p];
-    const bool half_plane = piece.form == Form::half_plane;
-    sides.clear();
-    for (std::uint32_t f = piece.first; f < piece.first + piece.count; ++f) {
-      sides.push_back({faces[f].from, faces[f].to, 0});
-      (faces[f].seam ? seam_leaves : outline_leaves)
-          .push_back(make_leaf(sides.back(), piece.radius, f, half_plane));
-    }
-    piece_leaves.push_back(
-        make_leaf(piece.form == Form::polygon ? enclose(sides) : sides[0], piece.radius, p, half_plane));
+  for (const Piece& piece : pieces) {
+    sides.resize(piece.count);
+    std::ranges::transform(faces_of(piece), sides.begin(), [](const Face& f) {
+      return Capsule{f.from, f.to, 0};
+    });
+    piece_bounds.push_back(piece.form == Form::polygon ? enclose(sides) : sides[0]);
   }
-  nodes.reserve(2 * (faces.size() + pieces.size()));
-  outline_roots = build_hierarchy(std::move(outline_leaves), nodes);
-  seam_roots = build_hierarchy(std::move(seam_leaves), nodes);
-  piece_roots = build_hierarchy(std::move(piece_leaves), nodes);
+  return {faces.size() + pieces.size(), size, [this](std::uint32_t id) { return leaf(id); }};
+}
+
+Leaf Model::leaf(std::uint32_t id) const {
+  if (id < faces.size()) {
+    const Piece& piece = pieces[faces[id].piece];
+    return {{faces[id].from, faces[id].to, 0}, piece.radius, id, piece.form == Form::half_plane};
+  }
+  const auto index = static_cast<std::uint32_t>(id - faces.size());
+  return {piece_bounds[index], pieces[index].radius, index, pieces[index].form == Form::half_plane};
 }
 
 void Model::add_piece(std::uint32_t part, const Outline& outline, const Ring& ring) {
+  const auto corners = static_cast<std::uint32_t>(outline.corners.size());
+  const auto ring_size = ring.empty() ? corners : static_cast<std::uint32_t>(ring.size());
+  const auto corner = [&ring](std::uint32_t i) { return ring.empty() ? i : ring[i]; };
   const auto first = static_cast<std::uint32_t>(faces.size());
-  const auto count = static_cast<std::uint32_t>(outline.form == Form::half_plane ? 1 : ring.size());
+  const std::uint32_t count = outline.form == Form::half_plane ? 1 : ring_size;
   for (std::uint32_t i = 0; i < count; ++i) {
-    const std::uint32_t next = ring[(i + 1) % ring.size()];
+    const std::uint32_t here = corner(i);
+    const std::uint32_t next = corner(i + 1 == ring_size ? 0 : i + 1);
     Face& face = faces.emplace_back();
-    face.vertex = outline.corners[ring[i]];
+    face.vertex = outline.corners[here];
     face.from = parts[part].vertices[face.vertex];
     face.to = parts[part].vertices[outline.corners[next]];
     size = std::max(size, taxicab(face.from));
     face.tangent = unit(face.to - face.from);
     face.length = length(face.to - face.from);
     face.piece = static_cast<std::uint32_t>(pieces.size());
-    face.edges = outline.side(ring[i]);
-    face.seam = next != (ring[i] + 1) % outline.corners.size();
+    face.edges = outline.side(here);
+    face.seam = next != (here + 1 == corners ? 0 : here + 1);
   }
   pieces.push_back({outline.form, part, first, count, parts[part].radius});
   has_thin_piece = has_thin_piece || pieces.back().is_thin();

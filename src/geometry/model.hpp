@@ -65,15 +65,21 @@ struct Model {
   std::span<const Part> parts;
   std::vector<Face> faces;
   std::vector<Piece> pieces;
-  std::vector<Node> nodes;
+  std::vector<Capsule> piece_bounds;
+  bool has_thin_piece = false;
+  double size = 0;  ///< The largest |x| + |y| of a vertex, which sets how far rounding can have moved a face.
+  Hierarchy nodes;
   std::vector<std::uint32_t> outline_roots;  ///< Over the faces that are no seams.
   std::vector<std::uint32_t> seam_roots;
   std::vector<std::uint32_t> piece_roots;
-  bool has_thin_piece = false;
-  double size = 0;  ///< The largest |x| + |y| of a vertex, which sets how far rounding can have moved a face.
 
  private:
+  /// Fills in the members before `nodes`, and gives what that is made from.
+  [[nodiscard]] Hierarchy add_pieces(std::span<const Outline> outlines);
+  /// An empty ring stands for all the outline's corners.
   void add_piece(std::uint32_t part, const Outline& outline, const Ring& ring);
+  /// The faces have the first ids, and the pieces those after.
+  [[nodiscard]] Leaf leaf(std::uint32_t id) const;
 };
 
 }  // namespace osculate::detail
