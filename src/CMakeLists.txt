@@ -67,6 +67,7 @@ add_library(osculate
   contact/safe_time.cpp
   contact/scene.cpp
   contact/seams.cpp
+  contact/separating_lines.cpp
   contact/sliding.cpp
   contact/snapshot.cpp
   contact/sunken.cpp

@@ -19,14 +19,15 @@ bool may_be_zero(Interval x) { return !(x.lo > 0 || x.hi < 0); }
 
 }  // namespace
 
-Sweep::Sweep(Scene& scene, Instant start, Interval span, Recorder* recorder)
+Sweep::Sweep(Scene& scene, Instant start, Interval span, Recorder* recorder, First sought)
     : scene_(scene),
       recorder_(recorder),
       last_(std::move(start)),
       depth_(scene.allowed_depth().enclosure().hi),
       end_(span.hi),
       quiet_until_(span.lo),
-      next_skip_(scene.budget().spent() + work_before_skipping) {
+      next_skip_(scene.budget().spent() + work_before_skipping),
+      lines_(scene, sought) {
   // A piece's depth, unlike its distance, can be set by a seam.
   std::array<std::vector<std::uint32_t>, 2> roots;
   for (const int body : {0, 1}) {
@@ -64,7 +65,7 @@ Instant* Sweep::next() {
     if (compare(*rival->instant, *first->instant, scene_.budget()) < 0) std::swap(rival, first);
     later.push_back(*rival);
   }
-  for (const Found& rival : later) found_.push({rival.instant->bounds(), rival.instant});
+  for (const Found& rival : later) found_.push({rival.instant->bounds(), rival.instant, rival.node});
   seeking_first_ = false;
   last_ = std::move(*first->instant);
   instants_.erase(first->instant);
@@ -75,7 +76,10 @@ std::optional<Sweep::Found> Sweep::take() {
   scene_.budget().spend(1);
   const Found top = found_.top();
   found_.pop();
-  if (top.bounds.hi >= quiet_until_ && compare(last_, *top.instant, scene_.budget()) < 0) return top;
+  if (top.bounds.hi >= quiet_until_ && !lines_.separate(top.node, std::min(top.bounds.hi, end_)) &&
+      compare(last_, *top.instant, scene_.budget()) < 0) {
+    return top;
+  }
   instants_.erase(top.instant);
   return std::nullopt;
 }
@@ -104,6 +108,8 @@ void Sweep::examine(Cell cell) {
   scene_.budget().spend(1);
   const Node& a = scene_.model(0).nodes[cell.node[0]];
   const Node& b = scene_.model(1).nodes[cell.node[1]];
+  if (a.leaf && b.leaf) lines_.consider({a.item, b.item}, {std::max(last_.bounds().lo, quiet_until_), end_});
+  if (lines_.separate(cell.node, cell.span.hi)) return;
   const Passage passage = scene_.passage(cell.span);
   // Features that touch are at the clearance's absolute value from each other.
   const double reach = std::max(scene_.most_clearance(a, b), depth_);
@@ -130,8 +136,35 @@ void Sweep::examine(Cell cell) {
   const int split = larger_of(a, b);
   const Node& larger = split == 0 ? a : b;
   const double size = std::max({larger.size(), own.size() / 4, reach / 16, 4 * passage.error()});
-  if (travel > size && radius(cell.span) > shortest_node_span) return split_time(cell);
+  if (radius(cell.span) > shortest_node_span &&
+      (travel > size ||
+       (travel > std::max(reach / 16, 4 * passage.error()) && shears(cell, split, passage)))) {
+    return split_time(cell);
+  }
   split_node(cell, split);
+}
+
+// The teeth of a fine gear are long and close together, so a node over some of them hardly shrinks when it is
+// split: its children lie side by side. In a span in which two such bundles move sideways past each other,
+// every tooth of one meets every tooth of the other. Moving along the teeth does no such harm.
+bool Sweep::shears(Cell cell, int body, const Passage& passage) const {
+  std::array<Vec2, 2> across;
+  double pitch = 0;
+  for (const int i : {0, 1}) {
+    const Hierarchy& nodes = scene_.model(i).nodes;
+    const Node& node = nodes[cell.node[i]];
+    if (node.leaf || node.bound.thickness > node.length / 4) return false;
+    const Capsule& first = nodes[node.item].bound;
+    const Capsule& second = nodes[node.item + 1].bound;
+    across[i] = 0.5 * (second.from + second.to) - 0.5 * (first.from + first.to);
+    if (length(across[i]) > node.length / 4) return false;
+    pitch = std::max({pitch, length(across[i]), node.bound.thickness});
+  }
+  const Capsule& bound = scene_.model(body).nodes[cell.node[body]].bound;
+  const Vec2 axis = passage.direction(1 - body, unit(across[body]));
+  const double sideways = std::max(radius(passage.along(1 - body, axis, bound.from)),
+                                   radius(passage.along(1 - body, axis, bound.to)));
+  return sideways > 2 * pitch + 4 * passage.error();
 }
 
 // However a body spins, a node stays in a disc about the centre of rotation.
@@ -197,10 +230,10 @@ void Sweep::examine_faces(Cell cell, const Node& a, const Node& b, const Passage
   }
   for (const Probe probe : std::span(probes).first(count)) {
     if (!scene_.gap(probe).function()->is_zero()) {
-      add_roots(probe, probe, cell.span);
+      add_roots(probe, probe, cell);
     } else if (probe.kind == Kind::height && scene_.piece(pair, probe.owner).form != Form::half_plane) {
-      add_roots(probe, probe.as(Kind::past_start), cell.span);
-      add_roots(probe, probe.as(Kind::before_end), cell.span);
+      add_roots(probe, probe.as(Kind::past_start), cell);
+      add_roots(probe, probe.as(Kind::before_end), cell);
     }
   }
 }
@@ -215,7 +248,8 @@ bool Sweep::may_touch(Probe probe, const Passage& passage) const {
 }
 
 /// Adds the roots of `zero` at which the features of `touch` may touch.
-void Sweep::add_roots(Probe touch, Probe zero, Interval span) {
+void Sweep::add_roots(Probe touch, Probe zero, Cell cell) {
+  const Interval span = cell.span;
   if (!may_be_zero(scene_.estimate(zero, scene_.passage(span)))) return;
   const std::shared_ptr<const ExpPoly> f = scene_.gap(zero).function();
   if (f->is_zero()) return;
@@ -225,7 +259,7 @@ void Sweep::add_roots(Probe touch, Probe zero, Interval span) {
     // A snapshot places the bodies by the bracket, so that must be narrow.
     if (radius(root.bounds()) > 0x1p-40) root.refine(56, scene_.budget());
     const Interval bounds = root.bounds();
-    found_.push({bounds, instants_.insert(instants_.end(), std::move(root))});
+    found_.push({bounds, instants_.insert(instants_.end(), std::move(root)), cell.node});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "contact/recorder.hpp"
 #include "contact/scene.hpp"
+#include "contact/separating_lines.hpp"
 
 #include <list>
 #include <queue>
@@ -21,7 +22,8 @@ namespace osculate::detail {
 class Sweep {
  public:
   /// The candidates after `start`, in a span of local time. The last ones may lie a rounding beyond it.
-  Sweep(Scene& scene, Instant start, Interval span, Recorder* recorder);
+  /// With `First::penetration`, some touches after which the bodies do not begin to penetrate are left out.
+  Sweep(Scene& scene, Instant start, Interval span, Recorder* recorder, First sought = First::contact);
 
   /// The next candidate, or null. It is valid until the next call.
   [[nodiscard]] Instant* next();
@@ -39,6 +41,7 @@ class Sweep {
   struct Found {
     Interval bounds;
     std::list<Instant>::iterator instant;
+    std::array<std::uint32_t, 2> node;  ///< The leaves whose faces gave it.
 
     friend bool operator<(const Found& a, const Found& b) { return a.bounds.lo > b.bounds.lo; }
   };
@@ -48,10 +51,12 @@ class Sweep {
   void split_node(Cell cell, int body);
   /// For a body that spins many times in the cell: true if that settled or split the cell.
   [[nodiscard]] bool try_disc(Cell cell, int body, const Passage& passage, double reach);
+  /// Whether two bundles of slivers move across each other by more than splitting that of `body` would gain.
+  [[nodiscard]] bool shears(Cell cell, int body, const Passage& passage) const;
   void examine_faces(Cell cell, const Node& a, const Node& b, const Passage& passage);
   void split_time(Cell cell);
   [[nodiscard]] bool may_touch(Probe probe, const Passage& passage) const;
-  void add_roots(Probe touch, Probe zero, Interval span);
+  void add_roots(Probe touch, Probe zero, Cell cell);
   /// Takes the candidate whose bracket starts first, or drops it and returns nothing if it is not new.
   [[nodiscard]] std::optional<Found> take();
 
@@ -62,6 +67,7 @@ class Sweep {
   double end_;
   double quiet_until_;     ///< No instant that is left to find is before this.
   std::size_t next_skip_;  ///< The work spent at which to try skipping again.
+  SeparatingLines lines_;
   bool seeking_first_ = true;
   std::priority_queue<Cell> cells_;
   std::list<Instant> instants_;

@@ -1,5 +1,6 @@
 // A point with arm r is at z = exp(-iθ) d + exp(iΔθ) r in the owner's frame. Taylor's theorem bounds it over
 // the span by z ± (|z'| h + M h²/2), where M >= |z''| = |exp(-iθ) (d'' - 2iω d' - ω² d) - Δω² exp(iΔθ) r|.
+// Along an axis, only that component of exp(-iθ) d'' counts. It changes by at most |d''| |ω| h in the span.
 
 #include "gap/passage.hpp"
 
@@ -42,7 +43,10 @@ Passage::Passage(const RelativeMotion& motion, Interval span, double extent)
     const Vec2 arm = unrotated(way * offset_, turn_[owner]);
     origin_[owner] = motion.centre[owner] + arm;
     drift_[owner] = unrotated(way * offset_rate_, turn_[owner]) - rate * perpendicular(arm);
-    curvature_[owner] = pull + std::abs(rate) * (2 * most_rate + std::abs(rate) * most_offset);
+    const double from_turning = std::abs(rate) * (2 * most_rate + std::abs(rate) * most_offset);
+    curvature_[owner] = pull + from_turning;
+    pull_[owner] = unrotated(2 * d[2], turn_[owner]);
+    curvature_beside_pull_[owner] = from_turning + pull * (std::abs(rate) * half_ + relative_error);
   }
 }
 
@@ -60,15 +64,19 @@ Vec2 Passage::acceleration(int owner, Vec2 point) const {
          difference * difference * direction(owner, point - motion_.centre[1 - owner]);
 }
 
-double Passage::bend(int owner, Vec2 point) const {
+double Passage::bend(int owner, Vec2 point) const { return bend_for(curvature_[owner], owner, point); }
+
+double Passage::bend_for(double curvature, int owner, Vec2 point) const {
   const double rate = motion_.rounded_rate_difference;
-  return inflated((curvature_[owner] + rate * rate * taxicab(point - motion_.centre[1 - owner])) * half_ *
-                  half_ / 2);
+  return inflated((curvature + rate * rate * taxicab(point - motion_.centre[1 - owner])) * half_ * half_ / 2);
 }
 
 Interval Passage::along(int owner, Vec2 axis, Vec2 point) const {
   const double value = dot(axis, position(owner, point));
-  const double swing = std::abs(dot(axis, velocity(owner, point))) * half_ + bend(owner, point) + error_;
+  const double curvature =
+      std::min(curvature_[owner], std::abs(dot(axis, pull_[owner])) + curvature_beside_pull_[owner]);
+  const double swing =
+      std::abs(dot(axis, velocity(owner, point))) * half_ + bend_for(curvature, owner, point) + error_;
   return {value - swing, value + swing};
 }
 

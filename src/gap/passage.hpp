@@ -53,6 +53,9 @@ class Passage {
   [[nodiscard]] Vec2 centre_offset() const { return offset_; }
 
  private:
+  /// `bend`, for a bound on the acceleration of the other's centre.
+  [[nodiscard]] double bend_for(double curvature, int owner, Vec2 point) const;
+
   const RelativeMotion& motion_;
   double time_;
   double half_;
@@ -63,6 +66,8 @@ class Passage {
   std::array<Vec2, 2> origin_;         ///< The other's centre.
   std::array<Vec2, 2> drift_;          ///< Its velocity.
   std::array<double, 2> curvature_{};  ///< A bound on its acceleration.
+  std::array<Vec2, 2> pull_;           ///< The share of that acceleration that is not from turning.
+  std::array<double, 2> curvature_beside_pull_{};  ///< A bound on the rest, and on how the pull changes.
   double speed_;
   double error_;
   double angle_error_;
