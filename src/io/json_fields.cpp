@@ -13,13 +13,17 @@ std::string syntax_fault(simdjson::error_code code) {
   return "invalid JSON: a comma, colon or quote is missing or out of place";
 }
 
+json::parser& parser() {
+  thread_local json::parser kept;
+  return kept;
+}
+
 /// Parses the record and calls `read` with its root. @throws Fault
 template <class Read>
 void parse(const Record& record, Read read) {
-  thread_local json::parser parser;
   json::document document;
   const simdjson::error_code code =
-      parser.iterate(record.text.data(), record.text.size(), record.text.capacity()).get(document);
+      parser().iterate(record.text.data(), record.text.size(), record.text.capacity()).get(document);
   if (code != simdjson::SUCCESS) throw Fault(nullptr, syntax_fault(code));
   try {
     Field root{document.get_value(), {}, nullptr};
@@ -108,6 +112,8 @@ std::string echo(Field& field) {
       return std::string(field.token);
   }
 }
+
+void release_parser() { parser() = json::parser(); }
 
 void read_record(const Record& record, Identity& identity, const std::function<void(Field&)>& read) {
   identity.line = record.line;

@@ -145,4 +145,7 @@ std::string echo(Field& field);
 /// number, and may throw a `Fault`, which becomes the error.
 void read_record(const Record& record, Identity& identity, const std::function<void(Field&)>& read);
 
+/// Frees what this thread keeps from one record to the next, which is several times as large as the longest.
+void release_parser();
+
 }  // namespace osculate::io

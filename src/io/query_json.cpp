@@ -30,7 +30,11 @@ void read_motion_member(Field& member, Motion& motion) {
   if (member.key == "centre") motion.centre = read_pair(member);
 }
 
-Body read_body(Field& field) {
+/// The parts of each body of a list, whose shapes are yet to be made.
+using Unbuilt = std::vector<std::vector<Part>>;
+
+/// If `unbuilt` is given, the body gets no shape, and its parts are appended there.
+Body read_body(Field& field, Unbuilt* unbuilt = nullptr) {
   Keys keys{"vertices",         "position",     "velocity", "angle",
             "angular_velocity", "acceleration", "radius",   "parts",
             "half_plane",       "centre",       "from",     "to"};
@@ -46,8 +50,22 @@ Body read_body(Field& field) {
   });
   keys.exclude(field, "from", {"position", "velocity", "acceleration", "angle", "angular_velocity"});
   if (keys.has("from") != keys.has("to")) field.refuse(R"(a sweep needs both "from" and "to")");
-  return {std::move(shape).shape(field, keys),
-          keys.has("from") ? sweep(ends[0], ends[1], motion.centre) : motion};
+  if (keys.has("from")) motion = sweep(ends[0], ends[1], motion.centre);
+  if (unbuilt == nullptr) return {std::move(shape).shape(field, keys), motion};
+  unbuilt->push_back(std::move(shape).parts(field, keys));
+  return {{}, motion};
+}
+
+std::vector<Body> read_bodies(Field& field, Unbuilt* unbuilt) {
+  std::vector<Body> bodies;
+  if (unbuilt != nullptr) {
+    const std::size_t count = field.value.count_elements();
+    // No body takes fewer than 20 characters, so a list that is longer than that allows will be refused.
+    bodies.reserve(std::min(count, most_record_bytes / 20));
+    unbuilt->reserve(bodies.capacity());
+  }
+  for_each_item(field, "a list", [&](Field& item) { bodies.push_back(read_body(item, unbuilt)); });
+  return bodies;
 }
 
 First read_first(Field& field) {
@@ -71,14 +89,13 @@ void read_settings_member(Field& member, Settings& settings) {
   if (member.key == "max_precision") settings.max_precision = read_whole(member, 53, limits::precision);
 }
 
-void read_members(Field& root, Heading& heading, Query& query) {
+void read_members(Field& root, Heading& heading, Query& query, Unbuilt* unbuilt) {
   Keys keys{"id", "a", "b", "window", "separation", "first", "tolerance", "slop", "max_precision"};
   keys.read_members(root, [&](Field& member) {
     if (member.key == "id") {
       heading.id = echo(member);
     } else if (member.key == "b" && member.token == "[") {
-      heading.others.emplace();
-      for_each_item(member, "a list", [&](Field& item) { heading.others->push_back(read_body(item)); });
+      heading.others = read_bodies(member, unbuilt);
     } else if (member.key == "a" || member.key == "b") {
       (member.key == "a" ? query.a : query.b) = read_body(member);
     } else {
@@ -90,13 +107,37 @@ void read_members(Field& root, Heading& heading, Query& query) {
   }
 }
 
+Heading read_whole_record(const Record& record, const Settings& defaults, Query& query, Unbuilt* unbuilt) {
+  Heading heading;
+  query.settings = defaults;
+  read_record(record, heading, [&](Field& root) { read_members(root, heading, query, unbuilt); });
+  return heading;
+}
+
+/// Makes the shapes of a list only after the parser's memory is freed, so that the two do not add up. Nothing
+/// if the record has a fault: only the usual order of reading finds the first one, and its line.
+std::optional<Heading> read_long_record(const Record& record, const Settings& defaults, Query& query) {
+  Unbuilt unbuilt;
+  Heading heading = read_whole_record(record, defaults, query, &unbuilt);
+  release_parser();
+  if (!heading.error.empty()) return std::nullopt;
+  try {
+    for (std::size_t i = 0; i < unbuilt.size(); ++i)
+      (*heading.others)[i].shape = Shape(std::move(unbuilt[i]));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return heading;
+}
+
 }  // namespace
 
 Heading read_query(const Record& record, const Settings& defaults, Query& query) {
-  Heading heading;
-  query.settings = defaults;
-  read_record(record, heading, [&](Field& root) { read_members(root, heading, query); });
-  return heading;
+  if (record.text.size() >= long_record_bytes) {
+    if (std::optional<Heading> heading = read_long_record(record, defaults, query))
+      return std::move(*heading);
+  }
+  return read_whole_record(record, defaults, query, nullptr);
 }
 
 }  // namespace osculate::io

@@ -166,11 +166,25 @@ std::optional<Record> RecordSplitter::scan_after_record() {
     return refuse(fmt::format("there is text after the record's closing brace, on line {}", line_));
   }
   good_opening_ = opening();
-  Record record{++count_, start_line_, {}, {}};
-  record.text.reserve(end_ - start_ + record_padding);
-  record.text.assign(buffer_, start_, end_ - start_);
   mode_ = Mode::between;
-  return record;
+  return Record{++count_, start_line_, take_text(), {}};
+}
+
+std::string RecordSplitter::take_text() {
+  const std::size_t size = end_ - start_;
+  std::string text;
+  if (size < long_record_bytes || size < buffer_.size() / 2) {
+    text.reserve(size + record_padding);
+    text.assign(buffer_, start_, size);
+    return text;
+  }
+  // A long record takes the buffer with it, so that its text is not in memory twice.
+  text = std::exchange(buffer_, buffer_.substr(at_));
+  at_ = 0;
+  text.resize(end_);
+  text.erase(0, start_);
+  text.reserve(size + record_padding);
+  return text;
 }
 
 std::string RecordSplitter::opening() const {

@@ -10,6 +10,8 @@ namespace osculate::io {
 
 inline constexpr std::size_t most_record_bytes = std::size_t{128} << 20U;
 inline constexpr std::size_t most_nesting = 64;
+/// From this length on, the readers spend a little time to save memory.
+inline constexpr std::size_t long_record_bytes = std::size_t{1} << 18U;
 /// Spare capacity after a record's text, which the parser may read.
 inline constexpr std::size_t record_padding = 64;
 
@@ -62,6 +64,8 @@ class RecordSplitter {
   void skip_rest_of_line();
   void skip_rest_of_record();
   std::optional<Record> take_structure(char c);
+  /// The text of the record in hand, which is complete.
+  std::string take_text();
   Record refuse(std::string fault);
   /// The record in hand up to its first colon, or nothing.
   [[nodiscard]] std::string opening() const;

@@ -2,18 +2,23 @@
 
 #include <osculate/limits.hpp>
 
+#include <utility>
+
 namespace osculate::io {
 namespace {
 
 /// False if the member is no key of a part.
 bool read_part_member(Field& member, Part& part) {
   if (member.key == "vertices") {
-    part.vertices.reserve(8);
+    // Read into a list that is kept, so that the part gets no more room than it needs.
+    thread_local std::vector<Vec2> vertices;
+    vertices.clear();
     for_each_item(member, "a list of points", [&](Field& item) {
       if (*item.index == limits::vertices)
         member.refuse(fmt::format("more than the limit of {} vertices", limits::vertices));
-      part.vertices.push_back(read_pair(item));
+      vertices.push_back(read_pair(item));
     });
+    part.vertices = vertices.size() > 1024 ? std::exchange(vertices, {}) : std::vector(vertices);
   } else if (member.key == "radius") {
     part.radius = read_number(member);
   } else if (member.key == "half_plane") {
@@ -45,14 +50,18 @@ bool ShapeMembers::read(Field& member) {
   return true;
 }
 
-Shape ShapeMembers::shape(const Field& body, const Keys& keys) && {
+std::vector<Part> ShapeMembers::parts(const Field& body, const Keys& keys) && {
   keys.exclude(body, "parts", {"vertices", "radius", "half_plane"});
   if (!keys.has("parts")) {
     keys.require(body, {"vertices"});
     parts_.push_back(std::move(only_));
   }
+  return std::move(parts_);
+}
+
+Shape ShapeMembers::shape(const Field& body, const Keys& keys) && {
   try {
-    return Shape(std::move(parts_));
+    return Shape(std::move(*this).parts(body, keys));
   } catch (const Error& error) {
     body.refuse(error.what());
   }

@@ -13,6 +13,8 @@ class ShapeMembers {
   bool read(Field& member);
   /// `keys` are the body's, once all are read.
   [[nodiscard]] Shape shape(const Field& body, const Keys& keys) &&;
+  /// The same, before the parts are checked and made into a shape.
+  [[nodiscard]] std::vector<Part> parts(const Field& body, const Keys& keys) &&;
 
  private:
   std::vector<Part> parts_;

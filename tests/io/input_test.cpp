@@ -154,6 +154,37 @@ TEST(QueryJson, NamesThePlaceAndTheCause) {
   EXPECT_TRUE(contains(error_of("\"angle\": 1\n \"radius\": 2"), "line 2: invalid JSON"));
 }
 
+/// A record that is long enough for the readers to save memory. Its body `i` is on line `i + 2`.
+std::string long_list(std::string_view body_5000, std::string_view end = "") {
+  std::string text = R"({"a": {"vertices": [[0, 0]]}, "b": [)";
+  for (int i = 0; i < 8000; ++i) {
+    text += i == 0 ? "\n" : ",\n";
+    text += i == 5000 ? std::string(body_5000)
+                      : fmt::format(R"({{"vertices": [[{0}, 0], [0, 1]], "angle": {0}}})", i);
+  }
+  return fmt::format("{}]{}}}", text, end);
+}
+
+TEST(QueryJson, ReadsALongListAndTheRecordsAroundIt) {
+  const std::string text = long_list(R"({"parts": [{"vertices": [[7, 7]]}, {"vertices": [[8, 8]]}]})");
+  ASSERT_GT(text.size(), long_record_bytes);
+  const std::vector<Record> records = split("{\"x\": 1}\n" + text + "\n{\"y\": 2}\n", 4096);
+  ASSERT_EQ(records.size(), 3U);
+  EXPECT_TRUE(records[1].text == text && records[2].text == "{\"y\": 2}" && records[2].line == 8003);
+  Query query;
+  const std::vector<Body> bodies = read_query(records[1], {}, query).others.value();
+  ASSERT_EQ(bodies.size(), 8000U);
+  EXPECT_EQ(bodies[5000].shape.parts().size(), 2U);
+  EXPECT_TRUE(bodies[7999].shape.parts()[0].vertices[0].x == 7999 && bodies[7999].motion.angle == 7999);
+}
+
+TEST(QueryJson, NamesTheFirstFaultOfALongList) {
+  Query query;
+  const std::string_view invalid = R"({"vertices": [[0, 0]], "radius": -1})";
+  for (const std::string_view end : {"", R"(, "unknown": 1)"})
+    EXPECT_TRUE(contains(read(long_list(invalid, end), query).error, "line 5002: b[5000]: the radius"));
+}
+
 TEST(QueryJson, EchoesTheIdOfARefusedRecord) {
   Query query;
   EXPECT_EQ(read(R"({"oops": 1, "id": "late\u001b"})", query).id, R"("late\u001b")");
