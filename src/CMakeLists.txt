@@ -71,6 +71,7 @@ add_library(osculate
   contact/safe_time.cpp
   contact/scene.cpp
   contact/seams.cpp
+  contact/separating_lines.cpp
   contact/sliding.cpp
   contact/slop_report.cpp
   contact/slop_search.cpp
