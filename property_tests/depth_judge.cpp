@@ -16,6 +16,7 @@ constexpr double no_depth = std::numeric_limits<double>::infinity();
 constexpr double extra_radius = 1e-9;
 
 double perp_dot(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+Vec2 operator/(Vec2 v, double k) { return {v.x / k, v.y / k}; }
 double norm_of(Vec2 v) { return std::hypot(v.x, v.y); }
 
 std::vector<Part> parts_in_world(const Body& body) {

@@ -99,10 +99,7 @@ Query disguised(Query query) {
   return query;
 }
 
-bool has_thin_part(const Body& body) {
-  return std::ranges::any_of(body.shape.parts(),
-                             [](const Part& part) { return part.vertices.size() < 3 && !part.half_plane; });
-}
+bool has_thin_part(const Body& body) { return detail::ShapeData::of(body.shape).model().has_thin_piece; }
 
 TEST(WholeDepth, IsThatOfBruteForceOnALattice) {
   EXPECT_TRUE(rc::check([] {

@@ -64,7 +64,9 @@ void Inquiry::skip_to_first_touch() {
 
 Instant* Inquiry::next() {
   if (std::exchange(start_pending_, false)) return &start_;
-  if (!sweep_) sweep_.emplace(scene_, start_, Interval{start_.bounds().lo, end_.bounds().hi}, recorder_);
+  if (!sweep_)
+    sweep_.emplace(scene_, start_, Interval{start_.bounds().lo, end_.bounds().hi}, recorder_,
+                   settings_.first);
   Instant* instant = sweep_->next();
   return instant != nullptr && compare(*instant, end_, scene_.budget()) <= 0 ? instant : nullptr;
 }

@@ -33,6 +33,27 @@ void describe_deepest_pair(const Scene& scene, const Dyadic& u, Touch& touch) {
   touch.contacts = Contacts(Contact{touch.point, touch.normal, features[0], features[1]});
 }
 
+/// Whether a vertex lies where one face goes straight on into the next. That is inside an edge of the whole body.
+bool touches_straight_joint(Snapshot& now, std::span<const PairTouch> touches) {
+  const Scene& scene = now.scene();
+  std::vector<Probe> heights;
+  for (const PairTouch& touch : touches) {
+    for (const Axis& axis : touch.axes) {
+      if (axis.is_face()) heights.insert(heights.end(), axis.zeros.begin(), axis.zeros.end());
+    }
+  }
+  return std::ranges::any_of(heights, [&](Probe one) {
+    scene.budget().spend(heights.size() / 8);
+    const Face& face = scene.face(one);
+    return std::ranges::any_of(heights, [&](Probe next) {
+      const Arrow onward = scene.face(next).arrow();
+      return next.owner == one.owner && onward.from == face.to && scene.vertex(next) == scene.vertex(one) &&
+             cross_sign(face.arrow(), onward) == 0 && dot_sign(face.arrow(), onward) > 0 &&
+             now.sign(one.as(Probe::Kind::before_end), Side::at) == 0;
+    });
+  });
+}
+
 bool describe_freed(const Scene& scene, const DepthSample& sample, int bits, Touch& touch) {
   if (sample.way.kind != WayOut::Kind::shortest) return false;
   const PreciseMove& move = sample.way.move;
@@ -44,6 +65,8 @@ bool describe_freed(const Scene& scene, const DepthSample& sample, int bits, Tou
                 [&](const PairTouch& pair) { return spots_of(freed.now(), pair, Side::at).empty(); });
   if (touches.empty()) return false;
   report_contacts(freed.now(), touches, touch);
+  if (touch.features == Features::vertex_vertex && touches_straight_joint(freed.now(), touches))
+    touch.features = Features::vertex_edge;
   // The placement keeps body 1 where it is, and moves body 0 back. A contact is halfway between the surfaces.
   const Vec2 half = 0.5 * freed.now().passage().world_direction(0, nearest(move.middle));
   std::vector<Contact> contacts(touch.contacts.begin(), touch.contacts.end());

@@ -206,7 +206,7 @@ Followed follow_witness(Scene& shifted, const Dyadic& from, const Dyadic& to, in
   if (is_blocked_at(start)) return followed;
   Budget& budget = shifted.budget();
   Instant end(to);
-  Sweep sweep(shifted, start, {start.bounds().lo, end.bounds().hi}, recorder);
+  Sweep sweep(shifted, start, {start.bounds().lo, end.bounds().hi}, recorder, First::penetration);
   for (Instant* instant = sweep.next(); instant != nullptr && compare(*instant, end, budget) < 0;
        instant = sweep.next()) {
     if (!is_blocked_at(*instant)) continue;
