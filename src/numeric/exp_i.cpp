@@ -12,7 +12,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <type_traits>
 
 namespace osculate::detail {
 namespace {
@@ -21,100 +20,88 @@ constexpr int guard_bits = 8;
 /// The bits before the point. No number here reaches 4.
 constexpr int integer_bits = 2;
 
-/// The work on numbers of one length. `Count` is `std::size_t`, or a constant for which the loops unroll.
-template <class Count>
-class FixedPointSeries {
- public:
-  explicit FixedPointSeries(Count count) : count_(count), buffer_(8 * count) {}
-
-  Complex exp_i(const Dyadic& x, int halvings) {
-    Limb* const y = slot(0);
-    Limb* const square = slot(1);
-    Limb* const cos = slot(2);
-    Limb* const sin = slot(3);
-    shift_limbs(y, count_, x.limbs(), halvings - width() - x.low_bit());
-    multiply(square, y, y, 0);
-    set_to_one(cos);
-    set_to_one(sin);
-    for (Limb k = last_even_power(halvings - x.top_bit()); k > 0; k -= 2) {
-      horner_step(cos, square, (k - 1) * k);
-      horner_step(sin, square, k * (k + 1));
-    }
-    multiply(sin, sin, y, 0);
-
-    // The two hold absolute values. The next cosine is (|c| + |s|)(|c| - |s|), and the next sine 2cs.
-    bool cos_negative = false;
-    bool sin_negative = x.sign() < 0;
-    for (int i = 0; i < halvings; ++i) {
-      Limb* const sum = slot(0);
-      Limb* const difference = slot(1);
-      add_limbs(sum, cos, sin, count_);
-      sin_negative = sin_negative != cos_negative;
-      cos_negative = subtract_limbs(difference, cos, sin, count_) != 0;
-      if (cos_negative) negate_limbs(difference, count_);
-      multiply(sin, cos, sin, 1);
-      multiply(cos, sum, difference, 0);
-    }
-    return {Dyadic({cos, count_}, cos_negative, -width()), Dyadic({sin, count_}, sin_negative, -width())};
-  }
-
- private:
-  /// The bits after the point.
-  [[nodiscard]] int width() const { return static_cast<int>(count_) * limb_bits - integer_bits; }
-  /// Room for one number. Slots 4 and 5 are those of `horner_step`, and 6 and 7 hold a whole product.
-  Limb* slot(std::size_t i) { return numbers_ + i * count_; }
-
-  /// An even k such that y^j / j! is below the last place for all j >= k + 2, if y < 2^-smallness.
-  [[nodiscard]] Limb last_even_power(int smallness) const {
-    Limb j = 0;
-    for (int bits = 0; bits < width();) bits += smallness + static_cast<int>(std::bit_width(++j)) - 1;
-    return (j - 1) / 2 * 2;
-  }
-
-  void set_to_one(Limb* x) const {
-    std::fill_n(x, count_ - 1, 0);
-    x[count_ - 1] = Limb{1} << static_cast<unsigned>(limb_bits - integer_bits);
-  }
-
-  /// out = a b 2^doublings, cut towards zero. `out` may be an operand.
-  [[gnu::always_inline]] void multiply(Limb* out, const Limb* a, const Limb* b, unsigned doublings) {
-    Limb* const product = slot(6);
-    multiply_limbs(product, {a, count_}, {b, count_});
-    for (std::size_t i = 0; i < count_; ++i)
-      out[i] =
-          limb_between(product[count_ + i], product[count_ + i - 1], limb_bits - integer_bits - doublings);
-  }
-
-  /// sum = 1 - (square / divisor) sum.
-  [[gnu::always_inline]] void horner_step(Limb* sum, const Limb* square, Limb divisor) {
-    Limb* const factor = slot(4);
-    Limb* const one = slot(5);
-    Limb rest = 0;
-    for (std::size_t i = count_; i-- > 0;) {
-      factor[i] = static_cast<Limb>(((DoubleLimb{rest} << limb_bits) | square[i]) / divisor);
-      rest = square[i] - factor[i] * divisor;
-    }
-    multiply(sum, factor, sum, 0);
-    set_to_one(one);
-    subtract_limbs(sum, one, sum, count_);
-  }
-
-  Count count_;
-  LimbBuffer buffer_;
-  Limb* numbers_ = buffer_.data();
-};
+// A fixed-point number is a `std::array` of limbs, for which the loops unroll, or a `std::vector` if it is
+// long.
 
 template <std::size_t count>
-using Unrolled = std::integral_constant<std::size_t, count>;
+std::array<Limb, 2 * count> room_for_product(const std::array<Limb, count>& /*x*/) {
+  return {};
+}
+std::vector<Limb> room_for_product(const std::vector<Limb>& x) { return std::vector<Limb>(2 * x.size()); }
+
+/// Replaces `a` by a b 2^doublings, cut towards zero.
+template <class Fixed>
+[[gnu::always_inline]] inline void multiply_by(Fixed& a, const Fixed& b, unsigned doublings = 0) {
+  auto product = room_for_product(a);
+  multiply_limbs(product.data(), a, b);
+  const std::size_t count = a.size();
+  for (std::size_t i = 0; i < count; ++i)
+    a[i] = limb_between(product[count + i], product[count + i - 1], limb_bits - integer_bits - doublings);
+}
+
+/// Replaces `sum` by 1 - (square / divisor) sum.
+template <class Fixed>
+[[gnu::always_inline]] inline void horner_step(Fixed& sum, Fixed square, Limb divisor, const Fixed& one) {
+  Limb rest = 0;
+  for (std::size_t i = square.size(); i-- > 0;) {
+    const auto digit = static_cast<Limb>(((DoubleLimb{rest} << limb_bits) | square[i]) / divisor);
+    rest = std::exchange(square[i], digit) - digit * divisor;
+  }
+  multiply_by(sum, square);
+  subtract_limbs(sum.data(), one.data(), sum.data(), sum.size());
+}
+
+/// An even k such that y^j / j! is below 2^-width for all j >= k + 2, if y < 2^-smallness.
+Limb last_even_power(int smallness, int width) {
+  Limb j = 0;
+  for (int bits = 0; bits < width;) bits += smallness + static_cast<int>(std::bit_width(++j)) - 1;
+  return (j - 1) / 2 * 2;
+}
+
+/// The work, in numbers as long as `zero`.
+template <class Fixed>
+Complex exp_i_in(const Fixed& zero, const Dyadic& x, int halvings) {
+  const std::size_t count = zero.size();
+  const int width = static_cast<int>(count) * limb_bits - integer_bits;  // The bits after the point.
+  Fixed one = zero;
+  one.back() = Limb{1} << static_cast<unsigned>(limb_bits - integer_bits);
+  Fixed y = zero;
+  shift_limbs(y.data(), count, x.limbs(), halvings - width - x.low_bit());
+  Fixed square = y;
+  multiply_by(square, y);
+  Fixed cos = one;
+  Fixed sin = one;
+  for (Limb k = last_even_power(halvings - x.top_bit(), width); k > 0; k -= 2) {
+    horner_step(cos, square, (k - 1) * k, one);
+    horner_step(sin, square, k * (k + 1), one);
+  }
+  multiply_by(sin, y);
+
+  // The two hold absolute values. The next cosine is (|c| + |s|)(|c| - |s|), and the next sine 2cs.
+  bool cos_negative = false;
+  bool sin_negative = x.sign() < 0;
+  Fixed sum = zero;
+  Fixed difference = zero;
+  for (int i = 0; i < halvings; ++i) {
+    add_limbs(sum.data(), cos.data(), sin.data(), count);
+    sin_negative = sin_negative != cos_negative;
+    cos_negative = subtract_limbs(difference.data(), cos.data(), sin.data(), count) != 0;
+    if (cos_negative) negate_limbs(difference.data(), count);
+    multiply_by(sin, cos, 1);
+    multiply_by(sum, difference);
+    cos = sum;
+  }
+  return {Dyadic(cos, cos_negative, -width), Dyadic(sin, sin_negative, -width)};
+}
 
 Complex compute_exp_i(const Dyadic& x, int bits) {
   // A halving costs two products and shortens the series, so the best number grows as the root of the bits.
   const int smallness = std::max(8, static_cast<int>(std::sqrt(bits / 2)));
   const int halvings = std::max(0, x.top_bit() + smallness);
   const auto count = static_cast<std::size_t>((bits + halvings + guard_bits + integer_bits) / limb_bits) + 1;
-  if (count <= 3) return FixedPointSeries(Unrolled<3>()).exp_i(x, halvings);
-  if (count == 4) return FixedPointSeries(Unrolled<4>()).exp_i(x, halvings);
-  return FixedPointSeries(count).exp_i(x, halvings);
+  if (count <= 3) return exp_i_in(std::array<Limb, 3>{}, x, halvings);
+  if (count <= 5) return exp_i_in(std::array<Limb, 5>{}, x, halvings);
+  return exp_i_in(std::vector<Limb>(count), x, halvings);
 }
 
 }  // namespace

@@ -7,7 +7,9 @@
 #include "numeric/rounding.hpp"
 #include "roots/chebyshev.hpp"
 
+#include <array>
 #include <cstdint>
+#include <numeric>
 
 namespace osculate {
 namespace detail {
@@ -17,6 +19,27 @@ constexpr int degree = spectral_degree;
 constexpr std::size_t most_pieces = 1'000'000;
 constexpr std::size_t piece_cost = 6;
 constexpr std::size_t eigenvalue_cost = 40;
+
+/// The orders of the derivatives that are worth interpolating to prove that they have no zero, as bits of a
+/// mask. The guess comes from differentiating the series, and affects only the cost.
+unsigned promising_orders(const Interpolant& series) {
+  std::array<double, degree + 2> c{};
+  std::ranges::copy(series.coefficients, c.begin());
+  const auto swing = [&c] {
+    return std::accumulate(c.begin() + 1, c.end(), 0.0,
+                           [](double sum, double x) { return sum + std::abs(x); });
+  };
+  // A series that is mostly error says nothing of its derivatives.
+  if (!(swing() > 64 * series.error)) return 0b110U;
+  for (unsigned order = 1; order < degree; ++order) {
+    std::array<double, degree + 2> derivative{};
+    for (int k = degree; k > 0; --k) derivative[k - 1] = derivative[k + 1] + 2 * k * c[k];
+    derivative[0] /= 2;
+    c = derivative;
+    if (std::abs(c[0]) > swing()) return 0b11U << order;
+  }
+  return 0;
+}
 
 class Isolator {
  public:
@@ -55,9 +78,17 @@ class Isolator {
     return sign_on_domain(fit(f_, order, x, degree).series) != Sign::unknown;
   }
 
-  /// The derivative has no zero: by its own series, or since it is monotone and agrees at both ends.
-  [[nodiscard]] bool is_monotone(Interval x) const {
-    return sign_at(1, x.lo) * sign_at(1, x.hi) > 0 && (has_one_sign(1, x) || has_one_sign(2, x));
+  /// Whether the first derivative has no zero. A derivative has none if its own series says so, or if the
+  /// next one has none and it has one sign at both ends. Beside a root of order m, that takes up to m
+  /// derivatives.
+  [[nodiscard]] bool is_monotone(const Interpolant& series) const {
+    const Interval x = series.domain;
+    const unsigned promising = promising_orders(series);
+    for (int order = 1; promising >> order != 0; ++order) {
+      if (sign_at(order, x.lo) * sign_at(order, x.hi) <= 0) return false;
+      if ((promising >> order & 1U) != 0 && has_one_sign(order, x)) return true;
+    }
+    return false;
   }
 
   /// Leaves the piece's series and eigenvalues in `step`.
@@ -68,7 +99,7 @@ class Isolator {
     const double truncation = fitted.truncation;
     const Interpolant& series = step.series = std::move(fitted.series);
     if (sign_on_domain(series) != Sign::unknown) return PieceTrace::Outcome::excluded;
-    if (is_monotone(x)) {
+    if (is_monotone(series)) {
       settle_monotone(x);
       return PieceTrace::Outcome::monotone;
     }
