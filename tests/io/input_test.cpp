@@ -61,7 +61,7 @@ TEST(Numbers, AreReadAsStrtodReadsThemByEveryReader) {
   for (const std::string& text : spellings) {
     const double want = std::strtod(text.c_str(), nullptr);
     const auto record = [&text](const std::string& before, const char* after) {
-      return split(before + text + after, 1000).at(0);
+      return std::move(split(before + text + after, 1000).at(0));  // A copy would lose the padding.
     };
     Query query;
     const std::string bodies = R"({"a": {"vertices": [[0, 0]]}, "b": {"vertices": [[0, 0]], "angle": )";
