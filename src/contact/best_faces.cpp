@@ -21,6 +21,7 @@ class FaceSearch {
         margin_(margin + 2 * passage.slack()) {}
 
   std::optional<std::vector<FaceGap>> run() {
+    found_.reserve(short_run);
     const int smaller = scene_.piece(pair_, 1).count < scene_.piece(pair_, 0).count ? 1 : 0;
     for (const int owner : {smaller, 1 - smaller}) {
       const Piece& piece = scene_.piece(pair_, owner);
@@ -29,7 +30,7 @@ class FaceSearch {
     }
     if (best_ > limit_) return std::nullopt;
     std::erase_if(found_, [this](const FaceGap& face) { return face.gap < best_ - margin_; });
-    std::ranges::stable_sort(found_, std::greater(), &FaceGap::gap);
+    if (found_.size() > 1) std::ranges::stable_sort(found_, std::greater(), &FaceGap::gap);
     return std::move(found_);
   }
 

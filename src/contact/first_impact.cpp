@@ -138,7 +138,11 @@ class ListSearch {
     if (const double until = horizon(); until < settings_.window.hi) {
       Settings shorter = settings_;
       shorter.window.hi = until;
-      if (filter_proves_miss(i, shorter) || solve_one(i, shorter).status == Status::miss) return;
+      if (filter_proves_miss(i, shorter)) return;
+      Impact early = solve_one(i, shorter);
+      if (early.status == Status::miss) return;
+      // Hits that are close are solved again anyway.
+      if (is_close_to_best(early)) return keep_earlier(std::move(early), i);
     } else if (lent_ > 0 && filter_proves_miss(i, settings_)) {
       return;
     }
@@ -155,9 +159,14 @@ class ListSearch {
     }
   }
 
+  [[nodiscard]] bool is_close_to_best(const Impact& impact) const {
+    return impact.status == Status::hit && best_.status == Status::hit && best_.t.lo <= impact.t.hi &&
+           impact.t.lo <= best_.t.hi;
+  }
+
   /// Keeps the earlier of the best hit so far and a hit on body `i`.
   void keep_earlier(Impact hit, std::size_t i) {
-    const bool close = best_.status == Status::hit && best_.t.lo <= hit.t.hi && hit.t.lo <= best_.t.hi;
+    const bool close = is_close_to_best(hit);
     if (close) {
       Settings narrowest = settings_;
       narrowest.tolerance = 0;
@@ -165,7 +174,7 @@ class ListSearch {
       best_is_narrow_ = true;
       hit = solve_one(i, narrowest);
     }
-    if (best_.status == Status::error) return;
+    if (best_.status == Status::error || hit.status == Status::miss) return;
     if (best_.status == Status::miss || hit.status == Status::error || hit.t.hi < best_.t.lo) {
       best_ = {std::move(hit), i};
       best_is_narrow_ = close;

@@ -169,7 +169,7 @@ std::vector<PairGap> nearest_pairs(const Scene& scene, const Passage& passage, d
     return limit;
   });
   std::erase_if(found, [limit](const PairGap& gap) { return gap.value.lo > limit; });
-  std::ranges::stable_sort(found, {}, [](const PairGap& gap) { return gap.value.lo; });
+  if (found.size() > 1) std::ranges::stable_sort(found, {}, [](const PairGap& gap) { return gap.value.lo; });
   return found;
 }
 

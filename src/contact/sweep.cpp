@@ -138,7 +138,7 @@ void Sweep::examine(Cell cell) {
   const double size = std::max({larger.size(), own.size() / 4, reach / 16, 4 * passage.error()});
   if (radius(cell.span) > shortest_node_span &&
       (travel > size ||
-       (travel > std::max(reach / 16, 4 * passage.error()) && shears(cell, split, passage)))) {
+       (travel > std::max(reach / 16, 4 * passage.error()) && shears(cell, split, passage, reach)))) {
     return split_time(cell);
   }
   split_node(cell, split);
@@ -146,10 +146,12 @@ void Sweep::examine(Cell cell) {
 
 // The teeth of a fine gear are long and close together, so a node over some of them hardly shrinks when it is
 // split: its children lie side by side. In a span in which two such bundles move sideways past each other,
-// every tooth of one meets every tooth of the other. Moving along the teeth does no such harm.
-bool Sweep::shears(Cell cell, int body, const Passage& passage) const {
+// every tooth of one meets every tooth of the other. Moving along the teeth does no such harm. Time is split
+// only to find when the bundles meet, and into no more spans than they have pairs of leaves.
+bool Sweep::shears(Cell cell, int body, const Passage& passage, double reach) const {
   std::array<Vec2, 2> across;
   double pitch = 0;
+  double finest = 1;
   for (const int i : {0, 1}) {
     const Hierarchy& nodes = scene_.model(i).nodes;
     const Node& node = nodes[cell.node[i]];
@@ -159,12 +161,16 @@ bool Sweep::shears(Cell cell, int body, const Passage& passage) const {
     across[i] = 0.5 * (second.from + second.to) - 0.5 * (first.from + first.to);
     if (length(across[i]) > node.length / 4) return false;
     pitch = std::max({pitch, length(across[i]), node.bound.thickness});
+    finest /= node.leaf_count;
   }
-  const Capsule& bound = scene_.model(body).nodes[cell.node[body]].bound;
+  const Node& a = scene_.model(0).nodes[cell.node[0]];
+  const Node& b = scene_.model(1).nodes[cell.node[1]];
+  const Node& larger = body == 0 ? a : b;
   const Vec2 axis = passage.direction(1 - body, unit(across[body]));
-  const double sideways = std::max(radius(passage.along(1 - body, axis, bound.from)),
-                                   radius(passage.along(1 - body, axis, bound.to)));
-  return sideways > 2 * pitch + 4 * passage.error();
+  const double sideways = std::max(radius(passage.along(1 - body, axis, larger.bound.from)),
+                                   radius(passage.along(1 - body, axis, larger.bound.to)));
+  return sideways > std::max(2 * pitch, finest * larger.length) + 4 * passage.error() &&
+         least_distance(a, b, scene_.passage({cell.span.lo, cell.span.lo})) > reach;
 }
 
 // However a body spins, a node stays in a disc about the centre of rotation.

@@ -52,7 +52,7 @@ class Sweep {
   /// For a body that spins many times in the cell: true if that settled or split the cell.
   [[nodiscard]] bool try_disc(Cell cell, int body, const Passage& passage, double reach);
   /// Whether two bundles of slivers move across each other by more than splitting that of `body` would gain.
-  [[nodiscard]] bool shears(Cell cell, int body, const Passage& passage) const;
+  [[nodiscard]] bool shears(Cell cell, int body, const Passage& passage, double reach) const;
   void examine_faces(Cell cell, const Node& a, const Node& b, const Passage& passage);
   void split_time(Cell cell);
   [[nodiscard]] bool may_touch(Probe probe, const Passage& passage) const;

@@ -40,17 +40,19 @@ class PrincipalAxis {
   double count_ = 0;
 };
 
-/// A capsule along `axis` that contains those that `for_each` passes to its argument. `origin` is near them.
+/// A capsule along `axis` that contains those that `for_each` passes to its argument. `origin` is one of
+/// their ends. With `hurried`, a long capsule is found in one pass, and may be a rounding thicker.
 template <class ForEach>
-Capsule enclose_along(Vec2 axis, Vec2 origin, ForEach for_each) {
+Capsule enclose_along(Vec2 axis, Vec2 origin, bool hurried, ForEach for_each) {
   Vec2 least{infinity, infinity};
   Vec2 most = -least;
+  double thickest = 0;
   for_each([&](const Capsule& c) {
-    for (const Vec2 end : {c.from, c.to}) {
-      const Vec2 p = unrotated(end - origin, axis);
-      least = {std::min(least.x, p.x), std::min(least.y, p.y)};
-      most = {std::max(most.x, p.x), std::max(most.y, p.y)};
-    }
+    const Vec2 p = unrotated(c.from - origin, axis);
+    const Vec2 q = unrotated(c.to - origin, axis);
+    least = {std::min(least.x, std::min(p.x, q.x)), std::min(least.y, std::min(p.y, q.y))};
+    most = {std::max(most.x, std::max(p.x, q.x)), std::max(most.y, std::max(p.y, q.y))};
+    thickest = std::max(thickest, c.thickness);
   });
   // The caps of a stubby capsule would stick far out, so draw its ends in.
   const Vec2 half = 0.5 * (most - least);
@@ -58,6 +60,15 @@ Capsule enclose_along(Vec2 axis, Vec2 origin, ForEach for_each) {
   const Vec2 mid = origin + rotated(least + half, axis);
   Capsule result{mid - reach * axis, mid + reach * axis, 0};
 
+  if (hurried && reach == half.x) {
+    // The segment is the middle line of the box around the ends. The box's diagonal is at most twice the size
+    // below. Turning into the box's frame and back errs by 16u of that diagonal, and the sums by 4u of the
+    // size.
+    result.thickness = half.y + thickest;
+    const double size = taxicab(result.from) + taxicab(result.to) + result.thickness;
+    result.thickness += 64 * roundoff * size + underflow_pad;
+    return result;
+  }
   // The choice above needs no proof; this measurement does. `foot` is within 4u of the coordinates' size
   // from a point of the segment, and the distance to it errs by 4u of itself.
   for_each([&](const Capsule& c) {
@@ -84,7 +95,7 @@ Capsule enclose(std::span<const Capsule> capsules) {
     ends.add(c.from);
     ends.add(c.to);
   }
-  return enclose_along(ends.direction(), origin,
+  return enclose_along(ends.direction(), origin, false,
                        [capsules](auto visit) { std::ranges::for_each(capsules, visit); });
 }
 
@@ -169,26 +180,30 @@ void Hierarchy::build(Subtree subtree) const {
   } else {
     PrincipalAxis ends(first.bound.from, shape_size_);
     PrincipalAxis centres(first.bound.from, shape_size_);
-    double rounding = 0;
-    for (const Entry& entry : entries) {
-      const Leaf leaf = source_(entry.id);
-      ends.add(leaf.bound.from);
-      ends.add(leaf.bound.to);
-      centres.add(centre(leaf.bound));
-      rounding = std::max(rounding, leaf.rounding);
+    // Some hundreds of leaves show the directions well enough. An odd stride takes every side of a row of
+    // boxes.
+    const std::size_t stride = entries.size() / 512 | 1U;
+    for (std::size_t i = 0; i < entries.size(); i += stride) {
+      const Capsule capsule = source_(entries[i].id).bound;
+      ends.add(capsule.from);
+      ends.add(capsule.to);
+      centres.add(centre(capsule));
     }
     // The children halve the way in which the leaves' centres spread, which for a fan of slivers is not
     // their own.
     const Vec2 split = centres.direction();
-    const Capsule bound = enclose_along(ends.direction(), first.bound.from, [&](auto visit) {
+    double rounding = 0;
+    const Capsule bound = enclose_along(ends.direction(), first.bound.from, stride > 1, [&](auto visit) {
       for (Entry& entry : entries) {
-        const Capsule capsule = source_(entry.id).bound;
-        entry.key = dot(split, centre(capsule));
-        visit(capsule);
+        const Leaf leaf = source_(entry.id);
+        entry.key = dot(split, centre(leaf.bound));
+        rounding = std::max(rounding, leaf.rounding);
+        visit(leaf.bound);
       }
     });
     node = make_leaf(bound, rounding, subtree.children, false);
     node.leaf = false;
+    node.leaf_count = static_cast<std::uint16_t>(std::min<std::size_t>(entries.size(), UINT16_MAX));
   }
   new (&storage_[subtree.node * sizeof(Node)]) Node(node);
   built_[subtree.node].store(true, std::memory_order_release);

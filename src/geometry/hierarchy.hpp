@@ -33,7 +33,8 @@ struct Node {
   double rounding = 0;     ///< The largest radius of a part below.
   std::uint32_t item = 0;  ///< Of a leaf: its face or piece. Otherwise its first child; the second follows.
   bool leaf = true;
-  bool half_plane = false;  ///< A leaf that stands for all that is left of its segment's line.
+  bool half_plane = false;       ///< A leaf that stands for all that is left of its segment's line.
+  std::uint16_t leaf_count = 1;  ///< The leaves below it, or the most that this can hold.
 
   [[nodiscard]] double size() const { return length + 2 * bound.thickness; }
 };

@@ -98,7 +98,8 @@ void Model::add_piece(std::uint32_t part, const Outline& outline, const Ring& ri
   // Start at the face whose normal has the least angle, and keep rounding from making the bearings fall.
   const std::span<Face> own = std::span(faces).last(count);
   std::uint32_t start = 0;
-  while (!points_up(outward(own[start])) || points_up(outward(own[(start + count - 1) % count]))) ++start;
+  while (!points_up(outward(own[start])) || points_up(outward(own[(start == 0 ? count : start) - 1])))
+    ++start;
   std::rotate(own.begin(), own.begin() + start, own.end());
   double highest = 0;
   for (Face& face : own) face.bearing = highest = std::max(highest, bearing(outward(face)));
@@ -115,8 +116,9 @@ VertexRun Model::furthest(const Piece& piece, Vec2 way, double error) const {
     return laps * piece.count + static_cast<std::uint32_t>(face - own.begin());
   };
   const double slack = error + 64 * roundoff;
-  const std::uint32_t first = rank(bearing(way) - slack);
-  const std::uint32_t last = rank(bearing(way) + slack);
+  const double heading = bearing(way);
+  const std::uint32_t first = rank(heading - slack);
+  const std::uint32_t last = rank(heading + slack);
   return {piece.first + first % piece.count, std::min(last - first + 1, piece.count)};
 }
 

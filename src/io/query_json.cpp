@@ -114,16 +114,25 @@ Heading read_whole_record(const Record& record, const Settings& defaults, Query&
   return heading;
 }
 
-/// Makes the shapes of a list only after the parser's memory is freed, so that the two do not add up. Nothing
-/// if the record has a fault: only the usual order of reading finds the first one, and its line.
+bool is_same_part(const Part& a, const Part& b) {
+  return a.vertices == b.vertices && a.radius == b.radius && a.half_plane == b.half_plane;
+}
+
+/// Makes the shapes of a list only after the parser's memory is freed, so that the two do not add up.
+/// Neighbours with equal parts share one shape. Nothing if the record has a fault: only the usual order of
+/// reading finds the first one, and its line.
 std::optional<Heading> read_long_record(const Record& record, const Settings& defaults, Query& query) {
   Unbuilt unbuilt;
   Heading heading = read_whole_record(record, defaults, query, &unbuilt);
   release_parser();
   if (!heading.error.empty()) return std::nullopt;
   try {
-    for (std::size_t i = 0; i < unbuilt.size(); ++i)
-      (*heading.others)[i].shape = Shape(std::move(unbuilt[i]));
+    for (std::size_t i = 0; i < unbuilt.size(); ++i) {
+      std::vector<Body>& bodies = *heading.others;
+      std::vector<Part> parts = std::move(unbuilt[i]);
+      const bool repeats = i > 0 && std::ranges::equal(parts, bodies[i - 1].shape.parts(), is_same_part);
+      bodies[i].shape = repeats ? bodies[i - 1].shape : Shape(std::move(parts));
+    }
   } catch (const Error&) {
     return std::nullopt;
   }
