@@ -31,6 +31,9 @@ endif()
 add_executable(osculate_roots_benchmark roots.cpp)
 target_link_libraries(osculate_roots_benchmark PRIVATE osculate fmt::fmt)
 
+add_executable(osculate_scaling_benchmark heap.cpp scaling.cpp)
+target_link_libraries(osculate_scaling_benchmark PRIVATE osculate fmt::fmt)
+
 if(OSCULATE_BUILD_TESTS)
   # It fails if sampling finds a collision that osculate did not report. Its timings are not judged.
   add_test(NAME benchmark.misses_nothing COMMAND osculate_benchmark 300)

@@ -17,6 +17,7 @@ add_executable(osculate_tests
   contact/classification_test.cpp
   contact/engine_test.cpp
   contact/limits_test.cpp
+  contact/scaling_test.cpp
   contact/trace_test.cpp
   linear/primitives_test.cpp
   linear/mesh_test.cpp
@@ -56,6 +57,12 @@ add_executable(allocation_test kernel/allocation_test.cpp)
 target_link_libraries(allocation_test PRIVATE osculate)
 target_compile_options(allocation_test PRIVATE -O0)
 add_test(NAME Filter.AllocatesNothing COMMAND allocation_test)
+
+add_executable(osculate_memory_tests contact/memory_test.cpp ../benchmarks/heap.cpp)
+target_include_directories(osculate_memory_tests PRIVATE .. ../src)
+target_link_libraries(osculate_memory_tests PRIVATE osculate GTest::gtest_main)
+target_compile_options(osculate_memory_tests PRIVATE -O0)
+gtest_discover_tests(osculate_memory_tests DISCOVERY_TIMEOUT 60)
 
 if(OSCULATE_BUILD_CLI)
   target_sources(osculate_tests PRIVATE io/input_test.cpp fuzz/verdict_test.cpp)

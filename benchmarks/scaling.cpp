@@ -1,0 +1,79 @@
+// Prints how time and memory grow when a query is made ten times as large. It fails if an answer is wrong.
+
+#include "heap.hpp"
+#include "large_scenes.hpp"
+
+#include <osculate/toi.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ctime>
+#include <functional>
+#include <string_view>
+
+namespace osculate::benchmark {
+namespace {
+
+struct Cliff {
+  std::string_view name;
+  int size;
+  Status status;
+  /// Builds the shapes and answers the query.
+  std::function<Status(int)> run;
+};
+
+struct Cost {
+  double seconds = HUGE_VAL;
+  double bytes = 0;
+  bool right = true;
+};
+
+/// The least processor time of some runs, each with new shapes.
+Cost cost_of(const Cliff& cliff, int size) {
+  Cost cost;
+  for (int round = 0; round < 5; ++round) {
+    const HeapUse heap;
+    const std::clock_t start = std::clock();
+    cost.right = cliff.run(size) == cliff.status && cost.right;
+    cost.seconds = std::min(cost.seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    cost.bytes = static_cast<double>(heap.peak_bytes());
+  }
+  return cost;
+}
+
+bool print_cliffs() {
+  const std::vector<Cliff> cliffs{
+      {"sliding rows, first contact", 200, Status::hit,
+       [](int n) { return time_of_impact(sliding_rows(n, First::contact)).status; }},
+      {"sliding rows, first penetration", 200, Status::miss,
+       [](int n) { return time_of_impact(sliding_rows(n, First::penetration)).status; }},
+      {"stars", 10'000, Status::hit, [](int n) { return time_of_impact(thrown_stars(n)).status; }},
+      {"stars, `spectral`", 10'000, Status::hit,
+       [](int n) { return time_of_impact(thrown_stars(n), Method::spectral).status; }},
+      {"list of boxes", 10'000, Status::hit,
+       [](int n) { return first_impact(runner_through(n), line_of_boxes(n)).status; }},
+      {"first drop on tiles", 5'000, Status::hit,
+       [](int n) { return time_of_impact(drop_on_tiles(n)).status; }},
+  };
+  fmt::print(
+      "| work | n | time at n, at 10 n | ratio | peak heap at n, at 10 n | ratio "
+      "|\n|---|---|---|---|---|---|\n");
+  bool right = true;
+  for (const Cliff& cliff : cliffs) {
+    const Cost small = cost_of(cliff, cliff.size);
+    const Cost large = cost_of(cliff, 10 * cliff.size);
+    fmt::print("| {} | {} | {:.1f} ms, {:.1f} ms | **{:.1f}×** | {:.1f} MB, {:.1f} MB | **{:.1f}×** |\n",
+               cliff.name, cliff.size, small.seconds * 1e3, large.seconds * 1e3,
+               large.seconds / small.seconds, small.bytes / 1e6, large.bytes / 1e6,
+               large.bytes / small.bytes);
+    right = right && small.right && large.right;
+  }
+  return right;
+}
+
+}  // namespace
+}  // namespace osculate::benchmark
+
+int main() { return osculate::benchmark::print_cliffs() ? 0 : 1; }
