@@ -9,8 +9,8 @@
 namespace osculate::detail {
 namespace {
 
-Scene placed_scene(const Scene& scene, const Dyadic& u, const Complex& move, const Dyadic& error, int bits) {
-  Scene moved = scene.shifted(Shift::fixed_in(0, move));
+Scene placed_scene(const Scene& scene, const Dyadic& u, const Shift& shift, const Dyadic& error, int bits) {
+  Scene moved = scene.shifted(shift);
   if (!error.is_zero()) moved.take_as_zero({u, error, bits});
   return moved;
 }
@@ -42,8 +42,8 @@ bool overlaps_from(Snapshot& now) {
   return std::ranges::any_of(bodies.touches, sinks) || is_inside_seam(now, bodies.touches, Side::after);
 }
 
-Placement::Placement(const Scene& scene, const Dyadic& u, const Complex& move, const Dyadic& error, int bits)
-    : scene_(placed_scene(scene, u, move, error, bits)),
+Placement::Placement(const Scene& scene, const Dyadic& u, const Shift& shift, const Dyadic& error, int bits)
+    : scene_(placed_scene(scene, u, shift, error, bits)),
       instant_(u),
       now_(scene_, instant_),
       touch_(examine_bodies(now_)) {}

@@ -22,12 +22,15 @@ struct BodyTouch {
 /// does neither.
 [[nodiscard]] bool overlaps_from(Snapshot& now);
 
-/// The bodies at the local time `u`, with body 1 translated by `move`, a vector in the frame of body 0.
+/// The bodies at the local time `u`, with a translation added to the motion of body 1.
 class Placement {
  public:
   /// A translation that was computed to `bits` bits is off by up to `error`. Gaps that this leaves in doubt
   /// count as zero. With no error, every sign is exact.
-  Placement(const Scene& scene, const Dyadic& u, const Complex& move, const Dyadic& error = {}, int bits = 0);
+  Placement(const Scene& scene, const Dyadic& u, const Shift& shift, const Dyadic& error, int bits);
+  /// For a translation in the frame of body 0.
+  Placement(const Scene& scene, const Dyadic& u, const Complex& move, const Dyadic& error = {}, int bits = 0)
+      : Placement(scene, u, Shift::fixed_in(0, move), error, bits) {}
   Placement(const Placement&) = delete;
   Placement(Placement&&) = delete;
   Placement& operator=(const Placement&) = delete;

@@ -33,7 +33,8 @@ void describe_deepest_pair(const Scene& scene, const Dyadic& u, Touch& touch) {
   touch.contacts = Contacts(Contact{touch.point, touch.normal, features[0], features[1]});
 }
 
-/// Whether a vertex lies where one face goes straight on into the next. That is inside an edge of the whole body.
+/// Whether a vertex lies where one face goes straight on into the next. That is inside an edge of the whole
+/// body.
 bool touches_straight_joint(Snapshot& now, std::span<const PairTouch> touches) {
   const Scene& scene = now.scene();
   std::vector<Probe> heights;
@@ -57,7 +58,11 @@ bool touches_straight_joint(Snapshot& now, std::span<const PairTouch> touches) {
 bool describe_freed(const Scene& scene, const DepthSample& sample, int bits, Touch& touch) {
   if (sample.way.kind != WayOut::Kind::shortest) return false;
   const PreciseMove& move = sample.way.move;
-  Placement freed(scene, sample.time, move.middle, move.error, bits);
+  // Each body takes half of the move. Then the contacts are halfway between the surfaces, and their speeds
+  // are the same whichever body is the first.
+  const Complex half = Dyadic(0.5) * move.middle;
+  const Shift shared{.fixed = {half, in_frame(1, scene, sample.time, half, bits)}};
+  Placement freed(scene, sample.time, shared, move.error + move.most.scaled(-bits), bits);
   std::vector<PairTouch> touches = freed.touch().touches;
   // Beside a very sharp corner, pieces can be within the error of each other with no vertex as near to a
   // face.
@@ -67,12 +72,6 @@ bool describe_freed(const Scene& scene, const DepthSample& sample, int bits, Tou
   report_contacts(freed.now(), touches, touch);
   if (touch.features == Features::vertex_vertex && touches_straight_joint(freed.now(), touches))
     touch.features = Features::vertex_edge;
-  // The placement keeps body 1 where it is, and moves body 0 back. A contact is halfway between the surfaces.
-  const Vec2 half = 0.5 * freed.now().passage().world_direction(0, nearest(move.middle));
-  std::vector<Contact> contacts(touch.contacts.begin(), touch.contacts.end());
-  for (Contact& contact : contacts) contact.point = contact.point + half;
-  touch.contacts = Contacts(std::move(contacts));
-  touch.point = touch.point + half;
   return true;
 }
 

@@ -40,14 +40,6 @@ int steady_frame(const Scene& scene, const WayOut& way) {
   return abs(motion.rate[1]) < abs(motion.rate[0]) ? 1 : 0;
 }
 
-Complex in_frame(int body, const Scene& scene, const Dyadic& u, const Complex& vector, int bits) {
-  if (body == 0) return vector;
-  const RelativeMotion& motion = scene.motion();
-  scene.budget().spend_precise(bits);
-  const Dyadic angle = motion.phase[1] - motion.phase[0] + (motion.rate[1] - motion.rate[0]) * u;
-  return vector * conjugate(exp_i(angle, bits));
-}
-
 /// A time from `from` to `to` up to which a function is not positive, unless it is `from`.
 Dyadic last_time_not_positive(const std::shared_ptr<const ExpPoly>& f, const Dyadic& from, const Dyadic& to,
                               int bits, Budget& budget) {
@@ -139,6 +131,14 @@ std::optional<Shift> constant_witness(const Scene& scene, const DepthSample& sam
   const int frame = steady_frame(scene, sample.way);
   const Complex move = in_frame(frame, scene, sample.time, sample.way.move.middle + step, limit.bits);
   return is_within(move, limit) ? std::optional(Shift::fixed_in(frame, move)) : std::nullopt;
+}
+
+Complex in_frame(int body, const Scene& scene, const Dyadic& u, const Complex& vector, int bits) {
+  if (body == 0) return vector;
+  const RelativeMotion& motion = scene.motion();
+  scene.budget().spend_precise(bits);
+  const Dyadic angle = motion.phase[1] - motion.phase[0] + (motion.rate[1] - motion.rate[0]) * u;
+  return vector * conjugate(exp_i(angle, bits));
 }
 
 Complex in_world(const Scene& scene, const Dyadic& u, const Complex& vector, int bits) {

@@ -37,7 +37,10 @@ struct WitnessLimit {
 [[nodiscard]] std::optional<Shift> constant_witness(const Scene& scene, const DepthSample& sample,
                                                     const Complex& step, const WitnessLimit& limit);
 
-/// A vector in the frame of body 0 at the local time `u`, as seen from the world.
+/// A vector in the frame of body 0 at the local time `u`, as seen from that of a body.
+[[nodiscard]] Complex in_frame(int body, const Scene& scene, const Dyadic& u, const Complex& vector,
+                               int bits);
+/// The same, as seen from the world.
 [[nodiscard]] Complex in_world(const Scene& scene, const Dyadic& u, const Complex& vector, int bits);
 
 /// The quadratic in time that passes through three translations in the world: at `from`, halfway, and at
