@@ -5,9 +5,11 @@ find_package(TBB REQUIRED)
 
 # Each module uses only those before it.
 add_library(osculate
+  numeric/division.cpp
   numeric/dyadic.cpp
   numeric/elementary.cpp
   numeric/enclosure.cpp
+  numeric/exp_i.cpp
 
   roots/chart.cpp
   roots/chebyshev.cpp
@@ -54,6 +56,8 @@ add_library(osculate
   kernel/single.cpp
 
   contact/best_faces.cpp
+  contact/body_touch.cpp
+  contact/critical_point.cpp
   contact/depth.cpp
   contact/distance.cpp
   contact/encounter.cpp
@@ -63,19 +67,25 @@ add_library(osculate
   contact/first_impact.cpp
   contact/inquiry.cpp
   contact/names.cpp
+  contact/obstacle.cpp
   contact/pair_touch.cpp
   contact/point_depth.cpp
   contact/proximity.cpp
+  contact/ray_search.cpp
   contact/recorder.cpp
   contact/report.cpp
   contact/safe_time.cpp
   contact/scene.cpp
   contact/seams.cpp
+  contact/separating_lines.cpp
   contact/sliding.cpp
+  contact/slop_report.cpp
+  contact/slop_search.cpp
   contact/snapshot.cpp
-  contact/sunken.cpp
   contact/sweep.cpp
   contact/toi.cpp
+  contact/way_out.cpp
+  contact/witness.cpp
 
   linear/answer.cpp
   linear/exact.cpp
