@@ -147,7 +147,7 @@ void Sweep::examine(Cell cell) {
 // The teeth of a fine gear are long and close together, so a node over some of them hardly shrinks when it is
 // split: its children lie side by side. In a span in which two such bundles move sideways past each other,
 // every tooth of one meets every tooth of the other. Moving along the teeth does no such harm. Time is split
-// only to find when the bundles meet, and into no more spans than they have pairs of leaves.
+// only to find when the bundles meet, and hardly at all if they have few leaves.
 bool Sweep::shears(Cell cell, int body, const Passage& passage, double reach) const {
   std::array<Vec2, 2> across;
   double pitch = 0;
@@ -169,7 +169,7 @@ bool Sweep::shears(Cell cell, int body, const Passage& passage, double reach) co
   const Vec2 axis = passage.direction(1 - body, unit(across[body]));
   const double sideways = std::max(radius(passage.along(1 - body, axis, larger.bound.from)),
                                    radius(passage.along(1 - body, axis, larger.bound.to)));
-  return sideways > std::max(2 * pitch, finest * larger.length) + 4 * passage.error() &&
+  return sideways > std::max(2 * pitch, finest * finest * larger.length) + 4 * passage.error() &&
          least_distance(a, b, scene_.passage({cell.span.lo, cell.span.lo})) > reach;
 }
 
