@@ -5,7 +5,7 @@ include(GoogleTest)
 
 add_executable(osculate_property_tests cases_test.cpp enclosures_test.cpp functions_test.cpp generators.cpp
                linear_test.cpp main.cpp numerics_test.cpp oracle.cpp oracle_test.cpp polygons_test.cpp queries_test.cpp)
-target_sources(osculate_property_tests PRIVATE dyadic_test.cpp)
+target_sources(osculate_property_tests PRIVATE dyadic_test.cpp shortcuts_test.cpp)
 target_include_directories(osculate_property_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(osculate_property_tests PRIVATE osculate::testing rapidcheck GTest::gtest ${OSCULATE_MPFR})
 target_compile_options(osculate_property_tests PRIVATE -O0)

@@ -1,8 +1,7 @@
 // Large queries. Their cost is judged by counted work, which is the same on every machine.
 
 #include "benchmarks/large_scenes.hpp"
-#include "contact/encounter.hpp"
-#include "contact/sweep.hpp"
+#include "piece_search.hpp"
 #include "support.hpp"
 
 #include <random>
@@ -10,25 +9,6 @@
 
 namespace osculate::test {
 namespace {
-
-struct Searched {
-  std::optional<double> penetration;  ///< When some pair of pieces first goes deeper than allowed.
-  std::size_t work = 0;
-};
-
-/// The exact search alone, over the window [0, 1].
-Searched search_pieces(const Body& a, const Body& b, double depth = 0, First sought = First::penetration) {
-  detail::Budget budget;
-  detail::Scene scene(a, b, {}, 0, budget);
-  scene.allow_depth(depth, false);
-  detail::Instant start(0);
-  detail::Sweep sweep(scene, start, {0, 1}, nullptr, sought);
-  for (detail::Instant* now = &start; now != nullptr && now->bounds().lo < 1; now = sweep.next()) {
-    if (detail::Encounter(scene, *now).state(detail::Side::after) == State::penetrating)
-      return {now->bounds().lo, budget.spent()};
-  }
-  return {std::nullopt, budget.spent()};
-}
 
 TEST(Scaling, RowsThatSlideCostInProportionToTheirLength) {
   for (const double depth : {0.0, 1e-6}) {
@@ -52,47 +32,6 @@ TEST(Scaling, ARowThatSinksSlowlyStopsAtTheAllowedDepth) {
     return searched.work;
   };
   EXPECT_LT(work(500), 15 * work(50));
-}
-
-/// Tiles of uneven widths on one side of y = 0. A few are rounded, thin, or stick out over that line.
-std::vector<Part> uneven_row(std::mt19937& random, double side, bool thin) {
-  std::vector<Part> parts;
-  for (double x = 0; parts.size() < 16;) {
-    const double next = x + static_cast<double>(1 + random() % 8) / 4;
-    const auto kind = random() % 48;
-    const double over = kind == 0 ? 0.25 : kind == 1 ? 1e-9 : 0;
-    parts.push_back(tile(x, next, -side * over, side));
-    if (kind == 2) parts.back() = {{{x, side / 2}}, 0.5};
-    if (kind == 3) parts.back() = {{{x, side / 2}}, 0.625};
-    if (thin && kind > 24) parts.back() = {{{x, 0}, {next, 0}}};
-    x = next;
-  }
-  return parts;
-}
-
-// Single parts are too small to get a separating line, so their earliest penetration is the reference.
-TEST(Scaling, SeparatingLinesHideNoPenetration) {
-  std::mt19937 random(1);
-  int late = 0;
-  for (int i = 0; i < 60; ++i) {
-    const std::vector<Part> floor = uneven_row(random, -1, i % 3 == 0);
-    const std::vector<Part> rider = uneven_row(random, 1, false);
-    const double depth = i % 2 == 0 ? 0 : 1e-3;
-    const Motion slide{.position = {-20.0625, 0}, .velocity = {40, i % 4 == 1 ? -1.5e-3 : 0}};
-    double earliest = 2;
-    for (const Part& below : floor) {
-      for (const Part& above : rider) {
-        earliest =
-            std::min(earliest, search_pieces({Shape({below})}, {Shape({above}), slide}, depth, First::contact)
-                                   .penetration.value_or(2));
-      }
-    }
-    EXPECT_NEAR(search_pieces({Shape(floor)}, {Shape(rider), slide}, depth).penetration.value_or(2), earliest,
-                1e-9)
-        << i;
-    late += earliest > 0.3 && earliest < 1 ? 1 : 0;
-  }
-  EXPECT_GE(late, 10);
 }
 
 TEST(Scaling, ASegmentOnTheLineIsStoppedByASeam) {

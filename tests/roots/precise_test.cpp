@@ -71,23 +71,6 @@ TEST(FindRoots, SeesThroughWavesThatCancelToRounding) {
   EXPECT_TRUE(holds(roots[0].bounds(), pi / 2));
 }
 
-TEST(Instant, NewtonsMethodKeepsTheRootInItsBracket) {
-  // Roots of cos(rate t) - level, down to ones that are nearly double.
-  for (const double level : {0.0, 0.3, -0.999, 1 - 0x1p-30, 1 - 0x1p-53}) {
-    for (const double rate : {1.1, 2.9}) {
-      Budget budget;
-      const auto f = sum_of({cosine(1, 0, rate), polynomial({-level})});
-      Instant root = find_roots(f, {0, 3.1 / rate}, budget).at(0);
-      for (const int bits : {60, 72, 100, 128, 300, 1000}) {
-        root.refine(bits, budget);
-        EXPECT_TRUE(root.hi() - root.lo() <= power_of_two(-bits));
-        EXPECT_EQ(f->precise(0, root.lo(), 3000).strict_sign(), 1) << level << ' ' << bits;
-        EXPECT_EQ(f->precise(0, root.hi(), 3000).strict_sign(), -1) << level << ' ' << bits;
-      }
-    }
-  }
-}
-
 TEST(Instant, OneStepTakesASimpleRootPastDoubles) {
   Budget budget;
   Instant root = find_roots(sum_of({cosine(1, 0, 1)}), {1, 2}, budget).at(0);
