@@ -262,8 +262,8 @@ class OutlineSearch {
   }
 
   /// Whether a point is in a polygon of the body, by the winding number along a ray. The answer is exact for
-  /// that point. It is the true vertex's too, since the first span proves that no edge is within rounding of
-  /// the vertex.
+  /// that point. It is the true vertex's too, since the outlines are also proved to be further apart than
+  /// rounding moves a vertex.
   bool is_inside(int body, Point point) {
     const Hull& hull = *task_.hull[body];
     if (hull.half_plane)
