@@ -166,6 +166,14 @@ TEST(FilterAgainstSpectral, Overlaps) {
   check_filter(0.9, [] { return draw_throw(draw_hull(), draw_hull(), draw_between(0, 1)); });
 }
 
+TEST(FilterAgainstSpectral, WindowsOfNoLength) {
+  check_filter(0.7, [] {
+    Query query = draw_throw(chance(3) ? draw_outline() : draw_hull(), draw_hull(), draw_between(0, 2));
+    query.settings.window.hi = query.settings.window.lo;
+    return query;
+  });
+}
+
 TEST(FilterAgainstSpectral, SlopsFromOutsideAndInside) {
   check_filter(0.8, [] {
     Query query = draw_throw(draw_hull(), draw_hull(), draw_between(0.3, 2));

@@ -90,7 +90,8 @@ void Candidates::test(const Candidate& candidate) {
   task.hull[candidate.owner] = whole_owner->half_plane ? whole_owner : &edge.hull();
   task.hull[1 - candidate.owner] = &vertex.hull();
   // The window must have room for a bracket.
-  task.start = std::max(whole_.start, std::min(candidate.earliest - whole_.tolerance, limit_ - 4 * whole_.tolerance));
+  task.start =
+      std::max(whole_.start, std::min(candidate.earliest - whole_.tolerance, limit_ - 4 * whole_.tolerance));
   task.end = limit_;
   // The safe time must hold for all the candidates at once, so each keeps the margin for as long as it can.
   task.margin = pose_error_;

@@ -100,9 +100,10 @@ OSCULATE_PORTABLE void prepare(Column column) {
   // A NaN anywhere fails one of these.
   const Real everything =
       (place + extent) + (velocities + accelerations) + (spin + absolute(start) + absolute(end));
+  const Mask has_room = both(Real(1e-30) < duration, far * 0x1p-45 < get(column, row::tolerance));
+  const Mask is_instant = absolute(duration) < 0x1p-1074;
   const Mask usable =
-      both(both(everything < 1e30, Real(1e-30) < size),
-           both(both(Real(1e-30) < duration, angles < 5e5), far * 0x1p-45 < get(column, row::tolerance)));
+      both(both(everything < 1e30, Real(1e-30) < size), both(either(has_room, is_instant), angles < 5e5));
   const Mask fresh = get(column, row::flag) < flag::needs_features;
   const auto start_with = [&](int r, Real x)
                               OSCULATE_INLINE { put(column, r, select(fresh, x, get(column, r))); };

@@ -274,17 +274,18 @@ OSCULATE_PORTABLE void step(Column column) {
            Real(1e-100) < minimum(minimum(low.first.value, low.second.value), low.beyond.value));
   const Real root = root_of(soonest);
   const Real free = select(separated, minimum(root, horizon), 0.0);
-  const Mask missed = mul_take(time_error, 0.5, left) < free;
+  const Mask missed = unless(separated, free < mul_take(time_error, 0.5, left));
 
   // Stop an eighth of the tolerance short, so that the next step still has a gap to measure.
   const Real advance = mul_take(tolerance, 0.125, free);
-  const Real reached = t + maximum(advance, 0.0);
+  const Real reached = minimum(t + maximum(advance, 0.0), get(column, row::end));
   const Quadratic leading{0.0, select(second_leads, low.second.slope, low.first.slope),
                           select(second_leads, low.second.curve, low.first.curve)};
   const Real safe =
       safe_advance(low, leading, advance, get(column, row::pose_error), unless(separated, missed));
   put(column, row::time, reached);
-  put(column, row::safe_time, select(Real(0.0) < safe, t + safe, get(column, row::safe_time)));
+  put(column, row::safe_time,
+      select(Real(0.0) < safe, minimum(t + safe, reached), get(column, row::safe_time)));
 
   // It may be a hit if, a little after the root, the leading vertex's upper bound is negative and has only
   // fallen.
@@ -312,11 +313,11 @@ OSCULATE_PORTABLE void step(Column column) {
   const Real along = mul_add(along_rate, root, view.offset.y - view.face.y + leader.y);
   const Real inside = minimum(along, view.face_length - along) + get(column, row::endless);
   const Real steps_left = get(column, row::steps_left) - 1.0;
-  const Mask stuck = advance < tolerance * 0.125;
-  const Mask stalled = either(both(stuck, get(column, row::flag) < flag::keeps_features), steps_left < 0.0);
-  Real flag = select(stalled, flag::gave_up,
-                     select(unless(both(approaches, Real(0.0) < inside), stuck), flag::keeps_features,
-                            flag::needs_features));
+  const Mask moves = mul_add(tolerance, 0.125, time_error) < advance;
+  const Mask stalled = either(unless(get(column, row::flag) < flag::keeps_features, moves), steps_left < 0.0);
+  Real flag = select(
+      stalled, flag::gave_up,
+      select(both(both(approaches, Real(0.0) < inside), moves), flag::keeps_features, flag::needs_features));
   put(column, row::steps_left, steps_left);
 
   if (any(crosses)) {
@@ -341,7 +342,10 @@ OSCULATE_PORTABLE void step(Column column) {
     put(column, row::step_length, late);
     put(column, row::leader, select(second_leads, 1.0, 0.0));
     // The second-order term makes a reported point accurate. It is within the error too.
-    const Real along_curve = mul_take(gap.arm_curve, leader.y, mul_take(view.spin, mul_add(view.spin * 0.5, view.offset.y, view.velocity.x), view.acceleration.y * 0.5));
+    const Real along_curve =
+        mul_take(gap.arm_curve, leader.y,
+                 mul_take(view.spin, mul_add(view.spin * 0.5, view.offset.y, view.velocity.x),
+                          view.acceleration.y * 0.5));
     put(column, row::along, mul_add(along_curve, root * root, along));
     put(column, row::along_error, along_error);
     put(column, row::face_length, view.face_length);

@@ -93,6 +93,7 @@ TEST(Filter, CountsASlopFromWhereABodyStarts) {
 
 TEST(Filter, MeasuresAnOverlapToTheLastBit) {
   EXPECT_EQ(by_filter(square(), square({.position = {0.5, 1.75}})).depth, 0.25);
+  EXPECT_EQ(by_filter(square(), square({.position = {0.5, 1.75}}), {.window = {0, 0}}).depth, 0.25);
   EXPECT_EQ(by_filter({Shape::circle({}, 4)}, {Shape::circle({3, 4}, 2)}).depth, 1);
   // sin 1 + cos 1 - 1.375 is 0.00677329067603622405...
   EXPECT_DOUBLE_EQ(by_filter(ground(), square({.position = {0, 1.375}, .angle = 1})).depth,
