@@ -19,8 +19,8 @@ namespace {
 
 /// Chooses any face and any vertex.
 struct CarelessSearch : Walk {
-  static int lowest_corner(const Hull& hull, Vector way) {
-    return test::draw_int(0, 2) == 0 ? test::draw_int(0, hull.count - 1) : Walk::lowest_corner(hull, way);
+  static int lowest_corner(const Hull& hull, Vector way, int near) {
+    return test::draw_int(0, 2) == 0 ? test::draw_int(0, hull.count - 1) : Walk::lowest_corner(hull, way, near);
   }
   static BestFace best_face(const HullPair& pair, Column column) {
     const int owner = test::draw_int(0, 1);

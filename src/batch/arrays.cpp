@@ -23,7 +23,7 @@ ArrayView<const Value> repeated_if_shared(ArrayView<const Value> array) {
 class CheckedBodies {
  public:
   CheckedBodies(const BodyArrays& given, std::size_t end, const char* side) : arrays_(given), side_(side) {
-    if (given.shapes.empty()) throw Error(side_ + ".shapes is empty");
+    if (given.shapes.empty()) throw Error(std::string(side_) + ".shapes is empty");
     if (given.shape.empty()) {
       admit(arrays_.shapes, "shapes");
     } else {
@@ -74,8 +74,8 @@ class CheckedBodies {
     array = repeated_if_shared(array);
     if (array.size() == any_number) return;
     if (count_ != any_number && array.size() != count_)
-      throw Error(side_ + "." + name + " has " + std::to_string(array.size()) + " entries, and there are " +
-                  std::to_string(count_) + " bodies");
+      throw Error(std::string(side_) + "." + name + " has " + std::to_string(array.size()) +
+                  " entries, and there are " + std::to_string(count_) + " bodies");
     count_ = array.size();
   }
 
@@ -88,7 +88,7 @@ class CheckedBodies {
 
   BodyArrays arrays_;
   std::size_t count_ = any_number;  ///< Of the bodies.
-  std::string side_;
+  const char* side_;
 };
 
 template <class Value, class Given>
@@ -124,8 +124,8 @@ class ArrayBatch {
   [[nodiscard]] Impact refusal(std::size_t i) const {
     return detail::refusal(Error(bodies_[bodies_[0].exists(i) ? 1 : 0].fault(i)), settings_[i]);
   }
-  [[nodiscard]] OSCULATE_HOST const ShapeData& shape(std::size_t i, int body) const {
-    return ShapeData::of(bodies_[body].shape(i));
+  [[nodiscard]] OSCULATE_HOST const ShapeData* shape(std::size_t i, int body) const {
+    return bodies_[body].exists(i) ? &ShapeData::of(bodies_[body].shape(i)) : nullptr;
   }
   [[nodiscard]] OSCULATE_HOST Motion motion(std::size_t i, int body) const { return bodies_[body].motion(i); }
   [[nodiscard]] OSCULATE_HOST const Settings& settings(std::size_t i) const { return settings_[i]; }
@@ -143,7 +143,7 @@ class ArrayBatch {
   }
   OSCULATE_HOST void prefetch_result(std::size_t i) const {
     const auto fetch = [i](const auto& array) OSCULATE_INLINE {
-      if (!array.empty()) prefetch(&array[i], sizeof(array[i]));
+      if (!array.empty()) __builtin_prefetch(&array[i]);
     };
     fetch(results_.status);
     fetch(results_.t);
@@ -156,7 +156,7 @@ class ArrayBatch {
     put_if_wanted(results_.depth_bound, i, std::nullopt);
   }
 
-  OSCULATE_HOST void write_verdict(std::size_t i, const Verdict& verdict) const {
+  OSCULATE_HOST void write_verdict(std::size_t i, const ShapePair& shapes, const Verdict& verdict) const {
     put_if_wanted(results_.status, i, verdict.outcome == Outcome::hit ? Status::hit : Status::overlap);
     put_if_wanted(results_.t_safe, i, verdict.safe);
     put_if_wanted(results_.normal, i, verdict.normal);
@@ -165,7 +165,7 @@ class ArrayBatch {
     put_if_wanted(results_.t, i, Interval{verdict.lo, verdict.hi});
     put_if_wanted(results_.point, i, point_of(verdict));
     put_if_wanted(results_.depth_bound, i, std::nullopt);
-    if (!results_.contacts.empty()) write_contacts(shape(i, 0), shape(i, 1), verdict, results_.contacts[i]);
+    if (!results_.contacts.empty()) write_contacts(*shapes[0], *shapes[1], verdict, results_.contacts[i]);
   }
 
   void write(std::size_t i, Impact impact) const {

@@ -26,21 +26,21 @@ struct StructBatch {
   [[nodiscard]] const Body& body(std::size_t i, int side) const {
     return side == 0 ? queries[i].a : queries[i].b;
   }
-  [[nodiscard]] const ShapeData& shape(std::size_t i, int side) const {
-    return ShapeData::of(body(i, side).shape);
+  [[nodiscard]] const ShapeData* shape(std::size_t i, int side) const {
+    return &ShapeData::of(body(i, side).shape);
   }
   [[nodiscard]] const Motion& motion(std::size_t i, int side) const { return body(i, side).motion; }
   [[nodiscard]] const Settings& settings(std::size_t i) const { return queries[i].settings; }
   [[nodiscard]] const Query& query(std::size_t i) const { return queries[i]; }
-  [[nodiscard]] static bool exists(std::size_t /*i*/) { return true; }
   [[nodiscard]] static Impact refusal(std::size_t /*i*/) { return {}; }
 
   OSCULATE_HOST void prefetch_query(std::size_t i) const { detail::prefetch(&queries[i], sizeof(Query)); }
   OSCULATE_HOST void prefetch_result(std::size_t i) const { detail::prefetch(&results[i], sizeof(Impact)); }
 
   OSCULATE_HOST void write_miss(std::size_t i, double end) const { detail::write_miss(end, results[i]); }
-  OSCULATE_HOST void write_verdict(std::size_t i, const detail::Verdict& verdict) const {
-    detail::write_verdict(shape(i, 0), shape(i, 1), verdict, results[i]);
+  OSCULATE_HOST void write_verdict(std::size_t i, const detail::ShapePair& shapes,
+                                   const detail::Verdict& verdict) const {
+    detail::write_verdict(*shapes[0], *shapes[1], verdict, results[i]);
   }
   void write(std::size_t i, Impact impact) const { results[i] = std::move(impact); }
 

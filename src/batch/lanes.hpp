@@ -4,11 +4,13 @@
 //
 // A `Batch` has these members for its query i:
 //
-//     exists(i)                         false if it names a body or a shape that there is not
-//     shape(i, body), motion(i, body), settings(i), query(i)
+//     shape(i, body)                  null if the query names a body or a shape that does not exist
+//     motion(i, body), settings(i)
+//     query(i), refusal(i)            the whole query, or the result of one that has no shape
 //     prefetch_query(i), prefetch_result(i)
-//     write_miss(i, end)                and `write_verdict(i, verdict)`, for a hit or an overlap of two hulls
-//     write(i, impact)                  for everything else
+//     write_miss(i, end)
+//     write_verdict(i, shapes, verdict)  for a hit or an overlap of two hulls
+//     write(i, impact)                for everything else
 
 #include "batch/stats.hpp"
 #include "contact/filtered.hpp"
@@ -18,6 +20,8 @@
 
 namespace osculate::detail {
 
+using ShapePair = std::array<const ShapeData*, 2>;
+
 /// Answers the queries from `first` up to `end` on the calling thread.
 template <class Batch>
 class LaneFeeder {
@@ -26,14 +30,14 @@ class LaneFeeder {
       : batch_(batch), next_(first), end_(end) {}
 
   BatchStats run() {
-    for (std::size_t i = next_; i < std::min(next_ + lead, end_); ++i) prefetch_hulls(i);
+    for (std::size_t i = next_; i < std::min(next_ + lead, end_); ++i) look_up_shapes(i);
     for (refill(); lanes_.busy != 0 && !Interruptible::is_raised(); refill()) {
       const Lanes::Finished finished = lanes_.advance();
       stats_.filter += std::popcount(finished.missed);
-      for_each_lane(finished.missed,
-                    [this](int lane) { batch_.write_miss(queries_[lane], lanes_.column(lane)[row::end]); });
-      for_each_lane(finished.others,
-                    [this](int lane) OSCULATE_INLINE { finish(queries_[lane], lanes_.verdicts[lane]); });
+      for_each_lane(finished.missed, [this](int lane) OSCULATE_INLINE {
+        batch_.write_miss(queries_[lane], lanes_.column(lane)[row::end]);
+      });
+      for_each_lane(finished.others, [this](int lane) OSCULATE_INLINE { finish(lane); });
     }
     return stats_;
   }
@@ -43,51 +47,60 @@ class LaneFeeder {
   /// them twice as many.
   static constexpr std::size_t lead = 8;
 
-  OSCULATE_HOST void prefetch_hulls(std::size_t i) const {
-    if (!batch_.exists(i)) return;
-    batch_.shape(i, 0).prefetch_hull();
-    batch_.shape(i, 1).prefetch_hull();
+  OSCULATE_HOST void look_up_shapes(std::size_t i) {
+    for (const int body : {0, 1}) {
+      const ShapeData* const shape = coming_[i % lead][body] = batch_.shape(i, body);
+      if (shape != nullptr) shape->prefetch_hull();
+    }
   }
 
   void refill() {
-    for (; next_ < end_ && lanes_.busy != Lanes::all; ++next_) {
-      if (next_ + 2 * lead < end_) batch_.prefetch_query(next_ + 2 * lead);
-      if (next_ + lead < end_) prefetch_hulls(next_ + lead);
-      batch_.prefetch_result(next_);
-      if (!batch_.exists(next_) || !try_start(next_)) answer_alone(next_);
+    for (std::size_t i = next_; i < end_ && lanes_.busy != Lanes::all; next_ = ++i) {
+      const ShapePair shapes{coming_[i % lead][0], coming_[i % lead][1]};
+      if (i + 2 * lead < end_) batch_.prefetch_query(i + 2 * lead);
+      if (i + lead < end_) look_up_shapes(i + lead);
+      batch_.prefetch_result(i);
+      if (shapes[0] == nullptr || shapes[1] == nullptr) {
+        refuse(i);
+      } else if (!try_start(i, shapes)) {
+        answer_alone(i);
+      }
     }
   }
 
-  OSCULATE_HOST bool try_start(std::size_t i) {
-    const ShapeData& a = batch_.shape(i, 0);
-    const ShapeData& b = batch_.shape(i, 1);
+  OSCULATE_HOST bool try_start(std::size_t i, const ShapePair& shapes) {
+    const Hull& a = shapes[0]->hull();
+    const Hull& b = shapes[1]->hull();
     const Request request = request_of(batch_.settings(i));
-    if (!fits_hull_filter(a.hull(), b.hull(), request)) return false;
-    if (std::max(a.hull().count, b.hull().count) > Hull::few_corners) {
-      a.prefetch_details();
-      b.prefetch_details();
-    }
+    if (!fits_hull_filter(a, b, request)) return false;
     const int lane = std::countr_one(lanes_.busy);
-    lanes_.start(lane, task_of(a.hull(), b.hull(), batch_.motion(i, 0), batch_.motion(i, 1), request));
     queries_[lane] = i;
+    shapes_[lane] = {shapes[0], shapes[1]};
+    lanes_.start(lane, task_of(a, b, batch_.motion(i, 0), batch_.motion(i, 1), request));
+    if ((lanes_.above_eight >> lane & 1U) != 0) prefetch_details(shapes_[lane]);
     return true;
   }
+
+  [[gnu::noinline]] static void prefetch_details(const ShapePair& shapes) {
+    for (const ShapeData* shape : shapes) {
+      if (shape != nullptr) shape->prefetch_details();
+    }
+  }
+
+  [[gnu::noinline]] void refuse(std::size_t i) { write(i, batch_.refusal(i)); }
 
   /// The filter for outlines fills its vectors with the edges of one query.
   [[gnu::noinline]] void answer_alone(std::size_t i) {
     if (Interruptible::is_raised()) return;
-    if (i + 1 < end_ && batch_.exists(i + 1)) {
-      batch_.shape(i + 1, 0).prefetch_details();
-      batch_.shape(i + 1, 1).prefetch_details();
-    }
-    if (!batch_.exists(i)) return write(i, batch_.refusal(i));
+    if (i + 1 < end_) prefetch_details(coming_[(i + 1) % lead]);
     const Query& query = batch_.query(i);
     write(i, solve(query.a, query.b, query.settings, Method::automatic));
   }
 
-  OSCULATE_HOST void finish(std::size_t i, const Verdict& verdict) {
-    if (verdict.outcome == Outcome::undecided) return finish_exactly(i, verdict.lo);
-    batch_.write_verdict(i, verdict);
+  OSCULATE_HOST void finish(int lane) {
+    const Verdict& verdict = lanes_.verdicts[lane];
+    if (verdict.outcome == Outcome::undecided) return finish_exactly(queries_[lane], verdict.lo);
+    batch_.write_verdict(queries_[lane], shapes_[lane], verdict);
     ++stats_.filter;
   }
 
@@ -101,11 +114,13 @@ class LaneFeeder {
     batch_.write(i, std::move(impact));
   }
 
-  const Batch& batch_;
+  const Batch batch_;
   std::size_t next_;
   std::size_t end_;
   BatchStats stats_;
-  std::array<std::size_t, Lanes::count> queries_;
+  std::array<ShapePair, lead> coming_;             ///< Of the next queries, by their numbers modulo the lead.
+  std::array<std::size_t, Lanes::count> queries_;  ///< Of each lane, as are the next.
+  std::array<ShapePair, Lanes::count> shapes_;
   Lanes lanes_;
 };
 

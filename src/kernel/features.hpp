@@ -15,16 +15,18 @@ OSCULATE_PORTABLE bool is_furthest(const Hull& hull, int corner, Vector way, dou
 }
 
 /// The edge of the other body that starts with its lowest vertex along the axis, and ends with the one that
-/// will be lowest next. Of two that are level, the first is found by tilting the axis back a little.
+/// will be lowest next. Of two that are level, the first is found by tilting the axis back a little. A search
+/// may start from the vertex `near`.
 template <class Search>
-OSCULATE_PORTABLE int lowest_edge(const HullPair& pair, Column column, int owner, Vector axis) {
+OSCULATE_PORTABLE int lowest_edge(const HullPair& pair, Column column, int owner, Vector axis, int near) {
   const Hull& other = pair.hull(1 - owner);
   if (other.count <= 2) return 0;
   const int turns_back = static_cast<int>(pair.b_spins_faster) ^ owner;
   const Vector up =
       turned_back(axis, {column[row::relative_turn], column[row::relative_turn + 1] * signed_one(owner)});
   const int edge =
-      Search::lowest_corner(other, mul_add(signed_one(turns_back) * -0x1p-26, across(up), up)) - turns_back;
+      Search::lowest_corner(other, mul_add(signed_one(turns_back) * -0x1p-26, across(up), up), near) -
+      turns_back;
   return edge + (edge < 0 ? other.count : 0);
 }
 
@@ -60,7 +62,7 @@ OSCULATE_PORTABLE void try_corners(const HullPair& pair, Column column, double f
   // A step takes it on trust that the axis has unit length, and that no part of the owner is beyond the
   // corner.
   if (!(dot(way, way) > 1e-200 && is_furthest(own, corner, line, 0x1p-48))) return;
-  const int edge = lowest_edge<Search>(pair, column, features.owner, line);
+  const int edge = lowest_edge<Search>(pair, column, features.owner, line, features.edge);
   if (!(height_of_edge(other, edge, frame, from, line) > face_gap)) return;
   features = {features.owner, corner, true, edge};
   axis = line;
@@ -70,7 +72,7 @@ OSCULATE_PORTABLE void try_corners(const HullPair& pair, Column column, double f
 template <class Search>
 OSCULATE_PORTABLE int edge_under(const HullPair& pair, Column column, const BestFace& best) {
   return lowest_edge<Search>(pair, column, best.owner,
-                             normal_of(Search::corners_of(pair.hull(best.owner))[best.face]));
+                             normal_of(Search::corners_of(pair.hull(best.owner))[best.face]), best.vertex);
 }
 
 template <class Search>
@@ -102,16 +104,27 @@ OSCULATE_PORTABLE void write_features(HullPair& pair, Column column, const Featu
   }
 }
 
-/// Settles on the features, given the best face and the edge under it.
+// Each of these settles on the features, given the best face and the edge under it.
+
 template <class Search>
-OSCULATE_PORTABLE void choose_features(HullPair& pair, Column column, const BestFace& best, int edge) {
+OSCULATE_PORTABLE void choose_face(HullPair& pair, Column column, const BestFace& best, int edge) {
+  const Vector axis = normal_of(Search::corners_of(pair.hull(best.owner))[best.face]);
+  write_features<Search>(pair, column, {best.owner, best.face, false, edge}, axis);
+}
+
+template <class Search>
+OSCULATE_PORTABLE void choose_face_or_corner(HullPair& pair, Column column, const BestFace& best, int edge) {
   Vector axis = normal_of(Search::corners_of(pair.hull(best.owner))[best.face]);
   FeaturePair features{best.owner, best.face, false, edge};
-  if (pair.tries_corners) {
-    try_corners<Search>(pair, column, best.gap, features, axis);
-    column[row::needs_check] = features.at_corner || pair.slop > 0 ? 1 : 0;
-  }
+  try_corners<Search>(pair, column, best.gap, features, axis);
+  column[row::needs_check] = features.at_corner || pair.slop > 0 ? 1 : 0;
   write_features<Search>(pair, column, features, axis);
+}
+
+template <class Search>
+OSCULATE_PORTABLE void choose_features(HullPair& pair, Column column, const BestFace& best, int edge) {
+  if (pair.tries_corners) return choose_face_or_corner<Search>(pair, column, best, edge);
+  choose_face<Search>(pair, column, best, edge);
 }
 
 }  // namespace osculate::detail::scalar

@@ -52,6 +52,7 @@ struct Lanes {
     busy |= bit;
     above_four = (above_four & ~bit) | static_cast<Set>(size > 4) << lane;
     above_eight = (above_eight & ~bit) | static_cast<Set>(size > 8) << lane;
+    with_corners = (with_corners & ~bit) | static_cast<Set>(pairs[lane].tries_corners) << lane;
   }
 
   /// Takes one step in every busy lane.
@@ -64,6 +65,7 @@ struct Lanes {
   /// By `scan_size`. Lanes of one kind are searched together, so that their branches are predicted.
   Set above_four = 0;
   Set above_eight = 0;
+  Set with_corners = 0;  ///< By `HullPair::tries_corners`.
 };
 
 /// Calls `visit` with the number of each lane in the set.

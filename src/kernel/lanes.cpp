@@ -101,13 +101,20 @@ HWY_NOINLINE HWY_FLATTEN void choose_with(Lanes& all, Set wanted, Stopped& stopp
   // several lanes.
   std::array<scalar::BestFace, Lanes::count> best;
   std::array<int, Lanes::count> edges;
+  Set inside = 0;
   for_each_lane(wanted, [&](int lane) { best[lane] = Search::best_face(all.pairs[lane], all.column(lane)); });
   for_each_lane(wanted, [&](int lane) {
     edges[lane] = scalar::edge_under<Search>(all.pairs[lane], all.column(lane), best[lane]);
+    if (scalar::may_start_inside(all.pairs[lane], all.column(lane), best[lane])) inside |= Set{1} << lane;
   });
-  for_each_lane(wanted, [&](int lane) {
-    const scalar::Next next =
-        scalar::before_step<Search>(all.pairs[lane], all.column(lane), best[lane], edges[lane]);
+  for_each_lane(wanted & ~all.with_corners, [&](int lane) {
+    scalar::choose_face<Search>(all.pairs[lane], all.column(lane), best[lane], edges[lane]);
+  });
+  for_each_lane(wanted & all.with_corners, [&](int lane) {
+    scalar::choose_face_or_corner<Search>(all.pairs[lane], all.column(lane), best[lane], edges[lane]);
+  });
+  for_each_lane(inside, [&](int lane) {
+    const scalar::Next next = scalar::examine_start<Search>(all.pairs[lane], all.column(lane), best[lane]);
     if (next == scalar::Next::measure_depth) stopped.overlapping |= Set{1} << lane;
     if (next == scalar::Next::give_up) stopped.given_up |= Set{1} << lane;
   });

@@ -164,7 +164,7 @@ class OutlineSearch {
         detail = std::min(detail, size / static_cast<double>(trees_[body].blocks.size()));
     }
     const double duration = task_.end - task_.start;
-    return std::clamp(std::sqrt(0.5 * detail / (bend + 1e-200)), duration * 0x1p-24, duration);
+    return std::clamp(std::sqrt(0.25 * detail / (bend + 1e-200)), duration * 0x1p-24, duration);
   }
 
   OSCULATE_HOST SpanView view_of(int owner, const scalar::Moment& now) const {

@@ -8,15 +8,15 @@ namespace osculate::detail::scalar {
 
 enum class Next : std::uint8_t { step, measure_depth, give_up };
 
-/// Chooses the features, given the best face and the edge under it. At the window's start it also sees how
-/// deep the bodies are.
+/// Whether the features that are about to be chosen may need `examine_start`.
+OSCULATE_HOST bool may_start_inside(const HullPair& pair, Column column, const BestFace& best) {
+  return (best.gap < column[row::clearance] || pair.slop > 0) && pair.features.owner < 0;
+}
+
+/// After the first choice of features: at the window's start, sees how deep the bodies are.
 template <class Search>
-OSCULATE_HOST Next before_step(HullPair& pair, Column column, const BestFace& best, int edge) {
-  const bool is_first = pair.features.owner < 0;
-  choose_features<Search>(pair, column, best, edge);
-  // The rare condition is tested first, so that the branches are predicted.
-  if (!(best.gap < column[row::clearance] || pair.slop > 0)) return Next::step;
-  if (!is_first || column[row::time] != column[row::start]) return Next::step;
+OSCULATE_HOST Next examine_start(const HullPair& pair, Column column, const BestFace& best) {
+  if (column[row::time] != column[row::start]) return Next::step;
   const StartingFeatures start(pair, column, best.gap);
   if (pair.slop > 0) return start.count_slop_from_here() ? Next::step : Next::give_up;
   return !pair.ignores_slop && start.prove_overlap<Search>() ? Next::measure_depth : Next::step;
@@ -58,7 +58,9 @@ template <class Search>
 struct FeaturesBy {
   OSCULATE_HOST static Next choose(HullPair& pair, Column column) {
     const BestFace best = Search::best_face(pair, column);
-    return before_step<Search>(pair, column, best, edge_under<Search>(pair, column, best));
+    const bool may_be_inside = may_start_inside(pair, column, best);
+    choose_features<Search>(pair, column, best, edge_under<Search>(pair, column, best));
+    return may_be_inside ? examine_start<Search>(pair, column, best) : Next::step;
   }
   OSCULATE_HOST static bool conclude(const HullPair& pair, Column column, Verdict& verdict) {
     return after_step<Search>(pair, column, verdict);

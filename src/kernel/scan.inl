@@ -28,7 +28,7 @@ struct Scan {
 
   static HullCorners corners_of(const Hull& hull) { return {hull.corners.numbers, Hull::few_corners}; }
 
-  static int lowest_corner(const Hull& hull, scalar::Vector way) {
+  static int lowest_corner(const Hull& hull, scalar::Vector way, int /*near*/) {
     Pack least = set(out_of_reach);
     OSCULATE_UNROLL
     for (int i = 0; i < size; i += width)

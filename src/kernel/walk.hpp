@@ -33,6 +33,7 @@ struct BestFace {
   int owner;
   int face;
   double gap;
+  int vertex = 0;  ///< That vertex, if the search knows it.
 };
 
 /// The faces that a search leaves out: at most one of each body, and -1 for none.
@@ -53,7 +54,8 @@ OSCULATE_PORTABLE int climb_to_furthest(const Hull& hull, Vector way, int corner
 OSCULATE_PORTABLE int find_furthest(const Hull& hull, Vector way) {
   int best = 0;
   double most = -out_of_reach;
-  for (int i = 0; i < hull.count; i += (hull.count + 7) / 8) {
+  for (int k = 0; k < 8; ++k) {
+    const int i = k * hull.count / 8;
     const double height = dot(way, place_of(hull.corners[i]));
     best = height > most ? i : best;
     most = maximum(height, most);
@@ -91,11 +93,12 @@ class DifferenceCorner {
     const bool of_b = faces_of_a_ == 0 || (faces_of_b_ > 0 && b_is_nearer);
     way_ = pick(of_b, normal_b, normal_a);
     const double gap = dot(way_, frame_.place(b_.corners[j_]) - place_of(a_.corners[i_]));
+    const int vertex = of_b ? i_ : j_;
     i_ = of_b ? i_ : anticlockwise ? a_.next(i_) : face_a;
     j_ = !of_b ? j_ : anticlockwise ? b_.next(j_) : face_b;
     faces_of_a_ -= of_b ? 0 : 1;
     faces_of_b_ -= of_b ? 1 : 0;
-    return {of_b ? 1 : 0, of_b ? face_b : face_a, gap};
+    return {of_b ? 1 : 0, of_b ? face_b : face_a, gap, vertex};
   }
 
   /// Moves on for as long as the gaps rise, and gives the best of them and `best`.
@@ -124,9 +127,9 @@ class DifferenceCorner {
 struct Walk {
   OSCULATE_PORTABLE static HullCorners corners_of(const Hull& hull) { return hull.corners; }
 
-  /// The corner that lies least far in a direction.
-  OSCULATE_PORTABLE static int lowest_corner(const Hull& hull, Vector way) {
-    return find_furthest(hull, -way);
+  /// The corner that lies least far in a direction, found from one that may be near it.
+  OSCULATE_PORTABLE static int lowest_corner(const Hull& hull, Vector way, int near) {
+    return climb_to_furthest(hull, -way, near);
   }
 
   /// The best of all faces but the skipped ones. Its gap is `-out_of_reach` if there is none.
@@ -148,10 +151,10 @@ struct Walk {
     if (own.is_point()) return best;
     const OtherFrame frame(pair, column, owner);
     const int lowest =
-        other.count == 1 ? 0 : lowest_corner(other, turned_back(normal_of(own.corners[0]), frame.turn));
+        other.count == 1 ? 0 : find_furthest(other, -turned_back(normal_of(own.corners[0]), frame.turn));
     const Vector vertex = frame.place(other.corners[lowest]);
     for (int i = 0; i < own.count; ++i)
-      consider({owner, i, dot(normal_of(own.corners[i]), vertex - place_of(own.corners[i]))});
+      consider({owner, i, dot(normal_of(own.corners[i]), vertex - place_of(own.corners[i])), lowest});
     return best;
   }
 

@@ -172,7 +172,7 @@ TEST(Batcher, ShapesStayOnTheDeviceSoAQueryMoves282Bytes) {
   Watched::Books books;
   detail::device::Batcher batcher(std::make_unique<Watched>(books), 0);
   batcher.solve(queries, results);
-  EXPECT_EQ(std::exchange(books.copied, 0), 1024U * (282 + 2 * 296));
+  EXPECT_EQ(std::exchange(books.copied, 0), 1024U * (282 + 2 * 304));
   batcher.solve(queries, results);
   EXPECT_EQ(books.copied, 1024U * 282);
 }
