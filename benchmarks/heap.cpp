@@ -1,3 +1,5 @@
+// Checked alone, since it replaces the allocator.
+
 #include "heap.hpp"
 
 #include <algorithm>

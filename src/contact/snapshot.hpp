@@ -2,8 +2,10 @@
 
 #include "contact/scene.hpp"
 
+#include <array>
 #include <optional>
 #include <unordered_map>
+#include <vector>
 
 namespace osculate::detail {
 
@@ -40,10 +42,23 @@ class Snapshot {
   [[nodiscard]] std::optional<double> depth_bound() const { return depth_bound_; }
 
  private:
+  /// Numbers that determine a probe's function, for bodies that do not turn against each other. The tiles of
+  /// a row have many probes with one signature.
+  using Signature = std::array<double, 7>;
+  struct Recent {
+    std::optional<Signature> signature;
+    Germ germ;
+  };
+
+  [[nodiscard]] std::optional<Signature> signature_of(Probe probe) const;
+  [[nodiscard]] Germ exact_germ(Probe probe);
+
   Scene& scene_;
   Instant& instant_;
   Passage passage_;
   std::unordered_map<std::uint64_t, Germ> germs_;
+  std::vector<Recent>
+      recent_;  ///< A cache with one place for each hash of a signature. Empty for few probes.
   std::optional<double> depth_bound_;
 };
 

@@ -12,7 +12,7 @@ namespace {
 /// The leading 64 bits of |x|, with the highest one set. @pre Not zero.
 Limb leading_bits(const Dyadic& x) {
   const std::span<const Limb> limbs = x.limbs();
-  const auto spare = static_cast<unsigned>(std::countl_zero(limbs.back()));
+  const auto spare = static_cast<unsigned>(std::countl_zero(limbs.back())) & 63U;
   const Limb next = limbs.size() > 1 ? limbs[limbs.size() - 2] : 0;
   return (limbs.back() << spare) | ((next >> 1U) >> (63U - spare));
 }
