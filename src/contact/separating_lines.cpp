@@ -11,6 +11,7 @@ namespace {
 // When lines are tried affects only the cost.
 constexpr std::size_t least_line_cost = 1000;
 constexpr int tries_in_a_row = 32;
+constexpr int bisections = 24;
 constexpr double most_relative_turn = 0x1p-10;
 
 /// Which parts have `holds(piece, vertex)` at all their vertices. A half-plane never does.
@@ -71,12 +72,16 @@ bool SeparatingLines::try_line(Probe probe, Interval rest) {
 // depth that is still allowed. `along` leaves room for the rounding of these sums.
 bool SeparatingLines::try_line_with_room(Probe probe, Interval rest) {
   const auto room_until = [&](double t) { return scene_.estimate(probe, scene_.passage({rest.lo, t})).lo; };
-  const double wanted = room_until(rest.lo) / 8;
+  const double wanted = room_until(rest.lo) / 1024;
   if (!(wanted > 0)) return false;
   // A body that sinks slowly gets a line for as long as it keeps some of its room.
-  for (int halvings = 0; !(room_until(rest.hi) > wanted); ++halvings) {
-    if (halvings == 16) return false;
-    rest.hi = rest.lo + 0.75 * (rest.hi - rest.lo);
+  if (!(room_until(rest.hi) > wanted)) {
+    Interval until = rest;
+    for (int i = 0; i < bisections; ++i)
+      (room_until(middle(until)) > wanted ? until.lo : until.hi) = middle(until);
+    scene_.budget().spend(bisections);
+    if (until.lo == rest.lo) return false;
+    rest.hi = until.lo;
   }
   const Passage passage = scene_.passage(rest);
   const int owner = probe.owner;

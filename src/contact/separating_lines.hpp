@@ -2,8 +2,10 @@
 
 #include "contact/scene.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -29,13 +31,14 @@ class SeparatingLines {
     if (scene_.budget().spent() >= next_try_) try_faces(faces, rest);
   }
 
-  /// Whether a line separates the parts below two nodes over faces, from when it was found up to `until`.
-  [[nodiscard]] bool separate(std::array<std::uint32_t, 2> nodes, double until) const {
-    if (valid_until_.empty()) return false;
-    for (Marks both = marks_[0][nodes[0]] & marks_[1][nodes[1]]; both != 0; both &= both - 1) {
-      if (until <= valid_until_[std::countr_zero(both)]) return true;
-    }
-    return false;
+  /// The latest time up to which some line separates the parts below two nodes over faces, from the start of
+  /// the span for which it was found. Minus infinity if none does.
+  [[nodiscard]] double separated_until(std::array<std::uint32_t, 2> nodes) const {
+    double until = -HUGE_VAL;
+    if (valid_until_.empty()) return until;
+    for (Marks both = marks_[0][nodes[0]] & marks_[1][nodes[1]]; both != 0; both &= both - 1)
+      until = std::max(until, valid_until_[std::countr_zero(both)]);
+    return until;
   }
 
  private:

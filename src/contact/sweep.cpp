@@ -76,7 +76,7 @@ std::optional<Sweep::Found> Sweep::take() {
   scene_.budget().spend(1);
   const Found top = found_.top();
   found_.pop();
-  if (top.bounds.hi >= quiet_until_ && !lines_.separate(top.node, std::min(top.bounds.hi, end_)) &&
+  if (top.bounds.hi >= quiet_until_ && std::min(top.bounds.hi, end_) > lines_.separated_until(top.node) &&
       compare(last_, *top.instant, scene_.budget()) < 0) {
     return top;
   }
@@ -108,8 +108,7 @@ void Sweep::examine(Cell cell) {
   scene_.budget().spend(1);
   const Node& a = scene_.model(0).nodes[cell.node[0]];
   const Node& b = scene_.model(1).nodes[cell.node[1]];
-  if (a.leaf && b.leaf) lines_.consider({a.item, b.item}, {std::max(last_.bounds().lo, quiet_until_), end_});
-  if (lines_.separate(cell.node, cell.span.hi)) return;
+  if (is_separated(cell, a.leaf && b.leaf)) return;
   const Passage passage = scene_.passage(cell.span);
   // Features that touch are at the clearance's absolute value from each other.
   const double reach = std::max(scene_.most_clearance(a, b), depth_);
@@ -142,6 +141,19 @@ void Sweep::examine(Cell cell) {
     return split_time(cell);
   }
   split_node(cell, split);
+}
+
+bool Sweep::is_separated(Cell cell, bool leaves) {
+  if (leaves) {
+    // No cell or candidate that is left is before this.
+    const double now = std::min(cell.span.lo, found_.empty() ? infinity : found_.top().bounds.lo);
+    lines_.consider({scene_.model(0).nodes[cell.node[0]].item, scene_.model(1).nodes[cell.node[1]].item},
+                    {now, end_});
+  }
+  const double until = lines_.separated_until(cell.node);
+  if (cell.span.lo < until && until < cell.span.hi)
+    cells_.push({cell.node, {until, cell.span.hi}, cell.level});
+  return cell.span.lo < until || cell.span.hi <= until;
 }
 
 // The teeth of a fine gear are long and close together, so a node over some of them hardly shrinks when it is

@@ -48,6 +48,8 @@ class Sweep {
 
   void skip_ahead();
   void examine(Cell cell);
+  /// True if a separating line settled the cell, or the start of its span. The rest is then queued again.
+  [[nodiscard]] bool is_separated(Cell cell, bool leaves);
   void split_node(Cell cell, int body);
   /// For a body that spins many times in the cell: true if that settled or split the cell.
   [[nodiscard]] bool try_disc(Cell cell, int body, const Passage& passage, double reach);

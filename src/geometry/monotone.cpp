@@ -105,19 +105,22 @@ class MonotoneSweep {
   }
 
   void insert(Index side) {
-    const auto at = place_[side] = line_.insert(side).first;
+    const auto at = place_[side] = line_.insert(hint_, side);
+    hint_ = at;
     if (at != line_.begin()) sides_.check_apart(*std::prev(at), side);
     if (std::next(at) != line_.end()) sides_.check_apart(side, *std::next(at));
   }
 
   void remove(Index side) {
-    const auto above = line_.erase(place_[side]);
+    const auto above = hint_ = line_.erase(place_[side]);
     if (above != line_.begin() && above != line_.end()) sides_.check_apart(*std::prev(above), *above);
   }
 
   std::span<const Vec2> ring_;
   Sides sides_;
   std::set<Index, Sides> line_;
+  /// Where the line last changed. The next side at the same corner belongs beside that, which saves a search.
+  std::set<Index, Sides>::iterator hint_ = line_.end();
   std::vector<std::set<Index, Sides>::iterator> place_;
   std::vector<Index> last_seen_;
   std::vector<bool> merges_;

@@ -31,7 +31,25 @@ TEST(Scaling, ARowThatSinksSlowlyStopsAtTheAllowedDepth) {
     EXPECT_NEAR(searched.penetration.value_or(-1), 1.0 / 3, 1e-9);
     return searched.work;
   };
-  EXPECT_LT(work(500), 15 * work(50));
+  EXPECT_LT(work(2000), 15 * work(200));
+}
+
+TEST(Scaling, OneTileOfManyEqualOnesDecidesTheState) {
+  const Body floor{benchmark::row_of_tiles(60, -1)};
+  const auto with_odd_tile = [&floor](std::size_t place, double bottom, double radius) {
+    const Shape row = benchmark::row_of_tiles(60, 0);
+    std::vector<Part> tiles(row.parts().begin(), row.parts().end());
+    tiles[place].vertices[0].y = tiles[place].vertices[1].y = bottom;
+    tiles[place].radius = radius;
+    return time_of_impact({floor, {Shape(tiles), {.position = {0.5, 0}}}}, Method::spectral);
+  };
+  for (const std::size_t place : {1, 20, 40, 58}) {
+    const Impact even = with_odd_tile(place, 0, 0);
+    EXPECT_TRUE(is_hit(even, 0, "resting 0 0 edge-edge"));
+    EXPECT_LT(with_odd_tile(place, 0x1p-70, 0).contacts.size(), even.contacts.size());
+    EXPECT_EQ(with_odd_tile(place, -0x1p-70, 0).status, Status::overlap);
+    EXPECT_EQ(with_odd_tile(place, 0, 0x1p-70).status, Status::overlap);
+  }
 }
 
 TEST(Scaling, ASegmentOnTheLineIsStoppedByASeam) {
