@@ -8,10 +8,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <ctime>
 #include <functional>
 #include <string_view>
+#include <utility>
 
 namespace osculate::benchmark {
 namespace {
@@ -25,22 +26,30 @@ struct Cliff {
 };
 
 struct Cost {
-  double seconds = HUGE_VAL;
+  double seconds = 0;  ///< Of the processor.
   double bytes = 0;
   bool right = true;
 };
 
-/// The least processor time of some runs, each with new shapes.
 Cost cost_of(const Cliff& cliff, int size) {
-  Cost cost;
-  for (int round = 0; round < 5; ++round) {
-    const HeapUse heap;
-    const std::clock_t start = std::clock();
-    cost.right = cliff.run(size) == cliff.status && cost.right;
-    cost.seconds = std::min(cost.seconds, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
-    cost.bytes = static_cast<double>(heap.peak_bytes());
+  const HeapUse heap;
+  const std::clock_t start = std::clock();
+  const bool right = cliff.run(size) == cliff.status;
+  return {static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, static_cast<double>(heap.peak_bytes()),
+          right};
+}
+
+/// The costs at both sizes, in the round with the median ratio of times. The sizes take turns, so that both
+/// meet the same noise. A wrong answer in any round is kept.
+std::pair<Cost, Cost> costs_of(const Cliff& cliff) {
+  std::array<std::pair<Cost, Cost>, 9> rounds;
+  for (auto& [small, large] : rounds) {
+    small = cost_of(cliff, cliff.size);
+    large = cost_of(cliff, 10 * cliff.size);
+    if (!small.right || !large.right) return {small, large};
   }
-  return cost;
+  std::ranges::sort(rounds, {}, [](const auto& round) { return round.second.seconds / round.first.seconds; });
+  return rounds[rounds.size() / 2];
 }
 
 bool print_cliffs() {
@@ -62,8 +71,7 @@ bool print_cliffs() {
       "|\n|---|---|---|---|---|---|\n");
   bool right = true;
   for (const Cliff& cliff : cliffs) {
-    const Cost small = cost_of(cliff, cliff.size);
-    const Cost large = cost_of(cliff, 10 * cliff.size);
+    const auto [small, large] = costs_of(cliff);
     fmt::print("| {} | {} | {:.1f} ms, {:.1f} ms | **{:.1f}×** | {:.1f} MB, {:.1f} MB | **{:.1f}×** |\n",
                cliff.name, cliff.size, small.seconds * 1e3, large.seconds * 1e3,
                large.seconds / small.seconds, small.bytes / 1e6, large.bytes / 1e6,
