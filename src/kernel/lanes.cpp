@@ -122,9 +122,9 @@ HWY_NOINLINE HWY_FLATTEN void choose_with(Lanes& all, Set wanted, Stopped& stopp
 
 HWY_NOINLINE Stopped choose_all(Lanes& all, Set wanted) {
   Stopped stopped;
-  if ((wanted & ~all.above_four) != 0) choose_with<Scan<4>>(all, wanted & ~all.above_four, stopped);
-  if (const Set middling = wanted & all.above_four & ~all.above_eight; middling != 0)
-    choose_with<Scan<8>>(all, middling, stopped);
+  // Both scans give the same result, and a second set of loops costs more than the shorter scan saves.
+  const Set scanned = wanted & ~all.above_eight;
+  ((scanned & all.above_four) == 0 ? choose_with<Scan<4>> : choose_with<Scan<8>>)(all, scanned, stopped);
   if ((wanted & all.above_eight) != 0) choose_with<scalar::Walk>(all, wanted & all.above_eight, stopped);
   return stopped;
 }

@@ -81,6 +81,7 @@ struct Scan {
     const double gap = hn::GetLane(hn::MaxOfLanes(
         Tag(), hn::Max(gaps_of<0>(pair, column, skipped.of_a), gaps_of<1>(pair, column, skipped.of_b))));
     const int owner = number_of(gap) / Hull::few_corners;
-    return {owner, std::min(number_of(gap) % Hull::few_corners, pair.hull(owner).count - 1), gap};
+    return {owner, std::min(number_of(gap) % Hull::few_corners, pair.hull(owner).count - 1),
+            std::bit_cast<double>(std::bit_cast<std::uint64_t>(gap) & ~std::uint64_t{15})};
   }
 };

@@ -45,11 +45,14 @@ TEST_P(DeviceChebyshev, SettlesConcaveBodies) {
   EXPECT_TRUE(settles(ground(), {saw(5), {{0, 9}, {}, {0, -30}, 0.2, 2}}));
 }
 
-TEST_P(DeviceChebyshev, SettlesWhatTheFilterStallsOn) {
+TEST_P(DeviceChebyshev, SettlesMostNearGrazesThatGetPastTheFilter) {
   std::vector<Query> queries;
   for (std::size_t i = 0; i < 100; ++i)
     queries.push_back(generate_case(3, i, {Family::near_graze, 2, i % 2 == 0 ? 1e-11 : -1e-4}).query);
-  std::erase_if(queries, [](const Query& query) { return time_of_impact(query).stage == Stage::filter; });
+  std::erase_if(queries, [](const Query& query) {
+    Impact impact;
+    return time_of_impact({&query, 1}, {&impact, 1}, {.backend = Backend::cuda_host}).filter == 1;
+  });
   ASSERT_GE(queries.size(), 10U);
   EXPECT_GE(solve_both_ways(queries).device, queries.size() / 2);
 }
