@@ -43,6 +43,11 @@ Query draw_slop_query() {
                                     : draw_crowded_query(draw_int(0, 1) == 0);
   query.settings.first = First::penetration;
   query.settings.slop = std::array{1.0, 0.5, 0.125, 1e-3, 1e-9}[draw_int(0, 4)];
+  if (draw_int(0, 1) == 0) {
+    // Here the rounding of a pose is more than the bodies move within a bracket.
+    query.settings.tolerance = 0;
+    for (Body* body : {&query.a, &query.b}) body->motion.position = body->motion.position + Vec2{4096, 4096};
+  }
   RC_LOG() << to_json(query) << '\n';
   return query;
 }

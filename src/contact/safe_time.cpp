@@ -23,6 +23,9 @@ bool limits_whole_depth(const Scene& scene) {
   return !scene.allowed_depth().is_zero() && has_several_pieces(scene);
 }
 
+/// A way out can take a tenth of a query's work, and a safe time is not worth the query's answer.
+bool can_afford_way_out(const Scene& scene) { return scene.budget().spent() < limits::work / 4 * 3; }
+
 /// Some translation within the allowed depth parts the bodies by the margin. The way out of the deepest pair
 /// of pieces is the cheapest to try.
 bool has_witness_with_margin(const Scene& scene, double t) {
@@ -35,6 +38,7 @@ bool has_witness_with_margin(const Scene& scene, double t) {
   const Vec2 guess = depth * (1 - 64 * roundoff) * world_normal(scene, near.front().nearest, passage);
   if (depth > 0x1p-1000 && parts_them({.path = {exact(guess), {}, {}}})) return true;
 
+  if (!can_afford_way_out(scene)) return false;
   const WitnessLimit limit{scene.allowed_depth(), scene.budget().capped(way_out_bits)};
   const DepthSample sample{u, find_way_out(scene, u, limit.bits, 2 * depth)};
   if (sample.way.kind != WayOut::Kind::shortest) return false;
@@ -64,6 +68,7 @@ bool rounded_poses_are_clear(const Scene& scene, double t) {
   Instant instant(0);
   if (Encounter(still, instant).state(Side::at) == State::penetrating) return false;
   if (!limits_whole_depth(still)) return true;
+  if (!can_afford_way_out(still)) return false;
   // Bodies that nothing frees are held to the depth of their pairs of pieces.
   const WayOut way = find_way_out(still, 0, still.budget().capped(way_out_bits));
   return way.kind == WayOut::Kind::none || way.move.most <= still.allowed_depth();

@@ -184,7 +184,7 @@ class SlopSearch {
   /// if the way out has no room around it.
   bool take_step() {
     const DepthSample here = sample(now_);
-    if (here.way.kind != WayOut::Kind::shortest) return false;
+    if (here.way.kind != WayOut::Kind::shortest || is_deep(here)) return false;
     follow(stretched(here));
     const std::optional<Complex> first_step = step_into_open(scene_, here, threshold_.witness);
     DepthSample there = sample(step_end(here.time, !first_step));
@@ -196,7 +196,7 @@ class SlopSearch {
     }
     const Dyadic span = there.time - here.time;
     if (!span.is_zero()) step_ = now_ >= there.time ? std::min(Dyadic(1), span.scaled(2)) : span.scaled(-1);
-    if (!first_step && now_ == here.time && !is_deep(here)) hop();
+    if (!first_step && now_ == here.time) hop();
     return first_step.has_value();
   }
 

@@ -212,7 +212,7 @@ class GrowingCircle {
     WayOut way = best_ ? std::move(*best_) : WayOut();
     if (!best_) {
       const std::optional<Vec2> move = search_rays(scene_, u_, radius_);
-      if (!move) throw Error("no way out of the overlap was found within the limit of work");
+      if (!move) return without_move(WayOut::Kind::none);
       way.move = {exact(*move), 0, 0, above(length(*move)), exact(*move), exact(*move)};
     }
     way.kind = WayOut::Kind::unfinished;
