@@ -88,7 +88,8 @@ Query disguised(Query query) {
     for (const Part& part : body->shape.parts()) add_cut_part(part, parts);
     std::ranges::reverse(parts);
     for (Part& part : parts) {
-      if (!part.half_plane) std::ranges::rotate(part.vertices, part.vertices.begin() + 1);
+      if (!part.half_plane)
+        std::rotate(part.vertices.begin(), part.vertices.begin() + 1, part.vertices.end());
       if (!mirrored) continue;
       std::ranges::reverse(part.vertices);
       for (Vec2& vertex : part.vertices) vertex.x = -vertex.x;

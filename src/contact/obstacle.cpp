@@ -36,8 +36,8 @@ Obstacle::Obstacle(const Scene& scene, const Passage& passage, PiecePair pair)
     corners.push_back({Probe::Kind::corners, 0, scene.piece(pair, 0).first, scene.piece(pair, 1).first});
   if (radius_ == 0) return;
   std::ranges::sort(corners, {}, key_of);
-  const auto repeats = std::ranges::unique(corners, {}, key_of);
-  corners.erase(repeats.begin(), repeats.end());
+  const auto same = [](Probe x, Probe y) { return key_of(x) == key_of(y); };
+  corners.erase(std::unique(corners.begin(), corners.end(), same), corners.end());
   for (const Probe probe : corners) {
     Border circle;
     circle.probe = probe;

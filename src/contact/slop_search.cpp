@@ -112,7 +112,7 @@ class SlopSearch {
   }
 
   Outcome advance() {
-    int idle_rounds = 0;
+    idleness_ = 0;
     for (int round = 0; now_ <= end_; ++round) {
       if (is_out_of_work()) return Outcome::stalled;
       const Dyadic before = now_;
@@ -129,11 +129,18 @@ class SlopSearch {
       if (round == 2 && now_ > before)
         step_ = std::clamp((now_ - before).scaled(4), power_of_two(-20), step_);
       const bool cramped = !take_step();
-      const bool idle = now_ - before < resolution(now_) && (cramped || step_ < resolution(now_));
-      idle_rounds = idle ? idle_rounds + 1 : 0;
-      if (idle_rounds > (threshold_.leeway.is_zero() ? 3 : 24)) return Outcome::stalled;
+      if (has_stalled(now_ - before, cramped)) return Outcome::stalled;
     }
     return Outcome::clear;
+  }
+
+  /// Counts the rounds in a row that gain next to nothing. The last attempt allows many if there is room for
+  /// a witness, since it closes in on a peak of the depth by about a bit in each.
+  bool has_stalled(const Dyadic& progress, bool cramped) {
+    const Dyadic least = resolution(now_);
+    const int cost = threshold_.leeway.is_zero() ? bits() : cramped ? bits() / 8 : 1;
+    idleness_ = progress < least && (cramped || step_ < least) ? idleness_ + cost : 0;
+    return idleness_ > 3 * bits();
   }
 
   /// A bracket starts after the window's start if it can.
@@ -172,12 +179,9 @@ class SlopSearch {
     return std::max(threshold_.leeway, (a.way.move.error + b.way.move.error).scaled(3));
   }
 
-  /// The end of the next step. In a fit without room, a span that is a power of two keeps a witness exact.
-  [[nodiscard]] Dyadic step_end(const Dyadic& from, bool cramped) const {
-    const bool bracketed = beyond_ && last_shallow_ > from;
-    const Dyadic span = std::min(step_, (bracketed ? last_shallow_ : horizon()) - from);
-    if (!cramped || span == power_of_two(span.top_bit() - 1)) return from + span;
-    return from + power_of_two(span.top_bit() - (bracketed ? 1 : 0));
+  [[nodiscard]] Dyadic step_end(const Dyadic& from) const {
+    const Dyadic goal = beyond_ && last_shallow_ > from ? last_shallow_ : from < end_ ? end_ : horizon();
+    return std::min(from + step_, goal);
   }
 
   /// Where no constant witness lasts, as in a wedge, follows the way out itself for one step of time. False
@@ -187,7 +191,7 @@ class SlopSearch {
     if (here.way.kind != WayOut::Kind::shortest || is_deep(here)) return false;
     follow(stretched(here));
     const std::optional<Complex> first_step = step_into_open(scene_, here, threshold_.witness);
-    DepthSample there = sample(step_end(here.time, !first_step));
+    DepthSample there = sample(step_end(here.time));
     if (is_deep(there)) there = close_in(here, std::move(there));
     if (there.time > now_ && !gave_up_) follow_between(here, first_step, there);
     if (now_ < there.time) {
@@ -318,7 +322,8 @@ class SlopSearch {
   Dyadic step_;
   std::optional<DepthSample> beyond_;  ///< The earliest time that is known to be too deep,
   Dyadic last_shallow_;                ///< and a time just before it that is not.
-  std::optional<double> doubt_;
+  std::optional<double> doubt_;        ///< Becomes the result's `depth_bound`.
+  int idleness_ = 0;
   bool exact_times_ =
       false;              ///< Find where a witness fails to the full precision, and not just to a bracket.
   bool gave_up_ = false;  ///< A way out could not be found within its share of the work.

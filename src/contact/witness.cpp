@@ -146,14 +146,22 @@ Complex in_world(const Scene& scene, const Dyadic& u, const Complex& vector, int
   return vector * exp_i(scene.motion().phase[0] + scene.motion().rate[0] * u, bits);
 }
 
-// With s = u - from, the path is moves[0] + speed s + bend s².
+// With s = u - from, the path is moves[0] + speed s + bend s². The division is rounded, so it is applied to
+// the places that the moves lead to, and the bodies' own motion is then taken off exactly. Places on one line
+// give a path on that very line, as a slot without room needs.
 std::optional<Shift> curved_witness(const Scene& scene, const Dyadic& from, const Dyadic& to,
                                     const std::array<Complex, 3>& moves, const WitnessLimit& limit) {
   const Dyadic span = to - from;
   const Dyadic inverse = quotient(1, span, limit.bits);
-  const Complex sag = Dyadic(2) * (moves[0] + moves[2] - Dyadic(2) * moves[1]);
-  const Complex speed = inverse * (moves[2] - moves[0] - sag);
-  const Complex bend = inverse * inverse * sag;
+  const std::array<Complex, 3>& offset = scene.motion().offset;
+  const Complex own_speed = offset[1] + from.scaled(1) * offset[2];
+  const auto way_to = [&](const Complex& move, const Dyadic& s) {
+    return move - moves[0] + s * (own_speed + s * offset[2]);
+  };
+  const Complex whole = way_to(moves[2], span);
+  const Complex sag = Dyadic(2) * (whole - Dyadic(2) * way_to(moves[1], span.scaled(-1)));
+  const Complex speed = inverse * (whole - sag) - own_speed;
+  const Complex bend = inverse * inverse * sag - offset[2];
   if (!stays_within(moves[0], speed, bend, span, limit)) return std::nullopt;
   // Larger coefficients would swamp the bounds in doubles, which leave the rest to the exact stage.
   const Dyadic fastest = Dyadic(passage_size(scene.passage({-1, 1}))).scaled(20);
