@@ -39,8 +39,8 @@ class SlopSearch {
         window_{inquiry.settings().window.lo, latest},
         whole_(scene_.passage(scene_.clock().local(window_))) {}
 
-  /// Doubles and a moderate precision settle nearly all queries. A depth that comes to the threshold without
-  /// plainly passing it gets a higher precision, and then a leeway.
+  /// The first attempt settles nearly all queries. If the depth comes to the threshold without plainly
+  /// passing it, a second attempt goes on at a higher precision, and a third with a leeway.
   Impact run() {
     const WayOut& opening = *inquiry_.starting_way_out();
     set_threshold(opening, inquiry_.depth_bits(), false);
@@ -111,6 +111,8 @@ class SlopSearch {
     return stretched_witness(scene_, at, threshold_.witness);
   }
 
+  /// Each round measures the depth just after `now_`, and follows the witness that this gives. From the third
+  /// round on, it also takes a step.
   Outcome advance() {
     idleness_ = 0;
     for (int round = 0; now_ <= end_; ++round) {
@@ -134,8 +136,9 @@ class SlopSearch {
     return Outcome::clear;
   }
 
-  /// Counts the rounds in a row that gain next to nothing. The last attempt allows many if there is room for
-  /// a witness, since it closes in on a peak of the depth by about a bit in each.
+  /// Counts the rounds in a row that gain next to nothing. The last attempt allows many, since it closes in
+  /// on a peak of the depth by about a bit in each, unless it is `cramped`: the way out has no room around
+  /// it.
   bool has_stalled(const Dyadic& progress, bool cramped) {
     const Dyadic least = resolution(now_);
     const int cost = threshold_.leeway.is_zero() ? bits() : cramped ? bits() / 8 : 1;
@@ -221,6 +224,8 @@ class SlopSearch {
     if (!error.is_zero()) doubt_ = std::max(doubt_, {error.scaled(2).enclosure().hi});
   }
 
+  /// Tries witnesses that lead from one way out to a later one: a line, a parabola, and each end held
+  /// constant.
   void follow_between(const DepthSample& here, const std::optional<Complex>& first_step,
                       const DepthSample& there) {
     const WitnessLimit& limit = threshold_.witness;
@@ -324,8 +329,8 @@ class SlopSearch {
   Dyadic last_shallow_;                ///< and a time just before it that is not.
   std::optional<double> doubt_;        ///< Becomes the result's `depth_bound`.
   int idleness_ = 0;
-  bool exact_times_ =
-      false;              ///< Find where a witness fails to the full precision, and not just to a bracket.
+  /// Find where a witness fails to the full precision, and not just to a bracket.
+  bool exact_times_ = false;
   bool gave_up_ = false;  ///< A way out could not be found within its share of the work.
 };
 
