@@ -43,6 +43,11 @@ Query draw_slop_query() {
                                     : draw_crowded_query(draw_int(0, 1) == 0);
   query.settings.first = First::penetration;
   query.settings.slop = std::array{1.0, 0.5, 0.125, 1e-3, 1e-9}[draw_int(0, 4)];
+  if (draw_int(0, 1) == 0) {
+    // Here the rounding of a pose is more than the bodies move within a bracket.
+    query.settings.tolerance = 0;
+    for (Body* body : {&query.a, &query.b}) body->motion.position = body->motion.position + Vec2{4096, 4096};
+  }
   RC_LOG() << to_json(query) << '\n';
   return query;
 }
@@ -83,7 +88,8 @@ Query disguised(Query query) {
     for (const Part& part : body->shape.parts()) add_cut_part(part, parts);
     std::ranges::reverse(parts);
     for (Part& part : parts) {
-      if (!part.half_plane) std::ranges::rotate(part.vertices, part.vertices.begin() + 1);
+      if (!part.half_plane)
+        std::rotate(part.vertices.begin(), part.vertices.begin() + 1, part.vertices.end());
       if (!mirrored) continue;
       std::ranges::reverse(part.vertices);
       for (Vec2& vertex : part.vertices) vertex.x = -vertex.x;
