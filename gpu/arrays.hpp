@@ -52,7 +52,7 @@ OSCULATE_PORTABLE void write_hit(const Job& job, std::uint32_t i, const Verdict&
   write_progress(job, i, Progress::hit, hit.safe,
                  bits | (a.on_face ? note::on_face_of_a : 0) | (b.on_face ? note::on_face_of_b : 0));
   write_place(job.results, i, {hit.lo, hit.hi}, hit.contacts[0].point, hit.normal);
-  if (job.namings != nullptr) job.namings[i] = {a.on_face ? a.along : b.along, a.index, b.index};
+  if (job.namings != nullptr) job.namings[i] = {a.along, a.index, b.index};
 }
 
 /// The k-th listed query.

@@ -1,10 +1,24 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
-#include <iterator>
+#include <functional>
+#include <ranges>
 #include <type_traits>
 
 namespace osculate {
+namespace detail {
+
+/// A vector, an array or a span whose values outlive the expression that names it.
+template <class Range>
+concept LastingArray = std::ranges::contiguous_range<Range> && std::ranges::borrowed_range<Range>;
+
+/// `Reference` names an object that a view of `Value` may point at.
+template <class Reference, class Value>
+concept RefersTo = std::is_lvalue_reference_v<Reference> &&
+    (std::same_as<Reference, Value&> || std::same_as<Reference, std::remove_const_t<Value>&>);
+
+}  // namespace detail
 
 /// A view of values that lie a fixed number of bytes apart: a plain array, or one member of each struct in an
 /// array. It owns nothing, so the values must outlive it.
@@ -13,28 +27,44 @@ namespace osculate {
 ///     ArrayView<const Vec2> all = positions;
 ///     std::vector<Sprite> sprites;
 ///     ArrayView<const double> angles(sprites, &Sprite::angle);
+///     ArrayView<const Vec2> nested(sprites, [](const Sprite& s) -> auto& { return s.motion.velocity; });
 template <class Value>
 class ArrayView {
  public:
+  // NOLINTBEGIN(google-explicit-constructor, bugprone-forwarding-reference-overload): as for std::span
+
   /// Empty.
   constexpr ArrayView() noexcept = default;
 
   /// `size` values, the first at `first` and each `stride` bytes after the last.
-  constexpr ArrayView(Value* first, std::size_t size, std::ptrdiff_t stride = sizeof(Value)) noexcept
+  constexpr ArrayView(Value* first, std::size_t size, std::ptrdiff_t stride) noexcept
       : first_(first), size_(size), stride_(stride) {}
 
-  /// All of a vector, an array or a span.
-  template <class Range>
-  requires std::is_convertible_v < std::remove_pointer_t<decltype(std::data(std::declval<Range&>()))>(*)
-  [], Value (*)[] >                                   // NOLINT(modernize-avoid-c-arrays)
-          constexpr ArrayView(Range& range) noexcept  // NOLINT(google-explicit-constructor): as std::span
-      : ArrayView(std::data(range), std::size(range)) {}
+  /// One value.
+  template <detail::RefersTo<Value> One>
+  constexpr ArrayView(One&& one) noexcept : ArrayView(&one, 1, sizeof(Value)) {}
 
-  /// One member of each struct in a vector, an array or a span.
-  template <class Range, class Struct>
-  constexpr ArrayView(Range& range, std::remove_const_t<Value> Struct::*member) noexcept
-      : ArrayView(std::size(range) == 0 ? nullptr : &(std::data(range)->*member), std::size(range),
-                  sizeof(*std::data(range))) {}
+  /// All of a vector, an array or a span.
+  template <detail::LastingArray Range>
+  requires detail::RefersTo<std::ranges::range_reference_t<Range>, Value>
+  constexpr ArrayView(Range&& range) noexcept
+      : ArrayView(std::ranges::data(range), std::ranges::size(range), sizeof(Value)) {}
+
+  /// One member of each struct in a vector, an array or a span. `member` is a pointer to that member, or a
+  /// function that returns a reference to it. It must lie within the struct, and not behind a pointer.
+  template <detail::LastingArray Range, class Member>
+  requires detail::RefersTo<std::invoke_result_t<Member, std::ranges::range_reference_t<Range>>, Value>
+  constexpr ArrayView(Range&& range, Member member)
+      : ArrayView(std::ranges::empty(range) ? nullptr : &std::invoke(member, *std::ranges::data(range)),
+                  std::ranges::size(range), sizeof(std::ranges::range_value_t<Range>)) {}
+
+  /// A view that can write can also read.
+  template <std::same_as<const Value> Constant>
+  constexpr operator ArrayView<Constant>() const noexcept {
+    return {first_, size_, stride_};
+  }
+
+  // NOLINTEND(google-explicit-constructor, bugprone-forwarding-reference-overload)
 
   [[nodiscard]] constexpr std::size_t size() const noexcept { return size_; }
   [[nodiscard]] constexpr bool empty() const noexcept { return size_ == 0; }

@@ -33,9 +33,9 @@ struct BodyArrays {
 };
 
 struct QueryArrays {
-  /// The call answers this many queries, from the one numbered `first`. To use your own threads, give each a
-  /// different range of the same arrays, and set `BatchOptions::threads` to 1.
-  std::size_t count = 0;
+  /// The call answers this many queries, from the one numbered `first`. It must be set. To use your own
+  /// threads, give each a different range of the same arrays, and set `BatchOptions::threads` to 1.
+  std::optional<std::size_t> count{};
   std::size_t first = 0;
   BodyArrays a{};
   BodyArrays b{};
@@ -70,8 +70,9 @@ struct ImpactArrays {
 /// not exist, gets `Status::error` and costs the others nothing. With one thread, all the work is done on the
 /// calling one, and queries that the filter settles allocate nothing.
 ///
-/// @throws Error before any query is answered, if an array is too short for the range or if two arrays of one
-/// `BodyArrays` differ in their number of bodies. Also if `Backend::cuda` cannot run or fails.
+/// @throws Error before any query is answered, if `count` is not set, if an array is too short for the range
+/// or if two arrays of one `BodyArrays` differ in their number of bodies. Also if `Backend::cuda` cannot run
+/// or fails.
 BatchStats solve_batch(const QueryArrays& queries, const ImpactArrays& results,
                        const BatchOptions& options = {});
 

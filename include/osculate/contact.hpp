@@ -50,31 +50,36 @@ struct Contact {
 /// A read-only sequence of contacts. One or two, the usual cases, need no allocation.
 class Contacts {
  public:
-  Contacts() noexcept = default;
-  explicit Contacts(const Contact& only) noexcept : count_(1) { put(0, only); }
-  Contacts(const Contact& first, const Contact& second) noexcept : count_(2) {
-    put(0, first);
-    put(1, second);
-  }
-  explicit Contacts(std::vector<Contact> all) noexcept : all_(std::move(all)) {}
+  Contacts() noexcept : none_() {}
+  explicit Contacts(const Contact& only) noexcept : one_(copy_of(only)), count_(1) {}
+  Contacts(const Contact& first, const Contact& second) noexcept
+      : two_{copy_of(first), copy_of(second)}, count_(2) {}
+  explicit Contacts(std::vector<Contact> all) noexcept : none_(), all_(std::move(all)) {}
 
   [[nodiscard]] std::size_t size() const noexcept { return count_ > 0 ? count_ : all_.size(); }
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
-  [[nodiscard]] const Contact* begin() const noexcept { return count_ > 0 ? few_.data() : all_.data(); }
+  [[nodiscard]] const Contact* begin() const noexcept {
+    return count_ == 1 ? &one_ : count_ == 2 ? two_.data() : all_.data();
+  }
   [[nodiscard]] const Contact* end() const noexcept { return begin() + size(); }
   [[nodiscard]] const Contact& operator[](std::size_t i) const noexcept { return begin()[i]; }
 
  private:
   // Member by member, a contact that was just computed is stored straight from registers.
-  void put(std::size_t i, const Contact& c) noexcept {
-    few_[i] = {{c.point.x, c.point.y},
-               {c.normal.x, c.normal.y},
-               {c.a.part, c.a.kind, c.a.index},
-               {c.b.part, c.b.kind, c.b.index}};
+  static Contact copy_of(const Contact& c) noexcept {
+    return {{c.point.x, c.point.y},
+            {c.normal.x, c.normal.y},
+            {c.a.part, c.a.kind, c.a.index},
+            {c.b.part, c.b.kind, c.b.index}};
   }
 
-  std::array<Contact, 2> few_{};
-  std::size_t count_ = 0;  ///< Of those.
+  // Only the member in use is written, since clearing the others would cost a tenth of a query.
+  union {
+    bool none_;
+    Contact one_;
+    std::array<Contact, 2> two_;
+  };
+  std::size_t count_ = 0;  ///< Of the contacts in that union.
   std::vector<Contact> all_;
 };
 

@@ -72,7 +72,7 @@ ArrayView<Value> result_array(const nb::dict& arrays, const char* key, std::size
   constexpr std::size_t each = sizeof(Value) / sizeof(unset);
   Number* const numbers = numbers_of<Number>(arrays, key, each * count);
   std::fill_n(numbers, each * count, unset);
-  return {reinterpret_cast<Value*>(numbers), count};
+  return {reinterpret_cast<Value*>(numbers), count, sizeof(Value)};
 }
 
 /// Fills the arrays, and returns the refusals in order.
@@ -97,7 +97,7 @@ std::vector<std::pair<std::size_t, std::string>> many_impacts(std::size_t count,
                              .transition = result_array<Transition>(arrays, "transition", count, none),
                              .order = orders,
                              .message = messages};
-  const QueryArrays queries{.count = count, .a = a.arrays(), .b = b.arrays(), .settings = {&settings, 1}};
+  const QueryArrays queries{.count = count, .a = a.arrays(), .b = b.arrays(), .settings = settings};
   run_interruptibly([&] { return solve_batch(queries, results, options_of(options)); });
 
   std::ranges::transform(orders, numbers_of<std::int8_t>(arrays, "order", count),

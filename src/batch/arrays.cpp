@@ -35,6 +35,7 @@ class CheckedBodies {
     admit(arrays_.angle, "angle");
     admit(arrays_.angular_velocity, "angular_velocity");
     admit(arrays_.centre, "centre");
+    if (count_ == any_number && !given.index.empty()) count_ = 1;
     if (given.index.empty() ? count_ < end : given.index.size() < end) {
       throw Error(side_ +
                   (given.index.empty() ? " has " + std::to_string(count_) + " bodies"
@@ -55,12 +56,6 @@ class CheckedBodies {
 
   [[nodiscard]] OSCULATE_HOST const Shape& shape(std::size_t query) const {
     return arrays_.shapes[shape_of(body_of(query))];
-  }
-  OSCULATE_HOST void prefetch_body(std::size_t query) const {
-    const std::size_t k = body_of(query);
-    if (k >= count_) return;
-    __builtin_prefetch(&arrays_.position[k]);
-    __builtin_prefetch(&arrays_.centre[k]);
   }
   [[nodiscard]] OSCULATE_HOST Motion motion(std::size_t query) const {
     const std::size_t k = body_of(query);
@@ -136,19 +131,10 @@ class ArrayBatch {
     return {body(0), body(1), settings_[i]};
   }
 
-  // The processor follows plain arrays by itself. These few addresses cover an array of structs too.
-  OSCULATE_HOST void prefetch_query(std::size_t i) const {
-    for (const CheckedBodies& side : bodies_) side.prefetch_body(i);
-    __builtin_prefetch(&settings_[i].max_precision);
-  }
-  OSCULATE_HOST void prefetch_result(std::size_t i) const {
-    const auto fetch = [i](const auto& array) OSCULATE_INLINE {
-      if (!array.empty()) __builtin_prefetch(&array[i]);
-    };
-    fetch(results_.status);
-    fetch(results_.t);
-    fetch(results_.contacts);
-  }
+  // The processor follows arrays that are read in order by itself, and a broad phase has just read the
+  // bodies.
+  static void prefetch_query(std::size_t /*i*/) {}
+  static void prefetch_result(std::size_t /*i*/) {}
 
   OSCULATE_HOST void write_miss(std::size_t i, double end) const {
     put_if_wanted(results_.status, i, Status::miss);
@@ -209,7 +195,7 @@ BatchStats solve_as_structs(const ArrayBatch& batch, const QueryArrays& range, c
     for (std::size_t k = 0, i = range.first + first; k < impacts.size(); ++k, ++i)
       batch.write(i, batch.exists(i) ? impacts[k] : batch.refusal(i));
   };
-  return solve_in_stretches(range.count, options, load, store);
+  return solve_in_stretches(*range.count, options, load, store);
 }
 
 }  // namespace
@@ -217,16 +203,17 @@ BatchStats solve_as_structs(const ArrayBatch& batch, const QueryArrays& range, c
 
 BatchStats solve_batch(const QueryArrays& queries, const ImpactArrays& results, const BatchOptions& options) {
   using namespace detail;
-  if (queries.count == 0) return {};
-  if (queries.count > any_number - queries.first) throw Error("the range of queries overflows");
-  const ArrayBatch batch(queries, results, queries.first + queries.count);
+  if (!queries.count) throw Error("the count of queries is not set");
+  if (queries.count == 0U) return {};
+  if (*queries.count > any_number - queries.first) throw Error("the range of queries overflows");
+  const ArrayBatch batch(queries, results, queries.first + *queries.count);
   if (!runs_across_lanes(options)) return solve_as_structs(batch, queries, options);
   const auto solve = [&](std::size_t first, std::size_t count) {
     const DefaultEnvironment environment;
     return LaneFeeder(batch, queries.first + first, queries.first + first + count).run();
   };
-  return options.threads == 1 ? solve(0, queries.count)
-                              : solve_on_threads(queries.count, options.threads, solve);
+  return options.threads == 1 ? solve(0, *queries.count)
+                              : solve_on_threads(*queries.count, options.threads, solve);
 }
 
 }  // namespace osculate

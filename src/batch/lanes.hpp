@@ -16,6 +16,7 @@
 #include "contact/filtered.hpp"
 #include "contact/toi.hpp"
 #include "kernel/filter.hpp"
+#include "kernel/hit.hpp"
 #include "numeric/interruption.hpp"
 
 namespace osculate::detail {
@@ -33,9 +34,14 @@ class LaneFeeder {
     for (std::size_t i = next_; i < std::min(next_ + lead, end_); ++i) look_up_shapes(i);
     for (refill(); lanes_.busy != 0 && !Interruptible::is_raised(); refill()) {
       const Lanes::Finished finished = lanes_.advance();
-      stats_.filter += std::popcount(finished.missed);
+      stats_.filter += std::popcount(finished.missed | finished.hit);
       for_each_lane(finished.missed, [this](int lane) OSCULATE_INLINE {
         batch_.write_miss(queries_[lane], lanes_.column(lane)[row::end]);
+      });
+      for_each_lane(finished.hit, [this](int lane) OSCULATE_INLINE {
+        Verdict hit;
+        scalar::read_face_hit(lanes_.pairs[lane], lanes_.column(lane), hit);
+        batch_.write_verdict(queries_[lane], shapes_[lane], hit);
       });
       for_each_lane(finished.others, [this](int lane) OSCULATE_INLINE { finish(lane); });
     }
@@ -76,8 +82,12 @@ class LaneFeeder {
     const int lane = std::countr_one(lanes_.busy);
     queries_[lane] = i;
     shapes_[lane] = {shapes[0], shapes[1]};
-    lanes_.start(lane, task_of(a, b, batch_.motion(i, 0), batch_.motion(i, 1), request));
-    if ((lanes_.above_eight >> lane & 1U) != 0) prefetch_details(shapes_[lane]);
+    // Each motion is stored as soon as it is read, so that the two never compete for registers.
+    const double duration = request.window.hi - request.window.lo;
+    fill_body(0, a, batch_.motion(i, 0), duration, lanes_.column(lane), lanes_.pairs[lane]);
+    fill_body(1, b, batch_.motion(i, 1), duration, lanes_.column(lane), lanes_.pairs[lane]);
+    lanes_.start(lane, task_of(a, b, request));
+    if (std::max(a.count, b.count) > Hull::few_corners) prefetch_details(shapes_[lane]);
     return true;
   }
 
@@ -114,7 +124,7 @@ class LaneFeeder {
     batch_.write(i, std::move(impact));
   }
 
-  const Batch batch_;
+  const Batch& batch_;
   std::size_t next_;
   std::size_t end_;
   BatchStats stats_;

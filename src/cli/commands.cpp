@@ -70,7 +70,7 @@ QueryArrays arrays_of(std::span<const Query> queries) {
                       .angular_velocity = of_each(motion.angular_velocity),
                       .centre = of_each(motion.centre)};
   };
-  if (queries.empty()) return {};
+  if (queries.empty()) return {.count = 0};
   return {.count = queries.size(),
           .a = side(queries[0].a),
           .b = side(queries[0].b),
@@ -134,6 +134,14 @@ void answer_events(Batch& batch, const io::Format& format, Method method) {
   });
 }
 
+/// A thread's share of a batch should stay in its cache from being read to being written. A device wants
+/// more.
+std::size_t batch_size_for(const BatchOptions& options) {
+  if (options.backend == Backend::cuda || options.backend == Backend::cuda_host) return 4096;
+  return std::size_t{192} *
+         (options.threads > 0 ? std::min(options.threads, detail::cores()) : detail::cores());
+}
+
 /// `Primitives` has four vertices.
 template <class Primitives>
 std::vector<std::string> answer_rows(std::span<const io::Record> records, const Options& options,
@@ -181,13 +189,9 @@ int run_toi(const Options& options) {
   const auto answer = [&](Batch& batch, const io::Format& format) {
     answer_impacts(batch, format, options.batch, totals);
   };
-  // Each thread's share of a batch stays in its cache from being read to being written.
-  const std::size_t batch_size =
-      std::size_t{512} *
-      (options.batch.threads > 0 ? std::min(options.batch.threads, detail::cores()) : detail::cores());
-  const int status = options.rows
-                         ? stream_rows(options, totals)
-                         : stream_queries(options, &io::Format::impact_header, batch_size, totals, answer);
+  const int status = options.rows ? stream_rows(options, totals)
+                                  : stream_queries(options, &io::Format::impact_header,
+                                                   batch_size_for(options.batch), totals, answer);
   if (options.stats) {
     fmt::print(stderr,
                "{{\"queries\":{},\"solve_seconds\":{},\"filter\":{},\"spectral\":{},\"precise\":{},"

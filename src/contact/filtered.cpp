@@ -31,15 +31,16 @@ bool make_task(const Body& a, const Body& b, const Settings& settings, OutlineTa
   return true;
 }
 
-std::uint32_t number_in_input(const ShapeData& shape, std::uint32_t part, const Site& site) {
+std::uint32_t number_in_input(const ShapeData& shape, std::uint32_t part, int corner, bool on_face,
+                              double along) {
   // Both faces of a segment are its edge 0.
-  if (shape.hull().as_given && shape.hull().count == 2) return site.on_face ? 0 : site.index;
+  if (shape.hull().as_given && shape.hull().count == 2) return on_face ? 0 : corner;
   const Outline& outline = shape.outlines()[part];
-  if (!site.on_face) return outline.corners[site.index];
+  if (!on_face) return outline.corners[corner];
   const std::vector<Vec2>& vertices = shape.parts()[part].vertices;
-  const Vec2 from = vertices[outline.corners[site.index]];
-  const Vec2 to = vertices[outline.corners[(site.index + 1) % outline.corners.size()]];
-  return edge_near(shape.parts()[part], outline.side(site.index), from + site.along * unit(to - from));
+  const Vec2 from = vertices[outline.corners[corner]];
+  const Vec2 to = vertices[outline.corners[(corner + 1) % outline.corners.size()]];
+  return edge_near(shape.parts()[part], outline.side(corner), from + along * unit(to - from));
 }
 
 void write_device_hit(const Query& query, const Verdict& hit, Impact& impact) {

@@ -42,20 +42,26 @@ OSCULATE_HOST bool make_task(const Body& a, const Body& b, const Settings& setti
 /// @pre The filter for hulls cannot take the query.
 [[nodiscard]] bool make_task(const Body& a, const Body& b, const Settings& settings, OutlineTask& task);
 
-/// The number in the input of a site on the outline of a part.
-[[nodiscard]] std::uint32_t number_in_input(const ShapeData& shape, std::uint32_t part, const Site& site);
+/// The number in the input of a site on the outline of a part. It takes the site's members, so that a
+/// caller can keep a whole verdict in registers.
+[[nodiscard]] std::uint32_t number_in_input(const ShapeData& shape, std::uint32_t part, int corner,
+                                            bool on_face, double along);
 
 OSCULATE_HOST Feature name_of(const ShapeData& shape, std::uint32_t part, const Site& site) {
   const bool is_plain = shape.hull().as_given && shape.hull().count != 2;
   return {part, static_cast<Feature::Kind>(site.on_face),
-          is_plain ? static_cast<std::uint32_t>(site.index) : number_in_input(shape, part, site)};
+          is_plain ? static_cast<std::uint32_t>(site.index)
+                   : number_in_input(shape, part, site.index, site.on_face, site.along)};
 }
 
 /// Replaces the contacts by those of a hit. Building a list and moving it in would cost a tenth of the query.
 OSCULATE_HOST void write_contacts(const ShapeData& a, const ShapeData& b, const Verdict& hit,
                                   Contacts& contacts, std::array<std::uint32_t, 2> part = {}) {
   const auto contact = [&](const ContactPoint& at) OSCULATE_INLINE {
-    return Contact{at.point, hit.normal, name_of(a, part[0], at.site[0]), name_of(b, part[1], at.site[1])};
+    return Contact{{at.point.x, at.point.y},
+                   {hit.normal.x, hit.normal.y},
+                   name_of(a, part[0], at.site[0]),
+                   name_of(b, part[1], at.site[1])};
   };
   const Contact first = contact(hit.contacts[0]);
   std::destroy_at(&contacts);

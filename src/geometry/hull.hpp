@@ -2,6 +2,8 @@
 
 #include "numeric/lanes.hpp"
 
+#include <cstddef>
+
 namespace osculate::detail {
 
 /// A vertex of a hull, and the outward unit normal of the face that leaves it.
@@ -18,7 +20,9 @@ struct HullCorners {
   static constexpr int rows = 4;
 
   OSCULATE_PORTABLE HullCorner operator[](int i) const {
-    return {numbers[i], numbers[stride + i], numbers[2 * stride + i], numbers[3 * stride + i]};
+    const double* const first = numbers + i;
+    const std::ptrdiff_t row = stride;
+    return {first[0], first[row], first[2 * row], first[3 * row]};
   }
   /// The corners from the i-th on.
   OSCULATE_PORTABLE HullCorners from(int i) const { return {numbers + i, stride}; }
@@ -42,8 +46,9 @@ struct Hull {
   /// Hulls of up to this many, the usual ones, have all their faces tested at once.
   static constexpr int few_corners = 8;
 
-  OSCULATE_PORTABLE int next(int i) const { return i + 1 == count ? 0 : i + 1; }
-  OSCULATE_PORTABLE int previous(int i) const { return (i == 0 ? count : i) - 1; }
+  // A compiler turns a conditional into a branch here, which is mispredicted at every wrap.
+  OSCULATE_PORTABLE int next(int i) const { return (i + 1) & -static_cast<int>(i + 1 != count); }
+  OSCULATE_PORTABLE int previous(int i) const { return i - 1 + (count & -static_cast<int>(i == 0)); }
   OSCULATE_PORTABLE bool is_point() const { return count == 1 && !half_plane; }
   /// A point or a segment, which has no interior unless it is rounded.
   OSCULATE_PORTABLE bool is_thin() const { return count <= 2 && !half_plane; }

@@ -17,20 +17,22 @@ enum : int {
   start,
   end,
   tolerance,
-  clearance,  ///< The distance of the hulls at which the query ends: the radii and separation, less any slop.
-  extent,     ///< The sum of both hulls' reaches, radii and centres of rotation, the separation and the slop.
-  circle,     ///< The distance of the centres beyond which the bodies are apart.
-  endless,    ///< `out_of_reach` if there is a half-plane, whose face has no ends. Otherwise 0.
+  contact_distance,  ///< Of the hulls: the radii and the separation.
+  slop,
+  endless,      ///< `out_of_reach` if there is a half-plane, whose face has no ends. Otherwise 0.
   needs_check,  ///< 1 if a hit needs more proof than a step gives. A choice of features may change it.
   angle,
   spin = angle + 2,
-  reach = spin + 2,   ///< At least the distance of a body's corners from its centre of rotation.
-  count = reach + 2,  ///< Of its corners.
-  paths = count + 2,  ///< The position, velocity and acceleration of body 0, and then of body 1.
-  flag = paths + 12,  ///< One of `flag`, below.
+  reach = spin + 2,    ///< At least the distance of a body's corners from its centre of rotation.
+  count = reach + 2,   ///< Of its corners.
+  extent = count + 2,  ///< Its hull's reach and radius, plus the distance of its centre from its origin.
+  paths = extent + 2,  ///< The position, velocity and acceleration of body 0, and then of body 1.
+  flag = paths + 12,   ///< One of `flag`, below.
 
   // Set by `prepare`. docs/filter.md derives the errors.
-  offset,  ///< From the centre of body 0 to that of body 1, at t = 0.
+  clearance,  ///< The distance of the hulls at which the query ends. A slop lowers it.
+  circle,     ///< The distance of the centres beyond which the bodies are apart.
+  offset,     ///< From the centre of body 0 to that of body 1, at t = 0.
   velocity = offset + 2,
   acceleration = velocity + 2,
   size = acceleration + 2,  ///< At least every length that a gap is computed from.
@@ -50,8 +52,11 @@ enum : int {
   relative_turn = turn + 4,    ///< Those of the angle of body 1 less that of body 0.
   centre = relative_turn + 2,  ///< The other's centre, in the frame of body 0 and then in that of body 1.
 
+  /// The relative turn of a moment ago, for `lowest_edge`: its cosine, its sine, and minus its sine.
+  earlier_turn = centre + 4,
+
   // Set by `write_features`. Places are about the centres of rotation, in the bodies' own frames.
-  owner = centre + 4,  ///< The body in which the axis is fixed.
+  owner = earlier_turn + 3,  ///< The body in which the axis is fixed.
   axis,
   face = axis + 2,         ///< The two ends of the face across the axis. They are equal for a rounded corner.
   vertices = face + 4,     ///< The two ends of the other body's lowest edge.
@@ -118,23 +123,20 @@ struct FeaturePair {
 };
 
 /// What a query in flight has besides its column.
-struct HullPair {
+struct alignas(64) HullPair {
   OSCULATE_PORTABLE const Hull& hull(int body) const { return *hulls[body]; }
   /// The distance at which the hulls touch.
   OSCULATE_PORTABLE double contact_distance() const { return hull(0).radius + hull(1).radius + separation; }
 
   const Hull* hulls[2];  // NOLINT(modernize-avoid-c-arrays): std::array's members are host functions
-  Vec2 centres[2];       // NOLINT(modernize-avoid-c-arrays): set only if `has_centres`
+  Vec2 centres[2];       // NOLINT(modernize-avoid-c-arrays)
   double separation;
   double slop;
   bool ignores_slop;
   bool has_centres;  ///< A centre of rotation is not its frame's origin.
   /// The line through two corners can be the best axis: the hulls are rounded, or both are thin.
   bool tries_corners;
-  bool b_spins_faster;   ///< Anticlockwise.
   FeaturePair features;  ///< The last ones. Before the first choice, `owner` is negative.
-
-  OSCULATE_PORTABLE Vec2 centre(int body) const { return has_centres ? centres[body] : Vec2{}; }
 };
 
 OSCULATE_PORTABLE double size_of(const Vec2& v) { return fabs(v.x) + fabs(v.y); }
@@ -154,53 +156,57 @@ OSCULATE_PORTABLE double reach_about(const Hull& hull, const Vec2& centre) {
 OSCULATE_PORTABLE double spin_that_matters(const Hull& hull, const Motion& motion, double duration) {
   const bool is_centred = hull.is_point() && hull.corners[0].x == motion.centre.x &&
                           hull.corners[0].y == motion.centre.y &&
-                          fabs(motion.angular_velocity) * duration < 1e5;
+                          fabs(motion.angular_velocity) * (duration + 1e-30) < 1e5;
   return is_centred ? 0 : motion.angular_velocity;
 }
 
-/// Starts a task.
-OSCULATE_PORTABLE void fill(const Task& task, Column column, HullPair& pair) {
+/// Writes the rows of one body. It comes before `fill_settings`.
+OSCULATE_PORTABLE void fill_body(int body, const Hull& hull, const Motion& motion, double duration,
+                                 Column column, HullPair& pair) {
+  const auto write = [&](int place, const Vec2& v) OSCULATE_INLINE {
+    column[row::paths + 6 * body + place] = v.x;
+    column[row::paths + 6 * body + place + 1] = v.y;
+  };
+  write(0, motion.position);
+  write(2, motion.velocity);
+  write(4, motion.acceleration);
+  column[row::angle + body] = motion.angle;
+  column[row::spin + body] = spin_that_matters(hull, motion, duration);
+  column[row::count + body] = hull.count;
+  const double off_centre = size_of(motion.centre);
+  column[row::reach + body] = off_centre > 0 ? reach_about(hull, motion.centre) : hull.reach;
+  column[row::extent + body] = hull.reach + hull.radius + off_centre;
+  pair.hulls[body] = &hull;
+  pair.centres[body] = {motion.centre.x, motion.centre.y};
+  pair.has_centres = (body == 1 && pair.has_centres) || off_centre > 0;
+}
+
+/// Writes the rest of a task, whose motions it does not read.
+OSCULATE_PORTABLE void fill_settings(const Task& task, Column column, HullPair& pair) {
   const Hull& a = *task.hull[0];
   const Hull& b = *task.hull[1];
-  const double centres = size_of(task.motion[0]->centre) + size_of(task.motion[1]->centre);
   const double distance = a.radius + b.radius + task.separation;
-  const double endless = a.half_plane || b.half_plane ? out_of_reach : 0;
-  const auto fill_body = [&](int body, const Hull& hull, const Motion& motion) OSCULATE_INLINE {
-    const auto write = [&](int place, const Vec2& v) OSCULATE_INLINE {
-      column[row::paths + 6 * body + place] = v.x;
-      column[row::paths + 6 * body + place + 1] = v.y;
-    };
-    write(0, motion.position);
-    write(2, motion.velocity);
-    write(4, motion.acceleration);
-    column[row::angle + body] = motion.angle;
-    column[row::spin + body] = spin_that_matters(hull, motion, task.end - task.start);
-    column[row::count + body] = hull.count;
-    column[row::reach + body] = hull.reach;
-    pair.hulls[body] = &hull;
-    if (centres == 0) return;
-    column[row::reach + body] = reach_about(hull, motion.centre);
-    pair.centres[body] = {motion.centre.x, motion.centre.y};
-  };
-  fill_body(0, a, *task.motion[0]);
-  fill_body(1, b, *task.motion[1]);
+  const bool has_half_plane = a.half_plane || b.half_plane;
   column[row::start] = task.start;
   column[row::end] = task.end;
   column[row::tolerance] = task.tolerance;
-  column[row::clearance] = distance - task.slop;
-  column[row::extent] =
-      (a.reach + b.reach) + (centres + task.slop) + (a.radius + b.radius + fabs(task.separation));
-  column[row::circle] = column[row::reach] + column[row::reach + 1] + (distance + endless);
-  column[row::endless] = endless;
-  column[row::needs_check] = task.slop > 0 ? 1 : 0;
+  column[row::contact_distance] = distance;
+  column[row::slop] = task.slop;
+  column[row::endless] = has_half_plane ? out_of_reach : 0;
+  column[row::needs_check] = task.slop > 0 || task.ignores_slop ? 1 : 0;
   column[row::flag] = flag::fresh;
   pair.separation = task.separation;
   pair.slop = task.slop;
   pair.ignores_slop = task.ignores_slop;
-  pair.has_centres = centres != 0;
-  pair.tries_corners = endless == 0 && (distance > 0 || (a.count > b.count ? a.count : b.count) <= 2);
-  pair.b_spins_faster = column[row::spin + 1] > column[row::spin];
+  pair.tries_corners = !has_half_plane && (distance > 0 || (a.count > b.count ? a.count : b.count) <= 2);
   pair.features = {-1, 0, false, 0};
+}
+
+/// Starts a task.
+OSCULATE_PORTABLE void fill(const Task& task, Column column, HullPair& pair) {
+  fill_body(0, *task.hull[0], *task.motion[0], task.end - task.start, column, pair);
+  fill_body(1, *task.hull[1], *task.motion[1], task.end - task.start, column, pair);
+  fill_settings(task, column, pair);
 }
 
 }  // namespace osculate::detail

@@ -21,13 +21,11 @@ template <class Search>
 OSCULATE_PORTABLE int lowest_edge(const HullPair& pair, Column column, int owner, Vector axis, int near) {
   const Hull& other = pair.hull(1 - owner);
   if (other.count <= 2) return 0;
-  const int turns_back = static_cast<int>(pair.b_spins_faster) ^ owner;
-  const Vector up =
-      turned_back(axis, {column[row::relative_turn], column[row::relative_turn + 1] * signed_one(owner)});
-  const int edge =
-      Search::lowest_corner(other, mul_add(signed_one(turns_back) * -0x1p-26, across(up), up), near) -
-      turns_back;
-  return edge + (edge < 0 ? other.count : 0);
+  const int turns_back = static_cast<int>(column[row::spin] < column[row::spin + 1]) ^ owner;
+  const Vector turn{column[row::earlier_turn],
+                    of_body(column, row::earlier_turn + 1, row::earlier_turn + 2, owner)};
+  const int edge = Search::lowest_corner(other, turned_back(axis, turn), near) - turns_back;
+  return edge + (other.count & -static_cast<int>(edge < 0));
 }
 
 /// The lower of an edge's two ends, as a height above `from`.
@@ -117,7 +115,7 @@ OSCULATE_PORTABLE void choose_face_or_corner(HullPair& pair, Column column, cons
   Vector axis = normal_of(Search::corners_of(pair.hull(best.owner))[best.face]);
   FeaturePair features{best.owner, best.face, false, edge};
   try_corners<Search>(pair, column, best.gap, features, axis);
-  column[row::needs_check] = features.at_corner || pair.slop > 0 ? 1 : 0;
+  column[row::needs_check] = features.at_corner || pair.slop > 0 || pair.ignores_slop ? 1 : 0;
   write_features<Search>(pair, column, features, axis);
 }
 

@@ -7,7 +7,6 @@
 #include "kernel/column.hpp"
 #include "kernel/outline_task.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -24,11 +23,6 @@ using StepObserver = std::function<void(double)>;
 void run_single(const Task& task, Verdict& verdict, const StepObserver* stepped = nullptr);
 void run_single(const OutlineTask& task, OutlineVerdict& verdict, const StepObserver* stepped = nullptr);
 
-/// The corners that a scan of both hulls must read: 4 or 8. If they cannot be scanned, it is more.
-OSCULATE_HOST int scan_size(const Hull& a, const Hull& b) {
-  return a.half_plane || b.half_plane ? Hull::most_corners : (std::max(a.count, b.count) + 3) & ~3;
-}
-
 /// Tasks in flight. A lane is refilled when its task has a verdict, so no column is ever moved.
 struct Lanes {
   static constexpr int count = 16;
@@ -36,23 +30,21 @@ struct Lanes {
   using Set = std::uint32_t;
   static constexpr Set all = ~Set{0} >> (32 - count);
 
-  /// The lanes that a round has freed. Those that did not miss have their verdicts written.
+  /// The lanes that a round has freed. The `others` have their verdicts written. That of a plain hit is
+  /// left for `scalar::read_face_hit`, so that it can go from the column straight to the caller's results.
   struct Finished {
     Set missed = 0;
+    Set hit = 0;
     Set others = 0;
   };
 
   [[nodiscard]] Column column(int lane) { return {rows.data() + lane, count}; }
 
-  /// @pre The lane is not busy.
+  /// Completes a lane's task, once both bodies have been through `fill_body`. @pre The lane is not busy.
   OSCULATE_HOST void start(int lane, const Task& task) {
-    fill(task, column(lane), pairs[lane]);
-    const Set bit = Set{1} << lane;
-    const int size = scan_size(*task.hull[0], *task.hull[1]);
-    busy |= bit;
-    above_four = (above_four & ~bit) | static_cast<Set>(size > 4) << lane;
-    above_eight = (above_eight & ~bit) | static_cast<Set>(size > 8) << lane;
-    with_corners = (with_corners & ~bit) | static_cast<Set>(pairs[lane].tries_corners) << lane;
+    fill_settings(task, column(lane), pairs[lane]);
+    busy |= Set{1} << lane;
+    with_corners |= static_cast<Set>(pairs[lane].tries_corners) << lane;
   }
 
   /// Takes one step in every busy lane.
@@ -62,9 +54,6 @@ struct Lanes {
   std::array<HullPair, count> pairs;
   std::array<Verdict, count> verdicts;
   Set busy = 0;
-  /// By `scan_size`. Lanes of one kind are searched together, so that their branches are predicted.
-  Set above_four = 0;
-  Set above_eight = 0;
   Set with_corners = 0;  ///< By `HullPair::tries_corners`.
 };
 

@@ -34,7 +34,7 @@ bool stay_abreast(const HullPair& pair, Column column, int own_corner, int other
   };
   const Arrow corners{corner_of(pair.hull(owner), own_corner), corner_of(pair.hull(1 - owner), other_corner)};
   return dot(exactly(face),
-             exactly(path(0)) + exactly(corners) - exactly({pair.centre(owner), pair.centre(1 - owner)}))
+             exactly(path(0)) + exactly(corners) - exactly({pair.centres[owner], pair.centres[1 - owner]}))
       .is_zero();
 }
 

@@ -45,22 +45,33 @@ OSCULATE_PORTABLE void read_progress(Column column, Outcome outcome, Verdict& ve
   verdict.safe = column[row::safe_time];
 }
 
-/// Reads a hit of the leading vertex. Its point is halfway between the two surfaces.
-OSCULATE_PORTABLE void read_hit(const HullPair& pair, Column column, Verdict& verdict) {
-  const FeaturePair& features = pair.features;
-  const double along = column[row::along];
-  Vector normal = get_vector(column, row::world_normal);
-  if (features.at_corner) normal = nudged(normal, along / column[row::clearance]);
-  const double back =
-      (column[row::clearance] + pair.hull(1 - features.owner).radius - pair.hull(features.owner).radius) / 2;
+/// Writes a hit of the leading vertex, with this normal of the owner. Its point is halfway between the
+/// surfaces.
+OSCULATE_PORTABLE void fill_hit(const HullPair& pair, Column column, Vector normal, bool on_face,
+                                Verdict& verdict) {
+  const int owner = pair.features.owner;
+  const double sign = signed_one(owner);
+  const double back = (column[row::clearance] + sign * (pair.hull(1).radius - pair.hull(0).radius)) / 2;
   const Vector point = get_vector(column, row::world_vertex) - back * normal;
-  const double sign = signed_one(features.owner);
-  read_progress(column, pair.ignores_slop ? Outcome::undecided : Outcome::hit, verdict);
+  read_progress(column, Outcome::hit, verdict);
   verdict.hi = column[row::hit_time];
   verdict.normal = {sign * normal.x, sign * normal.y};
   verdict.contact_count = 1;
-  set_contact(verdict.contacts[0], {point.x, point.y}, features.owner,
-              {features.face, !features.at_corner, along}, {leader_of(pair, column), false, 0});
+  set_contact(verdict.contacts[0], {point.x, point.y}, owner,
+              {pair.features.face, on_face, column[row::along]}, {leader_of(pair, column), false, 0});
+}
+
+/// For the flag `hit`.
+OSCULATE_PORTABLE void read_face_hit(const HullPair& pair, Column column, Verdict& verdict) {
+  fill_hit(pair, column, get_vector(column, row::world_normal), true, verdict);
+}
+
+/// For any hit of the leading vertex that has passed its checks.
+OSCULATE_PORTABLE void read_hit(const HullPair& pair, Column column, Verdict& verdict) {
+  Vector normal = get_vector(column, row::world_normal);
+  if (pair.features.at_corner) normal = nudged(normal, column[row::along] / column[row::clearance]);
+  fill_hit(pair, column, normal, !pair.features.at_corner, verdict);
+  if (pair.ignores_slop) verdict.outcome = Outcome::undecided;
 }
 
 /// After a check has failed. Returns whether the column goes on; if not, the verdict is written.

@@ -93,11 +93,13 @@ class StartingFeatures {
       return false;
 
     const int to = features_.at_corner ? features_.face : own_.half_plane ? 1 : own_.next(features_.face);
+    // The square of a shorter face would underflow.
+    if (!features_.at_corner && size_of(place_of(own_.corners[to]) - from_) < 1e-100) return false;
     put_vector(column_, row::exact_face, from_);
     put_vector(column_, row::exact_face + 2, place_of(own_.corners[to]));
     put_vector(column_, row::exact_vertex, place_of(other_.corners[lowest]));
-    put_vector(column_, row::exact_centres, vector_of(pair_.centre(features_.owner)));
-    put_vector(column_, row::exact_centres + 2, vector_of(pair_.centre(1 - features_.owner)));
+    put_vector(column_, row::exact_centres, vector_of(pair_.centres[features_.owner]));
+    put_vector(column_, row::exact_centres + 2, vector_of(pair_.centres[1 - features_.owner]));
     column_[row::exact_radii] = own_.radius;
     column_[row::exact_radii + 1] = other_.radius;
     column_[row::exact_radii + 2] = pair_.separation;

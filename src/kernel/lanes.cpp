@@ -62,14 +62,30 @@ struct Flagged {
     need_features |= flags_below(all, first, flag::keeps_features);
     running |= flags_below(all, first, flag::missed);
     running_or_missed |= flags_below(all, first, flag::gave_up);
+    hit |= flags_below(all, first, flag::may_hit) & ~flags_below(all, first, flag::hit);
   }
 
   Set need_features = 0;
   Set running = 0;
   Set running_or_missed = 0;
+  Set hit = 0;
 };
 
-HWY_NOINLINE Flagged place_all(Lanes& all) {
+/// The lanes whose hulls are too large for each scan. Lanes of one kind are searched together, so that their
+/// branches are predicted.
+struct Sizes {
+  OSCULATE_HOST void add(Column column, int first) {
+    const Real most =
+        maximum(get(column, row::count), get(column, row::count + 1)) + get(column, row::endless);
+    above_four |= bits_of(Real(4.0) < most) << first;
+    above_eight |= bits_of(Real(8.0) < most) << first;
+  }
+
+  Set above_four = 0;
+  Set above_eight = 0;
+};
+
+HWY_NOINLINE Flagged place_all(Lanes& all, Sizes& sizes) {
   Flagged flagged;
   for_each_vector(all.busy, [&](int first) OSCULATE_INLINE {
     if (flags_below(all, first, flag::needs_features) != 0) prepare(all.column(first));
@@ -77,6 +93,7 @@ HWY_NOINLINE Flagged place_all(Lanes& all) {
   });
   for_each_vector(all.busy, [&](int first) OSCULATE_INLINE {
     place(all.column(first));
+    sizes.add(all.column(first), first);
     flagged.add(all, first);
   });
   return flagged;
@@ -120,12 +137,12 @@ HWY_NOINLINE HWY_FLATTEN void choose_with(Lanes& all, Set wanted, Stopped& stopp
   });
 }
 
-HWY_NOINLINE Stopped choose_all(Lanes& all, Set wanted) {
+HWY_NOINLINE Stopped choose_all(Lanes& all, Sizes sizes, Set wanted) {
   Stopped stopped;
   // Both scans give the same result, and a second set of loops costs more than the shorter scan saves.
-  const Set scanned = wanted & ~all.above_eight;
-  ((scanned & all.above_four) == 0 ? choose_with<Scan<4>> : choose_with<Scan<8>>)(all, scanned, stopped);
-  if ((wanted & all.above_eight) != 0) choose_with<scalar::Walk>(all, wanted & all.above_eight, stopped);
+  const Set scanned = wanted & ~sizes.above_eight;
+  ((scanned & sizes.above_four) == 0 ? choose_with<Scan<4>> : choose_with<Scan<8>>)(all, scanned, stopped);
+  if ((wanted & sizes.above_eight) != 0) choose_with<scalar::Walk>(all, wanted & sizes.above_eight, stopped);
   return stopped;
 }
 
@@ -150,24 +167,28 @@ HWY_NOINLINE Flagged step_all(Lanes& all, Set wanted) {
 }
 
 Lanes::Finished advance_on_target(Lanes& all) {
-  const Flagged placed = place_all(all);
-  const Stopped stopped = choose_all(all, all.busy & placed.need_features);
+  Sizes sizes;
+  const Flagged placed = place_all(all, sizes);
+  const Stopped stopped = choose_all(all, sizes, all.busy & placed.need_features);
   const Set given_up = stopped.given_up | (all.busy & ~placed.running_or_missed);
   for_each_lane(given_up, [&](int lane) {
     scalar::read_progress(all.column(lane), Outcome::undecided, all.verdicts[lane]);
   });
   if (stopped.overlapping != 0) finish_overlaps(all, stopped.overlapping);
-  Lanes::Finished finished{all.busy & placed.running_or_missed & ~placed.running,
+  Lanes::Finished finished{all.busy & placed.running_or_missed & ~placed.running, 0,
                            given_up | stopped.overlapping};
 
   const Set stepping = all.busy & ~(finished.missed | finished.others);
   const Flagged stepped = step_all(all, stepping);
-  const Set ending = stepping & ~stepped.running_or_missed;
+  const Set ending = stepping & ~stepped.running_or_missed & ~stepped.hit;
+  finished.hit = stepping & stepped.hit;
   finished.missed |= stepping & stepped.running_or_missed & ~stepped.running;
-  finished.others |= conclude_with<Scan<8>>(all, ending & ~all.above_eight);
-  if ((ending & all.above_eight) != 0)
-    finished.others |= conclude_with<scalar::Walk>(all, ending & all.above_eight);
-  all.busy &= ~(finished.missed | finished.others);
+  if ((ending & ~sizes.above_eight) != 0)
+    finished.others |= conclude_with<Scan<8>>(all, ending & ~sizes.above_eight);
+  if ((ending & sizes.above_eight) != 0)
+    finished.others |= conclude_with<scalar::Walk>(all, ending & sizes.above_eight);
+  all.busy &= ~(finished.missed | finished.hit | finished.others);
+  all.with_corners &= all.busy;
   return finished;
 }
 

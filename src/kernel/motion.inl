@@ -82,13 +82,19 @@ OSCULATE_PORTABLE void prepare(Column column) {
 
   // Bounds on the terms of a gap and of its first two derivatives, and on the angles. Only `place` grows with
   // the distance from the origin.
-  const Real extent = get(column, row::extent);
+  const Real contact_distance = get(column, row::contact_distance);
+  const Real slop = get(column, row::slop);
+  const Real extent =
+      (get(column, row::extent) + get(column, row::extent + 1)) + (absolute(contact_distance) + slop);
   const Real spin = size_of(get_vector(column, row::spin));
   const Real angles = mul_add(spin, far, size_of(get_vector(column, row::angle)));
   const Real speed = mul_add(acceleration, far, velocity);
   const Real size = mul_add(speed, far, distance + extent);
   const Real place = mul_add(mul_add(accelerations, far, velocities), far, positions);
   const Real error = mul_add(angles, 0x1p-49, 0x1p-47);
+  put(column, row::circle,
+      (get(column, row::reach) + get(column, row::reach + 1)) +
+          (contact_distance + get(column, row::endless)));
   put(column, row::size, size);
   put(column, row::relative_error, error);
   put(column, row::time_error, far * 0x1p-49);
@@ -108,6 +114,7 @@ OSCULATE_PORTABLE void prepare(Column column) {
   const auto start_with = [&](int r, Real x)
                               OSCULATE_INLINE { put(column, r, select(fresh, x, get(column, r))); };
   start_with(row::flag, select(usable, flag::needs_features, flag::gave_up));
+  start_with(row::clearance, contact_distance - slop);
   start_with(row::time, start);
   start_with(row::safe_time, start);
   start_with(row::level_error, 0.0);
@@ -147,7 +154,12 @@ OSCULATE_PORTABLE void place(Column column) {
   const Moment now = moment_at(column, get(column, row::time));
   put_vector(column, row::turn, now.turn_a);
   put_vector(column, row::turn + 2, now.turn_b);
-  put_vector(column, row::relative_turn, turned_back(now.turn_b, now.turn_a));
+  const Vector relative = turned_back(now.turn_b, now.turn_a);
+  const Real tilt = select(get(column, row::spin) < get(column, row::spin + 1), -0x1p-26, 0x1p-26);
+  const Vector earlier = mul_add(tilt, across(relative), relative);
+  put_vector(column, row::relative_turn, relative);
+  put_vector(column, row::earlier_turn, earlier);
+  put(column, row::earlier_turn + 2, -earlier.y);
   put_vector(column, row::centre, turned_back(now.offset, now.turn_a));
   put_vector(column, row::centre + 2, -turned_back(now.offset, now.turn_b));
 }

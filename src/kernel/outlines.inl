@@ -401,7 +401,8 @@ OSCULATE_HOST void search_outlines(const OutlineTask& task, OutlineVerdict& verd
   const Column column{rows, 1};
   HullPair pair;
   fill(task.task, column, pair);
-  column[row::time] = column[row::safe_time] = column[row::level_error] = column[row::steps_left] = 0;
+  column[row::clearance] = column[row::time] = column[row::safe_time] = column[row::level_error] =
+      column[row::steps_left] = 0;
   scalar::prepare(column);
   scalar::skip_by_circles(column);
   if (column[row::flag] == flag::needs_features)

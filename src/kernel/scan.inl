@@ -10,6 +10,7 @@ struct Scan {
   using Whole = hn::RebindToSigned<Tag>;
   using Pack = hn::Vec<Tag>;
   static constexpr int width = static_cast<int>(hn::MaxLanes(Tag()));
+  static constexpr int packs_of_a_row = size / width;
 
   OSCULATE_HOST static Pack set(double x) { return hn::Set(Tag(), x); }
   OSCULATE_HOST static Pack row_of(const Hull& hull, int which, int first) {
@@ -46,24 +47,37 @@ struct Scan {
     Pack best = set(-out_of_reach);
     if (own.count == 1) return best;
     const scalar::OtherFrame frame(pair, column, owner);
-    const double* const vertices = other.corners.numbers;
+    // NOLINTBEGIN(modernize-avoid-c-arrays): a vector's alignment is lost in a template's argument
+    Pack axis_x[packs_of_a_row];
+    Pack axis_y[packs_of_a_row];
+    Pack least[packs_of_a_row];
+    // NOLINTEND(modernize-avoid-c-arrays)
+    const auto height = [&](int k, int v) OSCULATE_INLINE {
+      const HullCorner vertex = corners_of(other)[v];
+      return hn::MulAdd(axis_x[k], set(vertex.x), hn::Mul(axis_y[k], set(vertex.y)));
+    };
+    OSCULATE_UNROLL
+    for (int k = 0; k < packs_of_a_row; ++k) {
+      const Pack normal_x = row_of(own, 2, k * width);
+      const Pack normal_y = row_of(own, 3, k * width);
+      axis_x[k] = hn::MulAdd(set(frame.turn.x), normal_x, hn::Mul(set(frame.turn.y), normal_y));
+      axis_y[k] = hn::NegMulAdd(set(frame.turn.y), normal_x, hn::Mul(set(frame.turn.x), normal_y));
+      least[k] = height(k, 0);
+    }
+    if (other.count > 1) {
+#pragma GCC unroll 8
+      for (int v = 1; v < size; ++v) {
+        OSCULATE_UNROLL
+        for (int k = 0; k < packs_of_a_row; ++k) least[k] = hn::Min(least[k], height(k, v));
+      }
+    }
     OSCULATE_UNROLL
     for (int i = 0; i < size; i += width) {
       const Pack normal_x = row_of(own, 2, i);
       const Pack normal_y = row_of(own, 3, i);
-      const Pack axis_x = hn::MulAdd(set(frame.turn.x), normal_x, hn::Mul(set(frame.turn.y), normal_y));
-      const Pack axis_y = hn::NegMulAdd(set(frame.turn.y), normal_x, hn::Mul(set(frame.turn.x), normal_y));
-      const auto height = [&](int v) OSCULATE_INLINE {
-        return hn::MulAdd(axis_x, set(vertices[v]), hn::Mul(axis_y, set(vertices[Hull::few_corners + v])));
-      };
-      const auto least_of_four = [&](int v) OSCULATE_INLINE {
-        return hn::Min(hn::Min(height(v), height(v + 1)), hn::Min(height(v + 2), height(v + 3)));
-      };
-      const Pack least = other.count == 1 ? height(0)
-                         : size == 4      ? least_of_four(0)
-                                          : hn::Min(least_of_four(0), least_of_four(4));
-      Pack gap = hn::MulAdd(normal_x, hn::Sub(set(frame.origin.x), row_of(own, 0, i)),
-                            hn::MulAdd(normal_y, hn::Sub(set(frame.origin.y), row_of(own, 1, i)), least));
+      Pack gap =
+          hn::MulAdd(normal_x, hn::Sub(set(frame.origin.x), row_of(own, 0, i)),
+                     hn::MulAdd(normal_y, hn::Sub(set(frame.origin.y), row_of(own, 1, i)), least[i / width]));
       if (skipped >= 0) {
         const Pack face = hn::Min(hn::Iota(Tag(), i), set(own.count - 1));
         gap = hn::IfThenElse(hn::Eq(face, set(skipped)), set(-out_of_reach), gap);

@@ -5,6 +5,8 @@
 #include "kernel/round.hpp"
 #include "numeric/targets.hpp"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/single.cpp"
 #include <hwy/foreach_target.h>  // IWYU pragma: keep
@@ -42,6 +44,11 @@ HWY_NOINLINE HWY_FLATTEN scalar::Next choose_with(HullPair& pair, double* rows) 
 template <class Search>
 HWY_NOINLINE HWY_FLATTEN bool conclude_with(const HullPair& pair, double* rows, Verdict& verdict) {
   return scalar::FeaturesBy<Search>::conclude(pair, {rows, 1}, verdict);
+}
+
+/// The most corners of either hull, or too many to scan if there is a half-plane.
+OSCULATE_HOST int scan_size(const Hull& a, const Hull& b) {
+  return a.half_plane || b.half_plane ? Hull::most_corners : std::max(a.count, b.count);
 }
 
 /// Scans where it can, and walks where it cannot.

@@ -48,19 +48,27 @@ struct Task {
   double margin = 0;
 };
 
-OSCULATE_PORTABLE Task task_of(const Hull& a, const Hull& b, const Motion& motion_a, const Motion& motion_b,
-                               const Request& request) {
+/// Without its motions.
+OSCULATE_PORTABLE Task task_of(const Hull& a, const Hull& b, const Request& request) {
   // Points and segments can cross without any depth, so a slop beyond their radii has rules of its own.
   const bool ignores_slop = request.slop > 0 && a.is_thin() && b.is_thin() &&
                             (a.radius + b.radius + request.separation) * (1 - 0x1p-40) < request.slop;
   return {{&a, &b},
-          {&motion_a, &motion_b},
+          {nullptr, nullptr},
           request.window.lo,
           request.window.hi,
           scalar::minimum(default_tolerance(request.window), request.tolerance),
           request.separation,
           ignores_slop ? 0 : request.slop,
           ignores_slop};
+}
+
+OSCULATE_PORTABLE Task task_of(const Hull& a, const Hull& b, const Motion& motion_a, const Motion& motion_b,
+                               const Request& request) {
+  Task task = task_of(a, b, request);
+  task.motion[0] = &motion_a;
+  task.motion[1] = &motion_b;
+  return task;
 }
 
 enum class Outcome : std::uint8_t {
@@ -75,7 +83,7 @@ enum class Outcome : std::uint8_t {
 struct Site {
   int index;
   bool on_face;
-  double along;  ///< The place's distance from the corner.
+  double along;  ///< Only on a face: the place's distance from the corner.
 };
 
 struct ContactPoint {
@@ -105,12 +113,16 @@ OSCULATE_PORTABLE Verdict verdict_at(double time, Outcome outcome) {
   return verdict;
 }
 
-/// Sets a contact of a site on the hull `owner` with a site on the other hull.
+/// Sets a contact of a site on the hull `owner` with a site on the other hull. At most one may be on a face.
 OSCULATE_PORTABLE void set_contact(ContactPoint& contact, const Vec2& point, int owner, const Site& own,
                                    const Site& other) {
+  // The owner is either body as often, so it is arithmetic and not a branch that swaps the two.
+  const int swap = (own.index ^ other.index) & -owner;
+  const bool flips = (static_cast<int>(own.on_face != other.on_face) & owner) != 0;
+  const double along = own.on_face ? own.along : other.along;
   contact.point = {point.x, point.y};
-  contact.site[owner] = {own.index, own.on_face, own.along};
-  contact.site[1 - owner] = {other.index, other.on_face, other.along};
+  contact.site[0] = {own.index ^ swap, own.on_face != flips, along};
+  contact.site[1] = {other.index ^ swap, other.on_face != flips, along};
 }
 
 }  // namespace osculate::detail

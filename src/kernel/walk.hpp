@@ -45,8 +45,11 @@ struct SkippedFaces {
 /// The corner that lies furthest in a direction, found by climbing from another.
 OSCULATE_PORTABLE int climb_to_furthest(const Hull& hull, Vector way, int corner) {
   if (hull.count == 1) return 0;
-  while (cross(normal_of(hull.corners[corner]), way) > 0) corner = hull.next(corner);
-  while (cross(normal_of(hull.corners[hull.previous(corner)]), way) < 0) corner = hull.previous(corner);
+  // The rounded normals of a sliver can all be on one side of the direction, so the moves are counted.
+  int moves = hull.count;
+  while (cross(normal_of(hull.corners[corner]), way) > 0 && --moves > 0) corner = hull.next(corner);
+  while (cross(normal_of(hull.corners[hull.previous(corner)]), way) < 0 && --moves > 0)
+    corner = hull.previous(corner);
   return corner;
 }
 

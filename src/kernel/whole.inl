@@ -9,7 +9,8 @@ OSCULATE_HOST void run_whole(const Task& task, Verdict& verdict, Observer steppe
   const Column column{rows, 1};
   HullPair pair;
   fill(task, column, pair);
-  column[row::time] = column[row::safe_time] = column[row::level_error] = column[row::steps_left] = 0;
+  column[row::clearance] = column[row::time] = column[row::safe_time] = column[row::level_error] =
+      column[row::steps_left] = 0;
   prepare(column);
   column[row::level_error] = task.margin;
   for (skip_by_circles(column); column[row::flag] < flag::missed; skip_by_circles(column)) {

@@ -138,7 +138,29 @@ TEST(Arrays, MustBeLongEnough) {
   queries = engine.queries();
   queries.b.acceleration = too_few;
   EXPECT_THROW(solve_batch(queries, {}), Error);
-  EXPECT_EQ(solve_batch({}, {}).errors, 0U);
+  EXPECT_EQ(solve_batch({.count = 0}, {}).errors, 0U);
+  queries = engine.queries();
+  queries.count.reset();
+  EXPECT_THROW(solve_batch(queries, {}), Error) << "results that were never written would read as misses";
+}
+
+TEST(Arrays, ViewOneValuePartOfASpanOrANestedMember) {
+  static_assert(!std::is_convertible_v<const std::vector<Vec2>, ArrayView<const Vec2>>);
+  static_assert(!std::is_convertible_v<Vec2, ArrayView<const Vec2>>);
+  static_assert(!std::is_convertible_v<const std::vector<Vec2>&, ArrayView<Vec2>>);
+  static_assert(std::is_convertible_v<ArrayView<Vec2>, ArrayView<const Vec2>>);
+  const std::vector<Body> bodies{square({.position = {0, 9}}), square({.position = {0, 1.5}})};
+  const ArrayView<const Vec2> positions(
+      bodies, [](const Body& body) -> auto& { return body.motion.position; });
+  const std::array<std::uint32_t, 2> index{0, 1};
+  std::array<Status, 3> status{};
+  solve_batch({.count = 2,
+               .a = {.shapes = bodies[0].shape},
+               .b = {.shapes = {bodies, &Body::shape}, .position = positions}},
+              {.status = std::span(status).subspan(1)});
+  EXPECT_EQ(status, (std::array{Status::miss, Status::miss, Status::overlap}));
+  const BodyArrays one{.shapes = bodies[0].shape, .index = index};
+  EXPECT_EQ(solve_batch({.count = 2, .a = one, .b = one}, {}).errors, 1U);
 }
 
 }  // namespace

@@ -48,10 +48,9 @@ int main() {
                                                            : i == 1 ? Status::overlap
                                                                     : Status::hit);
   std::array<Contacts, 1> contacts;
-  solve_batch(
-      {.count = 1,
-       .a = {{&plank.shape, 1}},
-       .b = {.shapes = {&box, 1}, .position = {&falling.position, 1}, .velocity = {&falling.velocity, 1}}},
-      {.contacts = contacts}, {.threads = 1});
+  solve_batch({.count = 1,
+               .a = {plank.shape},
+               .b = {.shapes = box, .position = falling.position, .velocity = falling.velocity}},
+              {.contacts = contacts}, {.threads = 1});
   return right && contacts[0].size() == 2 && before > 0 && allocations == before ? 0 : 1;
 }

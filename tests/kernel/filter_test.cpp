@@ -115,6 +115,16 @@ TEST(Filter, TakesHullsOfAnySizeAndOutlines) {
   EXPECT_TRUE(is_hit(valley, 0.5, "entering 1 -1 vertex-edge") && valley.contacts[0].a.index == 61);
 }
 
+TEST(Filter, CopesWithSliversAndWithFacesOfNoLength) {
+  const Body sliver{Shape::polygon({{0.9, 0.3}, {1.8, 0.6}, {8.1, 2.7}}),
+                    {.position = {0, 1}, .velocity = {0, -2}}};
+  EXPECT_NEAR(solve({Shape::half_plane({9, 3}, {0, 0})}, sliver).t.lo, 0.5, 1e-9);
+  EXPECT_EQ(solve({Shape::half_plane({1e-170, 0}, {0, 0})}, {Shape::point({0, -0.3})}).depth, 0.3);
+  EXPECT_EQ(
+      solve(square(), dot_at({.position = {5, 0}, .angular_velocity = 1e200}), {.window = {0, 0}}).status,
+      Status::error);
+}
+
 TEST(Filter, DoesNotTakeContainmentOrCrossedBarsForAMiss) {
   EXPECT_EQ(solve({saw(5)}, dot_at({.position = {5, -0.5}})).status, Status::overlap);
   const Body bars{Shape({tile(-9, 9, -0.1, 0.1), tile(-9, 9, 5, 6)})};
