@@ -7,7 +7,22 @@
 #include <fmt/core.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 
+#include <algorithm>
+
 namespace osculate::cli {
+namespace {
+
+constexpr std::size_t least_batch = 32;
+
+/// Batches double up to the `usual` size, which suits records of a kilobyte. Longer records get smaller ones,
+/// so that a batch takes no more of the cache.
+std::size_t next_size(std::span<const io::Record> last, std::size_t size, std::size_t usual) {
+  std::size_t bytes = 1;
+  for (const io::Record& record : last) bytes += record.text.size();
+  return std::min({2 * size, usual, std::max(least_batch, usual * 1024 * last.size() / bytes)});
+}
+
+}  // namespace
 
 void Counted::refuse_if_bad(const io::Identity& record, const io::Format& format, std::string& text) {
   if (record.error.empty()) return;
@@ -29,10 +44,11 @@ int stream(const Options& options, std::string_view header, std::size_t batch_si
     std::optional<double> share;
   };
   // Small batches first, so that a slow file shows signs of life early.
-  std::size_t size = 32;
+  std::size_t size = least_batch;
   const auto read = [&](tbb::flow_control& control) {
-    Load load{input.next(size = std::min(2 * size, batch_size)), {}, input.share_read()};
+    Load load{input.next(size), {}, input.share_read()};
     if (load.records.empty()) control.stop();
+    size = next_size(load.records, size, batch_size);
     return load;
   };
   const auto work = [&](Load load) {

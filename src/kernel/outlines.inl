@@ -94,6 +94,13 @@ OSCULATE_HOST double share_before(const CapsuleBlock& block, int i, const Path& 
   return std::clamp((height - path.radius - block.radius[i]) / fall, 0.0, 1.0);
 }
 
+/// Whether a vertex moves outwards across a polygon's edge throughout its span, so that it cannot arrive
+/// there. The path's radius is at least half of what the velocity can change by, times half the span.
+OSCULATE_HOST bool is_leaving(const CapsuleBlock& block, int i, const Path& path) {
+  return (block.solid >> i & 1) != 0 &&
+         scalar::cross(path.half, {block.tangent_x[i], block.tangent_y[i]}) > 2 * path.radius;
+}
+
 /// One body as the other, the owner, sees it at the middle of a span.
 struct SpanView {
   int owner;
@@ -362,6 +369,7 @@ class OutlineSearch {
   /// Follows a vertex's path into some capsules of a block, and adds the edges that it reaches as candidates.
   void open_capsules(const CapsuleBlock& block, unsigned entries, const Path& path, Candidate candidate) {
     any_entry(entries, [&](int i) OSCULATE_INLINE {
+      if (is_leaving(block, i, path)) return false;
       candidate.earliest =
           start_ + 2 * half_ * share_before(block, i, path) * (1 - 0x1p-20) - 3 * column_[row::time_error];
       if (candidate.earliest > candidates_.limit()) return false;
