@@ -20,7 +20,8 @@ namespace {
 /// Chooses any face and any vertex.
 struct CarelessSearch : Walk {
   static int lowest_corner(const Hull& hull, Vector way, int near) {
-    return test::draw_int(0, 2) == 0 ? test::draw_int(0, hull.count - 1) : Walk::lowest_corner(hull, way, near);
+    return test::draw_int(0, 2) == 0 ? test::draw_int(0, hull.count - 1)
+                                     : Walk::lowest_corner(hull, way, near);
   }
   static BestFace best_face(const HullPair& pair, Column column) {
     const int owner = test::draw_int(0, 1);
@@ -248,7 +249,6 @@ TEST(FilterAgainstSpectral, OutlinesThatStartNearOrInside) {
   check_filter(0.1, [] {
     Part small = draw_ring(draw_int(1, 5));
     const double scale = chance(2) ? 0.05 : 1.5;
-    small.radius = 0;
     for (Vec2& vertex : small.vertices) vertex = scale * vertex;
     return draw_throw(draw_outline(), Shape({small}), draw_between(0, 1));
   });

@@ -369,7 +369,8 @@ class OutlineSearch {
   /// Follows a vertex's path into some capsules of a block, and adds the edges that it reaches as candidates.
   void open_capsules(const CapsuleBlock& block, unsigned entries, const Path& path, Candidate candidate) {
     any_entry(entries, [&](int i) OSCULATE_INLINE {
-      if (is_leaving(block, i, path)) return false;
+      // At the window's start the bodies may touch already, whichever way they move.
+      if (start_ > task_.start && is_leaving(block, i, path)) return false;
       candidate.earliest =
           start_ + 2 * half_ * share_before(block, i, path) * (1 - 0x1p-20) - 3 * column_[row::time_error];
       if (candidate.earliest > candidates_.limit()) return false;

@@ -130,6 +130,8 @@ TEST(Filter, DoesNotTakeContainmentOrCrossedBarsForAMiss) {
   const Body bars{Shape({tile(-9, 9, -0.1, 0.1), tile(-9, 9, 5, 6)})};
   EXPECT_EQ(solve(bars, {Shape::box(0.1, 2)}).status, Status::overlap);
   EXPECT_EQ(solve({Shape::box(30, 30)}, bars).status, Status::overlap);
+  const Body leaving{Shape::circle({}, 0.5), {.position = {0, 0.5}, .velocity = {0, 3}}};
+  EXPECT_EQ(solve(bars, leaving).status, Status::overlap);
 }
 
 }  // namespace
