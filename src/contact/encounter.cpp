@@ -1,9 +1,8 @@
 #include "contact/encounter.hpp"
 
-#include "contact/proximity.hpp"
+#include "contact/body_touch.hpp"
 #include "contact/report.hpp"
 #include "contact/seams.hpp"
-#include "numeric/rounding.hpp"
 
 namespace osculate::detail {
 namespace {
@@ -18,14 +17,9 @@ Transition transition_of(State before, State after) {
 }  // namespace
 
 Encounter::Encounter(Scene& scene, Instant& instant) : now_(scene, instant) {
-  for_each_near_pair(scene, now_.passage(), 0, [this](PiecePair pair) {
-    PairTouch touch;
-    const State state = examine_pair(now_, pair, touch);
-    state_ = std::max(state_, state);
-    if (state == State::touching) touches_.push_back(std::move(touch));
-    return state == State::penetrating ? -infinity : 0;
-  });
-  if (state_ == State::touching && is_inside_seam(now_, touches_, Side::at)) state_ = State::penetrating;
+  BodyTouch bodies = examine_bodies(now_);
+  state_ = bodies.state;
+  touches_ = std::move(bodies.touches);
 }
 
 State Encounter::state(Side side) {
