@@ -167,6 +167,23 @@ TEST(FilterAgainstSpectral, Overlaps) {
   check_filter(0.9, [] { return draw_throw(draw_hull(), draw_hull(), draw_between(0, 1)); });
 }
 
+TEST(FilterAgainstSpectral, OverlapsWithTwoWaysOutThatNearlyTie) {
+  check_filter(0.3, [] {
+    const Motion box{.angle = draw_real(3)};
+    const Vec2 place = point_at(box, {0.999 + draw_tiny() / 4096, 0.999}, 0);
+    return Query{{Shape::box(1, 1), box}, {Shape(), {.position = place}}};
+  });
+}
+
+TEST(FilterAgainstSpectral, BallsThatLeaveAnOutline) {
+  check_filter(0.3, [] {
+    const Shape step = Shape::polygon({{-9, -1}, {9, -1}, {9, 2}, {8, 2}, {8, 0}, {-9, 0}});
+    const Motion rising{.position = {draw_real(4), draw_between(0.2, 0.9)},
+                        .velocity = {draw_real(1), draw_between(1, 4)}};
+    return Query{{step}, {Shape::circle({}, 0.5), rising}};
+  });
+}
+
 TEST(FilterAgainstSpectral, WindowsOfNoLength) {
   check_filter(0.7, [] {
     Query query = draw_throw(chance(3) ? draw_outline() : draw_hull(), draw_hull(), draw_between(0, 2));
