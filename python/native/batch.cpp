@@ -69,8 +69,8 @@ class BodyColumns {
 /// One of the arrays of results, which holds `Number`s, filled with the number that means "not set".
 template <class Value, class Number>
 ArrayView<Value> result_array(const nb::dict& arrays, const char* key, std::size_t count, Number unset) {
-  constexpr std::size_t each = sizeof(Value) / sizeof(unset);
-  Number* const numbers = numbers_of<Number>(arrays, key, each * count);
+  constexpr std::size_t each = std::is_same_v<Value, Vec2> || std::is_same_v<Value, Interval> ? 2 : 1;
+  auto* const numbers = numbers_of<Number>(arrays, key, each * count);
   std::fill_n(numbers, each * count, unset);
   return {reinterpret_cast<Value*>(numbers), count, sizeof(Value)};
 }
