@@ -27,6 +27,15 @@ OSCULATE_HOST double best_rival(const HullPair& pair, Column column, bool parall
       .gap;
 }
 
+/// The greatest height of the leading vertex above the owner's other faces, at the time of `place`.
+template <class Search>
+OSCULATE_HOST double height_above_other_faces(const HullPair& pair, Column column) {
+  const int owner = pair.features.owner;
+  const Vector vertex = OtherFrame(pair, column, owner)
+                            .place(Search::corners_of(pair.hull(1 - owner))[leader_of(pair, column)]);
+  return Search::greatest_height(pair.hull(owner), vertex, pair.features.face);
+}
+
 /// Whether the gap across the chosen face is the signed distance throughout the last step. Where the hulls
 /// are apart at the touch, it is enough that the vertex meets the inside of the face.
 template <class Search>
@@ -36,7 +45,10 @@ OSCULATE_HOST bool has_no_rival(const HullPair& pair, Column column, bool parall
   // No gap changes faster than the corners of one body move in the frame of the other.
   const double rate = size_of(get_vector(column, row::spin));
   const double drift = mul_add(rate, 2 * column[row::size], column[row::speed]) * column[row::step_length];
-  return best_rival<Search>(pair, column, parallel) + drift + 3 * error < column[row::clearance];
+  const double limit = column[row::clearance] - drift - 3 * error;
+  // Usually the owner holds a whole disc about the vertex, and then no other move as short can free it.
+  return (!parallel && height_above_other_faces<Search>(pair, column) < limit) ||
+         best_rival<Search>(pair, column, parallel) < limit;
 }
 
 OSCULATE_HOST double distance_to_segment(Vector from, Vector to, Vector point) {

@@ -39,6 +39,23 @@ struct Scan {
     return std::min(number_of(hn::GetLane(hn::MinOfLanes(Tag(), least))), hull.count - 1);
   }
 
+  /// The heights of a point above the faces from the i-th on, plus `extra`. The skipped face is left out.
+  OSCULATE_HOST static Pack heights(const Hull& hull, int i, scalar::Vector point, Pack extra, int skipped) {
+    const Pack height =
+        hn::MulAdd(row_of(hull, 2, i), hn::Sub(set(point.x), row_of(hull, 0, i)),
+                   hn::MulAdd(row_of(hull, 3, i), hn::Sub(set(point.y), row_of(hull, 1, i)), extra));
+    if (skipped < 0) return height;
+    const Pack face = hn::Min(hn::Iota(Tag(), i), set(hull.count - 1));
+    return hn::IfThenElse(hn::Eq(face, set(skipped)), set(-out_of_reach), height);
+  }
+
+  static double greatest_height(const Hull& hull, scalar::Vector point, int skipped) {
+    Pack most = set(-out_of_reach);
+    OSCULATE_UNROLL
+    for (int i = 0; i < size; i += width) most = hn::Max(most, heights(hull, i, point, set(0), skipped));
+    return hn::GetLane(hn::MaxOfLanes(Tag(), most));
+  }
+
   /// The best gap across the owner's faces, in each lane.
   template <int owner>
   OSCULATE_HOST static Pack gaps_of(const HullPair& pair, Column column, int skipped) {
@@ -73,15 +90,7 @@ struct Scan {
     }
     OSCULATE_UNROLL
     for (int i = 0; i < size; i += width) {
-      const Pack normal_x = row_of(own, 2, i);
-      const Pack normal_y = row_of(own, 3, i);
-      Pack gap =
-          hn::MulAdd(normal_x, hn::Sub(set(frame.origin.x), row_of(own, 0, i)),
-                     hn::MulAdd(normal_y, hn::Sub(set(frame.origin.y), row_of(own, 1, i)), least[i / width]));
-      if (skipped >= 0) {
-        const Pack face = hn::Min(hn::Iota(Tag(), i), set(own.count - 1));
-        gap = hn::IfThenElse(hn::Eq(face, set(skipped)), set(-out_of_reach), gap);
-      }
+      const Pack gap = heights(own, i, frame.origin, least[i / width], skipped);
       best = hn::Max(best, numbered(gap, owner * Hull::few_corners + i));
     }
     return best;

@@ -135,6 +135,14 @@ struct Walk {
     return climb_to_furthest(hull, -way, near);
   }
 
+  /// The greatest height of a point above the faces of a hull, but for one face.
+  OSCULATE_PORTABLE static double greatest_height(const Hull& hull, Vector point, int skipped) {
+    double most = -out_of_reach;
+    for (int i = hull.next(skipped); i != skipped; i = hull.next(i))
+      most = maximum(most, dot(normal_of(hull.corners[i]), point - place_of(hull.corners[i])));
+    return most;
+  }
+
   /// The best of all faces but the skipped ones. Its gap is `-out_of_reach` if there is none.
   OSCULATE_PORTABLE static BestFace best_of_all(const HullPair& pair, Column column, SkippedFaces skipped) {
     BestFace best{0, 0, -out_of_reach};

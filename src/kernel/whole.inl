@@ -15,7 +15,7 @@ OSCULATE_HOST void run_whole(const Task& task, Verdict& verdict, Observer steppe
   column[row::level_error] = task.margin;
   for (skip_by_circles(column); column[row::flag] < flag::missed; skip_by_circles(column)) {
     place(column);
-    if (column[row::flag] == flag::needs_features) {
+    if (pair.features.owner < 0 || column[row::flag] == flag::needs_features) {
       const scalar::Next next = Features::choose(pair, column);
       if (next == scalar::Next::give_up) break;
       if (next == scalar::Next::measure_depth) {
