@@ -55,12 +55,7 @@ osculate_compile_together(osculate_tests roots/multiprecision_test.cpp ../benchm
 osculate_compile_together(osculate_gpu_tests)
 osculate_compile_together(osculate_solver_tests)
 
-add_executable(allocation_test kernel/allocation_test.cpp)
-target_link_libraries(allocation_test PRIVATE osculate)
-target_compile_options(allocation_test PRIVATE -O0)
-add_test(NAME Filter.AllocatesNothing COMMAND allocation_test)
-
-add_executable(osculate_memory_tests contact/memory_test.cpp ../benchmarks/heap.cpp)
+add_executable(osculate_memory_tests contact/memory_test.cpp kernel/allocation_test.cpp ../benchmarks/heap.cpp)
 target_include_directories(osculate_memory_tests PRIVATE .. ../src)
 target_link_libraries(osculate_memory_tests PRIVATE osculate GTest::gtest_main)
 target_compile_options(osculate_memory_tests PRIVATE -O0)

@@ -1,27 +1,17 @@
-// A program of its own, since it replaces the allocator. It fails if a query that the filter settles
-// allocates.
+#include "benchmarks/heap.hpp"
 
 #include <osculate/batch_arrays.hpp>
 
+#include <gtest/gtest.h>
+
 #include <array>
 #include <cmath>
-#include <cstdlib>
-#include <new>
 
+namespace osculate {
 namespace {
-int allocations = 0;
-}
 
-void* operator new(std::size_t size) {
-  ++allocations;
-  if (void* memory = std::malloc(size)) return memory;
-  throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
-
-int main() {
-  using namespace osculate;
+TEST(Filter, AllocatesNothing) {
+  const benchmark::HeapUse setting_up;
   const Body plank{Shape::box(2, 0.1), {.angular_velocity = 1}};
   const Shape box = Shape::box(0.2, 0.2);
   std::vector<Vec2> ring;
@@ -41,16 +31,21 @@ int main() {
   std::array<Impact, queries.size()> impacts;
   static_cast<void>(time_of_impact(queries[0]));  // The first call picks the instruction set.
 
-  const int before = allocations;
-  bool right = time_of_impact(queries, impacts, {.threads = 1}).filter == queries.size();
-  for (std::size_t i = 0; i < queries.size(); ++i)
-    right = right && time_of_impact(queries[i]).status == (i == 0   ? Status::miss
-                                                           : i == 1 ? Status::overlap
-                                                                    : Status::hit);
+  ASSERT_GT(setting_up.allocations(), 0U);
+
+  const benchmark::HeapUse heap;
+  EXPECT_EQ(time_of_impact(queries, impacts, {.threads = 1}).filter, queries.size());
+  EXPECT_EQ(time_of_impact(queries[0]).status, Status::miss);
+  EXPECT_EQ(time_of_impact(queries[1]).status, Status::overlap);
+  for (std::size_t i = 2; i < queries.size(); ++i) EXPECT_EQ(time_of_impact(queries[i]).status, Status::hit);
   std::array<Contacts, 1> contacts;
   solve_batch({.count = 1,
                .a = {plank.shape},
                .b = {.shapes = box, .position = falling.position, .velocity = falling.velocity}},
               {.contacts = contacts}, {.threads = 1});
-  return right && contacts[0].size() == 2 && before > 0 && allocations == before ? 0 : 1;
+  EXPECT_EQ(contacts[0].size(), 2U);
+  EXPECT_EQ(heap.allocations(), 0U);
 }
+
+}  // namespace
+}  // namespace osculate
