@@ -17,7 +17,6 @@ HWY_BEFORE_NAMESPACE();
 namespace osculate::detail::straight::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t packs = 1;
 constexpr std::size_t widest_pack = 8;
 #include "numeric/vector_lanes.inl"
 
@@ -29,7 +28,7 @@ using Lanes = std::array<double, lanes>;
 
 OSCULATE_PORTABLE Lanes lanes_of(Real x) {
   Lanes values;
-  hn::StoreU(x.low, Tag(), values.data());
+  hn::StoreU(x.pack, Tag(), values.data());
   return values;
 }
 
@@ -40,9 +39,8 @@ OSCULATE_PORTABLE Real gathered(const Record* records, const std::int64_t* which
   std::array<std::int64_t, lanes> starts;
   for (std::size_t k = 0; k < lanes; ++k)
     starts[k] = which[k] * static_cast<int>(sizeof(Record) / sizeof(double));
-  const Pack pack = hn::GatherIndex(Tag(), reinterpret_cast<const double*>(records) + offset,
-                                    hn::LoadU(whole, starts.data()));
-  return {pack, pack};
+  return Real(hn::GatherIndex(Tag(), reinterpret_cast<const double*>(records) + offset,
+                              hn::LoadU(whole, starts.data())));
 }
 
 OSCULATE_PORTABLE Vertices vertices_of(const Pair* pairs, const std::int64_t* which) {

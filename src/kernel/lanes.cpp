@@ -18,17 +18,11 @@ HWY_BEFORE_NAMESPACE();
 namespace osculate::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t packs = 1;
 constexpr std::size_t widest_pack = 8;
 #include "numeric/vector_lanes.inl"
 
-OSCULATE_HOST Real load(const double* from) {
-  return {hn::Load(Tag(), from), hn::Load(Tag(), from + (packs - 1) * pack_lanes)};
-}
-OSCULATE_HOST void store(Real x, double* to) {
-  hn::Store(x.low, Tag(), to);
-  if (packs == 2) hn::Store(x.high, Tag(), to + pack_lanes);
-}
+OSCULATE_HOST Real load(const double* from) { return Real(hn::Load(Tag(), from)); }
+OSCULATE_HOST void store(Real x, double* to) { hn::Store(x.pack, Tag(), to); }
 
 #include "kernel/vector.inl"
 #include "numeric/trig.inl"

@@ -20,12 +20,11 @@ HWY_BEFORE_NAMESPACE();
 namespace osculate::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t packs = 1;
 constexpr std::size_t widest_pack = CapsuleBlock::size;
 #include "numeric/vector_lanes.inl"
 
-OSCULATE_HOST Real load(const double* from) { return {hn::LoadU(Tag(), from), hn::LoadU(Tag(), from)}; }
-OSCULATE_HOST void store(Real x, double* to) { hn::StoreU(x.low, Tag(), to); }
+OSCULATE_HOST Real load(const double* from) { return Real(hn::LoadU(Tag(), from)); }
+OSCULATE_HOST void store(Real x, double* to) { hn::StoreU(x.pack, Tag(), to); }
 
 #include "kernel/vector.inl"
 // This needs the one above.

@@ -18,12 +18,11 @@ namespace osculate::detail::HWY_NAMESPACE {
 namespace {
 
 // The query's numbers are in vectors all the same, so that no choice is a branch.
-constexpr std::size_t packs = 1;
 constexpr std::size_t widest_pack = 2;
 #include "numeric/vector_lanes.inl"
 
 OSCULATE_HOST Real load(const double* from) { return *from; }
-OSCULATE_HOST void store(Real x, double* to) { *to = hn::GetLane(x.low); }
+OSCULATE_HOST void store(Real x, double* to) { *to = hn::GetLane(x.pack); }
 
 #include "kernel/vector.inl"
 #include "numeric/trig.inl"
