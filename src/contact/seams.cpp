@@ -116,9 +116,8 @@ bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side
       const Piece& other = scene.piece(touch.pair, 1 - thin);
       const bool at_surface = scene.allowed_depth().is_zero() ||
                               (other.is_thin() && scene.clearance(touch.pair).sign == 0 && other.radius == 0);
-      if (piece.is_thin() && piece.radius == 0 && at_surface &&
-          sign_on(lead_of(now, touch, side).germ, side) == 0) {
-        around_thin[{thin, touch.pair[thin], other.is_thin() && other.radius == 0}].push_back(&touch);
+      if (piece.has_no_interior() && at_surface && sign_on(lead_of(now, touch, side).germ, side) == 0) {
+        around_thin[{thin, touch.pair[thin], other.has_no_interior()}].push_back(&touch);
       }
     }
   }

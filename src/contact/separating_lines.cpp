@@ -26,8 +26,6 @@ std::vector<bool> parts_where(const Model& model, Holds holds) {
   return parts;
 }
 
-bool has_no_interior(const Piece& piece) { return piece.is_thin() && piece.radius == 0; }
-
 }  // namespace
 
 SeparatingLines::SeparatingLines(Scene& scene, First sought)
@@ -124,12 +122,12 @@ bool SeparatingLines::try_line_in_contact(Probe probe, double until) {
   std::array<bool, 2> wholly_solid_and_clear{};
   for (const int body : {0, 1}) {
     wholly_solid_and_clear[body] = std::ranges::none_of(scene_.model(body).pieces, [&](const Piece& piece) {
-      return has_no_interior(piece) || !sides[body][piece.part];
+      return piece.has_no_interior() || !sides[body][piece.part];
     });
   }
   for (const int body : {0, 1}) {
     for (const Piece& piece : scene_.model(body).pieces) {
-      if (has_no_interior(piece) && !wholly_solid_and_clear[1 - body]) sides[body][piece.part] = false;
+      if (piece.has_no_interior() && !wholly_solid_and_clear[1 - body]) sides[body][piece.part] = false;
     }
   }
   add(sides, until);

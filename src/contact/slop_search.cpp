@@ -173,11 +173,11 @@ class SlopSearch {
   /// How deep the pieces may stay in each other where a way out has no room around it, and is not exact. A
   /// point or a segment gets nothing, since it could then slip along a seam.
   [[nodiscard]] Dyadic overlap_for(const DepthSample& a, const DepthSample& b) const {
-    const auto is_bare = [](const Piece& piece) { return piece.is_thin() && piece.radius == 0; };
     if (threshold_.leeway.is_zero()) return {};
     for (const int body : {0, 1}) {
       scene_.budget().spend(scene_.model(body).pieces.size() / 32);
-      if (scene_.separation() == 0 && std::ranges::any_of(scene_.model(body).pieces, is_bare)) return {};
+      if (scene_.separation() == 0 && std::ranges::any_of(scene_.model(body).pieces, &Piece::has_no_interior))
+        return {};
     }
     return std::max(threshold_.leeway, (a.way.move.error + b.way.move.error).scaled(3));
   }

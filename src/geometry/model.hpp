@@ -35,6 +35,7 @@ struct Piece {
   double radius = 0;
 
   [[nodiscard]] bool is_thin() const { return form == Form::point || form == Form::segment; }
+  [[nodiscard]] bool has_no_interior() const { return is_thin() && radius == 0; }
   [[nodiscard]] std::uint32_t next(std::uint32_t face) const {
     return face + 1 == first + count ? first : face + 1;
   }
