@@ -79,8 +79,7 @@ enum : int {
   total,
 
   // An overlap takes no step, so kernel/depth.inl uses the rows from the vertices on. Places are exact, in
-  // the
-  // bodies' own frames.
+  // the bodies' own frames.
   exact_face = vertices,  ///< Its two ends. They are equal for a rounded corner.
   exact_vertex = exact_face + 4,
   exact_centres = exact_vertex + 2,  ///< The owner's, and then the other's.
@@ -207,6 +206,13 @@ OSCULATE_PORTABLE void fill(const Task& task, Column column, HullPair& pair) {
   fill_body(0, *task.hull[0], *task.motion[0], task.end - task.start, column, pair);
   fill_body(1, *task.hull[1], *task.motion[1], task.end - task.start, column, pair);
   fill_settings(task, column, pair);
+}
+
+/// The same for a column that holds no values yet. `prepare` reads these rows before it replaces them.
+OSCULATE_PORTABLE void fill_uncleared(const Task& task, Column column, HullPair& pair) {
+  fill(task, column, pair);
+  column[row::clearance] = column[row::time] = column[row::safe_time] = column[row::level_error] =
+      column[row::steps_left] = 0;
 }
 
 }  // namespace osculate::detail

@@ -409,9 +409,7 @@ OSCULATE_HOST void search_outlines(const OutlineTask& task, OutlineVerdict& verd
   double rows[row::total];  // NOLINT(modernize-avoid-c-arrays): not cleared
   const Column column{rows, 1};
   HullPair pair;
-  fill(task.task, column, pair);
-  column[row::clearance] = column[row::time] = column[row::safe_time] = column[row::level_error] =
-      column[row::steps_left] = 0;
+  fill_uncleared(task.task, column, pair);
   scalar::prepare(column);
   scalar::skip_by_circles(column);
   if (column[row::flag] == flag::needs_features)

@@ -8,9 +8,7 @@ OSCULATE_HOST void run_whole(const Task& task, Verdict& verdict, Observer steppe
   double rows[row::total];  // NOLINT(modernize-avoid-c-arrays): not cleared
   const Column column{rows, 1};
   HullPair pair;
-  fill(task, column, pair);
-  column[row::clearance] = column[row::time] = column[row::safe_time] = column[row::level_error] =
-      column[row::steps_left] = 0;
+  fill_uncleared(task, column, pair);
   prepare(column);
   column[row::level_error] = task.margin;
   for (skip_by_circles(column); column[row::flag] < flag::missed; skip_by_circles(column)) {
