@@ -39,6 +39,7 @@ add_library(osculate
   geometry/numbers.cpp
   geometry/outline.cpp
   geometry/planar.cpp
+  geometry/sector.cpp
   geometry/shape.cpp
   geometry/surface.cpp
 
@@ -66,6 +67,7 @@ add_library(osculate
   contact/filtered.cpp
   contact/first_impact.cpp
   contact/inquiry.cpp
+  contact/manifold.cpp
   contact/names.cpp
   contact/obstacle.cpp
   contact/pair_touch.cpp

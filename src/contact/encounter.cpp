@@ -22,21 +22,44 @@ Encounter::Encounter(Scene& scene, Instant& instant) : now_(scene, instant) {
   touches_ = std::move(bodies.touches);
 }
 
+Germ Encounter::germ_of(const PairTouch& touch, Side side) {
+  if (side == Side::after) {
+    const Lead passing = passage_through(now_, touch);
+    if (passing.axis != nullptr && state(Side::before) != State::penetrating) return passing.germ;
+  }
+  return lead_of(now_, touch, side).germ;
+}
+
 State Encounter::state(Side side) {
   // Being apart and penetrating are open conditions: they hold on both sides too.
   if (side == Side::at || state_ != State::touching) return state_;
   std::optional<State>& known = side == Side::before ? before_ : after_;
   if (known) return *known;
   int least = 1;
-  for (const PairTouch& touch : touches_) {
-    const bool through =
-        side == Side::after && passes_through(now_, touch) && state(Side::before) != State::penetrating;
-    least = std::min(least, through ? -1 : sign_on(lead_of(now_, touch, side).germ, side));
-  }
+  for (const PairTouch& touch : touches_) least = std::min(least, sign_on(germ_of(touch, side), side));
   known = least > 0                                           ? State::apart
           : least < 0 || is_inside_seam(now_, touches_, side) ? State::penetrating
                                                               : State::touching;
   return *known;
+}
+
+// The least of the pieces' gaps has the right order, unless a point or a segment goes into a seam. That shows
+// at the lowest order at which the gaps, cut off there, leave it inside. docs/classification.md has the
+// reasons.
+Germ Encounter::leading_term() {
+  constexpr int highest_order = 18;
+  Germ least = germ_of(touches_.front(), Side::after);
+  for (const PairTouch& touch : touches_) {
+    if (const Germ germ = germ_of(touch, Side::after); is_lower(germ, least, Side::after)) least = germ;
+  }
+  if (state(Side::after) != State::penetrating) return least;
+  const int highest = least.sign < 0 ? least.order : highest_order;
+  const bool has_thin_piece = now_.scene().model(0).has_thin_piece || now_.scene().model(1).has_thin_piece;
+  for (int order = 1; has_thin_piece && order < highest; ++order) {
+    Snapshot truncated = now_.truncated(order);
+    if (is_inside_seam(truncated, touches_, Side::after)) return {order, -1, 0, {}};
+  }
+  return {highest, -1, 0, {}};
 }
 
 void Encounter::describe(Touch& touch) {
@@ -44,6 +67,9 @@ void Encounter::describe(Touch& touch) {
   touch.after = state(Side::after);
   touch.transition = transition_of(touch.before, touch.after);
   report_contacts(now_, touches_, touch);
+  const Germ leading = leading_term();
+  touch.order = leading.order;
+  touch.sign = leading.sign;
   touch.depth_bound = depth_bound();
 }
 

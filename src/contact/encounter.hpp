@@ -23,6 +23,11 @@ class Encounter {
   [[nodiscard]] std::optional<double> depth_bound() const { return now_.depth_bound(); }
 
  private:
+  /// The gap of one pair on that side. It is negative after the pieces have passed through each other.
+  [[nodiscard]] Germ germ_of(const PairTouch& touch, Side side);
+  /// The order and the sign of the whole bodies' gap just after the instant.
+  [[nodiscard]] Germ leading_term();
+
   Snapshot now_;
   State state_ = State::apart;
   std::vector<PairTouch> touches_;

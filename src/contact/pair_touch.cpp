@@ -43,14 +43,14 @@ Germ least_germ(Snapshot& now, const Axis& axis, Side side) {
 }
 
 /// Where a vertex of zero height lies on its face, if it does.
-std::optional<Spot::Site> site_on_face(Snapshot& now, Probe probe, const Piece& piece, Side side) {
-  if (piece.form == Form::half_plane) return Spot::Site{probe.face, true};
+std::optional<BoundarySite> site_on_face(Snapshot& now, Probe probe, const Piece& piece, Side side) {
+  if (piece.form == Form::half_plane) return BoundarySite{probe.face, true};
   const int past_start = now.sign(probe.as(Kind::past_start), side);
-  if (past_start <= 0) return past_start == 0 ? std::optional(Spot::Site{probe.face, false}) : std::nullopt;
+  if (past_start <= 0) return past_start == 0 ? std::optional(BoundarySite{probe.face, false}) : std::nullopt;
   const int before_end = now.sign(probe.as(Kind::before_end), side);
   if (before_end <= 0)
-    return before_end == 0 ? std::optional(Spot::Site{piece.next(probe.face), false}) : std::nullopt;
-  return Spot::Site{piece.form == Form::segment ? piece.first : probe.face, true};
+    return before_end == 0 ? std::optional(BoundarySite{piece.next(probe.face), false}) : std::nullopt;
+  return BoundarySite{piece.form == Form::segment ? piece.first : probe.face, true};
 }
 
 }  // namespace
@@ -104,36 +104,40 @@ std::vector<Spot> spots_of(Snapshot& now, const PairTouch& touch, Side side) {
     if (sign_on(least_germ(now, axis, side), side) != 0) continue;
     for (const Probe probe : axis.zeros) {
       if (now.sign(probe, side) != 0) continue;
-      const std::optional<Spot::Site> site =
+      const std::optional<BoundarySite> site =
           axis.is_face() ? site_on_face(now, probe, now.scene().piece(touch.pair, probe.owner), side)
-                         : Spot::Site{probe.face, false};
+                         : BoundarySite{probe.face, false};
       if (!site) continue;
       Spot& spot = spots.emplace_back();
       spot.site[probe.owner] = *site;
       spot.site[1 - probe.owner] = {probe.vertex, false};
     }
   }
-  std::ranges::sort(spots, {}, &Spot::key);
-  spots.erase(std::unique(spots.begin(), spots.end(),
-                          [](const Spot& x, const Spot& y) { return x.key() == y.key(); }),
-              spots.end());
+  std::ranges::sort(spots, {}, &Spot::site);
+  spots.erase(
+      std::unique(spots.begin(), spots.end(), [](const Spot& x, const Spot& y) { return x.site == y.site; }),
+      spots.end());
   return spots;
 }
 
-bool passes_through(Snapshot& now, const PairTouch& touch) {
+Lead passage_through(Snapshot& now, const PairTouch& touch) {
   const Scene& scene = now.scene();
   if (!scene.piece(touch.pair, 0).is_thin() || !scene.piece(touch.pair, 1).is_thin() ||
       scene.clearance(touch.pair).sign != 0) {
-    return false;
+    return {};
   }
   // All of the other piece goes from one side of a segment to the other.
-  return std::ranges::any_of(touch.axes, [&](const Axis& axis) {
+  const bool passes = std::ranges::any_of(touch.axes, [&](const Axis& axis) {
     const Piece& other = scene.piece(touch.pair, 1 - axis.zeros.front().owner);
     return axis.is_face() && axis.zeros.size() == other.count &&
            std::ranges::all_of(axis.zeros, [&](Probe p) {
              return now.sign(p, Side::before) > 0 && now.sign(p, Side::after) < 0;
            });
   });
+  if (!passes) return {};
+  Lead arrival = lead_of(now, touch, Side::before, &Axis::is_face);
+  arrival.germ.sign = -1;
+  return arrival;
 }
 
 }  // namespace osculate::detail

@@ -8,9 +8,9 @@
 // minima follow from those of their members.
 
 #include "contact/snapshot.hpp"
+#include "geometry/sector.hpp"
 
 #include <functional>
-#include <tuple>
 #include <vector>
 
 namespace osculate::detail {
@@ -37,15 +37,7 @@ struct Lead {
 
 /// A touching point, as a vertex or the inside of a face on each body.
 struct Spot {
-  struct Site {
-    std::uint32_t face = 0;
-    bool inside = false;
-  };
-  std::array<Site, 2> site;
-
-  [[nodiscard]] auto key() const {
-    return std::tuple(site[0].face, site[0].inside, site[1].face, site[1].inside);
-  }
+  std::array<BoundarySite, 2> site;
 };
 
 /// How two pieces stand at the instant. If they touch, `touch` says along which axes.
@@ -58,8 +50,9 @@ struct Spot {
 /// Where the pieces touch on that side: one point, or those along a stretch. @pre They do touch there.
 [[nodiscard]] std::vector<Spot> spots_of(Snapshot& now, const PairTouch& touch, Side side);
 
-/// Whether two thin pieces that never overlap pass through each other at the instant.
-[[nodiscard]] bool passes_through(Snapshot& now, const PairTouch& touch);
+/// If two thin pieces that never overlap pass through each other at the instant: the face by which they meet,
+/// and the height above it just afterwards. Otherwise the axis is null.
+[[nodiscard]] Lead passage_through(Snapshot& now, const PairTouch& touch);
 
 /// Whether two corners are each other's nearest points on that side.
 [[nodiscard]] bool are_facing(Snapshot& now, Probe corners, Side side);

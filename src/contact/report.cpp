@@ -1,74 +1,81 @@
 #include "contact/report.hpp"
 
+#include "contact/manifold.hpp"
 #include "contact/proximity.hpp"
-#include "contact/seams.hpp"
+#include "numeric/rounding.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 
 namespace osculate::detail {
 namespace {
 
-/// What one pair of pieces would report for the whole bodies.
-struct Candidate {
-  Germ germ;         ///< Just after the instant.
-  const Axis* axis;  ///< Gives the normal.
-  int standing;      ///< Of an axis that is exposed, 2; that is on a part's outline, 1; of another, 0.
-  std::size_t spots;
+/// How a feature's gap behaves just after the instant, and what gives its normal.
+struct Closing {
+  Germ germ;
+  Probe axis;
   bool leaving = true;  ///< The axis is the one for just after the instant, and not just before.
 };
 
-Candidate candidate_of(Snapshot& now, const PairTouch& touch, State after, std::size_t spots,
-                       const std::function<bool(const Axis&)>& is_exposed) {
-  const Lead whole = lead_of(now, touch, Side::after);
-  if (after == State::penetrating && passes_through(now, touch)) {
-    const Lead arrival = lead_of(now, touch, Side::before, &Axis::is_face);
-    return {{arrival.germ.order, -1, arrival.germ.log_size, {}}, arrival.axis, 2, spots, false};
+/// The lowest of the gaps on that side.
+Lead lowest_lead(Snapshot& now, std::span<const PairTouch> gaps, Side side) {
+  Lead lowest;
+  for (const PairTouch& gap : gaps) {
+    const Lead lead = lead_of(now, gap, side);
+    if (lead.axis != nullptr && (lowest.axis == nullptr || is_lower(lead.germ, lowest.germ, side)))
+      lowest = lead;
   }
-  const std::array<std::function<bool(const Axis&)>, 3> allowed{
-      nullptr,
-      [&](const Axis& axis) { return !axis.is_face() || !now.scene().face(axis.zeros.front()).seam; },
-      is_exposed};
-  for (int standing = 2; standing >= 0; --standing) {
-    const Lead shown = lead_of(now, touch, Side::after, allowed[standing]);
-    if (shown.axis == nullptr) continue;
-    if (after == State::penetrating && shown.germ.sign < 0) return {shown.germ, shown.axis, standing, spots};
-    // Pieces that do not close face the way from which they came.
-    const Lead arrival = lead_of(now, touch, Side::before, allowed[standing]);
-    const bool arrives = sign_on(arrival.germ, Side::before) > 0;
-    return {whole.germ, arrives ? arrival.axis : shown.axis, standing, spots, !arrives};
-  }
-  return {whole.germ, &touch.axes.front(), 0, spots};
+  return lowest;
 }
 
-/// Of two that close equally fast, to rounding, a stretch says more than a point.
-bool is_better(const Candidate& x, const Candidate& y) {
-  if (x.germ.sign != y.germ.sign) return x.germ.sign < y.germ.sign;
-  if (x.standing != y.standing) return x.standing > y.standing;
-  if (x.germ.order != y.germ.order || std::abs(x.germ.log_size - y.germ.log_size) > 1e-9) {
+/// Features that do not close face the way from which they came.
+Closing closing_of(Snapshot& now, std::span<const PairTouch> gaps, State after) {
+  const Lead onward = lowest_lead(now, gaps, Side::after);
+  if (onward.axis == nullptr) return {{}, gaps.front().axes.front().zeros.front()};
+  if (after == State::penetrating && onward.germ.sign < 0) return {onward.germ, onward.axis->zeros.front()};
+  const Lead arrival = lowest_lead(now, gaps, Side::before);
+  const bool arrives = sign_on(arrival.germ, Side::before) > 0;
+  return {onward.germ, (arrives ? arrival : onward).axis->zeros.front(), !arrives};
+}
+
+Closing closing_of(Snapshot& now, const TouchingFeature& feature, State after) {
+  Closing fastest = closing_of(now, feature.gaps, after);
+  if (after != State::penetrating) return fastest;
+  for (const TouchingFeature::Member& member : feature.members) {
+    const Lead passing = passage_through(now, *member.touch);
+    if (passing.axis != nullptr && is_lower(passing.germ, fastest.germ, Side::after))
+      fastest = {passing.germ, passing.axis->zeros.front(), false};
+  }
+  return fastest;
+}
+
+/// For a point or a segment that goes in at a seam or a joint, where no gap turns negative: the face under
+/// which it sinks fastest.
+void close_into_seam(Snapshot& now, const TouchingFeature& feature, Closing& closing) {
+  for (const PairTouch& gap : feature.gaps) {
+    for (const Axis& axis : gap.axes) {
+      const Lead lead = lead_of(now, gap, Side::after, [&](const Axis& other) { return &other == &axis; });
+      if (lead.germ.sign < 0 && is_lower(lead.germ, closing.germ, Side::after))
+        closing = {lead.germ, axis.zeros.front()};
+    }
+  }
+}
+
+/// The feature that closes fastest. Of those that close equally fast, to rounding, it is one with the most
+/// edges, so that the label does not depend on the order of the list.
+std::size_t fastest_of(std::span<const TouchingFeature> manifold, std::span<const Closing> closings) {
+  const auto closes_faster = [](const Closing& x, const Closing& y) {
     return is_lower(x.germ, y.germ, Side::after);
+  };
+  const auto fastest = std::ranges::min_element(closings, closes_faster);
+  auto best = static_cast<std::size_t>(fastest - closings.begin());
+  for (std::size_t i = 0; i < closings.size(); ++i) {
+    const Germ& germ = closings[i].germ;
+    const bool ties = germ.sign == fastest->germ.sign && germ.order == fastest->germ.order &&
+                      std::abs(germ.log_size - fastest->germ.log_size) <= 1e-9;
+    if (ties && manifold[i].kind > manifold[best].kind) best = i;
   }
-  return x.spots > y.spots;
-}
-
-/// For a thin piece that enters a seam where no axis is exposed: the face under which it sinks fastest.
-void close_into_seam(Snapshot& now, const PairTouch& touch, Candidate& candidate) {
-  for (const Axis& axis : touch.axes) {
-    const Lead lead = lead_of(now, touch, Side::after, [&](const Axis& other) { return &other == &axis; });
-    if (lead.germ.sign < 0 && is_lower(lead.germ, candidate.germ, Side::after))
-      candidate = {lead.germ, &axis, 0, candidate.spots};
-  }
-}
-
-/// While the bodies do not penetrate, their gap is the least of the pieces', exposed or not. Between rounded
-/// parts a point can go in under no face at all; its depth then grows with the way that it has gone.
-Germ leading_germ(std::span<const Candidate> candidates, const Candidate& best, State after) {
-  if (after == State::penetrating) return best.germ.sign < 0 ? best.germ : Germ{1, -1, 0, {}};
-  return std::ranges::min(
-             candidates,
-             [](const Candidate& x, const Candidate& y) { return is_lower(x.germ, y.germ, Side::after); })
-      .germ;
+  return best;
 }
 
 Contact contact_at(const Snapshot& now, PiecePair pair, const Spot& spot, Vec2 normal) {
@@ -86,11 +93,55 @@ Contact contact_at(const Snapshot& now, PiecePair pair, const Spot& spot, Vec2 n
           feature(0), feature(1)};
 }
 
-/// The one point, or the middle of a stretch.
-Vec2 middle_of(std::span<const Contact> contacts) {
-  const auto [first, last] =
-      std::ranges::minmax(contacts, {}, [](const Contact& c) { return cross(c.normal, c.point); });
-  return 0.5 * (first.point + last.point);
+Vec2 normal_of(const Snapshot& now, const Closing& closing) {
+  return world_normal(now.scene(), closing.axis, now.passage(), closing.leaving);
+}
+
+/// A contact for each member. In a reflex corner each side has its own normal, and those that have the
+/// feature's normal come first.
+std::vector<Contact> contacts_of(Snapshot& now, const TouchingFeature& feature, const Closing& closing,
+                                 State after) {
+  const Vec2 normal = normal_of(now, closing);
+  std::vector<Contact> contacts;
+  for (const TouchingFeature::Member& member : feature.members) {
+    const bool has_own =
+        member.gap && feature.gaps.size() > 1 && member.touch->pair != now.scene().pieces(closing.axis);
+    const Vec2 own =
+        has_own ? normal_of(now, closing_of(now, {&feature.gaps[*member.gap], 1}, after)) : normal;
+    contacts.push_back(contact_at(now, member.touch->pair, member.spot, own));
+  }
+  std::ranges::stable_partition(contacts, [normal](const Contact& c) { return c.normal == normal; });
+  return contacts;
+}
+
+/// The middle of a stretch, which goes on through all other stretches that continue it without a break.
+/// Breaks within rounding are not seen, which moves only the reported point.
+Vec2 middle_of_stretch(std::span<const TouchingFeature> manifold,
+                       std::span<const std::vector<Contact>> contacts, std::size_t chosen, double rounding) {
+  const Contact& reference = contacts[chosen].front();
+  const auto along = [&reference](const Contact& c) { return cross(reference.normal, c.point); };
+  const auto is_in_line = [&](const Contact& c) {
+    return std::abs(dot(reference.normal, c.point - reference.point)) <= rounding &&
+           dot(reference.normal, c.normal) > 0;
+  };
+  using Ends = std::ranges::minmax_result<Contact>;
+  std::vector<Ends> others;
+  for (std::size_t i = 0; i < manifold.size(); ++i) {
+    if (manifold[i].kind == Features::edge_edge && std::ranges::all_of(contacts[i], is_in_line))
+      others.push_back(std::ranges::minmax(contacts[i], {}, along));
+  }
+  Ends whole = std::ranges::minmax(contacts[chosen], {}, along);
+  std::ranges::sort(others, {}, [&](const Ends& ends) { return along(ends.min); });
+  for (const Ends& ends : others) {
+    if (along(ends.min) <= along(whole.max) + rounding && along(ends.max) > along(whole.max))
+      whole.max = ends.max;
+  }
+  std::ranges::sort(others, {}, [&](const Ends& ends) { return -along(ends.max); });
+  for (const Ends& ends : others) {
+    if (along(ends.max) >= along(whole.min) - rounding && along(ends.min) < along(whole.min))
+      whole.min = ends.min;
+  }
+  return 0.5 * (whole.min.point + whole.max.point);
 }
 
 }  // namespace
@@ -107,47 +158,32 @@ Contacts in_order(std::vector<Contact> contacts) {
 }
 
 void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& touch) {
-  std::vector<std::vector<Spot>> spots;
-  spots.reserve(touches.size());
-  for (const PairTouch& pair : touches) spots.push_back(spots_of(now, pair, Side::at));
-  const Exposure exposure(now, touches, spots);
-  std::vector<Candidate> candidates;
-  candidates.reserve(touches.size());
-  for (std::size_t i = 0; i < touches.size(); ++i) {
-    candidates.push_back(candidate_of(now, touches[i], touch.after, spots[i].size(),
-                                      [&](const Axis& axis) { return exposure.is_exposed(i, axis); }));
-  }
+  const std::vector<TouchingFeature> manifold = find_manifold(now, touches);
+  if (manifold.empty()) throw Error("the deepest precision left the touching features unclear");
+  std::vector<Closing> closings;
+  closings.reserve(manifold.size());
+  for (const TouchingFeature& feature : manifold) closings.push_back(closing_of(now, feature, touch.after));
   if (touch.after == State::penetrating &&
-      std::ranges::none_of(candidates, [](const Candidate& c) { return c.germ.sign < 0; })) {
-    for (std::size_t i = 0; i < touches.size(); ++i) close_into_seam(now, touches[i], candidates[i]);
+      std::ranges::none_of(closings, [](const Closing& closing) { return closing.germ.sign < 0; })) {
+    for (std::size_t i = 0; i < manifold.size(); ++i) close_into_seam(now, manifold[i], closings[i]);
   }
+  std::vector<std::vector<Contact>> contacts;
+  contacts.reserve(manifold.size());
+  for (std::size_t i = 0; i < manifold.size(); ++i)
+    contacts.push_back(contacts_of(now, manifold[i], closings[i], touch.after));
 
-  std::vector<std::size_t> ranking(touches.size());
-  std::iota(ranking.begin(), ranking.end(), 0);
-  std::iter_swap(ranking.begin(),
-                 std::ranges::min_element(ranking, is_better, [&](std::size_t i) { return candidates[i]; }));
-  std::stable_sort(ranking.begin() + 1, ranking.end(), [&](std::size_t i, std::size_t j) {
-    return candidates[i].standing > candidates[j].standing;
-  });
-  std::vector<Contact> contacts;
-  for (const std::size_t i : ranking) {
-    const Probe shown = candidates[i].axis->zeros.front();
-    const Vec2 normal = world_normal(now.scene(), shown, now.passage(), candidates[i].leaving);
-    for (const Spot& spot : spots[i]) contacts.push_back(contact_at(now, touches[i].pair, spot, normal));
+  const std::size_t best = fastest_of(manifold, closings);
+  touch.features = manifold[best].kind;
+  touch.normal = contacts[best].front().normal;
+  touch.point = contacts[best].front().point;
+  if (touch.features == Features::edge_edge) {
+    const double rounding = now.passage().slack() + 16 * roundoff * taxicab(touch.point);
+    touch.point = middle_of_stretch(manifold, contacts, best, rounding);
   }
-
-  const std::size_t best = ranking.front();
-  if (spots[best].empty()) throw Error("the deepest precision left the touching features unclear");
-  touch.point = middle_of(std::span(contacts).first(spots[best].size()));
-  touch.normal = contacts.front().normal;
-  const bool on_edge = spots[best][0].site[0].inside || spots[best][0].site[1].inside;
-  touch.features = spots[best].size() > 1 ? Features::edge_edge
-                   : on_edge              ? Features::vertex_edge
-                                          : Features::vertex_vertex;
-  const Germ germ = leading_germ(candidates, candidates[best], touch.after);
-  touch.order = germ.order;
-  touch.sign = germ.sign;
-  touch.contacts = in_order(std::move(contacts));
+  // Where features share a contact, the normal of the fastest is kept, and then that of a stretch.
+  std::vector<Contact> all = contacts[best];
+  for (const std::vector<Contact>& some : contacts) all.insert(all.end(), some.begin(), some.end());
+  touch.contacts = in_order(std::move(all));
 }
 
 }  // namespace osculate::detail

@@ -8,7 +8,7 @@
 
 namespace osculate::detail {
 
-/// Fills in the contacts, and the point, normal, features, order and sign of the pair that closes fastest.
+/// Fills in the contacts, and the point, the normal and the kind of the feature that closes fastest.
 /// @pre `touch.after` is set, and there is a touch.
 void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& touch);
 

@@ -1,24 +1,11 @@
 #include "contact/seams.hpp"
 
-#include "numeric/rounding.hpp"
-
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 namespace osculate::detail {
 namespace {
-
-Arrow reversed(Arrow a) { return {a.to, a.from}; }
-
-/// The directions from `start` anticlockwise to `end`: at most a half turn.
-struct Wedge {
-  Arrow start;
-  Arrow end;
-
-  [[nodiscard]] bool holds_just_past(Arrow ray) const {
-    const int side = cross_sign(start, ray);
-    return side == 0 ? dot_sign(start, ray) > 0 : side > 0 && cross_sign(ray, end) > 0;
-  }
-};
 
 /// The wedges of the pieces around a point cover all directions if another goes on where each one ends.
 bool surround_point(Snapshot& now, std::span<const PairTouch* const> touches, int solid, Side side) {
@@ -33,15 +20,11 @@ bool surround_point(Snapshot& now, std::span<const PairTouch* const> touches, in
       if (axis->is_face() && (model.pieces[touch->pair[solid]].form == Form::half_plane ||
                               (now.sign(p.as(Probe::Kind::past_start), side) > 0 &&
                                now.sign(p.as(Probe::Kind::before_end), side) > 0))) {
-        wedges.push_back({model.faces[p.face].arrow(), reversed(model.faces[p.face].arrow())});
+        wedges.push_back(wedge_at(model, {p.face, true}));
       }
       continue;
     }
-    for (const Spot& spot : spots_of(now, *touch, side)) {
-      const auto [face, inside] = spot.site[solid];
-      const std::uint32_t arriving = inside ? face : model.pieces[touch->pair[solid]].previous(face);
-      wedges.push_back({model.faces[face].arrow(), reversed(model.faces[arriving].arrow())});
-    }
+    for (const Spot& spot : spots_of(now, *touch, side)) wedges.push_back(wedge_at(model, spot.site[solid]));
   }
   return !wedges.empty() && std::ranges::all_of(wedges, [&](const Wedge& wedge) {
     now.scene().budget().spend(wedges.size() / 8);
@@ -127,65 +110,6 @@ bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side
     const auto test = by_thin ? is_crossed_at_joint : point ? surround_point : surround_segment;
     return group.second.size() > 1 && test(now, group.second, 1 - thin, side);
   });
-}
-
-Exposure::Exposure(Snapshot& now, std::span<const PairTouch> touches,
-                   std::span<const std::vector<Spot>> spots)
-    : now_(now), touches_(touches), spots_(spots) {
-  if (touches.size() < 2) return;
-  for (std::size_t i = 0; i < touches.size(); ++i) {
-    if (now.scene().clearance(touches[i].pair).sign != 0) continue;
-    for (const Spot& spot : spots[i]) {
-      for (const int body : {0, 1}) {
-        if (!spot.site[body].inside) pairs_at_.emplace(place_of(body, spot.site[body]), touches[i].pair);
-      }
-    }
-  }
-}
-
-Exposure::Place Exposure::place_of(int body, Spot::Site site) const {
-  const Vec2 vertex = now_.scene().model(body).faces[site.face].from;
-  return {body, vertex.x, vertex.y};
-}
-
-bool Exposure::is_exposed(std::size_t i, const Axis& axis) const {
-  // Only where two corners meet is there a choice of axes.
-  if (spots_[i].size() != 1 || !axis.is_face()) return true;
-  const Spot& spot = spots_[i].front();
-  if (spot.site[0].inside || spot.site[1].inside) return true;
-  for (const int body : {0, 1}) {
-    for (auto [at, end] = pairs_at_.equal_range(place_of(body, spot.site[body])); at != end; ++at) {
-      if (!separates(axis.zeros.front(), touches_[i].pair, at->second)) return false;
-    }
-  }
-  return true;
-}
-
-/// Whether a face of the pair `own` has its body's piece of `pair` behind it, and the other piece in front.
-bool Exposure::separates(Probe face, PiecePair own, PiecePair pair) const {
-  const Scene& scene = now_.scene();
-  scene.budget().spend(1);
-  const int owner = face.owner;
-  const Face& line = scene.face(face);
-  bool holds = true;
-  if (const Piece& behind = scene.piece(pair, owner); behind.form == Form::half_plane) {
-    const Arrow edge = scene.model(owner).faces[behind.first].arrow();
-    holds = cross_sign(edge, line.arrow()) == 0 && dot_sign(edge, line.arrow()) > 0;
-  } else if (pair[owner] != own[owner]) {
-    const Model& model = scene.model(owner);
-    for_each_vertex(behind, model.furthest(behind, line.normal(), 8 * roundoff), [&](std::uint32_t vertex) {
-      holds = holds && orientation(line.from, line.to, model.faces[vertex].from) >= 0;
-    });
-  }
-  if (!holds || pair[1 - owner] == own[1 - owner]) return holds;
-  const Piece& ahead = scene.piece(pair, 1 - owner);
-  if (ahead.form == Form::half_plane) return false;
-  for_each_vertex(ahead, scene.lowest_under(owner, face.face, ahead, now_.passage()),
-                  [&](std::uint32_t vertex) {
-                    face.vertex = vertex;
-                    holds = holds && now_.sign(face, Side::at) >= 0;
-                  });
-  return holds;
 }
 
 }  // namespace osculate::detail

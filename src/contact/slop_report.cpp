@@ -33,28 +33,6 @@ void describe_deepest_pair(const Scene& scene, const Dyadic& u, Touch& touch) {
   touch.contacts = Contacts(Contact{touch.point, touch.normal, features[0], features[1]});
 }
 
-/// Whether a vertex lies where one face goes straight on into the next. That is inside an edge of the whole
-/// body.
-bool touches_straight_joint(Snapshot& now, std::span<const PairTouch> touches) {
-  const Scene& scene = now.scene();
-  std::vector<Probe> heights;
-  for (const PairTouch& touch : touches) {
-    for (const Axis& axis : touch.axes) {
-      if (axis.is_face()) heights.insert(heights.end(), axis.zeros.begin(), axis.zeros.end());
-    }
-  }
-  return std::ranges::any_of(heights, [&](Probe one) {
-    scene.budget().spend(heights.size() / 8);
-    const Face& face = scene.face(one);
-    return std::ranges::any_of(heights, [&](Probe next) {
-      const Arrow onward = scene.face(next).arrow();
-      return next.owner == one.owner && onward.from == face.to && scene.vertex(next) == scene.vertex(one) &&
-             cross_sign(face.arrow(), onward) == 0 && dot_sign(face.arrow(), onward) > 0 &&
-             now.sign(one.as(Probe::Kind::before_end), Side::at) == 0;
-    });
-  });
-}
-
 bool describe_freed(const Scene& scene, const DepthSample& sample, int bits, Touch& touch) {
   if (sample.way.kind != WayOut::Kind::shortest) return false;
   const PreciseMove& move = sample.way.move;
@@ -70,8 +48,6 @@ bool describe_freed(const Scene& scene, const DepthSample& sample, int bits, Tou
                 [&](const PairTouch& pair) { return spots_of(freed.now(), pair, Side::at).empty(); });
   if (touches.empty()) return false;
   report_contacts(freed.now(), touches, touch);
-  if (touch.features == Features::vertex_vertex && touches_straight_joint(freed.now(), touches))
-    touch.features = Features::vertex_edge;
   return true;
 }
 

@@ -21,7 +21,18 @@ std::optional<Vec2> exact_difference(Vec2 to, Vec2 from) {
 
 }  // namespace
 
+Snapshot Snapshot::truncated(int highest_order) const {
+  Snapshot copy = *this;
+  copy.highest_order_ = highest_order;
+  return copy;
+}
+
 Germ Snapshot::germ(Probe probe) {
+  const Germ germ = full_germ(probe);
+  return germ.order > highest_order_ ? Germ() : germ;
+}
+
+Germ Snapshot::full_germ(Probe probe) {
   if (const int sign = strict_sign(scene_.estimate(probe, passage_)); sign != 0) return {0, sign, 0, {}};
   const std::optional<Signature> signature = germs_.size() < few_germs ? std::nullopt : signature_of(probe);
   if (!signature) return exact_germ(probe);

@@ -3,6 +3,7 @@
 #include "contact/scene.hpp"
 
 #include <array>
+#include <climits>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -38,6 +39,10 @@ class Snapshot {
   [[nodiscard]] Germ germ(Probe probe);
   [[nodiscard]] int sign(Probe probe, Side side) { return sign_on(germ(probe), side); }
 
+  /// The same instant, but with every probe whose leading term is of a higher order than this counting as
+  /// zero at all times.
+  [[nodiscard]] Snapshot truncated(int highest_order) const;
+
   /// Set if any sign was taken as zero without proof: a bound on those probes' values.
   [[nodiscard]] std::optional<double> depth_bound() const { return depth_bound_; }
 
@@ -51,11 +56,13 @@ class Snapshot {
   };
 
   [[nodiscard]] std::optional<Signature> signature_of(Probe probe) const;
+  [[nodiscard]] Germ full_germ(Probe probe);
   [[nodiscard]] Germ exact_germ(Probe probe);
 
   Scene& scene_;
   Instant& instant_;
   Passage passage_;
+  int highest_order_ = INT_MAX;
   std::unordered_map<std::uint64_t, Germ> germs_;
   std::vector<Recent>
       recent_;  ///< A cache with one place for each hash of a signature. Empty for few probes.

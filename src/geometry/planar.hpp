@@ -38,6 +38,8 @@ struct Arrow {
   Vec2 to;
 };
 
+inline Arrow reversed(Arrow a) { return {a.to, a.from}; }
+
 /// The exact signs of the cross and dot products.
 [[nodiscard]] int cross_sign(Arrow a, Arrow b);
 [[nodiscard]] int dot_sign(Arrow a, Arrow b);

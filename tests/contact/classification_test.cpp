@@ -145,7 +145,7 @@ TEST(Seams, StopWhatFallsExactlyIntoThem) {
   for (const Shape& tip :
        {Shape(), Shape::segment({0, 0}, {0, 1}), Shape::polygon({{0, 0}, {1, 3}, {-1, 3}})}) {
     const Impact impact = solve(tiles, {tip, {.position = {0, 1}, .velocity = {0, -4}}}, penetration);
-    EXPECT_TRUE(is_hit(impact, 0.25, "entering 1 -1 vertex-vertex"));
+    EXPECT_TRUE(is_hit(impact, 0.25, "entering 1 -1 vertex-edge"));
     EXPECT_TRUE(near(impact.normal, {0, 1}));
   }
   EXPECT_EQ(solve(tiles, dot_at({.position = {0, -0.5}})).status, Status::overlap);
@@ -174,6 +174,43 @@ TEST(Seams, LendNoNormalToBodiesThatPart) {
       {1, 0}));
 }
 
+TEST(WholeBodies, HaveOneOrderHoweverTheyAreCut) {
+  const Body box{Shape({tile(-1, 1, 0, 1)})};
+  const Motion skimming{.position = {-3, 0}, .velocity = {1, 1}, .acceleration = {0, -1}};
+  for (const Shape& rhombus : {Shape::polygon({{0, 0}, {1, 0}, {2, 1}, {1, 1}}),
+                               Shape({Part{{{0, 0}, {1, 0}, {2, 1}}}, Part{{{0, 0}, {2, 1}, {1, 1}}}})}) {
+    const Impact impact = solve(box, {rhombus, skimming}, {.window = {-1, 1}});
+    EXPECT_TRUE(is_hit(impact, 0, "entering 2 -1 vertex-vertex"));
+    EXPECT_TRUE(near(impact.normal, std::sqrt(0.5) * Vec2{-1, 1}));
+  }
+}
+
+TEST(WholeBodies, HaveTheOrderOfTheirMirrorImages) {
+  for (const double x : {1, -1}) {
+    const Body ell{Shape::polygon({{-x, -2}, {x, -2}, {x, 2}, {0, 2}, {0, 1}, {-x, 1}})};
+    const Body rod{Shape::segment({2 * x, 2}, {-x, -1}), {{x, -2}, {2 * x, 1}, {-2 * x, 0}}};
+    EXPECT_TRUE(is_hit(solve(ell, rod, {.window = {0.5, 2}}), 1, "entering 2 -1 vertex-vertex"));
+  }
+}
+
+TEST(WholeBodies, GoIntoASeamBeforeAnyPiece) {
+  const Body tiles{Shape({tile(-2, 0, -1, 0), tile(0, 2, -1, 0)})};
+  EXPECT_TRUE(is_hit(solve(tiles, dot_at({.velocity = {0, -1}, .acceleration = {1, 0}})), 0,
+                     "entering 1 -1 vertex-edge"));
+  EXPECT_TRUE(is_hit(solve(tiles, dot_at({.acceleration = {0, -1}})), 0, "glancing-inside 2 -1 vertex-edge"));
+}
+
+TEST(WholeBodies, ShareOneStretchAcrossSeamsWhicheverIsFirst) {
+  const Body step{Shape::polygon({{0, 0}, {2, 0}, {2, -1}, {3, -1}, {3, 1}, {0, 1}})};
+  const Body cross{
+      Shape::polygon({{-1, 0}, {1, 0}, {1, 1}, {2, 1}, {2, 2}, {1, 2}, {1, 3}, {0, 3}, {0, 1}, {-1, 1}}),
+      {.position = {1, 1}}};
+  EXPECT_TRUE(is_hit(solve(step, cross), 0, "resting 0 0 edge-edge"));
+  EXPECT_TRUE(is_hit(solve(cross, step), 0, "resting 0 0 edge-edge"));
+  const Body tiles{Shape({tile(-2, -0.5, -1, 0), tile(-0.5, 0.75, -1, 0), tile(0.75, 2, -1, 0)})};
+  EXPECT_TRUE(near(solve(tiles, square({.position = {0, 2}, .velocity = {0, -2}})).point, {0, 0}));
+}
+
 TEST(ThinBodies, EnterWhenTheyPassThroughEachOther) {
   const Body wall{Shape::segment({0, -1}, {0, 1})};
   const Motion across{.position = {-1, 0}, .velocity = {2, 0}};
@@ -188,7 +225,7 @@ TEST(ThinBodies, EnterWhenTheyPassThroughEachOther) {
   EXPECT_EQ(story(skinned, dot_at(across)), "penetrating: exiting@0.5");
   // A chain of segments has no hole at its joints.
   const Body chain{Shape({Part{{{0, -1}, {0, 0}}}, Part{{{0, 0}, {0, 1}}}})};
-  EXPECT_TRUE(is_hit(solve(chain, dot_at(across), penetration), 0.5, "entering 1 -1 vertex-vertex"));
+  EXPECT_TRUE(is_hit(solve(chain, dot_at(across), penetration), 0.5, "entering 1 -1 vertex-edge"));
 }
 
 TEST(Events, AreOnlyThoseOfTheWholeBodies) {
