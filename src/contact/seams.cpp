@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 namespace osculate::detail {
@@ -85,6 +86,44 @@ bool is_crossed_at_joint(Snapshot& now, std::span<const PairTouch* const> touche
   return false;
 }
 
+/// Whether a face of body 1 points strictly between two faces of body 0, going anticlockwise from `first`.
+/// All three are segments that start at one point.
+bool points_between(Snapshot& now, std::uint32_t first, std::uint32_t second, std::uint32_t arm, Side side) {
+  const std::vector<Face>& faces = now.scene().model(0).faces;
+  const Model& other = now.scene().model(1);
+  const std::uint32_t tip = other.pieces[other.faces[arm].piece].next(arm);
+  const bool past_first = now.sign({Probe::Kind::height, 0, first, tip}, side) < 0;
+  const bool before_second = now.sign({Probe::Kind::height, 0, second, tip}, side) > 0;
+  return cross_sign(faces[first].arrow(), faces[second].arrow()) >= 0 ? past_first && before_second
+                                                                      : past_first || before_second;
+}
+
+/// Two chains of segments cross where their joints meet if their arms alternate around that point.
+bool cross_joint_on_joint(Snapshot& now, std::span<const PairTouch* const> touches, Side side) {
+  const Scene& scene = now.scene();
+  std::map<std::pair<double, double>, std::array<std::set<std::uint32_t>, 2>> arms_at;
+  for (const PairTouch* touch : touches) {
+    for (const Spot& spot : spots_of(now, *touch, side)) {
+      if (spot.site[0].inside || spot.site[1].inside) continue;
+      const Vec2 joint = scene.model(0).faces[spot.site[0].face].from;
+      for (const int body : {0, 1}) arms_at[{joint.x, joint.y}][body].insert(spot.site[body].face);
+    }
+  }
+  return std::ranges::any_of(arms_at, [&](const auto& joint) {
+    const std::array<std::set<std::uint32_t>, 2>& arms = joint.second;
+    const auto has_arm_between = [&](std::uint32_t first, std::uint32_t second) {
+      scene.budget().spend(arms[1].size());
+      return std::ranges::any_of(arms[1],
+                                 [&](std::uint32_t arm) { return points_between(now, first, second, arm, side); });
+    };
+    return std::ranges::any_of(arms[0], [&](std::uint32_t one) {
+      return std::ranges::any_of(arms[0], [&](std::uint32_t next) {
+        return one < next && has_arm_between(one, next) && has_arm_between(next, one);
+      });
+    });
+  });
+}
+
 }  // namespace
 
 bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side) {
@@ -93,6 +132,7 @@ bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side
   // For each point or segment with no radius: the solid pieces that touch it, and apart from them the thin
   // ones.
   std::map<std::tuple<int, std::uint32_t, bool>, std::vector<const PairTouch*>> around_thin;
+  std::vector<const PairTouch*> of_two_segments;
   for (const PairTouch& touch : touches) {
     for (const int thin : {0, 1}) {
       const Piece& piece = scene.piece(touch.pair, thin);
@@ -101,9 +141,12 @@ bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side
                               (other.is_thin() && scene.clearance(touch.pair).sign == 0 && other.radius == 0);
       if (piece.has_no_interior() && at_surface && sign_on(lead_of(now, touch, side).germ, side) == 0) {
         around_thin[{thin, touch.pair[thin], other.has_no_interior()}].push_back(&touch);
+        if (thin == 0 && piece.form == Form::segment && other.form == Form::segment && other.radius == 0)
+          of_two_segments.push_back(&touch);
       }
     }
   }
+  if (of_two_segments.size() >= 4 && cross_joint_on_joint(now, of_two_segments, side)) return true;
   return std::ranges::any_of(around_thin, [&](const auto& group) {
     const auto [thin, piece, by_thin] = group.first;
     const bool point = scene.model(thin).pieces[piece].form == Form::point;

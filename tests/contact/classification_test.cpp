@@ -161,6 +161,9 @@ TEST(Seams, AreInsideBetweenRoundedPartsAndAtTheJointsOfSegments) {
   const Body chain{Shape({Part{{{-1, 0}, {0, 0}}}, Part{{{0, 0}, {1, 0}}}})};
   EXPECT_EQ(story(chain, {Shape::segment({0, 1}, {0, 2}), {.velocity = {0, -4}}}),
             "apart: entering@0.25 exiting@0.5");
+  const auto bent = [](Vec2 from, Vec2 to) { return Body{Shape({Part{{from, {0, 0}}}, Part{{{0, 0}, to}}})}; };
+  EXPECT_EQ(solve(chain, bent({1, 1}, {1, -1})).status, Status::overlap);
+  EXPECT_EQ(solve(chain, bent({1, 1}, {-1, 1})).status, Status::hit);
 }
 
 TEST(Seams, LendNoNormalToBodiesThatPart) {
