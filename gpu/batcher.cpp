@@ -2,8 +2,8 @@
 
 #include "batch/stats.hpp"
 
+#include "numeric/budget.hpp"
 #include "numeric/environment.hpp"
-#include "numeric/interruption.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
 
@@ -97,7 +97,7 @@ std::size_t Batcher::chunk_size() const {
 }
 
 Chunk& Batcher::chunk_for(std::size_t turn, std::size_t count, BatchStats& stats) {
-  Interruptible::check();
+  stop_if_asked();
   std::optional<Chunk>& chunk = chunks_[turn % chunks_.size()];
   if (chunk) stats = sum(stats, chunk->finish());
   if (!chunk || chunk->capacity() < count)

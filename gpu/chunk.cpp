@@ -3,6 +3,7 @@
 #include "batch/stats.hpp"
 #include "contact/filtered.hpp"
 #include "contact/toi.hpp"
+#include "numeric/budget.hpp"
 #include "numeric/environment.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
@@ -177,8 +178,9 @@ BatchStats Chunk::finish_linear() {
   const straight::Batch& batch = *std::exchange(batch_, nullptr);
   executor_.wait(stream_.get());
   const LinearLayout here{count_, Carver(pinned_.data())};
-  const auto read_range = [&](const Range& range, const BatchStats& so_far) {
+  const auto read_range = [&, budget = current_budget](const Range& range, const BatchStats& so_far) {
     const DefaultEnvironment environment;
+    const BudgetScope scope(budget);
     BatchStats stats = batch.take(first_ + range.begin(), {here.pairs + range.begin(), range.size()},
                                   {here.findings + range.begin(), range.size()});
     stats.device = stats.filter;
@@ -193,8 +195,9 @@ BatchStats Chunk::finish() {
   if (queries.empty()) return {};
   executor_.wait(stream_.get());
   const Layout here{queries.size(), Carver(pinned_.data())};
-  const auto read_range = [&](const Range& range, BatchStats stats) {
+  const auto read_range = [&, budget = current_budget](const Range& range, BatchStats stats) {
     const DefaultEnvironment environment;
+    const BudgetScope scope(budget);
     for (std::size_t i = range.begin(); i < range.end(); ++i) {
       if (read_result(here, i, queries[i], results_[i])) {
         ++stats.device;

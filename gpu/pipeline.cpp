@@ -3,6 +3,7 @@
 #include "contact/filtered.hpp"
 #include "gpu/shape_table.hpp"
 #include "linear/answer.hpp"
+#include "numeric/budget.hpp"
 #include "numeric/environment.hpp"
 
 #include <osculate/gpu.hpp>
@@ -75,7 +76,10 @@ void answer_leftovers(Executor& executor, const Job& job, Stream stream, Attach 
     executor.launch(Kernel::gather, some, stream);
     executor.copy(questions.data(), room.get(), some.count * sizeof(Asked), stream);
     executor.wait(stream);
-    tbb::parallel_for(0U, some.count, [&](std::uint32_t k) { answers[k] = answer(questions[k], first + k); });
+    tbb::parallel_for(0U, some.count, [&, budget = detail::current_budget](std::uint32_t k) {
+      const BudgetScope scope(budget);
+      answers[k] = answer(questions[k], first + k);
+    });
     executor.copy(room.get(), answers.data(), some.count * sizeof(Given), stream);
     executor.launch(Kernel::scatter, some, stream);
     executor.wait(stream);

@@ -179,7 +179,7 @@ TEST(Witnesses, AreNoLongerThanTheirRadius) {
   EXPECT_TRUE(rc::check([] {
     using namespace detail;
     const Body point;
-    Budget budget;
+    BudgetMeter budget;
     const detail::Scene scene(point, point, {}, 1, budget);
     const WitnessLimit limit{1, 64};
     const auto draw_move = [] { return Complex{draw_real(0.9), draw_real(0.9)}; };

@@ -138,7 +138,7 @@ TEST(Functions, TaylorCoefficientsHoldTheOracles) {
     const double reach = draw_int(0, 1) == 0 ? 0 : std::ldexp(1, -draw_int(0, 30));
     const oracle::Real truth = oracle::derivative(f.truth, order, x) / std::tgamma(order + 1);
     const detail::Branch branch(std::make_shared<detail::Tape>(f.ours));
-    detail::Budget budget;
+    detail::BudgetMeter budget;
     RC_ASSERT(oracle::holds(
         branch.taylor<double>({x - reach / 3, x + reach}, order, budget)[order].in_doubles(), truth));
     const detail::Precision precision(draw_int(54, 160), budget);

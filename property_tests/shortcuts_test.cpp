@@ -52,7 +52,7 @@ TEST(Shortcuts, NewtonsMethodKeepsTheRootInItsBracket) {
     const auto f = std::make_shared<const detail::ExpPoly>(
         std::vector<detail::Wave>{{0, rate, {{1, 0}}}, {0, 0, {{-level, 0}}}});
     const oracle::Real truth = acos(oracle::Real(level)) / rate;
-    detail::Budget budget;
+    detail::BudgetMeter budget;
     detail::Instant root = find_roots(f, {0, 3 / rate}, budget).at(0);
     for (int bits = draw_int(50, 80); bits < 1000; bits += draw_int(1, 400)) {
       root.refine(bits, budget);

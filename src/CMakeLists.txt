@@ -75,6 +75,7 @@ add_library(osculate
   contact/proximity.cpp
   contact/ray_search.cpp
   contact/recorder.cpp
+  contact/refusal.cpp
   contact/report.cpp
   contact/safe_time.cpp
   contact/scene.cpp

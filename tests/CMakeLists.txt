@@ -14,6 +14,7 @@ add_executable(osculate_tests
   gap/gap_test.cpp
   kernel/filter_test.cpp
   contact/toi_test.cpp
+  contact/budget_test.cpp
   contact/classification_test.cpp
   contact/depth_test.cpp
   contact/engine_test.cpp

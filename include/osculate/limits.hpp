@@ -23,8 +23,9 @@ inline constexpr double turns = 100'000;
 inline constexpr std::size_t events = 250'000;
 /// Absolute value of any input, and of the distance that a body travels from t = 0.
 inline constexpr double magnitude = 1e100;
-/// Units of work in one query. A unit is about one test of two bounding volumes.
+/// Units of work, and bytes of memory, in one query, unless a `BudgetScope` sets others.
 inline constexpr std::size_t work = 100'000'000;
+inline constexpr std::size_t memory = 400'000'000;
 /// Bits to which a sine, a cosine or a square root is computed.
 inline constexpr int precision = 32'768;
 /// Roots of a function, or of one of its factors, on one interval.

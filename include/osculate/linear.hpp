@@ -57,7 +57,7 @@ struct Impact {
   Status status = Status::error;  ///< Never `overlap`: a touch at the start is a hit at 0.
   Stage stage = Stage::filter;
   /// Contains the time of the first touch. It starts after 0 if the primitives start apart and a double
-  /// allows.
+  /// allows. On an error, there is proved to be no touch before its start.
   Interval t{};
   /// Where to move to. The straight move from the start to `position_at` this time, roundings included, is a
   /// proved miss. It is 1 on a miss, and 0 if no such time was found. **An earlier time rounds in its own

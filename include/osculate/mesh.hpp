@@ -30,7 +30,7 @@ struct MeshStep : Impact<Vec3> {
 /// An edge that pierces a face at the start is no touch. The result does not depend on threads or back end.
 ///
 /// @throws Error for arrays of different sizes, an index out of range, or a number that a query would refuse.
-/// It names the vertex, the edge or the face.
+/// It names the vertex, the edge or the face. Also if the call, or one pair, goes over its `Budget`.
 [[nodiscard]] MeshStep largest_safe_step(const Mesh& mesh, const Settings& settings = {},
                                          const BatchOptions& options = {});
 

@@ -120,7 +120,8 @@ typedef struct osculate_impact {
   osculate_touch touch;
 } osculate_impact;
 
-/* On any failure the impact, if there is one, has the status OSCULATE_ERROR. */
+/* On any failure the impact, if there is one, has the status OSCULATE_ERROR. If the query was refused, there
+ * is proved to be no impact before `touch.t_lo`. */
 osculate_code osculate_time_of_impact(const osculate_query* query, const osculate_settings* settings,
                                       osculate_impact* impact);
 
@@ -148,6 +149,21 @@ osculate_code osculate_find_events(const osculate_query* query, const osculate_s
                                    osculate_timeline* timeline);
 /* It leaves the timeline empty. Null is allowed. */
 void osculate_timeline_release(osculate_timeline* timeline);
+
+/* budget.hpp. What a call may spend before it is refused. */
+typedef struct osculate_budget osculate_budget;
+
+/* `work` and `memory`, in bytes, are for each query, and 0 stands for the default. `seconds` is for each
+ * call, and may be INFINITY. On a failure `*budget` is null. */
+osculate_code osculate_budget_create(uint64_t work, uint64_t memory, double seconds,
+                                     osculate_budget** budget);
+/* Applies it to the calling thread's later calls. Null brings back the default. */
+void osculate_budget_use(const osculate_budget* budget);
+/* Stops the calls that are running under it, and all later ones. Any thread may call this. Null is allowed.
+ */
+void osculate_budget_cancel(osculate_budget* budget);
+/* Threads that use it keep it until they use another. Null is allowed. */
+void osculate_budget_destroy(osculate_budget* budget);
 
 #ifdef __cplusplus
 }

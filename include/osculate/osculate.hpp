@@ -5,6 +5,7 @@
 
 #include <osculate/batch.hpp>
 #include <osculate/batch_arrays.hpp>
+#include <osculate/budget.hpp>
 #include <osculate/chebyshev.hpp>
 #include <osculate/distance.hpp>
 #include <osculate/events.hpp>

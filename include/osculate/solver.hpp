@@ -65,7 +65,7 @@ struct Options {
 enum class Stop : std::uint8_t {
   converged,
   iterations,
-  time,
+  time,     ///< `max_seconds` have passed, or the deadline or the flag of a `Budget` stopped it.
   stalled,  ///< It can come no nearer: rounding is in the way, or the numbers overflowed.
   relaxed,  ///< `admm_convex` solved its relaxation, whose answer is not the problem's.
 };

@@ -16,15 +16,16 @@ enum class Status : std::uint8_t {
   miss,     ///< Proved: the window holds no such instant.
   hit,      ///< The first such instant is in `t`.
   overlap,  ///< The bodies penetrate at the window's start, containment included.
-  error,    ///< The query is invalid or past a limit. Nothing is proved.
+  error,    ///< The query is invalid, past a limit, or over its budget.
 };
 
 /// The last stage that a query needed. It says what the answer cost, and may change between releases.
 enum class Stage : std::uint8_t { filter, spectral, precise };
 
 /// The answer to a time-of-impact query. The fields of `Touch` describe a `hit`. An `overlap` sets `normal`
-/// and `depth`. A `miss` sets `depth_bound` if it passed over a graze that has one. Other fields mean
-/// nothing.
+/// and `depth`. A `miss` sets `depth_bound` if it passed over a graze that has one. An `error` sets `t.lo`
+/// to a time before which there is proved to be no such instant, which may be only the window's start. Other
+/// fields mean nothing.
 struct Impact : Touch {
   Status status = Status::error;
   Stage stage = Stage::filter;

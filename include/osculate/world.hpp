@@ -121,7 +121,8 @@ class World {
   /// not advance it.
   ///
   /// @throws Error for a time before `time()`. Also if the bodies cannot go on, as when one is crushed: the
-  /// world then stays at that time and can be read, and every later call throws the same.
+  /// world then stays at that time and can be read, and every later call throws the same. And if the call
+  /// goes over its `Budget`: the world then stays at its last event, and a later call goes on from there.
   void advance_to(double time, const std::function<void(const ContactEvent&)>& on_event = {});
 
   [[nodiscard]] double time() const;

@@ -76,6 +76,7 @@ std::string_view linear_impacts(bool is_face, const Places& start, const Places&
     return BatchStats{};
   };
   const auto work = [&] { return straight::run({kind, results.count, aim, load, take}, options); };
+  const BudgetScope scope(budget_for_call());
   results.count <= 1 ? work()
                      : run_interruptibly([&] { return detail::with_threads(options.threads, work); });
   return straight::fault_in(linear::Path<Vec3>{{HUGE_VAL}});

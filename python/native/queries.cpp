@@ -3,6 +3,8 @@
 #include <osculate/events.hpp>
 #include <osculate/generate.hpp>
 
+#include <nanobind/stl/shared_ptr.h>
+
 #include <bit>
 
 namespace osculate::python {
@@ -54,6 +56,7 @@ bool is_light(const Query& query) {
 template <class Work>
 auto run_query(const Query& query, const Work& work) {
   if (!is_light(query)) return run_interruptibly(work);
+  const BudgetScope scope(budget_for_call());
   const WithoutGil released;
   return work();
 }
@@ -82,6 +85,17 @@ void bind_queries(nb::module_& module) {
     const Pose pose = pose_at(std::bit_cast<Motion>(motion), t);
     return std::pair(plain(pose.position), pose.angle);
   });
+  module.attr("work") = limits::work;
+  module.attr("memory") = limits::memory;
+  nb::class_<detail::SharedBudget>(module, "Budget")
+      .def(nb::init<std::size_t, std::size_t, double>())
+      .def("cancel", &detail::SharedBudget::cancel);
+  module.def(
+      "use_budget",
+      [](std::shared_ptr<detail::SharedBudget> budget) {
+        return std::exchange(budget_in_use, std::move(budget));
+      },
+      nb::arg().none());
   module.def("make_shape", make_shape);
   module.def("time_of_impact", one_impact);
   module.def("find_events", all_events);

@@ -2,7 +2,7 @@
 
 // The module `osculate._core` takes and gives plain values. The classes that users see are in Python.
 
-#include "numeric/interruption.hpp"
+#include "numeric/shared_budget.hpp"
 
 #include <osculate/batch.hpp>
 #include <osculate/vec3.hpp>
@@ -19,6 +19,7 @@
 
 #include <chrono>
 #include <future>
+#include <memory>
 #include <thread>
 
 namespace osculate::python {
@@ -87,13 +88,21 @@ class WithoutGil {
   PyThreadState* state_ = PyEval_SaveThread();
 };
 
+/// That of the innermost `with Budget()` block of this thread, if there is one.
+inline thread_local std::shared_ptr<detail::SharedBudget> budget_in_use;
+
+inline Budget budget_for_call() { return budget_in_use ? budget_in_use->for_call() : Budget(); }
+
 /// Does the work on another thread, without the GIL, while this one looks for signals. If a handler raises,
 /// as that of Ctrl-C does, the work is stopped and that is passed on.
 template <class Work>
 auto run_interruptibly(const Work& work) {
-  std::atomic<bool> stop = false;
+  Budget budget = budget_for_call();
+  const auto is_cancelled = [flag = budget.cancel] { return flag != nullptr && *flag; };
+  std::atomic<bool> stop = is_cancelled();
+  budget.cancel = &stop;
   auto result = std::async(std::launch::async, [&] {
-    const detail::Interruptible here(&stop);
+    const BudgetScope scope(budget);
     return work();
   });
   const auto is_ready = [&result] {
@@ -101,6 +110,7 @@ auto run_interruptibly(const Work& work) {
     return result.wait_for(std::chrono::milliseconds(20)) == std::future_status::ready;
   };
   while (!is_ready()) {
+    if (is_cancelled()) stop = true;
     if (PyErr_CheckSignals() == 0) continue;
     stop = true;
     while (!is_ready()) continue;

@@ -6,6 +6,7 @@ The modules `linear`, `solver`, `world` and `testing` come with this one. `strat
 
 from . import _core, linear, solver, testing, world
 from ._batch import Bodies, Impacts, Queries, Shapes, time_of_impact_batch
+from ._budget import Budget
 from ._core import Error
 from ._pictures import Picture, plot, plot_roots
 from ._queries import Body, Query, find_events, time_of_impact
@@ -18,6 +19,7 @@ __version__ = _core.version
 __all__ = [
     "Bodies",
     "Body",
+    "Budget",
     "Contact",
     "Error",
     "Event",

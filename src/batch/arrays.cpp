@@ -117,7 +117,7 @@ class ArrayBatch {
     return bodies_[0].exists(i) && bodies_[1].exists(i);
   }
   [[nodiscard]] Impact refusal(std::size_t i) const {
-    return detail::refusal(Error(bodies_[bodies_[0].exists(i) ? 1 : 0].fault(i)), settings_[i]);
+    return detail::refusal(bodies_[bodies_[0].exists(i) ? 1 : 0].fault(i), settings_[i]);
   }
   [[nodiscard]] OSCULATE_HOST const ShapeData* shape(std::size_t i, int body) const {
     return bodies_[body].exists(i) ? &ShapeData::of(bodies_[body].shape(i)) : nullptr;

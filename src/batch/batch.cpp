@@ -57,8 +57,10 @@ BatchStats solve_in_turn(std::span<const Query> queries, std::span<Impact> resul
   }
   BatchStats stats;
   for (std::size_t i = 0; i < queries.size(); ++i) {
-    results[i] = options.method == Method::automatic ? detail::solve_portably(queries[i])
-                                                     : time_of_impact(queries[i], options.method);
+    const std::string_view reason = detail::reason_to_stop();
+    results[i] = !reason.empty()                       ? detail::refusal(reason, queries[i].settings)
+                 : options.method == Method::automatic ? detail::solve_portably(queries[i])
+                                                       : time_of_impact(queries[i], options.method);
     detail::tally(results[i], stats);
   }
   return stats;
@@ -85,7 +87,8 @@ BatchStats solve_with_device(std::span<const Query> queries, std::span<Impact> r
         optional ? Backend::cuda : options.backend, options.device_memory,
         [&](detail::device::Batcher& batcher) { return batcher.solve(queries, results); });
   } catch (const Error&) {
-    if (!optional) throw;
+    // After a stop, the cores give each query its refusal.
+    if (!optional && detail::reason_to_stop().empty()) throw;
   }
   return solve_on_cores(queries, results, options);
 }
@@ -119,7 +122,6 @@ BatchStats detail::solve_in_stretches(
     std::vector<Impact> results(queries.size());
     BatchStats stats;
     for (const std::size_t end = first + size; first < end; first += queries.size()) {
-      Interruptible::check();
       queries.resize(std::min(queries.size(), end - first));
       results.resize(queries.size());
       load(first, queries);

@@ -14,10 +14,11 @@
 
 #include "batch/stats.hpp"
 #include "contact/filtered.hpp"
+#include "contact/refusal.hpp"
 #include "contact/toi.hpp"
 #include "kernel/filter.hpp"
 #include "kernel/hit.hpp"
-#include "numeric/interruption.hpp"
+#include "numeric/budget.hpp"
 
 namespace osculate::detail {
 
@@ -32,7 +33,7 @@ class LaneFeeder {
 
   BatchStats run() {
     for (std::size_t i = next_; i < std::min(next_ + lead, end_); ++i) look_up_shapes(i);
-    for (refill(); lanes_.busy != 0 && !Interruptible::is_raised(); refill()) {
+    for (refill(); lanes_.busy != 0; refill()) {
       const Lanes::Finished finished = lanes_.advance();
       stats_.filter += std::popcount(finished.missed | finished.hit);
       for_each_lane(finished.missed, [this](int lane) OSCULATE_INLINE {
@@ -61,6 +62,7 @@ class LaneFeeder {
   }
 
   void refill() {
+    if (const std::string_view reason = reason_to_stop(); !reason.empty()) refuse_rest(reason);
     for (std::size_t i = next_; i < end_ && lanes_.busy != Lanes::all; next_ = ++i) {
       const ShapePair shapes{coming_[i % lead][0], coming_[i % lead][1]};
       if (i + 2 * lead < end_) batch_.prefetch_query(i + 2 * lead);
@@ -99,9 +101,14 @@ class LaneFeeder {
 
   [[gnu::noinline]] void refuse(std::size_t i) { write(i, batch_.refusal(i)); }
 
+  [[gnu::noinline]] void refuse_rest(std::string_view reason) {
+    for (; next_ < end_; ++next_) write(next_, refusal(reason, batch_.settings(next_)));
+  }
+
   /// The filter for outlines fills its vectors with the edges of one query.
   [[gnu::noinline]] void answer_alone(std::size_t i) {
-    if (Interruptible::is_raised()) return;
+    if (const std::string_view reason = reason_to_stop(); !reason.empty())
+      return write(i, refusal(reason, batch_.settings(i)));
     if (i + 1 < end_) prefetch_details(coming_[(i + 1) % lead]);
     const Query& query = batch_.query(i);
     write(i, solve(query.a, query.b, query.settings, Method::automatic));

@@ -18,9 +18,9 @@ BatchStats run_in_turn(const Batch& batch, std::size_t first, std::size_t end, c
   BatchStats stats;
   for (; first < end; first += pairs.size()) {
     pairs.resize(std::min(stretch, end - first));
-    Interruptible::check();
     batch.load(first, pairs);
-    if (options.method == Method::spectral) {
+    // The exact stage refuses what it is given after a stop.
+    if (options.method == Method::spectral || !reason_to_stop().empty()) {
       findings.fill({});
     } else if (options.backend == Backend::scalar) {
       for (std::size_t i = 0; i < pairs.size(); ++i)
@@ -69,8 +69,12 @@ BatchStats answer_all(std::span<const Query> queries, std::span<Result> results,
 BatchStats run(const Batch& batch, const BatchOptions& options) {
   if (options.method == Method::automatic &&
       (options.backend == Backend::cuda || options.backend == Backend::cuda_host)) {
-    return device::with_batcher(options.backend, options.device_memory,
-                                [&](device::Batcher& batcher) { return batcher.solve(batch); });
+    try {
+      return device::with_batcher(options.backend, options.device_memory,
+                                  [&](device::Batcher& batcher) { return batcher.solve(batch); });
+    } catch (const OverBudget&) {
+      // The cores give each query its refusal.
+    }
   }
   if (cores() == 1 || batch.count <= 1) return run_in_turn(batch, 0, batch.count, options);
   return spread_over_cores(batch.count, 8 * stretch, [&](std::size_t first, std::size_t count) {

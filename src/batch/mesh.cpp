@@ -2,8 +2,8 @@
 #include "batch/swept_boxes.hpp"
 #include "batch/threads.hpp"
 #include "linear/answer.hpp"
+#include "numeric/budget.hpp"
 #include "numeric/environment.hpp"
-#include "numeric/interruption.hpp"
 #include "numeric/rounding.hpp"
 
 #include <osculate/mesh.hpp>
@@ -83,7 +83,8 @@ class MeshSearch {
   [[nodiscard]] MeshStep result() const {
     MeshStep step = first_;
     if (step.status == Status::hit) {
-      raise_safe_time(step.kind, pair_at(step.vertices), aim_, step);
+      BudgetMeter budget;
+      raise_safe_time(step.kind, pair_at(step.vertices), aim_, step, budget);
       step.t.lo = earliest_;
     }
     step.candidates = candidates_;
@@ -165,7 +166,7 @@ class MeshSearch {
     for (std::size_t k = 0; k < targets.size(); ++k) swept[k] = box_of(targets[k], 0);
     const SweptBoxes boxes(swept);
     for (std::size_t first = 0, groups = 2; first < sources<size>() && !is_over();) {
-      Interruptible::check();
+      stop_if_asked();
       const std::optional<std::vector<Candidate>> block = block_of(first, groups, boxes, targets);
       if (!block) {
         groups = (groups + 3) / 4;
@@ -213,13 +214,16 @@ class MeshSearch {
     std::vector<Answer> answers;
     for (std::size_t first = 0; first < open.size() && may_be_first(open[first].second.clear);
          first += answers.size()) {
-      Interruptible::check();
+      stop_if_asked();
       answers.resize(std::min({first + 1, std::size_t{256}, open.size() - first}));
-      tbb::parallel_for(std::size_t{0}, answers.size(), [&](std::size_t k) {
+      tbb::parallel_for(std::size_t{0}, answers.size(), [&, budget = current_budget](std::size_t k) {
         const DefaultEnvironment environment;
-        answers[k] = decide(kind, pair_at(block[open[first + k].first]), aim_, open[first + k].second);
+        const BudgetScope scope(budget);
+        BudgetMeter meter;
+        answers[k] = decide(kind, pair_at(block[open[first + k].first]), aim_, open[first + k].second, meter);
       });
       for (std::size_t k = 0; k < answers.size(); ++k) {
+        if (answers[k].status == Status::error) throw Error(std::string(answers[k].message));
         if (answers[k].status != Status::hit) continue;
         earliest_ = std::min(earliest_, answers[k].t.lo);
         if (may_be_first(answers[k].t.hi)) first_ = {answers[k], kind, block[open[first + k].first]};

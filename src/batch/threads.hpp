@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch/stats.hpp"
-#include "numeric/interruption.hpp"
+#include "numeric/budget.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_reduce.h>
@@ -17,8 +17,8 @@ inline unsigned cores() { return static_cast<unsigned>(tbb::this_task_arena::max
 template <class Work>
 auto with_threads(unsigned threads, const Work& work) {
   if (threads == 0 || threads >= cores()) return work();
-  return tbb::task_arena(static_cast<int>(threads)).execute([&work, flag = Interruptible::flag()] {
-    const Interruptible here(flag);
+  return tbb::task_arena(static_cast<int>(threads)).execute([&work, budget = current_budget] {
+    const BudgetScope scope(budget);
     return work();
   });
 }
@@ -27,8 +27,8 @@ auto with_threads(unsigned threads, const Work& work) {
 template <class Solve>
 BatchStats spread_over_cores(std::size_t count, std::size_t longest, const Solve& solve) {
   using Range = tbb::blocked_range<std::size_t>;
-  const auto solve_range = [&, flag = Interruptible::flag()](const Range& range, const BatchStats& stats) {
-    const Interruptible here(flag);
+  const auto solve_range = [&, budget = current_budget](const Range& range, const BatchStats& stats) {
+    const BudgetScope scope(budget);
     return sum(stats, solve(range.begin(), range.size()));
   };
   // A small batch is split finely, since any one query may be a thousand times the others.

@@ -1,5 +1,6 @@
 #include "batch/stretches.hpp"
 #include "geometry/shape_data.hpp"
+#include "numeric/shared_budget.hpp"
 
 #include <osculate/osculate.h>
 #include <osculate/events.hpp>
@@ -7,10 +8,15 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <memory>
 #include <mutex>
 
 struct osculate_shape {
   osculate::Shape shape;
+};
+
+struct osculate_budget {
+  std::shared_ptr<osculate::detail::SharedBudget> shared;
 };
 
 namespace osculate {
@@ -29,6 +35,8 @@ static_assert(number(Status::hit) == OSCULATE_HIT && number(Status::error) == OS
 /// Of a fixed size, so that reporting a failure cannot fail.
 thread_local std::array<char, 512> last_error{};
 
+thread_local std::shared_ptr<const detail::SharedBudget> budget_in_use;
+
 struct BadArgument {
   const char* cause;
 };
@@ -45,6 +53,7 @@ osculate_code failure(osculate_code code, const char* cause) noexcept {
 template <class Work>
 osculate_code guarded(Work work) noexcept {
   try {
+    const BudgetScope scope(budget_in_use ? budget_in_use->for_call() : detail::current_budget);
     work();
     return OSCULATE_OK;
   } catch (const BadArgument& bad) {
@@ -186,8 +195,8 @@ osculate_code osculate_time_of_impact(const osculate_query* query, const osculat
     *impact = unanswered(settings);
     expect(query != nullptr, "the query is null");
     const Impact answer = time_of_impact({from_c(query->a), from_c(query->b), from_c(settings)});
-    if (answer.status == Status::error) throw Error(answer.message);
     *impact = to_c(answer);
+    if (answer.status == Status::error) throw Error(answer.message);
   });
 }
 
@@ -224,3 +233,23 @@ void osculate_timeline_release(osculate_timeline* timeline) {
   delete[] timeline->events;
   *timeline = {};
 }
+
+osculate_code osculate_budget_create(std::uint64_t work, std::uint64_t memory, double seconds,
+                                     osculate_budget** budget) {
+  return guarded([&] {
+    expect(budget != nullptr, "the place for the budget is null");
+    *budget = nullptr;
+    *budget = new osculate_budget{std::make_shared<detail::SharedBudget>(
+        work == 0 ? limits::work : work, memory == 0 ? limits::memory : memory, seconds)};
+  });
+}
+
+void osculate_budget_use(const osculate_budget* budget) {
+  budget_in_use = budget == nullptr ? nullptr : budget->shared;
+}
+
+void osculate_budget_cancel(osculate_budget* budget) {
+  if (budget != nullptr) budget->shared->cancel();
+}
+
+void osculate_budget_destroy(osculate_budget* budget) { delete budget; }

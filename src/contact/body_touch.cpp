@@ -18,13 +18,19 @@ Scene placed_scene(const Scene& scene, const Dyadic& u, const Shift& shift, cons
 }  // namespace
 
 BodyTouch examine_bodies(Snapshot& now) {
+  // About what a pair that touches takes, with its share of the manifold.
+  constexpr std::size_t bytes_per_pair = 1000;
   BodyTouch bodies;
+  now.scene().budget().hold(BudgetMeter::Store::contacts, 0);
   for_each_near_pair(now.scene(), now.passage(), 0, [&](PiecePair pair) {
     if (bodies.sunk) return -infinity;
     PairTouch touch;
     const State state = examine_pair(now, pair, touch);
     bodies.state = std::max(bodies.state, state);
-    if (state == State::touching) bodies.touches.push_back(std::move(touch));
+    if (state == State::touching) {
+      bodies.touches.push_back(std::move(touch));
+      now.scene().budget().hold(BudgetMeter::Store::contacts, bytes_per_pair * bodies.touches.size());
+    }
     if (state == State::penetrating) bodies.sunk = pair;
     return bodies.sunk ? -infinity : 0;
   });

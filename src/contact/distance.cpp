@@ -12,7 +12,7 @@ GapSample gap_at(const Body& a, const Body& b, double t, int order) {
   using namespace detail;
   if (order < 0 || order > 100) throw Error("the order of a derivative must be from 0 to 100");
   check_query(a, b, {.window = {t, t}});
-  Budget budget;
+  BudgetMeter budget;
   Scene scene(a, b, {t, 0}, 0, budget);
   const Passage passage = scene.passage({0, 0});
   const std::vector<PairGap> nearest = nearest_pairs(scene, passage, infinity);

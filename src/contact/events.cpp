@@ -1,5 +1,6 @@
 #include "contact/encounter.hpp"
 #include "contact/inquiry.hpp"
+#include "contact/refusal.hpp"
 #include "contact/toi.hpp"
 #include "numeric/environment.hpp"
 
@@ -12,6 +13,7 @@ using namespace detail;
 
 void collect(Inquiry& inquiry, Interval window, Timeline& timeline) {
   std::vector<Event>& events = timeline.events;
+  std::size_t contacts = 0;
   while (Instant* instant = inquiry.next()) {
     Encounter encounter(inquiry.scene(), *instant);
     if (inquiry.at_start()) timeline.initial = encounter.state(Side::at);
@@ -28,7 +30,10 @@ void collect(Inquiry& inquiry, Interval window, Timeline& timeline) {
     event.t = inquiry.bracket(*instant);
     if (rests) event.until = window.hi;
     if (was_resting) events.back().until = event.t.lo;
+    contacts += event.contacts.size();
     events.push_back(std::move(event));
+    inquiry.scene().budget().hold(BudgetMeter::Store::results,
+                                  events.capacity() * sizeof(Event) + contacts * sizeof(Contact));
   }
 }
 
@@ -41,10 +46,14 @@ Timeline timeline_of(const Query& query, Method method, Trace* trace) {
     const std::optional<double> clear_until =
         method == Method::spectral ? settings.window.lo : filter_until(query.a, query.b, settings, trace);
     if (!clear_until) return timeline;
-    Budget budget = budget_for(settings);
+    BudgetMeter budget = budget_for(settings);
     Recorder recorder(trace, budget);
     Inquiry inquiry(query.a, query.b, settings, *clear_until, budget, recorder.if_wanted());
-    collect(inquiry, settings.window, timeline);
+    try {
+      collect(inquiry, settings.window, timeline);
+    } catch (const OverBudget& error) {
+      throw Error(unfinished_events(error, inquiry, timeline.events.size()));
+    }
   } catch (const Error& error) {
     timeline = {State::apart, {}, error.what()};
   }

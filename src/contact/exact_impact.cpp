@@ -4,6 +4,7 @@
 #include "contact/encounter.hpp"
 #include "contact/inquiry.hpp"
 #include "contact/point_depth.hpp"
+#include "contact/refusal.hpp"
 #include "contact/safe_time.hpp"
 #include "contact/slop_search.hpp"
 
@@ -42,6 +43,7 @@ Impact search(Inquiry& inquiry) {
   const Settings& settings = inquiry.settings();
   Impact impact;
   impact.status = Status::miss;
+  inquiry.skip_repeats();
   while (Instant* instant = inquiry.next()) {
     Encounter encounter(inquiry.scene(), *instant);
     const State state = encounter.state(Side::at);
@@ -127,22 +129,17 @@ Impact answer(Inquiry& inquiry, double clear_until) {
 
 }  // namespace
 
-Impact refusal(const Error& error, const Settings& settings) {
-  Impact impact;
-  impact.t_safe = settings.window.lo;
-  impact.message = error.what();
-  return impact;
-}
-
 Impact solve_exactly(const Body& a, const Body& b, const Settings& settings, double clear_until,
                      Trace* trace) {
+  BudgetMeter budget = budget_for(settings);
+  Recorder recorder(trace, budget);
+  std::optional<Inquiry> inquiry;
   try {
-    Budget budget = budget_for(settings);
-    Recorder recorder(trace, budget);
-    Inquiry inquiry(a, b, settings, clear_until, budget, recorder.if_wanted());
-    return answer(inquiry, clear_until);
+    return answer(inquiry.emplace(a, b, settings, clear_until, budget, recorder.if_wanted()), clear_until);
+  } catch (const OverBudget& error) {
+    return unfinished(error, inquiry ? &*inquiry : nullptr, settings, clear_until);
   } catch (const Error& error) {
-    return refusal(error, settings);
+    return refusal(error.what(), settings);
   }
 }
 

@@ -1,13 +1,9 @@
 #pragma once
 
-#include <osculate/limits.hpp>
 #include <osculate/toi.hpp>
 #include <osculate/trace.hpp>
 
 namespace osculate::detail {
-
-/// The result of a query that was refused.
-[[nodiscard]] Impact refusal(const Error& error, const Settings& settings);
 
 /// Answers a query with the spectral and precise stages. The filter has proved that nothing ends the query
 /// from the window's start up to `clear_until`, unless that is the start. Errors go in the result.

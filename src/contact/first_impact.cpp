@@ -4,6 +4,7 @@
 
 #include "contact/filtered.hpp"
 #include "contact/inquiry.hpp"
+#include "contact/refusal.hpp"
 #include "contact/safe_time.hpp"
 #include "contact/toi.hpp"
 #include "geometry/numbers.hpp"
@@ -66,8 +67,12 @@ class ListSearch {
     if (const std::optional<std::size_t> invalid = find_near_bodies())
       return {solve(a_, others_[*invalid], settings_, method_), invalid};
     for (const Near& near : near_) {
+      // An error's proved time must hold for the bodies before it and for those that are left.
+      if (best_.status == Status::error) best_.t.lo = std::min(best_.t.lo, near.arrival);
       if (best_.status == Status::error || near.arrival > horizon()) break;
+      const double clear = best_.status == Status::hit ? best_.t.lo : horizon();
       examine(near.index);
+      if (best_.status == Status::error) best_.t = {std::min(best_.t.lo, clear), settings_.window.hi};
     }
     if (best_.status == Status::hit) best_.t_safe = safe_for_all();
     best_.stage =
@@ -142,7 +147,7 @@ class ListSearch {
       Impact early = solve_one(i, shorter);
       if (early.status == Status::miss) return;
       // Hits that are close are solved again anyway.
-      if (is_close_to_best(early)) return keep_earlier(std::move(early), i);
+      if (early.status == Status::error || is_close_to_best(early)) return keep_earlier(std::move(early), i);
     } else if (lent_ > 0 && filter_proves_miss(i, settings_)) {
       return;
     }
@@ -202,7 +207,7 @@ class ListSearch {
   double safe_for_one(std::size_t i, double t) {
     if (filter_proves_safe(i, t)) return t;
     const Body b = lend(i);
-    Budget budget = budget_for(settings_);
+    BudgetMeter budget = budget_for(settings_);
     Inquiry inquiry(a_, b, settings_, settings_.window.lo, budget);
     const Scene* const only = &inquiry.scene();
     return safe_time({&only, 1}, settings_.window.lo, t);
@@ -249,7 +254,7 @@ FirstImpact first_impact(const Body& a, std::span<const Body> others, const Sett
   try {
     return ListSearch(a, others, settings, method).run();
   } catch (const Error& error) {
-    return {refusal(error, settings), std::nullopt};
+    return {refusal(error.what(), settings), std::nullopt};
   }
 }
 

@@ -3,11 +3,23 @@
 #include "contact/depth.hpp"
 #include "contact/encounter.hpp"
 #include "contact/filtered.hpp"
+#include "numeric/rounding.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace osculate::detail {
 namespace {
+
+/// Instants, or features that touch at one, of which an ordinary query has far fewer.
+constexpr std::size_t many = 1000;
+
+/// The greatest number of which both are whole multiples. @pre Each is a double times a power of two.
+Dyadic common_divisor(const Dyadic& a, const Dyadic& b) {
+  if (a.is_zero() || b.is_zero()) return abs(a + b);
+  const std::array odd{std::gcd(a.limbs()[0], b.limbs()[0])};
+  return {odd, false, std::min(a.low_bit(), b.low_bit())};
+}
 
 const Settings& checked(const Body& a, const Body& b, const Settings& settings) {
   check_query(a, b, settings);
@@ -16,8 +28,8 @@ const Settings& checked(const Body& a, const Body& b, const Settings& settings) 
 
 }  // namespace
 
-Inquiry::Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until, Budget& budget,
-                 Recorder* recorder, Threshold threshold)
+Inquiry::Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until,
+                 BudgetMeter& budget, Recorder* recorder, Threshold threshold)
     : settings_(checked(a, b, settings)),
       recorder_(recorder),
       scene_(a, b, clock_for(a, b, settings.window), settings.separation, budget),
@@ -67,8 +79,58 @@ Instant* Inquiry::next() {
   if (!sweep_)
     sweep_.emplace(scene_, start_, Interval{start_.bounds().lo, end_.bounds().hi}, recorder_,
                    settings_.first);
+  give_up_if_hopeless();
+  is_searching_ = true;
   Instant* instant = sweep_->next();
-  return instant != nullptr && compare(*instant, end_, scene_.budget()) <= 0 ? instant : nullptr;
+  if (instant == nullptr || compare(*instant, end_, scene_.budget()) > 0) return nullptr;
+  is_searching_ = false;
+  work_at_last_ = scene_.budget().spent();
+  if (instants_++ == 0)
+    std::tie(first_time_, work_at_first_) = std::pair(instant->bounds().lo, work_at_last_);
+  return instant;
+}
+
+// Work that is spread over many instants shows a steady rate. If that rate would need twice the budget, the
+// caller learns so after a quarter of it.
+void Inquiry::give_up_if_hopeless() const {
+  const BudgetMeter& budget = scene_.budget();
+  if (instants_ < many || budget.spent() < budget.limit() / 4) return;
+  const double share = (sweep_->searched_until() - first_time_) / (end_.bounds().hi - first_time_);
+  if (share > 0 &&
+      static_cast<double>(budget.spent() - work_at_first_) > 2 * share * static_cast<double>(budget.limit()))
+    budget.refuse_work();
+}
+
+// With a slop, the candidates of pairs of pieces are only a part of the proof.
+double Inquiry::searched_until() const {
+  const Interval window = settings_.window;
+  if (!sweep_ || !scene_.allowed_depth().is_zero()) return window.lo;
+  const double local = std::min(sweep_->searched_until(), end_.bounds().lo);
+  return std::clamp(scene_.clock().world({local, local}).lo, window.lo, window.hi);
+}
+
+std::string Inquiry::main_cost() const {
+  if (starting_way_out_) return cost_of_depth;
+  const bool on_one_instant = 2 * work_at_last_ < scene_.budget().spent();
+  if (on_one_instant && (!is_searching_ || sweep_->waiting() >= many))
+    return "so many features touch at once";
+  if (on_one_instant || instants_ < 2) return "so many features pass close to each other";
+  return "features touch or cross at so many instants (" + std::to_string(instants_) + " so far)";
+}
+
+// With centres that keep their offset, the bodies stand as before once each has made whole turns. If the
+// centres coincide, only their relative turn counts. Rates are whole multiples of a power of two, so they
+// have a greatest common divisor, and that gives the period.
+void Inquiry::skip_repeats() {
+  const RelativeMotion& motion = scene_.motion();
+  if (!motion.offset[1].is_zero() || !motion.offset[2].is_zero()) return;
+  const Dyadic rate = motion.offset[0].is_zero() ? abs(motion.rate[1] - motion.rate[0])
+                                                 : common_divisor(motion.rate[0], motion.rate[1]);
+  // No window is longer than 1 in local time, so a slower rate has no whole period in it.
+  constexpr double more_than_a_turn = 6.2832;
+  if (rate < more_than_a_turn) return;
+  const Dyadic period = above(more_than_a_turn / rate.enclosure().lo);
+  end_ = Instant(std::min(end_.lo(), start_.lo() + period));
 }
 
 Interval Inquiry::bracket(Instant& instant) {

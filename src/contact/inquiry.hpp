@@ -7,6 +7,7 @@
 #include <osculate/query.hpp>
 
 #include <optional>
+#include <string>
 
 namespace osculate::detail {
 
@@ -20,7 +21,7 @@ class Inquiry {
   /// start up to `clear_until`, unless that is the start.
   ///
   /// @throws Error if the query is invalid or past a limit; so may every member.
-  Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until, Budget& budget,
+  Inquiry(const Body& a, const Body& b, const Settings& settings, double clear_until, BudgetMeter& budget,
           Recorder* recorder = nullptr, Threshold threshold = Threshold::shallow);
   Inquiry(const Inquiry&) = delete;
   Inquiry(Inquiry&&) = delete;
@@ -43,6 +44,10 @@ class Inquiry {
   /// are many and long, and none can matter before that. @pre `next` has not been called.
   void skip_to_first_touch();
 
+  /// Ends the search after one period, if the bodies' relative motion repeats. Only the first instant of a
+  /// kind is then found. @pre `next` has not been called.
+  void skip_repeats();
+
   /// The window's start, unless the filter cleared it, and then each candidate in the window. Null at the
   /// end.
   [[nodiscard]] Instant* next();
@@ -52,7 +57,17 @@ class Inquiry {
   /// The bracket to report for an instant.
   [[nodiscard]] Interval bracket(Instant& instant);
 
+  /// A time before which the caller has finished with every instant that matters.
+  [[nodiscard]] double searched_until() const;
+  /// What most of the work went on, in words that can follow "since".
+  [[nodiscard]] std::string main_cost() const;
+  static constexpr const char* cost_of_depth =
+      "the bodies are so deep in each other that it is hard to measure";
+
  private:
+  /// @throws OverBudget if the search is so slow that it would run out of work long before the window's end.
+  void give_up_if_hopeless() const;
+
   /// The depth at the window's start: of the whole bodies, or else of their deepest pair of pieces.
   [[nodiscard]] Ball starting_depth(Instant& opening);
 
@@ -66,6 +81,12 @@ class Inquiry {
   std::optional<WayOut> starting_way_out_;
   int depth_bits_ = 0;
   std::optional<Sweep> sweep_;
+  std::size_t instants_ = 0;  ///< How many candidates `next` has given.
+  /// The local time of the first of them, the work spent by then, and the work spent by the last.
+  double first_time_ = 0;
+  std::size_t work_at_first_ = 0;
+  std::size_t work_at_last_ = 0;
+  bool is_searching_ = false;  ///< Within `next`, as against the caller's work on an instant.
 };
 
 }  // namespace osculate::detail

@@ -94,7 +94,7 @@ void Obstacle::add(Border border) {
 }
 
 // A point is inside if it is behind every edge of the unrounded obstacle, or nearer to one than the radius.
-bool Obstacle::covers(RoughMove move, Budget& budget) const {
+bool Obstacle::covers(RoughMove move, BudgetMeter& budget) const {
   const Vec2 point = move.middle;
   if (!box_.meets({point, point})) return false;
   budget.spend(1 + borders_.size() / 16);

@@ -52,7 +52,7 @@ class Obstacle {
   Obstacle(const Scene& scene, const Passage& passage, PiecePair pair);
 
   /// Whether the pieces are proved to penetrate under every translation that `move` may be.
-  [[nodiscard]] bool covers(RoughMove move, Budget& budget) const;
+  [[nodiscard]] bool covers(RoughMove move, BudgetMeter& budget) const;
 
   [[nodiscard]] const std::vector<Border>& borders() const { return borders_; }
   /// At least the distance from the origin of each of its points.

@@ -13,7 +13,7 @@ namespace {
 /// One point against one body. The scene has the body first, and no separation or slop.
 class Probing {
  public:
-  Probing(const Inquiry& inquiry, const Body& solid, const Body& point, Budget& budget)
+  Probing(const Inquiry& inquiry, const Body& solid, const Body& point, BudgetMeter& budget)
       : settings_{.window = inquiry.settings().window, .tolerance = inquiry.settings().tolerance},
         scene_(solid, point, clock_for(solid, point, settings_.window), 0, budget),
         point_(scene_.model(1).nodes[scene_.model(1).piece_roots[0]]) {}

@@ -28,7 +28,7 @@ GapRoot described(const Scene& scene, const FeatureGap& gap, Instant root, Inter
   double size = 0;
   for (const int i : {0, 1})
     size += size_of_terms(scene.body(i).motion, ShapeData::of(scene.body(i).shape).reach(), t);
-  Budget own;
+  BudgetMeter own;
   return gap.describe(root, scene.clock(), span, size, own);
 }
 

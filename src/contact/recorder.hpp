@@ -13,7 +13,7 @@ namespace osculate::detail {
 class Recorder {
  public:
   /// The trace may be null. It and the query's budget outlive the recorder.
-  Recorder(Trace* trace, Budget& budget) : trace_(trace), budget_(budget) {}
+  Recorder(Trace* trace, BudgetMeter& budget) : trace_(trace), budget_(budget) {}
   Recorder(const Recorder&) = delete;
   Recorder(Recorder&&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -32,7 +32,7 @@ class Recorder {
   void keep(SearchTrace log, const Clock& clock, const FeatureGap& gap);
 
   Trace* trace_;
-  Budget& budget_;
+  BudgetMeter& budget_;
   std::size_t steps_ = 0;
 };
 

@@ -24,7 +24,9 @@ bool limits_whole_depth(const Scene& scene) {
 }
 
 /// A way out can take a tenth of a query's work, and a safe time is not worth the query's answer.
-bool can_afford_way_out(const Scene& scene) { return scene.budget().spent() < limits::work / 4 * 3; }
+bool can_afford_way_out(const Scene& scene) {
+  return scene.budget().spent() < scene.budget().limit() / 4 * 3;
+}
 
 /// Some translation within the allowed depth parts the bodies by the margin. The way out of the deepest pair
 /// of pieces is the cheapest to try.

@@ -6,12 +6,22 @@
 namespace osculate::detail {
 namespace {
 
-constexpr std::size_t gap_cost = 30;
+constexpr std::size_t gap_cost = 29;
+/// Until it has built this many gaps, a scene does not look for equal ones.
+constexpr std::size_t few_gaps = 64;
 constexpr std::size_t most_kept_gaps = 20'000;
 
 double extent_of(const Body& body) {
   const ShapeData& shape = ShapeData::of(body.shape);
   return shape.reach() + shape.rounding() + 2 * taxicab(body.motion.centre);
+}
+
+/// `to - from`, if that is a vector of doubles. Knuth's two-sum gives the rounding error of each difference.
+std::optional<Vec2> exact_difference(Vec2 to, Vec2 from) {
+  const Vec2 difference = to - from;
+  const Vec2 taken = to - difference;
+  const Vec2 error = (to - (difference + taken)) + (taken - from);
+  return error == Vec2{} ? std::optional(difference) : std::nullopt;
 }
 
 }  // namespace
@@ -34,7 +44,7 @@ Clock clock_for(const Body& a, const Body& b, Interval window) {
   return Clock::for_window(window, std::abs(a.motion.angular_velocity) + std::abs(b.motion.angular_velocity));
 }
 
-Scene::Scene(const Body& a, const Body& b, const Clock& clock, double separation, Budget& budget)
+Scene::Scene(const Body& a, const Body& b, const Clock& clock, double separation, BudgetMeter& budget)
     : bodies_{&a, &b},
       models_{&ShapeData::of(a.shape).model(), &ShapeData::of(b.shape).model()},
       clock_(clock),
@@ -62,7 +72,7 @@ Scene::Scene(const Scene& other, const Shift& shift)
 void Scene::take_as_zero(const PoseError& error) {
   pose_error_ = error;
   extent_ += 0x1p48 * error.distance.enclosure().hi;
-  gaps_.clear();
+  forget_gaps();
 }
 
 void Scene::allow_depth(const Dyadic& depth, bool started_crossed) {
@@ -70,7 +80,7 @@ void Scene::allow_depth(const Dyadic& depth, bool started_crossed) {
   depth_ = depth;
   rounded_depth_ = depth.nearest();
   extent_ += rounded_depth_;
-  gaps_.clear();
+  forget_gaps();
 }
 
 PiecePair Scene::pieces(Probe probe) const {
@@ -146,9 +156,48 @@ FeatureGap Scene::build(Probe probe) const {
                           : FeatureGap::point_point(motion_, point, f.from, less);
 }
 
+// With equal angles at all times, a vertex's place in the other body's frame is its own coordinates plus a
+// path that all vertices share. So a probe along or across a face depends only on the face's vector, the
+// vertex's offset from the face, and the clearance. Of the offset, a coordinate that the probe does not
+// measure drops out.
+std::optional<Signature> Scene::signature_of(Probe probe) const {
+  const Motion& a = body(0).motion;
+  const Motion& b = body(1).motion;
+  if (probe.kind == Probe::Kind::corners || a.angle != b.angle || a.angular_velocity != b.angular_velocity)
+    return std::nullopt;
+  const PiecePair pair = pieces(probe);
+  // The clearance of two thin pieces depends on more than their radii.
+  if (piece(pair, 0).is_thin() && piece(pair, 1).is_thin()) return std::nullopt;
+  const Face& f = face(probe);
+  const std::optional<Vec2> edge = exact_difference(f.to, f.from);
+  const std::optional<Vec2> offset = exact_difference(vertex(probe), f.from);
+  if (!edge || !offset) return std::nullopt;
+  const Vec2 measured = probe.kind == Probe::Kind::height ? perpendicular(*edge) : *edge;
+  return Signature{2.0 * static_cast<int>(probe.kind) + probe.owner,
+                   edge->x,
+                   edge->y,
+                   measured.x == 0 ? 0 : offset->x,
+                   measured.y == 0 ? 0 : offset->y,
+                   piece(pair, 0).radius,
+                   piece(pair, 1).radius};
+}
+
 FeatureGap Scene::gap(Probe probe) {
   if (const auto kept = gaps_.find(key_of(probe)); kept != gaps_.end()) return kept->second;
+  budget_.spend(1);
+  const std::optional<Signature> signature = gaps_built_ < few_gaps ? std::nullopt : signature_of(probe);
+  if (signature) return equal_gaps_.find_or(*signature, [&] { return new_gap(probe); });
   if (gaps_.size() >= most_kept_gaps) gaps_.clear();
+  return gaps_.emplace(key_of(probe), new_gap(probe)).first->second;
+}
+
+void Scene::forget_gaps() {
+  gaps_.clear();
+  equal_gaps_ = {};
+}
+
+FeatureGap Scene::new_gap(Probe probe) {
+  ++gaps_built_;
   budget_.spend(gap_cost);
   FeatureGap gap = build(probe);
   if (pose_error_ && !gap.function()->is_zero()) {
@@ -156,7 +205,7 @@ FeatureGap Scene::gap(Probe probe) {
     const Ball value = gap.precise(pose_error_->time, pose_error_->bits);
     if (abs(value.middle) <= value.radius + pose_error_->distance) gap.take_as_zero();
   }
-  return gaps_.emplace(key_of(probe), std::move(gap)).first->second;
+  return gap;
 }
 
 VertexRun Scene::lowest_under(int owner, std::uint32_t face, const Piece& other,

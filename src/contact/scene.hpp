@@ -1,5 +1,6 @@
 #pragma once
 
+#include "contact/signature.hpp"
 #include "gap/feature_gap.hpp"
 #include "gap/passage.hpp"
 #include "geometry/shape_data.hpp"
@@ -52,13 +53,15 @@ struct PoseError {
 void check_query(const Body& a, const Body& b, const Settings& settings);
 
 /// What one query may spend.
-inline Budget budget_for(const Settings& settings) { return Budget(limits::work, settings.max_precision); }
+inline BudgetMeter budget_for(const Settings& settings) {
+  return BudgetMeter(current_budget.work, settings.max_precision);
+}
 
 /// Two bodies over a window: what the spectral and precise stages share while they answer one query.
 class Scene {
  public:
   /// @pre The bodies passed `check_query`. They and the budget outlive the scene.
-  Scene(const Body& a, const Body& b, const Clock& clock, double separation, Budget& budget);
+  Scene(const Body& a, const Body& b, const Clock& clock, double separation, BudgetMeter& budget);
 
   /// Lets the bodies sink this far into each other before they count as touching. Segments that
   /// `started_crossed` are not kept from crossing.
@@ -76,7 +79,7 @@ class Scene {
   [[nodiscard]] const Model& model(int i) const { return *models_[i]; }
   [[nodiscard]] const Clock& clock() const { return clock_; }
   [[nodiscard]] const RelativeMotion& motion() const { return motion_; }
-  [[nodiscard]] Budget& budget() const { return budget_; }
+  [[nodiscard]] BudgetMeter& budget() const { return budget_; }
   [[nodiscard]] double separation() const { return separation_; }
   [[nodiscard]] const Dyadic& allowed_depth() const { return depth_; }
   [[nodiscard]] Passage passage(Interval span) const { return {motion_, span, extent_}; }
@@ -95,6 +98,8 @@ class Scene {
   [[nodiscard]] Interval estimate(Probe probe, const Passage& passage) const;
   /// The probe's exact function. Recent ones are kept.
   [[nodiscard]] FeatureGap gap(Probe probe);
+  /// Probes with equal signatures have the same function. Only some have one.
+  [[nodiscard]] std::optional<Signature> signature_of(Probe probe) const;
 
   /// The vertices of the other piece that can be lowest under a face.
   [[nodiscard]] VertexRun lowest_under(int owner, std::uint32_t face, const Piece& other,
@@ -111,6 +116,8 @@ class Scene {
 
   [[nodiscard]] bool is_sheer(PiecePair pair) const;
   [[nodiscard]] FeatureGap build(Probe probe) const;
+  [[nodiscard]] FeatureGap new_gap(Probe probe);
+  void forget_gaps();
 
   std::array<const Body*, 2> bodies_;
   std::array<const Model*, 2> models_;
@@ -122,8 +129,10 @@ class Scene {
   bool started_crossed_ = false;
   std::optional<PoseError> pose_error_;
   double extent_;
-  Budget& budget_;
+  BudgetMeter& budget_;
   std::unordered_map<std::uint64_t, FeatureGap> gaps_;
+  SignatureCache<FeatureGap> equal_gaps_;
+  std::size_t gaps_built_ = 0;
 };
 
 /// At least the size of the scene: the bodies' reach, their distance, and how far they move in the passage.

@@ -75,7 +75,9 @@ class SlopSearch {
   }
 
   [[nodiscard]] int bits() const { return threshold_.witness.bits; }
-  [[nodiscard]] bool is_out_of_work() const { return gave_up_ || scene_.budget().spent() > limits::work / 2; }
+  [[nodiscard]] bool is_out_of_work() const {
+    return gave_up_ || scene_.budget().spent() > scene_.budget().limit() / 2;
+  }
   /// A touch at the window's end is a hit if the threshold is passed right after it.
   [[nodiscard]] Dyadic horizon() const { return end_ + margin_; }
 

@@ -47,15 +47,6 @@ class Snapshot {
   [[nodiscard]] std::optional<double> depth_bound() const { return depth_bound_; }
 
  private:
-  /// Numbers that determine a probe's function, for bodies that do not turn against each other. The tiles of
-  /// a row have many probes with one signature.
-  using Signature = std::array<double, 7>;
-  struct Recent {
-    std::optional<Signature> signature;
-    Germ germ;
-  };
-
-  [[nodiscard]] std::optional<Signature> signature_of(Probe probe) const;
   [[nodiscard]] Germ full_germ(Probe probe);
   [[nodiscard]] Germ exact_germ(Probe probe);
 
@@ -64,8 +55,7 @@ class Snapshot {
   Passage passage_;
   int highest_order_ = INT_MAX;
   std::unordered_map<std::uint64_t, Germ> germs_;
-  std::vector<Recent>
-      recent_;  ///< A cache with one place for each hash of a signature. Empty for few probes.
+  SignatureCache<Germ> equal_germs_;
   std::optional<double> depth_bound_;
 };
 

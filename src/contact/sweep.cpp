@@ -14,6 +14,9 @@ using Kind = Probe::Kind;
 constexpr double shortest_node_span = 0x1p-40;
 constexpr double shortest_straight_span = 0x1p-6;
 constexpr std::size_t work_before_skipping = 2000;
+/// About the memory of a candidate, and of the function that defines it.
+constexpr std::size_t candidate_bytes = sizeof(Instant) + 128;
+constexpr std::size_t function_bytes = 3000;
 
 bool may_be_zero(Interval x) { return !(x.lo > 0 || x.hi < 0); }
 
@@ -25,6 +28,7 @@ Sweep::Sweep(Scene& scene, Instant start, Interval span, Recorder* recorder, Fir
       last_(std::move(start)),
       depth_(scene.allowed_depth().enclosure().hi),
       end_(span.hi),
+      searched_until_(span.lo),
       quiet_until_(span.lo),
       next_skip_(scene.budget().spent() + work_before_skipping),
       lines_(scene, sought) {
@@ -44,6 +48,7 @@ Instant* Sweep::next() {
   std::optional<Found> first;
   while (!first) {
     while (!cells_.empty() && (found_.empty() || cells_.top().span.lo <= found_.top().bounds.hi)) {
+      note_progress();
       if (scene_.budget().spent() > next_skip_) skip_ahead();
       Cell cell = cells_.top();
       cells_.pop();
@@ -55,6 +60,7 @@ Instant* Sweep::next() {
       }
     }
     if (found_.empty()) return nullptr;
+    note_progress();
     first = take();
   }
   // No cell that is left can hold an earlier one, but a candidate whose bracket overlaps can be.
@@ -65,11 +71,24 @@ Instant* Sweep::next() {
     if (compare(*rival->instant, *first->instant, scene_.budget()) < 0) std::swap(rival, first);
     later.push_back(*rival);
   }
-  for (const Found& rival : later) found_.push({rival.instant->bounds(), rival.instant, rival.node});
+  for (const Found& rival : later)
+    found_.push({rival.instant->bounds(), rival.instant, rival.node, rival.bytes});
   seeking_first_ = false;
   last_ = std::move(*first->instant);
+  found_bytes_ -= first->bytes;
   instants_.erase(first->instant);
   return &last_;
+}
+
+double Sweep::earliest_left() const {
+  return std::min(cells_.empty() ? infinity : cells_.top().span.lo,
+                  found_.empty() ? infinity : found_.top().bounds.lo);
+}
+
+// A queue that grows holds its old and its new array at once.
+void Sweep::note_progress() {
+  searched_until_ = earliest_left();
+  scene_.budget().hold(BudgetMeter::Store::search, 2 * sizeof(Cell) * cells_.size() + found_bytes_);
 }
 
 std::optional<Sweep::Found> Sweep::take() {
@@ -80,6 +99,7 @@ std::optional<Sweep::Found> Sweep::take() {
       compare(last_, *top.instant, scene_.budget()) < 0) {
     return top;
   }
+  found_bytes_ -= top.bytes;
   instants_.erase(top.instant);
   return std::nullopt;
 }
@@ -88,8 +108,7 @@ std::optional<Sweep::Found> Sweep::take() {
 // the bodies move, so one measurement of it clears a span. Each is paid for by as much ordinary work.
 void Sweep::skip_ahead() {
   const std::size_t before = scene_.budget().spent();
-  const double now = std::max(
-      quiet_until_, std::min(cells_.top().span.lo, found_.empty() ? infinity : found_.top().bounds.lo));
+  const double now = std::max(quiet_until_, earliest_left());
   // How far apart two large outlines are is dear to measure, and their hierarchies make as good use of it.
   const bool large = depth_ == 0 && scene_.model(0).pieces.size() * scene_.model(1).pieces.size() > 1000;
   const std::vector<PairGap> nearest =
@@ -271,13 +290,16 @@ void Sweep::add_roots(Probe touch, Probe zero, Cell cell) {
   if (!may_be_zero(scene_.estimate(zero, scene_.passage(span)))) return;
   const std::shared_ptr<const ExpPoly> f = scene_.gap(zero).function();
   if (f->is_zero()) return;
+  // A function that the scene and this one alone refer to is kept alive by its first root.
+  std::size_t bytes = candidate_bytes + (f.use_count() <= 2 ? function_bytes : 0);
   for (Instant& root :
        recorder_ == nullptr ? find_roots(f, span, scene_.budget()) : recorder_->search(scene_, zero, span)) {
     if (!may_touch(touch, scene_.passage(root.bounds()))) continue;
     // A snapshot places the bodies by the bracket, so that must be narrow.
     if (radius(root.bounds()) > 0x1p-40) root.refine(56, scene_.budget());
     const Interval bounds = root.bounds();
-    found_.push({bounds, instants_.insert(instants_.end(), std::move(root)), cell.node});
+    found_.push({bounds, instants_.insert(instants_.end(), std::move(root)), cell.node, bytes});
+    found_bytes_ += std::exchange(bytes, candidate_bytes);
   }
 }
 

@@ -28,6 +28,11 @@ class Sweep {
   /// The next candidate, or null. It is valid until the next call.
   [[nodiscard]] Instant* next();
 
+  /// Every candidate before this local time has been given, and `next` has been called again since.
+  [[nodiscard]] double searched_until() const { return searched_until_; }
+  /// How many candidates have been found and not yet given.
+  [[nodiscard]] std::size_t waiting() const { return instants_.size(); }
+
  private:
   struct Cell {
     std::array<std::uint32_t, 2> node;
@@ -42,10 +47,14 @@ class Sweep {
     Interval bounds;
     std::list<Instant>::iterator instant;
     std::array<std::uint32_t, 2> node;  ///< The leaves whose faces gave it.
+    std::size_t bytes;                  ///< About what it holds.
 
     friend bool operator<(const Found& a, const Found& b) { return a.bounds.lo > b.bounds.lo; }
   };
 
+  /// No cell or candidate that is left is before this.
+  [[nodiscard]] double earliest_left() const;
+  void note_progress();
   void skip_ahead();
   void examine(Cell cell);
   /// True if a separating line settled the cell, or the start of its span. The rest is then queued again.
@@ -67,6 +76,7 @@ class Sweep {
   Instant last_;
   double depth_;
   double end_;
+  double searched_until_;
   double quiet_until_;     ///< No instant that is left to find is before this.
   std::size_t next_skip_;  ///< The work spent at which to try skipping again.
   SeparatingLines lines_;
@@ -74,6 +84,7 @@ class Sweep {
   std::priority_queue<Cell> cells_;
   std::list<Instant> instants_;
   std::priority_queue<Found> found_;
+  std::size_t found_bytes_ = 0;
 };
 
 }  // namespace osculate::detail

@@ -18,8 +18,9 @@
 namespace osculate::detail {
 namespace {
 
-/// The work after which a search settles for a way out that may not be the shortest.
-constexpr std::size_t way_out_work = limits::work / 10;
+/// A search settles for a way out that may not be the shortest after one part in this many of the query's
+/// work.
+constexpr std::size_t searches_per_query = 10;
 /// Of the pairs that cover a point, the deepest of this many is taken. The choice affects only the cost.
 constexpr int covers_compared = 16;
 /// No input comes near this length, and its square is a double.
@@ -40,7 +41,7 @@ class GrowingCircle {
         u_(u),
         bits_(bits),
         passage_(scene.passage(u.enclosure())),
-        last_work_(scene.budget().spent() + way_out_work) {}
+        last_work_(scene.budget().spent() + scene.budget().limit() / searches_per_query) {}
 
   WayOut run(double limit) {
     if (!add_deepest_cover({}) && is_free({})) return {};

@@ -42,7 +42,7 @@ int steady_frame(const Scene& scene, const WayOut& way) {
 
 /// A time from `from` to `to` up to which a function is not positive, unless it is `from`.
 Dyadic last_time_not_positive(const std::shared_ptr<const ExpPoly>& f, const Dyadic& from, const Dyadic& to,
-                              int bits, Budget& budget) {
+                              int bits, BudgetMeter& budget) {
   Instant start(from);
   if (start.germ(*f, budget).sign > 0) return from;
   if (f->is_zero()) return to;
@@ -212,7 +212,7 @@ Followed follow_witness(Scene& shifted, const Dyadic& from, const Dyadic& to, in
   };
   Instant start(from);
   if (is_blocked_at(start)) return followed;
-  Budget& budget = shifted.budget();
+  BudgetMeter& budget = shifted.budget();
   Instant end(to);
   Sweep sweep(shifted, start, {start.bounds().lo, end.bounds().hi}, recorder, First::penetration);
   for (Instant* instant = sweep.next(); instant != nullptr && compare(*instant, end, budget) < 0;

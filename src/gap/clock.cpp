@@ -13,7 +13,7 @@ Clock Clock::for_window(Interval window, double fastest_spin) {
   return {late ? window.lo : 0, length.top_bit()};
 }
 
-Interval Clock::bracket(Instant& instant, Interval window, double tolerance, Budget& budget) const {
+Interval Clock::bracket(Instant& instant, Interval window, double tolerance, BudgetMeter& budget) const {
   // At this many bits, the bracket is far narrower than the least double.
   const int enough = scale_ + 2200;
   for (int bits = 64;; bits *= 2) {

@@ -31,7 +31,8 @@ class Clock {
 
   /// Doubles around the time of `instant`, at most `tolerance` or 2 ulp apart, and within `window`. The
   /// lower one is after the window's start whenever that is possible. @pre The instant is in the window.
-  [[nodiscard]] Interval bracket(Instant& instant, Interval window, double tolerance, Budget& budget) const;
+  [[nodiscard]] Interval bracket(Instant& instant, Interval window, double tolerance,
+                                 BudgetMeter& budget) const;
 
  private:
   Dyadic origin_;

@@ -68,7 +68,7 @@ FeatureGap FeatureGap::point_point(const RelativeMotion& motion, Vec2 a, Vec2 b,
 }
 
 // The squared distance of two points that coincide has no first derivative either.
-Germ FeatureGap::germ_past_value(Instant& instant, Budget& budget) const {
+Germ FeatureGap::germ_past_value(Instant& instant, BudgetMeter& budget) const {
   for (int order = !is_line() && clearance_.is_zero() ? 2 : 1; order <= f_->highest_order(); ++order) {
     if (const int sign = instant.sign(*f_, order, budget); sign != 0)
       return {order, sign, std::log2(magnitude(f_->range(order, instant.bounds()))), {}};
@@ -76,7 +76,7 @@ Germ FeatureGap::germ_past_value(Instant& instant, Budget& budget) const {
   return {};
 }
 
-Germ FeatureGap::germ(Instant& instant, Budget& budget) const {
+Germ FeatureGap::germ(Instant& instant, BudgetMeter& budget) const {
   Germ germ = taken_as_zero_ ? germ_past_value(instant, budget) : instant.germ(*f_, budget);
   germ.log_size += f_->exponent();
   if (germ.doubt) *germ.doubt += f_->exponent();
@@ -100,7 +100,7 @@ Germ FeatureGap::germ(Instant& instant, Budget& budget) const {
 // A change e in the function moves a root by about the least h at which some term of its Taylor series,
 // |f⁽ᵏ⁾| hᵏ / k!, reaches e. That also holds for a simple root that is nearly a multiple one.
 GapRoot FeatureGap::describe(Instant& root, const Clock& clock, Interval window, double size,
-                             Budget& budget) const {
+                             BudgetMeter& budget) const {
   const Germ term = germ(root, budget);
   const Interval t = clock.bracket(root, window, 0, budget);
   const Dyadic moved = Dyadic(std::max(size, DBL_TRUE_MIN)).scaled(-53);

@@ -28,14 +28,14 @@ class FeatureGap {
   [[nodiscard]] const std::shared_ptr<const ExpPoly>& function() const { return f_; }
 
   /// The leading term of the gap itself, with its size and its doubt as lengths.
-  [[nodiscard]] Germ germ(Instant& instant, Budget& budget) const;
+  [[nodiscard]] Germ germ(Instant& instant, BudgetMeter& budget) const;
 
   /// From now on, `germ` takes the gap's value as zero, and looks only at its derivatives.
   void take_as_zero() { taken_as_zero_ = true; }
 
   /// Describes a root in a window. `size` is that of the terms that place the two features.
   [[nodiscard]] GapRoot describe(Instant& root, const Clock& clock, Interval window, double size,
-                                 Budget& budget) const;
+                                 BudgetMeter& budget) const;
 
   /// The gap at `u`, to about `bits` bits of the terms that make it up. The radius is 0 if no step had to
   /// round.
@@ -52,7 +52,7 @@ class FeatureGap {
   FeatureGap(ExpPoly f, Dyadic direction_squared, Dyadic clearance);
 
   [[nodiscard]] bool is_line() const { return !direction_squared_.is_zero(); }
-  [[nodiscard]] Germ germ_past_value(Instant& instant, Budget& budget) const;
+  [[nodiscard]] Germ germ_past_value(Instant& instant, BudgetMeter& budget) const;
 
   std::shared_ptr<const ExpPoly> f_;
   Dyadic direction_squared_;

@@ -87,7 +87,7 @@ double LinePointGap::bound(int order, Interval span) const {
 
 LeadingTerm LinePointGap::classify(double t) const {
   const detail::DefaultEnvironment environment;
-  Budget budget;
+  BudgetMeter budget;
   Instant instant(0);
   const Germ germ = data_->recipe.build(data_->recipe.clock({t, t})).germ(instant, budget);
   return {germ.order, germ.sign};
@@ -98,7 +98,7 @@ std::optional<std::vector<GapRoot>> LinePointGap::roots(Interval window) const {
   const Clock clock = data_->recipe.clock(window);
   const FeatureGap gap = data_->recipe.build(clock);
   if (gap.function()->is_zero()) return std::nullopt;
-  Budget budget;
+  BudgetMeter budget;
   Instant start(clock.local(window.lo));
   Instant end(clock.local(window.hi));
   std::vector<GapRoot> roots;

@@ -15,7 +15,8 @@ Sector::Angle angle_between(Arrow start, Arrow end) {
 
 class SectorBuilder {
  public:
-  SectorBuilder(const Model& model, std::span<const BoundarySite> sites, Budget& budget) : budget_(budget) {
+  SectorBuilder(const Model& model, std::span<const BoundarySite> sites, BudgetMeter& budget)
+      : budget_(budget) {
     for (const BoundarySite site : sites)
       members_.push_back(
           {model.pieces[model.faces[site.face].piece].form, site.inside, wedge_at(model, site)});
@@ -100,7 +101,7 @@ class SectorBuilder {
     }
   }
 
-  Budget& budget_;
+  BudgetMeter& budget_;
   std::vector<Member> members_;
   Sectors result_;
 };
@@ -127,7 +128,7 @@ bool Sector::is_on_outline(const Face& face) const {
   return is_thin || point_alike(face.arrow(), start) || point_alike(reversed(face.arrow()), end);
 }
 
-Sectors sectors_around(const Model& model, std::span<const BoundarySite> sites, Budget& budget) {
+Sectors sectors_around(const Model& model, std::span<const BoundarySite> sites, BudgetMeter& budget) {
   return SectorBuilder(model, sites, budget).build();
 }
 

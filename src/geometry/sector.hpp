@@ -55,6 +55,7 @@ struct Sectors {
 };
 
 /// @pre The sites are all at one point.
-[[nodiscard]] Sectors sectors_around(const Model& model, std::span<const BoundarySite> sites, Budget& budget);
+[[nodiscard]] Sectors sectors_around(const Model& model, std::span<const BoundarySite> sites,
+                                     BudgetMeter& budget);
 
 }  // namespace osculate::detail

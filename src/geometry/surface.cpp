@@ -9,7 +9,7 @@ namespace {
 
 /// Calls `visit` with the solid pieces below `node` that may meet a capsule, and some that do not.
 template <class Visit>
-void for_each_solid_near(const Model& model, const Node& node, const Node& capsule, Budget& budget,
+void for_each_solid_near(const Model& model, const Node& node, const Node& capsule, BudgetMeter& budget,
                          Visit& visit) {
   budget.spend(1);
   // Two capsules are apart if either lies wholly to one side of the other's segment, or beyond its ends.
@@ -31,7 +31,7 @@ void for_each_solid_near(const Model& model, const Node& node, const Node& capsu
 }
 
 template <class Visit>
-void for_each_solid_near(const Model& model, Capsule capsule, Budget& budget, Visit visit) {
+void for_each_solid_near(const Model& model, Capsule capsule, BudgetMeter& budget, Visit visit) {
   const Node leaf = make_leaf(capsule, 0, 0, false);
   for (const std::uint32_t root : model.piece_roots)
     for_each_solid_near(model, model.nodes[root], leaf, budget, visit);
@@ -52,7 +52,7 @@ Interval clip(Vec2 origin, Vec2 tangent, Interval extent, std::span<const Face> 
 }  // namespace
 
 void add_surface(const Model& model, std::uint32_t face, Interval extent, std::vector<Stretch>& surface,
-                 Budget& budget) {
+                 BudgetMeter& budget) {
   const Face& line = model.faces[face];
   const auto at = [&line](double along) {
     return along == line.length ? line.to : line.from + along * line.tangent;
@@ -77,7 +77,7 @@ void add_surface(const Model& model, std::uint32_t face, Interval extent, std::v
   }
 }
 
-bool is_covered(const Model& model, Vec2 point, double slack, Budget& budget) {
+bool is_covered(const Model& model, Vec2 point, double slack, BudgetMeter& budget) {
   bool covered = false;
   for_each_solid_near(model, {point, point, slack}, budget, [&](std::uint32_t piece) {
     const Interval inside = clip(point, {0, 0}, {0, 0}, model.faces_of(model.pieces[piece]), slack);

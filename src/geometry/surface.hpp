@@ -21,9 +21,9 @@ struct Stretch {
 
 /// Appends the open stretches of a face, within `extent` of its length from its start.
 void add_surface(const Model& model, std::uint32_t face, Interval extent, std::vector<Stretch>& surface,
-                 Budget& budget);
+                 BudgetMeter& budget);
 
 /// Whether a point is in, or within `slack` of, the unrounded core of a solid piece.
-[[nodiscard]] bool is_covered(const Model& model, Vec2 point, double slack, Budget& budget);
+[[nodiscard]] bool is_covered(const Model& model, Vec2 point, double slack, BudgetMeter& budget);
 
 }  // namespace osculate::detail

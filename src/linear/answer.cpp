@@ -14,9 +14,25 @@ Vector rounded_position(const linear::Path<Vector>& path, double t) {
   return t == 1 ? path.end : path.start + t * (path.end - path.start);
 }
 
-bool is_miss(Kind kind, const Pair& pair, const Aim& aim) {
+bool is_proved_miss(Kind kind, const Pair& pair, const Aim& aim, BudgetMeter& budget) {
   const double outcome = filter_alone(kind, pair, aim).outcome;
-  return outcome == found::miss || (outcome != found::hit && !first_touch(kind, pair, aim.separation));
+  try {
+    return outcome == found::miss ||
+           (outcome != found::hit && !first_touch(kind, pair, aim.separation, budget));
+  } catch (const OverBudget&) {
+    return false;
+  }
+}
+
+/// What the filter proved still holds.
+Answer unfinished(const Findings<double>& findings) {
+  const std::string_view reason = reason_to_stop();
+  return {.t = {findings.clear, 1},
+          .t_safe = findings.safe,
+          .message = !reason.empty()
+                         ? reason
+                         : "the query needs more work than its budget allows, since doubles cannot "
+                           "decide it and its exact numbers are so long"};
 }
 
 void describe(Kind kind, const Pair& pair, const Approach& approach, Answer& answer) {
@@ -78,7 +94,8 @@ Findings<double> filter_alone(Kind kind, const Pair& pair, const Aim& aim) {
                                    : run_filter<Kind::edge_edge>(pair, aim);
 }
 
-Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double>& findings) {
+Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double>& findings,
+              BudgetMeter& budget) {
   if (findings.outcome == found::miss) return {.status = Status::miss, .t_safe = 1};
   Answer answer{.t = {findings.clear, findings.hi}, .t_safe = findings.safe};
   if (findings.outcome == found::hit) {
@@ -88,7 +105,13 @@ Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double
   for (const linear::Path<Vec3>& path : pair.vertex) {
     if (const std::string_view fault = fault_in(path); !fault.empty()) return {.message = fault};
   }
-  const std::optional<Interval> t = first_touch(kind, pair, aim.separation);
+  if (!reason_to_stop().empty()) return unfinished(findings);
+  std::optional<Interval> t;
+  try {
+    t = first_touch(kind, pair, aim.separation, budget);
+  } catch (const OverBudget&) {
+    return unfinished(findings);
+  }
   if (!t) return {.status = Status::miss, .stage = Stage::precise, .t_safe = 1};
   answer.stage = Stage::precise;
   answer.t = *t;
@@ -96,7 +119,7 @@ Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double
   return answer;
 }
 
-void raise_safe_time(Kind kind, const Pair& pair, const Aim& aim, Answer& answer) {
+void raise_safe_time(Kind kind, const Pair& pair, const Aim& aim, Answer& answer, BudgetMeter& budget) {
   if (answer.status != Status::hit) return;
   for (const double retreat : retreats) {
     if (answer.t_safe >= answer.t.lo * (1 - 4 * retreat) && answer.t_safe > 0) return;
@@ -104,7 +127,7 @@ void raise_safe_time(Kind kind, const Pair& pair, const Aim& aim, Answer& answer
     if (t <= answer.t_safe) return;
     Pair shortened = pair;
     for (linear::Path<Vec3>& path : shortened.vertex) path.end = rounded_position(path, t);
-    if (!is_miss(kind, shortened, aim)) continue;
+    if (!is_proved_miss(kind, shortened, aim, budget)) continue;
     answer.t_safe = t;
     return;
   }

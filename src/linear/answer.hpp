@@ -4,6 +4,7 @@
 // `DefaultEnvironment`.
 
 #include "linear/pair.hpp"
+#include "numeric/budget.hpp"
 
 namespace osculate::detail::straight {
 
@@ -30,16 +31,18 @@ inline Pair pair_of(const linear::EdgeEdge& q) { return {{q.a[0], q.a[1], q.b[0]
 [[nodiscard]] Findings<double> filter_alone(Kind kind, const Pair& pair, const Aim& aim);
 
 /// The answer, by the exact stage if the filter did not decide. Its `t_safe` is only the filter's.
-[[nodiscard]] Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double>& findings);
+[[nodiscard]] Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double>& findings,
+                            BudgetMeter& budget);
 
 /// Raises the `t_safe` of a hit that is far from its bracket, by trying some later times.
-void raise_safe_time(Kind kind, const Pair& pair, const Aim& aim, Answer& answer);
+void raise_safe_time(Kind kind, const Pair& pair, const Aim& aim, Answer& answer, BudgetMeter& budget);
 
 /// Both of those.
 inline Answer finish(Kind kind, const Pair& pair, const Aim& aim, const Findings<double>& findings) {
   if (findings.outcome == found::miss) return {.status = Status::miss, .t_safe = 1};
-  Answer answer = decide(kind, pair, aim, findings);
-  raise_safe_time(kind, pair, aim, answer);
+  BudgetMeter budget;
+  Answer answer = decide(kind, pair, aim, findings, budget);
+  raise_safe_time(kind, pair, aim, answer, budget);
   return answer;
 }
 

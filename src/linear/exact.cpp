@@ -124,8 +124,8 @@ bool touches_at_start(Kind kind, const Sweep& sweep, const Dyadic& squared_separ
 /// Keeps the earliest touch over the features of a polygon that starts apart.
 class Search {
  public:
-  Search(std::vector<Track> corners, const Dyadic& squared_separation)
-      : corners_(std::move(corners)), square_({squared_separation}) {}
+  Search(std::vector<Track> corners, const Dyadic& squared_separation, BudgetMeter& budget)
+      : corners_(std::move(corners)), square_({squared_separation}), budget_(budget) {}
 
   std::optional<Interval> run() {
     if (!search_face()) {
@@ -141,7 +141,7 @@ class Search {
   void search(const Polynomial& gap, const std::function<bool(const AlgebraicNumber&)>& is_touch) {
     // The enclosures are as narrow as doubles allow, so that of an earlier time is never later.
     const double end = first_ ? first_->hi : 1;
-    const std::optional<Interval> t = first_root(gap, end, is_touch);
+    const std::optional<Interval> t = first_root(gap, end, is_touch, budget_);
     if (t && (!first_ || t->lo < first_->lo || t->hi < first_->hi)) first_ = t;
   }
 
@@ -172,6 +172,7 @@ class Search {
 
   std::vector<Track> corners_;
   Polynomial square_;
+  BudgetMeter& budget_;
   std::optional<Interval> first_;
 };
 
@@ -200,11 +201,11 @@ Point normal_at_start(const Sweep& sweep, const Nearest& nearest) {
 }  // namespace exact
 }  // namespace
 
-std::optional<Interval> first_touch(Kind kind, const Pair& pair, double separation) {
+std::optional<Interval> first_touch(Kind kind, const Pair& pair, double separation, BudgetMeter& budget) {
   const exact::Sweep sweep(kind, pair);
   const Dyadic square = Dyadic(separation) * separation;
   if (exact::touches_at_start(kind, sweep, square)) return Interval{0, 0};
-  return exact::Search(sweep.tracks(), square).run();
+  return exact::Search(sweep.tracks(), square, budget).run();
 }
 
 Approach approach_at(Kind kind, const Pair& pair, Interval t) {

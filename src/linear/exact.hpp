@@ -1,6 +1,7 @@
 #pragma once
 
 #include "linear/pair.hpp"
+#include "numeric/budget.hpp"
 
 #include <optional>
 
@@ -8,7 +9,8 @@ namespace osculate::detail::straight {
 
 /// The doubles next to the first time in [0, 1] at which the primitives are within the separation.
 /// @pre The numbers are valid.
-[[nodiscard]] std::optional<Interval> first_touch(Kind kind, const Pair& pair, double separation);
+[[nodiscard]] std::optional<Interval> first_touch(Kind kind, const Pair& pair, double separation,
+                                                  BudgetMeter& budget);
 
 /// Where on the polygon, and along which normal, a touch in `t` takes place.
 struct Approach {

@@ -1,29 +1,56 @@
 #pragma once
 
-#include "numeric/interruption.hpp"
+// Holds calls to the budget that the caller has set.
+
+#include <osculate/budget.hpp>
 
 #include <algorithm>
-#include <cstddef>
+#include <array>
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace osculate::detail {
 
-/// Limits the work and the precision of one query, so that no input can hang it. The count, unlike a clock,
-/// gives the same answer on every machine.
-class Budget {
- public:
-  explicit Budget(std::size_t units = limits::work, int most_bits = limits::precision,
-                  const char* advice = "shorten the window or simplify the shapes")
-      : limit_(units), most_bits_(most_bits), advice_(advice) {}
+/// Why the calling thread must stop now; empty if it need not.
+[[nodiscard]] inline std::string_view reason_to_stop() noexcept {
+  const Budget& budget = current_budget;
+  if (budget.cancel != nullptr && budget.cancel->load(std::memory_order_relaxed))
+    return "the call was cancelled";
+  if (budget.deadline && std::chrono::steady_clock::now() >= *budget.deadline)
+    return "the deadline has passed";
+  return {};
+}
 
-  /// @throws Error once the limit is passed, or if the thread is interrupted.
+/// The error of a call that was stopped, or that ran out of work or memory.
+class OverBudget : public Error {
+ public:
+  OverBudget(const std::string& message, bool stopped) : Error(message), was_stopped(stopped) {}
+
+  bool was_stopped;  ///< By the deadline or the flag, so that the input is not the cause.
+};
+
+/// @throws OverBudget if there is a reason to stop.
+inline void stop_if_asked() {
+  if (const std::string_view reason = reason_to_stop(); !reason.empty())
+    throw OverBudget(std::string(reason), true);
+}
+
+/// Counts the work, the memory and the precision of one query, so that no input can hang it.
+class BudgetMeter {
+ public:
+  /// What can grow with the work that is done.
+  enum class Store : std::uint8_t { search, contacts, results };
+
+  explicit BudgetMeter(std::size_t units = current_budget.work, int most_bits = limits::precision)
+      : limit_(units), most_bytes_(current_budget.memory), most_bits_(most_bits) {}
+
+  /// @throws OverBudget once the limit is passed, or if there is a reason to stop.
   void spend(std::size_t units) {
-    if ((spent_ + units) >> 10U != spent_ >> 10U) Interruptible::check();
+    if ((spent_ + units) >> 10U != spent_ >> 10U) stop_if_asked();
     spent_ += units;
-    if (spent_ > limit_) {
-      throw Error("the query needs more than " + std::to_string(limit_) + " units of work: " + advice_);
-    }
+    if (spent_ > limit_) refuse_work();
   }
 
   /// Work in multiple precision, or with 0 bits in exact arithmetic. It marks the query as one for the
@@ -36,6 +63,18 @@ class Budget {
     spend(16 + 4 * words * words);
   }
 
+  /// Notes how large one store now is. @throws OverBudget if all of them together are past the limit.
+  void hold(Store store, std::size_t bytes) {
+    held_[static_cast<std::size_t>(store)] = bytes;
+    if (held_[0] + held_[1] + held_[2] > most_bytes_)
+      throw OverBudget("the query needs more than " + std::to_string(most_bytes_) + " bytes of memory",
+                       false);
+  }
+
+  [[noreturn]] void refuse_work() const {
+    throw OverBudget("the query needs more than " + std::to_string(limit_) + " units of work", false);
+  }
+
   /// `bits`, or as many as are allowed.
   [[nodiscard]] int capped(int bits) const { return std::min(bits, most_bits_); }
   /// The precision to try after `bits`. @throws Error if there is none.
@@ -44,6 +83,7 @@ class Budget {
     return capped(2 * bits);
   }
 
+  [[nodiscard]] std::size_t limit() const { return limit_; }
   [[nodiscard]] std::size_t spent() const { return spent_; }
   [[nodiscard]] bool used_precise() const { return precise_; }
   /// The highest precision used since the last call; 53 if none.
@@ -55,9 +95,10 @@ class Budget {
   }
 
   std::size_t limit_;
+  std::size_t most_bytes_;
   int most_bits_;
-  const char* advice_;
   std::size_t spent_ = 0;
+  std::array<std::size_t, 3> held_{};
   int peak_bits_ = 53;
   bool precise_ = false;
 };

@@ -39,7 +39,7 @@ Enclosure<End> constant(double x, Compute compute) {
     auto& [bits, value] = known[Precision::bits() <= 128 ? 0 : 1];
     if (bits != Precision::bits()) {
       // Not from the caller's budget, so that no refusal depends on what the thread did before.
-      Budget unlimited(SIZE_MAX);
+      BudgetMeter unlimited(SIZE_MAX);
       const Precision precision(Precision::bits(), unlimited);
       value = compute();
       bits = Precision::bits();

@@ -28,7 +28,7 @@ Dyadic outwards(const Dyadic& near, bool exact, int way) {
 
 }  // namespace
 
-Precision::Precision(int bits, Budget& budget)
+Precision::Precision(int bits, BudgetMeter& budget)
     : bits_(bits),
       cost_(1 + static_cast<std::size_t>(bits / 256 + (bits / 640) * (bits / 640))),
       budget_(budget),

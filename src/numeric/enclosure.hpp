@@ -14,7 +14,7 @@ namespace osculate::detail {
 /// While it lives, this thread's dyadic ends keep that many bits, and their work is spent from the budget.
 class Precision {
  public:
-  Precision(int bits, Budget& budget);
+  Precision(int bits, BudgetMeter& budget);
   Precision(const Precision&) = delete;
   Precision(Precision&&) = delete;
   Precision& operator=(const Precision&) = delete;
@@ -28,7 +28,7 @@ class Precision {
  private:
   int bits_;
   std::size_t cost_;
-  Budget& budget_;
+  BudgetMeter& budget_;
   const Precision* outer_;
 };
 
@@ -153,7 +153,7 @@ struct Enclosure {
 
 /// Calls `work` with a zero of the type of end for that precision: a double for 53 bits.
 template <class Work>
-auto at_precision(int bits, Budget& budget, Work work) {
+auto at_precision(int bits, BudgetMeter& budget, Work work) {
   if (bits == 53) return work(0.0);
   const Precision precision(bits, budget);
   return work(Dyadic());

@@ -118,7 +118,7 @@ Chart combine(const Tape::Step& step, double exponent, const Chart& a, const Cha
   return chart;
 }
 
-void check_guard(Op op, const Chart& guard, Budget& budget) {
+void check_guard(Op op, const Chart& guard, BudgetMeter& budget) {
   for (std::size_t i = 0; i < guard.signs.size(); ++i) {
     const Sign sign = guard.signs[i];
     const char* what = op == Op::divide ? "a divisor"

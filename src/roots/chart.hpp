@@ -34,7 +34,7 @@ struct Chart {
   std::vector<Sign> signs;
 
   /// Contains the stretch that has `signs[i]`.
-  [[nodiscard]] Interval stretch(std::size_t i, Budget& budget) const {
+  [[nodiscard]] Interval stretch(std::size_t i, BudgetMeter& budget) const {
     for (const std::size_t end : {i, i + 1}) marks[end].at->refine(53, budget);
     return {marks[i].at->bounds().lo, marks[i + 1].at->bounds().hi};
   }

@@ -63,6 +63,18 @@ std::vector<Wave> differentiated(std::vector<Wave> waves) {
   return waves;
 }
 
+/// False if the polynomial's value at `lo` is more than its slope can take away by `hi`.
+bool may_vanish(const std::vector<Complex>& polynomial, const Dyadic& lo, const Dyadic& hi) {
+  const Dyadic far = std::max(abs(lo), abs(hi)).ceiling();
+  Complex value = polynomial.back();
+  Dyadic slope;
+  for (std::size_t j = polynomial.size() - 1; j > 0; --j) {
+    value = lo * value + polynomial[j - 1];
+    slope = slope * far + static_cast<double>(j) * (polynomial[j].re.ceiling() + polynomial[j].im.ceiling());
+  }
+  return abs(value.re) + abs(value.im) <= slope * (hi - lo);
+}
+
 /// The highest and lowest bits of some numbers.
 struct BitRange {
   int top = INT_MIN;
@@ -275,6 +287,25 @@ bool ExpPoly::vanishes(int order, const Fraction& t) const {
     values.push_back({wave.phase * t.denominator + wave.rate * t.numerator, 0, {std::move(value)}});
   }
   return merged(std::move(values)).empty();
+}
+
+// At a rational root every wave must cancel. So one that turns has an angle of zero there, or an angle that
+// is equal or opposite to another's, or a polynomial that vanishes.
+bool ExpPoly::may_have_rational_root(int order, const Dyadic& lo, const Dyadic& hi) const {
+  const std::vector<Wave>& all = waves(order);
+  const auto is_zero_within = [&](const Dyadic& phase, const Dyadic& rate) {
+    return (phase + rate * lo).sign() * (phase + rate * hi).sign() <= 0;
+  };
+  const auto may_cancel = [&](const Wave& wave) {
+    const auto meets = [&](const Wave& other) {
+      return &other != &wave && !is_plain(other) &&
+             (is_zero_within(wave.phase - other.phase, wave.rate - other.rate) ||
+              is_zero_within(wave.phase + other.phase, wave.rate + other.rate));
+    };
+    return wave.rate.is_zero() || is_zero_within(wave.phase, wave.rate) || std::ranges::any_of(all, meets) ||
+           may_vanish(wave.polynomial, lo, hi);
+  };
+  return std::ranges::all_of(all, may_cancel);
 }
 
 bool ExpPoly::is_multiple_of(const ExpPoly& other) const {

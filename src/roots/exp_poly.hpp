@@ -56,6 +56,8 @@ class ExpPoly final : public BatchedFunction {
   [[nodiscard]] bool is_zero(int order = 0) const;
   /// Whether that derivative is zero at `t`. Exact.
   [[nodiscard]] bool vanishes(int order, const Fraction& t) const;
+  /// False if that derivative is proved to be zero at no rational time from `lo` to `hi`. It is cheap.
+  [[nodiscard]] bool may_have_rational_root(int order, const Dyadic& lo, const Dyadic& hi) const;
   /// Whether `other` is a rational multiple of this function. Exact.
   [[nodiscard]] bool is_multiple_of(const ExpPoly& other) const;
   /// Contains that derivative at `t`, to about `bits` bits of its terms.

@@ -95,7 +95,7 @@ Expression Expression::power(const Expression& exponent) const {
 Interval Expression::enclose(Interval x) const {
   const detail::DefaultEnvironment environment;
   detail::check_domain(x);
-  detail::Budget unlimited(SIZE_MAX);
+  detail::BudgetMeter unlimited(SIZE_MAX);
   return detail::Branch(std::make_shared<detail::Tape>(*this))
       .taylor<double>({x.lo, x.hi}, 0, unlimited)[0]
       .in_doubles();

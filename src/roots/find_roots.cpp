@@ -97,12 +97,8 @@ double bound_at(const Branch& whole, Locus& at, Effort& effort) {
   return whole.taylor(at.bracket(), 0, effort.budget)[0].magnitude().enclosure().hi;
 }
 
-Roots solve(const Expression& f, Interval interval, const RootSettings& settings) {
-  check_question(interval, settings);
-  const auto tape = std::make_shared<const Tape>(f);
-  Effort effort{Budget(limits::work / 2, settings.max_precision,
-                       "shorten the interval, or write the function with less cancellation"),
-                deepest_bits(*tape, interval)};
+Roots solve(const std::shared_ptr<const Tape>& tape, Interval interval, const RootSettings& settings,
+            Effort& effort) {
   const Chart chart = chart_with_poles(*tape, interval, effort);
   for (std::size_t i = 0; i < chart.signs.size(); ++i) {
     if (chart.signs[i] == Sign::positive || chart.signs[i] == Sign::negative) continue;
@@ -127,6 +123,26 @@ Roots solve(const Expression& f, Interval interval, const RootSettings& settings
     }
   }
   return result;
+}
+
+Roots solve(const Expression& f, Interval interval, const RootSettings& settings) {
+  check_question(interval, settings);
+  const auto tape = std::make_shared<const Tape>(f);
+  Effort effort{BudgetMeter(current_budget.work / 2, settings.max_precision), deepest_bits(*tape, interval)};
+  try {
+    return solve(tape, interval, settings, effort);
+  } catch (const OverBudget& error) {
+    if (error.was_stopped) throw;
+    const int bits = effort.budget.take_peak_bits();
+    const std::string cause =
+        bits > 2 * effort.deepest
+            ? "terms cancel to " + std::to_string(bits) +
+                  " bits: write the function with less cancellation, or shorten the interval"
+        : bits > 53 ? "doubles cannot decide so many places, as at multiple roots or where terms cancel: "
+                      "shorten the interval"
+                    : "the function comes near zero so often: shorten the interval";
+    throw Error("the search needs more work than its budget allows, since " + cause);
+  }
 }
 
 }  // namespace

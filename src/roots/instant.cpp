@@ -5,6 +5,7 @@
 #include <osculate/roots.hpp>
 
 #include <algorithm>
+#include <climits>
 #include <utility>
 
 namespace osculate::detail {
@@ -47,7 +48,7 @@ void Instant::set_bracket(Dyadic lo, Dyadic hi) {
 
 bool Instant::is_narrower(int bits) const { return hi_ - lo_ <= power_of_two(-bits); }
 
-void Instant::refine(int bits, Budget& budget) {
+void Instant::refine(int bits, BudgetMeter& budget) {
   if (is_narrower(bits)) return;
   if (!exact_) return refine_root(bits, budget);
   const Fraction& t = *exact_;
@@ -57,7 +58,7 @@ void Instant::refine(int bits, Budget& budget) {
   set_bracket(std::max(lo_, near - slack), std::min(hi_, near + slack));
 }
 
-Dyadic Instant::signed_value(const Dyadic& t, int bits, Budget& budget) const {
+Dyadic Instant::signed_value(const Dyadic& t, int bits, BudgetMeter& budget) const {
   for (bool first = true;; first = false, bits = budget.deeper(bits)) {
     budget.spend_precise(bits);
     Ball value = f_->precise(order_, t, bits);
@@ -78,7 +79,7 @@ void Instant::narrow_in_doubles() {
   set_bracket(narrow.lo, narrow.hi);
 }
 
-void Instant::refine_root(int bits, Budget& budget) {
+void Instant::refine_root(int bits, BudgetMeter& budget) {
   const int precision = budget.capped(std::max(first_bits, (bits + 95) / 64 * 64));
   // A polynomial's values are cheap and exact, and signs alone also find its roots that are doubles.
   bool newton = f_->fastest_rate() > 0;
@@ -103,7 +104,7 @@ std::optional<double> Instant::curvature_for_newton() const {
 // s somewhere in it. Let those be within the radii ρ and σ of v₀ and s₀, with σ < |s₀| / 2. Then v / s is
 // within 2 (ρ + σ |v₀ / s₀|) / |s₀| of v₀ / s₀. The computed quotient q is more than half of that one, and
 // errs by less than 2^-bits of it.
-bool Instant::newton_step(double curvature, int precision, Budget& budget) {
+bool Instant::newton_step(double curvature, int precision, BudgetMeter& budget) {
   const Dyadic width = hi_ - lo_;
   const Dyadic t = to_multiple((lo_ + hi_).scaled(-1), width.top_bit() - 4, -1);
   budget.spend_precise(precision);
@@ -130,7 +131,7 @@ bool Instant::newton_step(double curvature, int precision, Budget& budget) {
 
 // Quadratic interval refinement (Abbott): the secant names one of about 2^leap cells of the bracket. If the
 // root is there, the next leap is twice as long, and otherwise half as long, down to bisection.
-void Instant::refine_by_signs(int bits, int precision, bool until_newton, Budget& budget) {
+void Instant::refine_by_signs(int bits, int precision, bool until_newton, BudgetMeter& budget) {
   Dyadic at_lo = signed_value(lo_, precision, budget);
   Dyadic at_hi = signed_value(hi_, precision, budget);
   const auto probe = [&](const Dyadic& t) {
@@ -165,6 +166,10 @@ void Instant::recognise() {
   const int bits = -(hi_ - lo_).top_bit();
   if (bits <= recognised_at_) return;
   recognised_at_ = bits;
+  if (!f_->may_have_rational_root(order_, lo_, hi_)) {
+    recognised_at_ = INT_MAX;
+    return;
+  }
   // Any bracket of width 2^-bits holds a fraction of about bits / 2 bits. Only a simpler one is a hint.
   std::optional<Fraction> t = simplest_between(lo_, hi_, bits / 2 - 4);
   if (!t || !f_->vanishes(order_, *t)) return;
@@ -175,7 +180,7 @@ void Instant::recognise() {
   exact_ = std::move(t);
 }
 
-Germ Instant::examine(const ExpPoly& g, int order, Budget& budget) {
+Germ Instant::examine(const ExpPoly& g, int order, BudgetMeter& budget) {
   const Interval quick = g.range(order, bounds_);
   if (strict_sign(quick) != 0) return {0, strict_sign(quick), std::log2(std::abs(middle(quick))), {}};
   if (g.is_zero(order) || (f_ && order == order_ && g.is_multiple_of(*f_))) return {};
@@ -206,9 +211,9 @@ Germ Instant::examine(const ExpPoly& g, int order, Budget& budget) {
   }
 }
 
-int Instant::sign(const ExpPoly& g, int order, Budget& budget) { return examine(g, order, budget).sign; }
+int Instant::sign(const ExpPoly& g, int order, BudgetMeter& budget) { return examine(g, order, budget).sign; }
 
-Germ Instant::germ(const ExpPoly& g, Budget& budget) {
+Germ Instant::germ(const ExpPoly& g, BudgetMeter& budget) {
   if (g.is_zero()) return {};
   std::optional<int> doubt;
   for (int order = 0; order <= g.highest_order(); ++order) {
@@ -220,7 +225,7 @@ Germ Instant::germ(const ExpPoly& g, Budget& budget) {
   throw Error("a gap and all its derivatives are below the deepest precision");
 }
 
-int compare(Instant& x, Instant& y, Budget& budget) {
+int compare(Instant& x, Instant& y, BudgetMeter& budget) {
   const auto by_brackets = [&] { return x.hi_ < y.lo_ ? -1 : y.hi_ < x.lo_ ? 1 : 0; };
   if (by_brackets() != 0) return by_brackets();
   if (x.exact_ && y.exact_) {

@@ -45,7 +45,7 @@ class Instant {
   [[nodiscard]] Interval bounds() const { return bounds_; }
 
   /// Narrows the bracket to a width of at most 2^-bits.
-  void refine(int bits, Budget& budget);
+  void refine(int bits, BudgetMeter& budget);
 
   /// Narrows the bracket as far as doubles can prove signs, which costs no precision.
   void narrow_in_doubles();
@@ -55,27 +55,27 @@ class Instant {
 
   /// The sign of a derivative of `g` here. A sign other than 0 holds on the whole bracket afterwards.
   /// The answer is proved, but for a 0 at an irrational time, which may be one that `germ` doubts.
-  [[nodiscard]] int sign(const ExpPoly& g, int order, Budget& budget);
+  [[nodiscard]] int sign(const ExpPoly& g, int order, BudgetMeter& budget);
 
-  [[nodiscard]] Germ germ(const ExpPoly& g, Budget& budget);
+  [[nodiscard]] Germ germ(const ExpPoly& g, BudgetMeter& budget);
 
   /// -1, 0 or 1 as `x` is before, at or after `y`. It is 0 exactly when `sign` finds that the function that
   /// defines `y` vanishes at `x`, within the bracket of `y`.
-  friend int compare(Instant& x, Instant& y, Budget& budget);
+  friend int compare(Instant& x, Instant& y, BudgetMeter& budget);
 
  private:
   /// A derivative of some function at this instant, as a germ of order 0.
-  Germ examine(const ExpPoly& g, int order, Budget& budget);
+  Germ examine(const ExpPoly& g, int order, BudgetMeter& budget);
   /// A value of the defining function that has its true sign.
-  Dyadic signed_value(const Dyadic& t, int bits, Budget& budget) const;
-  void refine_root(int bits, Budget& budget);
+  Dyadic signed_value(const Dyadic& t, int bits, BudgetMeter& budget) const;
+  void refine_root(int bits, BudgetMeter& budget);
   /// At least |f''| on the bracket, for the derivative f that defines the instant, if Newton's method is
   /// likely to narrow that bracket well.
   [[nodiscard]] std::optional<double> curvature_for_newton() const;
   /// One step of the interval Newton method. False if it gains too little, and then nothing changes.
-  bool newton_step(double curvature, int precision, Budget& budget);
+  bool newton_step(double curvature, int precision, BudgetMeter& budget);
   /// Refines by signs alone. If `until_newton`, it stops as soon as Newton's method can take over.
-  void refine_by_signs(int bits, int precision, bool until_newton, Budget& budget);
+  void refine_by_signs(int bits, int precision, bool until_newton, BudgetMeter& budget);
   void set_bracket(Dyadic lo, Dyadic hi);
   [[nodiscard]] bool is_narrower(int bits) const;
 

@@ -43,7 +43,7 @@ unsigned promising_orders(const Interpolant& series) {
 
 class Isolator {
  public:
-  Isolator(const BatchedFunction& f, Budget& budget, std::vector<PieceTrace>* log)
+  Isolator(const BatchedFunction& f, BudgetMeter& budget, std::vector<PieceTrace>* log)
       : f_(f), budget_(budget), log_(log) {}
 
   std::vector<RootBracket> run(Interval domain) {
@@ -188,7 +188,7 @@ class Isolator {
   }
 
   const BatchedFunction& f_;
-  Budget& budget_;
+  BudgetMeter& budget_;
   std::vector<PieceTrace>* log_;
   std::vector<Piece> pending_;  ///< The earliest piece is last.
   std::vector<RootBracket> found_;
@@ -196,7 +196,7 @@ class Isolator {
 
 }  // namespace
 
-std::vector<RootBracket> isolate(const BatchedFunction& f, Interval domain, Budget& budget,
+std::vector<RootBracket> isolate(const BatchedFunction& f, Interval domain, BudgetMeter& budget,
                                  std::vector<PieceTrace>* log) {
   return Isolator(f, budget, log).run(domain);
 }
@@ -206,7 +206,7 @@ std::vector<RootBracket> isolate(const BatchedFunction& f, Interval domain, Budg
 std::vector<RootBracket> isolate_roots(const SmoothFunction& f, Interval domain) {
   const detail::DefaultEnvironment environment;
   detail::check_domain(domain);
-  detail::Budget unlimited(SIZE_MAX);
+  detail::BudgetMeter unlimited(SIZE_MAX);
   return detail::isolate(detail::Unbatched(f), domain, unlimited);
 }
 

@@ -29,7 +29,7 @@ int Locus::try_point(const End& x, const Enclosure<End>& value, Enclosure<End>& 
 
 /// Brings the bracket's ends as near to the noise around the root as signs can be proved.
 template <class End>
-void Locus::leave_noise(const Enclosure<End>& noise, Enclosure<End>& within, Budget& budget) {
+void Locus::leave_noise(const Enclosure<End>& noise, Enclosure<End>& within, BudgetMeter& budget) {
   for (End off = noise.width(); sign_of(off) > 0 && off < within.width(); off = off * 16) {
     for (const End& probe : {sum(noise.lo, -off, -1), sum(noise.hi, off, 1)}) {
       if (within.lo < probe && probe < within.hi)
@@ -40,7 +40,7 @@ void Locus::leave_noise(const Enclosure<End>& noise, Enclosure<End>& within, Bud
 
 // Newton's method, with bisection for a step that leaves the bracket or does not halve.
 template <class End>
-void Locus::narrow(Budget& budget) {
+void Locus::narrow(BudgetMeter& budget) {
   using Number = Enclosure<End>;
   Number within = bracket<End>();
   const auto inside = [&within](const End& x) { return within.lo < x && x < within.hi; };
@@ -65,7 +65,7 @@ void Locus::narrow(Budget& budget) {
   bracket_ = {std::max<Dyadic>(bracket_.lo, within.lo), std::min<Dyadic>(bracket_.hi, within.hi)};
 }
 
-void Locus::refine(int bits, Budget& budget) {
+void Locus::refine(int bits, BudgetMeter& budget) {
   if (is_exact() || bits <= bits_) return;
   if (bits > 53) refine(53, budget);
   if (is_exact()) return;

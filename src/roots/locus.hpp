@@ -6,7 +6,7 @@ namespace osculate::detail {
 
 /// What one search for roots may spend, and where it gives a sign up.
 struct Effort {
-  Budget budget;
+  BudgetMeter budget;
   /// A value that is still unknown here, with 80 bits more for each order of a cluster, is taken as zero.
   int deepest;
   bool cleared_fractions = false;
@@ -43,13 +43,13 @@ class Locus {
   }
 
   /// As far as that precision can tell signs.
-  void refine(int bits, Budget& budget);
+  void refine(int bits, BudgetMeter& budget);
 
  private:
   template <class End>
-  void narrow(Budget& budget);
+  void narrow(BudgetMeter& budget);
   template <class End>
-  void leave_noise(const Enclosure<End>& noise, Enclosure<End>& within, Budget& budget);
+  void leave_noise(const Enclosure<End>& noise, Enclosure<End>& within, BudgetMeter& budget);
   template <class End>
   int try_point(const End& x, const Enclosure<End>& value, Enclosure<End>& bracket);
 

@@ -20,10 +20,18 @@ struct PseudoDivision {
   Dyadic factor = 1;
 };
 
-PseudoDivision divide(const Polynomial& a, const Polynomial& b) {
+/// The work of multiplying each coefficient by a number of that many limbs. A unit is 64 products of limbs.
+std::size_t work_of_products(std::span<const Dyadic> coefficients, std::size_t limbs) {
+  std::size_t work = 0;
+  for (const Dyadic& c : coefficients) work += 1 + c.limbs().size() * limbs / 64;
+  return work;
+}
+
+PseudoDivision divide(const Polynomial& a, const Polynomial& b, BudgetMeter& budget) {
   PseudoDivision result{{}, a.coefficients()};
   const Dyadic lead = abs(b.coefficients().back());
   for (int shift = a.degree() - b.degree(); shift >= 0; --shift) {
+    budget.spend(3 * work_of_products(result.remainder, lead.limbs().size()));
     Dyadic term = std::move(result.remainder.back());
     if (b.coefficients().back().sign() < 0) term = -std::move(term);
     result.remainder.pop_back();
@@ -39,11 +47,12 @@ PseudoDivision divide(const Polynomial& a, const Polynomial& b) {
 
 /// Each remainder is divided by the factor of the division before. That is exact, and keeps the growth of the
 /// coefficients linear (Collins 1967, the reduced sequence). @pre 0 <= the degree of q < that of p.
-std::vector<Polynomial> sturm_sequence(const Polynomial& p, Polynomial q) {
+std::vector<Polynomial> sturm_sequence(const Polynomial& p, Polynomial q, BudgetMeter& budget) {
   std::vector<Polynomial> sequence{p};
   Dyadic last_factor = 1;
   while (q.degree() > 0) {
-    PseudoDivision division = divide(sequence.back(), q);
+    PseudoDivision division = divide(sequence.back(), q, budget);
+    budget.spend(4 * work_of_products(division.remainder, last_factor.limbs().size()));
     for (Dyadic& c : division.remainder) c = -quotient(c, last_factor, 0);
     last_factor = std::move(division.factor);
     sequence.push_back(std::exchange(q, Polynomial(std::move(division.remainder))));
@@ -52,10 +61,11 @@ std::vector<Polynomial> sturm_sequence(const Polynomial& p, Polynomial q) {
   return sequence;
 }
 
-int sign_changes(const std::vector<Polynomial>& sequence, const Dyadic& x) {
+int sign_changes(const std::vector<Polynomial>& sequence, const Dyadic& x, BudgetMeter& budget) {
   int changes = 0;
   int last = 0;
   for (const Polynomial& p : sequence) {
+    budget.spend(work_of_products(p.coefficients(), x.limbs().size() + 2));
     const int sign = p.at(x).sign();
     changes += sign * last < 0 ? 1 : 0;
     if (sign != 0) last = sign;
@@ -63,15 +73,15 @@ int sign_changes(const std::vector<Polynomial>& sequence, const Dyadic& x) {
   return changes;
 }
 
-std::vector<Polynomial> sequence_with_derivative(const Polynomial& p) {
+std::vector<Polynomial> sequence_with_derivative(const Polynomial& p, BudgetMeter& budget) {
   std::vector<Dyadic> derivative;
   for (int k = 1; k <= p.degree(); ++k) derivative.push_back(k * p.coefficients()[k]);
-  return sturm_sequence(p, Polynomial(std::move(derivative)));
+  return sturm_sequence(p, Polynomial(std::move(derivative)), budget);
 }
 
 /// `p` over the monic multiple of its `factor`. By Gauss's lemma that is exact, and about as short as `p`.
-Polynomial without_factor(const Polynomial& p, const Polynomial& factor) {
-  PseudoDivision division = divide(p, factor);
+Polynomial without_factor(const Polynomial& p, const Polynomial& factor, BudgetMeter& budget) {
+  PseudoDivision division = divide(p, factor, budget);
   const Dyadic excess = quotient(division.factor, factor.coefficients().back(), 0);
   for (Dyadic& c : division.quotient) c = quotient(c, excess, 0);
   return Polynomial(std::move(division.quotient));
@@ -136,10 +146,10 @@ Polynomial operator*(const Polynomial& a, const Polynomial& b) {
 
 int AlgebraicNumber::sign_of(const Polynomial& q) const {
   if (lo_ == hi_) return q.at(lo_).sign();
-  Polynomial rest(divide(q, p_).remainder);
+  Polynomial rest(divide(q, p_, budget_).remainder);
   if (rest.degree() <= 0) return rest.at(0).sign();
-  const std::vector<Polynomial> sequence = sturm_sequence(p_, std::move(rest));
-  return (sign_changes(sequence, lo_) - sign_changes(sequence, hi_)) * p_.at(hi_).sign();
+  const std::vector<Polynomial> sequence = sturm_sequence(p_, std::move(rest), budget_);
+  return (sign_changes(sequence, lo_, budget_) - sign_changes(sequence, hi_, budget_)) * p_.at(hi_).sign();
 }
 
 Interval AlgebraicNumber::enclosure() const {
@@ -158,27 +168,29 @@ Interval AlgebraicNumber::enclosure() const {
 }
 
 std::optional<Interval> first_root(const Polynomial& p, double end,
-                                   const std::function<bool(const AlgebraicNumber&)>& wanted) {
+                                   const std::function<bool(const AlgebraicNumber&)>& wanted,
+                                   BudgetMeter& budget) {
   if (p.degree() <= 0 || plain_sign(p) != 0) return std::nullopt;
-  std::vector<Polynomial> sequence = sequence_with_derivative(p);
+  std::vector<Polynomial> sequence = sequence_with_derivative(p, budget);
   // The last member is the common factor of p and p′. Without it all roots are simple, and V(a) - V(b) counts
   // those in (a, b] for any a and b.
-  if (sequence.back().degree() > 0) sequence = sequence_with_derivative(without_factor(p, sequence.back()));
+  if (sequence.back().degree() > 0)
+    sequence = sequence_with_derivative(without_factor(p, sequence.back(), budget), budget);
   const Polynomial& simple = sequence.front();
 
   Dyadic lo = 0;
-  int changes = sign_changes(sequence, lo);
-  std::vector<std::pair<Dyadic, int>> ends{{end, sign_changes(sequence, end)}};
+  int changes = sign_changes(sequence, lo, budget);
+  std::vector<std::pair<Dyadic, int>> ends{{end, sign_changes(sequence, end, budget)}};
   while (!ends.empty()) {
     const auto& [hi, changes_at_hi] = ends.back();
     const int roots = changes - changes_at_hi;
     const bool at_end = roots == 1 && simple.at(hi).is_zero();
     if (roots > 1 || (roots == 1 && !at_end && simple.at(lo).is_zero())) {
       const Dyadic middle = split_point(lo, hi);
-      ends.emplace_back(middle, sign_changes(sequence, middle));
+      ends.emplace_back(middle, sign_changes(sequence, middle, budget));
       continue;
     }
-    if (const AlgebraicNumber root(simple, at_end ? hi : lo, hi); roots == 1 && wanted(root))
+    if (const AlgebraicNumber root(simple, at_end ? hi : lo, hi, budget); roots == 1 && wanted(root))
       return root.enclosure();
     lo = hi;
     changes = changes_at_hi;

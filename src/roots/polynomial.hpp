@@ -1,5 +1,6 @@
 #pragma once
 
+#include "numeric/budget.hpp"
 #include "numeric/dyadic.hpp"
 
 #include <functional>
@@ -32,7 +33,8 @@ class Polynomial {
 class AlgebraicNumber {
  public:
   /// Either `lo == hi`, or the one root of `p` between them is simple and neither of them is a root.
-  AlgebraicNumber(const Polynomial& p, const Dyadic& lo, const Dyadic& hi) : p_(p), lo_(lo), hi_(hi) {}
+  AlgebraicNumber(const Polynomial& p, const Dyadic& lo, const Dyadic& hi, BudgetMeter& budget)
+      : p_(p), lo_(lo), hi_(hi), budget_(budget) {}
 
   /// The sign of `q` there: -1, 0 or 1.
   [[nodiscard]] int sign_of(const Polynomial& q) const;
@@ -43,11 +45,13 @@ class AlgebraicNumber {
   const Polynomial& p_;
   const Dyadic& lo_;
   const Dyadic& hi_;
+  BudgetMeter& budget_;
 };
 
 /// The enclosure of the least root in (0, `end`] that is `wanted`, whatever its multiplicity. The zero
 /// polynomial counts as having none. @pre 0 < `end` <= 1.
 [[nodiscard]] std::optional<Interval> first_root(const Polynomial& p, double end,
-                                                 const std::function<bool(const AlgebraicNumber&)>& wanted);
+                                                 const std::function<bool(const AlgebraicNumber&)>& wanted,
+                                                 BudgetMeter& budget);
 
 }  // namespace osculate::detail

@@ -15,7 +15,7 @@ namespace {
 
 class Cascade {
  public:
-  Cascade(const std::shared_ptr<const ExpPoly>& f, std::vector<Instant>& roots, Budget& budget)
+  Cascade(const std::shared_ptr<const ExpPoly>& f, std::vector<Instant>& roots, BudgetMeter& budget)
       : f_(f), roots_(roots), budget_(budget) {}
 
   /// Appends the roots in [lo, hi].
@@ -101,12 +101,12 @@ class Cascade {
 
   const std::shared_ptr<const ExpPoly>& f_;
   std::vector<Instant>& roots_;
-  Budget& budget_;
+  BudgetMeter& budget_;
 };
 
 }  // namespace
 
-std::vector<Instant> find_roots(const std::shared_ptr<const ExpPoly>& f, Interval span, Budget& budget,
+std::vector<Instant> find_roots(const std::shared_ptr<const ExpPoly>& f, Interval span, BudgetMeter& budget,
                                 SearchTrace* log) {
   std::vector<Instant> roots;
   const std::vector<RootBracket> brackets =

@@ -13,6 +13,6 @@ namespace osculate::detail {
 /// that leaves undecided. A log gets the pieces and the brackets, in the units of `f`.
 /// @pre `f` is not zero everywhere.
 [[nodiscard]] std::vector<Instant> find_roots(const std::shared_ptr<const ExpPoly>& f, Interval span,
-                                              Budget& budget, SearchTrace* log = nullptr);
+                                              BudgetMeter& budget, SearchTrace* log = nullptr);
 
 }  // namespace osculate::detail

@@ -49,7 +49,8 @@ class Branch {
 
   /// Element k contains f⁽ᵏ⁾/k! at every point of `x` that is in the stretch, for k up to `order`.
   template <class End>
-  [[nodiscard]] std::vector<Enclosure<End>> taylor(const Enclosure<End>& x, int order, Budget& budget) const;
+  [[nodiscard]] std::vector<Enclosure<End>> taylor(const Enclosure<End>& x, int order,
+                                                   BudgetMeter& budget) const;
 
  private:
   std::shared_ptr<const Tape> tape_;

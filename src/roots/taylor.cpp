@@ -35,7 +35,7 @@ class Evaluator {
     spare_ = numbers.data();
   }
 
-  std::vector<Number> run(const Number& x, std::span<const Sign> signs, Budget& budget) {
+  std::vector<Number> run(const Number& x, std::span<const Sign> signs, BudgetMeter& budget) {
     Number* unused = spare_ + order_ + 1;
     for (std::size_t i = 0; i < signs.size(); ++i) {
       const Tape::Step& step = tape_.steps[i];
@@ -174,11 +174,11 @@ class Evaluator {
 }  // namespace
 
 template <class End>
-std::vector<Enclosure<End>> Branch::taylor(const Enclosure<End>& x, int order, Budget& budget) const {
+std::vector<Enclosure<End>> Branch::taylor(const Enclosure<End>& x, int order, BudgetMeter& budget) const {
   return Evaluator<End>(*tape_, order).run(x, signs_, budget);
 }
 
-template std::vector<Enclosure<double>> Branch::taylor(const Enclosure<double>&, int, Budget&) const;
-template std::vector<Enclosure<Dyadic>> Branch::taylor(const Enclosure<Dyadic>&, int, Budget&) const;
+template std::vector<Enclosure<double>> Branch::taylor(const Enclosure<double>&, int, BudgetMeter&) const;
+template std::vector<Enclosure<Dyadic>> Branch::taylor(const Enclosure<Dyadic>&, int, BudgetMeter&) const;
 
 }  // namespace osculate::detail

@@ -11,7 +11,7 @@ class TaylorForm {
   using Number = Enclosure<End>;
 
   /// @pre The centre is in the span, and in the branch's stretch.
-  TaylorForm(const Branch& branch, const Number& span, const End& centre, int order, Budget& budget)
+  TaylorForm(const Branch& branch, const Number& span, const End& centre, int order, BudgetMeter& budget)
       : over_(branch.taylor(span, order, budget)), radius_((span - Number(centre, centre)).magnitude()) {
     if (over_[0].sign() == 0) at_ = branch.taylor<End>({centre, centre}, order - 1, budget);
   }

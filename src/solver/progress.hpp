@@ -1,6 +1,6 @@
 #pragma once
 
-#include "numeric/interruption.hpp"
+#include "numeric/budget.hpp"
 #include "solver/island.hpp"
 
 #include <chrono>
@@ -18,9 +18,7 @@ class Deadline {
     return std::isinf(seconds_) ? seconds_
                                 : seconds_ - std::chrono::duration<double>(Clock::now() - start_).count();
   }
-  [[nodiscard]] bool has_passed() const {
-    return left() <= 0 || osculate::detail::Interruptible::is_raised();
-  }
+  [[nodiscard]] bool has_passed() const { return left() <= 0 || !osculate::detail::reason_to_stop().empty(); }
   /// For that part of the time that is left.
   [[nodiscard]] Deadline part(double fraction) const { return Deadline(left() * fraction); }
 

@@ -28,7 +28,7 @@ constexpr Box no_box{{never, never}, {-never, -never}};
 std::vector<bool> open_faces(const Model& model) {
   std::vector<bool> open(model.faces.size());
   std::vector<Stretch> surface;
-  Budget budget;
+  BudgetMeter budget;
   for (std::uint32_t i = 0; i < open.size(); ++i) {
     const Face& face = model.faces[i];
     const bool may_be_covered =

@@ -137,12 +137,17 @@ struct Cast {
 
   [[nodiscard]] bool collide(std::uint32_t a, std::uint32_t b) const;
 
+  /// Adds the work of a solve of that many rows.
+  void count_solve(std::size_t rows, std::size_t iterations) { work += 100 + rows * (20 + 2 * iterations); }
+
   Vec2 gravity;
   double max_step;
   std::vector<Actor> actors;
   std::vector<Link> links;
   double now = 0;
   Statistics statistics;
+  /// Spent so far on all but the queries that `statistics` counts, in the units of `Budget::work`.
+  std::size_t work = 0;
 };
 
 }  // namespace osculate::world::detail

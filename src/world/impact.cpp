@@ -18,6 +18,7 @@ Blow strike(const Group& group, std::span<const std::uint32_t> chosen, bool elas
   }
   const solver::Solution solution =
       apply_impulses(system, {.least_norm = false, .solver = group.solver_options()});
+  group.cast.count_solve(solution.r.size(), solution.iterations);
   Blow blow{Group::twists_of(system), {}, solution.residual > 10 * group.bound ? never : 0};
   for (std::size_t k = 0; k < chosen.size(); ++k) {
     const Group::Point& point = group.points[chosen[k]];

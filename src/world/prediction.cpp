@@ -53,7 +53,7 @@ std::optional<double> time_to_gap(const Actor& a, const Actor& b, const Query& q
   using namespace osculate::detail;
   if (a.pieces.empty() && b.pieces.empty()) return time_to_gap(a.shape, b.shape, query, gap);
   check_query(query.a, query.b, query.settings);
-  Budget budget;
+  BudgetMeter budget;
   const osculate::detail::Scene scene(query.a, query.b, {0, 0}, 0, budget);
   double least = never;
   for_each_near_pair(scene, scene.passage(query.settings.window), std::max(gap, 0.0), [&](PiecePair pair) {

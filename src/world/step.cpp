@@ -154,6 +154,7 @@ class Planner {
       }
       if (round > 0 && change <= (crowded_ ? 2e-2 : 1e-3) * group_.bound) return true;
       const solver::Solution solution = solve(problem_, options(), r);
+      cast_.count_solve(solution.r.size(), solution.iterations);
       if (!(solution.residual <= 10 * group_.bound)) return false;
       r = solution.r;
       for (std::size_t i = 0; i < r.size(); ++i) forces_[i] = r[i] * 2 / h_;
@@ -201,6 +202,7 @@ class Planner {
       system.joints[k].moment = start_.joints[k].moment;
     }
     const solver::Solution solution = apply_impulses(system, {h_ / 2, 0, false, options()});
+    cast_.count_solve(solution.r.size(), solution.iterations);
     last_ = Group::twists_of(system);
     // A body that is being crushed has no such velocities. The next impact says so.
     return solution.residual <= 10 * group_.bound;

@@ -222,7 +222,7 @@ void find_points(const Cast& cast, std::uint32_t a, std::uint32_t b, double limi
 
   const Body body_a{first.shape, first.path.from(cast.now)};
   const Body body_b{second.shape, second.path.from(cast.now)};
-  osculate::detail::Budget budget;
+  osculate::detail::BudgetMeter budget;
   const osculate::detail::Scene scene(body_a, body_b, {0, 0}, 0, budget);
   const std::size_t before = points.size();
   for_each_near_pair(scene, scene.passage({0, 0}), reach, [&](osculate::detail::PiecePair pair) {

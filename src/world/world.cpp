@@ -2,8 +2,8 @@
 // either proved to stay within its bound until one of them ends, or has an event in the queue before it would
 // not.
 
+#include "numeric/budget.hpp"
 #include "numeric/environment.hpp"
-#include "numeric/interruption.hpp"
 #include "world/gather.hpp"
 #include "world/impact.hpp"
 #include "world/log.hpp"
@@ -46,9 +46,11 @@ class World::Engine {
         if (on_event) on_event(event);
       }
       if (queue_.empty() || queue_.top().meeting.time >= time) break;
-      // Only between events, so that the world can go on afterwards.
-      osculate::detail::Interruptible::check();
-      const osculate::detail::Interruptible not_within(nullptr);
+      // The world stops only between events, so that it can go on afterwards.
+      check_budget();
+      const Budget caller = osculate::detail::current_budget;
+      const BudgetScope within_event(
+          {std::max(caller.work, limits::work), std::max(caller.memory, limits::memory)});
       const Event event = queue_.top();
       queue_.pop();
       if (event.version_a == cast.actors[event.a].version && event.version_b == cast.actors[event.b].version)
@@ -85,6 +87,28 @@ class World::Engine {
   static constexpr int stalls_to_step = 8;
   static constexpr int most_stalls = 10'000;
 
+  /// A long run needs much work, so what is limited is the work for each frame of simulated time. Large
+  /// scenes get more in proportion.
+  void check_budget() {
+    constexpr std::size_t work_per_query = 20;
+    constexpr std::size_t bodies_per_budget = 100;
+    osculate::detail::stop_if_asked();
+    const std::size_t work = cast.work + work_per_query * cast.statistics.queries;
+    const double frame = std::min(cast.max_step, 1.0 / 60);
+    const bool is_over = (work - work_before_frame_) / (1 + cast.actors.size() / bodies_per_budget) >
+                         osculate::detail::current_budget.work;
+    if (!is_over && cast.now < frame_start_ + frame) return;
+    const double covered = cast.now - std::exchange(frame_start_, cast.now);
+    work_before_frame_ = work;
+    if (!is_over) return;
+    const Event& next = queue_.top();
+    throw Error(
+        "at t = " + rounded(cast.now) + ", the last " + rounded(covered) +
+        " of simulated time needed more work than the budget allows, since impacts or steps follow each "
+        "other so fast; the next is that of " +
+        (next.a == next.b ? "body " + std::to_string(next.a) : name_pair(next.a, next.b)));
+  }
+
   void push(Event event) {
     event.version_a = cast.actors[event.a].version;
     event.version_b = cast.actors[event.b].version;
@@ -110,6 +134,7 @@ class World::Engine {
     std::vector<std::uint32_t> changed;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> proved;
     for (Group& group : gatherer_.groups_around(std::array{event.a, event.b})) {
+      cast.work += 20 * (group.members + group.points.size());
       const int stalls = count_stalls(group);
       if (stalls > most_stalls) group.fail();
       log_impacts(group, resolve_impacts(group), {event.a, event.b}, event.meeting, log_);
@@ -211,6 +236,8 @@ class World::Engine {
   std::vector<bool> marked_;
   std::priority_queue<Event, std::vector<Event>, std::greater<>> queue_;
   std::uint64_t events_ = 0;
+  double frame_start_ = 0;
+  std::size_t work_before_frame_ = 0;
   Log log_;
   std::optional<std::string> failure_;
 };

@@ -96,6 +96,22 @@ TEST_F(FromC, AFailureIsACodeAndNeverAMiss) {
   }
 }
 
+TEST_F(FromC, ABudgetLimitsAndCancelsTheThreadsCalls) {
+  osculate_budget* budget = nullptr;
+  EXPECT_EQ(osculate_budget_create(0, 0, NAN, &budget), OSCULATE_REFUSED);
+  ASSERT_EQ(osculate_budget_create(1, 0, INFINITY, &budget), OSCULATE_OK);
+  osculate_budget_use(budget);
+  osculate_timeline timeline;
+  EXPECT_EQ(osculate_find_events(&drop, nullptr, &timeline), OSCULATE_REFUSED);
+  EXPECT_TRUE(contains(osculate_last_error(), "more than 1 units of work"));
+  osculate_budget_cancel(budget);
+  osculate_budget_destroy(budget);
+  EXPECT_EQ(osculate_time_of_impact_batch(&drop, 1, nullptr, 1, &impact), OSCULATE_REFUSED);
+  EXPECT_TRUE(contains(osculate_last_error(), "cancelled"));
+  osculate_budget_use(nullptr);
+  EXPECT_EQ(osculate_time_of_impact_batch(&drop, 1, nullptr, 1, &impact), OSCULATE_OK);
+}
+
 TEST_F(FromC, ARestHasItsEnd) {
   drop.b = {ball, {0, 0.5}, {1, 0}, {}, 0, 0, {}};
   osculate_timeline timeline;

@@ -15,7 +15,7 @@ struct Searched {
 /// The exact search alone, over the window [0, 1].
 inline Searched search_pieces(const Body& a, const Body& b, double depth = 0,
                               First sought = First::penetration) {
-  detail::Budget budget;
+  detail::BudgetMeter budget;
   detail::Scene scene(a, b, {}, 0, budget);
   scene.allow_depth(depth, false);
   detail::Instant start(0);

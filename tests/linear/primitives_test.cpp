@@ -21,17 +21,21 @@ TEST(Polynomial, ShowsEachRootOnceWithTheSignsOfOthersThere) {
   const Polynomial third({-1, 3});
   const Polynomial p = Polynomial({0, 1}) * third * third * third * half * Polynomial({-1, 1});
   std::vector<int> signs;
-  const auto none = first_root(p, 1, [&](const detail::AlgebraicNumber& x) {
-    signs.insert(signs.end(),
-                 {x.sign_of(third), x.sign_of(half * half * third), x.sign_of(Polynomial({1, -1}))});
-    return false;
-  });
+  detail::BudgetMeter budget;
+  const auto none = first_root(
+      p, 1,
+      [&](const detail::AlgebraicNumber& x) {
+        signs.insert(signs.end(),
+                     {x.sign_of(third), x.sign_of(half * half * third), x.sign_of(Polynomial({1, -1}))});
+        return false;
+      },
+      budget);
   EXPECT_FALSE(none);
   EXPECT_EQ(signs, (std::vector{0, 0, 1, 1, 0, 1, 1, 1, 0}));
   const auto any = [](const detail::AlgebraicNumber&) { return true; };
-  EXPECT_EQ(first_root(p, 1, any), (Interval{1.0 / 3, std::nextafter(1.0 / 3, 1)}));
-  EXPECT_FALSE(first_root(p, 0.25, any));
-  EXPECT_EQ(first_root(Polynomial({-0x1p-1074, 0x1p100}), 1, any), (Interval{0, 0x1p-1074}));
+  EXPECT_EQ(first_root(p, 1, any, budget), (Interval{1.0 / 3, std::nextafter(1.0 / 3, 1)}));
+  EXPECT_FALSE(first_root(p, 0.25, any, budget));
+  EXPECT_EQ(first_root(Polynomial({-0x1p-1074, 0x1p100}), 1, any, budget), (Interval{0, 0x1p-1074}));
 }
 
 TEST(Linear, APlainHitIsDescribedByTheFilter) {

@@ -71,8 +71,8 @@ TEST(Rounding, TurnsOverflowAndNanIntoNoSign) {
   EXPECT_TRUE(above(1) > 1 && below(0) < 0);
 }
 
-TEST(Budget, RefusesPastItsLimit) {
-  Budget budget(10);
+TEST(BudgetMeter, RefusesPastItsLimit) {
+  BudgetMeter budget(10);
   budget.spend(10);
   EXPECT_THROW(budget.spend(1), Error);
 }

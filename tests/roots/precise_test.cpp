@@ -38,7 +38,7 @@ TEST(ExpPoly, KnowsItsMultiples) {
 }
 
 TEST(FindRoots, GivesMultiplicitiesAtTimesThatAreNoDoubles) {
-  Budget budget;
+  BudgetMeter budget;
   const auto f = sum_of({polynomial({2, -19, 63, -81, 27})});  // (3t - 1)³ (t - 2)
   std::vector<Instant> roots = find_roots(f, {0, 2}, budget);
   ASSERT_EQ(roots.size(), 2U);
@@ -49,7 +49,7 @@ TEST(FindRoots, GivesMultiplicitiesAtTimesThatAreNoDoubles) {
 }
 
 TEST(FindRoots, DoubtsOnlyADoubleRootAtAnIrrationalTime) {
-  Budget budget;
+  BudgetMeter budget;
   const auto f = sum_of({cosine(1, 0, 2), polynomial({1})});
   std::vector<Instant> roots = find_roots(f, {0, 2}, budget);
   ASSERT_EQ(roots.size(), 1U);
@@ -64,7 +64,7 @@ TEST(FindRoots, DoubtsOnlyADoubleRootAtAnIrrationalTime) {
 }
 
 TEST(FindRoots, SeesThroughWavesThatCancelToRounding) {
-  Budget budget;
+  BudgetMeter budget;
   // cos 2t - cos(2t + 1e-200) is about 1e-200 sin 2t.
   std::vector<Instant> roots = find_roots(sum_of({cosine(1, 0, 2), cosine(-1, 1e-200, 2)}), {0.5, 2}, budget);
   ASSERT_EQ(roots.size(), 1U);
@@ -72,9 +72,9 @@ TEST(FindRoots, SeesThroughWavesThatCancelToRounding) {
 }
 
 TEST(Instant, OneStepTakesASimpleRootPastDoubles) {
-  Budget budget;
+  BudgetMeter budget;
   Instant root = find_roots(sum_of({cosine(1, 0, 1)}), {1, 2}, budget).at(0);
-  Budget one_evaluation;
+  BudgetMeter one_evaluation;
   one_evaluation.spend_precise(first_bits);
   const std::size_t before = budget.spent();
   root.refine(80, budget);
@@ -82,7 +82,7 @@ TEST(Instant, OneStepTakesASimpleRootPastDoubles) {
 }
 
 TEST(Instant, OrdersRootsThatDoublesCannot) {
-  Budget budget;
+  BudgetMeter budget;
   const auto root_of = [&](std::vector<Wave> waves) {
     return find_roots(sum_of(std::move(waves)), {1, 2}, budget).at(0);
   };

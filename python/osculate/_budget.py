@@ -1,0 +1,31 @@
+from __future__ import annotations
+
+import math
+import threading
+
+from . import _core
+
+
+class Budget:
+    """Limits the calls that a thread makes inside a `with` block. One that gives up raises `Error`.
+
+    `work` and `memory`, in bytes, are for each query, and `seconds` is for each call. In a batch, the queries
+    that were not answered get the status `ERROR`. Several threads may use one budget at a time.
+    """
+
+    def __init__(self, *, work: int = _core.work, memory: int = _core.memory, seconds: float = math.inf) -> None:
+        if work < 0 or memory < 0:
+            raise _core.Error("a budget's work and memory must be 0 or more")
+        self._native = _core.Budget(int(work), int(memory), seconds)
+        self._outer: dict[int, list[_core.Budget | None]] = {}
+
+    def cancel(self) -> None:
+        """Stops the calls that are running under this budget, and all later ones. Any thread may call it."""
+        self._native.cancel()
+
+    def __enter__(self) -> Budget:
+        self._outer.setdefault(threading.get_ident(), []).append(_core.use_budget(self._native))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _core.use_budget(self._outer[threading.get_ident()].pop())
