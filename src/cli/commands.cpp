@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 
 #include "batch/threads.hpp"
+#include "cli/output.hpp"
 #include "cli/stream.hpp"
 #include "io/query_json.hpp"
 #include "io/rational_csv.hpp"
@@ -14,6 +15,7 @@
 #include <bit>
 #include <chrono>
 #include <cstdio>
+#include <utility>
 
 namespace osculate::cli {
 namespace {
@@ -39,6 +41,7 @@ struct Batch {
 struct Totals : Counted {
   double solve_seconds = 0;
   BatchStats stages;
+  bool warned_of_shift = false;
 };
 
 /// Runs the file through `answer`, which fills in a batch's texts or its headings' errors.
@@ -146,7 +149,7 @@ std::size_t batch_size_for(const BatchOptions& options) {
 template <class Primitives>
 std::vector<std::string> answer_rows(std::span<const io::Record> records, const Options& options,
                                      Totals& totals) {
-  std::vector<io::Identity> identities(records.size());
+  std::vector<io::RowsRead> identities(records.size());
   std::vector<Primitives> queries(records.size());
   for_each_index(records.size(), [&](std::size_t i) {
     std::array<linear::Path<Vec3>, 4> vertices;
@@ -171,6 +174,10 @@ std::vector<std::string> answer_rows(std::span<const io::Record> records, const 
   for (std::size_t i = 0, k = 0; i < records.size(); ++i) {
     if (identities[i].error.empty()) options.format().linear(texts[i], identities[i].id, impacts[k++]);
     totals.refuse_if_bad(identities[i], options.format(), texts[i]);
+    if (!identities[i].warning.empty() && !std::exchange(totals.warned_of_shift, true))
+      warn(identities[i].warning);
+    // This fault puts the earlier answers in doubt too, so it must reach a user who filters the records.
+    if (!records[i].fault.empty() && !options.stats) warn(identities[i].error);
   }
   return texts;
 }

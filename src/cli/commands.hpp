@@ -18,7 +18,7 @@ inline constexpr std::string_view one_body_only = "\"b\" is a list, which only t
 /// The flags of the commands that read records.
 struct Options {
   std::string file;
-  std::optional<linear::Kind> rows;  ///< Set if the file is rows of fractions, and not JSON.
+  std::optional<linear::Kind> rows;  ///< Set if the file is CSV, and not JSON.
   Settings defaults;
   BatchOptions batch;
   bool json = false;

@@ -94,6 +94,22 @@ std::vector<io::Record> Input::next(std::size_t most) {
   return records;
 }
 
+void Input::check_ahead() {
+  const off_t start = size_ == 0 ? -1 : lseek(descriptor_, 0, SEEK_CUR);
+  if (start < 0) return;
+  Splitter fresh = splitter_;
+  for (std::vector<io::Record> records; !(records = next(64)).empty();) {
+    for (const io::Record& record : records) {
+      if (!record.fault.empty()) throw Error(io::Identity{{}, record.line, {}}.message(record.fault));
+    }
+  }
+  if (lseek(descriptor_, start, SEEK_SET) < 0) fail();
+  read_ = 0;
+  ended_ = false;
+  decoder_ = {};
+  splitter_ = std::move(fresh);
+}
+
 std::optional<double> Input::share_read() const {
   if (size_ == 0) return std::nullopt;
   return std::min(1.0, static_cast<double>(read_) / static_cast<double>(size_));

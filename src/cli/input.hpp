@@ -33,6 +33,12 @@ class Input {
   /// In the place of records: the whole file. @throws Error past 1 GiB.
   [[nodiscard]] std::string_view all_bytes();
 
+  /// Before any record is asked for: reads a regular file to its end and goes back, so that a file can be
+  /// refused as a whole. A pipe cannot be read twice, and is left alone.
+  ///
+  /// @throws Error with the first fault that the splitter finds.
+  void check_ahead();
+
   /// How much of the file has been read, if it has a size.
   [[nodiscard]] std::optional<double> share_read() const;
 

@@ -47,7 +47,7 @@ void add_format_flag(CLI::App& command, Options& options) {
              {{"json", std::nullopt},
               {"vertex-face", linear::Kind::vertex_face},
               {"edge-edge", linear::Kind::edge_edge}},
-             "The last two are 3D queries, as CSV files of fractions (default json)");
+             "The last two are 3D queries, as CSV files (default json)");
 }
 
 void add_stream_flags(CLI::App& command, Options& options) {

@@ -2,6 +2,8 @@
 
 #include <osculate/limits.hpp>
 
+#include <fmt/core.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -23,6 +25,8 @@ void write_out(std::span<const std::string> texts) {
   }
   if (std::fflush(stdout) != 0) fail_to_write("standard output");
 }
+
+void warn(std::string_view message) { fmt::print(stderr, "osculate: {}\n", message); }
 
 void write_file(const std::string& path, const std::string& text) {
   if (path == "-") return write_out(text);

@@ -37,6 +37,8 @@ void Counted::mention_refusals() const {
 int stream(const Options& options, std::string_view header, std::size_t batch_size, Counted& counted,
            const Answerer& answer) {
   Input input(options.file, options.rows ? Input::Splitter(io::RowSplitter()) : Input::Splitter());
+  // Nothing marks where a query's rows start, so one missing row would spoil every answer after it.
+  if (options.rows) input.check_ahead();
   Progress progress;
   struct Load {
     std::vector<io::Record> records;

@@ -3,12 +3,16 @@
 import itertools
 import os
 import pathlib
+import subprocess
+import tempfile
 import unittest
 
-from command import ROOT, answers, run
+from command import PROGRAM, ROOT, answers, run
 
 CROSSING = (ROOT / "examples/edges.csv").read_text()
 ROWS = CROSSING.splitlines()
+FRACTIONS = [row.split(",") for row in ROWS]
+DECIMALS = [[str(int(row[k]) / int(row[k + 1])) for k in (0, 2, 4)] + row[6:] for row in FRACTIONS]
 
 
 def edges(text, *flags):
@@ -19,9 +23,23 @@ def with_row(number, row):
     return "\n".join(ROWS[: number - 1] + [row] + ROWS[number:]) + "\n"
 
 
+def csv(rows, separator=","):
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+def indexed(rows):
+    return [[number, *row] for number, row in enumerate(rows)]
+
+
+def from_file(text, *flags):
+    with tempfile.NamedTemporaryFile("w") as file:
+        print(text, end="", file=file, flush=True)
+        return run("toi", file.name, "--json", "--format", "edge-edge", *flags)
+
+
 class Rows(unittest.TestCase):
     def assert_truths(self, kind, rows, *flags):
-        status, got = answers("".join(",".join(row) + "\n" for row in rows), "--format", kind, *flags)
+        status, got = answers(csv(rows), "--format", kind, *flags)
         self.assertEqual(status, 0)
         self.assertEqual([r["status"] for r in got], ["hit" if r[6] == "1" else "miss" for r in rows[::8]])
 
@@ -44,11 +62,101 @@ class Rows(unittest.TestCase):
             "".join('"' + row.replace(",", '";"') + '"\n' for row in ROWS),
             CROSSING.replace(",", "\t").encode("utf-16"),
             "".join(row[:-2] + "\n" for row in ROWS),
+            "".join(f'"{row}"\n' for row in ROWS) + "\x1a",
+            CROSSING.replace(",", ".0,"),
             with_row(1, f"{-(10**40)},{10**40},0,-7,+3,6,no"),
         ]:
             self.assertEqual(edges(text), edges(CROSSING), text)
         joined = 2 * ("# from one file\nxn,xd,yn,yd,zn,zd,truth\n" + CROSSING)
         self.assertEqual(edges(joined), edges(2 * CROSSING))
+
+    def test_every_table_that_pandas_writes_gives_the_same_answers(self):
+        want = from_file(2 * CROSSING)
+        self.assertEqual((want[0], want[1].count('"hit"'), want[2]), (0, 2, ""))
+        for table, names in ((FRACTIONS, "xn xd yn yd zn zd truth"), (DECIMALS, "x y z truth")):
+            for width in (len(table[0]), len(table[0]) - 1):
+                rows = [row[:width] for row in table]
+                texts = [csv(rows), csv(indexed(rows))]
+                for header in (range(width), names.split()[:width]):
+                    texts.append(csv([header, *rows]))
+                    texts.append(csv([["", *header], *indexed(rows)]))
+                    texts.append(csv([["", "Unnamed: 0", *header], *indexed(indexed(rows))]))
+                for text in texts:
+                    self.assertEqual(from_file(2 * text), want, text)
+
+    def test_decimals_read_as_people_save_them(self):
+        for text in [
+            "\ufeffx,y,z,hit\r\n\r\n" + csv(DECIMALS).replace("\n", "\r\n"),
+            csv(DECIMALS, ";").replace(".", ","),
+            csv([[f'"{cell}"'.replace(".", ",") for cell in row] for row in DECIMALS]),
+            "# from NumPy\n" + csv([[f"{float(cell): .18e}" for cell in row] for row in DECIMALS], " "),
+            csv([["t", "Z", "Y", "X"], *([k // 4, *row[2::-1]] for k, row in enumerate(DECIMALS))], "\t"),
+            csv(DECIMALS).replace(",0.5", ",+.5").replace("\n", ",\n"),
+        ]:
+            self.assertEqual(edges(text), edges(CROSSING), text)
+
+    def test_columns_that_can_be_read_in_two_ways_are_refused(self):
+        flat = [[*row[:2], 0] for row in DECIMALS]
+        for text, cause in [
+            (csv(indexed(flat)), "may be an index and x, y, z"),
+            (csv([[7, *row[:3]] for row in DECIMALS]), "should be a truth"),
+            (csv([[",".join(row[k : k + 2]) for k in (0, 2, 4)] for row in FRACTIONS], ";"), "decimal marks"),
+            (csv([row[:5] for row in FRACTIONS]), "expected 3 or 4 columns of decimals"),
+        ]:
+            status, [got] = edges(text)
+            self.assertEqual((status, got["message"][:8]), (1, "line 1: "))
+            self.assertIn(cause, got["message"])
+
+    def test_a_first_vertex_that_looks_like_a_header_shifts_nothing_silently(self):
+        rest = csv(row[:3] for row in DECIMALS[1:])
+        status, out, err = from_file("0,1,2\n" + rest)
+        self.assertEqual((status, out), (1, ""))
+        self.assertIn("Line 1 was taken for a header", err)
+        want = from_file("0.0,1,2\n" + rest)
+        self.assertEqual(want[0], 0)
+        for header in ("x,y,z\n", "0,1,2\n"):
+            self.assertEqual(from_file(header + "0,1,2\n" + rest), want)
+
+    def test_a_missing_or_extra_row_refuses_a_file_before_any_answer(self):
+        many = 2000 * ROWS
+        for rows in (many[1:], many[:1] + many, [*many, "Total,16000"]):
+            text = "\n".join(rows)
+            status, out, err = from_file(text)
+            self.assertEqual((status, out), (1, ""))
+            self.assertIn(f"line {len(rows)}: the file ends after {len(rows) % 8} of", err)
+            status, out, from_pipe = run("toi", "-", "--format", "edge-edge", text=text)
+            self.assertEqual((status, from_pipe.startswith(err)), (1, True))
+            self.assertIn("can be trusted", out.splitlines()[-1])
+        self.assertIn("Line 16001 does not start with a number", err)
+
+    def test_a_file_on_standard_input_is_checked_from_where_it_stands(self):
+        command = [PROGRAM, "toi", "-", "--json", "--format", "edge-edge"]
+        with tempfile.TemporaryFile(buffering=0) as file:
+            file.write(b"1\n" + CROSSING.encode())
+            for start, want in ((0, (1, "")), (2, from_file(CROSSING)[:2])):
+                file.seek(start)
+                done = subprocess.run(command, stdin=file, capture_output=True, text=True)
+                self.assertEqual((done.returncode, done.stdout), want)
+
+    def test_a_shift_that_leaves_the_count_whole_is_warned_of(self):
+        misses = [[*row[:6], "0"] for row in FRACTIONS]
+        for rows, sign in [
+            (FRACTIONS[1:] + misses + misses[:1], "line 1: the truth in the last column changes"),
+            (
+                [["", *range(7)], *indexed(3 * misses)[:3], *indexed(3 * misses)[11:]],
+                "line 2: the index jumps",
+            ),
+        ]:
+            status, out, err = from_file(csv(rows))
+            self.assertEqual((status, len(out.splitlines()), err.count("\n")), (0, 2, 1))
+            self.assertIn(sign, err)
+
+    def test_a_row_of_lost_numbers_is_no_header_title_or_comment(self):
+        for word, table, place in itertools.product(["NaN", "NA", "#N/A"], [FRACTIONS, DECIMALS], [0, 3]):
+            lost = [word] * len(table[0])
+            status, got = edges(csv([*table[:place], lost, *table[place + 1 :], *table]))
+            self.assertEqual((status, [r["status"] for r in got]), (1, ["error", "hit"]), lost)
+            self.assertTrue(got[0]["message"].startswith(f"line {place + 1}: "), got[0])
 
     def test_a_bad_row_is_named_and_costs_only_its_query(self):
         for row, cause in [
