@@ -110,6 +110,10 @@ CLI::App& add_solve(CLI::App& app, Options& options, SolveOptions& solving) {
   add_number(command, "--relaxation", wanted.relaxation, 0.001, 1.999,
              "Of pgs, nsgs, nsgs-bisection and prox (default 1)");
   command.add_flag("--least-norm", solving.least_norm, "Share the load of redundant rows evenly");
+  add_choice(command, "--triplet-rows", solving.triplet_rows,
+             {{"auto", std::nullopt}, {"i", io::TripletRows::i}, {"p", io::TripletRows::p}},
+             "The array that holds the rows of FCLIB triplets: p as fclib.h says, or i as Siconos writes "
+             "(default auto: whichever fits the shapes)");
   return command;
 }
 

@@ -13,6 +13,19 @@
 namespace osculate::cli {
 namespace {
 
+solver::Problem read_hdf5(Input& input, const SolveOptions& solving) {
+  io::FclibProblem read = io::read_fclib(input.all_bytes(), solving.triplet_rows);
+  if (!read.ambiguous_matrix.empty()) {
+    warn(
+        fmt::format("the file is ambiguous: the triplets of {} fit its shape both ways round, and give two "
+                    "different matrices. The rows were taken from i, "
+                    "as Siconos writes them. Give --triplet-rows p if the file follows fclib.h, or "
+                    "--triplet-rows i to confirm",
+                    read.ambiguous_matrix));
+  }
+  return std::move(read.problem);
+}
+
 /// Writes the solution, or the refusal. `read` may fill in the problem first.
 template <class Read>
 void answer_problem(io::PosedProblem posed, const Options& options, const SolveOptions& solving,
@@ -46,7 +59,7 @@ int run_solve(const Options& options, const SolveOptions& solving) {
     io::PosedProblem only;
     only.id = std::to_string(1);
     answer_problem(only, options, solving, counted,
-                   [&](io::PosedProblem& posed) { posed.problem = io::read_fclib(input.all_bytes()); });
+                   [&](io::PosedProblem& posed) { posed.problem = read_hdf5(input, solving); });
   } else {
     for (std::vector<io::Record> records; !(records = input.next(1)).empty();)
       answer_problem(io::read_problem(records[0]), options, solving, counted, [](io::PosedProblem&) {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "io/fclib.hpp"
 
 #include <osculate/solver.hpp>
 
@@ -9,6 +10,7 @@ namespace osculate::cli {
 struct SolveOptions {
   solver::Options solver;
   bool least_norm = false;
+  std::optional<io::TripletRows> triplet_rows;
 };
 
 /// Returns the exit status. @throws Error if the file cannot be read.

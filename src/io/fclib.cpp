@@ -95,43 +95,101 @@ class File {
     return Eigen::Map<const Eigen::VectorXd>(values.data(), size);
   }
 
+ private:
+  Handle file_;
+};
+
+/// A file, and the order in which its triplets are read.
+class MatrixFile : public File {
+ public:
+  /// One program wrote all of a file's matrices, so one that fits its shape in only one order decides for
+  /// all.
+  MatrixFile(std::string_view bytes, std::optional<TripletRows> rows) : File(bytes) {
+    if (rows) {
+      rows_ = *rows;
+      return;
+    }
+    bool fits_i = true;
+    bool fits_p = true;
+    for (const std::string& path : oblong_candidates()) {
+      if (!has(path) || !has_triplets(path)) continue;
+      const auto [m, n] = shape(path);
+      const int count = storage(path);
+      const std::vector<double> i = numbers(path + "/i", count);
+      const std::vector<double> p = numbers(path + "/p", count);
+      for (int k = 0; k < count; ++k) {
+        fits_i = fits_i && i[k] < m && p[k] < n;
+        fits_p = fits_p && p[k] < m && i[k] < n;
+      }
+    }
+    rows_ = fits_p && !fits_i ? TripletRows::p : TripletRows::i;
+    undecided_ = fits_i && fits_p;
+  }
+
+  [[nodiscard]] bool is_local() const { return has("fclib_local"); }
+  [[nodiscard]] const std::string& ambiguous_matrix() const { return ambiguous_matrix_; }
+
   /// With `rows` of -1 it must be square; with `columns` of -1 it may have any number.
-  [[nodiscard]] Sparse matrix(const std::string& path, Eigen::Index rows = -1,
-                              Eigen::Index columns = -1) const {
-    const int m = wholes(path + "/m", 1, 0, limits::rows)[0];
-    const int n = wholes(path + "/n", 1, 0, limits::rows)[0];
+  [[nodiscard]] Sparse matrix(const std::string& path, Eigen::Index rows = -1, Eigen::Index columns = -1) {
+    const auto [m, n] = shape(path);
     if (rows < 0) rows = columns = m;
     if (m != rows || (columns >= 0 && n != columns))
       throw Error(
           fmt::format("{} is {} by {}, and should be {} by {}", path, m, n, rows, columns < 0 ? n : columns));
-    const Triplets entries = triplets(path, m, n);
+    Sparse result = assembled(path, rows_);
+    // Most square matrices are symmetric but for rounding, and M is made so. Either order then serves.
+    if (undecided_ && ambiguous_matrix_.empty() && path != "fclib_global/M" && has_triplets(path) &&
+        (result - assembled(path, TripletRows::p)).norm() > 1e-14 * result.norm())
+      ambiguous_matrix_ = path;
+    return result;
+  }
+
+ private:
+  static constexpr int compressed_columns = -1;
+  static constexpr int compressed_rows = -2;
+
+  /// The matrices that need not be square.
+  [[nodiscard]] std::vector<std::string> oblong_candidates() const {
+    if (is_local()) return {"fclib_local/V"};
+    return {"fclib_global/H", "fclib_global/G"};
+  }
+
+  [[nodiscard]] std::pair<int, int> shape(const std::string& path) const {
+    return {wholes(path + "/m", 1, 0, limits::rows)[0], wholes(path + "/n", 1, 0, limits::rows)[0]};
+  }
+
+  /// One of the two compressed forms, or else the number of triplets.
+  [[nodiscard]] int storage(const std::string& path) const {
+    return wholes(path + "/nz", 1, compressed_rows, most_numbers)[0];
+  }
+
+  [[nodiscard]] bool has_triplets(const std::string& path) const { return storage(path) >= 0; }
+
+  [[nodiscard]] Sparse assembled(const std::string& path, TripletRows rows) const {
+    const auto [m, n] = shape(path);
+    const int nz = storage(path);
+    const bool rows_in_p = nz == compressed_rows || (nz != compressed_columns && rows == TripletRows::p);
+    std::vector<int> p;
+    if (nz >= 0) {
+      p = wholes(path + "/p", nz, 0, (rows_in_p ? m : n) - 1);
+    } else {
+      const std::vector<int> starts = wholes(path + "/p", (rows_in_p ? m : n) + 1, 0, most_numbers);
+      if (starts[0] != 0 || !std::ranges::is_sorted(starts)) throw Error(path + "/p must rise from 0");
+      for (int k = 0; k + 1 < std::ssize(starts); ++k) p.resize(starts[k + 1], k);
+    }
+    const std::vector<int> i = wholes(path + "/i", p.size(), 0, (rows_in_p ? n : m) - 1);
+    const std::vector<double> values = numbers(path + "/x", p.size());
+    Triplets entries;
+    for (std::size_t k = 0; k < values.size(); ++k)
+      entries.emplace_back(rows_in_p ? p[k] : i[k], rows_in_p ? i[k] : p[k], values[k]);
     Sparse result(m, n);
     result.setFromTriplets(entries.begin(), entries.end());
     return result;
   }
 
- private:
-  /// `nz` is -1 for compressed columns, -2 for compressed rows, or else the number of triplets. Those have
-  /// the row in `i` and the column in `p`, as the published files do.
-  [[nodiscard]] Triplets triplets(const std::string& path, int m, int n) const {
-    const int nz = wholes(path + "/nz", 1, -2, most_numbers)[0];
-    std::vector<int> outer;
-    if (nz >= 0) {
-      outer = wholes(path + "/p", nz, 0, n - 1);
-    } else {
-      const std::vector<int> starts = wholes(path + "/p", (nz == -1 ? n : m) + 1, 0, most_numbers);
-      if (starts[0] != 0 || !std::ranges::is_sorted(starts)) throw Error(path + "/p must rise from 0");
-      for (int k = 0; k + 1 < std::ssize(starts); ++k) outer.resize(starts[k + 1], k);
-    }
-    const std::vector<int> inner = wholes(path + "/i", outer.size(), 0, (nz == -2 ? n : m) - 1);
-    const std::vector<double> values = numbers(path + "/x", outer.size());
-    Triplets entries;
-    for (std::size_t k = 0; k < values.size(); ++k)
-      entries.emplace_back(nz == -2 ? outer[k] : inner[k], nz == -2 ? inner[k] : outer[k], values[k]);
-    return entries;
-  }
-
-  Handle file_;
+  TripletRows rows_ = TripletRows::i;
+  bool undecided_ = false;
+  std::string ambiguous_matrix_;
 };
 
 void add_block(const Sparse& block, Eigen::Index row, Eigen::Index column, solver::Problem& problem) {
@@ -147,7 +205,7 @@ void add_right_side(const Eigen::VectorXd& part, solver::Problem& problem) {
 }
 
 /// u = W r + V λ + q, and Vᵀ r + R λ + s = 0.
-void read_local(const File& file, solver::Problem& problem) {
+void read_local(MatrixFile& file, solver::Problem& problem) {
   const Sparse w = file.matrix("fclib_local/W");
   add_block(w, 0, 0, problem);
   add_right_side(file.vector("fclib_local/vectors/q", w.rows()), problem);
@@ -180,7 +238,7 @@ Sparse solve_lower(const Sparse& l, const Sparse& b) {
 }
 
 /// M v = H r + G λ + f, u = Hᵀ v + w, and Gᵀ v + b = 0.
-void read_global(const File& file, solver::Problem& problem) {
+void read_global(MatrixFile& file, solver::Problem& problem) {
   const Sparse mass = file.matrix("fclib_global/M");
   Sparse h = file.matrix("fclib_global/H", mass.rows());
   add_right_side(file.vector("fclib_global/vectors/w", h.cols()), problem);
@@ -205,16 +263,16 @@ void read_global(const File& file, solver::Problem& problem) {
 
 }  // namespace
 
-solver::Problem read_fclib(std::string_view bytes) {
-  const File file(bytes);
-  const bool local = file.has("fclib_local");
+FclibProblem read_fclib(std::string_view bytes, std::optional<TripletRows> rows) {
+  MatrixFile file(bytes, rows);
+  const bool local = file.is_local();
   if (!local && !file.has("fclib_global"))
     throw Error("the HDF5 file has neither fclib_local nor fclib_global");
   const std::string group = local ? "fclib_local" : "fclib_global";
   solver::Problem problem{.dimension = file.wholes(group + "/spacedim", 1, 2, 3)[0],
                           .mu = file.numbers(group + "/vectors/mu")};
   (local ? read_local : read_global)(file, problem);
-  return problem;
+  return {std::move(problem), file.ambiguous_matrix()};
 }
 
 }  // namespace osculate::io

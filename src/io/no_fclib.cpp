@@ -4,7 +4,7 @@
 
 namespace osculate::io {
 
-solver::Problem read_fclib(std::string_view /*bytes*/) {
+FclibProblem read_fclib(std::string_view /*bytes*/, std::optional<TripletRows> /*rows*/) {
   throw Error("this is an HDF5 file, and the program was built without HDF5");
 }
 

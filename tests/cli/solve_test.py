@@ -1,5 +1,6 @@
 """osculate solve. If FRICTION_CASES names a folder, its HDF5 files are held against their JSON twins."""
 
+import gzip
 import json
 import math
 import os
@@ -66,6 +67,20 @@ class Solve(unittest.TestCase):
         self.assertEqual([run("solve", "-")[0], run("solve", "-", "--solver", "x")[0]], [1, 2])
         status, [damaged] = answers(b"\x89HDF\r\n\x1a\n", command="solve")
         self.assertEqual((status, "HDF5" in damaged["message"]), (1, True))
+
+    def test_triplets_that_fit_both_ways_round_are_warned_of_and_a_flag_decides(self):
+        # M = 1, H = [[1, 0], [1, 1]] with its rows in p, f = (-3, -2), w = 0 and mu = 3.
+        image = gzip.decompress((ROOT / "tests/cli/square_h.hdf5.gz").read_bytes())
+        status, out, err = run("solve", "-", "--json", text=image)
+        if "built without HDF5" in out:
+            self.skipTest("the program reads only JSON")
+        self.assertEqual(status, 0)
+        self.assertRegex(err, "ambiguous.*fclib_global/H.*--triplet-rows p")
+        self.assertLess(math.dist(json.loads(out)["r"], [1, 2]), 1e-6)
+        for rows, want in (("i", [1, 2]), ("p", [3, -1])):
+            status, out, err = run("solve", "-", "--json", "--triplet-rows", rows, text=image)
+            self.assertEqual((status, err), (0, ""))
+            self.assertLess(math.dist(json.loads(out)["r"], want), 1e-6)
 
     @unittest.skipUnless("FRICTION_CASES" in os.environ, "no folder of problems was named")
     def test_hdf5_files_agree_with_their_json_twins(self):

@@ -62,21 +62,21 @@ TEST(Fclib, TripletsColumnsAndRowsGiveOneMatrix) {
   Sets sets = local_sets();
   const std::vector<double> want{4, 1, 0, 3};
   ASSERT_TRUE(is_hdf5(image_of(sets)));
-  EXPECT_EQ(dense_of(read_fclib(image_of(sets))), want);
+  EXPECT_EQ(dense_of(read_fclib(image_of(sets)).problem), want);
   put_matrix(sets, "fclib_local/W", {2, 2, -1}, {{{0, 1, 3}, {0, 0, 1, 9}, {4, 1, 3, NAN}}});
-  EXPECT_EQ(dense_of(read_fclib(image_of(sets))), want);
+  EXPECT_EQ(dense_of(read_fclib(image_of(sets)).problem), want);
   put_matrix(sets, "fclib_local/W", {2, 2, -2}, {{{0, 2, 3}, {0, 1, 1}, {4, 1, 3}}});
-  EXPECT_EQ(dense_of(read_fclib(image_of(sets))), want);
+  EXPECT_EQ(dense_of(read_fclib(image_of(sets)).problem), want);
 
   put_matrix(sets, "fclib_local/V", {2, 1, 1}, {{{0}, {1}, {7}}});
   put_matrix(sets, "fclib_local/R", {1, 1, 1}, {{{0}, {0}, {8}}});
   sets["fclib_local/vectors/s"] = {9};
-  const solver::Problem mixed = read_fclib(image_of(sets));
+  const solver::Problem mixed = read_fclib(image_of(sets)).problem;
   EXPECT_EQ(dense_of(mixed), (std::vector<double>{4, 1, 0, 0, 3, 7, 0, 7, 8}));
   EXPECT_TRUE(mixed.bilateral == 1 && mixed.q == (std::vector<double>{-1, 2, 9}));
 }
 
-TEST(Fclib, AGlobalProblemIsCondensed) {
+Sets global_sets() {
   Sets sets{{"fclib_global/spacedim", {2}},
             {"fclib_global/vectors/mu", {0.5}},
             {"fclib_global/vectors/f", {1, 0}},
@@ -86,11 +86,59 @@ TEST(Fclib, AGlobalProblemIsCondensed) {
   put_matrix(sets, "fclib_global/M", {2, 2, 4}, {{{0, 0, 1, 1}, {0, 1, 0, 1}, {2, 1, 1, 1}}});
   put_matrix(sets, "fclib_global/H", {2, 2, 3}, {{{0, 1, 1}, {0, 0, 1}, {1, 2, 1}}});
   put_matrix(sets, "fclib_global/G", {2, 1, 1}, {{{0}, {1}, {1}}});
-  const solver::Problem problem = read_fclib(image_of(sets));
+  return sets;
+}
+
+TEST(Fclib, AGlobalProblemIsCondensed) {
+  Sets sets = global_sets();
+  const solver::Problem problem = read_fclib(image_of(sets)).problem;
   EXPECT_EQ(dense_of(problem), (std::vector<double>{1, 1, -1, 1, 2, 0, -1, 0, 2}));
   EXPECT_TRUE(solver::test::near({problem.q[0], problem.q[1], problem.q[2]}, {11, 21, 29}));
   sets["fclib_global/M/x"][3] = -1;
   EXPECT_TRUE(solver::test::refuses([&] { return read_fclib(image_of(sets)); }, "positive definite"));
+}
+
+/// The same matrices with their rows in `p`, as `fclib.h` describes triplets.
+Sets with_rows_in_p(Sets sets) {
+  for (auto& [path, values] : sets) {
+    if (path.ends_with("/i")) values.swap(sets.at(path.substr(0, path.size() - 1) + "p"));
+  }
+  return sets;
+}
+
+TEST(Fclib, AnOblongMatrixDecidesTheOrderOfAllTriplets) {
+  Sets local = local_sets();
+  put_matrix(local, "fclib_local/V", {2, 1, 1}, {{{0}, {1}, {7}}});
+  put_matrix(local, "fclib_local/R", {1, 1, 1}, {{{0}, {0}, {8}}});
+  local["fclib_local/vectors/s"] = {9};
+  for (const Sets& sets : {local, global_sets()}) {
+    const FclibProblem from_i = read_fclib(image_of(sets));
+    const FclibProblem from_p = read_fclib(image_of(with_rows_in_p(sets)));
+    EXPECT_EQ(dense_of(from_p.problem), dense_of(from_i.problem));
+    EXPECT_EQ(from_p.problem.q, from_i.problem.q);
+    EXPECT_EQ(from_i.ambiguous_matrix + from_p.ambiguous_matrix, "");
+    EXPECT_TRUE(
+        solver::test::refuses([&] { return read_fclib(image_of(sets), TripletRows::p); }, "/i[0] is 1"));
+  }
+}
+
+TEST(Fclib, ASquareMatrixIsAmbiguousUnlessItIsSymmetricOrTheOrderIsGiven) {
+  Sets sets = global_sets();
+  std::erase_if(sets, [](const auto& set) { return set.first.starts_with("fclib_global/G"); });
+  const std::string conforming = image_of(with_rows_in_p(sets));
+  EXPECT_EQ(read_fclib(conforming).ambiguous_matrix, "fclib_global/H");
+  EXPECT_EQ(dense_of(read_fclib(conforming).problem),
+            dense_of(read_fclib(conforming, TripletRows::i).problem));
+  EXPECT_EQ(read_fclib(conforming, TripletRows::i).ambiguous_matrix, "");
+  EXPECT_EQ(dense_of(read_fclib(conforming, TripletRows::p).problem), (std::vector<double>{1, 1, 1, 2}));
+
+  sets = local_sets();
+  EXPECT_EQ(read_fclib(image_of(sets)).ambiguous_matrix, "fclib_local/W");
+  put_matrix(sets, "fclib_local/W", {2, 2, 2}, {{{0, 1}, {1, 0}, {0.3, 0.1 + 0.2}}});
+  EXPECT_EQ(read_fclib(image_of(sets)).ambiguous_matrix, "");
+  put_matrix(sets, "fclib_local/W", {2, 2, -2}, {{{0, 2, 3}, {0, 1, 1}, {4, 1, 3}}});
+  EXPECT_EQ(read_fclib(image_of(sets)).ambiguous_matrix, "");
+  EXPECT_EQ(dense_of(read_fclib(image_of(sets), TripletRows::i).problem), (std::vector<double>{4, 1, 0, 3}));
 }
 
 TEST(Fclib, RefusalsNameTheDataSet) {
