@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
 #include "cli/output.hpp"
+#include "cli/output_file.hpp"
 #include "io/output.hpp"
 #include "io/plot.hpp"
 #include "io/query_json.hpp"
@@ -27,7 +28,7 @@ io::Heading find_query(const Options& options, Query& query) {
 }  // namespace
 
 int run_plot(const Options& options) {
-  refuse_to_overwrite(options.file, options.output);
+  check_output(options.file, options.output);
   Query query;
   const io::Heading heading = find_query(options, query);
   std::string svg;

@@ -1,4 +1,5 @@
 #include "cli/output.hpp"
+#include "cli/output_file.hpp"
 #include "cli/stream.hpp"
 #include "io/plot.hpp"
 #include "io/question_json.hpp"
@@ -68,7 +69,7 @@ int answer_file(const Options& options, const RootSettings& settings, std::strin
 
 int run_roots(const Options& options) {
   if (options.plot == "-") throw Error("--plot needs a file, since the roots go to standard output");
-  if (options.plot) refuse_to_overwrite(options.file, *options.plot);
+  if (options.plot) check_output(options.file, *options.plot);
   const RootSettings settings{options.defaults.tolerance, options.defaults.max_precision};
   std::string picture;
   const int status =

@@ -2,12 +2,14 @@
 
 #include "cli/input.hpp"
 #include "cli/output.hpp"
+#include "cli/output_file.hpp"
+#include "cli/stop_signals.hpp"
+#include "cli/stopwatch.hpp"
 #include "io/replay.hpp"
 #include "io/world_output.hpp"
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <cmath>
 
 namespace osculate::cli {
@@ -40,20 +42,15 @@ class Run {
     if (simulating.html) replay_.emplace(staged);
   }
 
-  /// Returns why it ended early, or nothing.
+  /// Returns why it ended early, or nothing. However it ends, the replay has the run so far.
   std::string play() {
-    Ticks written(simulating_.every, staged_.duration);
-    Ticks replayed(replay_ ? replay_->interval() : HUGE_VAL, replay_ ? staged_.duration : -1);
-    if (!options_.json) write_out(std::string(io::frame_header));
     std::string failure;
-    for (double t = 0; t < HUGE_VAL && (failure = advance_to(t)).empty();
-         t = std::min(written.time(), replayed.time())) {
-      if (t == written.time()) write_frame(written);
-      if (t != replayed.time()) continue;
-      replay_->add_frame(world_);
-      replayed.next();
+    try {
+      write_frames();
+    } catch (const Error& error) {
+      failure = DeferredStop::is_pending() ? fmt::format("the run was interrupted at t = {}", world_.time())
+                                           : error.what();
     }
-    if (failure.empty()) failure = advance_to(staged_.duration);
     if (replay_) {
       replay_->add_frame(world_);
       write_file(*simulating_.html, replay_->page(failure));
@@ -63,19 +60,29 @@ class Run {
   }
 
  private:
-  std::string advance_to(double t) {
-    const auto start = std::chrono::steady_clock::now();
-    std::string failure;
-    try {
-      world_.advance_to(t, [&](const world::ContactEvent& event) {
-        if (options_.events) events_.push_back(event);
-        if (replay_) replay_->add_event(world_, event);
-      });
-    } catch (const Error& error) {
-      failure = error.what();
+  void write_frames() {
+    Ticks written(simulating_.every, staged_.duration);
+    Ticks replayed(replay_ ? replay_->interval() : HUGE_VAL, replay_ ? staged_.duration : -1);
+    if (!options_.json) write_out(std::string(io::frame_header));
+    for (double t = 0; t < HUGE_VAL; t = std::min(written.time(), replayed.time())) {
+      advance_to(t);
+      if (t == replayed.time()) {
+        replay_->add_frame(world_);
+        replayed.next();
+      }
+      if (t == written.time()) write_frame(written);
     }
-    seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    return failure;
+    advance_to(staged_.duration);
+  }
+
+  void advance_to(double t) {
+    // The world looks for an interruption only between events, and a scene may have none.
+    detail::Interruptible::check();
+    const Stopwatch watch(seconds_);
+    world_.advance_to(t, [&](const world::ContactEvent& event) {
+      if (options_.events) events_.push_back(event);
+      if (replay_) replay_->add_event(world_, event);
+    });
   }
 
   void write_frame(Ticks& ticks) {
@@ -101,7 +108,7 @@ class Run {
 
 int run_simulate(const Options& options, const SimulateOptions& simulating) {
   if (simulating.html == "-") throw Error("--html needs a file, since the frames go to standard output");
-  if (simulating.html) refuse_to_overwrite(options.file, *simulating.html);
+  if (simulating.html) check_output(options.file, *simulating.html);
   Input input(options.file);
   const std::vector<io::Record> records = input.next(1);
   if (records.empty()) throw Error("the file holds no scene");
@@ -118,7 +125,15 @@ int run_simulate(const Options& options, const SimulateOptions& simulating) {
   } catch (const Error& error) {
     throw Error(staged.message(error.what()));
   }
-  if (const std::string failure = run->play(); !failure.empty()) throw Error(failure);
+  std::optional<DeferredStop> deferred;
+  if (simulating.html) deferred.emplace();
+  // The cause is written here, because a deferred signal ends the program when this function returns.
+  try {
+    if (const std::string failure = run->play(); !failure.empty()) throw Error(failure);
+  } catch (const Error& error) {
+    warn(error.what());
+    return exit_refused;
+  }
   return exit_done;
 }
 

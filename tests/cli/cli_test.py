@@ -4,13 +4,14 @@ import json
 import os
 import pathlib
 import pty
+import resource
 import subprocess
 import tempfile
 import time
 import unittest
 from xml.etree import ElementTree
 
-from command import DROP, EXAMPLES, FLOOR, PROGRAM, answers, lines, run
+from command import DROP, EXAMPLES, FLOOR, PROGRAM, ROOT, answers, lines, run
 
 
 class Toi(unittest.TestCase):
@@ -174,6 +175,53 @@ class Plot(unittest.TestCase):
         self.assertIn(
             "line 1: the window is reversed", run("plot", "-", text=lines(DROP | {"window": [1, 0]}))[2]
         )
+
+
+class OutputFiles(unittest.TestCase):
+    def setUp(self):
+        self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.picture = run("plot", EXAMPLES)[1]
+
+    def test_a_failed_write_keeps_the_old_file_and_leaves_no_other(self):
+        old = self.folder / "old"
+        old.write_text("precious")
+        for arguments in (
+            ["plot", EXAMPLES, "-o"],
+            ["roots", "--expression", "x", "--from", "-1", "--to", "1", "--plot"],
+            ["simulate", ROOT / "examples/scene.json", "--html"],
+        ):
+            done = subprocess.run(
+                [PROGRAM, *arguments, old],
+                capture_output=True,
+                text=True,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+            )
+            self.assertEqual((old.read_text(), list(self.folder.iterdir())), ("precious", [old]))
+            self.assertEqual((done.returncode, f"cannot write {old}: " in done.stderr), (1, True))
+
+    def test_links_and_permissions_are_kept(self):
+        link, target = self.folder / "link", self.folder / "pictures/p.svg"
+        target.parent.mkdir()
+        link.symlink_to("pictures/p.svg")
+        self.assertEqual((run("plot", EXAMPLES, "-o", link)[0], target.read_text()), (0, self.picture))
+        target.write_text("old")
+        target.chmod(0o640)
+        self.assertEqual((run("plot", EXAMPLES, "-o", link)[0], target.read_text()), (0, self.picture))
+        self.assertEqual((link.is_symlink(), target.stat().st_mode & 0o777), (True, 0o640))
+
+    def test_open_files_and_named_pipes_are_written_in_place(self):
+        self.assertEqual(run("plot", EXAMPLES, "-o", "/dev/stdout"), (0, self.picture, ""))
+        with open(self.folder / "redirected", "w+") as file:
+            subprocess.run([PROGRAM, "plot", EXAMPLES, "-o", "/dev/stdout"], stdout=file, check=True)
+            self.assertEqual(file.read(), self.picture)
+        pipe = self.folder / "pipe"
+        os.mkfifo(pipe)
+        with subprocess.Popen([PROGRAM, "plot", EXAMPLES, "-o", pipe]):
+            self.assertEqual((pipe.read_text(), pipe.is_fifo()), (self.picture, True))
+
+    def test_a_missing_folder_is_found_before_the_work(self):
+        status, out, err = run("roots", "examples/functions.jsonl", "--plot", self.folder / "missing/p.svg")
+        self.assertEqual((status, out, "cannot write" in err), (1, "", True))
 
 
 class Trace(unittest.TestCase):

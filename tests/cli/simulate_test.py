@@ -2,14 +2,16 @@
 
 import html
 import json
+import math
 import pathlib
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
 import unittest
 
-from command import FLOOR, answers, run
+from command import FLOOR, PROGRAM, answers, run
 
 BALL = {"vertices": [[0, 0]], "radius": 0.25, "position": [0, 1.5], "restitution": 0.5}
 SCENE = {"gravity": [0, -10], "duration": 2, "bodies": [FLOOR | {"fixed": True}, BALL]}
@@ -71,6 +73,39 @@ class Simulate(unittest.TestCase):
             self.assertIn("is crushed", pathlib.Path(folder, "r.html").read_text())
         self.assertEqual((status, len(out.splitlines())), (1, 30))
         self.assertIn("at t = 3, body 1 is crushed", err)
+
+    def test_a_replay_that_cannot_be_written_is_refused_before_the_run(self):
+        with tempfile.TemporaryDirectory() as folder:
+            for path in (f"{folder}/missing/r.html", folder, "README.md/r.html", ""):
+                status, out, err = run("simulate", "-", "--html", path, text=json.dumps(SCENE))
+                self.assertEqual((status, out), (1, ""), path)
+                self.assertIn(f"cannot write {path}: ", err)
+
+    def test_a_run_that_is_stopped_leaves_its_replay(self):
+        walls = [FLOOR | {"fixed": True}, FLOOR | {"fixed": True, "position": [0, 3], "angle": math.pi}]
+        bouncing = [*walls, BALL | {"restitution": 1, "velocity": [0, 1000]}]
+        for number, bodies, every in [
+            (signal.SIGINT, bouncing, "1e7"),  # Between two frames.
+            (signal.SIGTERM, [BALL], "1"),  # With no events at all.
+            (signal.SIGPIPE, [BALL], "1"),
+        ]:
+            with tempfile.TemporaryDirectory() as folder:
+                scene, page = pathlib.Path(folder, "scene.json"), pathlib.Path(folder, "r.html")
+                scene.write_text(json.dumps({"duration": 1e7, "bodies": bodies}))
+                with subprocess.Popen(
+                    [PROGRAM, "simulate", scene, "--json", "--every", every, "--html", page],
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                ) as process:
+                    process.stdout.readline()
+                    process.stdout.close() if number == signal.SIGPIPE else process.send_signal(number)
+                    try:
+                        _, err = process.communicate(timeout=60)
+                    finally:
+                        process.kill()
+                self.assertEqual((process.returncode, b"interrupted at t = " in err), (-number, True))
+                self.assertRegex(page.read_text(), r'(?s)interrupted at t = .*"frames":\[\[0,.*</html>')
 
     def test_bad_scenes_are_named(self):
         def with_ball(**keys):
