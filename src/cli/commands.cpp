@@ -2,6 +2,7 @@
 
 #include "batch/threads.hpp"
 #include "cli/output.hpp"
+#include "cli/stopwatch.hpp"
 #include "cli/stream.hpp"
 #include "io/query_json.hpp"
 #include "io/rational_csv.hpp"
@@ -13,8 +14,6 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <bit>
-#include <chrono>
-#include <cstdio>
 #include <utility>
 
 namespace osculate::cli {
@@ -39,7 +38,6 @@ struct Batch {
 };
 
 struct Totals : Counted {
-  double solve_seconds = 0;
   BatchStats stages;
   bool warned_of_shift = false;
 };
@@ -100,13 +98,14 @@ void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& 
   std::vector<Impact> impacts(pairs.size());
   std::vector<FirstImpact> firsts(lists.size());
 
-  const auto start = std::chrono::steady_clock::now();
-  totals.stages = detail::sum(totals.stages, solve_batch(arrays_of(queries), arrays_of(impacts), options));
-  for_each_index(lists.size(), [&](std::size_t k) {
-    const Query& query = batch.queries[lists[k]];
-    firsts[k] = first_impact(query.a, *batch.headings[lists[k]].others, query.settings, options.method);
-  });
-  totals.solve_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  {
+    const Stopwatch watch(totals.solve_seconds);
+    totals.stages = detail::sum(totals.stages, solve_batch(arrays_of(queries), arrays_of(impacts), options));
+    for_each_index(lists.size(), [&](std::size_t k) {
+      const Query& query = batch.queries[lists[k]];
+      firsts[k] = first_impact(query.a, *batch.headings[lists[k]].others, query.settings, options.method);
+    });
+  }
 
   const auto write = [&](std::size_t i, const Impact& impact, std::optional<std::size_t> body) {
     io::Heading& heading = batch.headings[i];
@@ -165,10 +164,11 @@ std::vector<std::string> answer_rows(std::span<const io::Record> records, const 
   const linear::Settings settings{options.defaults.separation,
                                   options.defaults.tolerance.value_or(linear::Settings().tolerance)};
   std::vector<linear::Impact<Vec3>> impacts(good);
-  const auto start = std::chrono::steady_clock::now();
-  totals.stages =
-      detail::sum(totals.stages, linear::time_of_impact(queries, impacts, settings, options.batch));
-  totals.solve_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  {
+    const Stopwatch watch(totals.solve_seconds);
+    totals.stages =
+        detail::sum(totals.stages, linear::time_of_impact(queries, impacts, settings, options.batch));
+  }
 
   std::vector<std::string> texts(records.size());
   for (std::size_t i = 0, k = 0; i < records.size(); ++i) {
@@ -199,24 +199,18 @@ int run_toi(const Options& options) {
   const int status = options.rows ? stream_rows(options, totals)
                                   : stream_queries(options, &io::Format::impact_header,
                                                    batch_size_for(options.batch), totals, answer);
-  if (options.stats) {
-    fmt::print(stderr,
-               "{{\"queries\":{},\"solve_seconds\":{},\"filter\":{},\"spectral\":{},\"precise\":{},"
-               "\"errors\":{},\"device\":{}}}\n",
-               totals.records, totals.solve_seconds, totals.stages.filter, totals.stages.spectral,
-               totals.stages.precise, totals.refused, totals.stages.device);
-  } else {
-    totals.mention_refusals();
-  }
+  totals.summarise(options, &totals.stages);
   return status;
 }
 
 int run_events(const Options& options) {
   Totals totals;
-  const int status = stream_queries(
-      options, &io::Format::timeline_header, 64, totals,
-      [&](Batch& batch, const io::Format& format) { answer_events(batch, format, options.batch.method); });
-  totals.mention_refusals();
+  const int status = stream_queries(options, &io::Format::timeline_header, 64, totals,
+                                    [&](Batch& batch, const io::Format& format) {
+                                      const Stopwatch watch(totals.solve_seconds);
+                                      answer_events(batch, format, options.batch.method);
+                                    });
+  totals.summarise(options);
   return status;
 }
 

@@ -27,6 +27,8 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   add_choice(command, "--method", options.batch.method,
              {{"auto", Method::automatic}, {"spectral", Method::spectral}},
              "spectral skips the fast filter (default auto)");
+  add_number(command, "--separation", options.defaults.separation, 0.0, limits::magnitude,
+             "The distance that counts as a touch, unless a query gives its own (default 0)");
   add_precision_flag(command, options);
   return command;
 }
@@ -35,6 +37,10 @@ void add_answer_flags(CLI::App& command, Options& options) {
   command.add_flag("--json", options.json, "Write JSON Lines instead of a table");
   add_number(command, "--tolerance", options.defaults.tolerance, 0.0, limits::magnitude,
              "The widest bracket (default 1e-9 of the window or the interval)");
+}
+
+void add_stats_flag(CLI::App& command, Options& options) {
+  command.add_flag("--stats", options.stats, "Write counts and the solver's time to standard error, as JSON");
 }
 
 void add_first_flag(CLI::App& command, First& first) {
@@ -52,8 +58,7 @@ void add_format_flag(CLI::App& command, Options& options) {
 
 void add_stream_flags(CLI::App& command, Options& options) {
   add_answer_flags(command, options);
-  command.add_option("--threads", options.batch.threads, "At most this many threads (default 0: one a core)")
-      ->check(CLI::Range(0, 65536));
+  add_stats_flag(command, options);
   add_choice(command, "--backend", options.batch.backend,
              {{"auto", Backend::automatic},
               {"scalar", Backend::scalar},
@@ -82,6 +87,7 @@ CLI::App& add_roots(CLI::App& app, Options& options) {
   to->needs(text);
   add_answer_flags(command, options);
   add_precision_flag(command, options);
+  add_stats_flag(command, options);
   CLI::Option* plot =
       command.add_option("--plot", options.plot, "Draw the first function and its roots in this SVG file")
           ->type_name("FILE");
@@ -110,6 +116,8 @@ CLI::App& add_solve(CLI::App& app, Options& options, SolveOptions& solving) {
   add_number(command, "--relaxation", wanted.relaxation, 0.001, 1.999,
              "Of pgs, nsgs, nsgs-bisection and prox (default 1)");
   command.add_flag("--least-norm", solving.least_norm, "Share the load of redundant rows evenly");
+  command.add_flag("--strict", solving.strict, "Exit with status 1 if a problem does not converge");
+  add_stats_flag(command, options);
   add_choice(command, "--triplet-rows", solving.triplet_rows,
              {{"auto", std::nullopt}, {"i", io::TripletRows::i}, {"p", io::TripletRows::p}},
              "The array that holds the rows of FCLIB triplets: p as fclib.h says, or i as Siconos writes "
@@ -190,20 +198,19 @@ int run(int argc, char** argv) {
       "When two moving, spinning shapes first touch, and how: a miss is a proof, a hit a tight bracket.",
       "osculate");
   app.set_version_flag("--version", "osculate " OSCULATE_VERSION);
-  app.footer("Exit status: 0 done, 1 some input was refused or fuzz found a fault, 2 wrong usage.");
+  app.footer(
+      "Exit status: 0 done, 1 some input was refused, fuzz found a fault or solve --strict did not converge, "
+      "2 wrong usage.");
   app.require_subcommand(0, 1);
 
   CLI::App& toi = add_command(app, "toi", "The time of impact of each query", options);
   add_stream_flags(toi, options);
   add_first_flag(toi, options.defaults.first);
   add_format_flag(toi, options);
-  add_number(toi, "--separation", options.defaults.separation, 0.0, limits::magnitude,
-             "The distance that counts as a touch, unless a query gives its own (default 0)");
   toi.callback([&options] {
     if (options.rows && options.defaults.first == First::penetration)
       throw CLI::ValidationError("--first", "vertices, edges and faces have no inside to penetrate");
   });
-  toi.add_flag("--stats", options.stats, "Write counts and the solver's time to standard error, as JSON");
 
   CLI::App& events = add_command(app, "events", "Every touch in each query's window", options);
   add_stream_flags(events, options);
@@ -232,6 +239,11 @@ int run(int argc, char** argv) {
   const CLI::App& roots = add_roots(app, options);
   const CLI::App& solve = add_solve(app, options, solving);
   const CLI::App& simulate = add_simulate(app, options, simulating);
+  for (CLI::App* command : app.get_subcommands({})) {
+    command
+        ->add_option("--threads", options.batch.threads, "At most this many threads (default 0: one a core)")
+        ->check(CLI::Range(0, 65536));
+  }
 
   try {
     app.parse(argc, argv);

@@ -1,5 +1,6 @@
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
+#include "cli/stopwatch.hpp"
 #include "cli/stream.hpp"
 #include "io/plot.hpp"
 #include "io/question_json.hpp"
@@ -36,9 +37,14 @@ int answer_flags(const Options& options, const RootSettings& settings, std::stri
     question.error = std::string("expression: ") + error.what();
   }
   std::string text(options.format().roots_header);
-  answer_question(question, options.format(), text, picture);
-  Counted().refuse_if_bad(question, options.format(), text);
+  Counted counted{.records = 1};
+  {
+    const Stopwatch watch(counted.solve_seconds);
+    answer_question(question, options.format(), text, picture);
+  }
+  counted.refuse_if_bad(question, options.format(), text);
   write_out(text);
+  if (options.stats) counted.summarise(options);
   return question.error.empty() ? exit_done : exit_refused;
 }
 
@@ -54,6 +60,7 @@ int answer_file(const Options& options, const RootSettings& settings, std::strin
               !options.id || io::is_id(question.id, *options.id) ? std::exchange(picture, nullptr) : nullptr);
         }
         std::vector<std::string> texts(records.size());
+        const Stopwatch watch(counted.solve_seconds);
         tbb::parallel_for(std::size_t{0}, texts.size(), [&](std::size_t i) {
           answer_question(questions[i], options.format(), texts[i], pictures[i]);
         });
@@ -61,7 +68,7 @@ int answer_file(const Options& options, const RootSettings& settings, std::strin
           counted.refuse_if_bad(questions[i], options.format(), texts[i]);
         return texts;
       });
-  counted.mention_refusals();
+  counted.summarise(options);
   return status;
 }
 

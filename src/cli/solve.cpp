@@ -13,6 +13,10 @@
 namespace osculate::cli {
 namespace {
 
+struct Problems : Counted {
+  bool all_converged = true;
+};
+
 solver::Problem read_hdf5(Input& input, const SolveOptions& solving) {
   io::FclibProblem read = io::read_fclib(input.all_bytes(), solving.triplet_rows);
   if (!read.ambiguous_matrix.empty()) {
@@ -29,7 +33,7 @@ solver::Problem read_hdf5(Input& input, const SolveOptions& solving) {
 /// Writes the solution, or the refusal. `read` may fill in the problem first.
 template <class Read>
 void answer_problem(io::PosedProblem posed, const Options& options, const SolveOptions& solving,
-                    Counted& counted, Read read) {
+                    Problems& counted, Read read) {
   std::string text;
   try {
     read(posed);
@@ -39,8 +43,12 @@ void answer_problem(io::PosedProblem posed, const Options& options, const SolveO
       if (solving.least_norm) solution = solver::least_norm(posed.problem, solution, solving.solver);
       const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
       io::write_solution(text, posed, solution, solving.solver.method, took.count(), options.json);
-      if (!solution.converged() && options.json)
-        fmt::print(stderr, "osculate: problem {} did not converge ({})\n", posed.id, name(solution.stop));
+      counted.solve_seconds += took.count();
+      if (!solution.converged()) {
+        counted.all_converged = false;
+        warn(fmt::format("problem {} did not converge ({}): the residual is {:.3g}, and the tolerance {}",
+                         posed.id, name(solution.stop), solution.residual, solving.solver.tolerance));
+      }
     }
   } catch (const Error& error) {
     posed.error = posed.line == 0 ? error.what() : posed.message(error.what());
@@ -54,7 +62,7 @@ void answer_problem(io::PosedProblem posed, const Options& options, const SolveO
 
 int run_solve(const Options& options, const SolveOptions& solving) {
   Input input(options.file);
-  Counted counted;
+  Problems counted;
   if (io::is_hdf5(input.peek(8))) {
     io::PosedProblem only;
     only.id = std::to_string(1);
@@ -65,8 +73,8 @@ int run_solve(const Options& options, const SolveOptions& solving) {
       answer_problem(io::read_problem(records[0]), options, solving, counted, [](io::PosedProblem&) {});
   }
   if (counted.records == 0) throw Error("the file holds no problem");
-  counted.mention_refusals();
-  return counted.refused == 0 ? exit_done : exit_refused;
+  counted.summarise(options);
+  return counted.refused == 0 && (counted.all_converged || !solving.strict) ? exit_done : exit_refused;
 }
 
 }  // namespace osculate::cli

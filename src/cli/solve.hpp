@@ -10,6 +10,7 @@ namespace osculate::cli {
 struct SolveOptions {
   solver::Options solver;
   bool least_norm = false;
+  bool strict = false;  ///< A problem that does not converge makes the exit status 1.
   std::optional<io::TripletRows> triplet_rows;
 };
 

@@ -30,8 +30,19 @@ void Counted::refuse_if_bad(const io::Identity& record, const io::Format& format
   ++refused;
 }
 
-void Counted::mention_refusals() const {
-  if (refused > 0) fmt::print(stderr, "osculate: {} of {} records refused\n", refused, records);
+void Counted::summarise(const Options& options, const BatchStats* stages) const {
+  if (!options.stats) {
+    if (refused > 0) warn(fmt::format("{} of {} records refused", refused, records));
+  } else if (stages == nullptr) {
+    fmt::print(stderr, "{{\"queries\":{},\"solve_seconds\":{},\"errors\":{}}}\n", records, solve_seconds,
+               refused);
+  } else {
+    fmt::print(stderr,
+               "{{\"queries\":{},\"solve_seconds\":{},\"filter\":{},\"spectral\":{},\"precise\":{},"
+               "\"errors\":{},\"device\":{}}}\n",
+               records, solve_seconds, stages->filter, stages->spectral, stages->precise, refused,
+               stages->device);
+  }
 }
 
 int stream(const Options& options, std::string_view header, std::size_t batch_size, Counted& counted,

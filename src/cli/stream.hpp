@@ -10,10 +10,13 @@ namespace osculate::cli {
 struct Counted {
   std::size_t records = 0;
   std::size_t refused = 0;
+  double solve_seconds = 0;
 
   /// If the record has an error, appends that to its text.
   void refuse_if_bad(const io::Identity& record, const io::Format& format, std::string& text);
-  void mention_refusals() const;
+  /// Writes to standard error how many records were refused, or with `--stats` one JSON object. That has the
+  /// stages too, if they are given.
+  void summarise(const Options& options, const BatchStats* stages = nullptr) const;
 };
 
 using Answerer = std::function<std::vector<std::string>(std::span<const io::Record>)>;

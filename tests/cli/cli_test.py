@@ -177,6 +177,34 @@ class Plot(unittest.TestCase):
         )
 
 
+class SharedFlags(unittest.TestCase):
+    def test_every_command_takes_threads(self):
+        for command in (
+            *(f"{name} examples/queries.jsonl" for name in ("toi", "events", "plot", "trace")),
+            "roots examples/functions.jsonl",
+            "simulate examples/scene.json",
+            "generate --count 20",
+        ):
+            status, out, _ = run(*command.split(), "--threads", "1")
+            self.assertEqual((status, out), (0, run(*command.split())[1]), command)
+        self.assertEqual(run("solve", "examples/problem.json", "--threads", "1")[0], 0)
+        self.assertEqual(run("fuzz", "--against", "true", "--count", "0", "--threads", "1")[0], 0)
+
+    def test_separation_is_the_default_of_every_command_that_reads_queries(self):
+        for command in ("toi", "events", "plot", "trace"):
+            want = run(command, "-", text=lines(DROP | {"separation": 0.25}))
+            self.assertNotEqual(run(command, "-", text=lines(DROP)), want)
+            self.assertEqual(run(command, "-", "--separation", "0.25", text=lines(DROP)), want)
+
+    def test_every_command_that_answers_many_records_takes_stats(self):
+        problem = json.loads((ROOT / "examples/problem.json").read_text())
+        formula = {"expression": "x", "interval": [-1, 1]}
+        for command, record in (("events", DROP), ("roots", formula), ("solve", problem)):
+            stats = json.loads(run(command, "-", "--stats", text=lines(record, "bad"))[2])
+            self.assertGreater(stats.pop("solve_seconds"), 0)
+            self.assertEqual(stats, {"queries": 2, "errors": 1})
+
+
 class OutputFiles(unittest.TestCase):
     def setUp(self):
         self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))

@@ -31,7 +31,15 @@ class Solve(unittest.TestCase):
             (status, json.loads(out)["converged"], json.loads(out)["stop"]), (0, False, "iterations")
         )
         self.assertIn("did not converge", err)
-        self.assertIn("did NOT converge", run(*flags)[1])
+        status, out, err = run(*flags)
+        self.assertEqual((status, "did NOT converge" in out, "did not converge" in err), (0, True, True))
+
+    def test_strict_fails_if_any_problem_does_not_converge(self):
+        at_rest = BOX | {"q": [1, 0, 1, 0]}
+        flags = ("--strict", "--solver", "prox", "--max-iterations", "1")
+        self.assertEqual(answers(lines(at_rest), *flags, command="solve")[0], 0)
+        status, got = answers(lines(BOX, at_rest), *flags, command="solve")
+        self.assertEqual((status, [record["converged"] for record in got]), (1, [False, True]))
 
     def test_other_rows_guesses_and_the_least_norm(self):
         twice = {"rows": [0, 0, 1, 1], "cols": [0, 1, 0, 1], "values": [1, 1, 1, 1]}
