@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 namespace osculate::io {
 namespace {
@@ -53,9 +54,12 @@ std::string find_id(const Record& record) {
 /// because its own conversion is wrong for some numbers of 20 digits or more.
 std::optional<double> nearest_double(Field& field) {
   if (field.value.get_double().error() != simdjson::SUCCESS) return std::nullopt;
-  double x = field.token.starts_with('-') ? -0.0 : 0.0;  // What a number that underflows is read as.
-  std::from_chars(field.token.data(), field.token.data() + field.token.size(), x);
-  return x;
+  double x = 0;
+  const std::string_view text = field.token;
+  if (std::from_chars(text.data(), text.data() + text.size(), x).ec == std::errc()) return x;
+  // from_chars does not say whether the number was too small, and so reads as zero, or too large.
+  x = std::strtod(std::string(text).c_str(), nullptr);
+  return std::isfinite(x) ? std::optional(x) : std::nullopt;
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
+#include "cli/flags.hpp"
+#include "io/answer_json.hpp"
 #include "io/decoder.hpp"
 #include "io/problem_json.hpp"
 #include "io/query_json.hpp"
 #include "io/question_json.hpp"
+#include "io/rational_csv.hpp"
 #include "io/records.hpp"
 #include "io/scene_json.hpp"
 #include "support.hpp"
@@ -48,30 +51,112 @@ std::string error_of(const std::string& b) {
   return read(R"({"a": {"vertices": [[0, 0]]}, "b": {)" + b + "}}", query).error;
 }
 
-TEST(Numbers, AreReadAsStrtodReadsThemByEveryReader) {
-  std::vector<std::string> spellings{
-      "0.95000000000000000000",         "1e-400", "4.9e-324", "9007199254740993",
-      "123456789012345678901234567890", "-0",     "1E+2"};
+/// Thousands of numbers as JSON allows them. Many are on or beside the midpoint of two doubles, where a
+/// conversion that drops digits rounds the wrong way.
+std::vector<std::string> number_spellings() {
+  std::vector<std::string> spellings{"0.95000000000000000000",
+                                     "1e-400",
+                                     "4.9e-324",
+                                     "2.2250738585072011e-308",
+                                     "9007199254740993",
+                                     "123456789012345678901234567890",
+                                     "-0",
+                                     "1E+2",
+                                     "1e0000000001",
+                                     "0e999",
+                                     "0." + std::string(400, '0') + "1e400",
+                                     "1" + std::string(400, '0') + "e-400"};
   std::mt19937_64 bits(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the cases are meant to repeat
   for (int i = 0; i < 1000; ++i) {
     const double x = std::ldexp(static_cast<double>(bits() >> 11U), -53 - i % 70 + i % 3 * 20);
     spellings.push_back(fmt::format("{:.{}f}", x, i % 45));
     spellings.push_back(fmt::format("{:.{}e}", -x, i % 45));
+    // The doubles from 2^52 to 2^53 are the whole numbers.
+    const std::uint64_t whole = (bits() >> 12U) | (std::uint64_t{1} << 52U);
+    const std::string tail = i % 3 == 0   ? "5"
+                             : i % 3 == 1 ? "5" + std::string(i % 50, '0') + "1"
+                                          : "4" + std::string(i % 50, '9');
+    spellings.push_back(fmt::format("{}.{}", whole, tail));
+    spellings.push_back(fmt::format("0.{}{}E16", whole, tail));
   }
-  for (const std::string& text : spellings) {
-    const double want = std::strtod(text.c_str(), nullptr);
-    const auto record = [&text](const std::string& before, const char* after) {
-      return std::move(split(before + text + after, 1000).at(0));  // A copy would lose the padding.
-    };
+  return spellings;
+}
+
+Record record_with(std::string_view before, std::string_view number, std::string_view after) {
+  return std::move(
+      split(fmt::format("{}{}{}", before, number, after), 1000).at(0));  // A copy would lose the padding.
+}
+
+/// `reader` gives the double that it makes of a spelling.
+template <class Reader>
+void expect_as_strtod(Reader reader) {
+  for (const std::string& text : number_spellings())
+    ASSERT_EQ(reader(text), std::strtod(text.c_str(), nullptr)) << text;
+}
+
+TEST(Numbers, InQueriesScenesAndProblemsAreReadAsStrtodReadsThem) {
+  expect_as_strtod([](const std::string& text) {
     Query query;
-    const std::string bodies = R"({"a": {"vertices": [[0, 0]]}, "b": {"vertices": [[0, 0]], "angle": )";
-    ASSERT_EQ(read_query(record(bodies, "}}"), {}, query).error, "");
-    ASSERT_EQ(query.b.motion.angle, want) << text;
-    ASSERT_EQ(read_question(record(R"({"expression": "x", "interval": [0, )", "]}"), {}).interval.hi, want);
-    ASSERT_EQ(read_scene(record(R"({"bodies": [], "duration": 1, "gravity": [0, )", "]}")).scene.gravity.y,
-              want);
-    ASSERT_EQ(read_problem(record(R"({"q": [)", "]}")).problem.q.at(0), want);
-  }
+    const std::string_view bodies = R"({"a": {"vertices": [[0, 0]]}, "b": {"vertices": [[0, 0]], "angle": )";
+    EXPECT_EQ(read_query(record_with(bodies, text, "}}"), {}, query).error, "");
+    return query.b.motion.angle;
+  });
+  expect_as_strtod([](const std::string& text) {
+    return read_scene(record_with(R"({"bodies": [], "duration": 1, "gravity": [0, )", text, "]}"))
+        .scene.gravity.y;
+  });
+  expect_as_strtod([](const std::string& text) {
+    return read_problem(record_with(R"({"q": [)", text, "]}")).problem.q.at(0);
+  });
+}
+
+TEST(Numbers, InFormulasAndTheirIntervalsAreReadAsStrtodReadsThem) {
+  expect_as_strtod([](const std::string& text) {
+    return read_question(record_with(R"({"expression": "x", "interval": [0, )", text, "]}"), {}).interval.hi;
+  });
+  expect_as_strtod([](const std::string& text) {
+    const Question question =
+        read_question(record_with(R"({"interval": [0, 1], "expression": ")", text, "\"}"), {});
+    // A formula refuses a constant that would silently become zero.
+    EXPECT_EQ(question.error.empty(), text != "1e-400") << question.error;
+    const Interval value = question.error.empty() ? question.function.enclose({0, 0}) : Interval{0, 0};
+    EXPECT_EQ(value.lo, value.hi);
+    return value.lo;
+  });
+}
+
+TEST(Numbers, InAnAdaptersAnswersAreReadAsStrtodReadsThem) {
+  expect_as_strtod(
+      [](const std::string& text) { return read_answer(R"({"status": "hit", "t": )" + text + "}").t.lo; });
+  expect_as_strtod([](const std::string& text) {
+    return read_answer(R"({"status": "hit", "t": [-1e99, )" + text + "]}").t.hi;
+  });
+}
+
+TEST(Numbers, InDecimalColumnsAreReadAsStrtodReadsThem) {
+  expect_as_strtod([](const std::string& text) {
+    RowSplitter splitter;
+    for (std::size_t row = 0; row < rows_per_query; ++row) splitter.feed("7," + text + ",7\n");
+    std::array<linear::Path<Vec3>, 4> vertices;
+    EXPECT_EQ(read_vertices(splitter.next().value(), vertices).error, "");
+    return vertices[3].end.y;
+  });
+}
+
+TEST(Numbers, InFlagsAreReadAsStrtodReadsThem) {
+  CLI::App command;
+  double value = 0;
+  cli::add_number(command, "--number", value, -limits::magnitude, limits::magnitude, "");
+  expect_as_strtod([&](const std::string& text) {
+    command.parse(std::vector<std::string>{"--number=" + text});
+    return value;
+  });
+}
+
+TEST(Numbers, ThatOverflowAreRefusedHoweverTheyAreSpelled) {
+  for (const std::string text : {"1e309", "0.95000000000000000000e309", "-0.18446744073709551617e310",
+                                 "1.797693134862315808e308", "1e18446744073709551617"})
+    EXPECT_TRUE(contains(error_of(R"("angle": )" + text), "expected a finite number")) << text;
 }
 
 TEST(Records, ComeAsLinesObjectsOrArrays) {
