@@ -4,6 +4,7 @@
 #include <box2d/b2_time_of_impact.h>
 #include <simdjson.h>
 
+#include <charconv>
 #include <cmath>
 #include <complex>
 #include <iomanip>
@@ -12,15 +13,35 @@
 
 namespace {
 
-using Json = simdjson::dom::element;
+using Json = simdjson::ondemand::value;
 using Point = std::complex<double>;
 
 /// What Box2D does not claim to do.
 struct Unsupported {};
 
-double number(Json object, const char* key) { return object[key].error() != 0 ? 0 : double(object[key]); }
-Point point(Json pair) { return {pair.at(0), pair.at(1)}; }
-Point point(Json object, const char* key) { return object[key].error() != 0 ? 0 : point(object[key]); }
+/// simdjson's own conversion misreads some numbers of 20 digits or more, so this takes their text.
+double number(Json value) {
+  const std::string_view text = value.raw_json_token();
+  double x = 0;
+  std::from_chars(text.data(), text.data() + text.size(), x);
+  return x;
+}
+
+Point point(Json pair) {
+  std::vector<double> xy;
+  for (const Json item : pair.get_array()) xy.push_back(number(item));
+  return {xy.at(0), xy.at(1)};
+}
+
+double number(Json object, const char* key) {
+  Json value;
+  return object[key].get(value) == simdjson::SUCCESS ? number(value) : 0;
+}
+
+Point point(Json object, const char* key) {
+  Json value;
+  return object[key].get(value) == simdjson::SUCCESS ? point(value) : 0;
+}
 
 /// Floats cannot hold Box2D's slop far from the origin.
 b2Vec2 narrowed(Point p) {
@@ -31,7 +52,7 @@ b2Vec2 narrowed(Point p) {
 struct Convex {
   explicit Convex(Json part) : radius(number(part, "radius")) {
     std::vector<Point> ring;
-    for (const Json vertex : part["vertices"]) ring.push_back(point(vertex));
+    for (const Json vertex : part["vertices"].get_array()) ring.push_back(point(vertex));
     bool turns_left = false;
     bool turns_right = false;
     for (std::size_t i = 0, n = ring.size(); i < n; ++i) {
@@ -53,31 +74,36 @@ struct Convex {
 };
 
 std::vector<Convex> parts_of(Json body) {
-  if (body["parts"].error() != 0) return {Convex(body)};
+  Json list;
+  if (body["parts"].get(list) != simdjson::SUCCESS) return {Convex(body)};
   std::vector<Convex> parts;
-  for (const Json part : body["parts"]) parts.emplace_back(part);
+  for (const Json part : list.get_array()) parts.emplace_back(part);
   return parts;
 }
 
 b2Sweep sweep_of(Json body, double start, double end) {
   if (point(body, "acceleration") != 0.0) throw Unsupported();
-  const auto centre = [&](double t) {
-    return narrowed(point(body, "position") + t * point(body, "velocity"));
-  };
-  const auto angle = [&](double t) {
-    return static_cast<float>(number(body, "angle") + t * number(body, "angular_velocity"));
-  };
+  const Point position = point(body, "position");
+  const Point velocity = point(body, "velocity");
+  const double first_angle = number(body, "angle");
+  const double spin = number(body, "angular_velocity");
+  const auto centre = [&](double t) { return narrowed(position + t * velocity); };
+  const auto angle = [&](double t) { return static_cast<float>(first_angle + t * spin); };
   return {narrowed(point(body, "centre")), centre(start), centre(end), angle(start), angle(end), 0};
 }
 
 void answer(Json query) {
-  const double start = query["window"].at(0);
-  const double end = query["window"].at(1);
+  const Point window = point(Json(query["window"]));
+  const double start = window.real();
+  const double end = window.imag();
+  const double separation = number(query, "separation");
   b2TOIInput input{{}, {}, sweep_of(query["a"], start, end), sweep_of(query["b"], start, end), 1};
+  const std::vector<Convex> parts_a = parts_of(query["a"]);
+  const std::vector<Convex> parts_b = parts_of(query["b"]);
   double first = HUGE_VAL;
-  for (const Convex& a : parts_of(query["a"])) {
-    for (const Convex& b : parts_of(query["b"])) {
-      a.fill(input.proxyA, number(query, "separation"));
+  for (const Convex& a : parts_a) {
+    for (const Convex& b : parts_b) {
+      a.fill(input.proxyA, separation);
       b.fill(input.proxyB, 0);
       b2TOIOutput output{};
       b2TimeOfImpact(&output, &input);
@@ -95,10 +121,12 @@ void answer(Json query) {
 }  // namespace
 
 int main() {
-  simdjson::dom::parser parser;
+  simdjson::ondemand::parser parser;
   for (std::string line; std::getline(std::cin, line); std::cout << std::endl) {
     try {
-      answer(parser.parse(line));
+      const simdjson::padded_string text(line);
+      simdjson::ondemand::document query = parser.iterate(text);
+      answer(query);
     } catch (const Unsupported&) {
       std::cout << R"({"status":"unsupported"})";
     }
