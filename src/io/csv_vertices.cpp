@@ -121,16 +121,26 @@ std::optional<ColumnLayout> layout_by_names(const Cells& header) {
   return layout;
 }
 
+bool may_be_denominator(const std::string& cell) {
+  int exponent = 0;
+  return std::frexp(decimal_in(cell).value_or(0), &exponent) == 0.5;
+}
+
 /// Whether rows without a header start with their own numbers.
 bool starts_with_index(const QueryRows& rows, std::size_t width) {
-  if (width == 3 || width == 6 || !first_column_steps_by(rows, 1)) return false;
+  if (width <= 3 || width == 6 || width > 8 || !first_column_steps_by(rows, 1)) return false;
   if (width == 5 || width == 8 || !holds_down_column(rows, width - 1, may_be_truth)) return true;
-  if (width == 4) {
-    throw Error(
-        "the four columns may be an index and x, y, z, or x, y, z and a truth; add a header that names x, y "
-        "and z");
+  if (width == 7) {
+    // The last column may be a truth or a denominator. A double's denominator is a power of two.
+    const auto fractions_fit = [&rows](std::size_t first) {
+      return std::ranges::all_of(std::array{first + 1, first + 3, first + 5}, [&rows](std::size_t column) {
+        return holds_down_column(rows, column, may_be_denominator);
+      });
+    };
+    if (!fractions_fit(1)) return false;
+    if (!fractions_fit(0)) return true;
   }
-  return false;
+  throw Error("the first column may be an index, or the last a truth; add a header that names the columns");
 }
 
 /// @pre All the rows have as many cells.

@@ -98,7 +98,8 @@ class Rows(unittest.TestCase):
     def test_columns_that_can_be_read_in_two_ways_are_refused(self):
         flat = [[*row[:2], 0] for row in DECIMALS]
         for text, cause in [
-            (csv(indexed(flat)), "may be an index and x, y, z"),
+            (csv(indexed(flat)), "may be an index"),
+            (csv(indexed(8 * [[1, 1, 2, 1, 4, 1]])), "may be an index"),
             (csv([[7, *row[:3]] for row in DECIMALS]), "should be a truth"),
             (csv([[",".join(row[k : k + 2]) for k in (0, 2, 4)] for row in FRACTIONS], ";"), "decimal marks"),
             (csv([row[:5] for row in FRACTIONS]), "expected 3 or 4 columns of decimals"),
@@ -106,6 +107,12 @@ class Rows(unittest.TestCase):
             status, [got] = edges(text)
             self.assertEqual((status, got["message"][:8]), (1, "line 1: "))
             self.assertIn(cause, got["message"])
+
+    def test_seven_columns_are_read_in_the_only_way_that_gives_doubles(self):
+        whole = [[cell for x in row[:3] for cell in (int(4 * float(x)), 1)] for row in DECIMALS]
+        self.assertEqual(edges(csv(indexed(whole))), edges(csv(whole)))
+        counting = [[k, 1, *row[2:]] for k, row in enumerate(FRACTIONS)]
+        self.assertEqual(edges(csv(counting)), edges(csv(row[:6] for row in counting)))
 
     def test_a_first_vertex_that_looks_like_a_header_shifts_nothing_silently(self):
         rest = csv(row[:3] for row in DECIMALS[1:])
