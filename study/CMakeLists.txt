@@ -6,6 +6,11 @@ set_target_properties(osculate_study PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJE
 if(OSCULATE_BUILD_TESTS)
   # It fails if osculate gets a case wrong.
   add_test(NAME study.measures COMMAND osculate_study 2)
+  find_package(Python3 COMPONENTS Interpreter)
+  if(Python3_FOUND)
+    add_test(NAME study.reports COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tests/cli/study_test.py)
+    set_tests_properties(study.reports PROPERTIES ENVIRONMENT OSCULATE=$<TARGET_FILE:osculate_cli>)
+  endif()
 endif()
 
 find_package(Eigen3 REQUIRED NO_MODULE)

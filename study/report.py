@@ -1,4 +1,4 @@
-"""Draws the study's plots and fills in its table. usage: report.py BUILD_FOLDER DOCS_FOLDER COUNT"""
+"""Draws the study's plots and fills in its table. scripts/study runs it."""
 
 import json
 import math
@@ -6,13 +6,13 @@ import pathlib
 import re
 import statistics
 import subprocess
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
+from results import DOCS, argument_parser, results_folder
 
 matplotlib.use("svg")
 from matplotlib import pyplot  # noqa: E402
@@ -141,6 +141,10 @@ def cost(groups: Groups, path: pathlib.Path) -> None:
     save(figure, pair[0], path)
 
 
+def cell(value: float, form: str) -> str:
+    return "too few cases" if math.isnan(value) else "0" if value <= LEAST_ERROR else form.format(value)
+
+
 def table(groups: Groups) -> str:
     def of(wanted: Callable[[int, float], bool]) -> list[Trial]:
         return [trial for key, trials in groups.items() if wanted(*key) for trial in trials]
@@ -161,22 +165,31 @@ def table(groups: Groups) -> str:
     lines.append(["cases", *(f"{sum(method in t.stops for t in rows[0][2]):,}" for method in METHODS)])
     for title, measure, trials, form in rows:
         values = (measure(trials, method) for method in METHODS)
-        lines.append([title, *("0" if v <= LEAST_ERROR else form.format(v) for v in values)])
+        lines.append([title, *(cell(value, form) for value in values)])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def main(build: str, docs: str, count: str) -> None:
+def main() -> None:
+    parser = argument_parser("scripts/study", "Measures four methods near a tangency.")
+    parser.add_argument(
+        "cases", nargs="?", type=int, default=300, help="for each order and distance (default 300)"
+    )
+    arguments = parser.parse_intermixed_args()
+    if arguments.cases < FEWEST:
+        parser.error(f"a point of a plot needs at least {FEWEST} cases")
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "osculate", "font.size": 9})
     matplotlib.rcParams.update({"figure.constrained_layout.use": True, "lines.markersize": 4})
-    groups = run_trials(pathlib.Path(build), count)
-    images = pathlib.Path(docs, "images")
-    by_depth(groups, missed, list(ORDERS), "penetrations missed, %", images / "study-missed.svg")
-    by_depth(groups, error, list(ORDERS), "median error, share of the window", images / "study-error.svg")
-    law(groups, images / "study-law.svg")
-    cost(groups, images / "study-cost.svg")
-    page = pathlib.Path(docs, "study.md")
-    page.write_text(re.sub(r"(?m)(^\|.*\n)+", table(groups), page.read_text(), count=1))
+    groups = run_trials(arguments.build, str(arguments.cases))
+    print(table(groups))
+    with results_folder(arguments) as folder:
+        images = folder / "images"
+        by_depth(groups, missed, list(ORDERS), "penetrations missed, %", images / "study-missed.svg")
+        by_depth(groups, error, list(ORDERS), "median error, share of the window", images / "study-error.svg")
+        law(groups, images / "study-law.svg")
+        cost(groups, images / "study-cost.svg")
+        page = re.sub(r"(?m)(^\|.*\n)+", table(groups), (DOCS / "study.md").read_text(), count=1)
+        (folder / "study.md").write_text(page)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

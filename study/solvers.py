@@ -4,11 +4,11 @@ import json
 import pathlib
 import re
 import subprocess
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import matplotlib.pyplot as plt
+from results import DOCS, argument_parser, results_folder
 
 SPLITTING = ("pgs", "nsgs", "nsgs-bisection", "prox")
 
@@ -128,19 +128,25 @@ class Report:
         figure.savefig(path, metadata={"Date": None})
 
 
-def main(program: str, docs: pathlib.Path, seconds: str) -> None:
-    output = subprocess.run([program, seconds], check=True, stdout=subprocess.PIPE, text=True).stdout
+def main() -> None:
+    parser = argument_parser("scripts/study-solvers", "Measures the solvers at high mass ratios.")
+    parser.add_argument("seconds", nargs="?", type=float, default=0.1, help="for each solve (default 0.1)")
+    arguments = parser.parse_intermixed_args()
+    if not arguments.seconds > 0:
+        parser.error("the time for each solve must be positive")
+    command = [arguments.build / "study/osculate_solver_study", str(arguments.seconds)]
+    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     report = Report([Run(**json.loads(line)) for line in output.splitlines()])
-    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "osculate"})
-    report.draw_residuals(docs / "images/solver-residuals.svg")
-    report.draw_profiles(docs / "images/solver-profiles.svg")
-    page = docs / "solver-study.md"
     tables = report.tables()
-    page.write_text(
-        re.sub(r"(?s)(?<=<!-- tables -->\n).*(?=\n<!-- end -->)", lambda _: tables, page.read_text())
-    )
     print(tables)
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "osculate"})
+    with results_folder(arguments) as folder:
+        report.draw_residuals(folder / "images/solver-residuals.svg")
+        report.draw_profiles(folder / "images/solver-profiles.svg")
+        old_page = (DOCS / "solver-study.md").read_text()
+        page = re.sub(r"(?s)(?<=<!-- tables -->\n).*(?=\n<!-- end -->)", lambda _: tables, old_page)
+        (folder / "solver-study.md").write_text(page)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], pathlib.Path(sys.argv[2]), sys.argv[3])
+    main()
