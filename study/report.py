@@ -90,6 +90,11 @@ def depths(groups: Groups) -> list[float]:
 
 
 def save(figure: Any, axes: Any, path: pathlib.Path) -> None:
+    logarithmic = [panel for panel in figure.axes if panel.get_yscale() == "log"]
+    # A short run may have no point to draw, and an empty logarithmic axis cannot choose its own limits.
+    if all(math.isinf(panel.dataLim.minposy) for panel in logarithmic):
+        for panel in logarithmic:
+            panel.set_ylim(LEAST_ERROR, 1)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=8, frameon=False)
     figure.savefig(path, metadata={"Date": None, "Creator": None})
 
