@@ -1,5 +1,6 @@
 find_package(Boost REQUIRED CONFIG)
 find_package(fmt REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(simdjson REQUIRED)
 
 file(READ replay.html replay_page)
@@ -11,7 +12,7 @@ add_library(osculate_io STATIC answer_json.cpp csv_row.cpp csv_vertices.cpp deco
             question_json.cpp query_json.cpp rational_csv.cpp records.cpp replay.cpp scene_json.cpp shape_json.cpp
             table_output.cpp text.cpp trace_output.cpp world_output.cpp ${CMAKE_CURRENT_BINARY_DIR}/replay_template.cpp)
 target_include_directories(osculate_io PUBLIC ..)
-target_link_libraries(osculate_io PUBLIC osculate osculate::world fmt::fmt PRIVATE Boost::headers simdjson::simdjson)
+target_link_libraries(osculate_io PUBLIC osculate osculate::world fmt::fmt PRIVATE Boost::headers Iconv::Iconv simdjson::simdjson)
 osculate_guide_fuzzer(osculate_io)
 
 if(OSCULATE_HDF5)

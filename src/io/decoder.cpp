@@ -1,47 +1,49 @@
 #include "io/decoder.hpp"
 
+#include <osculate/limits.hpp>
+
+#include <iconv.h>
+
+#include <cerrno>
+#include <cstdint>
 #include <utility>
 
 namespace osculate::io {
 namespace {
 
-void append_utf8(std::string& out, std::uint32_t code) {
-  const unsigned more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  out += static_cast<char>(more == 0 ? code : (0xFF80U >> more) | (code >> (6 * more)));
-  for (unsigned i = more; i-- > 0;) out += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
+/// Null for UTF-8. Every format starts with an ASCII character, which has a zero byte in UTF-16.
+std::shared_ptr<void> converter_for(std::string_view start) {
+  if (start.size() < 2) return nullptr;
+  const bool little_endian = start.starts_with("\xFF\xFE") || (start[0] != 0 && start[1] == 0);
+  const bool big_endian = start.starts_with("\xFE\xFF") || (start[0] == 0 && start[1] != 0);
+  if (!little_endian && !big_endian) return nullptr;
+  iconv_t converter = iconv_open("UTF-8", little_endian ? "UTF-16LE" : "UTF-16BE");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) throw Error("this system cannot convert UTF-16");
+  return {converter, iconv_close};
 }
 
 }  // namespace
 
 std::string Decoder::decode(std::string_view bytes) {
   held_ += bytes;
-  if (encoding_ == Encoding::unknown) {
-    if (held_.size() < 2 && !bytes.empty()) return {};
-    const bool paired = held_.size() >= 2;
-    encoding_ =
-        held_.starts_with("\xFF\xFE") || (paired && held_[0] != 0 && held_[1] == 0) ? Encoding::little_endian
-        : held_.starts_with("\xFE\xFF") || (paired && held_[0] == 0 && held_[1] != 0) ? Encoding::big_endian
-                                                                                      : Encoding::utf8;
-  }
-  if (encoding_ == Encoding::utf8) return std::exchange(held_, {});
+  if (!started_ && held_.size() < 2 && !bytes.empty()) return {};
+  if (!std::exchange(started_, true)) from_utf16_ = converter_for(held_);
+  if (!from_utf16_) return std::exchange(held_, {});
 
-  const std::size_t high = encoding_ == Encoding::big_endian ? 0 : 1;
-  const auto unit = [&](std::size_t at) -> std::uint32_t {
-    return static_cast<unsigned char>(held_[at + high]) * 256U +
-           static_cast<unsigned char>(held_[at + 1 - high]);
-  };
-  std::string text;
-  std::size_t at = 0;
-  for (; at + 2 <= held_.size(); at += 2) {
-    std::uint32_t code = unit(at);
-    if (code >> 10U == 0x36) {
-      if (at + 4 > held_.size()) break;
-      // Half a pair comes out as invalid UTF-8, and its record is refused.
-      if (unit(at + 2) >> 10U == 0x37) code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(at += 2) & 0x3FFU);
-    }
-    append_utf8(text, code);
+  std::string text(2 * held_.size(), 0);
+  char* from = held_.data();
+  char* to = text.data();
+  std::size_t left = held_.size();
+  std::size_t room = text.size();
+  while (iconv(from_utf16_.get(), &from, &left, &to, &room) == SIZE_MAX && errno == EILSEQ) {
+    // Half a surrogate pair becomes a byte that UTF-8 never has, so that only its record is refused.
+    *to++ = '\xFF';
+    room -= 1;
+    from += 2;
+    left -= 2;
   }
-  held_.erase(0, at);
+  held_.erase(0, held_.size() - left);
+  text.resize(text.size() - room);
   return text;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -14,9 +14,8 @@ class Decoder {
   [[nodiscard]] std::string decode(std::string_view bytes);
 
  private:
-  enum class Encoding : std::uint8_t { unknown, utf8, little_endian, big_endian };
-
-  Encoding encoding_ = Encoding::unknown;
+  bool started_ = false;
+  std::shared_ptr<void> from_utf16_;  ///< An `iconv_t`, or null for UTF-8.
   std::string held_;
 };
 

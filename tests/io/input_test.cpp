@@ -199,6 +199,16 @@ TEST(Decoder, ReadsUtf16) {
   using namespace std::string_view_literals;
   EXPECT_EQ(split("\xFF\xFE{\0\xE9\0\x3D\xD8\x00\xDE}\0"sv, 1).at(0).text, "{é😀}");
   EXPECT_EQ(split("\xFE\xFF\0{\x20\xAC\0}"sv, 3).at(0).text, "{€}");
+  EXPECT_EQ(split("{\0}\0"sv, 1).at(0).text, "{}");
+}
+
+TEST(Decoder, LosesOnlyTheRecordThatHasHalfASurrogatePair) {
+  using namespace std::string_view_literals;
+  const std::vector<Record> records = split("{\0\x3D\xD8}\0\n\0{\0}\0"sv, 1);
+  ASSERT_EQ(records.size(), 2U);
+  Query query;
+  EXPECT_TRUE(contains(read_query(records[0], {}, query).error, "not valid UTF-8"));
+  EXPECT_EQ(records[1].text, "{}");
 }
 
 TEST(QueryJson, ReadsEveryKey) {
