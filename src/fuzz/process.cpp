@@ -4,12 +4,15 @@
 
 #include <osculate/limits.hpp>
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/group.hpp>
+#include <boost/process/io.hpp>
 
 #include <array>
 #include <atomic>
@@ -23,6 +26,8 @@
 
 namespace osculate::fuzz {
 namespace {
+
+namespace bp = boost::process;
 
 [[noreturn]] void fail(int code) {
   throw Error("cannot start the command: " + std::generic_category().message(code));
@@ -40,19 +45,6 @@ File file_holding(std::string_view text) {
   return file;
 }
 
-struct Pipe {
-  Pipe() {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail(errno);
-    from.reset(fdopen(ends[0], "r"));
-    into.reset(fdopen(ends[1], "w"));
-    if (!from || !into) fail(errno);
-  }
-
-  File from{nullptr, std::fclose};
-  File into{nullptr, std::fclose};
-};
-
 std::atomic<pid_t> running_group = 0;
 
 void end_group_and_self(int number) {
@@ -64,25 +56,16 @@ void end_group_and_self(int number) {
 /// A shell in a process group of its own, which does not outlive this object.
 class Child {
  public:
-  Child(std::string command, const std::array<std::FILE*, 3>& streams) {
+  Child(const std::string& command, std::FILE* input) try {
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
       if (std::signal(number, end_group_and_self) == SIG_IGN) std::signal(number, SIG_IGN);
     }
     std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, no exit status is kept.
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, fileno(streams[i]), i);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    std::string shell = "/bin/sh";
-    std::string flag = "-c";
-    const std::array<char*, 4> arguments{shell.data(), flag.data(), command.data(), nullptr};
-    const int code = posix_spawn(&id_, shell.c_str(), &actions, &attributes, arguments.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    if (code != 0) fail(code);
-    running_group = id_;
+    shell_ = bp::child("/bin/sh", "-c", command, (bp::std_in < input), (bp::std_out > out),
+                       (bp::std_err > errors), group_);
+    running_group = shell_.id();
+  } catch (const bp::process_error& error) {
+    fail(error.code().value());
   }
 
   Child(const Child&) = delete;
@@ -91,28 +74,32 @@ class Child {
   Child& operator=(Child&&) = delete;
 
   ~Child() {
-    kill(-id_, SIGKILL);
+    std::error_code ignored;
+    group_.terminate(ignored);
     running_group = 0;
-    while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
-    }
+    shell_.wait(ignored);
   }
 
-  /// As a shell gives it: 128 and the signal, if one ended it. It is not reaped, so its id is not reused.
-  [[nodiscard]] std::optional<int> status() const {
-    siginfo_t info{};
-    if (waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == 0) return std::nullopt;
-    return info.si_code == CLD_EXITED ? info.si_status : 128 + info.si_status;
+  /// As a shell gives it: 128 and the signal, if one ended it.
+  [[nodiscard]] std::optional<int> status() {
+    if (shell_.running()) return std::nullopt;
+    return shell_.exit_code() + (WIFSIGNALED(shell_.native_exit_code()) ? 128 : 0);
   }
+
+  bp::pipe out;
+  bp::pipe errors;
 
  private:
-  pid_t id_ = 0;
+  bp::group group_;
+  bp::child shell_;
 };
 
 /// Reads a child's two outputs.
 class Listener {
  public:
-  Listener(const Pipe& out, const Pipe& errors, const std::function<Heard(std::string_view)>& hear)
-      : polled_{{{fileno(out.from.get()), POLLIN, 0}, {fileno(errors.from.get()), POLLIN, 0}}}, hear_(hear) {}
+  Listener(const Child& child, const std::function<Heard(std::string_view)>& hear)
+      : polled_{{{child.out.native_source(), POLLIN, 0}, {child.errors.native_source(), POLLIN, 0}}},
+        hear_(hear) {}
 
   /// Waits briefly. The most that was heard, or nothing if there were no bytes.
   std::optional<Heard> listen(bool wait) {
@@ -160,14 +147,10 @@ std::string describe(int status) {
 Ending run_process(const std::string& command, std::string_view input, Seconds patience,
                    const std::function<Heard(std::string_view)>& hear) {
   const File in = file_holding(input);
-  Pipe out;
-  Pipe errors;
-  const Child child(command, {in.get(), out.into.get(), errors.into.get()});
-  out.into.reset();
-  errors.into.reset();
+  Child child(command, in.get());
 
   using Clock = std::chrono::steady_clock;
-  Listener listener(out, errors, hear);
+  Listener listener(child, hear);
   Ending ending;
   for (Clock::time_point last = Clock::now(); ending.description.empty();) {
     // Asked first, so that all that it wrote before it ended is read.
