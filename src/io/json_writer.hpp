@@ -1,61 +1,158 @@
 #pragma once
 
-// Appends values to a line of JSON. Text is appended as it is.
+// osculate's types as JSON, written by RapidJSON. The library osculate::testing uses this too, so it must not
+// need any other library to be linked.
 
 #include <osculate/contact.hpp>
 
-#include <fmt/compile.h>
+// RapidJSON 1.1.0 adds an offset to a null pointer to learn that an empty stack must grow. It never uses the
+// result as an address, so Clang's sanitizer is told to let that one check pass in these headers.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 #include <array>
-#include <cmath>
 #include <concepts>
+#include <optional>
+#include <ranges>
+#include <string>
+#include <string_view>
 
 namespace osculate::io {
 
-inline void append(std::string& out, std::string_view text) { out += text; }
+/// Text that is JSON already.
+struct RawJson {
+  std::string_view text;
+};
 
-/// Adding 0 turns -0 into 0. JSON has no infinity, so that is `null`.
-inline void append(std::string& out, double x) {
-  if (!std::isfinite(x)) return append(out, "null");
-  std::array<char, 32> digits{};
-  out.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), x + 0.0));
-}
+/// Writes a number in at most 32 characters, and returns their end. The spelling of numbers is part of each
+/// format, and RapidJSON's own is not always the shortest.
+using SpellNumber = char* (*)(char* to, double x);
 
-template <std::integral Integer>
-void append(std::string& out, Integer n) {
-  const fmt::format_int digits(n);
-  out.append(digits.data(), digits.size());
-}
+/// The shortest digits that read back to `x`. It writes -0 as 0, and `null` for what JSON cannot hold.
+char* spell_result(char* to, double x);
 
-inline void append(std::string& out, Sign sign) {
-  out += sign == Sign::positive ? "1" : sign == Sign::negative ? "-1" : sign == Sign::zero ? "0" : "null";
-}
+class JsonWriter {
+ public:
+  explicit JsonWriter(SpellNumber spell) : spell_(spell) {}
 
-inline void append(std::string& out, Vec2 v);
-inline void append(std::string& out, Interval x) { append(out, Vec2{x.lo, x.hi}); }
-inline void append(std::string& out, Feature feature);
+  [[nodiscard]] std::string_view text() const { return {buffer_.GetString(), buffer_.GetSize()}; }
 
-template <class... Pieces>
-void write(std::string& out, const Pieces&... pieces) {
-  (append(out, pieces), ...);
-}
-
-inline void append(std::string& out, Vec2 v) { write(out, "[", v.x, ",", v.y, "]"); }
-
-inline void append(std::string& out, Feature feature) {
-  write(out, "{\"part\":", feature.part,
-        feature.kind == Feature::Kind::edge ? ",\"edge\":" : ",\"vertex\":", feature.index, "}");
-}
-
-/// Writes `,"key":[…]`, with each item appended by `write_item`.
-template <class Items, class Write>
-void write_list(std::string& out, std::string_view key, const Items& items, Write write_item) {
-  write(out, ",\"", key, "\":[");
-  for (const auto& item : items) {
-    if (out.back() != '[') out += ',';
-    write_item(item);
+  /// `fill` writes the members.
+  template <class Fill>
+  void object(Fill fill) {
+    writer_.StartObject();
+    fill();
+    writer_.EndObject();
   }
-  out += ']';
+
+  /// `fill` writes the items.
+  template <class Fill>
+  void array(Fill fill) {
+    writer_.StartArray();
+    fill();
+    writer_.EndArray();
+  }
+
+  /// Keys and values, by turns. A member whose value is an empty `std::optional` is left out.
+  template <class Value, class... More>
+  void members(std::string_view key, const Value& x, const More&... more) {
+    member(key, x);
+    if constexpr (sizeof...(more) > 0) members(more...);
+  }
+
+  /// A member that is an object. `fill` writes its members.
+  template <class Fill>
+  void object(std::string_view key, Fill fill) {
+    value(key);
+    object(fill);
+  }
+
+  /// A member that is a list with an object for each item. `fill(item)` writes that object's members.
+  template <class Items, class Fill>
+  void objects(std::string_view key, const Items& items, Fill fill) {
+    value(key);
+    array([&] {
+      for (const auto& item : items) object([&] { fill(item); });
+    });
+  }
+
+  void value(RawJson raw) { writer_.RawValue(raw.text.data(), raw.text.size(), rapidjson::kObjectType); }
+  /// For the program's own words. A user's text goes through `json_string`, which escapes more.
+  void value(std::string_view word) { writer_.String(word.data(), static_cast<unsigned>(word.size())); }
+
+  void value(double x) {
+    std::array<char, 32> digits{};
+    value(RawJson{{digits.data(), spell_(digits.data(), x)}});
+  }
+
+  template <std::integral Integer>
+  void value(Integer n) {
+    if constexpr (std::is_same_v<Integer, bool>) {
+      writer_.Bool(n);
+    } else {
+      std::is_signed_v<Integer> ? writer_.Int64(n) : writer_.Uint64(n);
+    }
+  }
+
+  template <std::ranges::range Items>
+  requires(!std::convertible_to<Items, std::string_view>) void value(const Items& items) {
+    array([&] {
+      for (const auto& item : items) value(item);
+    });
+  }
+
+  void value(Vec2 v) { value(std::array{v.x, v.y}); }
+  void value(Interval x) { value(std::array{x.lo, x.hi}); }
+
+  void value(Sign sign) {
+    sign == Sign::unknown ? writer_.Null()
+                          : writer_.Int(sign == Sign::positive   ? 1
+                                        : sign == Sign::negative ? -1
+                                                                 : 0);
+  }
+
+  void value(Feature feature) {
+    object([&] {
+      members("part", feature.part, feature.kind == Feature::Kind::edge ? "edge" : "vertex", feature.index);
+    });
+  }
+
+ private:
+  template <class Value>
+  void member(std::string_view key, const Value& x) {
+    value(key);
+    value(x);
+  }
+
+  template <class Value>
+  void member(std::string_view key, const std::optional<Value>& x) {
+    if (x) member(key, *x);
+  }
+
+  SpellNumber spell_;
+  rapidjson::StringBuffer buffer_{nullptr, 1024};
+  rapidjson::Writer<rapidjson::StringBuffer> writer_{buffer_};
+};
+
+/// Appends one object, with no newline. `fill(json)` writes its members.
+template <class Fill>
+void write_object(std::string& out, Fill fill) {
+  JsonWriter json(spell_result);
+  json.object([&] { fill(json); });
+  out += json.text();
+}
+
+/// The same as a line of JSON Lines.
+template <class Fill>
+void write_line(std::string& out, Fill fill) {
+  write_object(out, fill);
+  out += '\n';
 }
 
 }  // namespace osculate::io

@@ -85,12 +85,12 @@ void write_solution(std::string& out, const PosedProblem& posed, const solver::S
         solution.residual, solution.iterations, seconds);
     return tabulate_rows(out, posed.problem, solution);
   }
-  write(out, "{\"id\":", posed.id, R"(,"solver":")", name(method), R"(","converged":)",
-        solution.converged() ? "true" : "false", R"(,"stop":")", name(solution.stop), R"(","residual":)",
-        solution.residual, ",\"iterations\":", solution.iterations, ",\"solve_seconds\":", seconds);
-  write_list(out, "r", solution.r, [&](double x) { append(out, x); });
-  write_list(out, "u", solution.u, [&](double x) { append(out, x); });
-  out += "}\n";
+  write_line(out, [&](JsonWriter& line) {
+    line.members("id", RawJson{posed.id}, "solver", name(method), "converged", solution.converged());
+    line.members("stop", name(solution.stop), "residual", solution.residual, "iterations",
+                 solution.iterations);
+    line.members("solve_seconds", seconds, "r", solution.r, "u", solution.u);
+  });
 }
 
 }  // namespace osculate::io

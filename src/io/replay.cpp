@@ -18,17 +18,14 @@ namespace {
 /// Poses in a page's frames at even times, which keeps it to some tens of megabytes.
 constexpr std::size_t most_poses = 600'000;
 
-void write_body(std::string& out, const world::SceneBody& body, const std::string& name) {
-  write(out, "{\"name\":", json_string(name), ",\"fixed\":", body.fixed ? "true" : "false", ",\"centre\":",
-        body.fixed  ? Vec2{}
-        : body.mass ? body.mass->centre
-                    : world::mass_of(body.shape, body.density).centre);
-  write_list(out, "parts", body.shape.parts(), [&](const Part& part) {
-    write(out, "{\"radius\":", part.radius, ",\"half_plane\":", part.half_plane ? "true" : "false");
-    write_list(out, "vertices", part.vertices, [&](Vec2 vertex) { append(out, vertex); });
-    out += '}';
+void write_body(JsonWriter& json, const world::SceneBody& body, const std::string& name) {
+  const Vec2 centre = body.fixed  ? Vec2{}
+                      : body.mass ? body.mass->centre
+                                  : world::mass_of(body.shape, body.density).centre;
+  json.members("name", RawJson{json_string(name)}, "fixed", body.fixed, "centre", centre);
+  json.objects("parts", body.shape.parts(), [&](const Part& part) {
+    json.members("radius", part.radius, "half_plane", part.half_plane, "vertices", part.vertices);
   });
-  out += '}';
 }
 
 }  // namespace
@@ -42,12 +39,18 @@ Replay::Replay(const Staged& staged)
 void Replay::add_frame(const world::World& world) {
   if (world.time() == last_frame_) return;
   last_frame_ = world.time();
-  write(frames_, frames_.empty() ? "[" : ",\n[", world.time(), ",", world.energy());
-  for (std::size_t i = 0; i < staged_.scene.bodies.size(); ++i) {
-    const world::BodyState state = world.state(i);
-    frames_ += fmt::format(",{:.9g},{:.9g},{:.9g}", state.position.x, state.position.y, state.angle);
-  }
-  frames_ += ']';
+  JsonWriter json(spell_result);
+  json.array([&] {
+    json.value(world.time());
+    json.value(world.energy());
+    for (std::size_t i = 0; i < staged_.scene.bodies.size(); ++i) {
+      const world::BodyState state = world.state(i);
+      // Nine digits are enough for a picture, and keep the page small.
+      for (const double x : {state.position.x, state.position.y, state.angle})
+        json.value(RawJson{fmt::format("{:.9g}", x)});
+    }
+  });
+  frames_.append(frames_.empty() ? "" : ",\n").append(json.text());
 }
 
 void Replay::add_event(const world::World& world, const world::ContactEvent& event) {
@@ -59,16 +62,18 @@ void Replay::add_event(const world::World& world, const world::ContactEvent& eve
 
 std::string Replay::page(std::string_view failure) const {
   std::string data;
-  write(data, "{\"name\":", json_string(staged_.name), ",\"failure\":", json_string(failure),
-        ",\"events_seen\":", events_seen_);
-  const std::vector<world::SceneBody>& bodies = staged_.scene.bodies;
-  write_list(data, "bodies", bodies, [&](const world::SceneBody& body) {
-    write_body(data, body, staged_.body_names[&body - bodies.data()]);
+  write_object(data, [&](JsonWriter& json) {
+    json.members("name", RawJson{json_string(staged_.name)}, "failure", RawJson{json_string(failure)});
+    json.members("events_seen", events_seen_);
+    const std::vector<world::SceneBody>& bodies = staged_.scene.bodies;
+    json.objects("bodies", bodies, [&](const world::SceneBody& body) {
+      write_body(json, body, staged_.body_names[&body - bodies.data()]);
+    });
+    json.objects("joints", staged_.scene.joints, [&](const world::SceneJoint& joint) {
+      json.members("body", joint.b, "anchor", joint.anchor);
+    });
+    json.members("events", RawJson{'[' + events_ + ']'}, "frames", RawJson{'[' + frames_ + ']'});
   });
-  write_list(data, "joints", staged_.scene.joints, [&](const world::SceneJoint& joint) {
-    write(data, "{\"body\":", joint.b, ",\"anchor\":", joint.anchor, "}");
-  });
-  write(data, ",\"events\":[", events_, "],\"frames\":[", frames_, "]}");
 
   constexpr std::string_view slot = "@DATA@";
   const std::size_t at = replay_template.find(slot);

@@ -7,29 +7,26 @@
 namespace osculate::io {
 namespace {
 
-void write_piece(std::string& out, const PieceTrace& piece) {
+void write_piece(JsonWriter& json, const PieceTrace& piece) {
   const Interpolant& p = piece.series;
-  write(out, "{\"span\":", p.domain, ",\"degree\":", std::ssize(p.coefficients) - 1, ",\"error\":", p.error);
-  write_list(out, "coefficients", p.coefficients, [&](double c) { write(out, c); });
-  write_list(out, "eigenvalues", piece.eigenvalues, [&](auto z) { write(out, Vec2{z.real(), z.imag()}); });
-  write(out, R"(,"outcome":")", name(piece.outcome), "\"}");
+  std::vector<Vec2> eigenvalues;
+  eigenvalues.reserve(piece.eigenvalues.size());
+  for (const std::complex<double> z : piece.eigenvalues) eigenvalues.push_back({z.real(), z.imag()});
+  json.members("span", p.domain, "degree", std::ssize(p.coefficients) - 1, "error", p.error);
+  json.members("coefficients", p.coefficients, "eigenvalues", eigenvalues, "outcome", name(piece.outcome));
 }
 
-void write_search(std::string& out, const SearchTrace& search) {
-  write(out, "{\"a\":", search.a, ",\"b\":", search.b, R"(,"measure":")", name(search.measure),
-        R"(","span":)", search.span, ",\"precision\":", search.precision);
-  write_list(out, "pieces", search.pieces, [&](const PieceTrace& piece) { write_piece(out, piece); });
-  write_list(out, "brackets", search.brackets, [&](const RootBracket& bracket) {
-    write(out, "{\"t\":", bracket.x, ",\"simple\":", bracket.simple ? "true" : "false",
-          ",\"before\":", bracket.before, ",\"after\":", bracket.after, "}");
+void write_search(JsonWriter& json, const SearchTrace& search) {
+  json.members("a", search.a, "b", search.b, "measure", name(search.measure));
+  json.members("span", search.span, "precision", search.precision);
+  json.objects("pieces", search.pieces, [&](const PieceTrace& piece) { write_piece(json, piece); });
+  json.objects("brackets", search.brackets, [&](const RootBracket& bracket) {
+    json.members("t", bracket.x, "simple", bracket.simple, "before", bracket.before, "after", bracket.after);
   });
-  write_list(out, "roots", search.roots, [&](const GapRoot& root) {
-    write(out, "{\"t\":", root.t, ",\"order\":", root.term.order, ",\"sign\":", root.term.sign,
-          ",\"condition\":", root.condition);
-    if (root.depth_bound) write(out, ",\"depth_bound\":", *root.depth_bound);
-    out += '}';
+  json.objects("roots", search.roots, [&](const GapRoot& root) {
+    json.members("t", root.t, "order", root.term.order, "sign", root.term.sign);
+    json.members("condition", root.condition, "depth_bound", root.depth_bound);
   });
-  out += '}';
 }
 
 std::string text_of(Interval x) { return fmt::format("[{}, {}]", x.lo + 0.0, x.hi + 0.0); }
@@ -71,11 +68,12 @@ std::string text_of(const SearchTrace& search) {
 
 std::string trace_json(const Trace& trace, std::string_view result) {
   std::string out;
-  write(out, "{\"result\":", result.substr(0, result.find('\n')), ",\"precision\":", trace.precision,
-        ",\"work\":", trace.work, ",\"truncated\":", trace.truncated ? "true" : "false");
-  write_list(out, "filter_times", trace.filter_times, [&](double t) { write(out, t); });
-  write_list(out, "searches", trace.searches, [&](const SearchTrace& search) { write_search(out, search); });
-  return out + "}\n";
+  write_line(out, [&](JsonWriter& json) {
+    json.members("result", RawJson{result.substr(0, result.find('\n'))}, "precision", trace.precision);
+    json.members("work", trace.work, "truncated", trace.truncated, "filter_times", trace.filter_times);
+    json.objects("searches", trace.searches, [&](const SearchTrace& search) { write_search(json, search); });
+  });
+  return out;
 }
 
 std::string trace_text(const Trace& trace) {
