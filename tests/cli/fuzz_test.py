@@ -80,13 +80,15 @@ class Fuzz(unittest.TestCase):
         self.assertEqual(json.loads(again.stdout), {"status": "miss"})
         self.assertTrue(ElementTree.parse(saved.with_suffix(".svg")).getroot().tag.endswith("svg"))
 
-    def test_the_box2d_adapter_reads_long_decimals(self):
+    def test_the_box2d_adapter_reads_long_numbers(self):
         wall = '"a": {"vertices": [[0, -1], [0, 1]]}'
         ball = '"b": {"vertices": [[0, 0]], "position": [%s, 0], "velocity": [-1, 0]}'
-        text = "".join(f'{{"window": [0, 1], {wall}, {ball % x}}}\n' for x in ("0.95", "0.95" + 18 * "0"))
+        text = "".join(
+            f'{{"window": [0, 1], {wall}, {ball % x}}}\n' for x in ("0.95", "0.95" + 18 * "0", 10**23)
+        )
         done = subprocess.run(BOX2D, shell=True, input=text, capture_output=True, text=True)
-        short, long = map(json.loads, done.stdout.splitlines())
-        self.assertEqual(long, short)
+        short, long, far = map(json.loads, done.stdout.splitlines())
+        self.assertEqual((long, far), (short, {"status": "unsupported"}))
         self.assertAlmostEqual(long["t"], 0.95, delta=0.03)
 
     def test_a_crash_is_laid_on_its_query_although_answers_were_held_back(self):
