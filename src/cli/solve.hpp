@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "io/fclib.hpp"
 
 #include <osculate/solver.hpp>
 
@@ -9,6 +10,8 @@ namespace osculate::cli {
 struct SolveOptions {
   solver::Options solver;
   bool least_norm = false;
+  bool strict = false;  ///< A problem that does not converge makes the exit status 1.
+  std::optional<io::TripletRows> triplet_rows;
 };
 
 /// Returns the exit status. @throws Error if the file cannot be read.

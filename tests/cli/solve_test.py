@@ -1,5 +1,6 @@
 """osculate solve. If FRICTION_CASES names a folder, its HDF5 files are held against their JSON twins."""
 
+import gzip
 import json
 import math
 import os
@@ -30,7 +31,15 @@ class Solve(unittest.TestCase):
             (status, json.loads(out)["converged"], json.loads(out)["stop"]), (0, False, "iterations")
         )
         self.assertIn("did not converge", err)
-        self.assertIn("did NOT converge", run(*flags)[1])
+        status, out, err = run(*flags)
+        self.assertEqual((status, "did NOT converge" in out, "did not converge" in err), (0, True, True))
+
+    def test_strict_fails_if_any_problem_does_not_converge(self):
+        at_rest = BOX | {"q": [1, 0, 1, 0]}
+        flags = ("--strict", "--solver", "prox", "--max-iterations", "1")
+        self.assertEqual(answers(lines(at_rest), *flags, command="solve")[0], 0)
+        status, got = answers(lines(BOX, at_rest), *flags, command="solve")
+        self.assertEqual((status, [record["converged"] for record in got]), (1, [False, True]))
 
     def test_other_rows_guesses_and_the_least_norm(self):
         twice = {"rows": [0, 0, 1, 1], "cols": [0, 1, 0, 1], "values": [1, 1, 1, 1]}
@@ -66,6 +75,20 @@ class Solve(unittest.TestCase):
         self.assertEqual([run("solve", "-")[0], run("solve", "-", "--solver", "x")[0]], [1, 2])
         status, [damaged] = answers(b"\x89HDF\r\n\x1a\n", command="solve")
         self.assertEqual((status, "HDF5" in damaged["message"]), (1, True))
+
+    def test_triplets_that_fit_both_ways_round_are_warned_of_and_a_flag_decides(self):
+        # M = 1, H = [[1, 0], [1, 1]] with its rows in p, f = (-3, -2), w = 0 and mu = 3.
+        image = gzip.decompress((ROOT / "tests/cli/square_h.hdf5.gz").read_bytes())
+        status, out, err = run("solve", "-", "--json", text=image)
+        if "built without HDF5" in out:
+            self.skipTest("the program reads only JSON")
+        self.assertEqual(status, 0)
+        self.assertRegex(err, "ambiguous.*fclib_global/H.*--triplet-rows p")
+        self.assertLess(math.dist(json.loads(out)["r"], [1, 2]), 1e-6)
+        for rows, want in (("i", [1, 2]), ("p", [3, -1])):
+            status, out, err = run("solve", "-", "--json", "--triplet-rows", rows, text=image)
+            self.assertEqual((status, err), (0, ""))
+            self.assertLess(math.dist(json.loads(out)["r"], want), 1e-6)
 
     @unittest.skipUnless("FRICTION_CASES" in os.environ, "no folder of problems was named")
     def test_hdf5_files_agree_with_their_json_twins(self):
