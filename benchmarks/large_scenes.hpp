@@ -64,4 +64,25 @@ inline Query drop_on_tiles(int count) {
           {.first = First::penetration, .slop = 0x1p-10}};
 }
 
+/// `count` thin triangles that all have a corner at the origin, and open towards `way` along x.
+inline Shape fan_of_blades(int count, double way) {
+  std::vector<Part> parts(count);
+  for (int i = 0; i < count; ++i)
+    parts[i].vertices = {{0, 0}, {way * count, 2.0 * i - count}, {way * count, 2.0 * i + 2 - count}};
+  return Shape(std::move(parts));
+}
+
+/// At t = 0.5, every blade of one fan touches every blade of the other.
+inline Query meeting_fans(int count) {
+  return {{fan_of_blades(count, -1)}, {fan_of_blades(count, 1), {.position = {1, 0}, .velocity = {-2, 0}}}};
+}
+
+/// Each corner of a square in turn grazes the ground, at times that no precision can decide. No pose repeats.
+inline Query grazing_wheel(double spin) {
+  return {{Shape::half_plane({1, 0}, {-1, 0})},
+          {Shape::polygon({{1, 0}, {0, 1}, {-1, 0}, {0, -1}}),
+           {.position = {0, 1}, .velocity = {3, 0}, .angular_velocity = spin}},
+          {.first = First::penetration}};
+}
+
 }  // namespace osculate::benchmark

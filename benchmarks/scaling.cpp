@@ -1,8 +1,10 @@
 // Prints how time and memory grow when a query is made ten times as large. It fails if an answer is wrong.
+// Then it prints what it costs to refuse queries that are past the default budget.
 
 #include "heap.hpp"
 #include "large_scenes.hpp"
 
+#include <osculate/events.hpp>
 #include <osculate/toi.hpp>
 
 #include <fmt/core.h>
@@ -81,7 +83,32 @@ bool print_cliffs() {
   return right;
 }
 
+bool print_refusals() {
+  const auto events = [](const Query& query) {
+    return find_events(query).error ? Status::error : Status::hit;
+  };
+  const std::vector<Cliff> refusals{
+      {"grazes of a wheel, n radians", 600'000, Status::error,
+       [](int n) { return time_of_impact(grazing_wheel(n)).status; }},
+      {"two fans of n blades that meet at a point", 1500, Status::error,
+       [](int n) { return time_of_impact(meeting_fans(n)).status; }},
+      {"`events` of sliding rows", 2000, Status::error,
+       [&](int n) { return events(sliding_rows(n, First::contact)); }},
+      {"`events` of stars that pass through each other", 40'000, Status::error,
+       [&](int n) { return events(thrown_stars(n)); }},
+  };
+  fmt::print("\n| work | n | time to refuse | peak heap |\n|---|---|---|---|\n");
+  bool right = true;
+  for (const Cliff& refusal : refusals) {
+    const Cost cost = cost_of(refusal, refusal.size);
+    fmt::print("| {} | {} | {:.1f} s | {:.0f} MB |\n", refusal.name, refusal.size, cost.seconds,
+               cost.bytes / 1e6);
+    right = right && cost.right;
+  }
+  return right;
+}
+
 }  // namespace
 }  // namespace osculate::benchmark
 
-int main() { return osculate::benchmark::print_cliffs() ? 0 : 1; }
+int main() { return osculate::benchmark::print_cliffs() && osculate::benchmark::print_refusals() ? 0 : 1; }

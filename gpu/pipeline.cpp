@@ -1,15 +1,13 @@
 // The entry point for queries that are on the device already.
 
+#include "batch/threads.hpp"
 #include "contact/filtered.hpp"
 #include "gpu/shape_table.hpp"
 #include "linear/answer.hpp"
-#include "numeric/budget.hpp"
 #include "numeric/environment.hpp"
 
 #include <osculate/gpu.hpp>
 #include <osculate/limits.hpp>
-
-#include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
 
@@ -76,9 +74,8 @@ void answer_leftovers(Executor& executor, const Job& job, Stream stream, Attach 
     executor.launch(Kernel::gather, some, stream);
     executor.copy(questions.data(), room.get(), some.count * sizeof(Asked), stream);
     executor.wait(stream);
-    tbb::parallel_for(0U, some.count, [&, budget = detail::current_budget](std::uint32_t k) {
-      const BudgetScope scope(budget);
-      answers[k] = answer(questions[k], first + k);
+    detail::for_each_index(some.count, [&](std::size_t k) {
+      answers[k] = answer(questions[k], first + static_cast<std::uint32_t>(k));
     });
     executor.copy(room.get(), answers.data(), some.count * sizeof(Given), stream);
     executor.launch(Kernel::scatter, some, stream);

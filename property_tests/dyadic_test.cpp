@@ -41,6 +41,15 @@ TEST(Dyadics, SumsProductsAndRoundingsAreExact) {
   }));
 }
 
+TEST(Dyadics, LongProductsAreExact) {
+  oracle::use_bits(40'000);
+  EXPECT_TRUE(check_fewer(10, [] {
+    const Dyadic x = draw_dyadic(300);
+    const Dyadic y = draw_dyadic(300);
+    RC_ASSERT(real_of(x * y) == real_of(x) * real_of(y));
+  }));
+}
+
 TEST(Dyadics, ExpIKeepsItsErrorBound) {
   oracle::use_bits(4000);
   EXPECT_TRUE(rc::check([] {

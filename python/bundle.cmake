@@ -14,7 +14,7 @@ foreach(library IN LISTS libraries)
   list(APPEND packages ${owner})
 endforeach()
 # These are compiled in.
-foreach(package IN LISTS packages ITEMS libboost-dev libeigen3-dev libcli11-dev)
+foreach(package IN LISTS packages ITEMS libboost-dev libeigen3-dev libcli11-dev rapidjson-dev)
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(COPY_FILE /usr/share/doc/${package}/copyright ${folder}/licences/${package}.txt)
   endif()

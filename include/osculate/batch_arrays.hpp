@@ -49,7 +49,7 @@ struct ImpactArrays {
   // Set for every query.
   ArrayView<Status> status{};
   ArrayView<double> t_safe{};
-  // Set for a hit, and `normal` for an overlap too.
+  // Set for a hit. `t` is also set for an error, and `normal` for an overlap.
   ArrayView<Interval> t{};
   ArrayView<Vec2> point{};
   ArrayView<Vec2> normal{};

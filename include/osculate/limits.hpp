@@ -25,7 +25,7 @@ inline constexpr std::size_t events = 250'000;
 inline constexpr double magnitude = 1e100;
 /// Units of work, and bytes of memory, in one query, unless a `BudgetScope` sets others.
 inline constexpr std::size_t work = 100'000'000;
-inline constexpr std::size_t memory = 400'000'000;
+inline constexpr std::size_t memory = 500'000'000;
 /// Bits to which a sine, a cosine or a square root is computed.
 inline constexpr int precision = 32'768;
 /// Roots of a function, or of one of its factors, on one interval.

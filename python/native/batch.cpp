@@ -104,7 +104,9 @@ std::vector<std::pair<std::size_t, std::string>> many_impacts(std::size_t count,
                          [](int order) { return static_cast<std::int8_t>(order); });
   std::vector<std::pair<std::size_t, std::string>> refusals;
   for (std::size_t i = 0; i < count; ++i) {
-    if (results.status[i] == Status::error) refusals.emplace_back(i, std::move(messages[i]));
+    if (results.status[i] != Status::error) continue;
+    results.t[i] = {nan, nan};
+    refusals.emplace_back(i, std::move(messages[i]));
   }
   return refusals;
 }

@@ -5,6 +5,8 @@
 
 #include <osculate/mesh.hpp>
 
+#include <mutex>
+
 namespace osculate::python {
 namespace {
 
@@ -52,9 +54,11 @@ struct LinearColumns {
   double* normal = numbers_of<double>(arrays, "normal", count* axes);
 };
 
-/// Fills the arrays. Returns the message that all refusals have.
-std::string_view linear_impacts(bool is_face, const Places& start, const Places& end, Two given,
-                                const PlainOptions& plain_options, const nb::dict& arrays) {
+/// Fills the arrays. Returns the refused queries with their messages.
+std::vector<std::pair<std::size_t, std::string_view>> linear_impacts(bool is_face, const Places& start,
+                                                                     const Places& end, Two given,
+                                                                     const PlainOptions& plain_options,
+                                                                     const nb::dict& arrays) {
   const std::size_t axes = start.shape(2);
   if (axes / 2 != 1 || start.shape(1) != axes + 1 ||
       !std::equal(start.shape_ptr(), start.shape_ptr() + 3, end.shape_ptr()))
@@ -69,17 +73,25 @@ std::string_view linear_impacts(bool is_face, const Places& start, const Places&
   const auto load = [&](std::size_t first, std::span<straight::Pair> pairs) {
     for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = pair_in(start, end, first + i);
   };
+  std::mutex mutex;
+  std::vector<std::pair<std::size_t, std::string_view>> refusals;
   const auto take = [&](std::size_t first, std::span<const straight::Pair> pairs,
                         std::span<const straight::Findings<double>> findings) {
-    for (std::size_t i = 0; i < pairs.size(); ++i)
-      results.write(first + i, finish(kind, pairs[i], aim, findings[i]));
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      const straight::Answer answer = finish(kind, pairs[i], aim, findings[i]);
+      results.write(first + i, answer);
+      if (answer.status != Status::error) continue;
+      const std::scoped_lock lock(mutex);
+      refusals.emplace_back(first + i, answer.message);
+    }
     return BatchStats{};
   };
   const auto work = [&] { return straight::run({kind, results.count, aim, load, take}, options); };
   const BudgetScope scope(budget_for_call());
   results.count <= 1 ? work()
                      : run_interruptibly([&] { return detail::with_threads(options.threads, work); });
-  return straight::fault_in(linear::Path<Vec3>{{HUGE_VAL}});
+  std::ranges::sort(refusals);
+  return refusals;
 }
 
 template <class Value, int width>

@@ -85,12 +85,10 @@ def time_of_impact_batch(
     arrays: dict[str, NDArray[Any]] = {name: np.empty((count, width)) for name, width in widths.items()}
     arrays.update(status=np.empty(count, np.int8), t_safe=np.empty(count))
     settings = number("separation", separation), number("tolerance", tolerance)
-    cause = _core.linear_impacts(
+    refusals = _core.linear_impacts(
         kind == "vertex-face", first, last, settings, options(method, backend, threads), arrays
     )
-    return Impacts(
-        errors=dict.fromkeys(np.flatnonzero(arrays["status"] == Status.ERROR).tolist(), cause), **arrays
-    )
+    return Impacts(errors=dict(refusals), **arrays)
 
 
 def time_of_impact(

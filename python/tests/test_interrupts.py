@@ -102,3 +102,20 @@ threading.Thread(target=work, daemon=True).start()
 time.sleep(0.1)
 """
     subprocess.run([sys.executable, "-c", script], check=True, timeout=120)
+
+
+def test_budgets():
+    diamond = Shape.polygon([(1, 0), (0, 1), (-1, 0), (0, -1)])
+    wheel = osc.Body(diamond, position=(0, 1), velocity=(3, 0), angular_velocity=6e5)
+    grazes = osc.Query(osc.Body(Shape.half_plane((1, 0), (-1, 0))), wheel, first="penetration")
+    with osc.Budget(work=10_000), pytest.raises(osc.Error, match="10000 units of work"):
+        osc.time_of_impact(grazes)
+    with osc.Budget(work=10**15, seconds=0.01), pytest.raises(osc.Error, match="deadline"):
+        osc.time_of_impact(grazes)
+    with osc.Budget(work=10**15) as budget:
+        threading.Timer(0.05, budget.cancel).start()
+        with pytest.raises(osc.Error, match="cancelled"):
+            osc.time_of_impact(grazes)
+        places = np.zeros((2, 3, 4, 3))
+        assert linear.time_of_impact_batch("edge-edge", *places).errors[2] == "the call was cancelled"
+    assert not linear.time_of_impact_batch("edge-edge", *places).errors

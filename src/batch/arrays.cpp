@@ -157,7 +157,10 @@ class ArrayBatch {
   void write(std::size_t i, Impact impact) const {
     put_if_wanted(results_.status, i, impact.status);
     put_if_wanted(results_.t_safe, i, impact.t_safe);
-    if (impact.status == Status::error) return put_if_wanted(results_.message, i, std::move(impact.message));
+    if (impact.status == Status::error) {
+      put_if_wanted(results_.t, i, impact.t);
+      return put_if_wanted(results_.message, i, std::move(impact.message));
+    }
     if (impact.status != Status::miss) put_if_wanted(results_.normal, i, impact.normal);
     if (impact.status == Status::overlap) return put_if_wanted(results_.depth, i, impact.depth);
     put_if_wanted(results_.depth_bound, i, impact.depth_bound);

@@ -216,9 +216,8 @@ class MeshSearch {
          first += answers.size()) {
       stop_if_asked();
       answers.resize(std::min({first + 1, std::size_t{256}, open.size() - first}));
-      tbb::parallel_for(std::size_t{0}, answers.size(), [&, budget = current_budget](std::size_t k) {
+      for_each_index(answers.size(), [&](std::size_t k) {
         const DefaultEnvironment environment;
-        const BudgetScope scope(budget);
         BudgetMeter meter;
         answers[k] = decide(kind, pair_at(block[open[first + k].first]), aim_, open[first + k].second, meter);
       });

@@ -4,6 +4,7 @@
 #include "numeric/budget.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_reduce.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -20,6 +21,16 @@ auto with_threads(unsigned threads, const Work& work) {
   return tbb::task_arena(static_cast<int>(threads)).execute([&work, budget = current_budget] {
     const BudgetScope scope(budget);
     return work();
+  });
+}
+
+/// Calls `work(i)` for each i below `count`, on the threads of the current arena and under the caller's
+/// budget.
+template <class Work>
+void for_each_index(std::size_t count, const Work& work) {
+  tbb::parallel_for(std::size_t{0}, count, [&work, budget = current_budget](std::size_t i) {
+    const BudgetScope scope(budget);
+    work(i);
   });
 }
 

@@ -11,7 +11,6 @@
 #include <osculate/limits.hpp>
 
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_for.h>
 
 #include <bit>
 #include <utility>
@@ -19,10 +18,7 @@
 namespace osculate::cli {
 namespace {
 
-template <class Work>
-void for_each_index(std::size_t count, Work work) {
-  tbb::parallel_for(std::size_t{0}, count, work);
-}
+using detail::for_each_index;
 
 /// Some records on their way through a command.
 struct Batch {
@@ -107,18 +103,20 @@ void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& 
     });
   }
 
-  const auto write = [&](std::size_t i, const Impact& impact, std::optional<std::size_t> body) {
+  const auto write = [&](std::size_t i, const Impact& impact, double start, std::optional<std::size_t> body) {
     io::Heading& heading = batch.headings[i];
     batch.texts[i].reserve(impact.status == Status::hit ? 640 : 48);
     if (impact.status != Status::error) return format.impact(batch.texts[i], heading.id, impact, body);
+    if (impact.t.lo > start) heading.clear_until = impact.t.lo;
     heading.error =
         heading.message(body ? fmt::format("against b[{}]: {}", *body, impact.message) : impact.message);
   };
   for_each_index(pairs.size(), [&](std::size_t k) {
-    write(pairs[k], impacts[k], std::nullopt);
+    write(pairs[k], impacts[k], queries[k].settings.window.lo, std::nullopt);
     queries[k] = {};  // Frees the shapes on all threads.
   });
-  for (std::size_t k = 0; k < lists.size(); ++k) write(lists[k], firsts[k], firsts[k].body);
+  for (std::size_t k = 0; k < lists.size(); ++k)
+    write(lists[k], firsts[k], batch.queries[lists[k]].settings.window.lo, firsts[k].body);
   for (const Impact& impact : firsts) detail::tally(impact, totals.stages);
 }
 
@@ -172,7 +170,15 @@ std::vector<std::string> answer_rows(std::span<const io::Record> records, const 
 
   std::vector<std::string> texts(records.size());
   for (std::size_t i = 0, k = 0; i < records.size(); ++i) {
-    if (identities[i].error.empty()) options.format().linear(texts[i], identities[i].id, impacts[k++]);
+    if (identities[i].error.empty()) {
+      const linear::Impact<Vec3>& impact = impacts[k++];
+      if (impact.status != Status::error) {
+        options.format().linear(texts[i], identities[i].id, impact);
+      } else {
+        identities[i].error = identities[i].message(impact.message);
+        if (impact.t.lo > 0) identities[i].clear_until = impact.t.lo;
+      }
+    }
     totals.refuse_if_bad(identities[i], options.format(), texts[i]);
     if (!identities[i].warning.empty() && !std::exchange(totals.warned_of_shift, true))
       warn(identities[i].warning);

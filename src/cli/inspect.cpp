@@ -58,7 +58,7 @@ int run_trace(const Options& options) {
   } else {
     format.impact(result, heading.id, impact, std::nullopt);
   }
-  if (error) format.error(result, heading.id, heading.message(*error));
+  if (error) format.error(result, {heading.id, heading.line, heading.message(*error)});
   write_out(options.json ? io::trace_json(trace, result) : io::trace_text(trace) + result);
   return error ? exit_refused : exit_done;
 }

@@ -3,6 +3,7 @@
 #include "cli/fuzzing.hpp"
 #include "cli/simulate.hpp"
 #include "cli/solve.hpp"
+#include "numeric/shared_budget.hpp"
 
 #include <osculate/gpu.hpp>
 #include <osculate/limits.hpp>
@@ -189,6 +190,22 @@ CLI::App& add_fuzz(CLI::App& app, FuzzOptions& options) {
   return command;
 }
 
+/// The limits that the flags set for the whole run.
+struct Limits {
+  std::size_t work = limits::work;
+  std::size_t megabytes = limits::memory / 1'000'000;
+  double seconds = limits::magnitude;
+};
+
+void add_budget_flags(CLI::App& command, Limits& wanted) {
+  add_number<std::size_t>(command, "--max-work", wanted.work, 1, INT64_MAX,
+                          "Units of work for each record, of about 100 ns each (default 100000000)");
+  add_number<std::size_t>(command, "--max-memory", wanted.megabytes, 1, INT32_MAX,
+                          "Megabytes for each query's search (default 500)");
+  add_number(command, "--deadline", wanted.seconds, 0.0, limits::magnitude,
+             "Seconds from the start after which what is left is refused (default: none)");
+}
+
 int run(int argc, char** argv) {
   Options options;
   FuzzOptions fuzzing;
@@ -239,7 +256,9 @@ int run(int argc, char** argv) {
   const CLI::App& roots = add_roots(app, options);
   const CLI::App& solve = add_solve(app, options, solving);
   const CLI::App& simulate = add_simulate(app, options, simulating);
+  Limits wanted;
   for (CLI::App* command : app.get_subcommands({})) {
+    if (command != &generate && command != &fuzz) add_budget_flags(*command, wanted);
     command
         ->add_option("--threads", options.batch.threads, "At most this many threads (default 0: one a core)")
         ->check(CLI::Range(0, 65536));
@@ -257,6 +276,8 @@ int run(int argc, char** argv) {
   std::optional<tbb::global_control> limit;
   if (options.batch.threads > 0)
     limit.emplace(tbb::global_control::max_allowed_parallelism, options.batch.threads);
+  const detail::SharedBudget budget(wanted.work, wanted.megabytes * 1'000'000, wanted.seconds);
+  const BudgetScope scope(budget.for_call());
   if (generate.parsed()) return run_generate(fuzzing.campaign.draw, options.rows);
   if (fuzz.parsed()) return run_fuzz(fuzzing);
   if (roots.parsed()) return run_roots(options);

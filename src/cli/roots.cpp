@@ -1,3 +1,4 @@
+#include "batch/threads.hpp"
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
 #include "cli/stopwatch.hpp"
@@ -5,8 +6,6 @@
 #include "io/plot.hpp"
 #include "io/question_json.hpp"
 #include "io/text.hpp"
-
-#include <oneapi/tbb/parallel_for.h>
 
 namespace osculate::cli {
 namespace {
@@ -61,7 +60,7 @@ int answer_file(const Options& options, const RootSettings& settings, std::strin
         }
         std::vector<std::string> texts(records.size());
         const Stopwatch watch(counted.solve_seconds);
-        tbb::parallel_for(std::size_t{0}, texts.size(), [&](std::size_t i) {
+        detail::for_each_index(texts.size(), [&](std::size_t i) {
           answer_question(questions[i], options.format(), texts[i], pictures[i]);
         });
         for (std::size_t i = 0; i < texts.size(); ++i)

@@ -7,6 +7,7 @@
 #include "cli/stopwatch.hpp"
 #include "io/replay.hpp"
 #include "io/world_output.hpp"
+#include "numeric/budget.hpp"
 
 #include <fmt/core.h>
 
@@ -77,7 +78,7 @@ class Run {
 
   void advance_to(double t) {
     // The world looks for an interruption only between events, and a scene may have none.
-    detail::Interruptible::check();
+    detail::stop_if_asked();
     const Stopwatch watch(seconds_);
     world_.advance_to(t, [&](const world::ContactEvent& event) {
       if (options_.events) events_.push_back(event);

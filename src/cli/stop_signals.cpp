@@ -21,9 +21,14 @@ void note_signal(int number) {
   }
 }
 
+Budget cancelled_by_signal(Budget budget) {
+  budget.cancel = &stop_wanted;
+  return budget;
+}
+
 }  // namespace
 
-DeferredStop::DeferredStop() : interruptible_(&stop_wanted) {
+DeferredStop::DeferredStop() : scope_(cancelled_by_signal(detail::current_budget)) {
   // Without SA_RESTART, a signal also breaks off a write that is blocked.
   struct sigaction deferred {};
   deferred.sa_handler = note_signal;

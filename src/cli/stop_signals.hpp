@@ -1,6 +1,6 @@
 #pragma once
 
-#include "numeric/interruption.hpp"
+#include <osculate/budget.hpp>
 
 #include <array>
 #include <csignal>
@@ -25,7 +25,7 @@ class DeferredStop {
  private:
   static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 
-  detail::Interruptible interruptible_;
+  BudgetScope scope_;
   std::array<struct sigaction, signals.size()> previous_{};
 };
 

@@ -4,6 +4,8 @@
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 
+#include <osculate/budget.hpp>
+
 #include <fmt/core.h>
 #include <oneapi/tbb/parallel_pipeline.h>
 
@@ -26,7 +28,7 @@ std::size_t next_size(std::span<const io::Record> last, std::size_t size, std::s
 
 void Counted::refuse_if_bad(const io::Identity& record, const io::Format& format, std::string& text) {
   if (record.error.empty()) return;
-  format.error(text, record.id, record.error);
+  format.error(text, record);
   ++refused;
 }
 
@@ -64,7 +66,8 @@ int stream(const Options& options, std::string_view header, std::size_t batch_si
     size = next_size(load.records, size, batch_size);
     return load;
   };
-  const auto work = [&](Load load) {
+  const auto work = [&, budget = detail::current_budget](Load load) {
+    const BudgetScope scope(budget);
     load.texts = answer(load.records);
     return load;
   };

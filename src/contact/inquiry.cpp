@@ -11,8 +11,8 @@
 namespace osculate::detail {
 namespace {
 
-/// Instants, or features that touch at one, of which an ordinary query has far fewer.
-constexpr std::size_t many = 1000;
+/// Instants, or features that touch at one, of which an ordinary query has fewer.
+constexpr std::size_t many = 16;
 
 /// The greatest number of which both are whole multiples. @pre Each is a double times a power of two.
 Dyadic common_divisor(const Dyadic& a, const Dyadic& b) {

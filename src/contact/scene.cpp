@@ -6,7 +6,8 @@
 namespace osculate::detail {
 namespace {
 
-constexpr std::size_t gap_cost = 29;
+constexpr std::size_t lookup_cost = 8;
+constexpr std::size_t gap_cost = 22;
 /// Until it has built this many gaps, a scene does not look for equal ones.
 constexpr std::size_t few_gaps = 64;
 constexpr std::size_t most_kept_gaps = 20'000;
@@ -184,7 +185,7 @@ std::optional<Signature> Scene::signature_of(Probe probe) const {
 
 FeatureGap Scene::gap(Probe probe) {
   if (const auto kept = gaps_.find(key_of(probe)); kept != gaps_.end()) return kept->second;
-  budget_.spend(1);
+  budget_.spend(lookup_cost);
   const std::optional<Signature> signature = gaps_built_ < few_gaps ? std::nullopt : signature_of(probe);
   if (signature) return equal_gaps_.find_or(*signature, [&] { return new_gap(probe); });
   if (gaps_.size() >= most_kept_gaps) gaps_.clear();

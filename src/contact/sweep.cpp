@@ -65,18 +65,25 @@ Instant* Sweep::next() {
   }
   // No cell that is left can hold an earlier one, but a candidate whose bracket overlaps can be.
   std::vector<Found> later;
+  std::vector<Found> equal;
   while (!found_.empty() && found_.top().bounds.lo <= first->instant->bounds().hi) {
     std::optional<Found> rival = take();
     if (!rival) continue;
-    if (compare(*rival->instant, *first->instant, scene_.budget()) < 0) std::swap(rival, first);
-    later.push_back(*rival);
+    const int order = compare(*rival->instant, *first->instant, scene_.budget());
+    if (order < 0) {
+      std::swap(rival, first);
+      later.insert(later.end(), equal.begin(), equal.end());
+      equal.clear();
+    }
+    (order == 0 ? equal : later).push_back(*rival);
   }
   for (const Found& rival : later)
     found_.push({rival.instant->bounds(), rival.instant, rival.node, rival.bytes});
+  for (const Found& rival : equal) discard(rival);
   seeking_first_ = false;
   last_ = std::move(*first->instant);
-  found_bytes_ -= first->bytes;
-  instants_.erase(first->instant);
+  discard(*first);
+  note_memory();
   return &last_;
 }
 
@@ -85,9 +92,18 @@ double Sweep::earliest_left() const {
                   found_.empty() ? infinity : found_.top().bounds.lo);
 }
 
-// A queue that grows holds its old and its new array at once.
 void Sweep::note_progress() {
   searched_until_ = earliest_left();
+  note_memory();
+}
+
+void Sweep::discard(const Found& found) {
+  found_bytes_ -= found.bytes;
+  instants_.erase(found.instant);
+}
+
+// A queue that grows holds its old and its new array at once.
+void Sweep::note_memory() const {
   scene_.budget().hold(BudgetMeter::Store::search, 2 * sizeof(Cell) * cells_.size() + found_bytes_);
 }
 
@@ -99,8 +115,7 @@ std::optional<Sweep::Found> Sweep::take() {
       compare(last_, *top.instant, scene_.budget()) < 0) {
     return top;
   }
-  found_bytes_ -= top.bytes;
-  instants_.erase(top.instant);
+  discard(top);
   return std::nullopt;
 }
 

@@ -55,6 +55,8 @@ class Sweep {
   /// No cell or candidate that is left is before this.
   [[nodiscard]] double earliest_left() const;
   void note_progress();
+  void note_memory() const;
+  void discard(const Found& found);
   void skip_ahead();
   void examine(Cell cell);
   /// True if a separating line settled the cell, or the start of its span. The rest is then queued again.

@@ -64,9 +64,10 @@ void write_linear(std::string& out, std::string_view id, const linear::Impact<Ve
   });
 }
 
-void write_error(std::string& out, std::string_view id, std::string_view message) {
+void write_error(std::string& out, const Identity& record) {
   write_line(out, [&](JsonWriter& json) {
-    json.members("id", RawJson{id}, "status", "error", "message", RawJson{json_string(message)});
+    json.members("id", RawJson{record.id}, "status", "error", "message", RawJson{json_string(record.error)});
+    if (record.clear_until) json.members("clear_until", *record.clear_until);
   });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/records.hpp"
+
 #include <osculate/events.hpp>
 #include <osculate/find_roots.hpp>
 #include <osculate/linear.hpp>
@@ -25,7 +27,7 @@ struct Format {
   void (*roots)(std::string& out, std::string_view id, const Roots& roots);
   /// @pre It is no error.
   void (*linear)(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact);
-  void (*error)(std::string& out, std::string_view id, std::string_view message);
+  void (*error)(std::string& out, const Identity& record);
 };
 
 /// JSON Lines, with numbers that read back to the same doubles.

@@ -29,6 +29,8 @@ struct Identity {
   std::size_t line = 0;
   /// If not empty, why the record is refused, with its line.
   std::string error;
+  /// Of a query that ran out of its budget: a time before which it is proved to have no impact.
+  std::optional<double> clear_until{};
 
   /// A message about this record.
   [[nodiscard]] std::string message(std::string_view cause) const {

@@ -70,8 +70,8 @@ void tabulate_linear(std::string& out, std::string_view id, const linear::Impact
                                          : "");
 }
 
-void tabulate_error(std::string& out, std::string_view id, std::string_view message) {
-  write_row(out, id, "error", message);
+void tabulate_error(std::string& out, const Identity& record) {
+  write_row(out, record.id, "error", record.error);
 }
 
 }  // namespace

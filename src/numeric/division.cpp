@@ -1,5 +1,5 @@
-// The operations on dyadic numbers that need long division. Boost.Multiprecision does that, and only this
-// file compiles it.
+// The operations on dyadic numbers that need long division, or products of long numbers. Boost.Multiprecision
+// does those, and only this file compiles it.
 
 #include "numeric/dyadic.hpp"
 #include "numeric/limbs.hpp"
@@ -101,6 +101,12 @@ std::optional<Fraction> simplest_fraction(Whole a, Whole c, Whole b, int bits) {
 }
 
 }  // namespace
+
+Dyadic long_product(const Dyadic& a, const Dyadic& b) {
+  Dyadic result = make(in_units(a, a.low_bit()) * in_units(b, b.low_bit()), a.low_bit() + b.low_bit());
+  if (a.sign() != b.sign()) result.negate();
+  return result;
+}
 
 Dyadic quotient(const Dyadic& a, const Dyadic& b, int bits) {
   const int unit = std::min(a.low_bit(), a.top_bit() - (b.top_bit() - b.low_bit()) - bits - 1);

@@ -160,6 +160,8 @@ Dyadic operator*(const Dyadic& a, const Dyadic& b) {
   const bool a_is_shorter = a.count() < b.count();
   const std::span<const Limb> shorter = (a_is_shorter ? a : b).limbs();
   const std::span<const Limb> longer = (a_is_shorter ? b : a).limbs();
+  constexpr std::size_t least_for_karatsuba = 64;
+  if (shorter.size() >= least_for_karatsuba) return long_product(a, b);
   if (count > Dyadic::local_limbs) {
     LimbBuffer buffer(count);
     multiply_limbs(buffer.data(), shorter, longer);

@@ -135,6 +135,9 @@ class Dyadic {
 /// About log₂|x|, at any scale. @pre Not zero.
 [[nodiscard]] double log_size(const Dyadic& x);
 
+/// a b by Karatsuba's method, which `*` uses for numbers of thousands of bits.
+[[nodiscard]] Dyadic long_product(const Dyadic& a, const Dyadic& b);
+
 /// a / b, cut towards zero, with a relative error below 2^-bits. Exact if the result has that few bits.
 [[nodiscard]] Dyadic quotient(const Dyadic& a, const Dyadic& b, int bits);
 

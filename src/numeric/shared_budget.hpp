@@ -4,8 +4,8 @@
 
 namespace osculate::detail {
 
-/// A budget as the C and Python interfaces keep it: an object that owns its flag, and whose clock starts anew
-/// with each call.
+/// A budget as the command and the C and Python interfaces keep it: an object that owns its flag, and whose
+/// clock starts anew with each call.
 class SharedBudget {
  public:
   /// @throws Error if the time is negative or not a number.

@@ -274,6 +274,22 @@ class Trace(unittest.TestCase):
         _, got = answers(lines(*({"a": FLOOR, "b": spin, "max_precision": n} for n in (128, 52, 64.5, 4096))))
         self.assertEqual([r["status"] for r in got], ["error", "error", "error", "hit"])
 
+    def test_a_budget_refuses_with_the_time_that_is_proved(self):
+        diamond = [[1, 0], [0, 1], [-1, 0], [0, -1]]
+        wheel = {"vertices": diamond, "position": [0, 1], "velocity": [3, 0], "angular_velocity": 1000}
+        grazes = {"a": FLOOR, "b": wheel, "first": "penetration"}
+        text = lines(grazes, {**grazes, "b": [wheel]}, DROP)
+        status, got = answers(text, "--max-work", "20000")
+        self.assertEqual((status, [r["status"] for r in got]), (1, ["error", "error", "hit"]))
+        self.assertTrue(0 < got[0]["clear_until"] < 1)
+        self.assertIn(f"not to penetrate before t = {got[0]['clear_until']}", got[0]["message"])
+        self.assertEqual([r["status"] for r in answers(text)[1]], ["miss", "miss", "hit"])
+        self.assertIn("deadline", answers(text, "--deadline", "0", command="events")[1][0]["message"])
+        formula = lines({"expression": "1 + sin(x)", "interval": [0, 100]})
+        self.assertIn("budget", answers(formula, "--max-work", "1000", command="roots")[1][0]["message"])
+        edges = run("toi", "--format", "edge-edge", "examples/edges.csv", "--json", "--deadline", "0")[1]
+        self.assertEqual(json.loads(edges)["status"], "error")
+
 
 class Roots(unittest.TestCase):
     def test_a_root_has_every_key(self):

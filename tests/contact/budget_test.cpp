@@ -1,3 +1,4 @@
+#include "benchmarks/large_scenes.hpp"
 #include "support.hpp"
 
 #include <osculate/world.hpp>
@@ -7,21 +8,9 @@
 namespace osculate::test {
 namespace {
 
+using benchmark::grazing_wheel;
+
 const Shape diamond = Shape::polygon({{1, 0}, {0, 1}, {-1, 0}, {0, -1}});
-
-/// Each corner in turn grazes the ground, at times that no precision can decide. It never repeats a pose.
-Query grazing_wheel(double spin) {
-  return {
-      ground(), {diamond, {.position = {0, 1}, .velocity = {3, 0}, .angular_velocity = spin}}, penetration};
-}
-
-/// Thin triangles that all have a corner at the origin.
-Shape fan(int blades, double way) {
-  std::vector<Part> parts(blades);
-  for (int i = 0; i < blades; ++i)
-    parts[i].vertices = {{0, 0}, {way * blades, 2.0 * i - blades}, {way * blades, 2.0 * i + 2 - blades}};
-  return Shape(std::move(parts));
-}
 
 const std::atomic<bool> raised = true;
 
@@ -45,7 +34,7 @@ TEST(Budget, FindsAHitLateInAPeriod) {
 
 TEST(Budget, RefusesWithTheCauseAndTheProvedTime) {
   const BudgetScope scope({.work = 200'000});
-  Query query = grazing_wheel(1000);
+  Query query = grazing_wheel(10000);
   const Impact first = time_of_impact(query);
   EXPECT_EQ(first.status, Status::error);
   EXPECT_TRUE(
@@ -84,9 +73,8 @@ TEST(Budget, GivesUpEarlyOnASteadySearchThatCannotFinish) {
 }
 
 TEST(Budget, LimitsTheMemory) {
-  const Query fans{{fan(100, -1)}, {fan(100, 1), {.position = {1, 0}, .velocity = {-2, 0}}}};
   const BudgetScope scope({.memory = 1'000'000});
-  const Impact impact = time_of_impact(fans);
+  const Impact impact = time_of_impact(benchmark::meeting_fans(100));
   EXPECT_TRUE(contains(impact.message, "1000000 bytes of memory, since so many features touch at once"));
   EXPECT_LE(impact.t.lo, 0.5);
 }
