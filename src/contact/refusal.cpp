@@ -23,7 +23,7 @@ std::string with_cause(const OverBudget& error, const Inquiry* inquiry) {
 
 Impact refusal(std::string_view cause, const Settings& settings) {
   Impact impact;
-  impact.t = settings.window;
+  impact.t = {settings.window.lo, settings.window.lo};
   impact.t_safe = settings.window.lo;
   impact.message = cause;
   return impact;
@@ -32,6 +32,7 @@ Impact refusal(std::string_view cause, const Settings& settings) {
 Impact unfinished(const OverBudget& error, const Inquiry* inquiry, const Settings& settings,
                   double clear_until) {
   Impact impact = refusal(with_cause(error, inquiry), settings);
+  impact.t.hi = settings.window.hi;
   impact.t.lo = inquiry == nullptr ? clear_until : std::max(clear_until, inquiry->searched_until());
   if (impact.t.lo > settings.window.lo) {
     impact.message += settings.first == First::contact
