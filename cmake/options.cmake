@@ -10,9 +10,10 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wfloat-conversion)
-# The error bounds count every rounding, and all instruction sets must give the same bits. This also undoes a
-# parent project's -ffast-math.
+# The error bounds count every rounding, so the compiler may neither reorder nor fuse operations. This also undoes a
+# parent project's -ffast-math, with which a shared library would make every program that loads it flush to zero.
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
+add_link_options(-fno-fast-math)
 
 if(OSCULATE_WERROR)
   add_compile_options(-Werror)
@@ -44,8 +45,10 @@ endfunction()
 
 # Makes a library public as osculate::<name>. Structs may grow between releases, so each has its own soname.
 include(GNUInstallDirs)
+include(${CMAKE_CURRENT_LIST_DIR}/symbols.cmake)
 function(osculate_publish target name)
   add_library(osculate::${name} ALIAS ${target})
+  set_property(GLOBAL APPEND PROPERTY OSCULATE_LIBRARIES ${target})
   if(NOT name STREQUAL "c")
     target_compile_features(${target} INTERFACE cxx_std_20)
   endif()
@@ -55,4 +58,5 @@ function(osculate_publish target name)
                                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON INSTALL_RPATH $ORIGIN
                         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  osculate_keep_inline_code_private(${target})
 endfunction()

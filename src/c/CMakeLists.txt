@@ -7,5 +7,5 @@ target_link_libraries(osculate_c PRIVATE osculate)
 set_target_properties(osculate_c PROPERTIES VERSION 1.${PROJECT_VERSION} SOVERSION 1)
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   # It stays loaded after dlclose, since oneTBB's workers outlive a call.
-  target_link_options(osculate_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-z,nodelete)
+  target_link_options(osculate_c PRIVATE LINKER:-z,nodelete)
 endif()

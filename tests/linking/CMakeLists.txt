@@ -1,0 +1,6 @@
+find_package(Python3 COMPONENTS Interpreter)
+if(Python3_FOUND AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  get_property(files GLOBAL PROPERTY OSCULATE_LIBRARIES)
+  list(TRANSFORM files REPLACE ".+" "$<TARGET_FILE:\\0>")
+  add_test(NAME symbols COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/symbols.py ${files})
+endif()
