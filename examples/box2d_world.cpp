@@ -1,10 +1,12 @@
-// A Box2D world that asks osculate about its fast, spinning bodies. Box2D still does all the physics: its
-// step is only cut where such a body is about to hit, so that its solver sees the contact.
+// A Box2D world that asks osculate about its fast, spinning bodies. Box2D takes its whole step and does all
+// the physics. If such a body passed into something on the way, it is then put back to where they met. It
+// keeps its velocity, so Box2D's solver finds the contact in the next step.
 //
-// Only the velocities at the start of each part are guarded, not those that a torque, a motor or another hit
-// gives within it. Each part steps the whole world, with Box2D's cap on movement anew. Disabled bodies,
-// one-sided edges and pairs that a joint or your own filter exempts are not left out, and cost needless
-// parts.
+// Do not cut the step at the hit instead. Box2D starts its solver from the last step's impulses, scaled by
+// the ratio of the two steps, so a long step after a short one throws resting stacks and chains apart.
+//
+// One-sided edges are guarded on both sides. If you have a contact filter of your own, call it in
+// `can_collide`.
 
 #include <osculate/toi.hpp>
 
@@ -12,7 +14,6 @@
 
 #include <algorithm>
 #include <iostream>
-#include <unordered_map>
 #include <vector>
 
 namespace {
@@ -43,89 +44,135 @@ osculate::Shape shape_of(const b2Shape& shape) {
   return osculate::Shape(std::move(parts));
 }
 
-/// Steps a world whose fixtures do not change. It guards the bodies that are marked as bullets.
+bool can_collide(b2Fixture& a, b2Fixture& b) {
+  for (b2JointEdge* edge = a.GetBody()->GetJointList(); edge != nullptr; edge = edge->next) {
+    if (edge->other == b.GetBody() && !edge->joint->GetCollideConnected()) return false;
+  }
+  return a.GetBody() != b.GetBody() && a.GetBody()->IsEnabled() && b.GetBody()->IsEnabled() &&
+         b2ContactFilter().ShouldCollide(&a, &b);
+}
+
+osculate::Pose pose_of(const b2Body& body) { return {widened(body.GetWorldCenter()), body.GetAngle()}; }
+
+/// Steps a world whose fixtures do not change. It guards the dynamic bodies that are marked as bullets.
 class GuardedWorld {
  public:
   explicit GuardedWorld(b2World& world) : world_(world) {
-    world.SetAutoClearForces(false);  // They act in all the parts of a step.
     for (b2Body* body = world.GetBodyList(); body != nullptr; body = body->GetNext()) {
       for (b2Fixture* fixture = body->GetFixtureList(); fixture != nullptr; fixture = fixture->GetNext()) {
-        if (!fixture->IsSensor()) shapes_.emplace(fixture, shape_of(*fixture->GetShape()));
+        if (!fixture->IsSensor()) pieces_.push_back({fixture, shape_of(*fixture->GetShape())});
       }
     }
   }
 
   void step(float duration) {
-    for (float left = duration; left > 0;) {
-      // A hit is resolved in the step after it, so that one is short, and never empty.
-      const float part = std::min(left, std::max(static_cast<float>(free_time(left)), duration / 256));
-      world_.Step(part, 8, 3);
-      left -= part;
+    for (Piece& piece : pieces_) piece.start = pose_of(*piece.fixture->GetBody());
+    world_.Step(duration, 8, 3);
+    for (const Piece& piece : pieces_) {
+      const b2Body& body = *piece.fixture->GetBody();
+      if (body.IsBullet() && body.GetType() == b2_dynamicBody) stop_at_first_hit(piece);
     }
-    world_.ClearForces();
   }
 
  private:
-  [[nodiscard]] osculate::Body moving(b2Fixture* fixture) const {
-    const b2Body& body = *fixture->GetBody();
-    const float weight = body.GetType() == b2_dynamicBody && body.IsAwake() ? body.GetGravityScale() : 0;
-    // Box2D adds a step's gravity first, so it ends the step where twice that acceleration would.
-    return {shapes_.at(fixture),
-            {widened(body.GetWorldCenter()), widened(body.GetLinearVelocity()),
-             widened(2 * weight * world_.GetGravity()), body.GetAngle(), body.GetAngularVelocity(),
-             widened(body.GetLocalCenter())}};
-  }
+  struct Piece {
+    b2Fixture* fixture;
+    osculate::Shape shape;
+    osculate::Pose start{};
+
+    /// Its motion in the step, which lasts from t = 0 to t = 1.
+    [[nodiscard]] osculate::Body swept() const {
+      const b2Body& body = *fixture->GetBody();
+      return {shape, osculate::sweep(start, pose_of(body), widened(body.GetLocalCenter()))};
+    }
+  };
 
   /// A large world would take the other fixtures from `b2World::QueryAABB`.
-  [[nodiscard]] double free_time(double most) const {
-    for (const auto& [fast, shape] : shapes_) {
-      if (!fast->GetBody()->IsBullet()) continue;
-      std::vector<osculate::Body> others;
-      for (const auto& [other, its_shape] : shapes_) {
-        if (other->GetBody() != fast->GetBody() && b2ContactFilter().ShouldCollide(fast, other))
-          others.push_back(moving(other));
-      }
-      // With a slop, bodies that rest on each other may slide or leave.
-      const osculate::FirstImpact impact = osculate::first_impact(
-          moving(fast), others, {.window = {0, most}, .first = osculate::First::penetration, .slop = 1e-3});
-      if (impact.status == osculate::Status::error) throw osculate::Error(impact.message);
-      most = impact.t_safe;
+  void stop_at_first_hit(const Piece& fast) {
+    std::vector<osculate::Body> others;
+    for (const Piece& other : pieces_) {
+      if (can_collide(*fast.fixture, *other.fixture)) others.push_back(other.swept());
     }
-    return most;
+    // With a slop, bodies that rest on each other may slide or leave.
+    const osculate::FirstImpact impact = osculate::first_impact(
+        fast.swept(), others, {.first = osculate::First::penetration, .slop = b2_linearSlop});
+    if (impact.status == osculate::Status::error) throw osculate::Error(impact.message);
+    if (impact.status == osculate::Status::hit)
+      put_back(*fast.fixture->GetBody(), fast.swept().motion, others[impact.body.value()].motion,
+               impact.t_safe);
+  }
+
+  /// Moves a body to where it was at time `t`, and from there along with the obstacle to the step's end.
+  static void put_back(b2Body& body, const osculate::Motion& own, const osculate::Motion& obstacle,
+                       double t) {
+    const osculate::Vec2 offset = point_at(own, {0, 0}, t) - pose_at(obstacle, t).position;
+    const double turn = obstacle.angular_velocity * (1 - t);
+    const osculate::Vec2 origin =
+        point_at({.position = pose_at(obstacle, 1).position, .angle = turn}, offset, 0);
+    body.SetTransform({static_cast<float>(origin.x), static_cast<float>(origin.y)},
+                      static_cast<float>(pose_at(own, t).angle + turn));
   }
 
   b2World& world_;
-  std::unordered_map<b2Fixture*, osculate::Shape> shapes_;
+  std::vector<Piece> pieces_;
 };
 
-/// In one frame a blade turns 1.5 radians, and its tip would sweep 0.2 deep through a wall. Returns its spin
-/// after.
-float spin_of_the_blade(bool guarded) {
-  b2World world({0, 0});
+constexpr float frame_time = 1.0F / 60;
+
+b2Body& add_box(b2World& world, b2BodyType type, b2Vec2 position, b2Vec2 half_size) {
   b2BodyDef definition;
-  definition.position = {2.8F, 0};
+  definition.type = type;
+  definition.position = position;
   b2PolygonShape box;
-  box.SetAsBox(1, 5);
-  world.CreateBody(&definition)->CreateFixture(&box, 0);
+  box.SetAsBox(half_size.x, half_size.y);
+  b2Body& body = *world.CreateBody(&definition);
+  body.CreateFixture(&box, 1);
+  return body;
+}
 
-  definition.type = b2_dynamicBody;
-  definition.position = {0, 0};
-  definition.angle = -0.75F;
-  definition.angularVelocity = 90;
-  definition.bullet = true;
-  box.SetAsBox(2, 0.02F);
-  b2Body& blade = *world.CreateBody(&definition);
-  blade.CreateFixture(&box, 1);
+struct Outcome {
+  int bounces = 0;
+  float tower_speed = 0;  ///< The highest of any of its boxes.
+};
 
-  guarded ? GuardedWorld(world).step(1.0F / 60) : world.Step(1.0F / 60, 8, 3);
-  return blade.GetAngularVelocity();
+/// A tower rests on the ground. Some way off, a blade is set spinning between two walls, twenty times. It
+/// turns 1.5 radians in a frame, so its tips would sweep 0.2 deep through the walls and out again.
+Outcome spin_blade(bool is_guarded) {
+  b2World world({0, -10});
+  world.SetAllowSleeping(false);
+  add_box(world, b2_staticBody, {0, -1}, {50, 1});
+  for (const float x : {-2.8F, 2.8F}) add_box(world, b2_staticBody, {x, 5}, {1, 5});
+  std::vector<b2Body*> tower;
+  for (float height = 0.515F; tower.size() < 10; height += 1.015F)
+    tower.push_back(&add_box(world, b2_dynamicBody, {20, height}, {0.5F, 0.5F}));
+  for (int frame = 0; frame < 120; ++frame) world.Step(frame_time, 8, 3);
+
+  b2Body& blade = add_box(world, b2_dynamicBody, {0, 5}, {2, 0.02F});
+  blade.SetBullet(true);
+  blade.GetFixtureList()->SetRestitution(0.9F);
+  GuardedWorld guarded(world);
+  Outcome outcome;
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    blade.SetTransform({0, 5}, -0.75F);
+    blade.SetLinearVelocity({0, 0});
+    blade.SetAngularVelocity(90);
+    for (int frame = 0; frame < 30; ++frame) {
+      is_guarded ? guarded.step(frame_time) : world.Step(frame_time, 8, 3);
+      for (const b2Body* box : tower)
+        outcome.tower_speed = std::max(outcome.tower_speed, box->GetLinearVelocity().Length());
+      if (frame == 1 && blade.GetAngularVelocity() < 60) ++outcome.bounces;
+    }
+  }
+  return outcome;
 }
 
 }  // namespace
 
 int main() {
-  const float alone = spin_of_the_blade(false);
-  const float guarded = spin_of_the_blade(true);
-  std::cout << "the blade's spin: " << alone << " with Box2D alone, " << guarded << " with osculate\n";
-  return alone == 90 && guarded < 60 ? 0 : 1;
+  const Outcome alone = spin_blade(false);
+  const Outcome guarded = spin_blade(true);
+  std::cout << "bounces of the blade: " << alone.bounces << " with Box2D alone, " << guarded.bounces
+            << " with osculate\nthe tower's highest speed: " << alone.tower_speed << " with Box2D alone, "
+            << guarded.tower_speed << " with osculate\n";
+  return alone.bounces == 0 && guarded.bounces == 20 && guarded.tower_speed < 1e-3 ? 0 : 1;
 }
