@@ -12,13 +12,8 @@ find_package(box2d REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 target_link_libraries(example_box2d_world PRIVATE box2d::box2d)
 target_link_libraries(example_with_eigen PRIVATE Eigen3::Eigen)
-if(OSCULATE_SANITIZE)
-  add_test(NAME example.character_controller COMMAND example_character_controller 3000)
-else()
-  add_test(NAME example.character_controller COMMAND example_character_controller 100000)
-endif()
-# The longest test starts first.
-set_tests_properties(example.character_controller PROPERTIES COST 100)
+# .ci/run lets this one walk for longer.
+add_test(NAME example.character_controller COMMAND example_character_controller 3000)
 
 foreach(example table bouncing)
   add_executable(example_${example} ${example}.cpp)

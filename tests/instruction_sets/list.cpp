@@ -1,0 +1,12 @@
+// Prints each instruction set that osculate is compiled for and may use here, starting with the one that it
+// picks.
+
+#include "numeric/targets.hpp"
+
+#include <hwy/targets.h>
+
+#include <iostream>
+
+int main() {
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) std::cout << hwy::TargetName(target) << '\n';
+}
