@@ -9,7 +9,7 @@ nanobind_add_module(osculate_python NOMINSIZE NB_SUPPRESS_WARNINGS native/batch.
 target_include_directories(osculate_python PRIVATE ../src)
 target_compile_definitions(osculate_python PRIVATE OSCULATE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(osculate_python PRIVATE osculate::cuda osculate::testing osculate::world TBB::tbb)
-target_link_options(osculate_python PRIVATE LINKER:--exclude-libs,ALL)
+osculate_keep_inline_code_private(osculate_python)
 set_target_properties(osculate_python PROPERTIES OUTPUT_NAME _core INSTALL_RPATH $ORIGIN/lib)
 osculate_compile_together(osculate_python)
 # Our warnings are not for its sources.

@@ -7,8 +7,8 @@ import re
 import subprocess
 import sys
 
-# A mangled name in the namespace osculate, or a name of the C interface.
-OURS = re.compile(r"_Z[A-Z]*8osculate|osculate_|OSCULATE_")
+# A mangled name in the namespace osculate, a name of the C interface, or the Python module's entry.
+OURS = re.compile(r"_Z[A-Z]*8osculate|osculate_|OSCULATE_|PyInit_")
 INTERNAL = re.compile(r"_Z[A-Z]*8osculate6detail")
 RENAMED = re.compile(r".*\.osculate$")
 # The compiler's helpers for exceptions and for the sanitizers, which are the same under all flags.
@@ -21,7 +21,7 @@ def readelf(library, option):
 
 
 def definitions(library, table):
-    """The name of each symbol that other files can see, and whether it is an inline function or a template."""
+    """Each symbol that other files can see, and whether it is an inline function or a template."""
     rows = [row for row in readelf(library, table) if len(row) >= 8 and re.fullmatch(r"\d+:", row[0])]
     return {
         name.split("@")[0]: binding != "GLOBAL" and kind == "FUNC"

@@ -1,6 +1,6 @@
 """The command still opens a stored file of each format of the first release, and answers as that release did.
 
-The files in `examples`, `files` and `answers` never change. The answers were written by the release's own command.
+The files in `examples`, `files` and `answers` never change. That release's command wrote the answers.
 """
 
 import hashlib
@@ -47,7 +47,7 @@ def answer(command):
 
 
 def verdicts_on(adapter_answer):
-    """How fuzz counts an adapter that says the same of every query. Those of this family are all plain hits."""
+    """How fuzz counts an adapter that gives one answer to every query, when all of them are plain hits."""
     adapter = f"while read -r query; do echo {shlex.quote(adapter_answer)}; done"
     with tempfile.TemporaryDirectory() as folder:
         flags = ("--family", "tunnel", "--count", "5", "--keep", "0", "--output", folder, "--json")
