@@ -117,7 +117,7 @@ class GuardedWorld {
   std::vector<Piece> pieces_;
 };
 
-constexpr float frame_time = 1.0F / 60;
+constexpr float time_step = 1.0F / 60;
 
 b2Body& add_box(b2World& world, b2BodyType type, b2Vec2 position, b2Vec2 half_size) {
   b2BodyDef definition;
@@ -145,7 +145,7 @@ Outcome spin_blade(bool is_guarded) {
   std::vector<b2Body*> tower;
   for (float height = 0.515F; tower.size() < 10; height += 1.015F)
     tower.push_back(&add_box(world, b2_dynamicBody, {20, height}, {0.5F, 0.5F}));
-  for (int frame = 0; frame < 120; ++frame) world.Step(frame_time, 8, 3);
+  for (int frame = 0; frame < 120; ++frame) world.Step(time_step, 8, 3);
 
   b2Body& blade = add_box(world, b2_dynamicBody, {0, 5}, {2, 0.02F});
   blade.SetBullet(true);
@@ -157,7 +157,7 @@ Outcome spin_blade(bool is_guarded) {
     blade.SetLinearVelocity({0, 0});
     blade.SetAngularVelocity(90);
     for (int frame = 0; frame < 30; ++frame) {
-      is_guarded ? guarded.step(frame_time) : world.Step(frame_time, 8, 3);
+      is_guarded ? guarded.step(time_step) : world.Step(time_step, 8, 3);
       for (const b2Body* box : tower)
         outcome.tower_speed = std::max(outcome.tower_speed, box->GetLinearVelocity().Length());
       if (frame == 1 && blade.GetAngularVelocity() < 60) ++outcome.bounces;

@@ -1,5 +1,7 @@
 // Loaded into any program with LD_PRELOAD, this makes Highway pick the instruction set that the variable
 // OSCULATE_TEST_INSTRUCTION_SET names. The library itself reads no such variable.
+//
+// Checked alone, since it must choose Highway's targets before any other file includes Highway.
 
 #include "numeric/targets.hpp"
 

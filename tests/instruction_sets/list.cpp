@@ -1,5 +1,7 @@
 // Prints each instruction set that osculate is compiled for and may use here, starting with the one that it
 // picks.
+//
+// Checked alone, since it must choose Highway's targets before any other file includes Highway.
 
 #include "numeric/targets.hpp"
 

@@ -11,7 +11,7 @@
 
 namespace {
 
-bool holds(bool is_true, std::string_view claim) {
+bool confirm(bool is_true, std::string_view claim) {
   if (!is_true) std::cout << "It is not true that " << claim << ".\n";
   return is_true;
 }
@@ -41,11 +41,11 @@ int main() {
   const Impact hit = drop({.position = {0, 1}, .velocity = {0, -4}});
   const solver::Problem problem{.dimension = 2, .W = {{0, 0, 1}}, .q = {nan}, .unilateral = 1};
 
-  bool is_right = holds(hit.status == Status::hit && hit.t.lo <= 0.25 && 0.25 <= hit.t.hi, "a point lands");
-  is_right &= holds(drop({.position = {0, subnormal}}).status == Status::miss, "a subnormal gap is a gap");
-  is_right &= holds(drop({.position = {0, nan}}).status == Status::error, "a position of NaN is refused");
-  is_right &= holds(throws_error([&] { return Shape::circle({nan, 0}, 1); }), "a shape of NaN is refused");
-  is_right &= holds(throws_error([&] { return solver::solve(problem); }), "a problem of NaN is refused");
-  is_right &= holds(throws_error([&] { return Expression(nan); }), "a constant of NaN is refused");
+  bool is_right = confirm(hit.status == Status::hit && hit.t.lo <= 0.25 && 0.25 <= hit.t.hi, "a point lands");
+  is_right &= confirm(drop({.position = {0, subnormal}}).status == Status::miss, "a subnormal gap is a gap");
+  is_right &= confirm(drop({.position = {0, nan}}).status == Status::error, "a position of NaN is refused");
+  is_right &= confirm(throws_error([&] { return Shape::circle({nan, 0}, 1); }), "a shape of NaN is refused");
+  is_right &= confirm(throws_error([&] { return solver::solve(problem); }), "a problem of NaN is refused");
+  is_right &= confirm(throws_error([&] { return Expression(nan); }), "a constant of NaN is refused");
   return is_right ? 0 : 1;
 }
