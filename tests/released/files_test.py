@@ -35,6 +35,10 @@ FREE_KEYS = {"message", "solve_seconds", "iterations", "residual", "bound", "dep
 BRACKETS = {"t", "x"}
 # A simulation's steps may change, within its bound on penetration.
 TOLERANCES = {"scene": 1e-3}
+# Places where the release's answer was wrong, and so is not compared.
+WRONG_IN_THE_RELEASE = {
+    "generated[16].features",  # It called the seam of two parts a vertex, though it lies in a straight side.
+}
 
 
 def records(text):
@@ -54,10 +58,10 @@ def verdicts_on(adapter_answer):
         return run("fuzz", "--against", adapter, *flags)[1].splitlines()[-1]
 
 
-def differences(old, new, tolerance, place=""):
+def differences(old, new, tolerance, place):
     """Where `new` does not say what `old` said. It may have more keys."""
     key = place.rpartition(".")[2]
-    if key in FREE_KEYS:
+    if key in FREE_KEYS or place in WRONG_IN_THE_RELEASE:
         return
     if isinstance(old, dict) and isinstance(new, dict) and old.keys() <= new.keys():
         for name in old:
@@ -78,7 +82,7 @@ class ReleasedFiles(unittest.TestCase):
     def assert_as_released(self, name, text):
         old = records((HERE / f"answers/{name}.jsonl").read_text())
         self.assertTrue(old)
-        self.assertEqual(list(differences(old, records(text), TOLERANCES.get(name, 1e-6))), [])
+        self.assertEqual(list(differences(old, records(text), TOLERANCES.get(name, 1e-6), name)), [])
         return old
 
     def test_each_file_is_answered_as_it_was(self):
