@@ -1,6 +1,8 @@
 #include "solver/one_contact.hpp"
 #include "solver/support.hpp"
 
+#include <osculate/budget.hpp>
+
 #include <Eigen/LU>
 
 #include <random>
@@ -91,6 +93,10 @@ TEST_P(EachMethod, SaysWhenItHasNotConverged) {
   const Solution few = solve(problem, {.method = GetParam(), .max_iterations = 2});
   EXPECT_TRUE(few.stop == Stop::iterations && few.iterations == 2 && few.residual > 1e-8);
   EXPECT_EQ(solve(problem, {.method = GetParam(), .max_seconds = 0}).stop, Stop::time);
+  {
+    const BudgetScope scope({.deadline = std::chrono::steady_clock::now()});
+    EXPECT_EQ(solve(problem, {.method = GetParam()}).stop, Stop::time);
+  }
   // Nothing can stop a contact that no impulse moves.
   const Solution none = solve({3, {}, {-1, 0, 0}, {0.5}}, {.method = GetParam(), .max_iterations = 300});
   EXPECT_TRUE(!none.converged() && none.residual > 0.4 && std::isfinite(none.r[0]));
