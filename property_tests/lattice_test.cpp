@@ -127,7 +127,9 @@ TEST(Lattice, LabelsDoNotDependOnHowTheBodiesAreWritten) {
     // At t = 0 two vertices meet, or are one radius apart.
     Motion motion{*rc::gen::elementOf(rings[0]) - *rc::gen::elementOf(rings[1]) + Vec2{0, radius},
                   draw_grid_points(1, 1)[0], 2 * draw_grid_points(1, 1)[0]};
-    if (draw_int(0, 3) == 0) motion.angular_velocity = draw_int(-1, 1);
+    // Segments that turn through a common line pass through each other only if one of them crosses it whole.
+    const bool are_segments = rings[0].size() == 2 && rings[1].size() == 2;
+    if (!are_segments && draw_int(0, 3) == 0) motion.angular_velocity = draw_int(-1, 1);
     const Settings settings{.window = {-0.5 * draw_int(0, 4), 2}, .first = First::penetration};
     const Body a{shape_of({rings[0]}, radius)};
     const Body b{shape_of({rings[1]}, 0), motion};

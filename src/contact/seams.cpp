@@ -8,28 +8,53 @@
 namespace osculate::detail {
 namespace {
 
-/// The wedges of the pieces around a point cover all directions if another goes on where each one ends.
-bool surround_point(Snapshot& now, std::span<const PairTouch* const> touches, int solid, Side side) {
+/// The directions that a solid piece takes up around a vertex of the other body on that side, if the vertex
+/// is then on its boundary. `site` is where the vertex touches it at the instant.
+std::optional<Wedge> wedge_around(Snapshot& now, int solid, BoundarySite site, std::uint32_t vertex,
+                                  Side side) {
   const Model& model = now.scene().model(solid);
-  std::vector<Wedge> wedges;
-  for (const PairTouch* touch : touches) {
-    // Around a rounded piece, only the flat sides leave no room between neighbours.
-    if (now.scene().clearance(touch->pair).sign > 0) {
-      const Axis* axis = lead_of(now, *touch, side).axis;
-      if (axis == nullptr) continue;
-      const Probe p = axis->zeros.front();
-      if (axis->is_face() && (model.pieces[touch->pair[solid]].form == Form::half_plane ||
-                              (now.sign(p.as(Probe::Kind::past_start), side) > 0 &&
-                               now.sign(p.as(Probe::Kind::before_end), side) > 0))) {
-        wedges.push_back(wedge_at(model, {p.face, true}));
-      }
-      continue;
+  const Piece& piece = model.pieces[model.faces[site.face].piece];
+  const Probe leaving{Probe::Kind::height, solid, site.face, vertex};
+  // The inside of a segment is on both its faces.
+  const bool has_one_face = site.inside && piece.form != Form::segment;
+  const Probe arriving{Probe::Kind::height, solid, has_one_face ? site.face : piece.previous(site.face),
+                       vertex};
+  // Around a rounded piece, only the flat sides leave no room between neighbours.
+  if (now.scene().clearance(now.scene().pieces(leaving)).sign > 0) {
+    for (const Probe p : {leaving, arriving}) {
+      const auto is_within = [&](Probe::Kind end) { return now.sign(p.as(end), side) > 0; };
+      if (piece.form != Form::point && now.sign(p, side) == 0 &&
+          (piece.form == Form::half_plane ||
+           (is_within(Probe::Kind::past_start) && is_within(Probe::Kind::before_end))))
+        return wedge_at(model, {p.face, true});
     }
-    for (const Spot& spot : spots_of(now, *touch, side)) wedges.push_back(wedge_at(model, spot.site[solid]));
+    return std::nullopt;
   }
-  return !wedges.empty() && std::ranges::all_of(wedges, [&](const Wedge& wedge) {
-    now.scene().budget().spend(wedges.size() / 8);
-    return std::ranges::any_of(wedges, [&](const Wedge& next) { return next.holds_just_past(wedge.end); });
+  const int over_leaving = now.sign(leaving, side);
+  const int over_arriving = now.sign(arriving, side);
+  if (std::max(over_leaving, over_arriving) != 0) return std::nullopt;
+  if (over_leaving == over_arriving) return wedge_at(model, site);
+  return wedge_at(model, {(over_leaving == 0 ? leaving : arriving).face, true});
+}
+
+/// Whether a point, or an end of a segment, is inside the union of the solid pieces that touch it. Their
+/// wedges cover all directions if another goes on where each one ends.
+bool surround_vertex(Snapshot& now, std::span<const PairTouch* const> touches, int solid, Side side) {
+  std::map<std::uint32_t, std::vector<Wedge>> wedges_at;
+  for (const PairTouch* touch : touches) {
+    for (const Spot& spot : spots_of(now, *touch, Side::at)) {
+      const auto [vertex, inside] = spot.site[1 - solid];
+      const std::optional<Wedge> wedge =
+          inside ? std::nullopt : wedge_around(now, solid, spot.site[solid], vertex, side);
+      if (wedge) wedges_at[vertex].push_back(*wedge);
+    }
+  }
+  return std::ranges::any_of(wedges_at, [&now](const auto& entry) {
+    const std::vector<Wedge>& wedges = entry.second;
+    return std::ranges::all_of(wedges, [&](const Wedge& wedge) {
+      now.scene().budget().spend(wedges.size() / 8);
+      return std::ranges::any_of(wedges, [&](const Wedge& next) { return next.holds_just_past(wedge.end); });
+    });
   });
 }
 
@@ -113,8 +138,8 @@ bool cross_joint_on_joint(Snapshot& now, std::span<const PairTouch* const> touch
     const std::array<std::set<std::uint32_t>, 2>& arms = joint.second;
     const auto has_arm_between = [&](std::uint32_t first, std::uint32_t second) {
       scene.budget().spend(arms[1].size());
-      return std::ranges::any_of(arms[1],
-                                 [&](std::uint32_t arm) { return points_between(now, first, second, arm, side); });
+      return std::ranges::any_of(
+          arms[1], [&](std::uint32_t arm) { return points_between(now, first, second, arm, side); });
     };
     return std::ranges::any_of(arms[0], [&](std::uint32_t one) {
       return std::ranges::any_of(arms[0], [&](std::uint32_t next) {
@@ -149,9 +174,11 @@ bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side
   if (of_two_segments.size() >= 4 && cross_joint_on_joint(now, of_two_segments, side)) return true;
   return std::ranges::any_of(around_thin, [&](const auto& group) {
     const auto [thin, piece, by_thin] = group.first;
-    const bool point = scene.model(thin).pieces[piece].form == Form::point;
-    const auto test = by_thin ? is_crossed_at_joint : point ? surround_point : surround_segment;
-    return group.second.size() > 1 && test(now, group.second, 1 - thin, side);
+    if (group.second.size() < 2) return false;
+    if (by_thin) return is_crossed_at_joint(now, group.second, 1 - thin, side);
+    return surround_vertex(now, group.second, 1 - thin, side) ||
+           (scene.model(thin).pieces[piece].form == Form::segment &&
+            surround_segment(now, group.second, 1 - thin, side));
   });
 }
 

@@ -201,6 +201,8 @@ TEST(WholeBodies, GoIntoASeamBeforeAnyPiece) {
   EXPECT_TRUE(is_hit(solve(tiles, dot_at({.velocity = {0, -1}, .acceleration = {1, 0}})), 0,
                      "entering 1 -1 vertex-edge"));
   EXPECT_TRUE(is_hit(solve(tiles, dot_at({.acceleration = {0, -1}})), 0, "glancing-inside 2 -1 vertex-edge"));
+  const Body turning{Shape::segment({0, 0}, {0, 1}), {.velocity = {0, -1}, .angular_velocity = 1}};
+  EXPECT_TRUE(is_hit(solve(tiles, turning), 0, "entering 1 -1 vertex-edge"));
 }
 
 TEST(WholeBodies, ShareOneStretchAcrossSeamsWhicheverIsFirst) {
