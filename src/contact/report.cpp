@@ -72,7 +72,7 @@ std::size_t fastest_of(std::span<const TouchingFeature> manifold, std::span<cons
   for (std::size_t i = 0; i < closings.size(); ++i) {
     const Germ& germ = closings[i].germ;
     const bool ties = germ.sign == fastest->germ.sign && germ.order == fastest->germ.order &&
-                      std::abs(germ.log_size - fastest->germ.log_size) <= 1e-9;
+                      (germ.sign == 0 || std::abs(germ.log_size - fastest->germ.log_size) <= 1e-9);
     if (ties && manifold[i].kind > manifold[best].kind) best = i;
   }
   return best;

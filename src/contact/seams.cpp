@@ -8,6 +8,19 @@
 namespace osculate::detail {
 namespace {
 
+/// Around a rounded piece, only the flat sides leave no room between neighbours. At an end of such a side,
+/// that is true of the quarter turn that lies under it.
+std::optional<Wedge> wedge_under_flat_side(Snapshot& now, Probe height, Side side) {
+  if (now.sign(height, side) != 0) return std::nullopt;
+  const Face& face = now.scene().face(height);
+  const bool is_endless = now.scene().model(height.owner).pieces[face.piece].form == Form::half_plane;
+  const int past_start = is_endless ? 1 : now.sign(height.as(Probe::Kind::past_start), side);
+  const int before_end = is_endless ? 1 : now.sign(height.as(Probe::Kind::before_end), side);
+  if (past_start < 0 || before_end < 0) return std::nullopt;
+  const Arrow inward{perpendicular(face.from), perpendicular(face.to)};
+  return Wedge{before_end > 0 ? face.arrow() : inward, past_start > 0 ? reversed(face.arrow()) : inward};
+}
+
 /// The directions that a solid piece takes up around a vertex of the other body on that side, if the vertex
 /// is then on its boundary. `site` is where the vertex touches it at the instant.
 std::optional<Wedge> wedge_around(Snapshot& now, int solid, BoundarySite site, std::uint32_t vertex,
@@ -19,16 +32,10 @@ std::optional<Wedge> wedge_around(Snapshot& now, int solid, BoundarySite site, s
   const bool has_one_face = site.inside && piece.form != Form::segment;
   const Probe arriving{Probe::Kind::height, solid, has_one_face ? site.face : piece.previous(site.face),
                        vertex};
-  // Around a rounded piece, only the flat sides leave no room between neighbours.
   if (now.scene().clearance(now.scene().pieces(leaving)).sign > 0) {
-    for (const Probe p : {leaving, arriving}) {
-      const auto is_within = [&](Probe::Kind end) { return now.sign(p.as(end), side) > 0; };
-      if (piece.form != Form::point && now.sign(p, side) == 0 &&
-          (piece.form == Form::half_plane ||
-           (is_within(Probe::Kind::past_start) && is_within(Probe::Kind::before_end))))
-        return wedge_at(model, {p.face, true});
-    }
-    return std::nullopt;
+    if (piece.form == Form::point) return std::nullopt;
+    const std::optional<Wedge> wedge = wedge_under_flat_side(now, leaving, side);
+    return wedge ? wedge : wedge_under_flat_side(now, arriving, side);
   }
   const int over_leaving = now.sign(leaving, side);
   const int over_arriving = now.sign(arriving, side);

@@ -158,10 +158,15 @@ TEST(Seams, AreInsideBetweenRoundedPartsAndAtTheJointsOfSegments) {
   EXPECT_TRUE(is_hit(solve(capsules, dot_at({.position = {0, 4}, .velocity = {0, -8}}), penetration), 0.25,
                      "entering 1 -1 vertex-vertex"));
   EXPECT_EQ(solve(capsules, dot_at({})).status, Status::overlap);
+  const Body halved{
+      Shape({Part{{{-1, -2}, {-1, 0}}, 1}, Part{{{-1, 0}, {-1, 2}}, 1}, capsules.shape.parts()[1]})};
+  EXPECT_EQ(solve(halved, dot_at({})).status, Status::overlap);
   const Body chain{Shape({Part{{{-1, 0}, {0, 0}}}, Part{{{0, 0}, {1, 0}}}})};
   EXPECT_EQ(story(chain, {Shape::segment({0, 1}, {0, 2}), {.velocity = {0, -4}}}),
             "apart: entering@0.25 exiting@0.5");
-  const auto bent = [](Vec2 from, Vec2 to) { return Body{Shape({Part{{from, {0, 0}}}, Part{{{0, 0}, to}}})}; };
+  const auto bent = [](Vec2 from, Vec2 to) {
+    return Body{Shape({Part{{from, {0, 0}}}, Part{{{0, 0}, to}}})};
+  };
   EXPECT_EQ(solve(chain, bent({1, 1}, {1, -1})).status, Status::overlap);
   EXPECT_EQ(solve(chain, bent({1, 1}, {-1, 1})).status, Status::hit);
 }
@@ -212,6 +217,11 @@ TEST(WholeBodies, ShareOneStretchAcrossSeamsWhicheverIsFirst) {
       {.position = {1, 1}}};
   EXPECT_TRUE(is_hit(solve(step, cross), 0, "resting 0 0 edge-edge"));
   EXPECT_TRUE(is_hit(solve(cross, step), 0, "resting 0 0 edge-edge"));
+  // A corner on a corner, and a corner on an edge, that both rest.
+  const Body hook{Shape::polygon({{-1, 0}, {0, 0}, {0, 1}, {1, 1}, {1, -1}, {2, -1}, {2, 3}, {-1, 3}})};
+  const Body kite{Shape::polygon({{2, -2}, {0, 0}, {-2, -2}, {0, -3}})};
+  EXPECT_TRUE(is_hit(solve(hook, kite), 0, "resting 0 0 vertex-edge"));
+  EXPECT_TRUE(is_hit(solve(kite, hook), 0, "resting 0 0 vertex-edge"));
   const Body tiles{Shape({tile(-2, -0.5, -1, 0), tile(-0.5, 0.75, -1, 0), tile(0.75, 2, -1, 0)})};
   EXPECT_TRUE(near(solve(tiles, square({.position = {0, 2}, .velocity = {0, -2}})).point, {0, 0}));
 }
