@@ -1,6 +1,6 @@
 #include "command.hpp"
 
-#include "io/query_json.hpp"
+#include "io/json/query_json.hpp"
 
 #include <osculate/generate.hpp>
 

@@ -1,7 +1,7 @@
 // Times the 3D queries: those in files beside Tight-Inclusion, if it was found, and random batches and a
 // mesh.
 
-#include "io/rational_csv.hpp"
+#include "io/formats/rational_csv.hpp"
 #include "linear_workloads.hpp"
 #include "program.hpp"
 #include "timing.hpp"

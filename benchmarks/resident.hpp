@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/executor.hpp"
+#include "gpu/runtime/executor.hpp"
 
 #include <osculate/batch.hpp>
 

@@ -1,6 +1,6 @@
 // Times the automatic method beside Siconos's NSGS and ADMM, to the same residual.
 
-#include "io/problem_json.hpp"
+#include "io/json/problem_json.hpp"
 #include "timing.hpp"
 
 #include <FrictionContactProblem.h>

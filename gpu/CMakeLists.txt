@@ -1,10 +1,10 @@
 # The pipeline and its host executor are part of every build.
-target_sources(osculate PRIVATE batcher.cpp chunk.cpp executor.cpp host_executor.cpp pipeline.cpp shape_table.cpp
-               stages.cpp)
+target_sources(osculate PRIVATE runtime/batcher.cpp runtime/chunk.cpp runtime/executor.cpp executors/host_executor.cpp pipeline.cpp rigid2d/shape_table.cpp
+               runtime/compaction.cpp)
 target_include_directories(osculate PRIVATE ..)
 
 # Linking osculate::cuda gives a program the device. Without nvcc there is none, and the program says so.
-add_library(osculate_cuda STATIC rebound.cpp)
+add_library(osculate_cuda STATIC rebound/rebound.cpp)
 osculate_publish(osculate_cuda cuda)
 target_include_directories(osculate_cuda PRIVATE .. ../src)
 target_link_libraries(osculate_cuda PUBLIC osculate osculate_solver)
@@ -13,7 +13,7 @@ if(NOT OSCULATE_HAS_CUDA)
 endif()
 
 # The bounds count every rounding, and the host executor must give the same bits.
-add_library(osculate_cuda_layer OBJECT cuda_executor.cu)
+add_library(osculate_cuda_layer OBJECT executors/cuda_executor.cu)
 target_include_directories(osculate_cuda_layer PRIVATE .. ../src ../include)
 set_target_properties(osculate_cuda_layer PROPERTIES CUDA_STANDARD 20 POSITION_INDEPENDENT_CODE ON COMPILE_OPTIONS
   "--fmad=false;-Xcompiler=-Wall,-Wextra,-ffp-contract=off;$<$<BOOL:${OSCULATE_WERROR}>:-Werror=all-warnings>")

@@ -1,10 +1,10 @@
 // The entry point for queries that are on the device already.
 
-#include "batch/threads.hpp"
-#include "contact/filtered.hpp"
-#include "gpu/shape_table.hpp"
-#include "linear/answer.hpp"
-#include "numeric/environment.hpp"
+#include "ccd/linear/answer.hpp"
+#include "ccd/rigid2d/advance/adapter.hpp"
+#include "core/environment.hpp"
+#include "core/threads.hpp"
+#include "gpu/rigid2d/shape_table.hpp"
 
 #include <osculate/gpu.hpp>
 #include <osculate/limits.hpp>

@@ -1,6 +1,6 @@
 // The depth of whole bodies against brute force, and slop queries against that depth and against themselves.
 
-#include "contact/witness.hpp"
+#include "ccd/rigid2d/slop/witness.hpp"
 #include "depth_judge.hpp"
 #include "generators.hpp"
 
@@ -180,17 +180,17 @@ TEST(Witnesses, AreNoLongerThanTheirRadius) {
     using namespace detail;
     const Body point;
     BudgetMeter budget;
-    const detail::Scene scene(point, point, {}, 1, budget);
+    const detail::BodyPair bodies(point, point, {}, 1, budget);
     const WitnessLimit limit{1, 64};
     const auto draw_move = [] { return Complex{draw_real(0.9), draw_real(0.9)}; };
     DepthSample sample;
-    sample.way.first = Probe();
+    sample.way.first = FeaturePair();
     sample.way.move.heading = draw_move();
-    const Complex stretched = stretched_witness(scene, sample, limit).fixed[0];
+    const Complex stretched = stretched_witness(bodies, sample, limit).fixed[0];
     RC_ASSERT(dot(stretched, stretched) <= 1);
 
     const std::optional<Shift> curve =
-        curved_witness(scene, 0.25, 1, {draw_move(), draw_move(), draw_move()}, limit);
+        curved_witness(bodies, 0.25, 1, {draw_move(), draw_move(), draw_move()}, limit);
     for (int i = 8; i <= 32 && curve; ++i) {
       const Dyadic u = i / 32.0;
       const Complex move = curve->path[0] + u * (curve->path[1] + u * curve->path[2]);

@@ -3,8 +3,8 @@
 
 #include "generators.hpp"
 
-#include "contact/filtered.hpp"
-#include "kernel/round.hpp"
+#include "ccd/rigid2d/advance/adapter.hpp"
+#include "ccd/rigid2d/advance/step_control.hpp"
 
 #include <osculate/osculate.hpp>
 
@@ -14,8 +14,8 @@
 namespace osculate::detail::scalar {
 namespace {
 
-#include "kernel/depth.inl"
-#include "kernel/whole.inl"
+#include "ccd/rigid2d/advance/depth.inl"
+#include "ccd/rigid2d/advance/single_query.inl"
 
 /// Chooses any face and any vertex.
 struct CarelessSearch : Walk {

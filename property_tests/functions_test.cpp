@@ -2,7 +2,7 @@
 
 #include "generators.hpp"
 #include "oracle.hpp"
-#include "roots/tape.hpp"
+#include "roots/expression/tape.hpp"
 
 #include <osculate/chebyshev_function.hpp>
 #include <osculate/find_roots.hpp>

@@ -1,7 +1,7 @@
 // On a small grid, plain doubles are exact, so they can judge the sweep and the decomposition.
 
+#include "ccd/rigid2d/shape/shape_data.hpp"
 #include "generators.hpp"
-#include "geometry/shape_data.hpp"
 
 #include <osculate/limits.hpp>
 
@@ -62,7 +62,7 @@ TEST(Polygons, AreAcceptedExactlyWhenSimpleAndThenTiledByConvexPieces) {
       return;
     }
     const Shape shape = Shape::polygon(ring);
-    const Model& model = ShapeData::of(shape).model();
+    const ConvexPieces& model = ShapeData::of(shape).model();
     double area = 0;
     for (std::size_t i = 0; i < ring.size(); ++i) area += cross(ring[i], ring[(i + 1) % ring.size()]);
     double pieces_area = 0;

@@ -1,9 +1,9 @@
 // The shortcuts of the exact search must lose nothing.
 
-#include "../tests/contact/piece_search.hpp"
+#include "../tests/ccd/rigid2d/piece_search.hpp"
 #include "generators.hpp"
 #include "oracle.hpp"
-#include "roots/precise.hpp"
+#include "roots/exact/precise.hpp"
 
 namespace osculate::test {
 namespace {
@@ -70,7 +70,7 @@ TEST(Shortcuts, TheBoundAlongAnAxisHoldsUnderAcceleration) {
                         .acceleration = {draw_real(9), draw_real(9)}};
     const detail::RelativeMotion motion(floor, thrown, {});
     const Vec2 axis = detail::unit({draw_real(1), draw_real(1)});
-    const Interval bound = detail::Passage(motion, {-1, 1}, 1).along(0, axis, {});
+    const Interval bound = detail::MotionBounds(motion, {-1, 1}, 1).along(0, axis, {});
     for (const double t : {-1.0, -0.5, 0.5, 1.0}) {
       const double value = dot(point_at(floor, axis, t), point_at(thrown, {}, t));
       RC_ASSERT(bound.lo <= value && value <= bound.hi);

@@ -3,7 +3,7 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 
-# Each module uses only those before it.
+# The folders are in the order of docs/architecture.md, where each uses only those before it.
 add_library(osculate
   numeric/division.cpp
   numeric/dyadic.cpp
@@ -11,92 +11,101 @@ add_library(osculate
   numeric/enclosure.cpp
   numeric/exp_i.cpp
 
-  roots/chart.cpp
-  roots/chebyshev.cpp
-  roots/colleague.cpp
-  roots/descent.cpp
-  roots/exp_poly.cpp
-  roots/expression.cpp
-  roots/find_roots.cpp
-  roots/fractions.cpp
-  roots/instant.cpp
-  roots/isolate.cpp
-  roots/locus.cpp
-  roots/parse.cpp
-  roots/polish.cpp
-  roots/polynomial.cpp
-  roots/precise.cpp
-  roots/search.cpp
-  roots/tape.cpp
-  roots/taylor.cpp
+  roots/chebyshev/chebyshev.cpp
+  roots/chebyshev/colleague.cpp
+  roots/chebyshev/isolate.cpp
+  roots/chebyshev/polish.cpp
 
-  geometry/decompose.cpp
-  geometry/edge_tree.cpp
-  geometry/hierarchy.cpp
-  geometry/model.cpp
-  geometry/monotone.cpp
-  geometry/motion.cpp
-  geometry/numbers.cpp
-  geometry/outline.cpp
-  geometry/planar.cpp
-  geometry/sector.cpp
-  geometry/shape.cpp
-  geometry/surface.cpp
+  roots/exact/exp_poly.cpp
+  roots/exact/instant.cpp
+  roots/exact/polynomial.cpp
+  roots/exact/precise.cpp
 
-  gap/clock.cpp
-  gap/feature_gap.cpp
-  gap/line_point_gap.cpp
-  gap/passage.cpp
-  gap/relative_motion.cpp
+  roots/expression/chart.cpp
+  roots/expression/descent.cpp
+  roots/expression/expression.cpp
+  roots/expression/find_roots.cpp
+  roots/expression/fractions.cpp
+  roots/expression/locus.cpp
+  roots/expression/parse.cpp
+  roots/expression/search.cpp
+  roots/expression/tape.cpp
+  roots/expression/taylor.cpp
 
-  kernel/candidates.cpp
-  kernel/flat.cpp
-  kernel/lanes.cpp
-  kernel/outlines.cpp
-  kernel/portable.cpp
-  kernel/single.cpp
+  ccd/search/local_time.cpp
+  ccd/search/names.cpp
 
-  contact/best_faces.cpp
-  contact/body_touch.cpp
-  contact/critical_point.cpp
-  contact/depth.cpp
-  contact/distance.cpp
-  contact/encounter.cpp
-  contact/events.cpp
-  contact/exact_impact.cpp
-  contact/filtered.cpp
-  contact/first_impact.cpp
-  contact/inquiry.cpp
-  contact/manifold.cpp
-  contact/names.cpp
-  contact/obstacle.cpp
-  contact/pair_touch.cpp
-  contact/point_depth.cpp
-  contact/proximity.cpp
-  contact/ray_search.cpp
-  contact/recorder.cpp
-  contact/refusal.cpp
-  contact/report.cpp
-  contact/safe_time.cpp
-  contact/scene.cpp
-  contact/seams.cpp
-  contact/separating_lines.cpp
-  contact/sliding.cpp
-  contact/slop_report.cpp
-  contact/slop_search.cpp
-  contact/snapshot.cpp
-  contact/sweep.cpp
-  contact/toi.cpp
-  contact/way_out.cpp
-  contact/witness.cpp
+  ccd/rigid2d/shape/convex_pieces.cpp
+  ccd/rigid2d/shape/decompose.cpp
+  ccd/rigid2d/shape/edge_tree.cpp
+  ccd/rigid2d/shape/hierarchy.cpp
+  ccd/rigid2d/shape/input_checks.cpp
+  ccd/rigid2d/shape/monotone.cpp
+  ccd/rigid2d/shape/outline.cpp
+  ccd/rigid2d/shape/predicates.cpp
+  ccd/rigid2d/shape/sector.cpp
+  ccd/rigid2d/shape/shape.cpp
+  ccd/rigid2d/shape/surface.cpp
 
-  linear/answer.cpp
-  linear/exact.cpp
+  ccd/rigid2d/motion/motion.cpp
+  ccd/rigid2d/motion/motion_bounds.cpp
+  ccd/rigid2d/motion/relative_motion.cpp
+
+  ccd/rigid2d/advance/adapter.cpp
+  ccd/rigid2d/advance/lanes.cpp
+  ccd/rigid2d/advance/outline_candidates.cpp
+  ccd/rigid2d/advance/outlines.cpp
+  ccd/rigid2d/advance/parallel_faces.cpp
+  ccd/rigid2d/advance/portable.cpp
+  ccd/rigid2d/advance/single.cpp
+
+  ccd/rigid2d/gap/body_pair.cpp
+  ccd/rigid2d/gap/feature_gap.cpp
+  ccd/rigid2d/gap/line_point_gap.cpp
+  ccd/rigid2d/gap/proximity.cpp
+  ccd/rigid2d/gap/separating_faces.cpp
+
+  ccd/rigid2d/candidates/candidate_search.cpp
+  ccd/rigid2d/candidates/separating_lines.cpp
+  ccd/rigid2d/candidates/trace_recorder.cpp
+
+  ccd/rigid2d/classify/body_touch.cpp
+  ccd/rigid2d/classify/contact_classifier.cpp
+  ccd/rigid2d/classify/manifold.cpp
+  ccd/rigid2d/classify/pair_touch.cpp
+  ccd/rigid2d/classify/report.cpp
+  ccd/rigid2d/classify/seams.cpp
+  ccd/rigid2d/classify/snapshot.cpp
+
+  ccd/rigid2d/depth/critical_point.cpp
+  ccd/rigid2d/depth/minimum_translation.cpp
+  ccd/rigid2d/depth/obstacle.cpp
+  ccd/rigid2d/depth/piece_depth.cpp
+  ccd/rigid2d/depth/ray_search.cpp
+
+  ccd/rigid2d/context/query_context.cpp
+  ccd/rigid2d/context/refusal.cpp
+
+  ccd/rigid2d/slop/point_depth.cpp
+  ccd/rigid2d/slop/slop_report.cpp
+  ccd/rigid2d/slop/slop_search.cpp
+  ccd/rigid2d/slop/witness.cpp
+
+  ccd/rigid2d/query/distance.cpp
+  ccd/rigid2d/query/events.cpp
+  ccd/rigid2d/query/exact_impact.cpp
+  ccd/rigid2d/query/first_impact.cpp
+  ccd/rigid2d/query/safe_time.cpp
+  ccd/rigid2d/query/sliding.cpp
+  ccd/rigid2d/query/toi.cpp
+
+  ccd/linear/answer.cpp
+  ccd/linear/exact.cpp
+  ccd/linear/simd_filter.cpp
 
   batch/arrays.cpp
   batch/batch.cpp
   batch/linear.cpp
-  batch/linear_simd.cpp
   batch/mesh.cpp
   batch/swept_boxes.cpp)
 osculate_publish(osculate osculate)
@@ -106,32 +115,33 @@ target_link_libraries(osculate PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD
 
 # These files store single doubles and read them back at once. If a compiler reads two as one vector, the processor
 # must wait for the stores, which costs a third of a query's time.
-set_source_files_properties(kernel/candidates.cpp kernel/flat.cpp kernel/lanes.cpp kernel/outlines.cpp kernel/single.cpp
-                            contact/toi.cpp batch/arrays.cpp batch/batch.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_source_files_properties(ccd/rigid2d/advance/outline_candidates.cpp ccd/rigid2d/advance/parallel_faces.cpp ccd/rigid2d/advance/lanes.cpp ccd/rigid2d/advance/outlines.cpp ccd/rigid2d/advance/single.cpp
+                            ccd/rigid2d/query/toi.cpp batch/arrays.cpp batch/batch.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 if(OSCULATE_LIBFUZZER)
-  set_source_files_properties(roots/expression.cpp roots/parse.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  set_source_files_properties(roots/expression/expression.cpp roots/expression/parse.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
 # The library's own build keeps its files apart, so that a program takes only what it uses. The sanitizers' need not.
 if(OSCULATE_SANITIZE)
   set_target_properties(osculate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(folder roots geometry gap contact linear batch)
+  foreach(folder roots ccd/rigid2d/shape "ccd/rigid2d/(gap|candidates|classify|depth|context|slop|query)" ccd/linear batch)
     get_target_property(sources osculate SOURCES)
     list(FILTER sources INCLUDE REGEX "^${folder}/")
-    list(FILTER sources EXCLUDE REGEX "simd|/expression|/fractions|/parse|/tape")
-    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+    list(FILTER sources EXCLUDE REGEX "simd|/expression.cpp|/fractions|/parse|/tape")
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endif()
 
-add_subdirectory(solver)
+add_subdirectory(dynamics/solver)
 add_subdirectory(../gpu gpu)
-add_subdirectory(world)
-add_subdirectory(testing)
+add_subdirectory(dynamics/world)
+add_subdirectory(testing/generators)
 add_subdirectory(c)
 
 if(OSCULATE_BUILD_CLI)
   add_subdirectory(io)
-  add_subdirectory(fuzz)
+  add_subdirectory(testing/fuzzer)
   add_subdirectory(cli)
 endif()

@@ -10,24 +10,24 @@ add_executable(osculate_tests
   roots/find_roots_test.cpp
   roots/chebyshev_function_test.cpp
   roots/multiprecision_test.cpp
-  geometry/shape_test.cpp
-  gap/gap_test.cpp
-  kernel/filter_test.cpp
-  contact/toi_test.cpp
-  contact/budget_test.cpp
-  contact/classification_test.cpp
-  contact/depth_test.cpp
-  contact/engine_test.cpp
-  contact/limits_test.cpp
-  contact/scaling_test.cpp
-  contact/trace_test.cpp
-  linear/primitives_test.cpp
-  linear/mesh_test.cpp
+  ccd/rigid2d/shape_test.cpp
+  ccd/rigid2d/gap_test.cpp
+  ccd/rigid2d/filter_test.cpp
+  ccd/rigid2d/toi_test.cpp
+  ccd/rigid2d/budget_test.cpp
+  ccd/rigid2d/classification_test.cpp
+  ccd/rigid2d/depth_test.cpp
+  ccd/rigid2d/engine_test.cpp
+  ccd/rigid2d/limits_test.cpp
+  ccd/rigid2d/scaling_test.cpp
+  ccd/rigid2d/trace_test.cpp
+  ccd/linear/primitives_test.cpp
+  ccd/linear/mesh_test.cpp
   batch/arrays_test.cpp
   batch/batch_test.cpp
   c/api_test.cpp
   testing/generate_test.cpp
-  world/world_test.cpp
+  dynamics/world/world_test.cpp
   ../benchmarks/scenes.cpp)
 target_include_directories(osculate_tests PRIVATE . .. ../src)
 target_link_libraries(osculate_tests PRIVATE osculate::c osculate::testing osculate::world Boost::headers hwy::hwy GTest::gtest_main)
@@ -45,7 +45,7 @@ gtest_discover_tests(osculate_gpu_tests DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 # It links nothing else of osculate, as a user of the solver need not.
 find_package(Eigen3 REQUIRED NO_MODULE)
-add_executable(osculate_solver_tests solver/methods_test.cpp solver/impulses_test.cpp ../study/mass_ratio_scenes.cpp)
+add_executable(osculate_solver_tests dynamics/solver/methods_test.cpp dynamics/solver/impulses_test.cpp ../study/mass_ratio_scenes.cpp)
 target_include_directories(osculate_solver_tests PRIVATE . .. ../src)
 target_link_libraries(osculate_solver_tests PRIVATE osculate::solver Eigen3::Eigen GTest::gtest_main)
 target_compile_options(osculate_solver_tests PRIVATE -O0)
@@ -56,7 +56,7 @@ osculate_compile_together(osculate_tests roots/multiprecision_test.cpp ../benchm
 osculate_compile_together(osculate_gpu_tests)
 osculate_compile_together(osculate_solver_tests)
 
-add_executable(osculate_memory_tests contact/memory_test.cpp kernel/allocation_test.cpp ../benchmarks/heap.cpp)
+add_executable(osculate_memory_tests ccd/rigid2d/memory_test.cpp ccd/rigid2d/allocation_test.cpp ../benchmarks/heap.cpp)
 target_include_directories(osculate_memory_tests PRIVATE .. ../src)
 target_link_libraries(osculate_memory_tests PRIVATE osculate GTest::gtest_main)
 target_compile_options(osculate_memory_tests PRIVATE -O0)
@@ -66,7 +66,7 @@ add_subdirectory(instruction_sets)
 add_subdirectory(linking)
 
 if(OSCULATE_BUILD_CLI)
-  target_sources(osculate_tests PRIVATE io/input_test.cpp fuzz/verdict_test.cpp)
+  target_sources(osculate_tests PRIVATE io/input_test.cpp testing/verdict_test.cpp)
   target_link_libraries(osculate_tests PRIVATE osculate_fuzz)
   if(TARGET PkgConfig::HDF5)
     target_sources(osculate_tests PRIVATE io/fclib_test.cpp)

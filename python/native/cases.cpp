@@ -1,5 +1,5 @@
 #include "support.hpp"
-#include "testing/chosen.hpp"
+#include "testing/generators/chosen.hpp"
 
 #include <nanobind/stl/function.h>
 

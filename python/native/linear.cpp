@@ -1,6 +1,6 @@
 #include "batch/linear.hpp"
-#include "batch/threads.hpp"
-#include "linear/answer.hpp"
+#include "ccd/linear/answer.hpp"
+#include "core/threads.hpp"
 #include "support.hpp"
 
 #include <osculate/mesh.hpp>

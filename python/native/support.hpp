@@ -2,7 +2,7 @@
 
 // The module `osculate._core` takes and gives plain values. The classes that users see are in Python.
 
-#include "numeric/shared_budget.hpp"
+#include "core/shared_budget.hpp"
 
 #include <osculate/batch.hpp>
 #include <osculate/vec3.hpp>

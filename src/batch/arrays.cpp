@@ -1,6 +1,6 @@
 #include "batch/lanes.hpp"
 #include "batch/stretches.hpp"
-#include "numeric/environment.hpp"
+#include "core/environment.hpp"
 
 #include <osculate/batch_arrays.hpp>
 

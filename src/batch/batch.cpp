@@ -1,10 +1,10 @@
 #include "batch/lanes.hpp"
-#include "batch/stats.hpp"
 #include "batch/stretches.hpp"
-#include "batch/threads.hpp"
-#include "contact/toi.hpp"
-#include "gpu/batcher.hpp"
-#include "numeric/environment.hpp"
+#include "ccd/rigid2d/query/toi.hpp"
+#include "ccd/search/stats.hpp"
+#include "core/environment.hpp"
+#include "core/threads.hpp"
+#include "gpu/runtime/batcher.hpp"
 
 #include <osculate/batch.hpp>
 #include <osculate/limits.hpp>

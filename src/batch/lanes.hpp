@@ -12,13 +12,13 @@
 //     write_verdict(i, shapes, verdict)  for a hit or an overlap of two hulls
 //     write(i, impact)                for everything else
 
-#include "batch/stats.hpp"
-#include "contact/filtered.hpp"
-#include "contact/refusal.hpp"
-#include "contact/toi.hpp"
-#include "kernel/filter.hpp"
-#include "kernel/hit.hpp"
-#include "numeric/budget.hpp"
+#include "ccd/rigid2d/advance/adapter.hpp"
+#include "ccd/rigid2d/advance/filter.hpp"
+#include "ccd/rigid2d/advance/hit_proof.hpp"
+#include "ccd/rigid2d/context/refusal.hpp"
+#include "ccd/rigid2d/query/toi.hpp"
+#include "ccd/search/stats.hpp"
+#include "core/budget.hpp"
 
 namespace osculate::detail {
 

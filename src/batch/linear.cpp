@@ -1,10 +1,10 @@
 #include "batch/linear.hpp"
 
-#include "batch/stats.hpp"
-#include "batch/threads.hpp"
-#include "gpu/batcher.hpp"
-#include "linear/answer.hpp"
-#include "numeric/environment.hpp"
+#include "ccd/linear/answer.hpp"
+#include "ccd/search/stats.hpp"
+#include "core/environment.hpp"
+#include "core/threads.hpp"
+#include "gpu/runtime/batcher.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "linear/batch.hpp"
+#include "ccd/linear/batch.hpp"
 
 namespace osculate::detail::straight {
 

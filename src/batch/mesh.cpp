@@ -1,9 +1,9 @@
 #include "batch/linear.hpp"
 #include "batch/swept_boxes.hpp"
-#include "batch/threads.hpp"
-#include "linear/answer.hpp"
-#include "numeric/budget.hpp"
-#include "numeric/environment.hpp"
+#include "ccd/linear/answer.hpp"
+#include "core/budget.hpp"
+#include "core/environment.hpp"
+#include "core/threads.hpp"
 #include "numeric/rounding.hpp"
 
 #include <osculate/mesh.hpp>

@@ -1,6 +1,6 @@
 #include "batch/stretches.hpp"
-#include "geometry/shape_data.hpp"
-#include "numeric/shared_budget.hpp"
+#include "ccd/rigid2d/shape/shape_data.hpp"
+#include "core/shared_budget.hpp"
 
 #include <osculate/osculate.h>
 #include <osculate/events.hpp>

@@ -1,11 +1,11 @@
 #include "cli/commands.hpp"
 
-#include "batch/threads.hpp"
 #include "cli/output.hpp"
 #include "cli/stopwatch.hpp"
 #include "cli/stream.hpp"
-#include "io/query_json.hpp"
-#include "io/rational_csv.hpp"
+#include "core/threads.hpp"
+#include "io/formats/rational_csv.hpp"
+#include "io/json/query_json.hpp"
 
 #include <osculate/batch_arrays.hpp>
 #include <osculate/limits.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/output.hpp"
+#include "io/text/result_format.hpp"
 
 #include <osculate/batch.hpp>
 

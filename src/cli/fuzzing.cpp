@@ -4,8 +4,8 @@
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
 #include "cli/progress.hpp"
-#include "io/plot.hpp"
-#include "io/text.hpp"
+#include "io/svg/plot.hpp"
+#include "io/text/text.hpp"
 
 #include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>

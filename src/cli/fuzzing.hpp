@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/campaign.hpp"
+#include "testing/fuzzer/campaign.hpp"
 
 #include <osculate/generate_linear.hpp>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "io/decoder.hpp"
-#include "io/rational_csv.hpp"
-#include "io/records.hpp"
+#include "io/formats/rational_csv.hpp"
+#include "io/text/decoder.hpp"
+#include "io/text/records.hpp"
 
 #include <optional>
 #include <string>

@@ -4,11 +4,11 @@
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
-#include "io/output.hpp"
-#include "io/plot.hpp"
-#include "io/query_json.hpp"
-#include "io/text.hpp"
-#include "io/trace_output.hpp"
+#include "io/json/query_json.hpp"
+#include "io/json/trace_output.hpp"
+#include "io/svg/plot.hpp"
+#include "io/text/result_format.hpp"
+#include "io/text/text.hpp"
 
 namespace osculate::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/fuzzing.hpp"
 #include "cli/simulate.hpp"
 #include "cli/solve.hpp"
-#include "numeric/shared_budget.hpp"
+#include "core/shared_budget.hpp"
 
 #include <osculate/gpu.hpp>
 #include <osculate/limits.hpp>

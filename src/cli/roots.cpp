@@ -1,11 +1,11 @@
-#include "batch/threads.hpp"
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
 #include "cli/stopwatch.hpp"
 #include "cli/stream.hpp"
-#include "io/plot.hpp"
-#include "io/question_json.hpp"
-#include "io/text.hpp"
+#include "core/threads.hpp"
+#include "io/json/question_json.hpp"
+#include "io/svg/plot.hpp"
+#include "io/text/text.hpp"
 
 namespace osculate::cli {
 namespace {

@@ -5,9 +5,9 @@
 #include "cli/output_file.hpp"
 #include "cli/stop_signals.hpp"
 #include "cli/stopwatch.hpp"
-#include "io/replay.hpp"
-#include "io/world_output.hpp"
-#include "numeric/budget.hpp"
+#include "core/budget.hpp"
+#include "io/json/world_output.hpp"
+#include "io/replay/replay.hpp"
 
 #include <fmt/core.h>
 

@@ -3,8 +3,8 @@
 #include "cli/input.hpp"
 #include "cli/output.hpp"
 #include "cli/stream.hpp"
-#include "io/fclib.hpp"
-#include "io/problem_json.hpp"
+#include "io/formats/fclib.hpp"
+#include "io/json/problem_json.hpp"
 
 #include <fmt/core.h>
 

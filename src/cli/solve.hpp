@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "io/fclib.hpp"
+#include "io/formats/fclib.hpp"
 
 #include <osculate/solver.hpp>
 

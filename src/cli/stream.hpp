@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "io/records.hpp"
+#include "io/text/records.hpp"
 
 #include <functional>
 

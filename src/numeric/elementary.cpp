@@ -3,7 +3,7 @@
 
 #include "numeric/elementary.hpp"
 
-#include "numeric/lanes.hpp"
+#include "numeric/simd/lanes.hpp"
 
 #include <numbers>
 

@@ -3,7 +3,7 @@
 // Interval arithmetic with ends of either type: doubles, or dyadic numbers cut to the thread's `Precision`.
 // An end may be infinite, but the number enclosed never is. So zero times anything is zero.
 
-#include "numeric/budget.hpp"
+#include "core/budget.hpp"
 #include "numeric/dyadic.hpp"
 #include "numeric/rounding.hpp"
 

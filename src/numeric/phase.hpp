@@ -1,7 +1,7 @@
 #pragma once
 
 #include "numeric/dyadic.hpp"
-#include "numeric/lanes.hpp"
+#include "numeric/simd/lanes.hpp"
 
 #include <cmath>
 

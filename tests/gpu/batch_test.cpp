@@ -1,5 +1,5 @@
-#include "gpu/batcher.hpp"
 #include "gpu/on_device.hpp"
+#include "gpu/runtime/batcher.hpp"
 
 #include <map>
 #include <thread>

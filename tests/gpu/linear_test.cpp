@@ -1,6 +1,6 @@
 #include "benchmarks/resident.hpp"
+#include "ccd/linear/support.hpp"
 #include "gpu/on_device.hpp"
-#include "linear/support.hpp"
 
 namespace osculate::test {
 namespace {

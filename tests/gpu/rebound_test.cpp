@@ -1,8 +1,8 @@
 // Restitution by manifold. Each test runs it on the CPU and on an executor, and expects the same bits.
 
 #include "benchmarks/resident.hpp"
+#include "dynamics/solver/support.hpp"
 #include "gpu/on_device.hpp"
-#include "solver/support.hpp"
 
 #include <osculate/gpu_rebound.hpp>
 

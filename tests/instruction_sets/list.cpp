@@ -3,7 +3,7 @@
 //
 // Checked alone, since it must choose Highway's targets before any other file includes Highway.
 
-#include "numeric/targets.hpp"
+#include "numeric/simd/targets.hpp"
 
 #include <hwy/targets.h>
 

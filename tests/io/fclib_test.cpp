@@ -1,5 +1,5 @@
-#include "io/fclib.hpp"
-#include "solver/support.hpp"
+#include "io/formats/fclib.hpp"
+#include "dynamics/solver/support.hpp"
 
 #include <hdf5.h>
 

@@ -1,4 +1,4 @@
-#include "numeric/budget.hpp"
+#include "core/budget.hpp"
 #include "numeric/dyadic.hpp"
 #include "numeric/phase.hpp"
 #include "numeric/rounding.hpp"

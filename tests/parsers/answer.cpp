@@ -1,7 +1,7 @@
 // A line from another engine's adapter.
 
-#include "fuzz/verdict.hpp"
 #include "require.hpp"
+#include "testing/fuzzer/verdict.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace osculate;

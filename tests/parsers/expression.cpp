@@ -1,6 +1,6 @@
 // The text of an expression, and a record of `osculate roots`.
 
-#include "io/question_json.hpp"
+#include "io/json/question_json.hpp"
 #include "require.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

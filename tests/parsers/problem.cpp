@@ -1,6 +1,6 @@
 // A contact problem, which is then solved a little.
 
-#include "io/problem_json.hpp"
+#include "io/json/problem_json.hpp"
 #include "require.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,7 +1,7 @@
 // The whole way from bytes to queries: decoding, cutting into records, JSON, and building shapes.
 
-#include "io/decoder.hpp"
-#include "io/query_json.hpp"
+#include "io/json/query_json.hpp"
+#include "io/text/decoder.hpp"
 #include "require.hpp"
 
 #include <osculate/generate.hpp>

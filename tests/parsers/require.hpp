@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/records.hpp"
+#include "io/text/records.hpp"
 
 #include <osculate/limits.hpp>
 

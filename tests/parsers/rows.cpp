@@ -1,6 +1,6 @@
 // Rows of fractions, which are then answered.
 
-#include "io/rational_csv.hpp"
+#include "io/formats/rational_csv.hpp"
 #include "require.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

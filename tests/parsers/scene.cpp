@@ -1,6 +1,6 @@
 // A scene, which is then set up.
 
-#include "io/scene_json.hpp"
+#include "io/json/scene_json.hpp"
 #include "require.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,0 +1,96 @@
+#pragma once
+
+// The motion of one body as the other sees it, over a slab of time in which they turn by at most a radian.
+// docs/gpu.md derives the bounds.
+
+#include "gpu/rigid2d/lane.hpp"
+
+// The Chebyshev pass calls these from many places, and is too rare to be worth inlining them.
+#ifdef __CUDACC__
+#define OSCULATE_OUTLINED __host__ __device__ __noinline__ inline
+#else
+#define OSCULATE_OUTLINED inline
+#endif
+
+namespace osculate::detail::device {
+
+/// Covers the rounding in a short formula of non-negative numbers.
+inline constexpr double inflation = 1 + 0x1p-40;
+
+/// The other body at one time, in the frame of the owner. Both frames have their centres of rotation as
+/// origins.
+struct View {
+  Vector centre;
+  Vector velocity;
+  Vector turn;
+  double spin;
+  Vector own_turn;  ///< From the owner's frame to the world.
+
+  /// Where a point of the other body is, and how fast it moves.
+  OSCULATE_PORTABLE Vector place(Vector arm) const { return centre + turned(arm, turn); }
+  OSCULATE_PORTABLE Vector pace(Vector arm) const { return velocity + spin * across(turned(arm, turn)); }
+};
+
+/// `column` has been through `prepare`.
+OSCULATE_OUTLINED View view_at(const Column& column, int owner, double t) {
+  const Moment now = moment_at(column, t);
+  const double sign = owner == 0 ? 1 : -1;
+  const Vector own_turn = pick(owner == 0, now.turn_a, now.turn_b);
+  const double spin = column[row::spin + owner];
+  const Vector centre = turned_back(sign * now.offset, own_turn);
+  return {centre, turned_back(sign * now.velocity, own_turn) - spin * across(centre),
+          turned_back(pick(owner == 0, now.turn_b, now.turn_a), own_turn),
+          column[row::spin + 1 - owner] - spin, own_turn};
+}
+
+/// What the proofs within one slab share.
+struct Slab {
+  /// It also covers a tolerance to either side, within the window.
+  OSCULATE_PORTABLE Slab(const Column& prepared, double from, double to)
+      : column(prepared),
+        value_error(2 * (column[row::value_error] + column[row::pose_error])),
+        slope_error(2 * column[row::slope_error]),
+        time_error(column[row::time_error]),
+        tolerance(column[row::tolerance]),
+        spin(size_of(get_vector(column, row::spin)) * inflation) {
+    const Moment now = centres_at(column, from);
+    const double length = (to - from + 2 * tolerance) * inflation;
+    pull = size_of(now.acceleration) * inflation;
+    speed = (size_of(now.velocity) + pull * length) * inflation + slope_error;
+    distance = (size_of(now.offset) + speed * length) * inflation + value_error;
+  }
+
+  /// At least half the acceleration, as the owner sees it, of a point of the other body.
+  OSCULATE_PORTABLE double bend(int owner, Vector arm) const {
+    const double rate = absolute(column[row::spin + owner]);
+    const double relative = column[row::spin + 1] - column[row::spin];
+    return (rate * (rate * distance + 2 * speed) + pull + relative * relative * size_of(arm)) *
+           (inflation / 2);
+  }
+
+  /// At least its speed.
+  OSCULATE_PORTABLE double swiftness(Vector arm) const {
+    return (spin * (distance + size_of(arm)) + speed) * inflation;
+  }
+
+  Column column;
+  double value_error;  ///< Of a point's place, relative to a point of the owner, in any direction.
+  double slope_error;  ///< Of its velocity.
+  double time_error;
+  double tolerance;
+  /// Bounds on the sum of the spins, and on the centres' relative acceleration, speed and distance.
+  double spin;
+  double pull = 0;
+  double speed = 0;
+  double distance = 0;
+};
+
+/// The work that one query may still do. One that runs out goes to the CPU, so that no kernel runs for long.
+/// A unit is about one test of two capsules.
+struct Allowance {
+  OSCULATE_PORTABLE bool spend(int units) { return (left -= units) >= 0; }
+
+  int left = 40'000;
+};
+
+}  // namespace osculate::detail::device

@@ -1,0 +1,174 @@
+#include "ccd/linear/answer.hpp"
+
+#include "ccd/linear/exact.hpp"
+#include "ccd/linear/filter.hpp"
+#include "core/environment.hpp"
+
+#include <algorithm>
+
+namespace osculate::detail::straight {
+namespace {
+
+template <class Vector>
+Vector rounded_position(const linear::Path<Vector>& path, double t) {
+  return t == 1 ? path.end : path.start + t * (path.end - path.start);
+}
+
+bool is_proved_miss(Kind kind, const Pair& pair, const Aim& aim, BudgetMeter& budget) {
+  const double outcome = filter_alone(kind, pair, aim).outcome;
+  try {
+    return outcome == found::miss ||
+           (outcome != found::hit && !first_touch(kind, pair, aim.separation, budget));
+  } catch (const OverBudget&) {
+    return false;
+  }
+}
+
+/// What the filter proved still holds.
+Answer unfinished(const Findings<double>& findings) {
+  const std::string_view reason = reason_to_stop();
+  return {.t = {findings.clear, 1},
+          .t_safe = findings.safe,
+          .message = !reason.empty()
+                         ? reason
+                         : "the query needs more work than its budget allows, since doubles cannot "
+                           "decide it and its exact numbers are so long"};
+}
+
+void describe(Kind kind, const Pair& pair, const Approach& approach, Answer& answer) {
+  answer.status = Status::hit;
+  answer.normal = approach.normal;
+  write_weights(kind, approach.u, approach.v, answer.weights.data());
+  for (int i = 0; i < 4; ++i)
+    answer.point = answer.point + answer.weights[i] / 2 * rounded_position(pair.vertex[i], answer.t.lo);
+}
+
+}  // namespace
+
+Pair pair_of(const linear::PointSegment& query) {
+  // Any height is right. One like the query's size keeps the filter's bounds tight.
+  double height = 0x1p-1000;
+  for (const linear::Path<Vec2>& end : query.segment) {
+    for (const Vec2 way : {end.start - query.point.start, end.end - query.point.end})
+      height = std::max({height, std::abs(way.x), std::abs(way.y)});
+  }
+  height = std::min(height, limits::magnitude);
+  const auto lifted = [](const linear::Path<Vec2>& path, double z) {
+    return linear::Path<Vec3>{{path.start.x, path.start.y, z}, {path.end.x, path.end.y, z}};
+  };
+  return {{lifted(query.point, -height), lifted(query.point, height), lifted(query.segment[0], 0),
+           lifted(query.segment[1], 0)}};
+}
+
+linear::Impact<Vec2> in_the_plane(const Answer& answer) {
+  return {answer.status,
+          answer.stage,
+          answer.t,
+          answer.t_safe,
+          {answer.status == Status::hit ? 1.0 : 0.0, answer.weights[2], answer.weights[3], 0},
+          {answer.point.x, answer.point.y},
+          {answer.normal.x, answer.normal.y},
+          answer.message};
+}
+
+std::string_view fault_in(const linear::Settings& settings) {
+  if (!(settings.separation >= 0 && settings.separation <= limits::magnitude))
+    return "the separation must be from 0 to 1e100";
+  return settings.tolerance >= 0 ? "" : "the tolerance must be 0 or more";
+}
+
+std::string_view fault_in(const linear::Path<Vec3>& path) {
+  for (const Vec3 at : {path.start, path.end}) {
+    if (!is_valid({at.x, at.y, at.z})) return "a coordinate is not finite, or is beyond 1e100";
+  }
+  return "";
+}
+
+Aim aim_of(const linear::Settings& settings) {
+  // A bracket is 3/4 of the width, and a rounding of 2⁻⁵³ more.
+  return {settings.separation, settings.tolerance < 0x1p-48 ? 0 : std::min(settings.tolerance, 0x1p-20)};
+}
+
+Findings<double> filter_alone(Kind kind, const Pair& pair, const Aim& aim) {
+  return kind == Kind::vertex_face ? run_filter<Kind::vertex_face>(pair, aim)
+                                   : run_filter<Kind::edge_edge>(pair, aim);
+}
+
+Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double>& findings,
+              BudgetMeter& budget) {
+  if (findings.outcome == found::miss) return {.status = Status::miss, .t_safe = 1};
+  Answer answer{.t = {findings.clear, findings.hi}, .t_safe = findings.safe};
+  if (findings.outcome == found::hit) {
+    describe(kind, pair, {findings.u, findings.v, {findings.nx, findings.ny, findings.nz}}, answer);
+    return answer;
+  }
+  for (const linear::Path<Vec3>& path : pair.vertex) {
+    if (const std::string_view fault = fault_in(path); !fault.empty()) return {.message = fault};
+  }
+  if (!reason_to_stop().empty()) return unfinished(findings);
+  std::optional<Interval> t;
+  try {
+    t = first_touch(kind, pair, aim.separation, budget);
+  } catch (const OverBudget&) {
+    return unfinished(findings);
+  }
+  if (!t) return {.status = Status::miss, .stage = Stage::precise, .t_safe = 1};
+  answer.stage = Stage::precise;
+  answer.t = *t;
+  describe(kind, pair, approach_at(kind, pair, *t), answer);
+  return answer;
+}
+
+void raise_safe_time(Kind kind, const Pair& pair, const Aim& aim, Answer& answer, BudgetMeter& budget) {
+  if (answer.status != Status::hit) return;
+  for (const double retreat : retreats) {
+    if (answer.t_safe >= answer.t.lo * (1 - 4 * retreat) && answer.t_safe > 0) return;
+    const double t = answer.t.lo * (1 - retreat);
+    if (t <= answer.t_safe) return;
+    Pair shortened = pair;
+    for (linear::Path<Vec3>& path : shortened.vertex) path.end = rounded_position(path, t);
+    if (!is_proved_miss(kind, shortened, aim, budget)) continue;
+    answer.t_safe = t;
+    return;
+  }
+}
+
+Answer answer_alone(Kind kind, const Pair& pair, const linear::Settings& settings) {
+  if (const std::string_view fault = fault_in(settings); !fault.empty()) return {.message = fault};
+  const Aim aim = aim_of(settings);
+  return finish(kind, pair, aim, filter_alone(kind, pair, aim));
+}
+
+}  // namespace osculate::detail::straight
+
+namespace osculate::linear {
+
+using detail::straight::answer_alone;
+using detail::straight::pair_of;
+
+Vec3 position_at(const Path<Vec3>& path, double t) noexcept {
+  const detail::DefaultEnvironment environment;
+  return detail::straight::rounded_position(path, t);
+}
+
+Vec2 position_at(const Path<Vec2>& path, double t) noexcept {
+  const detail::DefaultEnvironment environment;
+  return detail::straight::rounded_position(path, t);
+}
+
+Impact<Vec3> time_of_impact(const VertexFace& query, const Settings& settings) {
+  const detail::DefaultEnvironment environment;
+  return answer_alone(Kind::vertex_face, pair_of(query), settings);
+}
+
+Impact<Vec3> time_of_impact(const EdgeEdge& query, const Settings& settings) {
+  const detail::DefaultEnvironment environment;
+  return answer_alone(Kind::edge_edge, pair_of(query), settings);
+}
+
+Impact<Vec2> time_of_impact(const PointSegment& query, const Settings& settings) {
+  const detail::DefaultEnvironment environment;
+  return detail::straight::in_the_plane(answer_alone(Kind::edge_edge, pair_of(query), settings));
+}
+
+}  // namespace osculate::linear

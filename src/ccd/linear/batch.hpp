@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ccd/linear/pair.hpp"
+
+#include <functional>
+
+namespace osculate::detail::straight {
+
+/// Queries of one kind, wherever they come from and go to. Both functions are called by many threads, on
+/// stretches that start at the query `first`, under a `DefaultEnvironment`.
+struct Batch {
+  Kind kind;
+  std::size_t count;
+  Aim aim;
+  std::function<void(std::size_t first, std::span<Pair> pairs)> load;
+  std::function<BatchStats(std::size_t first, std::span<const Pair> pairs,
+                           std::span<const Findings<double>> findings)>
+      take;
+};
+
+/// The most pairs that are loaded at a time on the CPU. They fit the first cache.
+inline constexpr std::size_t stretch = 96;
+
+}  // namespace osculate::detail::straight

@@ -1,0 +1,31 @@
+#pragma once
+
+// The filter for one query, on the CPU or on a thread of a device.
+
+#include "ccd/linear/pair.hpp"
+
+namespace osculate::detail::straight {
+
+using namespace scalar;
+
+#include "ccd/linear/triple.inl"
+// The filter needs that.
+#include "ccd/linear/filter.inl"
+
+template <Kind kind>
+OSCULATE_PORTABLE Findings<double> run_filter(const Pair& pair, const Aim& aim) {
+  Vertices x{};
+  OSCULATE_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const linear::Path<Vec3>& path = pair.vertex[i];
+    x.start[i] = {path.start.x, path.start.y, path.start.z};
+    x.end[i] = {path.end.x, path.end.y, path.end.z};
+  }
+  Findings<double> findings{};
+  findings.outcome = cull<kind>(x, aim.separation);
+  for (int step = 0; step < most_steps && findings.outcome == found::nothing_yet; ++step)
+    findings = advance<kind>(x, aim, findings.clear, findings.safe);
+  return findings;
+}
+
+}  // namespace osculate::detail::straight

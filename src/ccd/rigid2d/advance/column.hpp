@@ -1,0 +1,219 @@
+#pragma once
+
+// The filter's working state. A query in flight is a column of doubles and a `HullPair`. Columns stand side
+// by side, so that one row of them fills a SIMD vector.
+
+#include "ccd/rigid2d/advance/task.hpp"
+
+#include <cstddef>
+
+namespace osculate::detail {
+
+namespace row {
+
+/// A vector takes two rows, and so does a number that each body has.
+enum : int {
+  // Set by `fill`.
+  start,
+  end,
+  tolerance,
+  contact_distance,  ///< Of the hulls: the radii and the separation.
+  slop,
+  endless,      ///< `out_of_reach` if there is a half-plane, whose face has no ends. Otherwise 0.
+  needs_check,  ///< 1 if a hit needs more proof than a step gives. A choice of features may change it.
+  angle,
+  spin = angle + 2,
+  reach = spin + 2,    ///< At least the distance of a body's corners from its centre of rotation.
+  count = reach + 2,   ///< Of its corners.
+  extent = count + 2,  ///< Its hull's reach and radius, plus the distance of its centre from its origin.
+  paths = extent + 2,  ///< The position, velocity and acceleration of body 0, and then of body 1.
+  flag = paths + 12,   ///< One of `flag`, below.
+
+  // Set by `prepare`. docs/filter.md derives the errors.
+  clearance,  ///< The distance of the hulls at which the query ends. A slop lowers it.
+  circle,     ///< The distance of the centres beyond which the bodies are apart.
+  offset,     ///< From the centre of body 0 to that of body 1, at t = 0.
+  velocity = offset + 2,
+  acceleration = velocity + 2,
+  size = acceleration + 2,  ///< At least every length that a gap is computed from.
+  relative_error,
+  time_error,
+  value_error,
+  slope_error,
+  curve_error,
+  level_error,  ///< Of the clearance, where a slop counts from a depth that was measured.
+  pose_error,   ///< The most that a caller's doubles can move the bodies against each other.
+  time,         ///< The bodies are proved apart up to here.
+  safe_time,    ///< At most that. Here they are apart by more than the pose error.
+  steps_left,
+
+  // Set by `place`, for `time`.
+  turn,                        ///< The cosine and sine of the angle of body 0, and then of body 1.
+  relative_turn = turn + 4,    ///< Those of the angle of body 1 less that of body 0.
+  centre = relative_turn + 2,  ///< The other's centre, in the frame of body 0 and then in that of body 1.
+
+  /// The relative turn of a moment ago, for `lowest_edge`: its cosine, its sine, and minus its sine.
+  earlier_turn = centre + 4,
+
+  // Set by `write_features`. Places are about the centres of rotation, in the bodies' own frames.
+  owner = earlier_turn + 3,  ///< The body in which the axis is fixed.
+  axis,
+  face = axis + 2,         ///< The two ends of the face across the axis. They are equal for a rounded corner.
+  vertices = face + 4,     ///< The two ends of the other body's lowest edge.
+  normals = vertices + 4,  ///< Of the face before that edge, of the edge, and of the face after it.
+
+  // Set by a step.
+  stalled = normals + 6,  ///< 1 if more steps would not help.
+  // The rest only for a flag of `hit` or beyond.
+  hit_time,      ///< The end of the bracket, which starts at `time`.
+  step_length,   ///< From the time of `place` to that end.
+  leader,        ///< Which of the two vertices arrives.
+  world_normal,  ///< The axis, at the touch.
+  world_vertex = world_normal + 2,
+  along = world_vertex + 2,  ///< How far along the face the leader is from the face's start,
+  along_error,               ///< and how far from there it can be within the bracket.
+  face_length,
+  speed,       ///< At least that of any corner relative to the other body, during the step.
+  end_height,  ///< Upper bounds on the leader's gap at the bracket's end, and on its slope.
+  end_slope,
+  total,
+
+  // An overlap takes no step, so ccd/rigid2d/advance/depth.inl uses the rows from the vertices on. Places are
+  // exact, in
+  // the bodies' own frames.
+  exact_face = vertices,  ///< Its two ends. They are equal for a rounded corner.
+  exact_vertex = exact_face + 4,
+  exact_centres = exact_vertex + 2,  ///< The owner's, and then the other's.
+  exact_radii = exact_centres + 4,   ///< The two radii and the separation.
+  depth = exact_radii + 3,
+};
+static_assert(depth < total);
+
+}  // namespace row
+
+/// What a column needs next.
+namespace flag {
+inline constexpr double fresh = 0;           ///< `prepare`.
+inline constexpr double needs_features = 1;  ///< A new choice of axis and vertices, and a step.
+inline constexpr double keeps_features = 2;  ///< Another step with the same ones.
+inline constexpr double missed = 3;
+inline constexpr double gave_up = 4;
+inline constexpr double hit = 5;
+inline constexpr double may_hit = 6;       ///< One vertex arrives first, and the features need a check.
+inline constexpr double may_hit_flat = 7;  ///< Both vertices may arrive together.
+}  // namespace flag
+
+/// More than any length that the filter takes.
+inline constexpr double out_of_reach = 1e100;
+
+/// One column, or the first of several that a vector holds.
+struct Column {
+  double* top;
+  std::ptrdiff_t stride;  ///< From one row to the next.
+
+  OSCULATE_PORTABLE double& operator[](int r) const { return top[r * stride]; }
+};
+
+/// The features between which a step measures the gap: an axis of one body, and an edge of the other.
+struct ClosestFeatures {
+  int owner;       ///< The body that has the axis.
+  int face;        ///< The axis is the normal of this face,
+  bool at_corner;  ///< or it leads from this corner to the other body's nearest one.
+  int edge;        ///< The other body's lowest vertex along the axis is an end of this face.
+};
+
+/// What a query in flight has besides its column.
+struct alignas(64) HullPair {
+  OSCULATE_PORTABLE const Hull& hull(int body) const { return *hulls[body]; }
+  /// The distance at which the hulls touch.
+  OSCULATE_PORTABLE double contact_distance() const { return hull(0).radius + hull(1).radius + separation; }
+
+  const Hull* hulls[2];  // NOLINT(modernize-avoid-c-arrays): std::array's members are host functions
+  Vec2 centres[2];       // NOLINT(modernize-avoid-c-arrays)
+  double separation;
+  double slop;
+  bool ignores_slop;
+  bool has_centres;  ///< A centre of rotation is not its frame's origin.
+  /// The line through two corners can be the best axis: the hulls are rounded, or both are thin.
+  bool tries_corners;
+  ClosestFeatures features;  ///< The last ones. Before the first choice, `owner` is negative.
+};
+
+OSCULATE_PORTABLE double size_of(const Vec2& v) { return fabs(v.x) + fabs(v.y); }
+
+/// At least the distance of a hull's corners from a point.
+OSCULATE_PORTABLE double reach_about(const Hull& hull, const Vec2& centre) {
+  if (hull.count == 0) return (hull.reach + size_of(centre)) * (1 + 0x1p-40);
+  double most_squared = 0;
+  for (int i = 0; i < hull.count; ++i) {
+    const Vec2 arm{hull.corners[i].x - centre.x, hull.corners[i].y - centre.y};
+    most_squared = scalar::maximum(most_squared, arm.x * arm.x + arm.y * arm.y);
+  }
+  return sqrt(most_squared) * (1 + 0x1p-40);
+}
+
+/// A circle about its centre of rotation is the same at any angle, unless its spin is past the limits.
+OSCULATE_PORTABLE double spin_that_matters(const Hull& hull, const Motion& motion, double duration) {
+  const bool is_centred = hull.is_point() && hull.corners[0].x == motion.centre.x &&
+                          hull.corners[0].y == motion.centre.y &&
+                          fabs(motion.angular_velocity) * (duration + 1e-30) < 1e5;
+  return is_centred ? 0 : motion.angular_velocity;
+}
+
+/// Writes the rows of one body. It comes before `fill_settings`.
+OSCULATE_PORTABLE void fill_body(int body, const Hull& hull, const Motion& motion, double duration,
+                                 Column column, HullPair& pair) {
+  const auto write = [&](int place, const Vec2& v) OSCULATE_INLINE {
+    column[row::paths + 6 * body + place] = v.x;
+    column[row::paths + 6 * body + place + 1] = v.y;
+  };
+  write(0, motion.position);
+  write(2, motion.velocity);
+  write(4, motion.acceleration);
+  column[row::angle + body] = motion.angle;
+  column[row::spin + body] = spin_that_matters(hull, motion, duration);
+  column[row::count + body] = hull.count;
+  const double off_centre = size_of(motion.centre);
+  column[row::reach + body] = off_centre > 0 ? reach_about(hull, motion.centre) : hull.reach;
+  column[row::extent + body] = hull.reach + hull.radius + off_centre;
+  pair.hulls[body] = &hull;
+  pair.centres[body] = {motion.centre.x, motion.centre.y};
+  pair.has_centres = (body == 1 && pair.has_centres) || off_centre > 0;
+}
+
+/// Writes the rest of a task, whose motions it does not read.
+OSCULATE_PORTABLE void fill_settings(const Task& task, Column column, HullPair& pair) {
+  const Hull& a = *task.hull[0];
+  const Hull& b = *task.hull[1];
+  const double distance = a.radius + b.radius + task.separation;
+  const bool has_half_plane = a.half_plane || b.half_plane;
+  column[row::start] = task.start;
+  column[row::end] = task.end;
+  column[row::tolerance] = task.tolerance;
+  column[row::contact_distance] = distance;
+  column[row::slop] = task.slop;
+  column[row::endless] = has_half_plane ? out_of_reach : 0;
+  column[row::needs_check] = task.slop > 0 || task.ignores_slop ? 1 : 0;
+  column[row::flag] = flag::fresh;
+  pair.separation = task.separation;
+  pair.slop = task.slop;
+  pair.ignores_slop = task.ignores_slop;
+  pair.tries_corners = !has_half_plane && (distance > 0 || (a.count > b.count ? a.count : b.count) <= 2);
+  pair.features = {-1, 0, false, 0};
+}
+
+/// Starts a task.
+OSCULATE_PORTABLE void fill(const Task& task, Column column, HullPair& pair) {
+  fill_body(0, *task.hull[0], *task.motion[0], task.end - task.start, column, pair);
+  fill_body(1, *task.hull[1], *task.motion[1], task.end - task.start, column, pair);
+  fill_settings(task, column, pair);
+}
+
+/// The same for a column that holds no values yet. `prepare` reads these rows before it replaces them.
+OSCULATE_PORTABLE void fill_uncleared(const Task& task, Column column, HullPair& pair) {
+  fill(task, column, pair);
+  column[row::clearance] = column[row::time] = column[row::safe_time] = column[row::level_error] =
+      column[row::steps_left] = 0;
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,89 @@
+#include "ccd/rigid2d/advance/parallel_faces.hpp"
+
+#include "ccd/rigid2d/advance/hit_proof.hpp"
+#include "ccd/rigid2d/shape/predicates.hpp"
+#include "numeric/dyadic.hpp"
+
+#include <array>
+
+namespace osculate::detail {
+namespace {
+
+Vec2 corner_of(const Hull& hull, int i) { return {hull.corners[i].x, hull.corners[i].y}; }
+
+/// A half-plane keeps the second point of its line after its one corner.
+Arrow side_of(const Hull& hull, int face) {
+  return {corner_of(hull, face), corner_of(hull, hull.half_plane ? 1 : hull.next(face))};
+}
+
+/// Whether a corner of the owner and one of the other body stay exactly abreast along the owner's face, as
+/// when a crate drops straight onto its twin. That can be decided if neither body has an angle.
+bool stay_abreast(const HullPair& pair, Column column, int own_corner, int other_corner) {
+  if (column[row::angle] != 0 || column[row::spin] != 0) return false;
+  const int owner = pair.features.owner;
+  const Arrow face = side_of(pair.hull(owner), pair.features.face);
+  const auto path = [&](int which) {
+    const auto of = [&](int body) {
+      return Vec2{column[row::paths + 6 * body + which], column[row::paths + 6 * body + which + 1]};
+    };
+    return Arrow{of(owner), of(1 - owner)};
+  };
+  if (dot_sign(face, path(2)) != 0 || dot_sign(face, path(4)) != 0) return false;
+  const auto exactly = [](Arrow arrow) {
+    return Complex{Dyadic(arrow.to.x) - arrow.from.x, Dyadic(arrow.to.y) - arrow.from.y};
+  };
+  const Arrow corners{corner_of(pair.hull(owner), own_corner), corner_of(pair.hull(1 - owner), other_corner)};
+  return dot(exactly(face),
+             exactly(path(0)) + exactly(corners) - exactly({pair.centres[owner], pair.centres[1 - owner]}))
+      .is_zero();
+}
+
+}  // namespace
+
+bool are_parallel_at(const HullPair& pair, Column column, double t) {
+  const ClosestFeatures& features = pair.features;
+  const Hull& other = pair.hull(1 - features.owner);
+  return !features.at_corner && other.count > 1 && column[row::angle] == column[row::angle + 1] &&
+         (t == 0 || column[row::spin] == column[row::spin + 1]) &&
+         cross_sign(side_of(pair.hull(features.owner), features.face), side_of(other, features.edge)) == 0;
+}
+
+bool read_flat_hit(const HullPair& pair, Column column, Verdict& verdict) {
+  if (!are_parallel_at(pair, column, 1)) return false;
+  const ClosestFeatures& features = pair.features;
+  const Hull& own = pair.hull(features.owner);
+  const Hull& other = pair.hull(1 - features.owner);
+
+  // Coordinates along the owner's face, at the touch. A segment's one edge may run either way along it.
+  const Arrow edge = side_of(other, features.edge);
+  const double run = cross({column[row::axis], column[row::axis + 1]}, edge.to - edge.from);
+  const double first = column[row::along] - column[row::leader] * run;
+  const int low = run < 0 ? 1 : 0;
+  const std::array<double, 2> places{first + low * run, first + (1 - low) * run};
+  const std::array<int, 2> ends{features.edge, other.next(features.edge)};
+  const std::array<int, 2> vertices{ends[low], ends[1 - low]};
+  const std::array<double, 2> limits{-column[row::endless], column[row::face_length] + column[row::endless]};
+  const std::array<int, 2> corners{features.face, own.next(features.face)};
+  const double error = column[row::along_error] + column[row::value_error];
+  if (!(places[1] - error > limits[0] && places[0] + error < limits[1])) return false;
+
+  // Each end of the shared stretch is a corner of one body, and on the face of the other or at its corner.
+  scalar::read_hit(pair, column, verdict);
+  const Vec2 leader = verdict.contacts[0].point;
+  const Vec2 tangent{-column[row::world_normal + 1], column[row::world_normal]};
+  for (const int side : {0, 1}) {
+    const double inside = (places[side] - limits[side]) * (1 - 2 * side);
+    const bool abreast = std::abs(inside) <= error;
+    if (abreast && !stay_abreast(pair, column, corners[side], vertices[side])) return false;
+    const double at = inside > 0 ? places[side] : limits[side];
+    const bool on_face = !abreast && inside > 0;
+    const bool on_edge = !abreast && inside < 0;
+    set_contact(verdict.contacts[side], leader + (at - column[row::along]) * tangent, features.owner,
+                {on_face ? features.face : corners[side], on_face, at},
+                {on_edge ? features.edge : vertices[side], on_edge, std::abs(at - first)});
+  }
+  verdict.contact_count = 2;
+  return true;
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,32 @@
+// The filter on one task, to its verdict. Included after ccd/rigid2d/advance/step.inl and
+// ccd/rigid2d/advance/depth.inl, where a `Real` holds a number of one query.
+
+/// It allocates nothing. `Features` has the members of `scalar::FeaturesBy`. `stepped` is told the time that
+/// each step reaches.
+template <class Features, class Observer>
+OSCULATE_HOST void run_whole(const Task& task, Verdict& verdict, Observer stepped) {
+  double rows[row::total];  // NOLINT(modernize-avoid-c-arrays): not cleared
+  const Column column{rows, 1};
+  HullPair pair;
+  fill_uncleared(task, column, pair);
+  prepare(column);
+  column[row::level_error] = task.margin;
+  for (skip_by_circles(column); column[row::flag] < flag::missed; skip_by_circles(column)) {
+    place(column);
+    if (pair.features.owner < 0 || column[row::flag] == flag::needs_features) {
+      const scalar::Next next = Features::choose(pair, column);
+      if (next == scalar::Next::give_up) break;
+      if (next == scalar::Next::measure_depth) {
+        measure_depth(column);
+        return scalar::read_overlap(pair, column, verdict);
+      }
+    }
+    step(column);
+    if (column[row::flag] == flag::missed) break;
+    stepped(column[row::time]);
+    if (column[row::flag] > flag::missed && !Features::conclude(pair, column, verdict)) return;
+  }
+  const bool missed = column[row::flag] == flag::missed;
+  if (missed) stepped(task.end);
+  scalar::read_progress(column, missed ? Outcome::miss : Outcome::undecided, verdict);
+}

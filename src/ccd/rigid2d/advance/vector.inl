@@ -1,0 +1,44 @@
+// Vectors in the plane, and rows of a column, for any kind of lane: see numeric/simd/lanes.hpp.
+
+struct Vector {
+  Real x;
+  Real y;
+};
+
+OSCULATE_PORTABLE Vector operator+(Vector a, Vector b) { return {a.x + b.x, a.y + b.y}; }
+OSCULATE_PORTABLE Vector operator-(Vector a, Vector b) { return {a.x - b.x, a.y - b.y}; }
+OSCULATE_PORTABLE Vector operator-(Vector a) { return {-a.x, -a.y}; }
+OSCULATE_PORTABLE Vector operator*(Real k, Vector a) { return {k * a.x, k * a.y}; }
+/// k a + b.
+OSCULATE_PORTABLE Vector mul_add(Real k, Vector a, Vector b) {
+  return {mul_add(k, a.x, b.x), mul_add(k, a.y, b.y)};
+}
+OSCULATE_PORTABLE Vector pick(Mask which, Vector yes, Vector no) {
+  return {select(which, yes.x, no.x), select(which, yes.y, no.y)};
+}
+
+OSCULATE_PORTABLE Real dot(Vector a, Vector b) { return mul_add(a.x, b.x, a.y * b.y); }
+/// The coordinate of `b` along `a` turned a quarter anticlockwise.
+OSCULATE_PORTABLE Real cross(Vector a, Vector b) { return mul_take(a.y, b.x, a.x * b.y); }
+/// A quarter turn anticlockwise.
+OSCULATE_PORTABLE Vector across(Vector a) { return {-a.y, a.x}; }
+/// Turns `v` by the angle of the unit vector `by`, forwards or back.
+OSCULATE_PORTABLE Vector turned(Vector v, Vector by) {
+  return {mul_take(v.y, by.y, v.x * by.x), mul_add(v.x, by.y, v.y * by.x)};
+}
+OSCULATE_PORTABLE Vector turned_back(Vector v, Vector by) { return {dot(by, v), cross(by, v)}; }
+
+/// |x| + |y|.
+OSCULATE_PORTABLE Real size_of(Vector v) { return absolute(v.x) + absolute(v.y); }
+/// At least the length, and less than 9% more: the longer side plus a little over √2 - 1 of the shorter.
+OSCULATE_PORTABLE Real length_bound(Vector v) {
+  return mul_add(maximum(absolute(v.x), absolute(v.y)), 0.586, size_of(v) * 0.4143);
+}
+
+OSCULATE_PORTABLE Real get(Column column, int r) { return load(&column[r]); }
+OSCULATE_PORTABLE void put(Column column, int r, Real x) { store(x, &column[r]); }
+OSCULATE_PORTABLE Vector get_vector(Column column, int r) { return {get(column, r), get(column, r + 1)}; }
+OSCULATE_PORTABLE void put_vector(Column column, int r, Vector v) {
+  put(column, r, v.x);
+  put(column, r + 1, v.y);
+}

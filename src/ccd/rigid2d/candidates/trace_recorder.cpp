@@ -1,0 +1,95 @@
+#include "ccd/rigid2d/candidates/trace_recorder.hpp"
+
+#include "ccd/rigid2d/shape/input_checks.hpp"
+#include "numeric/rounding.hpp"
+#include "roots/exact/precise.hpp"
+
+namespace osculate::detail {
+namespace {
+
+SearchTrace heading_of(const BodyPair& bodies, FeaturePair feature_pair, Interval span) {
+  using Measure = SearchTrace::Measure;
+  const Face& face = bodies.face(feature_pair);
+  const bool corners = feature_pair.kind == FeaturePair::Kind::corners;
+  SearchTrace log;
+  log.a = corners ? bodies.vertex_feature(feature_pair.owner, feature_pair.face)
+                  : bodies.edge_feature(feature_pair.owner, feature_pair.face, 0.5 * (face.from + face.to));
+  log.b = bodies.vertex_feature(1 - feature_pair.owner, feature_pair.vertex);
+  if (feature_pair.owner == 1) std::swap(log.a, log.b);
+  log.measure = corners                                          ? Measure::squared_distance
+                : feature_pair.kind == FeaturePair::Kind::height ? Measure::height
+                                                                 : Measure::along_edge;
+  log.span = bodies.local_time().world(span);
+  return log;
+}
+
+GapRoot described(const BodyPair& bodies, const FeatureGap& gap, Instant root, Interval span) {
+  const double t = bodies.local_time().world(root.bounds()).lo;
+  double size = 0;
+  for (const int i : {0, 1})
+    size += size_of_terms(bodies.body(i).motion, ShapeData::of(bodies.body(i).shape).reach(), t);
+  BudgetMeter own;
+  return gap.describe(root, bodies.local_time(), span, size, own);
+}
+
+}  // namespace
+
+TraceRecorder::~TraceRecorder() {
+  if (trace_ == nullptr) return;
+  note_precision();
+  trace_->work = budget_.spent();
+}
+
+int TraceRecorder::note_precision() {
+  const int bits = budget_.take_peak_bits();
+  trace_->precision = std::max(trace_->precision, bits);
+  return bits;
+}
+
+std::vector<Instant> TraceRecorder::search(BodyPair& bodies, FeaturePair feature_pair, Interval span) {
+  const FeatureGap gap = bodies.gap(feature_pair);
+  if (steps_ >= Trace::most_steps) {
+    trace_->truncated = true;
+    return find_roots(gap.function(), span, budget_);
+  }
+  note_precision();
+  SearchTrace log = heading_of(bodies, feature_pair, span);
+  std::vector<Instant> roots;
+  try {
+    roots = find_roots(gap.function(), span, budget_, &log);
+  } catch (const Error&) {
+    keep(std::move(log), bodies.local_time(), gap);
+    throw;
+  }
+  try {
+    for (const Instant& root : roots) log.roots.push_back(described(bodies, gap, root, log.span));
+  } catch (const Error&) {
+    trace_->truncated = true;  // The query may never ask about that root.
+  }
+  keep(std::move(log), bodies.local_time(), gap);
+  return roots;
+}
+
+/// Turns local time and the scaled function into the query's units.
+void TraceRecorder::keep(SearchTrace log, const LocalTime& local_time, const FeatureGap& gap) {
+  log.precision = note_precision();
+  if (const std::size_t room = Trace::most_steps - ++steps_; log.pieces.size() > room) {
+    log.pieces.resize(room);
+    trace_->truncated = true;
+  }
+  steps_ += log.pieces.size();
+  for (PieceTrace& piece : log.pieces) {
+    Interpolant& series = piece.series;
+    series.domain = local_time.world(series.domain);
+    series.error = gap.as_length({0, series.error}).hi;
+    for (double& c : series.coefficients) {
+      const Interval scaled = gap.as_length({c, c});
+      c = middle(scaled);
+      series.error = above(series.error + radius(scaled));
+    }
+  }
+  for (RootBracket& bracket : log.brackets) bracket.x = local_time.world(bracket.x);
+  trace_->searches.push_back(std::move(log));
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,196 @@
+#include "ccd/rigid2d/classify/seams.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace osculate::detail {
+namespace {
+
+/// Around a rounded piece, only the flat sides leave no room between neighbours. At an end of such a side,
+/// that is true of the quarter turn that lies under it.
+std::optional<Wedge> wedge_under_flat_side(Snapshot& now, FeaturePair height, Side side) {
+  if (now.sign(height, side) != 0) return std::nullopt;
+  const Face& face = now.bodies().face(height);
+  const bool is_endless = now.bodies().model(height.owner).pieces[face.piece].form == Form::half_plane;
+  const int past_start = is_endless ? 1 : now.sign(height.as(FeaturePair::Kind::past_start), side);
+  const int before_end = is_endless ? 1 : now.sign(height.as(FeaturePair::Kind::before_end), side);
+  if (past_start < 0 || before_end < 0) return std::nullopt;
+  const Arrow inward{perpendicular(face.from), perpendicular(face.to)};
+  return Wedge{before_end > 0 ? face.arrow() : inward, past_start > 0 ? reversed(face.arrow()) : inward};
+}
+
+/// The directions that a solid piece takes up around a vertex of the other body on that side, if the vertex
+/// is then on its boundary. `site` is where the vertex touches it at the instant.
+std::optional<Wedge> wedge_around(Snapshot& now, int solid, BoundarySite site, std::uint32_t vertex,
+                                  Side side) {
+  const ConvexPieces& model = now.bodies().model(solid);
+  const Piece& piece = model.pieces[model.faces[site.face].piece];
+  const FeaturePair leaving{FeaturePair::Kind::height, solid, site.face, vertex};
+  // The inside of a segment is on both its faces.
+  const bool has_one_face = site.inside && piece.form != Form::segment;
+  const FeaturePair arriving{FeaturePair::Kind::height, solid,
+                             has_one_face ? site.face : piece.previous(site.face), vertex};
+  if (now.bodies().clearance(now.bodies().pieces(leaving)).sign > 0) {
+    if (piece.form == Form::point) return std::nullopt;
+    const std::optional<Wedge> wedge = wedge_under_flat_side(now, leaving, side);
+    return wedge ? wedge : wedge_under_flat_side(now, arriving, side);
+  }
+  const int over_leaving = now.sign(leaving, side);
+  const int over_arriving = now.sign(arriving, side);
+  if (std::max(over_leaving, over_arriving) != 0) return std::nullopt;
+  if (over_leaving == over_arriving) return wedge_at(model, site);
+  return wedge_at(model, {(over_leaving == 0 ? leaving : arriving).face, true});
+}
+
+/// Whether a point, or an end of a segment, is inside the union of the solid pieces that touch it. Their
+/// wedges cover all directions if another goes on where each one ends.
+bool surround_vertex(Snapshot& now, std::span<const PairTouch* const> touches, int solid, Side side) {
+  std::map<std::uint32_t, std::vector<Wedge>> wedges_at;
+  for (const PairTouch* touch : touches) {
+    for (const ContactLocation& location : locations_of(now, *touch, Side::at)) {
+      const auto [vertex, inside] = location.site[1 - solid];
+      const std::optional<Wedge> wedge =
+          inside ? std::nullopt : wedge_around(now, solid, location.site[solid], vertex, side);
+      if (wedge) wedges_at[vertex].push_back(*wedge);
+    }
+  }
+  return std::ranges::any_of(wedges_at, [&now](const auto& entry) {
+    const std::vector<Wedge>& wedges = entry.second;
+    return std::ranges::all_of(wedges, [&](const Wedge& wedge) {
+      now.bodies().budget().spend(wedges.size() / 8);
+      return std::ranges::any_of(wedges, [&](const Wedge& next) { return next.holds_just_past(wedge.end); });
+    });
+  });
+}
+
+/// A segment is inside if it lies along two opposite faces, and each two of the three share a stretch.
+bool surround_segment(Snapshot& now, std::span<const PairTouch* const> touches, int solid, Side side) {
+  struct Wall {
+    Arrow edge;
+    bool endless;
+  };
+  std::array<std::vector<Wall>, 2> walls;  // On either side of the segment.
+  for (const PairTouch* touch : touches) {
+    const bool endless = now.bodies().piece(touch->pair, solid).form == Form::half_plane;
+    for (const Axis& axis : touch->axes) {
+      const auto some_end = [&](FeaturePair::Kind kind, auto test) {
+        return std::ranges::any_of(axis.zeros,
+                                   [&](FeaturePair p) { return test(now.sign(p.as(kind), side)); });
+      };
+      const auto positive = [](int sign) { return sign > 0; };
+      if (!axis.is_face() || axis.zeros.front().owner != solid || axis.zeros.size() != 2 ||
+          some_end(FeaturePair::Kind::height, [](int sign) { return sign != 0; }) ||
+          !(endless || (some_end(FeaturePair::Kind::past_start, positive) &&
+                        some_end(FeaturePair::Kind::before_end, positive)))) {
+        continue;
+      }
+      const Arrow edge = now.bodies().face(axis.zeros.front()).arrow();
+      walls[walls[0].empty() || dot_sign(walls[0][0].edge, edge) > 0 ? 0 : 1].push_back({edge, endless});
+    }
+  }
+  return std::ranges::any_of(walls[0], [&](const Wall& one) {
+    now.bodies().budget().spend(walls[1].size() / 8);
+    return std::ranges::any_of(walls[1], [&](const Wall& other) {
+      return one.endless || other.endless ||
+             (dot_sign(one.edge, {one.edge.from, other.edge.from}) > 0 &&
+              dot_sign(one.edge, {other.edge.to, one.edge.to}) > 0);
+    });
+  });
+}
+
+/// A segment is crossed by two segments that meet inside it and leave it on opposite sides.
+bool is_crossed_at_joint(Snapshot& now, std::span<const PairTouch* const> touches, int other, Side side) {
+  const BodyPair& bodies = now.bodies();
+  std::map<std::pair<double, double>, int> side_of_joint;
+  for (const PairTouch* touch : touches) {
+    const Piece& arm = bodies.piece(touch->pair, other);
+    for (const ContactLocation& location : locations_of(now, *touch, side)) {
+      if (!location.site[1 - other].inside) continue;
+      const Vec2 joint = bodies.model(other).faces[location.site[other].face].from;
+      const int way = now.sign({FeaturePair::Kind::height, 1 - other, location.site[1 - other].face,
+                                arm.next(location.site[other].face)},
+                               side);
+      int& seen = side_of_joint[{joint.x, joint.y}];
+      if (way * seen < 0) return true;
+      if (way != 0) seen = way;
+    }
+  }
+  return false;
+}
+
+/// Whether a face of body 1 points strictly between two faces of body 0, going anticlockwise from `first`.
+/// All three are segments that start at one point.
+bool points_between(Snapshot& now, std::uint32_t first, std::uint32_t second, std::uint32_t arm, Side side) {
+  const std::vector<Face>& faces = now.bodies().model(0).faces;
+  const ConvexPieces& other = now.bodies().model(1);
+  const std::uint32_t tip = other.pieces[other.faces[arm].piece].next(arm);
+  const bool past_first = now.sign({FeaturePair::Kind::height, 0, first, tip}, side) < 0;
+  const bool before_second = now.sign({FeaturePair::Kind::height, 0, second, tip}, side) > 0;
+  return cross_sign(faces[first].arrow(), faces[second].arrow()) >= 0 ? past_first && before_second
+                                                                      : past_first || before_second;
+}
+
+/// Two chains of segments cross where their joints meet if their arms alternate around that point.
+bool cross_joint_on_joint(Snapshot& now, std::span<const PairTouch* const> touches, Side side) {
+  const BodyPair& bodies = now.bodies();
+  std::map<std::pair<double, double>, std::array<std::set<std::uint32_t>, 2>> arms_at;
+  for (const PairTouch* touch : touches) {
+    for (const ContactLocation& location : locations_of(now, *touch, side)) {
+      if (location.site[0].inside || location.site[1].inside) continue;
+      const Vec2 joint = bodies.model(0).faces[location.site[0].face].from;
+      for (const int body : {0, 1}) arms_at[{joint.x, joint.y}][body].insert(location.site[body].face);
+    }
+  }
+  return std::ranges::any_of(arms_at, [&](const auto& joint) {
+    const std::array<std::set<std::uint32_t>, 2>& arms = joint.second;
+    const auto has_arm_between = [&](std::uint32_t first, std::uint32_t second) {
+      bodies.budget().spend(arms[1].size());
+      return std::ranges::any_of(
+          arms[1], [&](std::uint32_t arm) { return points_between(now, first, second, arm, side); });
+    };
+    return std::ranges::any_of(arms[0], [&](std::uint32_t one) {
+      return std::ranges::any_of(arms[0], [&](std::uint32_t next) {
+        return one < next && has_arm_between(one, next) && has_arm_between(next, one);
+      });
+    });
+  });
+}
+
+}  // namespace
+
+bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side) {
+  const BodyPair& bodies = now.bodies();
+  if (touches.size() < 2 || bodies.separation() > 0) return false;
+  // For each point or segment with no radius: the solid pieces that touch it, and apart from them the thin
+  // ones.
+  std::map<std::tuple<int, std::uint32_t, bool>, std::vector<const PairTouch*>> around_thin;
+  std::vector<const PairTouch*> of_two_segments;
+  for (const PairTouch& touch : touches) {
+    for (const int thin : {0, 1}) {
+      const Piece& piece = bodies.piece(touch.pair, thin);
+      const Piece& other = bodies.piece(touch.pair, 1 - thin);
+      const bool at_surface =
+          bodies.allowed_depth().is_zero() ||
+          (other.is_thin() && bodies.clearance(touch.pair).sign == 0 && other.radius == 0);
+      if (piece.has_no_interior() && at_surface &&
+          sign_on(leading_axis_of(now, touch, side).term, side) == 0) {
+        around_thin[{thin, touch.pair[thin], other.has_no_interior()}].push_back(&touch);
+        if (thin == 0 && piece.form == Form::segment && other.form == Form::segment && other.radius == 0)
+          of_two_segments.push_back(&touch);
+      }
+    }
+  }
+  if (of_two_segments.size() >= 4 && cross_joint_on_joint(now, of_two_segments, side)) return true;
+  return std::ranges::any_of(around_thin, [&](const auto& group) {
+    const auto [thin, piece, by_thin] = group.first;
+    if (group.second.size() < 2) return false;
+    if (by_thin) return is_crossed_at_joint(now, group.second, 1 - thin, side);
+    return surround_vertex(now, group.second, 1 - thin, side) ||
+           (bodies.model(thin).pieces[piece].form == Form::segment &&
+            surround_segment(now, group.second, 1 - thin, side));
+  });
+}
+
+}  // namespace osculate::detail

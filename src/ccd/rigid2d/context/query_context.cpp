@@ -1,0 +1,145 @@
+#include "ccd/rigid2d/context/query_context.hpp"
+
+#include "ccd/rigid2d/advance/adapter.hpp"
+#include "ccd/rigid2d/classify/contact_classifier.hpp"
+#include "ccd/rigid2d/depth/piece_depth.hpp"
+#include "numeric/rounding.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace osculate::detail {
+namespace {
+
+/// Instants, or features that touch at one, of which an ordinary query has fewer.
+constexpr std::size_t many = 16;
+
+/// The greatest number of which both are whole multiples. @pre Each is a double times a power of two.
+Dyadic common_divisor(const Dyadic& a, const Dyadic& b) {
+  if (a.is_zero() || b.is_zero()) return abs(a + b);
+  const std::array odd{std::gcd(a.limbs()[0], b.limbs()[0])};
+  return {odd, false, std::min(a.low_bit(), b.low_bit())};
+}
+
+const Settings& checked(const Body& a, const Body& b, const Settings& settings) {
+  check_query(a, b, settings);
+  return settings;
+}
+
+}  // namespace
+
+QueryContext::QueryContext(const Body& a, const Body& b, const Settings& settings, double clear_until,
+                           BudgetMeter& budget, TraceRecorder* recorder, Threshold threshold)
+    : settings_(checked(a, b, settings)),
+      recorder_(recorder),
+      bodies_(a, b, local_time_for(a, b, settings.window), settings.separation, budget),
+      start_(bodies_.local_time().local(clear_until)),
+      end_(bodies_.local_time().local(settings.window.hi)),
+      start_pending_(clear_until == settings.window.lo) {
+  if (slop_of(settings) == 0) return;
+  Instant opening(bodies_.local_time().local(settings.window.lo));
+  const Ball already = starting_depth(opening);
+  if (!already.radius.is_zero()) threshold_error_ = already.radius.scaled(1).enclosure().hi;
+  const Dyadic depth =
+      settings.slop + already.middle + (threshold == Threshold::deep ? already.radius : -already.radius);
+  bodies_.allow_depth(depth, false);
+  if (!(already.middle.is_zero() && already.radius.is_zero()) && bodies_.model(0).has_thin_piece &&
+      bodies_.model(1).has_thin_piece &&
+      ContactClassifier(bodies_, opening).state(Side::at) == State::penetrating) {
+    bodies_.allow_depth(depth, true);
+  }
+}
+
+Ball QueryContext::starting_depth(Instant& opening) {
+  const int size = Dyadic(bodies_.motion_bounds(opening.bounds()).error()).top_bit() + 47;
+  const int slop_bits = std::max(0, size - Dyadic(settings_.slop).top_bit());
+  if (has_several_pieces(bodies_)) {
+    depth_bits_ = bodies_.budget().capped(translation_bits + 2 * std::max(0, slop_bits - 48));
+    MinimumTranslation way =
+        start_pending_ ? find_minimum_translation(bodies_, opening.lo(), depth_bits_) : MinimumTranslation();
+    if (way.kind != MinimumTranslation::Kind::none) {
+      const PreciseMove& move = starting_translation_.emplace(std::move(way)).move;
+      return {(move.least + move.most).scaled(-1), (move.most - move.least).scaled(-1)};
+    }
+  }
+  if (ContactClassifier(bodies_, opening).state(Side::at) != State::penetrating) return {};
+  // A crossing of order 8 moves by the eighth root of the threshold's error: 2^-50 of the window.
+  return depth_at(bodies_, opening.lo(), 400 + slop_bits).value;
+}
+
+void QueryContext::skip_to_first_touch() {
+  BodyPair plain = bodies_.shifted({});
+  if (ContactClassifier(plain, start_).state(Side::at) != State::apart) return;
+  CandidateSearch outlines(plain, start_, {start_.bounds().lo, end_.bounds().hi}, recorder_);
+  const Instant* first = outlines.next();
+  start_ = Instant(first == nullptr ? end_.lo() : std::clamp(first->lo(), start_.lo(), end_.lo()));
+  start_pending_ = true;
+}
+
+Instant* QueryContext::next() {
+  if (std::exchange(start_pending_, false)) return &start_;
+  if (!search_)
+    search_.emplace(bodies_, start_, Interval{start_.bounds().lo, end_.bounds().hi}, recorder_,
+                    settings_.first);
+  give_up_if_hopeless();
+  is_searching_ = true;
+  Instant* instant = search_->next();
+  if (instant == nullptr || compare(*instant, end_, bodies_.budget()) > 0) return nullptr;
+  is_searching_ = false;
+  work_at_last_ = bodies_.budget().spent();
+  if (instants_++ == 0)
+    std::tie(first_time_, work_at_first_) = std::pair(instant->bounds().lo, work_at_last_);
+  return instant;
+}
+
+// Work that is spread over many instants shows a steady rate. If that rate would need twice the budget, the
+// caller learns so after a quarter of it.
+void QueryContext::give_up_if_hopeless() const {
+  const BudgetMeter& budget = bodies_.budget();
+  if (instants_ < many || budget.spent() < budget.limit() / 4) return;
+  const double share = (search_->searched_until() - first_time_) / (end_.bounds().hi - first_time_);
+  if (share > 0 &&
+      static_cast<double>(budget.spent() - work_at_first_) > 2 * share * static_cast<double>(budget.limit()))
+    budget.refuse_work();
+}
+
+// With a slop, the candidates of pairs of pieces are only a part of the proof.
+double QueryContext::searched_until() const {
+  const Interval window = settings_.window;
+  if (!search_ || !bodies_.allowed_depth().is_zero()) return window.lo;
+  const double local = std::min(search_->searched_until(), end_.bounds().lo);
+  return std::clamp(bodies_.local_time().world({local, local}).lo, window.lo, window.hi);
+}
+
+std::string QueryContext::main_cost() const {
+  if (starting_translation_) return cost_of_depth;
+  const bool on_one_instant = 2 * work_at_last_ < bodies_.budget().spent();
+  if (on_one_instant && (!is_searching_ || search_->waiting() >= many))
+    return "so many features touch at once";
+  if (on_one_instant || instants_ < 2) return "so many features pass close to each other";
+  return "features touch or cross at so many instants (" + std::to_string(instants_) + " so far)";
+}
+
+// With centres that keep their offset, the bodies stand as before once each has made whole turns. If the
+// centres coincide, only their relative turn counts. Rates are whole multiples of a power of two, so they
+// have a greatest common divisor, and that gives the period.
+void QueryContext::skip_repeats() {
+  const RelativeMotion& motion = bodies_.motion();
+  if (!motion.offset[1].is_zero() || !motion.offset[2].is_zero()) return;
+  const Dyadic rate = motion.offset[0].is_zero() ? abs(motion.rate[1] - motion.rate[0])
+                                                 : common_divisor(motion.rate[0], motion.rate[1]);
+  // No window is longer than 1 in local time, so a slower rate has no whole period in it.
+  constexpr double more_than_a_turn = 6.2832;
+  if (rate < more_than_a_turn) return;
+  const Dyadic period = above(more_than_a_turn / rate.enclosure().lo);
+  end_ = Instant(std::min(end_.lo(), start_.lo() + period));
+}
+
+Interval QueryContext::bracket(Instant& instant) {
+  const Interval window = settings_.window;
+  const double tolerance = settings_.tolerance.value_or(default_tolerance(window));
+  // Two thresholds' brackets are joined, so each must be narrow.
+  return bodies_.local_time().bracket(instant, window, threshold_error_ ? 0 : tolerance, bodies_.budget());
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/budget.hpp"
+
+#include <osculate/toi.hpp>
+
+namespace osculate::detail {
+
+class QueryContext;
+
+/// The result of a query that is invalid or past a limit. It proves nothing.
+[[nodiscard]] Impact refusal(std::string_view cause, const Settings& settings);
+
+/// The result of a query that ran out of its budget. It says why, and how far the search had come. The
+/// inquiry is null if it could not even be set up; the filter has then still cleared the time before
+/// `clear_until`.
+[[nodiscard]] Impact unfinished(const OverBudget& error, const QueryContext* context,
+                                const Settings& settings, double clear_until);
+
+/// The same, as the message for a search of events that has found `events` of them.
+[[nodiscard]] std::string unfinished_events(const OverBudget& error, const QueryContext& context,
+                                            std::size_t events);
+
+}  // namespace osculate::detail

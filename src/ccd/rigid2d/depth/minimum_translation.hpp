@@ -1,0 +1,45 @@
+#pragma once
+
+// The shortest translation of body 1 that frees the whole bodies. docs/depth.md derives the search.
+
+#include "ccd/rigid2d/depth/critical_point.hpp"
+
+#include <limits>
+#include <optional>
+
+namespace osculate::detail {
+
+/// The precision at which a way out is first sought. Products of two such numbers need no allocation.
+inline constexpr int translation_bits = 176;
+
+struct MinimumTranslation {
+  enum class Kind : std::uint8_t {
+    shortest,    ///< `move` is the shortest translation that frees the bodies. It is zero if they are free.
+    unfinished,  ///< The search used up its work. `move` frees them, and none shorter than `move.least` does.
+    too_long,    ///< None shorter than `move.least` frees them, and that is more than the limit.
+    none,        ///< Half-planes leave no room, or none that an unfinished search could find.
+  };
+
+  Kind kind = Kind::shortest;
+  PreciseMove move;
+  /// The features that touch after the shortest move: one pair at a foot, and two in a wedge.
+  std::optional<FeaturePair> first;
+  std::optional<FeaturePair> second;
+
+  [[nodiscard]] bool is_free() const { return kind == Kind::shortest && !first; }
+};
+
+/// Whether the depth of the bodies can differ from that of a pair of their convex pieces.
+inline bool has_several_pieces(const BodyPair& bodies) {
+  return bodies.model(0).pieces.size() + bodies.model(1).pieces.size() > 2;
+}
+
+/// At the local time `u`, to about `bits` bits of the scene's size. The scene's allowed depth plays no part.
+[[nodiscard]] MinimumTranslation find_minimum_translation(
+    const BodyPair& bodies, const Dyadic& u, int bits,
+    double limit = std::numeric_limits<double>::infinity());
+
+/// The unit vector, in the world, along which the way out leads.
+[[nodiscard]] Vec2 world_heading(const MinimumTranslation& way, const MotionBounds& motion_bounds);
+
+}  // namespace osculate::detail

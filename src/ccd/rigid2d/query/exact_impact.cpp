@@ -1,0 +1,148 @@
+#include "ccd/rigid2d/query/exact_impact.hpp"
+
+#include "ccd/rigid2d/classify/contact_classifier.hpp"
+#include "ccd/rigid2d/context/query_context.hpp"
+#include "ccd/rigid2d/context/refusal.hpp"
+#include "ccd/rigid2d/depth/piece_depth.hpp"
+#include "ccd/rigid2d/query/safe_time.hpp"
+#include "ccd/rigid2d/slop/point_depth.hpp"
+#include "ccd/rigid2d/slop/slop_search.hpp"
+
+#include <cfloat>
+
+namespace osculate::detail {
+namespace {
+
+/// The precision for a depth that is lost in the first one. It reaches down to the least double.
+constexpr int tiny_depth_bits = 1536;
+
+/// False if no translation frees the bodies.
+bool report_minimum_translation(const BodyPair& bodies, const Instant& start, Impact& impact) {
+  MinimumTranslation way =
+      find_minimum_translation(bodies, start.lo(), bodies.budget().capped(translation_bits));
+  if (way.kind == MinimumTranslation::Kind::shortest &&
+      way.move.least <= (way.move.most - way.move.least).scaled(56))
+    way = find_minimum_translation(bodies, start.lo(), bodies.budget().capped(tiny_depth_bits));
+  if (way.kind == MinimumTranslation::Kind::none) return false;
+  impact.depth = std::max(way.move.most.enclosure().hi, DBL_TRUE_MIN);
+  impact.normal = world_heading(way, bodies.motion_bounds(start.bounds()));
+  return true;
+}
+
+void report_overlap(BodyPair& bodies, const Instant& start, Impact& impact) {
+  impact.status = Status::overlap;
+  if (has_several_pieces(bodies) && report_minimum_translation(bodies, start, impact)) return;
+  const auto is_lost = [](const Ball& depth) { return depth.middle <= depth.radius.scaled(56); };
+  Depth depth = depth_at(bodies, start.lo(), bodies.budget().capped(first_bits));
+  if (is_lost(depth.value)) depth = depth_at(bodies, start.lo(), bodies.budget().capped(tiny_depth_bits));
+  const Dyadic most = depth.value.middle + (is_lost(depth.value) ? depth.value.radius : Dyadic());
+  impact.depth = std::max(most.enclosure().hi, DBL_TRUE_MIN);
+  impact.normal = depth.normal;
+}
+
+/// Examines the candidates until one ends the query. Of a hit, it leaves out the safe time.
+Impact search(QueryContext& context) {
+  const Settings& settings = context.settings();
+  Impact impact;
+  impact.status = Status::miss;
+  context.skip_repeats();
+  while (Instant* instant = context.next()) {
+    ContactClassifier classifier(context.bodies(), *instant);
+    const State state = classifier.state(Side::at);
+    if (state == State::apart) continue;
+    if (state == State::penetrating) {
+      if (!context.at_start()) throw Error("the deepest precision left the first touch unclear");
+      report_overlap(context.bodies(), *instant, impact);
+      break;
+    }
+    if (settings.first == First::contact || classifier.state(Side::after) == State::penetrating) {
+      impact.status = Status::hit;
+      classifier.describe(impact);
+      impact.t = context.bracket(*instant);
+      break;
+    }
+    impact.depth_bound = std::max(impact.depth_bound, classifier.depth_bound());
+  }
+  return impact;
+}
+
+/// The true threshold lies between two rounded ones, so its time lies between theirs. A miss of the shallow
+/// one is a proof. If only the shallow one is hit there, the gap came within rounding of the threshold.
+void check_against_deep(QueryContext& shallow, double clear_until, Impact& impact) {
+  const Settings& settings = shallow.settings();
+  QueryContext context(shallow.bodies().body(0), shallow.bodies().body(1), settings, clear_until,
+                       shallow.bodies().budget(), shallow.recorder(), Threshold::deep);
+  Impact deep = search(context);
+  const double near = impact.t.hi + 0x1p-40 * (settings.window.hi - settings.window.lo);
+  if (deep.status == Status::hit && deep.t.lo <= near) {
+    impact.t.hi = std::max(impact.t.hi, deep.t.hi);
+    return;
+  }
+  if (deep.status == Status::miss && settings.window.hi <= near) {
+    impact.t.hi = settings.window.hi;
+  } else {
+    impact = std::move(deep);
+  }
+  impact.depth_bound = std::max(impact.depth_bound, shallow.threshold_error());
+}
+
+Impact search_pairs(QueryContext& context, double clear_until) {
+  Impact impact = search(context);
+  if (impact.status == Status::hit && context.threshold_error())
+    check_against_deep(context, clear_until, impact);
+  return impact;
+}
+
+/// No pair of pieces is deeper than the whole bodies. So the pairs can stop a query earlier only by the rules
+/// that keep points and segments from passing through each other.
+Impact search_with_slop(QueryContext& context, double clear_until) {
+  const BodyPair& bodies = context.bodies();
+  const double end = context.settings().window.hi;
+  if (!bodies.model(0).has_thin_piece || !bodies.model(1).has_thin_piece ||
+      context.starting_translation()->kind != MinimumTranslation::Kind::shortest) {
+    return search_whole_depth(context, clear_until, end);
+  }
+  context.skip_to_first_touch();
+  Impact pair = search_pairs(context, clear_until);
+  const bool pair_hits = pair.status == Status::hit;
+  Impact whole = search_whole_depth(context, clear_until, pair_hits ? pair.t.hi : end);
+  if (pair_hits && (whole.status == Status::miss || pair.t.hi < whole.t.lo)) return pair;
+  if (pair_hits) whole.t = {std::min(whole.t.lo, pair.t.lo), std::min(whole.t.hi, pair.t.hi)};
+  return whole;
+}
+
+Impact answer(QueryContext& context, double clear_until) {
+  const Interval window = context.settings().window;
+  Impact impact = context.starting_translation() ? search_with_slop(context, clear_until)
+                                                 : search_pairs(context, clear_until);
+  impact.stage = context.bodies().budget().used_precise() ? Stage::precise : Stage::spectral;
+  const bool hit = impact.status == Status::hit;
+  if (std::optional<Touch> sunken = first_sunken_point(context, hit ? impact.t.lo : window.hi);
+      sunken && (!hit || sunken->t.hi < impact.t.lo)) {
+    static_cast<Touch&>(impact) = std::move(*sunken);
+    impact.status = Status::hit;
+  }
+  const BodyPair* const only = &context.bodies();
+  impact.t_safe = impact.status == Status::hit    ? safe_time({&only, 1}, window.lo, impact.t.lo)
+                  : impact.status == Status::miss ? window.hi
+                                                  : window.lo;
+  return impact;
+}
+
+}  // namespace
+
+Impact solve_exactly(const Body& a, const Body& b, const Settings& settings, double clear_until,
+                     Trace* trace) {
+  BudgetMeter budget = budget_for(settings);
+  TraceRecorder recorder(trace, budget);
+  std::optional<QueryContext> context;
+  try {
+    return answer(context.emplace(a, b, settings, clear_until, budget, recorder.if_wanted()), clear_until);
+  } catch (const OverBudget& error) {
+    return unfinished(error, context ? &*context : nullptr, settings, clear_until);
+  } catch (const Error& error) {
+    return refusal(error.what(), settings);
+  }
+}
+
+}  // namespace osculate::detail

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ccd/rigid2d/gap/body_pair.hpp"
+
+#include <span>
+
+namespace osculate::detail {
+
+/// A time from `start` to `lo`, and near `lo`, at which the poses from `pose_at` are proved not to penetrate
+/// in any of the scenes; `start` if none is found. @pre The exact poses do not penetrate up to `lo`.
+[[nodiscard]] double safe_time(std::span<const BodyPair* const> body_pairs, double start, double lo);
+
+/// At least how far rounding can move a point of the body, when its pose at `t` and then the point itself
+/// are computed in doubles, in any order of operations.
+[[nodiscard]] double pose_error(const Body& body, double t);
+
+}  // namespace osculate::detail

@@ -1,0 +1,89 @@
+#include "ccd/rigid2d/shape/surface.hpp"
+
+#include "numeric/rounding.hpp"
+
+#include <algorithm>
+
+namespace osculate::detail {
+namespace {
+
+/// Calls `visit` with the solid pieces below `node` that may meet a capsule, and some that do not.
+template <class Visit>
+void for_each_solid_near(const ConvexPieces& model, const Node& node, const Node& capsule,
+                         BudgetMeter& budget, Visit& visit) {
+  budget.spend(1);
+  // Two capsules are apart if either lies wholly to one side of the other's segment, or beyond its ends.
+  const auto is_clear_of = [room = node.bound.thickness + capsule.bound.thickness](const Node& one,
+                                                                                   const Node& other) {
+    const Vec2 p = unrotated(other.bound.from - one.bound.from, one.direction);
+    const Vec2 q = unrotated(other.bound.to - one.bound.from, one.direction);
+    return std::min(p.y, q.y) > room || std::max(p.y, q.y) < -room ||
+           std::min(p.x, q.x) > one.length + room || std::max(p.x, q.x) < -room;
+  };
+  if (!node.half_plane && (is_clear_of(node, capsule) || is_clear_of(capsule, node))) return;
+  if (!node.leaf) {
+    for_each_solid_near(model, model.nodes[node.item], capsule, budget, visit);
+    for_each_solid_near(model, model.nodes[node.item + 1], capsule, budget, visit);
+  } else if (!model.pieces[node.item].is_thin()) {
+    budget.spend(model.pieces[node.item].count / 8);
+    visit(node.item);
+  }
+}
+
+template <class Visit>
+void for_each_solid_near(const ConvexPieces& model, Capsule capsule, BudgetMeter& budget, Visit visit) {
+  const Node leaf = make_leaf(capsule, 0, 0, false);
+  for (const std::uint32_t root : model.piece_roots)
+    for_each_solid_near(model, model.nodes[root], leaf, budget, visit);
+}
+
+/// The distances along a line, within `extent`, that are in a piece or within `slack` of it. May be reversed.
+Interval clip(Vec2 origin, Vec2 tangent, Interval extent, std::span<const Face> piece, double slack) {
+  for (const Face& face : piece) {
+    const double height = dot(face.normal(), origin - face.from) - slack;
+    const double rate = dot(face.normal(), tangent);
+    if (rate == 0 && height > 0) return {infinity, -infinity};
+    if (rate > 0) extent.hi = std::min(extent.hi, -height / rate);
+    if (rate < 0) extent.lo = std::max(extent.lo, -height / rate);
+  }
+  return extent;
+}
+
+}  // namespace
+
+void add_surface(const ConvexPieces& model, std::uint32_t face, Interval extent,
+                 std::vector<Stretch>& surface, BudgetMeter& budget) {
+  const Face& line = model.faces[face];
+  const auto at = [&line](double along) {
+    return along == line.length ? line.to : line.from + along * line.tangent;
+  };
+  // What counts is the side of the face that looks outward, so test a line just beyond rounding from it.
+  const double slack = 32 * roundoff * (model.size + magnitude(extent)) + underflow_pad;
+  const Vec2 outside = line.from + 4 * slack * line.normal();
+  std::vector<Interval> covered;
+  for_each_solid_near(model, {at(extent.lo), at(extent.hi), 8 * slack}, budget, [&](std::uint32_t piece) {
+    if (model.pieces[piece].part == model.pieces[line.piece].part) return;
+    const Interval inside = clip(outside, line.tangent, extent, model.faces_of(model.pieces[piece]), slack);
+    if (inside.lo < inside.hi) covered.push_back(inside);
+  });
+  std::ranges::sort(covered, {}, &Interval::lo);
+  covered.push_back({extent.hi, extent.hi});
+  double from = extent.lo;
+  for (const Interval cover : covered) {
+    // Slivers of the width of that rounding are not surface.
+    if (cover.lo - from > 1024 * slack || covered.size() == 1)
+      surface.push_back({at(from), at(cover.lo), face});
+    from = std::max(from, cover.hi);
+  }
+}
+
+bool is_covered(const ConvexPieces& model, Vec2 point, double slack, BudgetMeter& budget) {
+  bool covered = false;
+  for_each_solid_near(model, {point, point, slack}, budget, [&](std::uint32_t piece) {
+    const Interval inside = clip(point, {0, 0}, {0, 0}, model.faces_of(model.pieces[piece]), slack);
+    covered = covered || inside.lo <= inside.hi;
+  });
+  return covered;
+}
+
+}  // namespace osculate::detail

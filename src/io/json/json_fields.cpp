@@ -1,0 +1,136 @@
+#include "io/json/json_fields.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+
+namespace osculate::io {
+namespace {
+
+std::string syntax_fault(simdjson::error_code code) {
+  if (code == simdjson::UTF8_ERROR) return "the record is not valid UTF-8";
+  if (code == simdjson::STRING_ERROR || code == simdjson::UNESCAPED_CHARS)
+    return "invalid JSON: a string has a bad escape or a control character";
+  return "invalid JSON: a comma, colon or quote is missing or out of place";
+}
+
+json::parser& parser() {
+  thread_local json::parser kept;
+  return kept;
+}
+
+/// Parses the record and calls `read` with its root. @throws Fault
+template <class Read>
+void parse(const Record& record, Read read) {
+  json::document document;
+  const simdjson::error_code code =
+      parser().iterate(record.text.data(), record.text.size(), record.text.capacity()).get(document);
+  if (code != simdjson::SUCCESS) throw Fault(nullptr, syntax_fault(code));
+  try {
+    Field root{document.get_value(), {}, nullptr};
+    read(root);
+  } catch (const simdjson::simdjson_error& error) {
+    const char* at = nullptr;
+    throw Fault(document.current_location().get(at) == simdjson::SUCCESS ? at : nullptr,
+                syntax_fault(error.error()));
+  }
+}
+
+/// The id of a record that was refused before its id was reached, if it can be found.
+std::string find_id(const Record& record) {
+  std::string id;
+  try {
+    parse(record, [&id](Field& root) {
+      Field field{root.value.find_field_unordered("id"), "id", &root};
+      id = echo(field);
+    });
+  } catch (const Fault&) {
+    return {};
+  }
+  return id;
+}
+
+/// The nearest double, or nothing if the field is not a finite number. simdjson only checks the spelling,
+/// because its own conversion is wrong for some numbers of 20 digits or more.
+std::optional<double> nearest_double(Field& field) {
+  if (field.value.get_double().error() != simdjson::SUCCESS) return std::nullopt;
+  double x = 0;
+  const std::string_view text = field.token;
+  if (std::from_chars(text.data(), text.data() + text.size(), x).ec == std::errc()) return x;
+  // from_chars does not say whether the number was too small, and so reads as zero, or too large.
+  x = std::strtod(std::string(text).c_str(), nullptr);
+  return std::isfinite(x) ? std::optional(x) : std::nullopt;
+}
+
+}  // namespace
+
+double read_number(Field& field) {
+  const std::optional<double> x = nearest_double(field);
+  if (!x) field.expected("a finite number");
+  return *x;
+}
+
+bool read_boolean(Field& field) {
+  bool x = false;
+  if (field.value.get_bool().get(x) != simdjson::SUCCESS) field.expected("true or false");
+  return x;
+}
+
+int read_whole(Field& field, int least, int most) {
+  const std::optional<double> x = nearest_double(field);
+  if (!x || *x < least || *x > most || *x != std::floor(*x))
+    field.expected(fmt::format("a whole number from {} to {}", least, most));
+  return static_cast<int>(*x);
+}
+
+std::string_view read_string(Field& field) {
+  if (!field.token.starts_with('"')) field.expected("a string");
+  return field.value.get_string().value();
+}
+
+Vec2 read_pair(Field& field) {
+  std::array<double, 2> pair{};
+  const std::size_t count = for_each_item(field, "a list of two numbers", [&](Field& item) {
+    if (*item.index < pair.size()) pair[*item.index] = read_number(item);
+  });
+  if (count != pair.size()) field.refuse(fmt::format("expected two numbers, found {}", count));
+  return {pair[0], pair[1]};
+}
+
+std::string echo(Field& field) {
+  std::vector<std::string> items;
+  switch (json::json_type(field.value.type())) {
+    case json::json_type::string: return json_string(field.value.get_string());
+    case json::json_type::array:
+      for_each_item(field, "a list", [&](Field& item) { items.push_back(echo(item)); });
+      return fmt::format("[{}]", fmt::join(items, ","));
+    case json::json_type::object:
+      for (json::field member : field.value.get_object()) {
+        const std::string key = json_string(member.unescaped_key());
+        Field child{member.value(), "...", &field};
+        items.push_back(fmt::format("{}:{}", key, echo(child)));
+      }
+      return fmt::format("{{{}}}", fmt::join(items, ","));
+    default:
+      if (field.token != "null" && field.token != "true" && field.token != "false") read_number(field);
+      return std::string(field.token);
+  }
+}
+
+void release_parser() { parser() = json::parser(); }
+
+void read_record(const Record& record, Identity& identity, const std::function<void(Field&)>& read) {
+  identity.line = record.line;
+  try {
+    if (!record.fault.empty()) throw Fault(nullptr, record.fault);
+    parse(record, read);
+  } catch (const Fault& fault) {
+    if (fault.at != nullptr)
+      identity.line += static_cast<std::size_t>(std::count(record.text.data(), fault.at, '\n'));
+    identity.error = identity.message(fault.what());
+    if (identity.id.empty() && record.fault.empty()) identity.id = find_id(record);
+  }
+  if (identity.id.empty()) identity.id = std::to_string(record.number);
+}
+
+}  // namespace osculate::io

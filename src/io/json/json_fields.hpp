@@ -1,0 +1,151 @@
+#pragma once
+
+// What the readers of records share: typed fields, known keys, and refusals that name the line.
+
+#include "io/text/records.hpp"
+#include "io/text/text.hpp"
+
+#include <osculate/vec2.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <initializer_list>
+
+namespace osculate::io {
+
+namespace json = simdjson::ondemand;
+
+static_assert(record_padding >= simdjson::SIMDJSON_PADDING);
+
+/// A refusal, and the place in the record's text that it is about.
+struct Fault : std::runtime_error {
+  Fault(const char* where, const std::string& cause) : std::runtime_error(cause), at(where) {}
+  const char* at;
+};
+
+inline std::string_view token_of(json::value& value) {
+  const std::string_view token = value.raw_json_token();
+  return token.substr(0, token.find_last_not_of(" \t\r\n") + 1);
+}
+
+/// A value, and the name that messages give it.
+struct Field {
+  json::value value;
+  std::string_view key;
+  const Field* parent;
+  std::optional<std::size_t> index{};  ///< Its place in a list, if it has one.
+  std::string_view token = token_of(value);
+
+  [[nodiscard]] std::string path() const {
+    const std::string above = parent == nullptr ? "" : parent->path();
+    return index ? fmt::format("{}[{}]", above, *index)
+                 : fmt::format("{}{}{}", above, above.empty() ? "" : ".", key);
+  }
+
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw Fault(token.data(), fmt::format("{}{}{}", path(), parent == nullptr ? "" : ": ", cause));
+  }
+
+  [[noreturn]] void expected(std::string_view what) const {
+    const std::string found = token == "["   ? "a list"
+                              : token == "{" ? "an object"
+                                             : json_string(shortened(token, 40));
+    refuse(fmt::format("expected {}, found {}", what, token.starts_with('"') ? "a string" : found));
+  }
+};
+
+template <class Read>
+std::size_t for_each_item(Field& field, std::string_view what, Read read) {
+  json::array items;
+  if (field.value.get_array().get(items) != simdjson::SUCCESS) field.expected(what);
+  std::size_t count = 0;
+  for (json::value value : items) {
+    Field item{value, {}, &field, count++};
+    read(item);
+  }
+  return count;
+}
+
+/// The keys that an object may have, and those that it turned out to have.
+class Keys {
+ public:
+  Keys(std::initializer_list<std::string_view> known) : count_(known.size()) {
+    std::ranges::copy(known, known_.begin());
+  }
+
+  [[nodiscard]] bool has(std::string_view key) const { return (seen_ & bit(key)) != 0; }
+
+  /// Refuses the object unless it had all of these.
+  void require(const Field& field, std::initializer_list<std::string_view> wanted) const {
+    for (const std::string_view key : wanted) {
+      if (!has(key)) field.refuse(fmt::format("\"{}\" is missing", key));
+    }
+  }
+
+  /// Refuses the object if it had `key` and any of the others.
+  void exclude(const Field& field, std::string_view key,
+               std::initializer_list<std::string_view> others) const {
+    if (!has(key)) return;
+    for (const std::string_view other : others) {
+      if (has(other)) field.refuse(fmt::format(R"("{}" cannot be given beside "{}")", other, key));
+    }
+  }
+
+  /// Calls `read` with each member, but for those that are ignored.
+  template <class Read>
+  void read_members(Field& field, Read read) {
+    json::object members;
+    if (field.value.get_object().get(members) != simdjson::SUCCESS) field.expected("an object");
+    for (json::field member : members) {
+      const char* at = member.key().raw();
+      const std::string_view key = member.unescaped_key();
+      if (key.starts_with('_') || key == "expect") continue;
+      if (bit(key) == 0 || has(key)) refuse_key(field, key, at);
+      seen_ |= bit(key);
+      Field child{member.value(), key, &field};
+      read(child);
+    }
+  }
+
+ private:
+  [[nodiscard]] unsigned bit(std::string_view key) const {
+    for (unsigned i = 0; i < count_; ++i) {
+      if (known_[i] == key) return 1U << i;
+    }
+    return 0;
+  }
+
+  [[noreturn]] void refuse_key(const Field& field, std::string_view key, const char* at) const {
+    const std::string where = field.parent == nullptr ? "" : field.path() + ": ";
+    if (has(key)) throw Fault(at, fmt::format("{}the key \"{}\" is given twice", where, key));
+    throw Fault(at, fmt::format("{}unknown key {}; the keys are {}", where, json_string(shortened(key, 40)),
+                                fmt::join(known_.begin(), known_.begin() + count_, ", ")));
+  }
+
+  std::array<std::string_view, 15> known_;
+  std::size_t count_;
+  unsigned seen_ = 0;
+};
+
+double read_number(Field& field);
+int read_whole(Field& field, int least, int most);
+bool read_boolean(Field& field);
+/// It lasts until the next record is read.
+std::string_view read_string(Field& field);
+Vec2 read_pair(Field& field);
+/// Any value, as compact JSON. Numbers keep their digits.
+std::string echo(Field& field);
+
+/// Parses the record and calls `read` with its root. That may set the id, which is otherwise the record's
+/// number, and may throw a `Fault`, which becomes the error.
+void read_record(const Record& record, Identity& identity, const std::function<void(Field&)>& read);
+
+/// Frees what this thread keeps from one record to the next, which is several times as large as the longest.
+void release_parser();
+
+}  // namespace osculate::io

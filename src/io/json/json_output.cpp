@@ -1,0 +1,79 @@
+#include "io/json/json_writer.hpp"
+#include "io/text/result_format.hpp"
+#include "io/text/text.hpp"
+
+namespace osculate::io {
+namespace {
+
+void write_touch(JsonWriter& json, const Touch& touch) {
+  json.members("t", touch.t, "point", touch.point, "normal", touch.normal, "features", name(touch.features));
+  json.members("before", name(touch.before), "after", name(touch.after), "transition",
+               name(touch.transition));
+  json.members("order", touch.order, "sign", touch.sign);
+  json.objects("contacts", touch.contacts, [&](const Contact& c) {
+    json.members("point", c.point, "normal", c.normal, "a", c.a, "b", c.b);
+  });
+  json.members("depth_bound", touch.depth_bound);
+}
+
+void write_impact(std::string& out, std::string_view id, const Impact& impact,
+                  std::optional<std::size_t> body) {
+  write_line(out, [&](JsonWriter& json) {
+    json.members("id", RawJson{id}, "status", name(impact.status), "body", body);
+    if (impact.status == Status::hit) {
+      json.members("t_safe", impact.t_safe);
+      write_touch(json, impact);
+    } else if (impact.status == Status::overlap) {
+      json.members("depth", impact.depth, "normal", impact.normal);
+    } else {
+      json.members("depth_bound", impact.depth_bound);
+    }
+  });
+}
+
+void write_timeline(std::string& out, std::string_view id, const Timeline& timeline) {
+  write_line(out, [&](JsonWriter& json) {
+    json.members("id", RawJson{id}, "initial", name(timeline.initial));
+    json.objects("events", timeline.events, [&](const Event& event) {
+      write_touch(json, event);
+      json.members("until", event.until);
+    });
+  });
+}
+
+void write_roots(std::string& out, std::string_view id, const Roots& roots) {
+  write_line(out, [&](JsonWriter& json) {
+    json.members("id", RawJson{id}, "status", "found");
+    json.objects("roots", roots.roots, [&](const Root& root) {
+      json.members("x", root.x, "multiplicity", root.multiplicity);
+      json.members("before", root.before, "after", root.after, "bound", root.bound);
+    });
+    json.objects("singularities", roots.singularities,
+                 [&](const Singularity& point) { json.members("x", point.x, "proved", point.proved); });
+  });
+}
+
+void write_linear(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact) {
+  write_line(out, [&](JsonWriter& json) {
+    json.members("id", RawJson{id}, "status", name(impact.status));
+    if (impact.status != Status::hit) return;
+    json.members("t_safe", impact.t_safe, "t", impact.t);
+    json.members("point", std::array{impact.point.x, impact.point.y, impact.point.z});
+    json.members("normal", std::array{impact.normal.x, impact.normal.y, impact.normal.z});
+    json.members("weights", impact.weights);
+  });
+}
+
+void write_error(std::string& out, const Identity& record) {
+  write_line(out, [&](JsonWriter& json) {
+    json.members("id", RawJson{record.id}, "status", "error", "message", RawJson{json_string(record.error)});
+    if (record.clear_until) json.members("clear_until", *record.clear_until);
+  });
+}
+
+}  // namespace
+
+const Format json_format{"",          "",           "",         "", write_impact, write_timeline,
+                         write_roots, write_linear, write_error};
+
+}  // namespace osculate::io

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "io/text/records.hpp"
+
+#include <osculate/query.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace osculate::io {
+
+/// What a record holds besides its `Query`.
+struct Heading : Identity {
+  /// Set if `b` is a list. The query's own `b` is then unused.
+  std::optional<std::vector<Body>> others;
+};
+
+/// Reads a record into `query`, whose settings start as `defaults`. A refusal is put in the heading.
+[[nodiscard]] Heading read_query(const Record& record, const Settings& defaults, Query& query);
+
+}  // namespace osculate::io

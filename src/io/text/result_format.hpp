@@ -1,0 +1,38 @@
+#pragma once
+
+#include "io/text/records.hpp"
+
+#include <osculate/events.hpp>
+#include <osculate/find_roots.hpp>
+#include <osculate/linear.hpp>
+#include <osculate/toi.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace osculate::io {
+
+/// A way to write results. Each function appends whole lines; `id` is JSON.
+struct Format {
+  std::string_view impact_header;
+  std::string_view timeline_header;
+  std::string_view roots_header;
+  std::string_view linear_header;
+  /// `body` is set for a query whose `b` is a list. @pre The impact is no error.
+  void (*impact)(std::string& out, std::string_view id, const Impact& impact,
+                 std::optional<std::size_t> body);
+  void (*timeline)(std::string& out, std::string_view id, const Timeline& timeline);
+  /// @pre They were found.
+  void (*roots)(std::string& out, std::string_view id, const Roots& roots);
+  /// @pre It is no error.
+  void (*linear)(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact);
+  void (*error)(std::string& out, const Identity& record);
+};
+
+/// JSON Lines, with numbers that read back to the same doubles.
+extern const Format json_format;
+/// Columns for people. Times and depths are written in full; points and normals to six digits.
+extern const Format table_format;
+
+}  // namespace osculate::io

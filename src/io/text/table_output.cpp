@@ -1,0 +1,96 @@
+#include "io/text/result_format.hpp"
+#include "io/text/text.hpp"
+
+#include <fmt/format.h>
+
+namespace osculate::io {
+namespace {
+
+std::string rounded(Vec2 v) { return fmt::format("({:.6g}, {:.6g})", v.x + 0.0, v.y + 0.0); }
+
+void write_row(std::string& out, std::string_view id, std::string_view status, std::string_view rest) {
+  out += fmt::format("{:<20} {:<11} {}", plain_id(id), status, rest);
+  out.erase(out.find_last_not_of(' ') + 1);
+  out += '\n';
+}
+
+std::string note_on(const Touch& touch) {
+  return touch.depth_bound ? fmt::format("  touch within {}", *touch.depth_bound) : "";
+}
+
+std::string columns_of(const Touch& touch) {
+  return fmt::format("{:<22} {:<22} {:<16} {:<5} {:<13} {:<22} {}{}", touch.t.lo + 0.0, touch.t.hi + 0.0,
+                     name(touch.transition), touch.order, name(touch.features), rounded(touch.point),
+                     rounded(touch.normal), note_on(touch));
+}
+
+void tabulate_impact(std::string& out, std::string_view id, const Impact& impact,
+                     std::optional<std::size_t> body) {
+  std::string rest = impact.status == Status::hit ? columns_of(impact)
+                     : impact.status == Status::overlap
+                         ? fmt::format("depth {} along {}", impact.depth, rounded(impact.normal))
+                         : note_on(impact);
+  if (body) rest += fmt::format("  body {}", *body);
+  write_row(out, id, name(impact.status), rest);
+}
+
+void tabulate_timeline(std::string& out, std::string_view id, const Timeline& timeline) {
+  if (timeline.events.empty()) write_row(out, id, name(timeline.initial), "no events");
+  for (const Event& event : timeline.events) {
+    const bool first = &event == timeline.events.data();
+    write_row(out, id, first ? name(timeline.initial) : "",
+              columns_of(event) + (event.until ? fmt::format("  until {}", *event.until) : ""));
+  }
+}
+
+void tabulate_roots(std::string& out, std::string_view id, const Roots& roots) {
+  const auto ends = [](Interval x) { return fmt::format("{:<24} {:<24}", x.lo + 0.0, x.hi + 0.0); };
+  const auto symbol = [](Sign sign) {
+    return sign == Sign::positive ? '+' : sign == Sign::negative ? '-' : '|';
+  };
+  if (roots.roots.empty()) write_row(out, id, "no roots", "");
+  for (const Root& root : roots.roots) {
+    write_row(
+        out, id, root.bound ? "cluster" : "root",
+        fmt::format("{} {:<12} {} {}{}", ends(root.x),
+                    root.multiplicity > 0 ? std::to_string(root.multiplicity) : "none", symbol(root.before),
+                    symbol(root.after), root.bound ? fmt::format("    zero within {}", *root.bound) : ""));
+  }
+  for (const Singularity& point : roots.singularities)
+    write_row(out, id, "singularity", ends(point.x) + (point.proved ? "" : " or nearly one"));
+}
+
+void tabulate_linear(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact) {
+  const auto triple = [](Vec3 v) {
+    return fmt::format("({:.6g}, {:.6g}, {:.6g})", v.x + 0.0, v.y + 0.0, v.z + 0.0);
+  };
+  write_row(out, id, name(impact.status),
+            impact.status == Status::hit ? fmt::format("{:<22} {:<22} {:<33} {}", impact.t.lo, impact.t.hi,
+                                                       triple(impact.point), triple(impact.normal))
+                                         : "");
+}
+
+void tabulate_error(std::string& out, const Identity& record) {
+  write_row(out, record.id, "error", record.error);
+}
+
+}  // namespace
+
+const Format table_format{
+    "id                   status      t from                 t to                   transition       order "
+    "features      "
+    "point ~                normal ~\n",
+    "id                   initial     t from                 t to                   transition       order "
+    "features      "
+    "point ~                normal ~\n",
+    "id                   what        x from                   x to                     multiplicity signs\n",
+    "id                   status      t from                 t to                   point ~                  "
+    "         "
+    "normal ~\n",
+    tabulate_impact,
+    tabulate_timeline,
+    tabulate_roots,
+    tabulate_linear,
+    tabulate_error};
+
+}  // namespace osculate::io

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cmath>
+
+// The `.inl` files hold code that runs on one double, on a SIMD vector and on a GPU thread. Each is
+// included into a namespace that defines `Real`, `Mask` and the operations below. This is that namespace
+// for one double.
+
+#ifdef __CUDACC__
+#define OSCULATE_PORTABLE __host__ __device__ inline
+#define OSCULATE_INLINE
+#elif defined(OSCULATE_SANITIZED)
+// Inlined into one function, the filter takes the sanitizers many minutes to compile.
+#define OSCULATE_PORTABLE [[gnu::noinline]] inline
+#define OSCULATE_INLINE
+#else
+#define OSCULATE_PORTABLE [[gnu::always_inline]] inline
+#define OSCULATE_INLINE __attribute__((always_inline))
+#endif
+
+// The same inlining, for code that only the host runs.
+#ifdef OSCULATE_SANITIZED
+#define OSCULATE_HOST [[gnu::noinline]] inline
+#else
+#define OSCULATE_HOST [[gnu::always_inline]] inline
+#endif
+
+// For short loops over arrays that should stay in registers.
+#ifdef __CUDA_ARCH__
+#define OSCULATE_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__) || defined(OSCULATE_SANITIZED)
+#define OSCULATE_UNROLL
+#else
+#define OSCULATE_UNROLL _Pragma("GCC unroll 4")
+#endif
+
+namespace osculate::detail::scalar {
+
+using Real = double;
+using Mask = bool;
+/// Whether `mul_add` rounds only once.
+inline constexpr bool is_fused = false;
+
+OSCULATE_PORTABLE Real load(const double* from) { return *from; }
+OSCULATE_PORTABLE void store(Real x, double* to) { *to = x; }
+OSCULATE_PORTABLE Real select(Mask which, Real yes, Real no) { return which ? yes : no; }
+/// a b + c and c - a b. Lanes that have the instruction round once; every bound allows for twice.
+OSCULATE_PORTABLE Real mul_add(Real a, Real b, Real c) { return a * b + c; }
+OSCULATE_PORTABLE Real mul_take(Real a, Real b, Real c) { return c - a * b; }
+OSCULATE_PORTABLE Real minimum(Real a, Real b) { return a < b ? a : b; }
+OSCULATE_PORTABLE Real maximum(Real a, Real b) { return a > b ? a : b; }
+OSCULATE_PORTABLE Real absolute(Real x) { return fabs(x); }
+OSCULATE_PORTABLE Real square_root(Real x) { return sqrt(x); }
+OSCULATE_PORTABLE Mask both(Mask a, Mask b) { return a && b; }
+OSCULATE_PORTABLE Mask either(Mask a, Mask b) { return a || b; }
+/// `a` and not `b`.
+OSCULATE_PORTABLE Mask unless(Mask a, Mask b) { return a && !b; }
+OSCULATE_PORTABLE bool any(Mask a) { return a; }
+
+#include "numeric/simd/trig.inl"
+
+}  // namespace osculate::detail::scalar

@@ -1,0 +1,69 @@
+#include "testing/fuzzer/adapter.hpp"
+
+#include "io/text/text.hpp"
+
+#include <osculate/limits.hpp>
+
+#include <algorithm>
+
+namespace osculate::fuzz {
+namespace {
+
+bool is_failure(const Reply& reply) { return reply.kind != Reply::Kind::answered; }
+
+/// One process. Returns how many it answered, and how it ended.
+std::pair<std::size_t, Ending> run_once(const Adapter& adapter, std::span<const std::string> queries,
+                                        std::span<Reply> replies) {
+  std::string input;
+  for (std::size_t i = 0; i < queries.size(); ++i)
+    input.append(io::with_key("id", std::to_string(i + 1), queries[i])).append("\n");
+  std::size_t count = 0;
+  Ending ending = run_process(adapter.command, input, adapter.patience, [&](std::string_view line) {
+    const std::size_t start = line.find_first_not_of(" \t\xEF\xBB\xBF");
+    if (start == std::string_view::npos || line[start] != '{') return Heard::noise;
+    io::Answer answer = io::read_answer(line.substr(start));
+    if (answer.is_noise) return Heard::noise;
+    adapter.has_answered = true;
+    const bool in_turn = !answer.id || std::strtod(std::string(io::plain_id(*answer.id)).c_str(), nullptr) ==
+                                           static_cast<double>(count + 1);
+    if (count == queries.size() || !in_turn) return Heard::enough;
+    replies[count++] = {Reply::Kind::answered, std::move(answer), io::shortened(io::one_line(line), 1000)};
+    return Heard::progress;
+  });
+  return {count, std::move(ending)};
+}
+
+/// A process that fails may have held back answers, so the first query without one is only a suspect. It is
+/// tried alone, and the rest in halves.
+void ask_all(const Adapter& adapter, std::span<const std::string> queries, std::span<Reply> replies,
+             std::size_t& hangs_left) {
+  if (queries.empty() || hangs_left == 0) return;
+  const auto [count, ending] = run_once(adapter, queries, replies);
+  if (count == queries.size()) return;
+  if (!adapter.has_answered && ending.could_not_start)
+    throw Error("the command did not start: " + ending.description);
+
+  Reply failure{ending.timed_out ? Reply::Kind::hung : Reply::Kind::crashed, {}, ending.description};
+  if (queries.size() > 1) {
+    const auto start = std::chrono::steady_clock::now();
+    const std::size_t half = (count + 1 + queries.size()) / 2;
+    for (const auto& [from, to] : {std::pair(count, count + 1), {count + 1, half}, {half, queries.size()}})
+      ask_all(adapter, queries.subspan(from, to - from), replies.subspan(from, to - from), hangs_left);
+    if (std::ranges::any_of(replies.subspan(count), is_failure)) return;
+    // If they take that long in parts too, it was only slow, and holding its answers back.
+    if (ending.timed_out && std::chrono::steady_clock::now() - start > adapter.patience / 2) return;
+    failure.text += " (only among other queries)";
+  }
+  if (ending.timed_out) --hangs_left;
+  replies[count] = std::move(failure);
+}
+
+}  // namespace
+
+std::vector<Reply> Adapter::ask(std::span<const std::string> queries, std::size_t most_hangs) const {
+  std::vector<Reply> replies(queries.size());
+  ask_all(*this, queries, replies, most_hangs);
+  return replies;
+}
+
+}  // namespace osculate::fuzz

@@ -1,0 +1,80 @@
+#include "testing/fuzzer/campaign.hpp"
+
+#include <fmt/format.h>
+
+namespace osculate::fuzz {
+namespace {
+
+/// Queries for one process.
+constexpr std::uint64_t batch_size = 1024;
+
+std::vector<Reply> ask(const Campaign& campaign, std::span<Case> cases, std::size_t most_hangs) {
+  std::vector<std::string> queries;
+  queries.reserve(cases.size());
+  for (Case& asked : cases) {
+    asked.query.settings.first = campaign.rules.first;
+    const Interval window = asked.query.settings.window;
+    if (campaign.rules.tolerance < Rules().tolerance)
+      asked.query.settings.tolerance = campaign.rules.tolerance * (window.hi - window.lo);
+    queries.push_back(to_json(asked.query));
+  }
+  return campaign.adapter.ask(queries, most_hangs);
+}
+
+/// Takes the first simpler case that has the same fault. False if there is none.
+bool shrink_once(const Campaign& campaign, Finding& finding) {
+  std::vector<Case> simpler = simpler_cases(finding.simplest);
+  std::vector<Reply> replies = ask(campaign, simpler, 1);
+  for (std::size_t i = 0; i < simpler.size() && replies[i].kind != Reply::Kind::unasked; ++i) {
+    if (judge(simpler[i], replies[i], campaign.rules) != finding.verdict) continue;
+    finding.simplest = std::move(simpler[i]);
+    finding.reply = std::move(replies[i].text);
+    return true;
+  }
+  return false;
+}
+
+Finding shrunk(const Campaign& campaign, Finding finding) {
+  // Each step of a hang has to be waited for.
+  const int most_steps = finding.verdict == Verdict::hang ? 4 : 1000;
+  while (finding.steps < most_steps && shrink_once(campaign, finding)) ++finding.steps;
+  return finding;
+}
+
+}  // namespace
+
+std::string Draw::id(std::uint64_t k, Family family) const {
+  return fmt::format("{}-{}-{}", name(family), seed, index(k));
+}
+
+void Counts::add(const Case& asked, Verdict verdict) {
+  ++cases;
+  const bool is_plain = asked.order == 1 || !asked.events;
+  if (asked.distance == 0 && !is_plain) ++degenerate;
+  ++verdicts[static_cast<std::size_t>(verdict)];
+}
+
+Tally run_campaign(const Campaign& campaign, const std::function<void(const Finding&)>& found,
+                   const std::function<void(const Tally&)>& progress) {
+  const Draw& draw = campaign.draw;
+  Tally tally;
+  for (std::uint64_t start = 0; start < draw.size() && tally.all.of(Verdict::hang) < campaign.most_hangs;
+       start += batch_size) {
+    std::vector<Case> cases(std::min(batch_size, draw.size() - start));
+    for (std::size_t i = 0; i < cases.size(); ++i) cases[i] = draw.at(start + i);
+    const std::vector<Reply> replies =
+        ask(campaign, cases, campaign.most_hangs - tally.all.of(Verdict::hang));
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      if (replies[i].kind == Reply::Kind::unasked) continue;
+      const Verdict verdict = judge(cases[i], replies[i], campaign.rules);
+      tally.all.add(cases[i], verdict);
+      tally.by_family[cases[i].family].add(cases[i], verdict);
+      if (is_fault(verdict) && tally.all.of(verdict) <= campaign.keep)
+        found(shrunk(campaign, {verdict, draw.id(start + i, cases[i].family), cases[i], replies[i].text}));
+    }
+    progress(tally);
+  }
+  return tally;
+}
+
+}  // namespace osculate::fuzz

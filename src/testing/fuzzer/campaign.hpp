@@ -1,0 +1,64 @@
+#pragma once
+
+#include "testing/fuzzer/verdict.hpp"
+
+#include <map>
+
+namespace osculate::fuzz {
+
+/// Of the first `count` cases of a seed, every `shards`-th, from number `shard`.
+struct Draw {
+  CaseKind kind;
+  std::uint64_t seed = 1;
+  std::uint64_t count = 1000;
+  std::uint64_t shard = 0;
+  std::uint64_t shards = 1;
+
+  [[nodiscard]] std::uint64_t size() const { return count / shards + (shard < count % shards ? 1 : 0); }
+  [[nodiscard]] std::uint64_t index(std::uint64_t k) const { return shard + k * shards; }
+  [[nodiscard]] Case at(std::uint64_t k) const { return generate_case(seed, index(k), kind); }
+  /// Such as "tangent-1-17": the family, the seed and the number.
+  [[nodiscard]] std::string id(std::uint64_t k, Family family) const;
+};
+
+struct Campaign {
+  Draw draw;
+  Adapter adapter;
+  Rules rules;
+  std::size_t keep = 3;  ///< So many of each fault are shrunk.
+  std::size_t most_hangs = 10;
+};
+
+/// A fault, shrunk.
+struct Finding {
+  Verdict verdict;
+  std::string id;  ///< Of the case that it was shrunk from.
+  Case simplest;   ///< Its query has the campaign's `first`.
+  std::string reply;
+  int steps = 0;
+};
+
+struct Counts {
+  std::uint64_t cases = 0;
+  std::uint64_t degenerate = 0;  ///< Exact touches, but for plain crossings.
+  std::array<std::uint64_t, verdict_names.size()> verdicts{};
+
+  void add(const Case& asked, Verdict verdict);
+  [[nodiscard]] std::uint64_t of(Verdict verdict) const {
+    return verdicts[static_cast<std::size_t>(verdict)];
+  }
+  [[nodiscard]] std::uint64_t faults() const { return cases - of(Verdict::right) - of(Verdict::unsupported); }
+};
+
+struct Tally {
+  Counts all;
+  std::map<Family, Counts> by_family;
+};
+
+/// Calls `found` with each finding, and `progress` now and then. It stops early after `most_hangs` hangs.
+///
+/// @throws Error if the command cannot be started.
+[[nodiscard]] Tally run_campaign(const Campaign& campaign, const std::function<void(const Finding&)>& found,
+                                 const std::function<void(const Tally&)>& progress);
+
+}  // namespace osculate::fuzz

@@ -1,0 +1,173 @@
+#include "testing/fuzzer/process.hpp"
+
+#include "io/text/text.hpp"
+
+#include <osculate/limits.hpp>
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/group.hpp>
+#include <boost/process/io.hpp>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+namespace osculate::fuzz {
+namespace {
+
+namespace bp = boost::process;
+
+[[noreturn]] void fail(int code) {
+  throw Error("cannot start the command: " + std::generic_category().message(code));
+}
+
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+/// A file, unlike a pipe, cannot block or break when the command does not read it.
+File file_holding(std::string_view text) {
+  File file(std::tmpfile(), std::fclose);
+  if (!file || std::fwrite(text.data(), 1, text.size(), file.get()) != text.size() ||
+      std::fflush(file.get()) != 0 || lseek(fileno(file.get()), 0, SEEK_SET) != 0) {
+    fail(errno);
+  }
+  return file;
+}
+
+std::atomic<pid_t> running_group = 0;
+
+void end_group_and_self(int number) {
+  if (const pid_t group = running_group; group != 0) kill(-group, SIGKILL);
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+/// A shell in a process group of its own, which does not outlive this object.
+class Child {
+ public:
+  Child(const std::string& command, std::FILE* input) try {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+      if (std::signal(number, end_group_and_self) == SIG_IGN) std::signal(number, SIG_IGN);
+    }
+    std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, no exit status is kept.
+    shell_ = bp::child("/bin/sh", "-c", command, (bp::std_in < input), (bp::std_out > out),
+                       (bp::std_err > errors), group_);
+    running_group = shell_.id();
+  } catch (const bp::process_error& error) {
+    fail(error.code().value());
+  }
+
+  Child(const Child&) = delete;
+  Child(Child&&) = delete;
+  Child& operator=(const Child&) = delete;
+  Child& operator=(Child&&) = delete;
+
+  ~Child() {
+    std::error_code ignored;
+    group_.terminate(ignored);
+    running_group = 0;
+    shell_.wait(ignored);
+  }
+
+  /// As a shell gives it: 128 and the signal, if one ended it.
+  [[nodiscard]] std::optional<int> status() {
+    if (shell_.running()) return std::nullopt;
+    return shell_.exit_code() + (WIFSIGNALED(shell_.native_exit_code()) ? 128 : 0);
+  }
+
+  bp::pipe out;
+  bp::pipe errors;
+
+ private:
+  bp::group group_;
+  bp::child shell_;
+};
+
+/// Reads a child's two outputs.
+class Listener {
+ public:
+  Listener(const Child& child, const std::function<Heard(std::string_view)>& hear)
+      : polled_{{{child.out.native_source(), POLLIN, 0}, {child.errors.native_source(), POLLIN, 0}}},
+        hear_(hear) {}
+
+  /// Waits briefly. The most that was heard, or nothing if there were no bytes.
+  std::optional<Heard> listen(bool wait) {
+    const bool closed = polled_[0].fd < 0;
+    if (poll(polled_.data(), polled_.size(), !wait ? 0 : closed ? 1 : 50) <= 0) return std::nullopt;
+    errors_ += read_from(polled_[1]);
+    errors_.erase(0, errors_.size() - std::min<std::size_t>(errors_.size(), 300));
+    Heard most = Heard::noise;
+    for (const char c : read_from(polled_[0])) {
+      if (c != '\n' && line_.size() < most_line_bytes) line_ += c;
+      if (c == '\n' && most != Heard::enough) most = std::max(most, hear_(std::exchange(line_, {})));
+    }
+    return most;
+  }
+
+  void hear_last_line() {
+    if (!line_.empty()) hear_(line_);
+  }
+
+  [[nodiscard]] std::string errors() const { return io::one_line(errors_); }
+
+ private:
+  std::string_view read_from(pollfd& stream) {
+    if (stream.revents == 0) return {};
+    const ssize_t count = read(stream.fd, bytes_.data(), bytes_.size());
+    if (count == 0) stream.fd = -1;
+    return {bytes_.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
+  }
+
+  std::array<pollfd, 2> polled_;
+  const std::function<Heard(std::string_view)>& hear_;
+  std::array<char, 65536> bytes_{};
+  std::string line_;
+  std::string errors_;
+};
+
+std::string describe(int status) {
+  if (status > 128 && status < 160)
+    return fmt::format("signal {} ({})", status - 128, strsignal(status - 128));
+  return fmt::format("exit status {}", status);
+}
+
+}  // namespace
+
+Ending run_process(const std::string& command, std::string_view input, Seconds patience,
+                   const std::function<Heard(std::string_view)>& hear) {
+  const File in = file_holding(input);
+  Child child(command, in.get());
+
+  using Clock = std::chrono::steady_clock;
+  Listener listener(child, hear);
+  Ending ending;
+  for (Clock::time_point last = Clock::now(); ending.description.empty();) {
+    // Asked first, so that all that it wrote before it ended is read.
+    const std::optional<int> status = child.status();
+    const std::optional<Heard> heard = listener.listen(!status);
+    if (heard == Heard::progress) last = Clock::now();
+    if (heard == Heard::enough) {
+      ending.description = "an answer out of turn";
+    } else if (status && !heard) {
+      if (*status == 0) listener.hear_last_line();
+      ending = {false, *status == 126 || *status == 127, describe(*status)};
+    } else if (Clock::now() - last > patience) {
+      ending = {true, false, fmt::format("no answer in {} s", patience.count())};
+    }
+  }
+  if (const std::string said = listener.errors(); !said.empty()) ending.description.append(": ").append(said);
+  return ending;
+}
+
+}  // namespace osculate::fuzz
