@@ -50,7 +50,7 @@ TEST(Enclosures, OfAGapAndItsDerivatives) {
     const Real value = oracle::derivative(gaps.truth, order, t);
     RC_ASSERT(holds(gaps.ours.derivative(order, t), value));
     RC_ASSERT(abs(value) <= gaps.ours.bound(order, {t - std::abs(draw_real(1)), t + 0x1p-20}));
-    RC_ASSERT(gaps.ours.classify(t) == (TaylorTerm{0, sgn(gaps.truth(t))}));
+    RC_ASSERT(gaps.ours.classify(t) == (LeadingTerm{0, sgn(gaps.truth(t))}));
   }));
 }
 
