@@ -26,7 +26,7 @@ CandidateSearch::CandidateSearch(BodyPair& bodies, Instant start, Interval span,
                                  First sought)
     : bodies_(bodies),
       recorder_(recorder),
-      last_(std::move(start)),
+      found_(std::move(start), bodies.budget()),
       depth_(bodies.allowed_depth().enclosure().hi),
       end_(span.hi),
       searched_until_(span.lo),
@@ -46,9 +46,12 @@ CandidateSearch::CandidateSearch(BodyPair& bodies, Instant start, Interval span,
 }
 
 Instant* CandidateSearch::next() {
-  std::optional<Found> first;
-  while (!first) {
-    while (!cells_.empty() && (found_.empty() || cells_.top().span.lo <= found_.top().bounds.hi)) {
+  const auto is_wanted = [this](Interval bracket, NodePair leaves) {
+    return bracket.hi >= quiet_until_ && std::min(bracket.hi, end_) > lines_.separated_until(leaves);
+  };
+  Instant* first = nullptr;
+  while (first == nullptr) {
+    while (!cells_.empty() && (found_.empty() || cells_.top().span.lo <= found_.first_bracket().hi)) {
       note_progress();
       if (bodies_.budget().spent() > next_skip_) skip_ahead();
       Cell cell = cells_.top();
@@ -62,35 +65,16 @@ Instant* CandidateSearch::next() {
     }
     if (found_.empty()) return nullptr;
     note_progress();
-    first = take();
+    first = found_.take_earliest(is_wanted);
   }
-  // No cell that is left can hold an earlier one, but a candidate whose bracket overlaps can be.
-  std::vector<Found> later;
-  std::vector<Found> equal;
-  while (!found_.empty() && found_.top().bounds.lo <= first->instant->bounds().hi) {
-    std::optional<Found> rival = take();
-    if (!rival) continue;
-    const int order = compare(*rival->instant, *first->instant, bodies_.budget());
-    if (order < 0) {
-      std::swap(rival, first);
-      later.insert(later.end(), equal.begin(), equal.end());
-      equal.clear();
-    }
-    (order == 0 ? equal : later).push_back(*rival);
-  }
-  for (const Found& rival : later)
-    found_.push({rival.instant->bounds(), rival.instant, rival.node, rival.bytes});
-  for (const Found& rival : equal) discard(rival);
   seeking_first_ = false;
-  last_ = std::move(*first->instant);
-  discard(*first);
   note_memory();
-  return &last_;
+  return first;
 }
 
 double CandidateSearch::earliest_left() const {
   return std::min(cells_.empty() ? infinity : cells_.top().span.lo,
-                  found_.empty() ? infinity : found_.top().bounds.lo);
+                  found_.empty() ? infinity : found_.first_bracket().lo);
 }
 
 void CandidateSearch::note_progress() {
@@ -98,26 +82,9 @@ void CandidateSearch::note_progress() {
   note_memory();
 }
 
-void CandidateSearch::discard(const Found& found) {
-  found_bytes_ -= found.bytes;
-  instants_.erase(found.instant);
-}
-
 // A queue that grows holds its old and its new array at once.
 void CandidateSearch::note_memory() const {
-  bodies_.budget().hold(BudgetMeter::Store::search, 2 * sizeof(Cell) * cells_.size() + found_bytes_);
-}
-
-std::optional<CandidateSearch::Found> CandidateSearch::take() {
-  bodies_.budget().spend(1);
-  const Found top = found_.top();
-  found_.pop();
-  if (top.bounds.hi >= quiet_until_ && std::min(top.bounds.hi, end_) > lines_.separated_until(top.node) &&
-      compare(last_, *top.instant, bodies_.budget()) < 0) {
-    return top;
-  }
-  discard(top);
-  return std::nullopt;
+  bodies_.budget().hold(BudgetMeter::Store::search, 2 * sizeof(Cell) * cells_.size() + found_.bytes());
 }
 
 // Outlines that are deep in each other cross all the time, to no effect. But the gap changes no faster than
@@ -152,7 +119,7 @@ void CandidateSearch::examine(Cell cell) {
       (try_disc(cell, 0, motion_bounds, reach) || try_disc(cell, 1, motion_bounds, reach)))
     return;
   // What lies well past the best candidate so far may never be needed.
-  if (seeking_first_ && !found_.empty() && found_.top().bounds.hi < middle(cell.span) &&
+  if (seeking_first_ && !found_.empty() && found_.first_bracket().hi < middle(cell.span) &&
       radius(cell.span) > 0x1p-20 && cells_.size() > 64) {
     return split_time(cell);
   }
@@ -183,7 +150,7 @@ void CandidateSearch::examine(Cell cell) {
 bool CandidateSearch::is_separated(Cell cell, bool leaves) {
   if (leaves) {
     // No cell or candidate that is left is before this.
-    const double now = std::min(cell.span.lo, found_.empty() ? infinity : found_.top().bounds.lo);
+    const double now = std::min(cell.span.lo, found_.empty() ? infinity : found_.first_bracket().lo);
     lines_.consider({bodies_.model(0).nodes[cell.node[0]].item, bodies_.model(1).nodes[cell.node[1]].item},
                     {now, end_});
   }
@@ -318,9 +285,7 @@ void CandidateSearch::add_roots(FeaturePair touch, FeaturePair zero, Cell cell) 
     if (!may_touch(touch, bodies_.motion_bounds(root.bounds()))) continue;
     // A snapshot places the bodies by the bracket, so that must be narrow.
     if (radius(root.bounds()) > 0x1p-40) root.refine(56, bodies_.budget());
-    const Interval bounds = root.bounds();
-    found_.push({bounds, instants_.insert(instants_.end(), std::move(root)), cell.node, bytes});
-    found_bytes_ += std::exchange(bytes, candidate_bytes);
+    found_.add(std::move(root), cell.node, std::exchange(bytes, candidate_bytes));
   }
 }
 

@@ -3,8 +3,8 @@
 #include "ccd/rigid2d/candidates/separating_lines.hpp"
 #include "ccd/rigid2d/candidates/trace_recorder.hpp"
 #include "ccd/rigid2d/gap/body_pair.hpp"
+#include "ccd/search/candidate_queue.hpp"
 
-#include <list>
 #include <queue>
 #include <vector>
 
@@ -32,11 +32,13 @@ class CandidateSearch {
   /// Every candidate before this local time has been given, and `next` has been called again since.
   [[nodiscard]] double searched_until() const { return searched_until_; }
   /// How many candidates have been found and not yet given.
-  [[nodiscard]] std::size_t waiting() const { return instants_.size(); }
+  [[nodiscard]] std::size_t waiting() const { return found_.size(); }
 
  private:
+  using NodePair = std::array<std::uint32_t, 2>;
+
   struct Cell {
-    std::array<std::uint32_t, 2> node;
+    NodePair node;
     Interval span;
     int level = 0;  ///< Of cells that start together the deepest goes first, to find a candidate soon.
 
@@ -44,20 +46,11 @@ class CandidateSearch {
       return a.span.lo != b.span.lo ? a.span.lo > b.span.lo : a.level < b.level;
     }
   };
-  struct Found {
-    Interval bounds;
-    std::list<Instant>::iterator instant;
-    std::array<std::uint32_t, 2> node;  ///< The leaves whose faces gave it.
-    std::size_t bytes;                  ///< About what it holds.
-
-    friend bool operator<(const Found& a, const Found& b) { return a.bounds.lo > b.bounds.lo; }
-  };
 
   /// No cell or candidate that is left is before this.
   [[nodiscard]] double earliest_left() const;
   void note_progress();
   void note_memory() const;
-  void discard(const Found& found);
   void skip_ahead();
   void examine(Cell cell);
   /// True if a separating line settled the cell, or the start of its span. The rest is then queued again.
@@ -71,12 +64,10 @@ class CandidateSearch {
   void split_time(Cell cell);
   [[nodiscard]] bool may_touch(FeaturePair feature_pair, const MotionBounds& motion_bounds) const;
   void add_roots(FeaturePair touch, FeaturePair zero, Cell cell);
-  /// Takes the candidate whose bracket starts first, or drops it and returns nothing if it is not new.
-  [[nodiscard]] std::optional<Found> take();
 
   BodyPair& bodies_;
   TraceRecorder* recorder_;
-  Instant last_;
+  CandidateQueue<NodePair> found_;  ///< Each with the two leaves whose faces gave it.
   double depth_;
   double end_;
   double searched_until_;
@@ -85,9 +76,6 @@ class CandidateSearch {
   SeparatingLines lines_;
   bool seeking_first_ = true;
   std::priority_queue<Cell> cells_;
-  std::list<Instant> instants_;
-  std::priority_queue<Found> found_;
-  std::size_t found_bytes_ = 0;
 };
 
 }  // namespace osculate::detail

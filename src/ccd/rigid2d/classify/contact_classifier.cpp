@@ -5,16 +5,6 @@
 #include "ccd/rigid2d/classify/seams.hpp"
 
 namespace osculate::detail {
-namespace {
-
-Transition transition_of(State before, State after) {
-  if (after == State::touching) return Transition::resting;
-  if (before == after)
-    return after == State::apart ? Transition::glancing_outside : Transition::glancing_inside;
-  return after == State::apart ? Transition::exiting : Transition::entering;
-}
-
-}  // namespace
 
 ContactClassifier::ContactClassifier(BodyPair& bodies, Instant& instant) : now_(bodies, instant) {
   BodyTouch whole = examine_bodies(now_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ccd/rigid2d/gap/body_pair.hpp"
+#include "ccd/search/states.hpp"
 
 #include <array>
 #include <climits>
@@ -9,23 +10,6 @@
 #include <vector>
 
 namespace osculate::detail {
-
-/// An instant itself, or an arbitrarily short time before or after it.
-enum class Side : std::uint8_t { before, at, after };
-
-/// The sign that a function with this germ has on that side.
-inline int sign_on(const TaylorTerm& term, Side side) {
-  if (term.order == 0 || side == Side::after) return term.sign;
-  return side == Side::at ? 0 : term.order % 2 == 0 || term.folded ? term.sign : -term.sign;
-}
-
-/// Whether the function with germ `x` is the lower on that side. Signs and orders decide; sizes break ties.
-inline bool is_lower(const TaylorTerm& x, const TaylorTerm& y, Side side) {
-  const int sign = sign_on(x, side);
-  if (sign != sign_on(y, side) || sign == 0) return sign < sign_on(y, side);
-  if (x.order != y.order) return (x.order > y.order) == (sign > 0);
-  return sign * x.log_size < sign * y.log_size;
-}
 
 /// A scene at one exact instant. It decides the signs of probes: in doubles where it can, exactly where not.
 class Snapshot {
