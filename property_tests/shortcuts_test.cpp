@@ -68,7 +68,8 @@ TEST(Shortcuts, TheBoundAlongAnAxisHoldsUnderAcceleration) {
     const Motion floor{.angle = draw_real(3), .angular_velocity = draw_int(0, 1) * draw_real(1)};
     const Motion thrown{.velocity = {draw_real(1), draw_real(1)},
                         .acceleration = {draw_real(9), draw_real(9)}};
-    const detail::RelativeMotion motion(floor, thrown, {});
+    const detail::RelativeMotion motion(detail::ConstantSpin::of(floor), detail::ConstantSpin::of(thrown),
+                                        {});
     const Vec2 axis = detail::unit({draw_real(1), draw_real(1)});
     const Interval bound = detail::MotionBounds(motion, {-1, 1}, 1).along(0, axis, {});
     for (const double t : {-1.0, -0.5, 0.5, 1.0}) {

@@ -47,6 +47,7 @@ add_library(osculate
   ccd/rigid2d/shape/shape.cpp
   ccd/rigid2d/shape/surface.cpp
 
+  ccd/rigid2d/motion/kinematics.cpp
   ccd/rigid2d/motion/motion.cpp
   ccd/rigid2d/motion/motion_bounds.cpp
   ccd/rigid2d/motion/relative_motion.cpp
@@ -95,6 +96,7 @@ add_library(osculate
   ccd/rigid2d/query/events.cpp
   ccd/rigid2d/query/exact_impact.cpp
   ccd/rigid2d/query/first_impact.cpp
+  ccd/rigid2d/query/partial_queries.cpp
   ccd/rigid2d/query/safe_time.cpp
   ccd/rigid2d/query/sliding.cpp
   ccd/rigid2d/query/toi.cpp

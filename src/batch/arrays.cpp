@@ -1,5 +1,6 @@
 #include "batch/lanes.hpp"
 #include "batch/stretches.hpp"
+#include "ccd/rigid2d/motion/members.hpp"
 #include "core/environment.hpp"
 
 #include <osculate/batch_arrays.hpp>
@@ -29,12 +30,7 @@ class CheckedBodies {
     } else {
       admit(arrays_.shape, "shape");
     }
-    admit(arrays_.position, "position");
-    admit(arrays_.velocity, "velocity");
-    admit(arrays_.acceleration, "acceleration");
-    admit(arrays_.angle, "angle");
-    admit(arrays_.angular_velocity, "angular_velocity");
-    admit(arrays_.centre, "centre");
+    for_each_motion_member([this](const char* name, auto& array) { admit(array, name); }, arrays_);
     if (count_ == any_number && !given.index.empty()) count_ = 1;
     if (given.index.empty() ? count_ < end : given.index.size() < end) {
       throw Error(side_ +
@@ -59,8 +55,11 @@ class CheckedBodies {
   }
   [[nodiscard]] OSCULATE_HOST Motion motion(std::size_t query) const {
     const std::size_t k = body_of(query);
-    return {arrays_.position[k], arrays_.velocity[k],         arrays_.acceleration[k],
-            arrays_.angle[k],    arrays_.angular_velocity[k], arrays_.centre[k]};
+    Motion motion;
+    for_each_motion_member([k](const char* /*name*/, auto& value, const auto& array)
+                               OSCULATE_INLINE { value = array[k]; },
+                           motion, arrays_);
+    return motion;
   }
 
  private:

@@ -86,8 +86,8 @@ class LaneFeeder {
     shapes_[lane] = {shapes[0], shapes[1]};
     // Each motion is stored as soon as it is read, so that the two never compete for registers.
     const double duration = request.window.hi - request.window.lo;
-    fill_body(0, a, batch_.motion(i, 0), duration, lanes_.column(lane), lanes_.pairs[lane]);
-    fill_body(1, b, batch_.motion(i, 1), duration, lanes_.column(lane), lanes_.pairs[lane]);
+    fill_body(0, a, ConstantSpin::of(batch_.motion(i, 0)), duration, lanes_.column(lane), lanes_.pairs[lane]);
+    fill_body(1, b, ConstantSpin::of(batch_.motion(i, 1)), duration, lanes_.column(lane), lanes_.pairs[lane]);
     lanes_.start(lane, task_of(a, b, request));
     if (std::max(a.count, b.count) > Hull::few_corners) prefetch_details(shapes_[lane]);
     return true;

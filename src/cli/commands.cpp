@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 
+#include "ccd/rigid2d/motion/members.hpp"
 #include "cli/output.hpp"
 #include "cli/stopwatch.hpp"
 #include "cli/stream.hpp"
@@ -58,14 +59,11 @@ QueryArrays arrays_of(std::span<const Query> queries) {
     const auto of_each = [queries]<class Value>(const Value& member) {
       return ArrayView<const Value>(&member, queries.size(), sizeof(Query));
     };
-    const Motion& motion = first.motion;
-    return BodyArrays{.shapes = of_each(first.shape),
-                      .position = of_each(motion.position),
-                      .velocity = of_each(motion.velocity),
-                      .acceleration = of_each(motion.acceleration),
-                      .angle = of_each(motion.angle),
-                      .angular_velocity = of_each(motion.angular_velocity),
-                      .centre = of_each(motion.centre)};
+    BodyArrays arrays{.shapes = of_each(first.shape)};
+    detail::for_each_motion_member(
+        [&](const char* /*name*/, auto& array, const auto& value) { array = of_each(value); }, arrays,
+        first.motion);
+    return arrays;
   };
   if (queries.empty()) return {.count = 0};
   return {.count = queries.size(),

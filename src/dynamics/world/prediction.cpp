@@ -1,8 +1,7 @@
 #include "dynamics/world/prediction.hpp"
 
-#include "ccd/rigid2d/advance/adapter.hpp"
-#include "ccd/rigid2d/advance/filter.hpp"
-#include "ccd/rigid2d/gap/proximity.hpp"
+#include "ccd/rigid2d/motion/kinematics.hpp"
+#include "ccd/rigid2d/query/partial_queries.hpp"
 
 #include <osculate/distance.hpp>
 
@@ -22,16 +21,10 @@ Impact ask(Cast& cast, std::uint32_t a, std::uint32_t b, const Query& query) {
 /// The time up to which two convex shapes are proved not to come nearer than `gap`, which may be negative;
 /// nothing if that is all of the window.
 std::optional<double> time_to_gap(const Shape& x, const Shape& y, const Query& motions, double gap) {
-  using namespace osculate::detail;
-  const Hull& first = ShapeData::of(x).hull();
-  const Hull& second = ShapeData::of(y).hull();
-  if (first.count > 0 && second.count > 0) {
-    Verdict verdict;
-    run_single(
-        task_of(first, second, motions.a.motion, motions.b.motion, {motions.settings.window, gap, 0, 1e30}),
-        verdict);
-    if (verdict.outcome == Outcome::miss) return std::nullopt;
-    if (verdict.lo > 0) return verdict.lo;
+  if (const auto filtered = osculate::detail::filter_convex_to_gap(x, motions.a.motion, y, motions.b.motion,
+                                                                   motions.settings.window, gap)) {
+    if (filtered->is_miss) return std::nullopt;
+    if (filtered->clear_until > 0) return filtered->clear_until;
   }
   // A slop counts from the depth at the start, so that is measured first.
   Query query{{x, motions.a.motion},
@@ -50,18 +43,13 @@ std::optional<double> time_to_gap(const Shape& x, const Shape& y, const Query& m
 /// The same for all their pieces. That is far faster than a query of the whole bodies with a slop.
 /// @pre The gap is positive if either body is bare, since that can cross a piece without any depth.
 std::optional<double> time_to_gap(const Actor& a, const Actor& b, const Query& query, double gap) {
-  using namespace osculate::detail;
   if (a.pieces.empty() && b.pieces.empty()) return time_to_gap(a.shape, b.shape, query, gap);
-  check_query(query.a, query.b, query.settings);
-  BudgetMeter budget;
-  const osculate::detail::BodyPair scene(query.a, query.b, {0, 0}, 0, budget);
   double least = never;
-  for_each_near_pair(
-      scene, scene.motion_bounds(query.settings.window), std::max(gap, 0.0), [&](PiecePair pair) {
+  osculate::detail::for_each_near_piece_pair(
+      query.a, query.b, query.settings.window, std::max(gap, 0.0), [&](auto pair) {
         least = std::min(least, time_to_gap(a.pieces.empty() ? a.shape : a.pieces[pair[0]],
                                             b.pieces.empty() ? b.shape : b.pieces[pair[1]], query, gap)
                                     .value_or(never));
-        return std::max(gap, 0.0);
       });
   return least < never ? std::optional(least) : std::nullopt;
 }
@@ -121,19 +109,16 @@ Meeting next_meeting(Cast& cast, std::uint32_t a, std::uint32_t b) {
   const Motion& y = query.b.motion;
   const double lever = first.endless || second.endless ? length(y.position - x.position) : 0;
   const double speed = length(y.velocity - x.velocity) + time * length(y.acceleration - x.acceleration) +
-                       std::abs(x.angular_velocity) * (first.reach + lever) +
-                       std::abs(y.angular_velocity) * (second.reach + lever);
+                       osculate::detail::fastest_turning(x) * (first.reach + lever) +
+                       osculate::detail::fastest_turning(y) * (second.reach + lever);
   // So that they stop well within the margin.
   query.settings.tolerance = std::min(1e-9 * time, 1e-3 * depths.bound / speed);
 
-  osculate::detail::Task task;
-  if (osculate::detail::make_task(query.a, query.b, query.settings, task)) {
+  if (const auto filtered = osculate::detail::filter_convex(query)) {
     ++cast.statistics.queries;
-    osculate::detail::Verdict verdict;
-    run_single(task, verdict);
-    if (verdict.outcome == osculate::detail::Outcome::miss) return {};
-    if (verdict.outcome == osculate::detail::Outcome::hit && verdict.lo * speed > depths.margin())
-      return {cast.now + verdict.lo, false, true, osculate::detail::labels_of(verdict).features};
+    if (filtered->is_miss) return {};
+    if (filtered->is_hit && filtered->clear_until * speed > depths.margin())
+      return {cast.now + filtered->clear_until, false, true, filtered->features};
   }
 
   std::vector<TouchPoint> points;

@@ -1,6 +1,6 @@
 #include "dynamics/world/touch.hpp"
 
-#include "ccd/rigid2d/gap/proximity.hpp"
+#include "ccd/rigid2d/query/partial_queries.hpp"
 #include "ccd/rigid2d/shape/shape_data.hpp"
 
 namespace osculate::world::detail {
@@ -222,12 +222,9 @@ void find_points(const Cast& cast, std::uint32_t a, std::uint32_t b, double limi
 
   const Body body_a{first.shape, first.path.from(cast.now)};
   const Body body_b{second.shape, second.path.from(cast.now)};
-  osculate::detail::BudgetMeter budget;
-  const osculate::detail::BodyPair scene(body_a, body_b, {0, 0}, 0, budget);
   const std::size_t before = points.size();
-  for_each_near_pair(scene, scene.motion_bounds({0, 0}), reach, [&](osculate::detail::PiecePair pair) {
+  osculate::detail::for_each_near_piece_pair(body_a, body_b, {0, 0}, reach, [&](auto pair) {
     PiecePair(sides, {a, b, pair[0], pair[1], 0}, limit).find(points);
-    return reach;
   });
   std::sort(points.begin() + static_cast<std::ptrdiff_t>(before), points.end(),
             [](const TouchPoint& x, const TouchPoint& y) { return x.key < y.key; });

@@ -4,6 +4,7 @@
 // by side, so that one row of them fills a SIMD vector.
 
 #include "ccd/rigid2d/advance/task.hpp"
+#include "ccd/rigid2d/motion/constant_spin.hpp"
 
 #include <cstddef>
 
@@ -153,31 +154,31 @@ OSCULATE_PORTABLE double reach_about(const Hull& hull, const Vec2& centre) {
 }
 
 /// A circle about its centre of rotation is the same at any angle, unless its spin is past the limits.
-OSCULATE_PORTABLE double spin_that_matters(const Hull& hull, const Motion& motion, double duration) {
-  const bool is_centred = hull.is_point() && hull.corners[0].x == motion.centre.x &&
-                          hull.corners[0].y == motion.centre.y &&
-                          fabs(motion.angular_velocity) * (duration + 1e-30) < 1e5;
-  return is_centred ? 0 : motion.angular_velocity;
+OSCULATE_PORTABLE double spin_that_matters(const Hull& hull, ConstantSpin motion, double duration) {
+  const bool is_centred = hull.is_point() && hull.corners[0].x == motion.centre().x &&
+                          hull.corners[0].y == motion.centre().y &&
+                          fabs(motion.rate()) * (duration + 1e-30) < 1e5;
+  return is_centred ? 0 : motion.rate();
 }
 
 /// Writes the rows of one body. It comes before `fill_settings`.
-OSCULATE_PORTABLE void fill_body(int body, const Hull& hull, const Motion& motion, double duration,
+OSCULATE_PORTABLE void fill_body(int body, const Hull& hull, ConstantSpin motion, double duration,
                                  Column column, HullPair& pair) {
   const auto write = [&](int place, const Vec2& v) OSCULATE_INLINE {
     column[row::paths + 6 * body + place] = v.x;
     column[row::paths + 6 * body + place + 1] = v.y;
   };
-  write(0, motion.position);
-  write(2, motion.velocity);
-  write(4, motion.acceleration);
-  column[row::angle + body] = motion.angle;
+  write(0, motion.position());
+  write(2, motion.velocity());
+  write(4, motion.acceleration());
+  column[row::angle + body] = motion.angle();
   column[row::spin + body] = spin_that_matters(hull, motion, duration);
   column[row::count + body] = hull.count;
-  const double off_centre = size_of(motion.centre);
-  column[row::reach + body] = off_centre > 0 ? reach_about(hull, motion.centre) : hull.reach;
+  const double off_centre = size_of(motion.centre());
+  column[row::reach + body] = off_centre > 0 ? reach_about(hull, motion.centre()) : hull.reach;
   column[row::extent + body] = hull.reach + hull.radius + off_centre;
   pair.hulls[body] = &hull;
-  pair.centres[body] = {motion.centre.x, motion.centre.y};
+  pair.centres[body] = {motion.centre().x, motion.centre().y};
   pair.has_centres = (body == 1 && pair.has_centres) || off_centre > 0;
 }
 
@@ -204,8 +205,8 @@ OSCULATE_PORTABLE void fill_settings(const Task& task, Column column, HullPair& 
 
 /// Starts a task.
 OSCULATE_PORTABLE void fill(const Task& task, Column column, HullPair& pair) {
-  fill_body(0, *task.hull[0], *task.motion[0], task.end - task.start, column, pair);
-  fill_body(1, *task.hull[1], *task.motion[1], task.end - task.start, column, pair);
+  fill_body(0, *task.hull[0], ConstantSpin::of(*task.motion[0]), task.end - task.start, column, pair);
+  fill_body(1, *task.hull[1], ConstantSpin::of(*task.motion[1]), task.end - task.start, column, pair);
   fill_settings(task, column, pair);
 }
 

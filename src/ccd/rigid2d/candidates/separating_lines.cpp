@@ -1,5 +1,6 @@
 #include "ccd/rigid2d/candidates/separating_lines.hpp"
 
+#include "ccd/rigid2d/motion/kinematics.hpp"
 #include "numeric/rounding.hpp"
 
 #include <algorithm>
@@ -142,9 +143,7 @@ bool SeparatingLines::try_line_in_contact(FeaturePair feature_pair, double until
 }
 
 std::optional<Arrow> SeparatingLines::direction_in_other(FeaturePair feature_pair) {
-  const Motion& a = bodies_.body(0).motion;
-  const Motion& b = bodies_.body(1).motion;
-  if (a.angle == b.angle && a.angular_velocity == b.angular_velocity)
+  if (have_equal_angles(bodies_.body(0).motion, bodies_.body(1).motion))
     return bodies_.face(feature_pair).arrow();
   // Otherwise a neighbour of the vertex must keep the same height.
   const ConvexPieces& model = bodies_.model(1 - feature_pair.owner);

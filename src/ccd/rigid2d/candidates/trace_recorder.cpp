@@ -1,6 +1,6 @@
 #include "ccd/rigid2d/candidates/trace_recorder.hpp"
 
-#include "ccd/rigid2d/shape/input_checks.hpp"
+#include "ccd/rigid2d/motion/kinematics.hpp"
 #include "numeric/rounding.hpp"
 #include "roots/exact/precise.hpp"
 

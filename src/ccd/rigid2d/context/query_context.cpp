@@ -6,20 +6,12 @@
 #include "numeric/rounding.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace osculate::detail {
 namespace {
 
 /// Instants, or features that touch at one, of which an ordinary query has fewer.
 constexpr std::size_t many = 16;
-
-/// The greatest number of which both are whole multiples. @pre Each is a double times a power of two.
-Dyadic common_divisor(const Dyadic& a, const Dyadic& b) {
-  if (a.is_zero() || b.is_zero()) return abs(a + b);
-  const std::array odd{std::gcd(a.limbs()[0], b.limbs()[0])};
-  return {odd, false, std::min(a.low_bit(), b.low_bit())};
-}
 
 const Settings& checked(const Body& a, const Body& b, const Settings& settings) {
   check_query(a, b, settings);
@@ -120,19 +112,9 @@ std::string QueryContext::main_cost() const {
   return "features touch or cross at so many instants (" + std::to_string(instants_) + " so far)";
 }
 
-// With centres that keep their offset, the bodies stand as before once each has made whole turns. If the
-// centres coincide, only their relative turn counts. Rates are whole multiples of a power of two, so they
-// have a greatest common divisor, and that gives the period.
 void QueryContext::skip_repeats() {
-  const RelativeMotion& motion = bodies_.motion();
-  if (!motion.offset[1].is_zero() || !motion.offset[2].is_zero()) return;
-  const Dyadic rate = motion.offset[0].is_zero() ? abs(motion.rate[1] - motion.rate[0])
-                                                 : common_divisor(motion.rate[0], motion.rate[1]);
-  // No window is longer than 1 in local time, so a slower rate has no whole period in it.
-  constexpr double more_than_a_turn = 6.2832;
-  if (rate < more_than_a_turn) return;
-  const Dyadic period = above(more_than_a_turn / rate.enclosure().lo);
-  end_ = Instant(std::min(end_.lo(), start_.lo() + period));
+  if (const std::optional<Dyadic> period = bodies_.motion().period())
+    end_ = Instant(std::min(end_.lo(), start_.lo() + *period));
 }
 
 Interval QueryContext::bracket(Instant& instant) {

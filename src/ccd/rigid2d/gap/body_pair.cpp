@@ -1,5 +1,6 @@
 #include "ccd/rigid2d/gap/body_pair.hpp"
 
+#include "ccd/rigid2d/motion/kinematics.hpp"
 #include "ccd/rigid2d/shape/input_checks.hpp"
 #include "numeric/rounding.hpp"
 
@@ -42,8 +43,7 @@ void check_query(const Body& a, const Body& b, const Settings& settings) {
 }
 
 LocalTime local_time_for(const Body& a, const Body& b, Interval window) {
-  return LocalTime::for_window(window,
-                               std::abs(a.motion.angular_velocity) + std::abs(b.motion.angular_velocity));
+  return LocalTime::for_window(window, fastest_turning(a.motion) + fastest_turning(b.motion));
 }
 
 BodyPair::BodyPair(const Body& a, const Body& b, const LocalTime& local_time, double separation,
@@ -51,7 +51,7 @@ BodyPair::BodyPair(const Body& a, const Body& b, const LocalTime& local_time, do
     : pair_{&a, &b},
       models_{&ShapeData::of(a.shape).model(), &ShapeData::of(b.shape).model()},
       local_time_(local_time),
-      motion_(a.motion, b.motion, local_time),
+      motion_(ConstantSpin::of(a.motion), ConstantSpin::of(b.motion), local_time),
       separation_(separation),
       extent_(extent_of(a) + extent_of(b) + separation),
       budget_(budget) {}
@@ -165,10 +165,7 @@ FeatureGap BodyPair::build(FeaturePair feature_pair) const {
 // vertex's offset from the face, and the clearance. Of the offset, a coordinate that the probe does not
 // measure drops out.
 std::optional<Signature> BodyPair::signature_of(FeaturePair feature_pair) const {
-  const Motion& a = body(0).motion;
-  const Motion& b = body(1).motion;
-  if (feature_pair.kind == FeaturePair::Kind::corners || a.angle != b.angle ||
-      a.angular_velocity != b.angular_velocity)
+  if (feature_pair.kind == FeaturePair::Kind::corners || !have_equal_angles(body(0).motion, body(1).motion))
     return std::nullopt;
   const PiecePair pair = pieces(feature_pair);
   // The clearance of two thin pieces depends on more than their radii.

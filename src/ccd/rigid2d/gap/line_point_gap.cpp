@@ -1,4 +1,5 @@
 #include "ccd/rigid2d/gap/feature_gap.hpp"
+#include "ccd/rigid2d/motion/kinematics.hpp"
 #include "ccd/rigid2d/shape/input_checks.hpp"
 #include "ccd/rigid2d/shape/predicates.hpp"
 #include "core/environment.hpp"
@@ -31,8 +32,7 @@ struct Recipe {
 
   [[nodiscard]] LocalTime local_time(Interval window) const {
     check(window);
-    return LocalTime::for_window(
-        window, std::abs(line_motion.angular_velocity) + std::abs(point_motion.angular_velocity));
+    return LocalTime::for_window(window, fastest_turning(line_motion) + fastest_turning(point_motion));
   }
 
   [[nodiscard]] double size_at(double t) const {
@@ -42,7 +42,8 @@ struct Recipe {
 
   [[nodiscard]] FeatureGap build(const LocalTime& local_time) const {
     const Complex outward = exact(perpendicular(from)) - exact(perpendicular(to));
-    return FeatureGap::line_point({line_motion, point_motion, local_time}, 0, from, outward, point, radius);
+    const RelativeMotion motion(ConstantSpin::of(line_motion), ConstantSpin::of(point_motion), local_time);
+    return FeatureGap::line_point(motion, 0, from, outward, point, radius);
   }
 };
 

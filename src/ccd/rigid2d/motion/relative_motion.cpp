@@ -2,17 +2,27 @@
 
 #include "ccd/rigid2d/shape/predicates.hpp"
 #include "numeric/phase.hpp"
+#include "numeric/rounding.hpp"
+
+#include <numeric>
 
 namespace osculate::detail {
 namespace {
 
-std::array<Complex, 3> local_path(const Motion& motion, const LocalTime& local_time) {
-  const Complex half_acceleration = Dyadic(0.5) * exact(motion.acceleration);
+std::array<Complex, 3> local_path(ConstantSpin motion, const LocalTime& local_time) {
+  const Complex half_acceleration = Dyadic(0.5) * exact(motion.acceleration());
   const Complex gained = local_time.origin() * half_acceleration;
-  const Complex mean_velocity = exact(motion.velocity) + gained;
-  return {exact(motion.position) + local_time.origin() * mean_velocity,
+  const Complex mean_velocity = exact(motion.velocity()) + gained;
+  return {exact(motion.position()) + local_time.origin() * mean_velocity,
           power_of_two(local_time.scale()) * (mean_velocity + gained),
           power_of_two(2 * local_time.scale()) * half_acceleration};
+}
+
+/// The greatest number of which both are whole multiples. @pre Each is a double times a power of two.
+Dyadic common_divisor(const Dyadic& a, const Dyadic& b) {
+  if (a.is_zero() || b.is_zero()) return abs(a + b);
+  const std::array odd{std::gcd(a.limbs()[0], b.limbs()[0])};
+  return {odd, false, std::min(a.low_bit(), b.low_bit())};
 }
 
 }  // namespace
@@ -22,8 +32,8 @@ Vec2 direction_of(const Complex& z) {
   return unit(nearest(power_of_two(-(abs(z.re) + abs(z.im)).top_bit()) * z));
 }
 
-RelativeMotion::RelativeMotion(const Motion& a, const Motion& b, const LocalTime& local_time)
-    : exact_centre{exact(a.centre), exact(b.centre)}, centre{a.centre, b.centre} {
+RelativeMotion::RelativeMotion(ConstantSpin a, ConstantSpin b, const LocalTime& local_time)
+    : exact_centre{exact(a.centre()), exact(b.centre())}, centre{a.centre(), b.centre()} {
   const std::array<Complex, 3> path_a = local_path(a, local_time);
   const std::array<Complex, 3> path_b = local_path(b, local_time);
   for (std::size_t j = 0; j < offset.size(); ++j) {
@@ -32,14 +42,26 @@ RelativeMotion::RelativeMotion(const Motion& a, const Motion& b, const LocalTime
     rounded_path[j] = nearest(path_a[j]);
   }
   for (std::size_t body = 0; body < 2; ++body) {
-    const Motion& motion = body == 0 ? a : b;
-    phase[body] = local_time.origin() * motion.angular_velocity + motion.angle;
-    rate[body] = Dyadic(motion.angular_velocity).scaled(local_time.scale());
+    const ConstantSpin motion = body == 0 ? a : b;
+    phase[body] = local_time.origin() * motion.rate() + motion.angle();
+    rate[body] = Dyadic(motion.rate()).scaled(local_time.scale());
     const scalar::Turn turn = turn_by(phase[body]);
     rounded_phase[body] = {turn.cos, turn.sin};
     rounded_rate[body] = rate[body].nearest();
   }
   rounded_rate_difference = (rate[1] - rate[0]).nearest();
+}
+
+// With centres that keep their offset, the bodies stand as before once each has made whole turns. If the
+// centres coincide, only their relative turn counts. Rates are whole multiples of a power of two, so they
+// have a greatest common divisor, and that gives the period.
+std::optional<Dyadic> RelativeMotion::period() const {
+  if (!offset[1].is_zero() || !offset[2].is_zero()) return std::nullopt;
+  const Dyadic common_rate = offset[0].is_zero() ? abs(rate[1] - rate[0]) : common_divisor(rate[0], rate[1]);
+  // No window is longer than 1 in local time, so a slower rate has no whole period in it.
+  constexpr double more_than_a_turn = 6.2832;
+  if (common_rate < more_than_a_turn) return std::nullopt;
+  return above(more_than_a_turn / common_rate.enclosure().lo);
 }
 
 void RelativeMotion::add(const Shift& shift) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "ccd/rigid2d/motion/constant_spin.hpp"
 #include "ccd/search/local_time.hpp"
 #include "numeric/dyadic.hpp"
 
 #include <osculate/motion.hpp>
 
 #include <array>
+#include <optional>
 
 namespace osculate::detail {
 
@@ -29,7 +31,10 @@ struct Shift {
 /// The motion of body 1 (`b`) relative to body 0 (`a`), in local time: exact, and rounded once to doubles.
 /// Only differences of positions enter, so bodies far from the origin lose nothing.
 struct RelativeMotion {
-  RelativeMotion(const Motion& a, const Motion& b, const LocalTime& local_time);
+  RelativeMotion(ConstantSpin a, ConstantSpin b, const LocalTime& local_time);
+
+  /// If the bodies return to the same relative pose within a window, a time a little longer than that period.
+  [[nodiscard]] std::optional<Dyadic> period() const;
 
   /// A translation that turns with a body is the same as moving that body's vertices against its centre. So
   /// one that is fixed in body 0 leaves body 1 where it is in the world, and moves body 0 the other way.

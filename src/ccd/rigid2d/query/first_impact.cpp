@@ -5,6 +5,7 @@
 #include "ccd/rigid2d/advance/adapter.hpp"
 #include "ccd/rigid2d/context/query_context.hpp"
 #include "ccd/rigid2d/context/refusal.hpp"
+#include "ccd/rigid2d/motion/kinematics.hpp"
 #include "ccd/rigid2d/query/safe_time.hpp"
 #include "ccd/rigid2d/query/toi.hpp"
 #include "ccd/rigid2d/shape/input_checks.hpp"
@@ -25,27 +26,6 @@ double bounding_radius(const Body& body, double far) {
   const ShapeData& shape = ShapeData::of(body.shape);
   if (shape.has_half_plane()) return infinity;
   return shape.reach() + shape.rounding() + taxicab(body.motion.centre) + 8 * pose_error(body, far);
-}
-
-/// A time before which the centres of two bodies are proved to be further apart than `reach`. It is after the
-/// window if they stay so, and otherwise at least its start.
-///
-/// The offset between the centres is its value at the start, plus the velocity there times the time since,
-/// plus at most `bend`. It can be within reach only where both its components are: along that velocity, and
-/// across.
-double arrival_time(const Motion& a, const Motion& b, double reach, Interval window) {
-  const double duration = window.hi - window.lo;
-  const Vec2 acceleration = b.acceleration - a.acceleration;
-  const Vec2 velocity = b.velocity - a.velocity + window.lo * acceleration;
-  const Vec2 offset = pose_at(b, window.lo).position - pose_at(a, window.lo).position;
-  const double bend = (taxicab(acceleration) * duration / 2 + DBL_MIN) * duration;
-  reach = inflated(reach + bend);
-  const Vec2 way = unit(velocity);
-  const double ahead = -dot(offset, way);
-  if (std::abs(cross(offset, way)) > reach || ahead < -reach) return infinity;
-  if (!(ahead > reach)) return window.lo;
-  const double wait = (ahead - reach) / inflated(length(velocity) + DBL_MIN);
-  return wait > 2 * duration ? infinity : std::max(window.lo, below(window.lo + below(wait)));
 }
 
 /// Whether the shape is one polygon or half-plane. A slop has no special rules for what meets such a shape.

@@ -2,6 +2,7 @@
 
 #include "ccd/rigid2d/classify/contact_classifier.hpp"
 #include "ccd/rigid2d/gap/proximity.hpp"
+#include "ccd/rigid2d/motion/kinematics.hpp"
 #include "ccd/rigid2d/shape/input_checks.hpp"
 #include "ccd/rigid2d/slop/witness.hpp"
 #include "numeric/rounding.hpp"
@@ -86,13 +87,6 @@ double first_step(const BodyPair& bodies, double lo) {
 }
 
 }  // namespace
-
-// A position has at most four roundings, an angle two, and placing a point adds less than 8u of its arm.
-// If t² underflows, the acceleration magnifies that.
-double pose_error(const Body& body, double t) {
-  return 8 * roundoff * size_of_terms(body.motion, ShapeData::of(body.shape).reach(), t) +
-         taxicab(body.motion.acceleration) * DBL_MIN + underflow_pad;
-}
 
 double safe_time(std::span<const BodyPair* const> body_pairs, double start, double lo) {
   if (lo <= start) return start;

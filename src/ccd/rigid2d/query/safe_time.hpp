@@ -10,8 +10,4 @@ namespace osculate::detail {
 /// in any of the scenes; `start` if none is found. @pre The exact poses do not penetrate up to `lo`.
 [[nodiscard]] double safe_time(std::span<const BodyPair* const> body_pairs, double start, double lo);
 
-/// At least how far rounding can move a point of the body, when its pose at `t` and then the point itself
-/// are computed in doubles, in any order of operations.
-[[nodiscard]] double pose_error(const Body& body, double t);
-
 }  // namespace osculate::detail

@@ -5,8 +5,8 @@
 
 #include "ccd/rigid2d/advance/adapter.hpp"
 #include "ccd/rigid2d/classify/report.hpp"
-#include "ccd/rigid2d/query/safe_time.hpp"
-#include "ccd/rigid2d/shape/input_checks.hpp"
+#include "ccd/rigid2d/motion/constant_spin.hpp"
+#include "ccd/rigid2d/motion/kinematics.hpp"
 #include "ccd/rigid2d/shape/predicates.hpp"
 #include "numeric/rounding.hpp"
 
@@ -17,14 +17,14 @@ struct Slider {
   const Body& body;
   const ShapeData& shape = ShapeData::of(body.shape);
   const Hull& hull = shape.hull();
-  const Motion& motion = body.motion;
+  ConstantSpin motion = ConstantSpin::of(body.motion);
 
   [[nodiscard]] Vec2 corner(int i) const { return {hull.corners[i].x, hull.corners[i].y}; }
   [[nodiscard]] int next(int i) const { return i + 1 == hull.count ? 0 : i + 1; }
   [[nodiscard]] bool is_point() const { return hull.count == 1 && !hull.half_plane; }
   /// No angle moves its corners.
   [[nodiscard]] bool is_upright() const {
-    return (motion.angle == 0 && motion.angular_velocity == 0) || (is_point() && corner(0) == motion.centre);
+    return (motion.angle() == 0 && motion.rate() == 0) || (is_point() && corner(0) == motion.centre());
   }
   /// Where the face that leaves a corner ends.
   [[nodiscard]] Vec2 end_of(int face) const {
@@ -38,9 +38,9 @@ struct Slider {
   }
 };
 
-bool turn_as_one(const Motion& a, const Motion& b) {
-  return a.position == b.position && a.velocity == b.velocity && a.acceleration == b.acceleration &&
-         a.angle == b.angle && a.angular_velocity == b.angular_velocity;
+bool turn_as_one(ConstantSpin a, ConstantSpin b) {
+  return a.position() == b.position() && a.velocity() == b.velocity() &&
+         a.acceleration() == b.acceleration() && a.angle() == b.angle() && a.rate() == b.rate();
 }
 
 /// A rider on a face of its ground, seen from the ground's frame.
@@ -49,8 +49,8 @@ class Ride {
   /// Takes the face that separates best at the window's start. Any would be sound.
   Ride(const Slider& ground, const Slider& rider, double start) : ground_(ground), rider_(rider) {
     if (ground.is_point() || rider.hull.half_plane) return;
-    shift_ = pose_at(rider.motion, start).position - pose_at(ground.motion, start).position +
-             (ground.motion.centre - rider.motion.centre);
+    shift_ = pose_at(rider.body.motion, start).position - pose_at(ground.body.motion, start).position +
+             (ground.motion.centre() - rider.motion.centre());
     for (int f = 0; f < ground.hull.count; ++f) {
       double least = infinity;
       for (int v = 0; v < rider.hull.count; ++v) least = std::min(least, dot(normal(f), rider.corner(v)));
@@ -66,12 +66,12 @@ class Ride {
     const Vec2 to = ground_.end_of(face_);
     edge_ = exact(to) - exact(from);
     find_lowest({from, to});
-    const Motion& g = ground_.motion;
-    const Motion& r = rider_.motion;
-    const Dyadic pull = rise(r.acceleration, g.acceleration);
-    const Dyadic speed = rise(r.velocity, g.velocity);
+    const ConstantSpin g = ground_.motion;
+    const ConstantSpin r = rider_.motion;
+    const Dyadic pull = rise(r.acceleration(), g.acceleration());
+    const Dyadic speed = rise(r.velocity(), g.velocity());
     const Dyadic height =
-        rise(r.position, g.position) + rise(g.centre, r.centre) + rise(rider_.corner(lowest_), from);
+        rise(r.position(), g.position()) + rise(g.centre(), r.centre()) + rise(rider_.corner(lowest_), from);
     const Dyadic clearance = Dyadic(ground_.hull.radius) + rider_.hull.radius + settings.separation;
     const auto slope_at = [&](double t) { return (speed + pull * t).sign(); };
     const auto gap_at = [&](double t) {
@@ -135,7 +135,7 @@ class Ride {
                                                              dot(along, ground_.corner(own[1]))};
     if (!(place(1) > edge.lo + doubt && place(0) < edge.hi - doubt)) return std::nullopt;
 
-    const Pose pose = pose_at(ground_.motion, t);
+    const Pose pose = pose_at(ground_.body.motion, t);
     const Vec2 outward = pose.angle == 0 ? normal(face_) : point_at({.angle = pose.angle}, normal(face_), 0);
     std::vector<Contact> contacts;
     contacts.reserve(2);
@@ -145,8 +145,8 @@ class Ride {
       const Vec2 tip = inside > 0 ? rider_.corner(other[side]) + shift_ : ground_.corner(own[side]);
       const double out = inside > 0 ? -rider_.hull.radius - settings.separation / 2
                                     : ground_.hull.radius + settings.separation / 2;
-      const Vec2 point = (pose.angle == 0 ? pose.position + (tip - ground_.motion.centre)
-                                          : point_at(ground_.motion, tip, t)) +
+      const Vec2 point = (pose.angle == 0 ? pose.position + (tip - ground_.motion.centre())
+                                          : point_at(ground_.body.motion, tip, t)) +
                          out * outward;
       const Feature below = inside > 0 ? ground_.edge(face_, tip) : ground_.vertex(own[side]);
       const Feature above = inside > 0 ? rider_.vertex(other[side]) : rider_.edge(lowest_, tip - shift_);
@@ -185,7 +185,7 @@ std::optional<Impact> answer_sliding(const Body& a, const Body& b, const Setting
   const Slider first{a};
   const Slider second{b};
   if (first.hull.count == 0 || second.hull.count == 0 || slop_of(settings) != 0 ||
-      !((first.is_upright() && second.is_upright()) || turn_as_one(a.motion, b.motion))) {
+      !((first.is_upright() && second.is_upright()) || turn_as_one(first.motion, second.motion))) {
     return std::nullopt;
   }
   try {

@@ -1,17 +1,14 @@
 #include "ccd/rigid2d/shape/input_checks.hpp"
 
-#include "ccd/rigid2d/shape/predicates.hpp"
-#include "numeric/rounding.hpp"
-
 #include <osculate/limits.hpp>
 
-#include <numbers>
+#include <cmath>
 #include <string>
 
 namespace osculate::detail {
 namespace {
 
-static_assert(limits::magnitude == 1e100 && limits::turns == 1e5, "the messages below state these");
+static_assert(limits::magnitude == 1e100, "a message below states this");
 
 [[noreturn]] void refuse(std::string_view owner, std::string_view what, std::string_view fault) {
   throw Error(std::string(owner) + (owner.empty() ? "" : ": ") + std::string(what) + " " +
@@ -38,28 +35,6 @@ void check_size(double x, std::string_view owner, std::string_view what) {
 void check_window(Interval window) {
   check_number(Vec2{window.lo, window.hi}, "", "an end of the window");
   if (window.lo > window.hi) throw Error("the window is reversed: it ends before it starts");
-}
-
-void check_motion(const Motion& motion, Interval window, std::string_view owner) {
-  check_number(motion.position, owner, "position");
-  check_number(motion.velocity, owner, "velocity");
-  check_number(motion.acceleration, owner, "acceleration");
-  check_number(motion.angle, owner, "angle");
-  check_number(motion.angular_velocity, owner, "angular_velocity");
-  check_number(motion.centre, owner, "centre");
-  const double t = magnitude(window);
-  check_number((taxicab(motion.velocity) + taxicab(motion.acceleration) * t / 2) * t, owner,
-               "the distance travelled from t = 0");
-  if (std::abs(motion.angular_velocity) * (window.hi - window.lo) >
-      inflated(2 * std::numbers::pi * limits::turns)) {
-    refuse(owner, "the spin", "is beyond the limit of 100000 turns in a window");
-  }
-}
-
-double size_of_terms(const Motion& m, double arm, double t) {
-  const double far = std::abs(t);
-  return taxicab(m.position) + (taxicab(m.velocity) + taxicab(m.acceleration) * far) * far +
-         (arm + taxicab(m.centre)) * (2 + std::abs(m.angle) + std::abs(m.angular_velocity) * far);
 }
 
 }  // namespace osculate::detail
