@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gpu/runtime/executor.hpp"
+#include "gpu/executors/executors.hpp"
+#include "gpu/runtime/memory.hpp"
 
 #include <osculate/batch.hpp>
 

@@ -1,10 +1,14 @@
 # The pipeline and its host executor are part of every build.
-target_sources(osculate PRIVATE runtime/batcher.cpp runtime/chunk.cpp runtime/executor.cpp executors/host_executor.cpp pipeline.cpp rigid2d/shape_table.cpp
-               runtime/compaction.cpp)
+target_sources(osculate PRIVATE
+  runtime/batcher.cpp runtime/chunk.cpp runtime/compaction.cpp
+  rigid2d/batch.cpp rigid2d/shape_cache.cpp rigid2d/shape_table.cpp
+  linear/batch.cpp
+  executors/executors.cpp executors/host_executor.cpp
+  batcher_pool.cpp pipeline.cpp)
 target_include_directories(osculate PRIVATE ..)
 
 # Linking osculate::cuda gives a program the device. Without nvcc there is none, and the program says so.
-add_library(osculate_cuda STATIC rebound/rebound.cpp)
+add_library(osculate_cuda STATIC rebound.cpp)
 osculate_publish(osculate_cuda cuda)
 target_include_directories(osculate_cuda PRIVATE .. ../src)
 target_link_libraries(osculate_cuda PUBLIC osculate osculate_solver)

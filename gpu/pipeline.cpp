@@ -3,8 +3,11 @@
 #include "ccd/linear/answer.hpp"
 #include "ccd/rigid2d/advance/adapter.hpp"
 #include "core/environment.hpp"
-#include "core/threads.hpp"
+#include "gpu/executors/executors.hpp"
+#include "gpu/linear/job.hpp"
 #include "gpu/rigid2d/shape_table.hpp"
+#include "gpu/rigid2d/stages.hpp"
+#include "gpu/runtime/leftovers.hpp"
 
 #include <osculate/gpu.hpp>
 #include <osculate/limits.hpp>
@@ -20,68 +23,24 @@ static_assert(static_cast<int>(Outcome::error) == static_cast<int>(Status::error
               static_cast<int>(Outcome::hit) == static_cast<int>(Status::hit) &&
               static_cast<int>(Outcome::overlap) == static_cast<int>(Status::overlap));
 
-/// Device memory for the work that a stream is given while this lives.
-auto borrow(Executor& executor, std::size_t bytes, Stream stream) {
-  const auto give_back = [&executor, stream](std::byte* block) { executor.give_back(block, stream); };
-  return std::unique_ptr<std::byte, decltype(give_back)>(
-      static_cast<std::byte*>(executor.borrow(bytes, stream)), give_back);
-}
-
-/// The leftovers that go to the CPU and back at one time.
-constexpr std::uint32_t most_questions = 1U << 16U;
-
 void check_call(std::size_t count, const Outcome* outcome, const double* t_safe) {
   if (count > INT32_MAX) throw Error("a call takes fewer than 2^31 queries");
   if (count > 0 && (outcome == nullptr || t_safe == nullptr))
     throw Error("the results need arrays for outcome and t_safe");
 }
 
-Job linear_job(const LinearQueries& queries, const LinearResults& results) {
+LinearJob linear_job(const LinearQueries& queries, const LinearResults& results) {
   const detail::DefaultEnvironment environment;
   check_call(queries.count, results.outcome, results.t_safe);
   if (queries.count > 0 && (queries.start == nullptr || queries.end == nullptr || queries.vertices == 0))
     throw Error("the queries need the starts and the ends of their vertices, and their number");
   if (const std::string_view fault = detail::straight::fault_in(queries.settings); !fault.empty())
     throw Error(std::string(fault));
-  return {
-      .count = static_cast<std::uint32_t>(queries.count),
-      .results = {.outcome = results.outcome},
-      .linear = {.aim = detail::straight::aim_of(queries.settings), .queries = queries, .results = results}};
+  return {.aim = detail::straight::aim_of(queries.settings), .queries = queries, .results = results};
 }
 
-/// Waits for the stream, and takes the undecided queries to the CPU and back. `attach` gives a job the
-/// device's room for both. `answer` is called by many threads, with each question and its place among
-/// `counted` many.
-template <class Asked, class Given, class Attach, class Count, class Answerer>
-void answer_leftovers(Executor& executor, const Job& job, Stream stream, Attach attach, Count counted,
-                      Answerer answer) {
-  if (job.count == 0) return executor.wait(stream);
-  const auto lists = borrow(executor, Lists(executor, nullptr, job.count).bytes(), stream);
-  const Job listed = Lists(executor, lists.get(), job.count).select(job, Outcome::undecided, stream);
-  std::uint32_t count = 0;
-  executor.copy(&count, listed.listed, sizeof count, stream);
-  executor.wait(stream);
-  counted(count);
-
-  for (std::uint32_t first = 0; first < count; first += most_questions) {
-    Job some = job;
-    some.list = listed.list + first;
-    some.count = std::min(count - first, most_questions);
-    std::vector<Asked> questions(some.count);
-    std::vector<Given> answers(some.count);
-    const auto room = borrow(executor, some.count * std::max(sizeof(Asked), sizeof(Given)), stream);
-    attach(some, reinterpret_cast<Asked*>(room.get()), reinterpret_cast<const Given*>(room.get()));
-    executor.launch(Kernel::gather, some, stream);
-    executor.copy(questions.data(), room.get(), some.count * sizeof(Asked), stream);
-    executor.wait(stream);
-    detail::for_each_index(some.count, [&](std::size_t k) {
-      answers[k] = answer(questions[k], first + static_cast<std::uint32_t>(k));
-    });
-    executor.copy(room.get(), answers.data(), some.count * sizeof(Given), stream);
-    executor.launch(Kernel::scatter, some, stream);
-    executor.wait(stream);
-  }
-}
+/// @pre `check_call` has passed.
+std::uint32_t narrowed(std::size_t count) { return static_cast<std::uint32_t>(count); }
 
 }  // namespace
 
@@ -95,14 +54,13 @@ std::optional<std::string> why_unavailable() {
 }
 
 struct Pipeline::State {
-  [[nodiscard]] Job job_for(const Queries& queries, const Results& results) const {
+  [[nodiscard]] RigidJob job_for(const Queries& queries, const Results& results) const {
     check_call(queries.count, results.outcome, results.t_safe);
     for (const Bodies* bodies : {&queries.a, &queries.b}) {
       if (queries.count > 0 && bodies->index != nullptr && bodies->size == 0)
         throw Error("bodies with an index need their size");
     }
-    return {.count = static_cast<std::uint32_t>(queries.count),
-            .a = queries.a,
+    return {.a = queries.a,
             .b = queries.b,
             .request = detail::request_of(queries.settings),
             .shapes = table.records(),
@@ -133,64 +91,59 @@ std::uint32_t Pipeline::add(std::span<const Shape> shapes) {
 }
 
 void Pipeline::enqueue(const Queries& queries, const Results& results, CUstream_st* stream) const {
-  const Job job = state_->job_for(queries, results);
-  if (job.count == 0) return;
+  const RigidJob job = state_->job_for(queries, results);
+  const std::uint32_t count = narrowed(queries.count);
+  if (count == 0) return;
   detail::device::Executor& executor = *state_->executor;
-  const auto room = borrow(executor, Lists(executor, nullptr, job.count).bytes(), stream);
-  enqueue_stages(executor, job, Lists(executor, room.get(), job.count), stream);
+  const auto room = borrow(executor, Compactor::bytes_for(executor, count), stream);
+  enqueue_stages(executor, job, count, Compactor(executor, room.get(), count), stream);
 }
 
 std::vector<Leftover> Pipeline::finish(const Queries& queries, const Results& results,
                                        CUstream_st* stream) const {
   std::vector<Leftover> leftovers;
   const std::vector<Shape>& shapes = state_->shapes;
-  const auto attach = [](Job& job, Question* questions, const Answer* answers) {
-    job.questions = questions;
-    job.answers = answers;
-  };
-  const auto answer = [&](const Question& question, std::uint32_t k) {
+  const auto answer = [&](const RigidKind::Question& question, std::size_t k) {
     if (std::max(question.shape_a, question.shape_b) >= shapes.size())
       throw Error("the queries have changed since they were enqueued");
-    // From the start, since the caller may have moved the bodies.
+    // The CPU starts from the window's start, since the caller may have moved the bodies.
     const Impact& impact = leftovers[k].impact = time_of_impact(
         {{shapes[question.shape_a], question.a}, {shapes[question.shape_b], question.b}, queries.settings});
     leftovers[k].index = question.index;
-    return Answer{question.index, static_cast<Outcome>(impact.status), impact.t_safe, impact.t, impact.point,
-                  impact.normal};
+    return RigidKind::Answer{question.index, static_cast<Outcome>(impact.status),
+                             impact.t_safe,  impact.t,
+                             impact.point,   impact.normal};
   };
-  answer_leftovers<Question, Answer>(
-      *state_->executor, state_->job_for(queries, results), stream, attach,
+  answer_leftovers<RigidKind>(
+      *state_->executor, state_->job_for(queries, results), narrowed(queries.count), stream,
       [&](std::uint32_t count) { leftovers.resize(count); }, answer);
   return leftovers;
 }
 
 void Pipeline::enqueue_linear(const LinearQueries& queries, const LinearResults& results,
                               CUstream_st* stream) const {
-  const Job job = linear_job(queries, results);
-  if (job.count > 0) state_->executor->launch(kernel_for(queries.kind), job, stream);
+  const LinearJob job = linear_job(queries, results);
+  if (queries.count > 0)
+    enqueue_filter(*state_->executor, queries.kind, job, narrowed(queries.count), stream);
 }
 
 std::size_t Pipeline::finish_linear(const LinearQueries& queries, const LinearResults& results,
                                     CUstream_st* stream) const {
   std::size_t answered = 0;
-  const auto attach = [](Job& job, LinearQuestion* questions, const LinearAnswer* answers) {
-    job.linear.questions = questions;
-    job.linear.answers = answers;
-  };
-  const auto answer = [&](const LinearQuestion& question, std::uint32_t /*k*/) {
+  const auto answer = [&](const LinearKind::Question& question, std::size_t /*k*/) {
     const detail::DefaultEnvironment environment;
     const linear::Impact<Vec3> impact =
         detail::straight::answer_alone(queries.kind, question.pair, queries.settings);
-    return LinearAnswer{question.index,
-                        static_cast<Outcome>(impact.status),
-                        impact.t_safe,
-                        impact.t,
-                        impact.weights[queries.kind == linear::Kind::vertex_face ? 2 : 1],
-                        impact.weights[3],
-                        impact.normal};
+    return LinearKind::Answer{question.index,
+                              static_cast<Outcome>(impact.status),
+                              impact.t_safe,
+                              impact.t,
+                              impact.weights[queries.kind == linear::Kind::vertex_face ? 2 : 1],
+                              impact.weights[3],
+                              impact.normal};
   };
-  answer_leftovers<LinearQuestion, LinearAnswer>(
-      *state_->executor, linear_job(queries, results), stream, attach,
+  answer_leftovers<LinearKind>(
+      *state_->executor, linear_job(queries, results), narrowed(queries.count), stream,
       [&](std::uint32_t count) { answered = count; }, answer);
   return answered;
 }

@@ -105,11 +105,13 @@ add_library(osculate
   ccd/linear/exact.cpp
   ccd/linear/simd_filter.cpp
 
-  batch/arrays.cpp
-  batch/batch.cpp
-  batch/linear.cpp
-  batch/mesh.cpp
-  batch/swept_boxes.cpp)
+  batch/scheduler.cpp
+  batch/rigid2d/arrays.cpp
+  batch/rigid2d/converted.cpp
+  batch/rigid2d/structs.cpp
+  batch/linear/mesh.cpp
+  batch/linear/pairs.cpp
+  batch/linear/swept_boxes.cpp)
 osculate_publish(osculate osculate)
 target_include_directories(osculate PRIVATE .)
 target_link_libraries(osculate PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>
@@ -117,8 +119,11 @@ target_link_libraries(osculate PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD
 
 # These files store single doubles and read them back at once. If a compiler reads two as one vector, the processor
 # must wait for the stores, which costs a third of a query's time.
-set_source_files_properties(ccd/rigid2d/advance/outline_candidates.cpp ccd/rigid2d/advance/parallel_faces.cpp ccd/rigid2d/advance/lanes.cpp ccd/rigid2d/advance/outlines.cpp ccd/rigid2d/advance/single.cpp
-                            ccd/rigid2d/query/toi.cpp batch/arrays.cpp batch/batch.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_source_files_properties(
+  ccd/rigid2d/advance/lanes.cpp ccd/rigid2d/advance/outline_candidates.cpp ccd/rigid2d/advance/outlines.cpp
+  ccd/rigid2d/advance/parallel_faces.cpp ccd/rigid2d/advance/single.cpp ccd/rigid2d/query/toi.cpp
+  batch/rigid2d/arrays.cpp batch/rigid2d/structs.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 if(OSCULATE_LIBFUZZER)
   set_source_files_properties(roots/expression/expression.cpp roots/expression/parse.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)

@@ -1,7 +1,7 @@
 // The only code that needs a device: it passes each call on to the CUDA runtime or to CUB.
 
+#include "gpu/executors/executors.hpp"
 #include "gpu/executors/kernels.hpp"
-#include "gpu/runtime/executor.hpp"
 
 #include <osculate/limits.hpp>
 
@@ -16,9 +16,10 @@ namespace osculate::detail::device {
 
 constexpr unsigned block_size = 64;
 
-template <Kernel kernel>
-__global__ void __launch_bounds__(block_size, 1) run_grid(const __grid_constant__ Job job) {
-  run_thread<kernel>(job, blockIdx.x * block_size + threadIdx.x, gridDim.x * block_size);
+template <class Kernel>
+__global__ void __launch_bounds__(block_size, 1)
+    run_grid(const __grid_constant__ Items items, const __grid_constant__ typename Kernel::Job job) {
+  run_thread<Kernel>(items, job, blockIdx.x * block_size + threadIdx.x, gridDim.x * block_size);
 }
 
 struct WaitsFor {
@@ -82,7 +83,8 @@ class CudaExecutor final : public Executor {
     run("cudaMemPoolSetAttribute",
         [&] { return cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &all); });
     // A kernel's first launch loads it and may grow the device's stacks, and both can wait for other work.
-    for (int k = 0; k <= static_cast<int>(Kernel::rebound); ++k) launch(static_cast<Kernel>(k), {}, nullptr);
+    for_each_kernel(
+        [this]<class Kernel>(Kernel /*tag*/) { detail::device::launch<Kernel>(*this, {}, {}, nullptr); });
     wait(nullptr);
   }
 
@@ -139,13 +141,13 @@ class CudaExecutor final : public Executor {
   }
 
   // A kernel that works on a list finds its length on the device, so the grid is sized for the longest.
-  void launch(Kernel kernel, const Job& job, Stream stream) override {
-    const unsigned blocks = std::clamp((job.count + block_size - 1) / block_size, 1U, most_blocks_);
-    Job copied = job;
-    void* arguments[] = {&copied};
-    with_kernel(kernel, [&]<Kernel which>() {
+  void launch(KernelName kernel, const Items& items, const void* job, Stream stream) override {
+    const unsigned blocks = std::clamp((items.count + block_size - 1) / block_size, 1U, most_blocks_);
+    // The runtime only reads the arguments.
+    void* arguments[] = {const_cast<Items*>(&items), const_cast<void*>(job)};
+    with_kernel(kernel, [&]<class Kernel>(Kernel /*tag*/) {
       run("cudaLaunchKernel", [&] {
-        return cudaLaunchKernel(run_grid<which>, dim3(blocks), dim3(block_size), arguments, 0, stream);
+        return cudaLaunchKernel(run_grid<Kernel>, dim3(blocks), dim3(block_size), arguments, 0, stream);
       });
     });
   }
@@ -184,7 +186,7 @@ class CudaExecutor final : public Executor {
     cudaGetLastError();
     run("cub::DeviceSelect::If", [&] {
       return cub::DeviceSelect::If(selection.scratch, bytes, thrust::counting_iterator<std::uint32_t>(0),
-                                   selection.list, selection.listed, static_cast<int>(selection.count),
+                                   selection.list, selection.list_length, static_cast<int>(selection.count),
                                    WaitsFor{selection.outcomes, selection.wanted}, stream);
     });
   }
@@ -208,7 +210,7 @@ int current_device() {
         "cudaDeviceGetAttribute");
   if (has_pools == 0) throw Error("the device has no stream-ordered memory pools");
   cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, run_grid<Kernel::gather>), "loading the kernels for this device");
+  check(cudaFuncGetAttributes(&attributes, run_grid<Rebound>), "loading the kernels for this device");
   return device;
 }
 

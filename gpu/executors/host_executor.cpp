@@ -3,8 +3,8 @@
 // order.
 
 #include "core/environment.hpp"
+#include "gpu/executors/executors.hpp"
 #include "gpu/executors/kernels.hpp"
-#include "gpu/runtime/executor.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
 
@@ -19,12 +19,12 @@
 namespace osculate::detail::device {
 namespace {
 
-template <Kernel kernel>
-void run_kernel(const Job& job) {
-  const std::uint32_t threads = std::min(job.count, 61U);
+template <class Kernel>
+void run_kernel(const Items& items, const typename Kernel::Job& job) {
+  const std::uint32_t threads = std::min(items.count, 61U);
   tbb::parallel_for(0U, threads, [&](std::uint32_t thread) {
     const DefaultEnvironment environment;
-    run_thread<kernel>(job, threads - 1 - thread, threads);
+    run_thread<Kernel>(items, job, threads - 1 - thread, threads);
   });
 }
 
@@ -57,8 +57,12 @@ class HostExecutor final : public Executor {
     submit(stream, [=] { std::memcpy(to, from, bytes); });
   }
 
-  void launch(Kernel kernel, const Job& job, Stream stream) override {
-    with_kernel(kernel, [&]<Kernel which>() { submit(stream, [job] { run_kernel<which>(job); }); });
+  void launch(KernelName kernel, const Items& items, const void* job, Stream stream) override {
+    with_kernel(kernel, [&]<class Kernel>(Kernel /*tag*/) {
+      submit(stream, [items, copy = *static_cast<const typename Kernel::Job*>(job)] {
+        run_kernel<Kernel>(items, copy);
+      });
+    });
   }
 
   std::size_t scratch_to_select(std::uint32_t count) override { return count / 16 + 1; }
@@ -70,7 +74,7 @@ class HostExecutor final : public Executor {
       for (std::uint32_t i = 0; i < selection.count; ++i) {
         if (selection.outcomes[i] == selection.wanted) selection.list[listed++] = i;
       }
-      *selection.listed = listed;
+      *selection.list_length = listed;
     });
   }
 

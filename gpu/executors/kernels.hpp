@@ -1,49 +1,46 @@
 #pragma once
 
-// What one thread of each kernel does. Both executors run these and nothing else.
+// The list of all kernels, and what one thread of a kernel does. Both executors run this and nothing else.
 
-#include "gpu/linear/kernel.hpp"
+#include "gpu/linear/kernels.hpp"
+#include "gpu/rebound/kernel.hpp"
 #include "gpu/rigid2d/chebyshev_stage.hpp"
 #include "gpu/rigid2d/filter_stage.hpp"
+#include "gpu/runtime/transfer_kernels.hpp"
+
+#include <osculate/limits.hpp>
 
 namespace osculate::detail::device {
 
-/// The work of thread `thread` of `threads`.
-template <Kernel kernel>
-OSCULATE_PORTABLE void run_thread(const Job& job, std::uint32_t thread, std::uint32_t threads) {
-  const std::uint32_t count = job.listed == nullptr ? job.count : *job.listed;
-  // Both terms are below 2³¹, so this cannot wrap.
-  for (std::uint32_t k = thread; k < count; k += threads) {
-    if constexpr (kernel == Kernel::gather) {
-      job.linear.questions == nullptr ? gather(job, k) : gather_linear(job, k);
-    } else if constexpr (kernel == Kernel::scatter) {
-      job.linear.answers == nullptr ? scatter(job, k) : write_linear(job.linear, job.linear.answers[k]);
-    } else if constexpr (kernel == Kernel::vertex_face) {
-      filter_linear<linear::Kind::vertex_face>(job.linear, k);
-    } else if constexpr (kernel == Kernel::edge_edge) {
-      filter_linear<linear::Kind::edge_edge>(job.linear, k);
-    } else if constexpr (kernel == Kernel::rebound) {
-      solve_manifold(job.manifolds[k], job.bounces, job.velocities);
-    } else if constexpr (kernel == Kernel::chebyshev) {
-      chebyshev(job, job.list[k]);
-    } else {
-      filter(job, job.list == nullptr ? k : job.list[k]);
-    }
-  }
+/// Calls `visit` with the tag of each kernel.
+template <class Visit>
+void for_each_kernel(Visit visit) {
+  const auto each = [&](auto... kernels) { (visit(kernels), ...); };
+  each(RigidFilter{}, RigidChebyshev{}, Gather<RigidKind>{}, Scatter<RigidKind>{});
+  each(VertexFaceFilter{}, EdgeEdgeFilter{}, Gather<LinearKind>{}, Scatter<LinearKind>{});
+  each(Rebound{});
 }
 
-/// Calls `use.template operator()<kernel>()`.
+/// Calls `use` with the tag of the kernel that has this name. @throws Error if it is not in the list above.
 template <class Use>
-void with_kernel(Kernel kernel, Use use) {
-  switch (kernel) {
-    case Kernel::filter: return use.template operator()<Kernel::filter>();
-    case Kernel::chebyshev: return use.template operator()<Kernel::chebyshev>();
-    case Kernel::vertex_face: return use.template operator()<Kernel::vertex_face>();
-    case Kernel::edge_edge: return use.template operator()<Kernel::edge_edge>();
-    case Kernel::gather: return use.template operator()<Kernel::gather>();
-    case Kernel::scatter: return use.template operator()<Kernel::scatter>();
-    case Kernel::rebound: return use.template operator()<Kernel::rebound>();
-  }
+void with_kernel(KernelName name, Use use) {
+  bool found = false;
+  for_each_kernel([&](auto kernel) {
+    if (decltype(kernel)::name != name) return;
+    found = true;
+    use(kernel);
+  });
+  if (!found) throw Error("a kernel is not in the executors' list");
+}
+
+/// The work of thread number `thread` of `threads`: a grid-stride loop over the items.
+template <class Kernel>
+OSCULATE_PORTABLE void run_thread(const Items& items, const typename Kernel::Job& job, std::uint32_t thread,
+                                  std::uint32_t threads) {
+  const std::uint32_t count = items.list == nullptr ? items.count : *items.list_length;
+  // Both terms are below 2³¹, so this cannot wrap.
+  for (std::uint32_t k = thread; k < count; k += threads)
+    run_item(Kernel{}, job, items.list == nullptr ? k : items.list[k]);
 }
 
 }  // namespace osculate::detail::device

@@ -1,7 +1,7 @@
 #pragma once
 
 // The Chebyshev pass on one query, of any shapes. Bodies that are apart first touch where a vertex of one
-// reaches a face or a corner of the other. Hierarchies find the features that may, slab by slab.
+// reaches a face or a corner of the other. Hierarchies find the features that may, span by span.
 
 #include "gpu/rigid2d/arrays.hpp"
 #include "gpu/rigid2d/chebyshev.hpp"
@@ -19,16 +19,15 @@ class FirstTouch {
   /// Whether every piece of one body is proved to be apart from every piece of the other.
   OSCULATE_PORTABLE bool starts_apart() {
     const double start = column_[row::start];
-    const Slab slab(column_, start, start);
+    const SpanBounds span(column_, start, start);
     limit_ = out_of_reach;
     return walk(
         Tree::solid, start,
-        [&](const Convex& a, const Convex& b, double t) {
-          return allowance_.spend(a.count + b.count) && are_apart(slab, face_off(a, b, separation_), t)
-                     ? limit_
-                     : t;
+        [&](const ConvexSet& a, const ConvexSet& b, double t) {
+          return work_.spend(a.count + b.count) && are_apart(span, as_set_pair(a, b, separation_), t) ? limit_
+                                                                                                      : t;
         },
-        [](const Pair&, const Convex&, const Convex&) { return false; });
+        [](const Pair&, const ConvexSet&, const ConvexSet&) { return false; });
   }
 
   /// Searches on from a time at which the bodies are apart.
@@ -37,18 +36,18 @@ class FirstTouch {
     const double tolerance = column_[row::tolerance];
     while (from < end) {
       const double to = minimum(from + 1 / (size_of(get_vector(column_, row::spin)) + 1e-60), end);
-      const Slab slab(column_, from, to);
-      // A hit just before the slab's end needs its rivals ruled out a little beyond.
+      const SpanBounds span(column_, from, to);
+      // A hit just before the span's end needs its rivals ruled out a little beyond.
       limit_ = minimum(to + tolerance, end);
 
-      hit_ = {Finding::Kind::clear, out_of_reach, out_of_reach};
-      doubt_ = out_of_reach;
-      if (!(tolerance < to - from || to == end) || !search_slab(slab, from))
+      hit_ = {RootResult::Kind::clear, out_of_reach, out_of_reach};
+      rival_from_ = out_of_reach;
+      if (!(tolerance < to - from || to == end) || !search_span(span, from))
         return verdict_at(from, Outcome::undecided);
       // Every other feature is clear up to the limit, which has only fallen.
-      const bool unrivalled = hit_.hi <= limit_ && hit_.hi < doubt_;
+      const bool unrivalled = hit_.hi <= limit_ && hit_.hi < rival_from_;
       if (unrivalled && column_[row::start] < hit_.lo) return describe();
-      const double clear_until = minimum(hit_.lo, doubt_);
+      const double clear_until = minimum(hit_.lo, rival_from_);
       if (clear_until <= to) return verdict_at(clear_until, Outcome::undecided);
       from = to;
     }
@@ -70,7 +69,7 @@ class FirstTouch {
 
   /// Goes through the pairs of nodes that may touch before the limit. `clear_until` gives a time up to which
   /// two sets stay apart, and `visit` is called for two leaves. False if that returned false, or the
-  /// allowance ran out.
+  /// allowed work ran out.
   template <class Clear, class Visit>
   OSCULATE_PORTABLE bool walk(Tree tree, double from, Clear clear_until, Visit visit) {
     for (std::uint32_t i = 0; i < a_.root_count(tree); ++i) {
@@ -90,11 +89,11 @@ class FirstTouch {
     Pair stack[most_pairs];  // NOLINT(modernize-avoid-c-arrays): std::array's members are host functions
     stack[0] = advanced(roots.a, roots.b, roots.from);
     for (int size = 1; size > 0;) {
-      if (size == most_pairs || !allowance_.spend(1)) return false;
+      if (size == most_pairs || !work_.spend(1)) return false;
       const Pair pair = stack[--size];
       if (pair.from >= limit_) continue;
-      const Convex a = a_.bound(tree, pair.a);
-      const Convex b = b_.bound(tree, pair.b);
+      const ConvexSet a = a_.bound(tree, pair.a);
+      const ConvexSet b = b_.bound(tree, pair.b);
       if (a_.is_leaf(pair.a) && b_.is_leaf(pair.b)) {
         if (!visit(pair, a, b)) return false;
         continue;
@@ -112,68 +111,69 @@ class FirstTouch {
     return true;
   }
 
-  OSCULATE_PORTABLE static double extent(const Convex& set) {
+  OSCULATE_PORTABLE static double extent(const ConvexSet& set) {
     return size_of(set.second - set.first) + 2 * set.radius;
   }
 
-  OSCULATE_PORTABLE bool search_slab(const Slab& slab, double from) {
+  OSCULATE_PORTABLE bool search_span(const SpanBounds& span, double from) {
     return walk(
         Tree::outline, from,
-        [&](const Convex& a, const Convex& b, double t) {
-          return apart_until(slab, face_off(a, b, separation_), t, limit_);
+        [&](const ConvexSet& a, const ConvexSet& b, double t) {
+          return apart_until(span, as_set_pair(a, b, separation_), t, limit_);
         },
-        [&](const Pair& pair, const Convex& a, const Convex& b) {
-          try_faces(slab, pair, a, b);
+        [&](const Pair& pair, const ConvexSet& a, const ConvexSet& b) {
+          try_faces(span, pair, a, b);
           return true;
         });
   }
 
   /// Each vertex starts one face of the outline, so a pair of faces has one vertex of each to try.
-  OSCULATE_PORTABLE void try_faces(const Slab& slab, const Pair& pair, const Convex& a, const Convex& b) {
+  OSCULATE_PORTABLE void try_faces(const SpanBounds& span, const Pair& pair, const ConvexSet& a,
+                                   const ConvexSet& b) {
     const double clearance = a.radius + b.radius + separation_;
     bool both_points = true;
     for (int owner = 0; owner < 2; ++owner) {
-      const Convex& own = owner == 0 ? a : b;
-      const Convex& other = owner == 0 ? b : a;
+      const ConvexSet& own = owner == 0 ? a : b;
+      const ConvexSet& other = owner == 0 ? b : a;
       const std::uint32_t corners =
           shape(owner).piece_of(shape(owner).item(owner == 0 ? pair.a : pair.b)).count;
       if (corners == 1 && !own.half_plane) continue;
       both_points = false;
       if (other.half_plane) continue;
       const Vector normal{own.corners[0].normal_x, own.corners[0].normal_y};
-      try_gap(slab, pair,
+      try_gap(span, pair,
               {owner, other.first, own.first, clearance, false, normal, own.half_plane ? -out_of_reach : 0,
                own.half_plane ? out_of_reach : cross(normal, own.second - own.first),
                corners == 2 && clearance == 0});
     }
     // Sharp corners meet at the end of a face, unless there is none.
     if ((clearance > 0 || both_points) && !a.half_plane && !b.half_plane)
-      try_gap(slab, pair, {0, b.first, a.first, clearance});
+      try_gap(span, pair, {0, b.first, a.first, clearance});
   }
 
   /// Keeps the earliest hit, and the earliest time after which any other feature may touch.
-  OSCULATE_PORTABLE void try_gap(const Slab& slab, const Pair& pair, const FeatureGap& gap) {
-    const Finding finding = first_root(slab, gap, pair.from, limit_, allowance_);
-    if (finding.kind == Finding::Kind::clear) return;
-    const bool leads = finding.kind == Finding::Kind::hit && finding.lo < hit_.lo;
-    doubt_ = minimum(doubt_, leads ? hit_.lo : finding.lo);
+  OSCULATE_PORTABLE void try_gap(const SpanBounds& span, const Pair& pair, const FeatureGap& gap) {
+    const RootResult result = first_root(span, gap, pair.from, limit_, work_);
+    if (result.kind == RootResult::Kind::clear) return;
+    const bool leads = result.kind == RootResult::Kind::hit && result.lo < hit_.lo;
+    rival_from_ = minimum(rival_from_, leads ? hit_.lo : result.lo);
     if (leads) {
-      hit_ = finding;
+      hit_ = result;
       gap_ = gap;
       face_ = shape(gap.owner).item(gap.owner == 0 ? pair.a : pair.b);
       vertex_ = shape(1 - gap.owner).item(gap.owner == 0 ? pair.b : pair.a);
     }
 
-    limit_ = minimum(limit_, minimum(hit_.hi, doubt_));
+    limit_ = minimum(limit_, minimum(hit_.hi, rival_from_));
   }
 
   /// The vertex's place is from its body's centre of rotation.
   OSCULATE_PORTABLE Verdict describe() const {
-    const View view = view_at(column_, gap_.owner, hit_.root);
-    const Vector way = view.place(gap_.vertex) - gap_.from;
+    const RelativePose pose = relative_pose_at(column_, gap_.owner, hit_.root);
+    const Vector way = pose.place(gap_.vertex) - gap_.from;
     const Vector normal =
-        turned(gap_.at_corner ? 1 / square_root(dot(way, way)) * way : gap_.normal, view.own_turn);
-    const Vector arm = turned(turned(gap_.vertex, view.turn), view.own_turn);
+        turned(gap_.at_corner ? 1 / square_root(dot(way, way)) * way : gap_.normal, pose.own_turn);
+    const Vector arm = turned(turned(gap_.vertex, pose.turn), pose.own_turn);
     const auto path = [&](int which) {
       return pick(gap_.owner == 0, get_vector(column_, row::paths + 6 + which),
                   get_vector(column_, row::paths + which));
@@ -195,17 +195,17 @@ class FirstTouch {
   PlacedShape a_;
   PlacedShape b_;
   double separation_;
-  Allowance allowance_;
-  double limit_ = 0;  ///< Nothing later matters.
-  double doubt_ = 0;
-  Finding hit_{};
+  WorkLimit work_;
+  double limit_ = 0;       ///< No time after this can hold the first touch.
+  double rival_from_ = 0;  ///< Every feature but that of `hit_` is proved clear up to this time.
+  RootResult hit_{};
   FeatureGap gap_{};
   std::uint32_t face_ = 0;
   std::uint32_t vertex_ = 0;
 };
 
 /// @pre The filter left the query for this stage.
-OSCULATE_PORTABLE void chebyshev(const Job& job, std::uint32_t i) {
+OSCULATE_PORTABLE void run_item(RigidChebyshev /*kernel*/, const RigidJob& job, std::uint32_t i) {
   const LoadedBody a = load_body(job.a, i);
   const LoadedBody b = load_body(job.b, i);
   const ShapeRecord& shape_a = job.shapes[a.shape];

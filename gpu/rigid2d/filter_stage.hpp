@@ -26,19 +26,20 @@ OSCULATE_PORTABLE Outcome advance(HullPair& pair, Column column) {
                                           scalar::edge_under<scalar::Walk>(pair, column, best));
     step(column);
   }
-  const double said = column[row::flag];
-  if (said < flag::missed) return Outcome::running;
-  if (said == flag::missed) return Outcome::miss;
-  if (said == flag::gave_up) return Outcome::undecided;
+  const double state = column[row::flag];
+  if (state < flag::missed) return Outcome::running;
+  if (state == flag::missed) return Outcome::miss;
+  if (state == flag::gave_up) return Outcome::undecided;
   if (pair.slop == 0 && !pair.ignores_slop &&
-      (said == flag::hit || (said == flag::may_hit && scalar::meets_corner(pair, column)))) {
+      (state == flag::hit || (state == flag::may_hit && scalar::meets_corner(pair, column)))) {
     return Outcome::hit;
   }
   column[row::flag] = flag::needs_features;
   return column[row::stalled] == 0 ? Outcome::running : Outcome::undecided;
 }
 
-OSCULATE_PORTABLE void filter(const Job& job, std::uint32_t i) {
+OSCULATE_PORTABLE void run_item(RigidFilter /*kernel*/, const RigidFilter::Job& round, std::uint32_t i) {
+  const RigidJob& job = round.queries;
   const LoadedBody a = load_body(job.a, i);
   const LoadedBody b = load_body(job.b, i);
   const Request request = load_request(job, i);
@@ -54,15 +55,15 @@ OSCULATE_PORTABLE void filter(const Job& job, std::uint32_t i) {
   HullPair pair;
   fill(task_of(hull_a, hull_b, a.motion, b.motion, request), column, pair);
   prepare(column);
-  if (job.steps_before > 0) {
+  if (round.steps_before > 0) {
     column[row::time] = column[row::safe_time] = job.results.t_safe[i];
-    column[row::steps_left] -= job.steps_before;
+    column[row::steps_left] -= round.steps_before;
   }
 
   Outcome outcome = Outcome::running;
-  for (int k = 0; k < job.steps && outcome == Outcome::running; ++k) {
+  for (int k = 0; k < round.steps && outcome == Outcome::running; ++k) {
     for (int r = row::stalled; r < row::total; ++r)
-      column[r] = 0;  // So that no register holds the last step's.
+      column[r] = 0;  // This frees the registers that held the last step's values.
     outcome = advance(pair, column);
     if (outcome != Outcome::hit) continue;
     Verdict hit;
@@ -72,9 +73,9 @@ OSCULATE_PORTABLE void filter(const Job& job, std::uint32_t i) {
 
   if (outcome == Outcome::miss) return write_progress(job, i, Progress::miss, request.window.hi);
   // With a slop only a miss is an answer here, and the Chebyshev pass proves no more of those.
-  const Progress next = outcome == Outcome::running && !job.last_round ? waits::for_filter
-                        : request.slop > 0                             ? Progress::undecided
-                                                                       : waits::for_chebyshev;
+  const Progress next = outcome == Outcome::running && !round.last_round ? waits::for_filter
+                        : request.slop > 0                               ? Progress::undecided
+                                                                         : waits::for_chebyshev;
   write_progress(job, i, next, column[row::safe_time]);
 }
 

@@ -31,7 +31,7 @@ class PlacedShape {
   }
 
   /// A leaf gives its face or its piece exactly.
-  OSCULATE_PORTABLE Convex bound(Tree tree, std::uint32_t node) const {
+  OSCULATE_PORTABLE ConvexSet bound(Tree tree, std::uint32_t node) const {
     if (!is_leaf(node)) {
       const NodeRecord& inner_node = forest_->nodes[node];
       return {arm(inner_node.from.x, inner_node.from.y), arm(inner_node.to.x, inner_node.to.y),

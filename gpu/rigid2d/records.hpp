@@ -18,11 +18,11 @@ struct PieceRecord {
   bool half_plane;
 };
 
-/// As `Node`.
+/// A node of a bounding volume hierarchy, with the members of `Node`.
 struct NodeRecord {
   Vec2 from;
   Vec2 to;
-  double thickness;  ///< With the largest radius below.
+  double thickness;  ///< It includes the largest radius of the pieces below the node.
   std::uint32_t item;
   bool leaf;
 };
@@ -33,13 +33,13 @@ struct Roots {
   std::uint32_t count;
 };
 
-/// As `ConvexPieces`, for a shape that has no hull.
+/// The convex pieces of a shape that has no hull, and their hierarchies, as `ConvexPieces` has them.
 struct Forest {
   const std::uint32_t* piece_of_face;
   const PieceRecord* pieces;
   const NodeRecord* nodes;
-  Roots outline;  ///< Over the faces that are no seams,
-  Roots solid;    ///< and over the pieces.
+  Roots outline;  ///< The hierarchies over the faces that are not seams between pieces.
+  Roots solid;    ///< The hierarchies over the pieces.
 };
 
 struct ShapeRecord {

@@ -14,19 +14,19 @@ constexpr std::size_t small_block = std::size_t{64} << 10U;
 
 /// Where the arrays of one shape are, in the host's copy or on the device.
 struct Arrays {
-  Arrays(const ShapeData& shape, Carver& carver) {
+  Arrays(const ShapeData& shape, BumpAllocator& allocator) {
     if (shape.hull().count > 0) {
-      corners = carver.take<double>(std::size_t{HullCorners::rows} * shape.hull().corners.stride);
+      corners = allocator.take<double>(std::size_t{HullCorners::rows} * shape.hull().corners.stride);
       return;
     }
     const ConvexPieces& model = shape.model();
-    corners = carver.take<double>(HullCorners::rows * model.faces.size());
-    forest = carver.take<Forest>(1);
-    piece_of_face = carver.take<std::uint32_t>(model.faces.size());
-    pieces = carver.take<PieceRecord>(model.pieces.size());
-    nodes = carver.take<NodeRecord>(model.nodes.size());
-    outline = carver.take<std::uint32_t>(model.outline_roots.size());
-    solid = carver.take<std::uint32_t>(model.piece_roots.size());
+    corners = allocator.take<double>(HullCorners::rows * model.faces.size());
+    forest = allocator.take<Forest>(1);
+    piece_of_face = allocator.take<std::uint32_t>(model.faces.size());
+    pieces = allocator.take<PieceRecord>(model.pieces.size());
+    nodes = allocator.take<NodeRecord>(model.nodes.size());
+    outline = allocator.take<std::uint32_t>(model.outline_roots.size());
+    solid = allocator.take<std::uint32_t>(model.piece_roots.size());
   }
 
   double* corners = nullptr;
@@ -38,7 +38,7 @@ struct Arrays {
   std::uint32_t* solid = nullptr;
 };
 
-Carver carver_of(std::byte* block) { return Carver(block, sizeof(HullCorner)); }
+BumpAllocator allocator_of(std::byte* block) { return BumpAllocator(block, sizeof(HullCorner)); }
 
 /// Fills in `here`, with pointers that are right once it is copied `there`.
 ShapeRecord write_shape(const ShapeData& shape, const Arrays& here, const Arrays& there) {
@@ -75,7 +75,7 @@ ShapeRecord write_shape(const ShapeData& shape, const Arrays& here, const Arrays
 }
 
 std::size_t bytes_of(const ShapeData& shape) {
-  Carver measure = carver_of(nullptr);
+  BumpAllocator measure = allocator_of(nullptr);
   const Arrays arrays(shape, measure);
   return measure.used();
 }
@@ -107,8 +107,8 @@ void ShapeTable::add(std::span<const ShapeData* const> shapes) {
 
   staged_.resize(bytes + shapes.size() * sizeof(ShapeRecord));
   auto* const added = reinterpret_cast<ShapeRecord*>(staged_.data() + bytes);
-  Carver here = carver_of(staged_.data());
-  Carver there = carver_of(arrays);
+  BumpAllocator here = allocator_of(staged_.data());
+  BumpAllocator there = allocator_of(arrays);
   for (std::size_t i = 0; i < shapes.size(); ++i)
     added[i] = write_shape(*shapes[i], Arrays(*shapes[i], here), Arrays(*shapes[i], there));
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "ccd/rigid2d/shape/shape_data.hpp"
-#include "gpu/runtime/compaction.hpp"
+#include "gpu/rigid2d/records.hpp"
+#include "gpu/runtime/memory.hpp"
 
 #include <span>
 #include <vector>
@@ -14,8 +15,8 @@ class ShapeTable {
  public:
   explicit ShapeTable(Executor& executor) : executor_(executor), stream_(executor) {}
 
-  /// At least what a shape adds to the memory that a table holds. It builds the shape's model, if it needs
-  /// one.
+  /// At least what a shape adds to the memory that a table holds. It splits the shape into convex pieces, if
+  /// the shape has no hull.
   [[nodiscard]] static std::size_t room_for(const ShapeData& shape);
 
   /// Copies them to the device, and waits for that. If it throws, none was added.

@@ -1,44 +1,29 @@
 #include "gpu/runtime/compaction.hpp"
 
-#include <array>
+#include "gpu/runtime/memory.hpp"
 
 namespace osculate::detail::device {
 
-Lists::Lists(Executor& executor, std::byte* block, std::uint32_t count) : executor_(executor) {
-  Carver carver(block);
-  selection_.count = count;
-  selection_.list = carver.take<std::uint32_t>(count);
-  selection_.listed = carver.take<std::uint32_t>(1);
-  selection_.scratch_bytes = executor.scratch_to_select(count);
-  selection_.scratch = carver.take<std::byte>(selection_.scratch_bytes);
-  bytes_ = carver.used();
+std::size_t Compactor::bytes_for(Executor& executor, std::uint32_t count) {
+  return Compactor(executor, nullptr, count).bytes_;
 }
 
-Job Lists::select(const Job& job, Progress wanted, Stream stream) const {
+Compactor::Compactor(Executor& executor, std::byte* block, std::uint32_t count) : executor_(executor) {
+  BumpAllocator allocator(block);
+  selection_.count = count;
+  selection_.list = allocator.take<std::uint32_t>(count);
+  selection_.list_length = allocator.take<std::uint32_t>(1);
+  selection_.scratch_bytes = executor.scratch_to_select(count);
+  selection_.scratch = allocator.take<std::byte>(selection_.scratch_bytes);
+  bytes_ = allocator.used();
+}
+
+Items Compactor::select(const Progress* outcomes, Progress wanted, Stream stream) const {
   Selection selection = selection_;
-  selection.outcomes = job.results.outcome;
+  selection.outcomes = outcomes;
   selection.wanted = wanted;
   executor_.select(selection, stream);
-  Job listed = job;
-  listed.list = selection.list;
-  listed.listed = selection.listed;
-  return listed;
-}
-
-void enqueue_stages(Executor& executor, const Job& job, const Lists& lists, Stream stream) {
-  // The threads of a warp step together, so the few slow queries are packed anew between rounds. The last
-  // round is bounded so that no kernel runs for long.
-  constexpr std::array steps{3, 8, 1024};
-  int steps_before = 0;
-  for (const int allowed : steps) {
-    Job round = steps_before == 0 ? job : lists.select(job, waits::for_filter, stream);
-    round.steps_before = steps_before;
-    round.steps = allowed;
-    round.last_round = allowed == steps.back();
-    executor.launch(Kernel::filter, round, stream);
-    steps_before += allowed;
-  }
-  executor.launch(Kernel::chebyshev, lists.select(job, waits::for_chebyshev, stream), stream);
+  return {selection.count, selection.list, selection.list_length};
 }
 
 }  // namespace osculate::detail::device

@@ -4,24 +4,22 @@
 
 namespace osculate::detail::device {
 
-/// The device memory in which a job's queries are listed.
-class Lists {
+/// Stream compaction: lists the queries that have one outcome, so that the next kernel keeps all its threads
+/// busy. The list stays on the device, and each selection replaces the one before it.
+class Compactor {
  public:
-  /// On a null block it only measures.
-  Lists(Executor& executor, std::byte* block, std::uint32_t count);
+  /// The device memory that is needed for `count` queries.
+  [[nodiscard]] static std::size_t bytes_for(Executor& executor, std::uint32_t count);
 
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  /// @pre `block` has that size, and lives until the stream's work is done.
+  Compactor(Executor& executor, std::byte* block, std::uint32_t count);
 
-  /// Lists the queries that have an outcome, and returns the job for those.
-  [[nodiscard]] Job select(const Job& job, Progress wanted, Stream stream) const;
+  [[nodiscard]] Items select(const Progress* outcomes, Progress wanted, Stream stream) const;
 
  private:
   Executor& executor_;
   Selection selection_{};
   std::size_t bytes_ = 0;
 };
-
-/// Puts all stages on the stream. The host need not wait between them.
-void enqueue_stages(Executor& executor, const Job& job, const Lists& lists, Stream stream);
 
 }  // namespace osculate::detail::device

@@ -1,6 +1,5 @@
-#include "batch/linear.hpp"
+#include "batch/linear/pairs.hpp"
 #include "ccd/linear/answer.hpp"
-#include "core/threads.hpp"
 #include "support.hpp"
 
 #include <osculate/mesh.hpp>
@@ -88,8 +87,7 @@ std::vector<std::pair<std::size_t, std::string_view>> linear_impacts(bool is_fac
   };
   const auto work = [&] { return straight::run({kind, results.count, aim, load, take}, options); };
   const BudgetScope scope(budget_for_call());
-  results.count <= 1 ? work()
-                     : run_interruptibly([&] { return detail::with_threads(options.threads, work); });
+  results.count <= 1 ? work() : run_interruptibly(work);
   std::ranges::sort(refusals);
   return refusals;
 }

@@ -1,4 +1,4 @@
-#include "batch/stretches.hpp"
+#include "batch/rigid2d/converted.hpp"
 #include "ccd/rigid2d/shape/shape_data.hpp"
 #include "core/shared_budget.hpp"
 
@@ -116,28 +116,46 @@ osculate_impact unanswered(const osculate_settings* settings) noexcept {
   return {OSCULATE_ERROR, settings == nullptr ? 0 : settings->start, 0, to_c(Touch())};
 }
 
-/// Returns why the first refused query was refused, or nothing.
+/// The queries and the results of a batch, as the C interface has them.
+class WorkloadFromC final : public detail::ConvertedWorkload {
+ public:
+  WorkloadFromC(std::span<const osculate_query> queries, const Settings& settings, osculate_impact* impacts)
+      : ConvertedWorkload(queries.size()), queries_(queries), settings_(settings), impacts_(impacts) {}
+
+  /// Why the first refused query was refused, or empty if none was.
+  [[nodiscard]] const std::string& first_refusal() const { return refusal_; }
+
+ private:
+  void load(std::size_t first, std::span<Query> some) const override {
+    for (std::size_t i = 0; i < some.size(); ++i)
+      some[i] = {from_c(queries_[first + i].a), from_c(queries_[first + i].b), settings_};
+  }
+
+  void store(std::size_t first, std::span<const Impact> some) const override {
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      impacts_[first + i] = to_c(some[i]);
+      if (some[i].status != Status::error) continue;
+      const std::scoped_lock lock(mutex_);
+      if (first + i > first_refused_) continue;
+      first_refused_ = first + i;
+      refusal_ = "query " + std::to_string(first_refused_) + ": " + some[i].message;
+    }
+  }
+
+  std::span<const osculate_query> queries_;
+  const Settings& settings_;
+  osculate_impact* impacts_;
+  mutable std::mutex mutex_;  ///< It guards the next two.
+  mutable std::size_t first_refused_ = SIZE_MAX;
+  mutable std::string refusal_;
+};
+
+/// Returns why the first refused query was refused, or an empty string.
 std::string answer_batch(std::span<const osculate_query> queries, const Settings& settings, unsigned threads,
                          osculate_impact* impacts) {
-  std::mutex mutex;
-  std::size_t first_refused = queries.size();
-  std::string refusal;
-  const auto load = [&](std::size_t first, std::span<Query> some) {
-    for (std::size_t i = 0; i < some.size(); ++i)
-      some[i] = {from_c(queries[first + i].a), from_c(queries[first + i].b), settings};
-  };
-  const auto store = [&](std::size_t first, std::span<const Impact> some) {
-    for (std::size_t i = 0; i < some.size(); ++i) {
-      impacts[first + i] = to_c(some[i]);
-      if (some[i].status != Status::error) continue;
-      const std::scoped_lock lock(mutex);
-      if (first + i > first_refused) continue;
-      first_refused = first + i;
-      refusal = "query " + std::to_string(first_refused) + ": " + some[i].message;
-    }
-  };
-  detail::solve_in_stretches(queries.size(), {.backend = Backend::simd, .threads = threads}, load, store);
-  return refusal;
+  const WorkloadFromC workload(queries, settings, impacts);
+  detail::schedule(workload, {.backend = Backend::simd, .threads = threads});
+  return workload.first_refusal();
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 
 #include "ccd/rigid2d/motion/members.hpp"
+#include "ccd/search/stats.hpp"
 #include "cli/output.hpp"
 #include "cli/stopwatch.hpp"
 #include "cli/stream.hpp"

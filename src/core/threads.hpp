@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ccd/search/stats.hpp"
 #include "core/budget.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
@@ -8,7 +7,7 @@
 #include <oneapi/tbb/parallel_reduce.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include <algorithm>
+#include <cstddef>
 
 namespace osculate::detail {
 
@@ -24,27 +23,36 @@ auto with_threads(unsigned threads, const Work& work) {
   });
 }
 
-/// Calls `work(i)` for each i below `count`, on the threads of the current arena and under the caller's
+/// Calls `work(begin, end)` on ranges that together cover the indices below `count`. A range is split further
+/// only while it is longer than `grain`. It runs on the threads of the current arena, under the caller's
 /// budget.
 template <class Work>
-void for_each_index(std::size_t count, const Work& work) {
-  tbb::parallel_for(std::size_t{0}, count, [&work, budget = current_budget](std::size_t i) {
+void for_each_range(std::size_t count, std::size_t grain, const Work& work) {
+  using Range = tbb::blocked_range<std::size_t>;
+  tbb::parallel_for(Range(0, count, grain), [&work, budget = current_budget](const Range& range) {
     const BudgetScope scope(budget);
-    work(i);
+    work(range.begin(), range.end());
   });
 }
 
-/// Calls `solve(first, count)` on stretches of at most `longest`, on the threads of the current arena.
-template <class Solve>
-BatchStats spread_over_cores(std::size_t count, std::size_t longest, const Solve& solve) {
+/// The same, with one call of `work(i)` for each index.
+template <class Work>
+void for_each_index(std::size_t count, const Work& work) {
+  for_each_range(count, 1, [&work](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) work(i);
+  });
+}
+
+/// As `for_each_range`, for work that returns a value. The values are added up with `combine`.
+template <class Work, class Combine>
+auto reduce_ranges(std::size_t count, std::size_t grain, const Work& work, Combine combine) {
   using Range = tbb::blocked_range<std::size_t>;
-  const auto solve_range = [&, budget = current_budget](const Range& range, const BatchStats& stats) {
+  using Value = decltype(work(count, count));
+  const auto add_range = [&, budget = current_budget](const Range& range, const Value& so_far) {
     const BudgetScope scope(budget);
-    return sum(stats, solve(range.begin(), range.size()));
+    return combine(so_far, work(range.begin(), range.end()));
   };
-  // A small batch is split finely, since any one query may be a thousand times the others.
-  const std::size_t grain = std::clamp<std::size_t>(count / (std::size_t{8} * cores()), 1, longest);
-  return tbb::parallel_reduce(Range(0, count, grain), BatchStats{}, solve_range, sum);
+  return tbb::parallel_reduce(Range(0, count, grain), Value{}, add_range, combine);
 }
 
 }  // namespace osculate::detail

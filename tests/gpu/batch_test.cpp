@@ -1,5 +1,6 @@
+#include "gpu/rigid2d/batch.hpp"
+#include "gpu/executors/executors.hpp"
 #include "gpu/on_device.hpp"
-#include "gpu/runtime/batcher.hpp"
 
 #include <map>
 #include <thread>
@@ -147,8 +148,9 @@ class Watched final : public detail::device::Executor {
     books_.copied += bytes;
     checked().copy(to, from, bytes, stream);
   }
-  void launch(detail::device::Kernel kernel, const detail::device::Job& job, CUstream_st* stream) override {
-    checked().launch(kernel, job, stream);
+  void launch(detail::device::KernelName kernel, const detail::device::Items& items, const void* job,
+              CUstream_st* stream) override {
+    checked().launch(kernel, items, job, stream);
   }
   std::size_t scratch_to_select(std::uint32_t count) override { return checked().scratch_to_select(count); }
   void select(const detail::device::Selection& selection, CUstream_st* stream) override {
@@ -171,9 +173,9 @@ TEST(Batcher, ShapesStayOnTheDeviceSoAQueryMoves282Bytes) {
   std::vector<Impact> results(queries.size());
   Watched::Books books;
   detail::device::Batcher batcher(std::make_unique<Watched>(books), 0);
-  batcher.solve(queries, results);
+  solve_on_device(batcher, queries, results);
   EXPECT_EQ(std::exchange(books.copied, 0), 1024U * (282 + 2 * 304));
-  batcher.solve(queries, results);
+  solve_on_device(batcher, queries, results);
   EXPECT_EQ(books.copied, 1024U * 282);
 }
 
@@ -181,7 +183,10 @@ TEST(Batcher, KeepsWithinItsMemory) {
   const std::vector<Query> queries = mixed_queries(5000);
   std::vector<Impact> results(queries.size());
   Watched::Books books;
-  detail::device::Batcher(std::make_unique<Watched>(books), 1U << 20U).solve(queries, results);
+  {
+    detail::device::Batcher batcher(std::make_unique<Watched>(books), 1U << 20U);
+    solve_on_device(batcher, queries, results);
+  }
   EXPECT_GT(books.copied, 4U << 20U);
   EXPECT_LE(books.most_held, 1U << 20U);
   EXPECT_EQ(books.held, 0U);
@@ -195,7 +200,8 @@ TEST(Batcher, AFailureAtAnyCallIsThrownAndLeaksNothing) {
     Watched::Books books{.calls_left = failures};
     failed = false;
     try {
-      detail::device::Batcher(std::make_unique<Watched>(books), 0).solve(queries, results);
+      detail::device::Batcher batcher(std::make_unique<Watched>(books), 0);
+      solve_on_device(batcher, queries, results);
     } catch (const Error&) {
       failed = true;
     }

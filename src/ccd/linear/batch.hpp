@@ -21,4 +21,7 @@ struct Batch {
 /// The most pairs that are loaded at a time on the CPU. They fit the first cache.
 inline constexpr std::size_t stretch = 96;
 
+/// The filter across SIMD lanes. @pre There are at most `stretch` pairs.
+void filter_across_lanes(Kind kind, std::span<const Pair> pairs, const Aim& aim, Findings<double>* findings);
+
 }  // namespace osculate::detail::straight

@@ -1,7 +1,7 @@
 // The filter for straight paths across SIMD lanes, compiled once for each instruction set. Each round takes
 // the queries that are still running, a vector at a time, so lanes stay full.
 
-#include "batch/linear.hpp"
+#include "ccd/linear/batch.hpp"
 #include "numeric/simd/targets.hpp"
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ccd/rigid2d/context/refusal.hpp"
 #include "ccd/rigid2d/query/exact_impact.hpp"
 
 #include <osculate/toi.hpp>

@@ -3,7 +3,7 @@
 // One thread's work on vertices with straight paths.
 
 #include "ccd/linear/filter.hpp"
-#include "gpu/rigid2d/job.hpp"
+#include "gpu/linear/job.hpp"
 
 namespace osculate::detail::device {
 
@@ -23,7 +23,7 @@ OSCULATE_PORTABLE bool load_pair(const LinearJob& job, std::uint32_t i, straight
   return true;
 }
 
-OSCULATE_PORTABLE void write_linear(const LinearJob& job, const LinearAnswer& answer) {
+OSCULATE_PORTABLE void write_answer(const LinearJob& job, const LinearKind::Answer& answer) {
   const gpu::LinearResults& results = job.results;
   const std::size_t i = answer.index;
   results.outcome[i] = answer.outcome;
@@ -38,14 +38,14 @@ OSCULATE_PORTABLE void write_linear(const LinearJob& job, const LinearAnswer& an
 template <linear::Kind kind>
 OSCULATE_PORTABLE void filter_linear(const LinearJob& job, std::uint32_t i) {
   straight::Pair pair;
-  if (!load_pair(job, i, pair)) return write_linear(job, {.index = i});
+  if (!load_pair(job, i, pair)) return write_answer(job, {.index = i});
   const straight::Findings<double> f = straight::run_filter<kind>(pair, job.aim);
   if (job.findings != nullptr) {
     job.findings[i] = f;
   } else if (f.outcome == straight::found::miss) {
-    write_linear(job, {.index = i, .outcome = Progress::miss, .t_safe = 1});
+    write_answer(job, {.index = i, .outcome = Progress::miss, .t_safe = 1});
   } else {
-    write_linear(job, {i,
+    write_answer(job, {i,
                        f.outcome == straight::found::hit ? Progress::hit : Progress::undecided,
                        f.safe,
                        {f.clear, f.hi},
@@ -55,11 +55,19 @@ OSCULATE_PORTABLE void filter_linear(const LinearJob& job, std::uint32_t i) {
   }
 }
 
-/// The k-th listed query. One that no longer exists gets a coordinate that the CPU refuses.
-OSCULATE_PORTABLE void gather_linear(const Job& job, std::uint32_t k) {
-  LinearQuestion& question = job.linear.questions[k];
-  question.index = job.list[k];
-  if (!load_pair(job.linear, question.index, question.pair)) question.pair.vertex[0].start.x = HUGE_VAL;
+OSCULATE_PORTABLE void run_item(VertexFaceFilter /*kernel*/, const LinearJob& job, std::uint32_t i) {
+  filter_linear<linear::Kind::vertex_face>(job, i);
+}
+
+OSCULATE_PORTABLE void run_item(EdgeEdgeFilter /*kernel*/, const LinearJob& job, std::uint32_t i) {
+  filter_linear<linear::Kind::edge_edge>(job, i);
+}
+
+/// A query whose vertices no longer exist gets a coordinate that the CPU refuses.
+OSCULATE_PORTABLE LinearKind::Question read_question(const LinearJob& job, std::uint32_t i) {
+  LinearKind::Question question{i, {}};
+  if (!load_pair(job, i, question.pair)) question.pair.vertex[0].start.x = HUGE_VAL;
+  return question;
 }
 
 }  // namespace osculate::detail::device

@@ -1,10 +1,10 @@
-#include "batch/linear.hpp"
+#include "batch/linear/pairs.hpp"
 
+#include "batch/scheduler.hpp"
 #include "ccd/linear/answer.hpp"
 #include "ccd/search/stats.hpp"
 #include "core/environment.hpp"
-#include "core/threads.hpp"
-#include "gpu/runtime/batcher.hpp"
+#include "gpu/linear/batch.hpp"
 
 #include <algorithm>
 
@@ -12,7 +12,6 @@ namespace osculate::detail::straight {
 namespace {
 
 BatchStats run_in_turn(const Batch& batch, std::size_t first, std::size_t end, const BatchOptions& options) {
-  const DefaultEnvironment environment;
   std::vector<Pair> pairs(std::min(stretch, end - first));
   std::array<Findings<double>, stretch> findings;
   BatchStats stats;
@@ -32,6 +31,23 @@ BatchStats run_in_turn(const Batch& batch, std::size_t first, std::size_t end, c
   }
   return stats;
 }
+
+class LinearWorkload final : public Workload {
+ public:
+  explicit LinearWorkload(const Batch& batch) : Workload({batch.count, 8 * stretch}), batch_(batch) {}
+
+  [[nodiscard]] BatchStats answer_on_cpu(std::size_t begin, std::size_t end,
+                                         const BatchOptions& options) const override {
+    return run_in_turn(batch_, begin, end, options);
+  }
+
+  [[nodiscard]] BatchStats answer_on_device(device::Batcher& batcher) const override {
+    return device::solve_on_device(batcher, batch_);
+  }
+
+ private:
+  const Batch& batch_;
+};
 
 template <class Query, class Result>
 BatchStats answer_all(std::span<const Query> queries, std::span<Result> results,
@@ -59,27 +75,13 @@ BatchStats answer_all(std::span<const Query> queries, std::span<Result> results,
     }
     return stats;
   };
-  return with_threads(options.threads, [&] {
-    return run({kind_of<Query>, queries.size(), aim, load, take}, options);
-  });
+  return run({kind_of<Query>, queries.size(), aim, load, take}, options);
 }
 
 }  // namespace
 
 BatchStats run(const Batch& batch, const BatchOptions& options) {
-  if (options.method == Method::automatic &&
-      (options.backend == Backend::cuda || options.backend == Backend::cuda_host)) {
-    try {
-      return device::with_batcher(options.backend, options.device_memory,
-                                  [&](device::Batcher& batcher) { return batcher.solve(batch); });
-    } catch (const OverBudget&) {
-      // The cores give each query its refusal.
-    }
-  }
-  if (cores() == 1 || batch.count <= 1) return run_in_turn(batch, 0, batch.count, options);
-  return spread_over_cores(batch.count, 8 * stretch, [&](std::size_t first, std::size_t count) {
-    return run_in_turn(batch, first, first + count, options);
-  });
+  return schedule(LinearWorkload(batch), options);
 }
 
 }  // namespace osculate::detail::straight

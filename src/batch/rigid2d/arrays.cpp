@@ -1,7 +1,7 @@
-#include "batch/lanes.hpp"
-#include "batch/stretches.hpp"
+#include "batch/rigid2d/converted.hpp"
+#include "batch/rigid2d/lane_feeder.hpp"
+#include "batch/rigid2d/structs.hpp"
 #include "ccd/rigid2d/motion/members.hpp"
-#include "core/environment.hpp"
 
 #include <osculate/batch_arrays.hpp>
 
@@ -186,19 +186,33 @@ class ArrayBatch {
   ImpactArrays results_;
 };
 
-/// For the back ends that take queries as structs. One that does not exist is asked with a reversed window,
-/// so that it counts as refused, and then gets its own message.
-BatchStats solve_as_structs(const ArrayBatch& batch, const QueryArrays& range, const BatchOptions& options) {
-  const auto load = [&](std::size_t first, std::span<Query> queries) {
-    for (std::size_t k = 0, i = range.first + first; k < queries.size(); ++k, ++i)
-      queries[k] = batch.exists(i) ? batch.query(i) : Query{.settings = {.window = {1, 0}}};
-  };
-  const auto store = [&](std::size_t first, std::span<const Impact> impacts) {
-    for (std::size_t k = 0, i = range.first + first; k < impacts.size(); ++k, ++i)
-      batch.write(i, batch.exists(i) ? impacts[k] : batch.refusal(i));
-  };
-  return solve_in_stretches(*range.count, options, load, store);
-}
+/// The SIMD lanes read the arrays themselves. For the other back ends, the queries are converted to structs.
+class ArrayWorkload final : public ConvertedWorkload {
+ public:
+  ArrayWorkload(const ArrayBatch& batch, std::size_t first, std::size_t count)
+      : ConvertedWorkload(count), batch_(batch), first_(first) {}
+
+  [[nodiscard]] BatchStats answer_on_cpu(std::size_t begin, std::size_t end,
+                                         const BatchOptions& options) const override {
+    if (!runs_across_lanes(options)) return ConvertedWorkload::answer_on_cpu(begin, end, options);
+    return LaneFeeder(batch_, first_ + begin, first_ + end).run();
+  }
+
+ private:
+  // A query that does not exist is asked with a reversed window, so that it counts as refused. It then gets
+  // its own message.
+  void load(std::size_t first, std::span<Query> queries) const override {
+    for (std::size_t k = 0, i = first_ + first; k < queries.size(); ++k, ++i)
+      queries[k] = batch_.exists(i) ? batch_.query(i) : Query{.settings = {.window = {1, 0}}};
+  }
+  void store(std::size_t first, std::span<const Impact> impacts) const override {
+    for (std::size_t k = 0, i = first_ + first; k < impacts.size(); ++k, ++i)
+      batch_.write(i, batch_.exists(i) ? impacts[k] : batch_.refusal(i));
+  }
+
+  const ArrayBatch& batch_;
+  std::size_t first_;
+};
 
 }  // namespace
 }  // namespace detail
@@ -209,13 +223,7 @@ BatchStats solve_batch(const QueryArrays& queries, const ImpactArrays& results, 
   if (queries.count == 0U) return {};
   if (*queries.count > any_number - queries.first) throw Error("the range of queries overflows");
   const ArrayBatch batch(queries, results, queries.first + *queries.count);
-  if (!runs_across_lanes(options)) return solve_as_structs(batch, queries, options);
-  const auto solve = [&](std::size_t first, std::size_t count) {
-    const DefaultEnvironment environment;
-    return LaneFeeder(batch, queries.first + first, queries.first + first + count).run();
-  };
-  return options.threads == 1 ? solve(0, *queries.count)
-                              : solve_on_threads(*queries.count, options.threads, solve);
+  return schedule(ArrayWorkload(batch, queries.first, *queries.count), options);
 }
 
 }  // namespace osculate

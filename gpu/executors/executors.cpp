@@ -1,4 +1,4 @@
-#include "gpu/runtime/executor.hpp"
+#include "gpu/executors/executors.hpp"
 
 #include <osculate/limits.hpp>
 

@@ -1,5 +1,5 @@
-#include "batch/linear.hpp"
-#include "batch/swept_boxes.hpp"
+#include "batch/linear/pairs.hpp"
+#include "batch/linear/swept_boxes.hpp"
 #include "ccd/linear/answer.hpp"
 #include "core/budget.hpp"
 #include "core/environment.hpp"

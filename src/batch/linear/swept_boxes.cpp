@@ -1,4 +1,4 @@
-#include "batch/swept_boxes.hpp"
+#include "batch/linear/swept_boxes.hpp"
 
 #define BOOST_ALLOW_DEPRECATED_HEADERS
 #include <boost/geometry/geometries/box.hpp>

@@ -15,7 +15,6 @@
 #include "ccd/rigid2d/advance/adapter.hpp"
 #include "ccd/rigid2d/advance/filter.hpp"
 #include "ccd/rigid2d/advance/hit_proof.hpp"
-#include "ccd/rigid2d/context/refusal.hpp"
 #include "ccd/rigid2d/query/toi.hpp"
 #include "ccd/search/stats.hpp"
 #include "core/budget.hpp"

@@ -1,7 +1,9 @@
 #include "dynamics/solver/rebound.hpp"
 
 #include "core/environment.hpp"
-#include "gpu/runtime/executor.hpp"
+#include "gpu/executors/executors.hpp"
+#include "gpu/rebound/kernel.hpp"
+#include "gpu/runtime/memory.hpp"
 
 #include <osculate/gpu_rebound.hpp>
 
@@ -24,13 +26,12 @@ void rebound(std::span<solver::RigidBody> bodies, std::span<const solver::RigidB
     return reinterpret_cast<Value*>(block.data());
   };
   const solver::detail::Manifold* const manifolds = upload(plan.manifolds);
-  Job job{.bounces = upload(plan.bounces), .velocities = upload(plan.velocities)};
+  Rebound::Job job{.bounces = upload(plan.bounces), .velocities = upload(plan.velocities)};
   for (int pass = 0; pass < options.outer_iterations; ++pass) {
     std::uint32_t first = 0;
     for (const std::uint32_t end : plan.colour_ends) {
       job.manifolds = manifolds + first;
-      job.count = end - first;
-      device->launch(Kernel::rebound, job, stream.get());
+      launch<Rebound>(*device, {end - first}, job, stream.get());
       first = end;
     }
   }

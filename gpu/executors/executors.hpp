@@ -1,0 +1,26 @@
+#pragma once
+
+#include "gpu/runtime/executor.hpp"
+
+#include <memory>
+
+namespace osculate::detail::device {
+
+[[nodiscard]] std::unique_ptr<Executor> open_host();
+
+/// What the library `osculate::cuda` adds. Both throw `Error`, and say why, if there is no device to use.
+struct CudaLayer {
+  int (*current_device)();
+  std::unique_ptr<Executor> (*open)(int device);
+};
+
+/// `osculate::cuda` sets this before `main`. In a program that does not link it, this stays null.
+extern const CudaLayer* linked_cuda_layer;
+
+/// @throws Error if `osculate::cuda` is not linked.
+[[nodiscard]] const CudaLayer& cuda_layer();
+
+/// For CUDA, on the calling thread's device.
+[[nodiscard]] std::unique_ptr<Executor> open(gpu::Pipeline::Executor kind);
+
+}  // namespace osculate::detail::device

@@ -1,0 +1,49 @@
+#pragma once
+
+// The one scheduler for batches of every kind of query. It chooses between a device and the CPU, falls back
+// from one to the other, and spreads the CPU's work over threads.
+
+#include <osculate/batch.hpp>
+
+namespace osculate::detail {
+
+namespace device {
+class Batcher;
+}
+
+/// A batch of queries of one kind, with the place for their results.
+class Workload {
+ public:
+  struct Traits {
+    std::size_t size;           ///< The number of queries.
+    std::size_t longest_range;  ///< Enough queries for one thread to keep its SIMD lanes full.
+    /// Whether `Backend::automatic` tries a device for a large batch.
+    bool may_wake_a_device = false;
+  };
+
+  explicit Workload(const Traits& traits) : traits_(traits) {}
+  Workload(const Workload&) = delete;
+  Workload(Workload&&) = delete;
+  Workload& operator=(const Workload&) = delete;
+  Workload& operator=(Workload&&) = delete;
+  virtual ~Workload() = default;
+
+  [[nodiscard]] const Traits& traits() const { return traits_; }
+
+  /// Answers the queries from `begin` up to `end` on the calling thread, with the method and the back end of
+  /// `options`. Many threads call it at once, each under a `DefaultEnvironment` and the caller's budget.
+  [[nodiscard]] virtual BatchStats answer_on_cpu(std::size_t begin, std::size_t end,
+                                                 const BatchOptions& options) const = 0;
+
+  /// Answers all the queries through a device. If it throws, the scheduler may ask the CPU for all of them.
+  [[nodiscard]] virtual BatchStats answer_on_device(device::Batcher& batcher) const = 0;
+
+ private:
+  Traits traits_;
+};
+
+/// Answers all the queries. On one thread of the CPU, it allocates nothing of its own.
+/// @throws Error if the options name a device that cannot run or fails.
+BatchStats schedule(const Workload& workload, const BatchOptions& options);
+
+}  // namespace osculate::detail
