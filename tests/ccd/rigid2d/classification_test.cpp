@@ -171,6 +171,33 @@ TEST(Seams, AreInsideBetweenRoundedPartsAndAtTheJointsOfSegments) {
   EXPECT_EQ(solve(chain, bent({1, 1}, {-1, 1})).status, Status::hit);
 }
 
+TEST(Seams, StopASegmentThatSlidesAlongAStepOrUnderAPole) {
+  const auto edge = [](Vec2 from, Vec2 to) { return Part{{from, to}}; };
+  const Part pole = edge({0, 0}, {0, 1});
+  const Part run = edge({0, 0}, {1, 0});
+  const Body sliding{Shape::segment({-3, 0}, {-1, 0}), {.velocity = {6, 0}}};
+  const Body lying{Shape::segment({-1, 0}, {2, 0})};
+  const auto expect_crossing = [&](const std::vector<Part>& parts, double t) {
+    const Body a{Shape(parts)};
+    for (const Impact& impact : {solve(a, sliding, penetration), solve(sliding, a, penetration)}) {
+      EXPECT_EQ(impact.status, Status::hit);
+      EXPECT_TRUE(holds(impact.t, t));
+    }
+    EXPECT_EQ(solve(a, lying).status, Status::overlap);
+  };
+  expect_crossing({pole, run, edge({1, 0}, {1, -1})}, 1.0 / 3);
+  expect_crossing({pole, edge({-0.5, 0}, {1.5, 0}), edge({1, 0}, {1, -1})}, 1.0 / 3);
+  expect_crossing({pole, Part{{{0, 0}, {-1, -1}, {0, -2}, {1, -1}}}}, 1.0 / 6);
+  expect_crossing({pole, tile(-9, 9, -1, 0)}, 1.0 / 6);
+  expect_crossing({pole, Part{{{1, 0}, {0, 0}}, 0, true}}, 1.0 / 6);
+  // These leave the segment a way through.
+  for (const std::vector<Part>& parts : {std::vector{pole, run, edge({1, 0}, {1, 1})},
+                                         {pole, edge({1, 0}, {1, -1})},
+                                         {pole, tile(-1, 1, 0, 2)},
+                                         {tile(-1, 0, 0, 1), tile(0, 1, -1, 0), edge({1, 0}, {2, 0})}})
+    EXPECT_EQ(solve({Shape(parts)}, sliding, penetration).status, Status::miss);
+}
+
 TEST(Seams, LendNoNormalToBodiesThatPart) {
   const Body ell{Shape::polygon({{0, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2}})};
   const Impact impact = solve(

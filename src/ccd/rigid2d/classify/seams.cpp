@@ -1,9 +1,10 @@
 #include "ccd/rigid2d/classify/seams.hpp"
 
+#include "numeric/rounding.hpp"
+
 #include <algorithm>
 #include <map>
 #include <set>
-#include <tuple>
 
 namespace osculate::detail {
 namespace {
@@ -100,22 +101,79 @@ bool surround_segment(Snapshot& now, std::span<const PairTouch* const> touches, 
   });
 }
 
-/// A segment is crossed by two segments that meet inside it and leave it on opposite sides.
-bool is_crossed_at_joint(Snapshot& now, std::span<const PairTouch* const> touches, int other, Side side) {
-  const BodyPair& bodies = now.bodies();
-  std::map<std::pair<double, double>, int> side_of_joint;
-  for (const PairTouch* touch : touches) {
-    const Piece& arm = bodies.piece(touch->pair, other);
-    for (const ContactLocation& location : locations_of(now, *touch, side)) {
-      if (!location.site[1 - other].inside) continue;
-      const Vec2 joint = bodies.model(other).faces[location.site[other].face].from;
-      const int way = now.sign({FeaturePair::Kind::height, 1 - other, location.site[1 - other].face,
-                                arm.next(location.site[other].face)},
-                               side);
-      int& seen = side_of_joint[{joint.x, joint.y}];
-      if (way * seen < 0) return true;
-      if (way != 0) seen = way;
+/// What a piece of the other body has in common with the line of a segment that it touches.
+struct Footprint {
+  /// Its ends, in the other body's frame. The order of coordinate pairs is an order along any line.
+  std::array<std::pair<double, double>, 2> ends;
+  int side = 0;  ///< The side of the line that the piece takes up next to the segment's inside, or 0.
+  bool is_solid = false;
+};
+
+Footprint footprint_between(Vec2 p, Vec2 q, int side, bool is_solid) {
+  const std::pair one{p.x, p.y};
+  const std::pair other{q.x, q.y};
+  return {{std::min(one, other), std::max(one, other)}, side, is_solid};
+}
+
+/// The footprint of a solid piece that shares a stretch with the segment `line`.
+std::optional<Footprint> footprint_of_face(Snapshot& now, const PairTouch& touch, int solid, const Face& line,
+                                           Side side) {
+  for (const Axis& axis : touch.axes) {
+    if (!axis.is_face() || axis.zeros.front().owner != solid || axis.zeros.size() != 2 ||
+        now.sign(axis.zeros[0], side) != 0 || now.sign(axis.zeros[1], side) != 0) {
+      continue;
     }
+    const Face& face = now.bodies().face(axis.zeros.front());
+    // The two are parallel, so the cosine is within rounding of 1 or -1. A solid lies behind its faces.
+    const int behind = dot(now.motion_bounds().direction(solid, line.tangent), face.tangent) > 0 ? -1 : 1;
+    if (now.bodies().piece(touch.pair, solid).form != Form::half_plane)
+      return footprint_between(face.from, face.to, behind, true);
+    return footprint_between({-infinity, -infinity}, {infinity, infinity}, behind, true);
+  }
+  return std::nullopt;
+}
+
+/// Empty if the piece touches only an end of the segment, or is a point or rounded.
+std::optional<Footprint> footprint_of(Snapshot& now, const PairTouch& touch, int other, Side side) {
+  const BodyPair& bodies = now.bodies();
+  const Piece& piece = bodies.piece(touch.pair, other);
+  if (piece.form == Form::point || piece.radius > 0) return std::nullopt;
+  const std::vector<Face>& faces = bodies.model(other).faces;
+  const std::uint32_t line = bodies.piece(touch.pair, 1 - other).first;
+  const bool is_solid = piece.form != Form::segment;
+  const std::vector<ContactLocation> locations = locations_of(now, touch, side);
+  if (locations.size() > 1) {
+    if (is_solid) return footprint_of_face(now, touch, other, bodies.model(1 - other).faces[line], side);
+    return footprint_between(faces[piece.first].from, faces[piece.first].to, 0, false);
+  }
+  if (locations.empty() || !locations[0].site[1 - other].inside) return std::nullopt;
+  const std::uint32_t vertex = locations[0].site[other].face;
+  return footprint_between(faces[vertex].from, faces[vertex].from,
+                           now.sign({FeaturePair::Kind::height, 1 - other, line, piece.next(vertex)}, side),
+                           is_solid);
+}
+
+/// A segment is crossed where a segment of the other body leaves it on one side, and another piece on the
+/// other side. The two must meet, or be joined by pieces that run along the segment. Two solids that meet
+/// only at a corner do not cross it, since they leave a way between them for a point too.
+bool is_crossed_at_joint(Snapshot& now, std::span<const PairTouch* const> touches, int other, Side side) {
+  std::vector<Footprint> footprints;
+  for (const PairTouch* touch : touches) {
+    if (const std::optional<Footprint> footprint = footprint_of(now, *touch, other, side))
+      footprints.push_back(*footprint);
+  }
+  std::ranges::sort(footprints, {}, &Footprint::ends);
+  // Goes through the runs of footprints that are joined, and notes which sides each run takes up.
+  for (auto next = footprints.begin(); next != footprints.end();) {
+    std::array<bool, 2> is_taken{};
+    bool has_arm = false;
+    for (auto end = next->ends[1]; next != footprints.end() && next->ends[0] <= end; ++next) {
+      end = std::max(end, next->ends[1]);
+      if (next->side == 0) continue;
+      is_taken[next->side > 0 ? 1 : 0] = true;
+      has_arm = has_arm || !next->is_solid;
+    }
+    if (has_arm && is_taken[0] && is_taken[1]) return true;
   }
   return false;
 }
@@ -163,9 +221,8 @@ bool cross_joint_on_joint(Snapshot& now, std::span<const PairTouch* const> touch
 bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side) {
   const BodyPair& bodies = now.bodies();
   if (touches.size() < 2 || bodies.separation() > 0) return false;
-  // For each point or segment with no radius: the solid pieces that touch it, and apart from them the thin
-  // ones.
-  std::map<std::tuple<int, std::uint32_t, bool>, std::vector<const PairTouch*>> around_thin;
+  // For each point or segment with no radius, the pieces that touch it.
+  std::map<std::pair<int, std::uint32_t>, std::vector<const PairTouch*>> around_thin;
   std::vector<const PairTouch*> of_two_segments;
   for (const PairTouch& touch : touches) {
     for (const int thin : {0, 1}) {
@@ -176,7 +233,7 @@ bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side
           (other.is_thin() && bodies.clearance(touch.pair).sign == 0 && other.radius == 0);
       if (piece.has_no_interior() && at_surface &&
           sign_on(leading_axis_of(now, touch, side).term, side) == 0) {
-        around_thin[{thin, touch.pair[thin], other.has_no_interior()}].push_back(&touch);
+        around_thin[{thin, touch.pair[thin]}].push_back(&touch);
         if (thin == 0 && piece.form == Form::segment && other.form == Form::segment && other.radius == 0)
           of_two_segments.push_back(&touch);
       }
@@ -184,12 +241,18 @@ bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side
   }
   if (of_two_segments.size() >= 4 && cross_joint_on_joint(now, of_two_segments, side)) return true;
   return std::ranges::any_of(around_thin, [&](const auto& group) {
-    const auto [thin, piece, by_thin] = group.first;
-    if (group.second.size() < 2) return false;
-    if (by_thin) return is_crossed_at_joint(now, group.second, 1 - thin, side);
-    return surround_vertex(now, group.second, 1 - thin, side) ||
-           (bodies.model(thin).pieces[piece].form == Form::segment &&
-            surround_segment(now, group.second, 1 - thin, side));
+    const auto [thin, piece] = group.first;
+    const int other = 1 - thin;
+    const bool is_segment = bodies.model(thin).pieces[piece].form == Form::segment;
+    std::vector<const PairTouch*> solids = group.second;
+    const bool has_thin_neighbour = std::erase_if(solids, [&](const PairTouch* touch) {
+                                      return bodies.piece(touch->pair, other).has_no_interior();
+                                    }) > 0;
+    if (is_segment && has_thin_neighbour && group.second.size() > 1 &&
+        is_crossed_at_joint(now, group.second, other, side))
+      return true;
+    return solids.size() > 1 && (surround_vertex(now, solids, other, side) ||
+                                 (is_segment && surround_segment(now, solids, other, side)));
   });
 }
 
