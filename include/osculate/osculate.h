@@ -159,8 +159,8 @@ osculate_code osculate_budget_create(uint64_t work, uint64_t memory, double seco
                                      osculate_budget** budget);
 /* Applies it to the calling thread's later calls. Null brings back the default. */
 void osculate_budget_use(const osculate_budget* budget);
-/* Stops the calls that are running under it, and all later ones. Any thread may call this. Null is allowed.
- */
+/* Stops the calls that are running under it, and later ones too, except for single queries that need less than
+ * a thousand units of work. Any thread may call this. Null is allowed. */
 void osculate_budget_cancel(osculate_budget* budget);
 /* Threads that use it keep it until they use another. Null is allowed. */
 void osculate_budget_destroy(osculate_budget* budget);

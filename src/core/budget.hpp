@@ -84,6 +84,9 @@ class BudgetMeter {
   }
 
   [[nodiscard]] std::size_t limit() const { return limit_; }
+  /// The work of which a search may take a share before it settles for a weaker answer. It is never below the
+  /// default limit, so a smaller budget leads to a refusal, and never to another answer.
+  [[nodiscard]] std::size_t nominal_limit() const { return std::max(limit_, limits::work); }
   [[nodiscard]] std::size_t spent() const { return spent_; }
   [[nodiscard]] bool used_precise() const { return precise_; }
   /// The highest precision used since the last call; 53 if none.

@@ -89,6 +89,46 @@ TEST(Budget, EndsWithItsScope) {
   EXPECT_EQ(time_of_impact(grazing_wheel(9)).status, Status::miss);
 }
 
+TEST(Budget, ASmallOneGivesTheSameAnswerOrARefusal) {
+  const Body wedge{Shape({Part{{{1, 1.5}, {0, -1.5}}, 0, true}, Part{{{0, 1.5}, {1, 4.25}}, 0, true}})};
+  const Body rhombus{Shape::polygon({{-3, -1}, {1, 3}, {-1, 3}, {-3, 1}}), {.velocity = {1, 1}}};
+  const Body hook{Shape({tile(-1, 1, -2, -1), Part{{{1, -1}, {3, 3}, {1, 3}}}}), {.velocity = {0, 1}}};
+  for (const Query& query :
+       {Query{wedge, rhombus}, Query{wedge, rhombus, {.first = First::penetration, .slop = 0.5}},
+        Query{
+            {Shape({tile(1, 3, 2, 3)})}, hook, {.window = {0, 2}, .first = First::penetration, .slop = 1}}}) {
+    const Impact want = time_of_impact(query);
+    ASSERT_NE(want.status, Status::error);
+    for (std::size_t work = 100; work < 100'000; work += work / 4) {
+      const BudgetScope scope({.work = work});
+      const Impact got = time_of_impact(query);
+      EXPECT_TRUE(got.status == Status::error ||
+                  (got.status == want.status && got.t == want.t && got.depth == want.depth))
+          << work;
+    }
+  }
+}
+
+TEST(Budget, ProvesNoTimePastAnyHitOfAList) {
+  const Body wall{Shape::polygon({{0, -2}, {0, 2}, {-1, 0}})};
+  const auto thrown = [](double x) {
+    return dot_at({.position = {x, 0.25}, .velocity = {-2, 0}, .acceleration = {1, 0}});
+  };
+  const std::array others{thrown(1.0000000002), thrown(1)};
+  for (std::size_t work = 1; work < 300; ++work) {
+    const BudgetScope scope({.work = work});
+    EXPECT_LE(first_impact(wall, others, {.tolerance = 0.25}).t.lo, 0.58578643762690495) << work;  // 2 - √2
+  }
+}
+
+TEST(Budget, StopsAListAndEventsThoughEachPairIsCheap) {
+  const Body ball{Shape::circle({}, 1)};
+  const std::vector<Body> grazes(3, dot_at({.position = {-1, 1}, .velocity = {2, 0}}));
+  const BudgetScope scope({.cancel = &raised});
+  EXPECT_TRUE(contains(first_impact(ball, grazes, penetration).message, "cancelled"));
+  EXPECT_TRUE(contains(find_events({ball, grazes[0]}).error.value_or(""), "cancelled"));
+}
+
 TEST(Budget, StopsAtADeadlineOrFromAnotherThread) {
   {
     const BudgetScope scope({.deadline = std::chrono::steady_clock::now()});

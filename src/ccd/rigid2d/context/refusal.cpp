@@ -32,15 +32,19 @@ Impact refusal(std::string_view cause, const Settings& settings) {
 Impact unfinished(const OverBudget& error, const QueryContext* context, const Settings& settings,
                   double clear_until) {
   Impact impact = refusal(with_cause(error, context), settings);
-  impact.t.hi = settings.window.hi;
-  impact.t.lo = context == nullptr ? clear_until : std::max(clear_until, context->searched_until());
-  if (impact.t.lo > settings.window.lo) {
-    impact.message += settings.first == First::contact
-                          ? "; the bodies are proved apart before t = "
-                          : "; the bodies are proved not to penetrate before t = ";
-    impact.message += as_text(impact.t.lo);
-  }
+  set_proved_time(impact, context == nullptr ? clear_until : std::max(clear_until, context->searched_until()),
+                  settings);
   return impact;
+}
+
+void set_proved_time(Impact& refused, double t, const Settings& settings) {
+  constexpr std::string_view opening = "; the bodies are proved ";
+  refused.t = {t, settings.window.hi};
+  refused.message.resize(std::min(refused.message.size(), refused.message.find(opening)));
+  if (t == settings.window.lo) return;
+  refused.message += opening;
+  refused.message += settings.first == First::contact ? "apart" : "not to penetrate";
+  refused.message += " before t = " + as_text(t);
 }
 
 std::string unfinished_events(const OverBudget& error, const QueryContext& context, std::size_t events) {

@@ -17,7 +17,10 @@ class QueryContext;
 [[nodiscard]] Impact unfinished(const OverBudget& error, const QueryContext* context,
                                 const Settings& settings, double clear_until);
 
-/// The same, as the message for a search of events that has found `events` of them.
+/// Sets the time before which a refused query is proved to have no impact, in `t.lo` and in the message.
+void set_proved_time(Impact& refused, double t, const Settings& settings);
+
+/// As `unfinished`, the message for a search of events that has found `events` of them.
 [[nodiscard]] std::string unfinished_events(const OverBudget& error, const QueryContext& context,
                                             std::size_t events);
 

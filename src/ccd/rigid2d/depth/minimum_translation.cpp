@@ -42,7 +42,7 @@ class GrowingCircle {
         u_(u),
         bits_(bits),
         motion_bounds_(bodies.motion_bounds(u.enclosure())),
-        last_work_(bodies.budget().spent() + bodies.budget().limit() / searches_per_query) {}
+        last_work_(bodies.budget().spent() + bodies.budget().nominal_limit() / searches_per_query) {}
 
   MinimumTranslation run(double limit) {
     if (!add_deepest_cover({}) && is_free({})) return {};
@@ -219,7 +219,8 @@ class GrowingCircle {
     MinimumTranslation way = best_ ? std::move(*best_) : MinimumTranslation();
     if (!best_) {
       const std::optional<Vec2> move = search_rays(bodies_, u_, radius_);
-      if (!move) return without_move(MinimumTranslation::Kind::none);
+      // That no ray is free does not prove that no move is.
+      if (!move) bodies_.budget().refuse_work();
       way.move = {exact(*move), 0, 0, above(length(*move)), exact(*move), exact(*move)};
     }
     way.kind = MinimumTranslation::Kind::unfinished;

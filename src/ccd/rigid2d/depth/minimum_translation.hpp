@@ -17,7 +17,7 @@ struct MinimumTranslation {
     shortest,    ///< `move` is the shortest translation that frees the bodies. It is zero if they are free.
     unfinished,  ///< The search used up its work. `move` frees them, and none shorter than `move.least` does.
     too_long,    ///< None shorter than `move.least` frees them, and that is more than the limit.
-    none,        ///< Half-planes leave no room, or none that an unfinished search could find.
+    none,        ///< It is proved that no translation frees them, since half-planes leave no room.
   };
 
   Kind kind = Kind::shortest;

@@ -41,6 +41,7 @@ Timeline timeline_of(const Query& query, Method method, Trace* trace) {
   const DefaultEnvironment environment;
   Timeline timeline;
   try {
+    stop_if_asked();
     Settings settings = query.settings;
     settings.first = First::contact;
     const std::optional<double> clear_until =

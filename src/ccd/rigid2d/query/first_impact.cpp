@@ -47,13 +47,13 @@ class ListSearch {
     if (const std::optional<std::size_t> invalid = find_near_bodies())
       return {solve(a_, others_[*invalid], settings_, method_), invalid};
     for (const Near& near : near_) {
-      // An error's proved time must hold for the bodies before it and for those that are left.
-      if (best_.status == Status::error) best_.t.lo = std::min(best_.t.lo, near.arrival);
+      if (best_.status == Status::error) before_any_hit_ = std::min(before_any_hit_, near.arrival);
       if (best_.status == Status::error || near.arrival > horizon()) break;
-      const double clear = best_.status == Status::hit ? best_.t.lo : horizon();
       examine(near.index);
-      if (best_.status == Status::error) best_.t = {std::min(best_.t.lo, clear), settings_.window.hi};
     }
+    // An error's proved time must hold for the bodies that were hit, and for those that are left.
+    if (best_.status == Status::error)
+      set_proved_time(best_, std::min(best_.t.lo, before_any_hit_), settings_);
     if (best_.status == Status::hit) best_.t_safe = safe_for_all();
     best_.stage =
         method_ == Method::spectral && !others_.empty() ? std::max(stage_, Stage::spectral) : stage_;
@@ -113,7 +113,10 @@ class ListSearch {
   }
 
   Impact solve_one(std::size_t i, const Settings& settings) {
-    Impact impact = solve(a_, lend(i), settings, method_);
+    const std::string_view stop = reason_to_stop();
+    Impact impact = stop.empty() ? solve(a_, lend(i), settings, method_) : refusal(stop, settings);
+    if (impact.status == Status::hit) before_any_hit_ = std::min(before_any_hit_, impact.t.lo);
+    if (impact.status == Status::overlap) before_any_hit_ = settings.window.lo;
     stage_ = std::max(stage_, impact.stage);
     return impact;
   }
@@ -186,6 +189,7 @@ class ListSearch {
   /// A time up to `t` that is safe for body `i`.
   double safe_for_one(std::size_t i, double t) {
     if (filter_proves_safe(i, t)) return t;
+    stop_if_asked();
     const Body b = lend(i);
     BudgetMeter budget = budget_for(settings_);
     QueryContext context(a_, b, settings_, settings_.window.lo, budget);
@@ -221,7 +225,8 @@ class ListSearch {
   Method method_;
   std::vector<Near> near_;
   FirstImpact best_;
-  bool best_is_narrow_ = false;  ///< The best hit was solved with no tolerance.
+  bool best_is_narrow_ = false;       ///< The best hit was solved with no tolerance.
+  double before_any_hit_ = infinity;  ///< No body that has been answered is hit before this time.
   Stage stage_ = Stage::filter;
   std::size_t lent_ = 0;
 };

@@ -76,7 +76,7 @@ class SlopSearch {
 
   [[nodiscard]] int bits() const { return threshold_.witness.bits; }
   [[nodiscard]] bool is_out_of_work() const {
-    return gave_up_ || bodies_.budget().spent() > bodies_.budget().limit() / 2;
+    return gave_up_ || bodies_.budget().spent() > bodies_.budget().nominal_limit() / 2;
   }
   /// A touch at the window's end is a hit if the threshold is passed right after it.
   [[nodiscard]] Dyadic horizon() const { return end_ + margin_; }
