@@ -24,7 +24,7 @@ bool is_proved_miss(Kind kind, const Pair& pair, const Aim& aim, BudgetMeter& bu
   }
 }
 
-/// What the filter proved still holds.
+/// The error for a query that was stopped or ran out of work. It keeps the times that the filter proved.
 Answer unfinished(const Findings<double>& findings) {
   const std::string_view reason = reason_to_stop();
   return {.t = {findings.clear, 1},
@@ -35,7 +35,7 @@ Answer unfinished(const Findings<double>& findings) {
                            "decide it and its exact numbers are so long"};
 }
 
-void describe(Kind kind, const Pair& pair, const Approach& approach, Answer& answer) {
+void write_hit(Kind kind, const Pair& pair, const Approach& approach, Answer& answer) {
   answer.status = Status::hit;
   answer.normal = approach.normal;
   write_weights(kind, approach.u, approach.v, answer.weights.data());
@@ -46,11 +46,11 @@ void describe(Kind kind, const Pair& pair, const Approach& approach, Answer& ans
 }  // namespace
 
 Pair pair_of(const linear::PointSegment& query) {
-  // Any height is right. One like the query's size keeps the filter's bounds tight.
+  // Any height gives the same answer. One near the query's own size keeps the filter's bounds tight.
   double height = 0x1p-1000;
   for (const linear::Path<Vec2>& end : query.segment) {
-    for (const Vec2 way : {end.start - query.point.start, end.end - query.point.end})
-      height = std::max({height, std::abs(way.x), std::abs(way.y)});
+    for (const Vec2 offset : {end.start - query.point.start, end.end - query.point.end})
+      height = std::max({height, std::abs(offset.x), std::abs(offset.y)});
   }
   height = std::min(height, limits::magnitude);
   const auto lifted = [](const linear::Path<Vec2>& path, double z) {
@@ -85,7 +85,8 @@ std::string_view fault_in(const linear::Path<Vec3>& path) {
 }
 
 Aim aim_of(const linear::Settings& settings) {
-  // A bracket is 3/4 of the width, and a rounding of 2⁻⁵³ more.
+  // A bracket is 3/4 of the width plus a rounding error of 2⁻⁵³, so a smaller tolerance needs the exact
+  // stage.
   return {settings.separation, settings.tolerance < 0x1p-48 ? 0 : std::min(settings.tolerance, 0x1p-20)};
 }
 
@@ -99,7 +100,7 @@ Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double
   if (findings.outcome == found::miss) return {.status = Status::miss, .t_safe = 1};
   Answer answer{.t = {findings.clear, findings.hi}, .t_safe = findings.safe};
   if (findings.outcome == found::hit) {
-    describe(kind, pair, {findings.u, findings.v, {findings.nx, findings.ny, findings.nz}}, answer);
+    write_hit(kind, pair, {findings.u, findings.v, {findings.nx, findings.ny, findings.nz}}, answer);
     return answer;
   }
   for (const linear::Path<Vec3>& path : pair.vertex) {
@@ -115,7 +116,7 @@ Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double
   if (!t) return {.status = Status::miss, .stage = Stage::precise, .t_safe = 1};
   answer.stage = Stage::precise;
   answer.t = *t;
-  describe(kind, pair, approach_at(kind, pair, *t), answer);
+  write_hit(kind, pair, approach_at(kind, pair, *t), answer);
   return answer;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// From a query to its pair, and from the filter's findings to its answer. Callers hold a
-// `DefaultEnvironment`.
+// Converts a query to a `Pair`, and the filter's findings to an answer, with the exact stage where it is
+// needed. Callers must hold a `DefaultEnvironment`.
 
 #include "ccd/linear/pair.hpp"
 #include "core/budget.hpp"
@@ -16,28 +16,30 @@ inline constexpr Kind kind_of =
 
 inline Pair pair_of(const linear::VertexFace& q) { return {{q.vertex, q.face[0], q.face[1], q.face[2]}}; }
 inline Pair pair_of(const linear::EdgeEdge& q) { return {{q.a[0], q.a[1], q.b[0], q.b[1]}}; }
-/// The point becomes an edge across the plane, which has the same distance from the segment.
+/// Lifts a query in the plane into space. The point becomes an edge perpendicular to the plane, which has the
+/// same distance from the segment.
 [[nodiscard]] Pair pair_of(const linear::PointSegment& query);
 
-/// The answer to such a pair, as one to its query.
+/// Converts the answer for a lifted pair back to the plane.
 [[nodiscard]] linear::Impact<Vec2> in_the_plane(const Answer& answer);
 
-/// Why these are refused; empty if they are not.
+/// The error message for invalid input. It is empty if the input is valid.
 [[nodiscard]] std::string_view fault_in(const linear::Settings& settings);
 [[nodiscard]] std::string_view fault_in(const linear::Path<Vec3>& path);
 
-/// @pre The settings are valid; so for the next two.
+/// @pre The settings are valid. The next two functions need that too.
 [[nodiscard]] Aim aim_of(const linear::Settings& settings);
 [[nodiscard]] Findings<double> filter_alone(Kind kind, const Pair& pair, const Aim& aim);
 
-/// The answer, by the exact stage if the filter did not decide. Its `t_safe` is only the filter's.
+/// The answer, from the exact stage if the filter did not decide. Its `t_safe` is still the filter's.
 [[nodiscard]] Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double>& findings,
                             BudgetMeter& budget);
 
-/// Raises the `t_safe` of a hit that is far from its bracket, by trying some later times.
+/// If the `t_safe` of a hit is far before its bracket, tries some later times and keeps the first that is
+/// safe.
 void raise_safe_time(Kind kind, const Pair& pair, const Aim& aim, Answer& answer, BudgetMeter& budget);
 
-/// Both of those.
+/// Runs `decide` and then `raise_safe_time`.
 inline Answer finish(Kind kind, const Pair& pair, const Aim& aim, const Findings<double>& findings) {
   if (findings.outcome == found::miss) return {.status = Status::miss, .t_safe = 1};
   BudgetMeter budget;
@@ -46,9 +48,11 @@ inline Answer finish(Kind kind, const Pair& pair, const Aim& aim, const Findings
   return answer;
 }
 
-/// The shares of a time to give up, in turn, in the search for a safe one.
+/// The fractions by which the search for a safe time backs off from the bracket, in the order that it tries
+/// them.
 inline constexpr std::array retreats{0x1p-30, 0x1p-22, 0x1p-14, 0x1p-6, 0.5};
 
+/// Answers one query through all the stages.
 [[nodiscard]] Answer answer_alone(Kind kind, const Pair& pair, const linear::Settings& settings);
 
 }  // namespace osculate::detail::straight

@@ -1,6 +1,6 @@
 #pragma once
 
-// The filter for one query, on the CPU or on a thread of a device.
+// Runs the filter on one vertex-face or edge-edge query, on the CPU or on a thread of a device.
 
 #include "ccd/linear/pair.hpp"
 
@@ -9,7 +9,7 @@ namespace osculate::detail::straight {
 using namespace scalar;
 
 #include "ccd/linear/triple.inl"
-// The filter needs that.
+// filter.inl needs triple.inl.
 #include "ccd/linear/filter.inl"
 
 template <Kind kind>

@@ -1,6 +1,8 @@
-// The filter for vertices on straight lines, on lanes as in numeric/simd/lanes.hpp. docs/meshes.md derives
-// its bounds. It fuses no multiply-add, so all back ends give the same bits. Every proof is a comparison that
-// NaN fails.
+// The filter for vertices on straight paths: two culling tests, and then conservative advancement on the
+// Minkowski difference of the primitives (see pair.hpp). docs/meshes.md derives the bounds.
+//
+// It runs on any kind of lane, as in numeric/simd/lanes.hpp. It uses no fused multiply-add, so all back ends
+// give the same bits. Every proof is a comparison that a NaN fails.
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): a device has no std::array
 
@@ -11,9 +13,9 @@ struct Vertices {
   Arrow end[4];
 };
 
-/// Covers a product of two that underflows and is then multiplied by a coordinate.
+/// Covers the error of a product of two coordinates that underflows and is then multiplied by a third.
 constexpr double cubic_pad = 0x1p-700;
-/// Covers the root of a square that underflows.
+/// Covers the error in the square root of a sum of squares that underflows.
 constexpr double root_pad = 0x1p-500;
 
 OSCULATE_PORTABLE Arrow pick(Mask which, const Arrow& yes, const Arrow& no) {
@@ -38,8 +40,8 @@ OSCULATE_PORTABLE Arrow corner_at(const Arrow* vertices, int i) {
   return vertices[corner_of(kind, i).head] - vertices[corner_of(kind, i).tail];
 }
 
-/// Whether all corners stay beyond the separation on one side of an axis. Rounding is monotone, so this is
-/// exact.
+/// The bounding box test: whether all corners stay beyond the separation on one side of a coordinate axis.
+/// Rounding is monotone, so it needs no error bound.
 template <Kind kind>
 OSCULATE_PORTABLE Mask apart_along_an_axis(const Vertices& x, Real separation) {
   Arrow low = corner_at<kind>(x.start, 0);
@@ -55,7 +57,8 @@ OSCULATE_PORTABLE Mask apart_along_an_axis(const Vertices& x, Real separation) {
                 minimum(high.x, minimum(high.y, high.z)) < -separation);
 }
 
-/// Whether the cubic P₀·N stays beyond the separation times |N|, by its Bernstein coefficients.
+/// Whether the origin stays further than the separation from the polygon's plane. With N the plane's normal,
+/// this compares the Bernstein coefficients of the cubic P₀·N with the separation times |N|.
 template <Kind kind>
 OSCULATE_PORTABLE Mask apart_across_the_plane(const Vertices& x, double separation) {
   constexpr bool face = kind == Kind::vertex_face;
@@ -80,11 +83,12 @@ OSCULATE_PORTABLE Mask apart_across_the_plane(const Vertices& x, double separati
 
   const Real first = dot(p0, n0);
   const Real sign = select(first < 0.0, -1.0, 1.0);
-  const Real inner = minimum(sign * (dot(p0, n1) + dot(p1, n0)), sign * (dot(p1, n1) + dot(p0, n2)));
-  return both(bound < minimum(sign * first, sign * dot(p1, n2)), Real(3.0) * bound < inner);
+  const Real middle_coefficients =
+      minimum(sign * (dot(p0, n1) + dot(p1, n0)), sign * (dot(p1, n1) + dot(p0, n2)));
+  return both(bound < minimum(sign * first, sign * dot(p1, n2)), Real(3.0) * bound < middle_coefficients);
 }
 
-/// The outcome of two tests that settle most misses. An invalid query is undecided.
+/// Runs the two cheap tests that settle most misses. An invalid query is undecided.
 template <Kind kind>
 OSCULATE_PORTABLE Real cull(const Vertices& x, double separation) {
   Mask valid = both(is_valid(x.start[0]), is_valid(x.end[0]));
@@ -96,14 +100,14 @@ OSCULATE_PORTABLE Real cull(const Vertices& x, double separation) {
   return select(valid, outcome, found::undecided);
 }
 
-/// The polygon at one time.
+/// The Minkowski difference at one time.
 template <int count>
 struct Polygon {
   Arrow at[count];
   Arrow velocity[count];
-  Real size;      ///< L: the most that a corner measures at either end, in the taxicab norm.
-  Real speed;     ///< Of the fastest corner, in that norm.
-  Real rounding;  ///< The most that the roundings of a caller's positions change the distance.
+  Real size;      ///< L: the largest taxicab norm of a corner, at the start or the end.
+  Real speed;     ///< The largest taxicab norm of a corner's velocity.
+  Real rounding;  ///< The most that rounding a caller's positions can change the distance.
 };
 
 template <Kind kind>
@@ -119,13 +123,15 @@ OSCULATE_PORTABLE Polygon<corner_count<kind>> polygon_at(const Vertices& x, Real
     polygon.size = maximum(polygon.size, maximum(taxicab(start), taxicab(end)));
     polygon.speed = maximum(polygon.speed, taxicab(polygon.velocity[i]));
   }
-  // No vertex is further from the first than two corners.
+  // No vertex is further from the first vertex than twice the size of the polygon.
   const Real reach = maximum(taxicab(x.start[0]), taxicab(x.end[0])) + Real(2.0) * polygon.size;
   polygon.rounding = Real(0x1p-49) * reach;
   return polygon;
 }
 
-/// The axis `normal + h turn` follows the direction of the polygon's nearest point. No proof relies on that.
+/// The separating axis after a step h is `normal + h turn`. It follows the direction of the polygon's nearest
+/// point, which is at `distance` and has the coordinates (u, v). Any axis is sound, so none of this needs an
+/// error bound.
 struct Axis {
   Arrow normal;
   Arrow turn;
@@ -134,12 +140,13 @@ struct Axis {
   Real v;
 };
 
+/// The axis towards the nearest point on the polygon's sides.
 template <Kind kind>
 OSCULATE_PORTABLE Axis axis_to_the_boundary(const Polygon<corner_count<kind>>& polygon) {
   constexpr int count = corner_count<kind>;
   Axis axis{polygon.at[0], polygon.at[0], HUGE_VAL, 0.0, 0.0};
   Arrow side = polygon.at[0];
-  Real inverse = 0.0;  // Of the side's squared length; 0 at a corner.
+  Real inverse = 0.0;  // The reciprocal of the side's squared length, or 0 at a corner.
   OSCULATE_UNROLL
   for (int i = 0; i < count; ++i) {
     const int k = (i + 1) % count;
@@ -158,7 +165,8 @@ OSCULATE_PORTABLE Axis axis_to_the_boundary(const Polygon<corner_count<kind>>& p
     side = pick(nearer, edge, side);
     inverse = select(nearer, select(both(Real(0.0) < along, along < 1.0), reciprocal, 0.0), inverse);
   }
-  // A point near the origin is mostly rounding error, so it is made perpendicular to its side again.
+  // A point near the origin is mostly rounding error, so it is projected to be perpendicular to its side
+  // again.
   const Arrow point = axis.normal - (dot(axis.normal, side) * inverse) * side;
   axis.distance = square_root(dot(point, point));
   axis.normal = (Real(1.0) / axis.distance) * point;
@@ -166,6 +174,7 @@ OSCULATE_PORTABLE Axis axis_to_the_boundary(const Polygon<corner_count<kind>>& p
   return axis;
 }
 
+/// The axis towards the polygon's nearest point, which may be inside it or on a side.
 template <Kind kind>
 OSCULATE_PORTABLE Axis axis_of(const Polygon<corner_count<kind>>& polygon) {
   constexpr int last = corner_count<kind> - 1;
@@ -186,18 +195,18 @@ OSCULATE_PORTABLE Axis axis_of(const Polygon<corner_count<kind>>& polygon) {
       kind == Kind::vertex_face ? face.u + face.v < 1.0 : both(face.u < 1.0, face.v < 1.0);
   const Mask inside = both(both(Real(0.0) < face.u, Real(0.0) < face.v), short_of_far_side);
   if (!any(select(inside, 1.0, 0.0) < 0.5)) return face;
-  const Axis rim = axis_to_the_boundary<kind>(polygon);
-  return {pick(inside, face.normal, rim.normal), pick(inside, face.turn, rim.turn),
-          select(inside, face.distance, rim.distance), select(inside, face.u, rim.u),
-          select(inside, face.v, rim.v)};
+  const Axis boundary = axis_to_the_boundary<kind>(polygon);
+  return {pick(inside, face.normal, boundary.normal), pick(inside, face.turn, boundary.turn),
+          select(inside, face.distance, boundary.distance), select(inside, face.u, boundary.u),
+          select(inside, face.v, boundary.v)};
 }
 
-/// For each corner, a concave quadratic in the step h. While all are positive, the distance exceeds
-/// `clearance`.
+/// For each corner, a lower bound on its gap along the axis, as a concave quadratic in the step h. While all
+/// are positive, the distance exceeds `clearance`.
 template <int count>
-struct Margins {
-  OSCULATE_PORTABLE Margins(const Polygon<count>& polygon, const Axis& axis, Real clearance, Real error) {
-    // A fast turn helps only while the gap is small beside the motion.
+struct GapBounds {
+  OSCULATE_PORTABLE GapBounds(const Polygon<count>& polygon, const Axis& axis, Real clearance, Real error) {
+    // Turning the axis quickly helps only while the gap is small compared with the motion.
     const Real rate = taxicab(axis.turn);
     const Mask helps = both(rate < 0x1p20, rate * (axis.distance - clearance) < polygon.speed);
     const Arrow turn = pick(helps, axis.turn, {0.0, 0.0, 0.0});
@@ -214,7 +223,7 @@ struct Margins {
     }
   }
 
-  /// About the first root, or 2 if that is less; 0 if one is not positive now.
+  /// An estimate of the earliest root, capped at 2. It is 0 if a bound is not positive at h = 0.
   [[nodiscard]] OSCULATE_PORTABLE Real first_root() const {
     Real root = 2.0;
     OSCULATE_UNROLL
@@ -240,8 +249,8 @@ struct Margins {
   Real c2[count];
 };
 
-/// Whether there is a touch within `h`: the point (u, v) ends within the separation, or the origin changes
-/// sides of the plane while it stays inside the polygon as seen along the axis.
+/// Whether a touch is proved within a time `h`. Either the point (u, v) ends within the separation, or the
+/// origin crosses the polygon's plane while it stays inside the polygon as seen along the axis.
 template <int count>
 OSCULATE_PORTABLE Mask touches_within(const Polygon<count>& polygon, const Axis& axis, Real h,
                                       Real separation, Real error) {
@@ -271,7 +280,8 @@ OSCULATE_PORTABLE Mask touches_within(const Polygon<count>& polygon, const Axis&
   return either(near, both(inside, both(minimum(before, after) < -bound, bound < maximum(before, after))));
 }
 
-/// Takes one step from the times `clear` and `safe`. @pre The coordinates are valid.
+/// Takes one step of conservative advancement from the times `clear` and `safe`.
+/// @pre The coordinates are valid.
 template <Kind kind>
 OSCULATE_PORTABLE Findings<Real> advance(const Vertices& x, const Aim& aim, Real clear, Real safe) {
   const Polygon<corner_count<kind>> polygon = polygon_at<kind>(x, clear);
@@ -279,26 +289,27 @@ OSCULATE_PORTABLE Findings<Real> advance(const Vertices& x, const Aim& aim, Real
   const Mask is_unit = absolute(dot(axis.normal, axis.normal) - 1.0) < 0x1p-40;
   const Real error = Real(0x1p-47) * (polygon.size + polygon.rounding + aim.separation) + root_pad;
 
-  // The safe time keeps up for as long as there is room for the caller's roundings.
+  // The safe time advances with the step for as long as the gap has room for the caller's rounding.
   const Real room = axis.distance - aim.separation - Real(4.0) * (polygon.rounding + error);
-  const Mask keeps_up = Real(0.0) < select(safe < clear, -1.0, room);
-  const Margins<corner_count<kind>> margins(polygon, axis,
-                                            select(keeps_up, polygon.rounding, 0.0) + aim.separation, error);
-  const Real root = margins.first_root() * (1 - 0x1p-20);
+  const Mask is_safe = Real(0.0) < select(safe < clear, -1.0, room);
+  const GapBounds<corner_count<kind>> gap_bounds(
+      polygon, axis, select(is_safe, polygon.rounding, 0.0) + aim.separation, error);
+  const Real root = gap_bounds.first_root() * (1 - 0x1p-20);
   const Mask arrived = root < 0.5 * aim.width + 0x1p-60;
   const Real next = select(Real(1.0) - clear < root, 1.0, clear + (root - 0.25 * aim.width));
-  const Mask moves = both(is_unit, margins.positive_up_to(select(arrived, 0.0, next - clear)));
+  const Mask moves = both(is_unit, gap_bounds.positive_up_to(select(arrived, 0.0, next - clear)));
 
   Findings<Real> now{select(moves, select(next < 1.0, found::nothing_yet, found::miss), found::undecided),
                      select(moves, next, clear),
-                     select(both(moves, keeps_up), next, safe),
+                     select(both(moves, is_safe), next, safe),
                      minimum(clear + 0.75 * aim.width, 1.0),
                      axis.u,
                      axis.v,
                      axis.normal.x,
                      axis.normal.y,
                      axis.normal.z};
-  // The normal of a hit is one that separates. A touch at the start has none, and goes to the exact stage.
+  // A hit reports a normal that separates the primitives. A touch at the start has none, so it goes to the
+  // exact stage.
   const Mask may_hit = both(both(arrived, is_unit), both(Real(0.0) < clear, Real(0.0) < root));
   if (any(may_hit)) {
     const Mask hit = touches_within(polygon, axis, now.hi - clear, aim.separation, error);

@@ -1,11 +1,11 @@
 #pragma once
 
-// What the stages of a query pass to each other.
+// The data that the stages of a vertex-face or edge-edge query pass to each other.
 //
-// The differences of a point of the second primitive and a point of the first fill a polygon: a triangle for
-// a vertex and a face, and a parallelogram for two edges. Its corners move on straight lines, and the
-// distance of the primitives is its distance from the origin. With corners P₀ … Pₗ, the point (u, v) of it is
-// P₀ + u (P₁ - P₀) + v (Pₗ - P₀).
+// The vectors from a point of the first primitive to a point of the second fill a polygon, their Minkowski
+// difference. It is a triangle for a vertex and a face, and a parallelogram for two edges. Its corners move
+// on straight lines, and the distance between the primitives is its distance from the origin. With corners P₀
+// … Pₗ, its point with the coordinates (u, v) is P₀ + u (P₁ - P₀) + v (Pₗ - P₀).
 
 #include "numeric/simd/lanes.hpp"
 
@@ -25,7 +25,8 @@ struct Pair {
 template <Kind kind>
 inline constexpr int corner_count = kind == Kind::vertex_face ? 3 : 4;
 
-/// Corner i is the vertex `head` less the vertex `tail`, and has these u and v.
+/// A corner of the Minkowski difference: the vertex `head` minus the vertex `tail`, at the coordinates (u,
+/// v).
 struct Corner {
   int head;
   int tail;
@@ -47,13 +48,13 @@ inline constexpr double miss = 2;
 inline constexpr double hit = 3;
 }  // namespace found
 
-/// After so many steps a query goes to the exact stage, which costs about as much as a thousand.
+/// After this many steps a query goes to the exact stage, which costs about as much as a thousand steps.
 inline constexpr int most_steps = 64;
 
-/// Valid settings, as the filter takes them.
+/// Validated settings, in the form that the filter takes.
 struct Aim {
   double separation = 0;
-  double width = 0;  ///< Of its brackets. With 0 it proves no hit.
+  double width = 0;  ///< The width of a bracket. If it is 0, the filter proves no hit.
 };
 
 /// What the filter has proved.
@@ -61,8 +62,8 @@ template <class Number>
 struct Findings {
   Number outcome;
   Number clear;  ///< There is no touch in [0, `clear`], unless that is 0.
-  Number safe;   ///< A safe time.
-  Number hi;     ///< The rest are set on a hit.
+  Number safe;   ///< A time that is valid as `Impact::t_safe`.
+  Number hi;     ///< The end of the bracket. This and the members below are set only for a hit.
   Number u;
   Number v;
   Number nx;
@@ -70,7 +71,7 @@ struct Findings {
   Number nz;
 };
 
-/// As `Impact::weights`.
+/// Converts the coordinates (u, v) to the four barycentric weights of `Impact::weights`.
 OSCULATE_PORTABLE void write_weights(Kind kind, double u, double v, double* weights) {
   const bool face = kind == Kind::vertex_face;
   weights[0] = face ? 1 : 1 - u;

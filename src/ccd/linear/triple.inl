@@ -1,5 +1,5 @@
-// Vectors in space over any numbers. Included in each namespace of lanes, since a function must have the
-// instruction set of the numbers that it works on.
+// Vectors in space, over any type of number. This file is included in the namespace of each kind of lane,
+// since a function must be compiled for the instruction set of the numbers that it works on.
 
 template <class Number>
 struct Triple {

@@ -1,22 +1,23 @@
 #pragma once
 
-// Chooses the features for a step, and writes them to the column. The choice of a face and of vertices needs
-// no proof, since the step checks what it relies on. A `Search` has the members of `Walk`.
+// Chooses the separating axis and the edge for a step, and writes them to the column. The choice needs no
+// proof, since the step checks what it relies on. Heights are measured along the axis, so the lowest vertex
+// of the other body is the one nearest to the owner. A `Search` is a class with the members of `Walk`.
 
 #include "ccd/rigid2d/advance/minkowski_walk.hpp"
 
 namespace osculate::detail::scalar {
 
-/// Whether a unit vector is, by more than `margin` radians, among the directions in which a corner is the
-/// hull's furthest point.
-OSCULATE_PORTABLE bool is_furthest(const Hull& hull, int corner, Vector way, double margin) {
-  return hull.count == 1 || (cross(normal_of(hull.corners[corner]), way) < -margin &&
-                             cross(normal_of(hull.corners[hull.previous(corner)]), way) > margin);
+/// Whether a corner is the hull's support point in a unit direction. The direction must lie inside the
+/// corner's cone of normals by more than `margin` radians.
+OSCULATE_PORTABLE bool is_support_corner(const Hull& hull, int corner, Vector direction, double margin) {
+  return hull.count == 1 || (cross(normal_of(hull.corners[corner]), direction) < -margin &&
+                             cross(normal_of(hull.corners[hull.previous(corner)]), direction) > margin);
 }
 
-/// The edge of the other body that starts with its lowest vertex along the axis, and ends with the one that
-/// will be lowest next. Of two that are level, the first is found by tilting the axis back a little. A search
-/// may start from the vertex `near`.
+/// The edge of the other body between its lowest vertex along the axis and the vertex that will be lowest
+/// next, as the bodies turn. If two vertices are level, the axis is tilted slightly back in time to find the
+/// one that was lowest first. The search may start from the vertex `near`.
 template <class Search>
 OSCULATE_PORTABLE int lowest_edge(const HullPair& pair, Column column, int owner, Vector axis, int near) {
   const Hull& other = pair.hull(1 - owner);
@@ -28,15 +29,16 @@ OSCULATE_PORTABLE int lowest_edge(const HullPair& pair, Column column, int owner
   return edge + (other.count & -static_cast<int>(edge < 0));
 }
 
-/// The lower of an edge's two ends, as a height above `from`.
+/// The height above `from` of the lower end of an edge.
 OSCULATE_PORTABLE double height_of_edge(const Hull& other, int edge, const OtherFrame& frame, Vector from,
                                         Vector axis) {
   return minimum(dot(axis, frame.place(other.corners[edge]) - from),
                  dot(axis, frame.place(other.corners[other.next(edge)]) - from));
 }
 
-/// If two corners are nearer to each other than a vertex is to the face, changes the axis to the line through
-/// them. The nearest points of two hulls are always on their best face and on the lowest edge under it.
+/// Changes the axis to the line through two corners, if that separates the hulls better than the face does.
+/// The nearest points of two hulls are always on their best face and on the lowest edge under it, so only the
+/// ends of those two are tried.
 template <class Search>
 OSCULATE_PORTABLE void try_corners(const HullPair& pair, Column column, double face_gap,
                                    ClosestFeatures& features, Vector& axis) {
@@ -54,25 +56,26 @@ OSCULATE_PORTABLE void try_corners(const HullPair& pair, Column column, double f
 
   const int corner = before_start ? features.face : next;
   const Vector from = place_of(own.corners[corner]);
-  const Vector way =
+  const Vector direction =
       pick(dot(first - from, first - from) < dot(second - from, second - from), first, second) - from;
-  const Vector line = 1 / square_root(maximum(dot(way, way), 1e-200)) * way;
-  // A step takes it on trust that the axis has unit length, and that no part of the owner is beyond the
-  // corner.
-  if (!(dot(way, way) > 1e-200 && is_furthest(own, corner, line, 0x1p-48))) return;
+  const Vector line = 1 / square_root(maximum(dot(direction, direction), 1e-200)) * direction;
+  // A step does not check that the axis has unit length, or that no part of the owner is beyond the corner.
+  // So both are checked here.
+  if (!(dot(direction, direction) > 1e-200 && is_support_corner(own, corner, line, 0x1p-48))) return;
   const int edge = lowest_edge<Search>(pair, column, features.owner, line, features.edge);
   if (!(height_of_edge(other, edge, frame, from, line) > face_gap)) return;
   features = {features.owner, corner, true, edge};
   axis = line;
 }
 
-/// Finds the lowest edge under the best face at the time of `place`.
+/// Finds the lowest edge under the best face, for the poses that `place` computed.
 template <class Search>
 OSCULATE_PORTABLE int edge_under(const HullPair& pair, Column column, const BestFace& best) {
   return lowest_edge<Search>(pair, column, best.owner,
                              normal_of(Search::corners_of(pair.hull(best.owner))[best.face]), best.vertex);
 }
 
+/// Writes the chosen features to the column, with positions relative to the centres of rotation.
 template <class Search>
 OSCULATE_PORTABLE void write_features(HullPair& pair, Column column, const ClosestFeatures& features,
                                       Vector axis) {
@@ -102,7 +105,7 @@ OSCULATE_PORTABLE void write_features(HullPair& pair, Column column, const Close
   }
 }
 
-// Each of these settles on the features, given the best face and the edge under it.
+// Each of the next three functions writes the features for a step, given the best face and the edge under it.
 
 template <class Search>
 OSCULATE_PORTABLE void choose_face(HullPair& pair, Column column, const BestFace& best, int edge) {

@@ -1,42 +1,43 @@
-// The searches of `scalar::Walk` for hulls of a few corners: a SIMD vector holds the faces or the corners of
-// one hull, and all of them are tried. Included in each target's namespace.
+// The searches of `scalar::Walk`, by brute force, for hulls of a few corners. A SIMD vector holds the faces
+// or the corners of one hull, so the separating-axis test tries all of them at once. This file is included in
+// the namespace of each instruction set.
 
-/// For hulls of up to `size` corners, and no half-plane. Portable code calls the searches, and a compiler
-/// refuses to force vector code into that. So they are inlined by the `flatten` of the function that calls
-/// both.
+/// For hulls of up to `size` corners that are not half-planes. Portable code calls these searches, and a
+/// compiler refuses to force vector code inline into portable code. So they are inlined by the `flatten`
+/// attribute of the function that calls both.
 template <int size>
-struct Scan {
+struct FaceScan {
   using Tag = hn::CappedTag<double, size>;
-  using Whole = hn::RebindToSigned<Tag>;
+  using IntegerTag = hn::RebindToSigned<Tag>;
   using Pack = hn::Vec<Tag>;
   static constexpr int width = static_cast<int>(hn::MaxLanes(Tag()));
-  static constexpr int packs_of_a_row = size / width;
+  static constexpr int packs_per_row = size / width;
 
   OSCULATE_HOST static Pack set(double x) { return hn::Set(Tag(), x); }
   OSCULATE_HOST static Pack row_of(const Hull& hull, int which, int first) {
     return hn::LoadU(Tag(), hull.corners.numbers + which * Hull::few_corners + first);
   }
 
-  /// Puts each lane's number in its score's last four bits, which moves the score by less than 32u. The
-  /// highest score then names its own lane.
-  OSCULATE_HOST static Pack numbered(Pack scores, int first) {
-    const auto bits = hn::AndNot(hn::Set(Whole(), 15), hn::BitCast(Whole(), scores));
-    return hn::BitCast(Tag(), hn::Or(bits, hn::Iota(Whole(), first)));
+  /// Stores each lane's index in the last four bits of its score, which changes the score by less than 32u. A
+  /// minimum or a maximum across the lanes then also tells which lane won.
+  OSCULATE_HOST static Pack with_indices(Pack scores, int first) {
+    const auto bits = hn::AndNot(hn::Set(IntegerTag(), 15), hn::BitCast(IntegerTag(), scores));
+    return hn::BitCast(Tag(), hn::Or(bits, hn::Iota(IntegerTag(), first)));
   }
-  OSCULATE_HOST static int number_of(double score) {
+  OSCULATE_HOST static int index_in(double score) {
     return static_cast<int>(std::bit_cast<std::uint64_t>(score) & 15U);
   }
 
   static HullCorners corners_of(const Hull& hull) { return {hull.corners.numbers, Hull::few_corners}; }
 
-  static int lowest_corner(const Hull& hull, scalar::Vector way, int /*near*/) {
+  static int lowest_corner(const Hull& hull, scalar::Vector direction, int /*near*/) {
     Pack least = set(out_of_reach);
     OSCULATE_UNROLL
     for (int i = 0; i < size; i += width)
-      least = hn::Min(
-          least,
-          numbered(hn::MulAdd(set(way.x), row_of(hull, 0, i), hn::Mul(set(way.y), row_of(hull, 1, i))), i));
-    return std::min(number_of(hn::GetLane(hn::MinOfLanes(Tag(), least))), hull.count - 1);
+      least = hn::Min(least, with_indices(hn::MulAdd(set(direction.x), row_of(hull, 0, i),
+                                                     hn::Mul(set(direction.y), row_of(hull, 1, i))),
+                                          i));
+    return std::min(index_in(hn::GetLane(hn::MinOfLanes(Tag(), least))), hull.count - 1);
   }
 
   /// The heights of a point above the faces from the i-th on, plus `extra`. The skipped face is left out.
@@ -56,7 +57,8 @@ struct Scan {
     return hn::GetLane(hn::MaxOfLanes(Tag(), most));
   }
 
-  /// The best gap across the owner's faces, in each lane.
+  /// In each lane, the largest gap across the owner's faces that the lane tried. The gap carries the index of
+  /// its face.
   template <int owner>
   OSCULATE_HOST static Pack gaps_of(const HullPair& pair, Column column, int skipped) {
     const Hull& own = pair.hull(owner);
@@ -65,16 +67,16 @@ struct Scan {
     if (own.count == 1) return best;
     const scalar::OtherFrame frame(pair, column, owner);
     // NOLINTBEGIN(modernize-avoid-c-arrays): a vector's alignment is lost in a template's argument
-    Pack axis_x[packs_of_a_row];
-    Pack axis_y[packs_of_a_row];
-    Pack least[packs_of_a_row];
+    Pack axis_x[packs_per_row];
+    Pack axis_y[packs_per_row];
+    Pack least[packs_per_row];
     // NOLINTEND(modernize-avoid-c-arrays)
     const auto height = [&](int k, int v) OSCULATE_INLINE {
       const HullCorner vertex = corners_of(other)[v];
       return hn::MulAdd(axis_x[k], set(vertex.x), hn::Mul(axis_y[k], set(vertex.y)));
     };
     OSCULATE_UNROLL
-    for (int k = 0; k < packs_of_a_row; ++k) {
+    for (int k = 0; k < packs_per_row; ++k) {
       const Pack normal_x = row_of(own, 2, k * width);
       const Pack normal_y = row_of(own, 3, k * width);
       axis_x[k] = hn::MulAdd(set(frame.turn.x), normal_x, hn::Mul(set(frame.turn.y), normal_y));
@@ -85,13 +87,13 @@ struct Scan {
 #pragma GCC unroll 8
       for (int v = 1; v < size; ++v) {
         OSCULATE_UNROLL
-        for (int k = 0; k < packs_of_a_row; ++k) least[k] = hn::Min(least[k], height(k, v));
+        for (int k = 0; k < packs_per_row; ++k) least[k] = hn::Min(least[k], height(k, v));
       }
     }
     OSCULATE_UNROLL
     for (int i = 0; i < size; i += width) {
       const Pack gap = heights(own, i, frame.origin, least[i / width], skipped);
-      best = hn::Max(best, numbered(gap, owner * Hull::few_corners + i));
+      best = hn::Max(best, with_indices(gap, owner * Hull::few_corners + i));
     }
     return best;
   }
@@ -103,8 +105,8 @@ struct Scan {
   static scalar::BestFace best_of_all(const HullPair& pair, Column column, scalar::SkippedFaces skipped) {
     const double gap = hn::GetLane(hn::MaxOfLanes(
         Tag(), hn::Max(gaps_of<0>(pair, column, skipped.of_a), gaps_of<1>(pair, column, skipped.of_b))));
-    const int owner = number_of(gap) / Hull::few_corners;
-    return {owner, std::min(number_of(gap) % Hull::few_corners, pair.hull(owner).count - 1),
+    const int owner = index_in(gap) / Hull::few_corners;
+    return {owner, std::min(index_in(gap) % Hull::few_corners, pair.hull(owner).count - 1),
             std::bit_cast<double>(std::bit_cast<std::uint64_t>(gap) & ~std::uint64_t{15})};
   }
 };

@@ -1,8 +1,8 @@
-// The filter across SIMD lanes. Highway compiles this file once for each instruction set, and picks one at
-// run time.
+// The filter with one query in each SIMD lane. Highway compiles this file once for each instruction set, and
+// picks one at run time.
 //
-// A round has three passes. Vectors of queries work out the poses, then each query that needs it searches its
-// own hulls for features, and then the vectors take the step.
+// A round has three passes. The first computes the poses, a vector of queries at a time. In the second, each
+// query that needs new features searches its own hulls. The third takes the step, again a vector at a time.
 
 #include "ccd/rigid2d/advance/filter.hpp"
 #include "ccd/rigid2d/advance/step_control.hpp"
@@ -26,7 +26,7 @@ OSCULATE_HOST void store(Real x, double* to) { hn::Store(x.pack, Tag(), to); }
 
 #include "ccd/rigid2d/advance/vector.inl"
 #include "numeric/simd/trig.inl"
-// Each group needs those above it.
+// Each group of includes needs the groups above it.
 #include "ccd/rigid2d/advance/depth.inl"
 #include "ccd/rigid2d/advance/face_scan.inl"
 #include "ccd/rigid2d/advance/poses.inl"
@@ -35,7 +35,7 @@ OSCULATE_HOST void store(Real x, double* to) { hn::Store(x.pack, Tag(), to); }
 
 using Set = Lanes::Set;
 
-/// Calls `visit` with the first lane of each vector that has one of these lanes.
+/// Calls `visit` with the first lane of each vector that holds a lane of `wanted`.
 template <class Visit>
 OSCULATE_HOST void for_each_vector(Set wanted, Visit visit) {
   constexpr Set one_vector = (Set{1} << lanes) - 1;
@@ -50,8 +50,8 @@ OSCULATE_HOST Set flags_below(Lanes& all, int first, double limit) {
   return bits_of(get(all.column(first), row::flag) < limit) << first;
 }
 
-/// The lanes with each kind of flag.
-struct Flagged {
+/// The sets of lanes that have each kind of flag.
+struct LanesByFlag {
   OSCULATE_HOST void add(Lanes& all, int first) {
     need_features |= flags_below(all, first, flag::keeps_features);
     running |= flags_below(all, first, flag::missed);
@@ -65,9 +65,9 @@ struct Flagged {
   Set hit = 0;
 };
 
-/// The lanes whose hulls are too large for each scan. Lanes of one kind are searched together, so that their
-/// branches are predicted.
-struct Sizes {
+/// The lanes whose hulls are too large for each size of scan. Lanes of one size are searched together, so
+/// that their branches are predicted.
+struct LanesBySize {
   OSCULATE_HOST void add(Column column, int first) {
     const Real most =
         maximum(get(column, row::count), get(column, row::count + 1)) + get(column, row::endless);
@@ -79,8 +79,8 @@ struct Sizes {
   Set above_eight = 0;
 };
 
-HWY_NOINLINE Flagged place_all(Lanes& all, Sizes& sizes) {
-  Flagged flagged;
+HWY_NOINLINE LanesByFlag place_all(Lanes& all, LanesBySize& sizes) {
+  LanesByFlag flagged;
   for_each_vector(all.busy, [&](int first) OSCULATE_INLINE {
     if (flags_below(all, first, flag::needs_features) != 0) prepare(all.column(first));
     skip_by_circles(all.column(first));
@@ -101,15 +101,15 @@ HWY_NOINLINE HWY_FLATTEN void finish_overlaps(Lanes& all, Set overlapping) {
 }
 
 /// The lanes that turn out to need no step.
-struct Stopped {
+struct StoppedLanes {
   Set overlapping = 0;
   Set given_up = 0;
 };
 
 template <class Search>
-HWY_NOINLINE HWY_FLATTEN void choose_with(Lanes& all, Set wanted, Stopped& stopped) {
-  // Each search is one long chain of operations. In a loop of its own, the processor overlaps those of
-  // several lanes.
+HWY_NOINLINE HWY_FLATTEN void choose_with(Lanes& all, Set wanted, StoppedLanes& stopped) {
+  // Each search is one long chain of dependent operations. With a loop for each search, the processor can
+  // overlap the chains of several lanes.
   std::array<scalar::BestFace, Lanes::count> best;
   std::array<int, Lanes::count> edges;
   Set inside = 0;
@@ -125,22 +125,25 @@ HWY_NOINLINE HWY_FLATTEN void choose_with(Lanes& all, Set wanted, Stopped& stopp
     scalar::choose_face_or_corner<Search>(all.pairs[lane], all.column(lane), best[lane], edges[lane]);
   });
   for_each_lane(inside, [&](int lane) {
-    const scalar::Next next = scalar::examine_start<Search>(all.pairs[lane], all.column(lane), best[lane]);
+    const scalar::Next next =
+        scalar::check_initial_depth<Search>(all.pairs[lane], all.column(lane), best[lane]);
     if (next == scalar::Next::measure_depth) stopped.overlapping |= Set{1} << lane;
     if (next == scalar::Next::give_up) stopped.given_up |= Set{1} << lane;
   });
 }
 
-HWY_NOINLINE Stopped choose_all(Lanes& all, Sizes sizes, Set wanted) {
-  Stopped stopped;
-  // Both scans give the same result, and a second set of loops costs more than the shorter scan saves.
+HWY_NOINLINE StoppedLanes choose_all(Lanes& all, LanesBySize sizes, Set wanted) {
+  StoppedLanes stopped;
+  // The scans of four and of eight corners give the same result. One of them serves all the small hulls,
+  // because a second set of loops costs more than the shorter scan saves.
   const Set scanned = wanted & ~sizes.above_eight;
-  ((scanned & sizes.above_four) == 0 ? choose_with<Scan<4>> : choose_with<Scan<8>>)(all, scanned, stopped);
+  ((scanned & sizes.above_four) == 0 ? choose_with<FaceScan<4>> : choose_with<FaceScan<8>>)(all, scanned,
+                                                                                            stopped);
   if ((wanted & sizes.above_eight) != 0) choose_with<scalar::Walk>(all, wanted & sizes.above_eight, stopped);
   return stopped;
 }
 
-/// Returns the lanes that have their verdicts.
+/// Runs the checks that follow a step. Returns the lanes that now have a verdict.
 template <class Search>
 HWY_NOINLINE HWY_FLATTEN Set conclude_with(Lanes& all, Set wanted) {
   Set finished = 0;
@@ -151,8 +154,8 @@ HWY_NOINLINE HWY_FLATTEN Set conclude_with(Lanes& all, Set wanted) {
   return finished;
 }
 
-HWY_NOINLINE Flagged step_all(Lanes& all, Set wanted) {
-  Flagged flagged;
+HWY_NOINLINE LanesByFlag step_all(Lanes& all, Set wanted) {
+  LanesByFlag flagged;
   for_each_vector(wanted, [&](int first) OSCULATE_INLINE {
     step(all.column(first));
     flagged.add(all, first);
@@ -161,9 +164,9 @@ HWY_NOINLINE Flagged step_all(Lanes& all, Set wanted) {
 }
 
 Lanes::Finished advance_on_target(Lanes& all) {
-  Sizes sizes;
-  const Flagged placed = place_all(all, sizes);
-  const Stopped stopped = choose_all(all, sizes, all.busy & placed.need_features);
+  LanesBySize sizes;
+  const LanesByFlag placed = place_all(all, sizes);
+  const StoppedLanes stopped = choose_all(all, sizes, all.busy & placed.need_features);
   const Set given_up = stopped.given_up | (all.busy & ~placed.running_or_missed);
   for_each_lane(given_up, [&](int lane) {
     scalar::read_progress(all.column(lane), Outcome::undecided, all.verdicts[lane]);
@@ -173,12 +176,12 @@ Lanes::Finished advance_on_target(Lanes& all) {
                            given_up | stopped.overlapping};
 
   const Set stepping = all.busy & ~(finished.missed | finished.others);
-  const Flagged stepped = step_all(all, stepping);
+  const LanesByFlag stepped = step_all(all, stepping);
   const Set ending = stepping & ~stepped.running_or_missed & ~stepped.hit;
   finished.hit = stepping & stepped.hit;
   finished.missed |= stepping & stepped.running_or_missed & ~stepped.running;
   if ((ending & ~sizes.above_eight) != 0)
-    finished.others |= conclude_with<Scan<8>>(all, ending & ~sizes.above_eight);
+    finished.others |= conclude_with<FaceScan<8>>(all, ending & ~sizes.above_eight);
   if ((ending & sizes.above_eight) != 0)
     finished.others |= conclude_with<scalar::Walk>(all, ending & sizes.above_eight);
   all.busy &= ~(finished.missed | finished.hit | finished.others);

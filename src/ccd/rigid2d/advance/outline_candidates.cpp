@@ -7,7 +7,7 @@
 namespace osculate::detail {
 namespace {
 
-/// A vertex or an edge of a leaf, as a hull.
+/// One vertex or one edge of a leaf, wrapped as a `Hull`.
 class FeatureHull {
  public:
   FeatureHull(const CapsuleBlock& leaf, int i, bool is_edge) {
@@ -15,7 +15,7 @@ class FeatureHull {
     const Vec2 to = is_edge ? leaf.to(i) : from;
     const Vec2 normal{leaf.tangent_y[i], -leaf.tangent_x[i]};
     HullCorners::write(numbers_.data(), Hull::few_corners, 0, {from.x, from.y, normal.x, normal.y});
-    // A scan of such a small hull reads four corners.
+    // The SIMD scan of a small hull reads four corners, so all four are filled.
     for (int k = 1; k < 4; ++k)
       HullCorners::write(numbers_.data(), Hull::few_corners, k, {to.x, to.y, -normal.x, -normal.y});
     hull_ = {{numbers_.data(), Hull::few_corners},
@@ -51,7 +51,8 @@ void renumber(const Candidate& candidate, OutlineVerdict& hit) {
   hit.part[1 - candidate.owner] = candidate.vertex_leaf->part[candidate.vertex];
 }
 
-/// Two rounded corners meet in up to four candidates, one for each edge that ends at one of them.
+/// Whether two hits have the same features. Two rounded corners that meet are found by up to four candidates,
+/// one for each edge that ends at either corner.
 bool is_same_contact(const OutlineVerdict& x, const OutlineVerdict& y) {
   const auto same_site = [&](int body) {
     const Site& one = x.contacts[0].site[body];
@@ -93,7 +94,8 @@ void Candidates::test(const Candidate& candidate) {
   task.start =
       std::max(whole_.start, std::min(candidate.earliest - whole_.tolerance, limit_ - 4 * whole_.tolerance));
   task.end = limit_;
-  // The safe time must hold for all the candidates at once, so each keeps the margin for as long as it can.
+  // The safe time must hold for all candidates at once. So each first advances only while its gap exceeds the
+  // pose error, and goes on without that margin only if it must.
   task.margin = pose_error_;
   OutlineVerdict found;
   filter_(task, found);
@@ -119,7 +121,7 @@ void Candidates::keep(const OutlineVerdict& found) {
 
 bool Candidates::finish_span(double end, OutlineVerdict& verdict) {
   test_waiting();
-  if (safe_ > end) safe_ = never;  // The next span looks at what comes after its start again.
+  if (safe_ > end) safe_ = never;  // The next span searches the time after `end` again.
   if (first_.lo > end) return false;
   verdict = first_;
   verdict.safe = safe_;

@@ -1,5 +1,8 @@
 #pragma once
 
+// The narrow phase of the filter for outlines. It tests the pairs of a vertex and an edge that outlines.inl
+// finds.
+
 #include "ccd/rigid2d/advance/outline_task.hpp"
 
 #include <array>
@@ -7,9 +10,10 @@
 
 namespace osculate::detail {
 
-/// A vertex of one outline and an edge of the other that may touch. Each is an entry of a leaf.
+/// A vertex of one outline and an edge of the other that may touch. Each is an entry in a leaf of an edge
+/// tree.
 struct Candidate {
-  double earliest;  ///< They are apart before this time.
+  double earliest;  ///< The two are proved apart before this time.
   const CapsuleBlock* vertex_leaf;
   const CapsuleBlock* edge_leaf;
   int vertex;
@@ -17,24 +21,25 @@ struct Candidate {
   int owner;  ///< The body that has the edge.
 };
 
-/// Finds the first contact among the candidates of a span of time. Each is a point and a segment, and goes
-/// through the filter for hulls, the earliest first. A contact found ends the window for the others.
+/// Finds the first contact among the candidates of a span of time. Each candidate goes through the filter for
+/// hulls as a point and a segment, the earliest first. Once a contact is found, it shortens the window of the
+/// other candidates.
 class Candidates {
  public:
   using Filter = void (*)(const Task& task, Verdict& verdict);
 
-  /// `pose_error` is the row of that name, for the whole bodies.
+  /// `whole` is the task of the two whole bodies, and `pose_error` is their `row::pose_error`.
   Candidates(const Task& whole, double pose_error, Filter filter)
       : whole_(whole), pose_error_(pose_error), filter_(filter) {}
 
   /// Forgets the last span, and starts one that ends at `end`.
   void start_span(double end);
-  /// No candidate matters that is apart up to this time.
+  /// A candidate that is apart up to this time cannot change the verdict.
   [[nodiscard]] double limit() const { return limit_; }
   /// How many candidates have been through the filter, over all spans.
   [[nodiscard]] std::size_t tested() const { return tested_; }
 
-  /// So far, every candidate has stayed apart by more than the pose error.
+  /// Whether every candidate so far has stayed apart by more than the pose error.
   [[nodiscard]] bool keeps_margin() const { return safe_ == never; }
 
   void add(const Candidate& candidate) {
@@ -42,7 +47,8 @@ class Candidates {
     if (count_ == waiting_.size()) test_waiting();
   }
 
-  /// Tests the candidates that are left. Unless all of them are apart up to `end`, writes the verdict.
+  /// Tests the remaining candidates. Returns false if all are apart up to `end`. Otherwise it writes the
+  /// verdict.
   [[nodiscard]] bool finish_span(double end, OutlineVerdict& verdict);
 
  private:
@@ -59,9 +65,9 @@ class Candidates {
   std::size_t count_ = 0;
   std::size_t tested_ = 0;
   double limit_ = never;
-  OutlineVerdict first_;   ///< Of the candidate that was proved apart for the shortest time.
-  double second_ = never;  ///< That time, for all the other contacts.
-  double safe_ = never;    ///< Up to here, all the candidates are apart by more than the pose error.
+  OutlineVerdict first_;   ///< The verdict of the candidate that was proved apart for the shortest time.
+  double second_ = never;  ///< The time up to which all other contacts are proved apart.
+  double safe_ = never;    ///< Up to this time, all candidates are apart by more than the pose error.
 };
 
 }  // namespace osculate::detail

@@ -10,13 +10,13 @@
 namespace osculate::detail {
 
 struct OutlineTask {
-  /// It has no slop. Of a hull that has no corners, the reach and the radius still count.
+  /// Its slop is always 0. For a shape that has no hull, the `Hull` still gives the reach and the radius.
   Task task;
-  /// Empty for a hull of a few corners, and for a half-plane.
+  /// A tree is empty for a hull of a few corners, and for a half-plane.
   std::array<EdgeTree, 2> trees;
 };
 
-/// A hit has one contact, whose sites are numbered within the outlines of these parts.
+/// A hit has one contact. Its sites are numbered within the outlines of the parts in `part`.
 struct OutlineVerdict : Verdict {
   std::array<std::uint32_t, 2> part{};
 };

@@ -27,7 +27,7 @@ OSCULATE_HOST Real load(const double* from) { return Real(hn::LoadU(Tag(), from)
 OSCULATE_HOST void store(Real x, double* to) { hn::StoreU(x.pack, Tag(), to); }
 
 #include "ccd/rigid2d/advance/vector.inl"
-// This needs the one above.
+// This include needs the one above.
 #include "ccd/rigid2d/advance/outlines.inl"
 
 void run_outlines_on_target(const OutlineTask& task, OutlineVerdict& verdict, const StepObserver* stepped) {

@@ -11,14 +11,15 @@ namespace {
 
 Vec2 corner_of(const Hull& hull, int i) { return {hull.corners[i].x, hull.corners[i].y}; }
 
-/// A half-plane keeps the second point of its line after its one corner.
+/// A face of a hull. A half-plane stores the second point of its line after its one corner.
 Arrow side_of(const Hull& hull, int face) {
   return {corner_of(hull, face), corner_of(hull, hull.half_plane ? 1 : hull.next(face))};
 }
 
-/// Whether a corner of the owner and one of the other body stay exactly abreast along the owner's face, as
-/// when a crate drops straight onto its twin. That can be decided if neither body has an angle.
-bool stay_abreast(const HullPair& pair, Column column, int own_corner, int other_corner) {
+/// Whether a corner of the owner and a corner of the other body always have exactly the same coordinate along
+/// the owner's face, as when a crate drops straight onto an equal crate. It can be decided only if neither
+/// body has an angle or a spin.
+bool stay_aligned(const HullPair& pair, Column column, int own_corner, int other_corner) {
   if (column[row::angle] != 0 || column[row::spin] != 0) return false;
   const int owner = pair.features.owner;
   const Arrow face = side_of(pair.hull(owner), pair.features.face);
@@ -54,30 +55,32 @@ bool read_flat_hit(const HullPair& pair, Column column, Verdict& verdict) {
   const Hull& own = pair.hull(features.owner);
   const Hull& other = pair.hull(1 - features.owner);
 
-  // Coordinates along the owner's face, at the touch. A segment's one edge may run either way along it.
+  // These are coordinates along the owner's face, at the time of the touch. A segment's one edge may run in
+  // either direction along it.
   const Arrow edge = side_of(other, features.edge);
   const double run = cross({column[row::axis], column[row::axis + 1]}, edge.to - edge.from);
   const double first = column[row::along] - column[row::leader] * run;
   const int low = run < 0 ? 1 : 0;
-  const std::array<double, 2> places{first + low * run, first + (1 - low) * run};
+  const std::array<double, 2> coordinates{first + low * run, first + (1 - low) * run};
   const std::array<int, 2> ends{features.edge, other.next(features.edge)};
   const std::array<int, 2> vertices{ends[low], ends[1 - low]};
   const std::array<double, 2> limits{-column[row::endless], column[row::face_length] + column[row::endless]};
   const std::array<int, 2> corners{features.face, own.next(features.face)};
   const double error = column[row::along_error] + column[row::value_error];
-  if (!(places[1] - error > limits[0] && places[0] + error < limits[1])) return false;
+  if (!(coordinates[1] - error > limits[0] && coordinates[0] + error < limits[1])) return false;
 
-  // Each end of the shared stretch is a corner of one body, and on the face of the other or at its corner.
+  // Each end of the shared segment is a corner of one body. It lies on the other body's face, or at its
+  // corner.
   scalar::read_hit(pair, column, verdict);
   const Vec2 leader = verdict.contacts[0].point;
   const Vec2 tangent{-column[row::world_normal + 1], column[row::world_normal]};
   for (const int side : {0, 1}) {
-    const double inside = (places[side] - limits[side]) * (1 - 2 * side);
-    const bool abreast = std::abs(inside) <= error;
-    if (abreast && !stay_abreast(pair, column, corners[side], vertices[side])) return false;
-    const double at = inside > 0 ? places[side] : limits[side];
-    const bool on_face = !abreast && inside > 0;
-    const bool on_edge = !abreast && inside < 0;
+    const double inside = (coordinates[side] - limits[side]) * (1 - 2 * side);
+    const bool aligned = std::abs(inside) <= error;
+    if (aligned && !stay_aligned(pair, column, corners[side], vertices[side])) return false;
+    const double at = inside > 0 ? coordinates[side] : limits[side];
+    const bool on_face = !aligned && inside > 0;
+    const bool on_edge = !aligned && inside < 0;
     set_contact(verdict.contacts[side], leader + (at - column[row::along]) * tangent, features.owner,
                 {on_face ? features.face : corners[side], on_face, at},
                 {on_edge ? features.edge : vertices[side], on_edge, std::abs(at - first)});

@@ -1,4 +1,4 @@
-// The filter in plain doubles.
+// The filter in plain doubles, without SIMD.
 
 #include "ccd/rigid2d/advance/filter.hpp"
 #include "ccd/rigid2d/advance/outline_candidates.hpp"

@@ -1,9 +1,9 @@
 // The part of the filter that needs only the two motions: error bounds, bounding circles and poses.
-// docs/filter.md derives the bounds. Included once for each kind of lane, after
-// ccd/rigid2d/advance/vector.inl.
+// docs/filter.md derives the bounds. This file is included once for each kind of lane, after vector.inl.
 
-/// At least 1/h, where h is the first positive root of value + slope h + curve h², and at most 0 if it has
-/// none. It is a fraction, so that several can be compared before one is divided out.
+/// An upper bound on 1/h, where h is the first positive root of value + slope h + curve h². It is at most 0
+/// if there is no such root. It is kept as a fraction, so that several roots can be compared with only one
+/// division.
 struct InverseRoot {
   Real numerator;
   Real denominator;
@@ -26,12 +26,14 @@ OSCULATE_PORTABLE InverseRoot pick(Mask which, InverseRoot yes, InverseRoot no) 
   return {select(which, yes.numerator, no.numerator), select(which, yes.denominator, no.denominator)};
 }
 
-/// A little less than the root, or at most 1e40 if there is none.
+/// A lower bound on the root, which is only slightly less. If there is no root, the result is large but at
+/// most 1e40.
 OSCULATE_PORTABLE Real root_of(InverseRoot x) {
   return x.denominator * (1 - 0x1p-47) / maximum(x.numerator, x.denominator * 1e-40);
 }
 
-/// The bodies at one time. Offsets run from body 0 to body 1.
+/// The relative state of the two bodies at one time. A turn is the cosine and the sine of a body's angle. The
+/// other vectors are those of body 1's centre, relative to body 0's.
 struct Moment {
   Vector turn_a;
   Vector turn_b;
@@ -40,7 +42,7 @@ struct Moment {
   Vector acceleration;
 };
 
-/// Without the turns.
+/// The relative motion of the centres alone. The turns are left at the identity.
 OSCULATE_PORTABLE Moment centres_at(Column column, Real t) {
   const Vector v = get_vector(column, row::velocity);
   const Vector g = get_vector(column, row::acceleration);
@@ -54,7 +56,8 @@ OSCULATE_PORTABLE Moment centres_at(Column column, Real t) {
 OSCULATE_PORTABLE Moment moment_at(Column column, Real t) {
   const auto turn_of = [&](int body) OSCULATE_INLINE {
     const Real angle = mul_add(get(column, row::spin + body), t, get(column, row::angle + body));
-    // Levels stand still, and many bodies stay upright. The series gives the same for an angle of zero.
+    // Level geometry stands still and many bodies stay upright, so an angle of zero is common. The series
+    // would give the same result for it.
     if (!any(Real(0.0) < absolute(angle))) return Vector{1.0, 0.0};
     const Turn turn = turn_by(angle);
     return Vector{turn.cos, turn.sin};
@@ -63,51 +66,52 @@ OSCULATE_PORTABLE Moment moment_at(Column column, Real t) {
   return {turn_of(0), turn_of(1), centres.offset, centres.velocity, centres.acceleration};
 }
 
-/// Starts the fresh columns, and gives up those that are invalid or beyond the range of the error bounds. It
-/// changes nothing in the others.
+/// Computes the error bounds of the fresh columns, and starts them. It gives up on those that are invalid, or
+/// beyond the range in which the bounds hold. Columns that are already running keep their values.
 OSCULATE_PORTABLE void prepare(Column column) {
-  // Of the position, the velocity or the acceleration: their difference's size, and their own sizes.
-  const auto compare = [&](int which) OSCULATE_INLINE {
+  // Writes the relative position, velocity or acceleration. Returns its size, and the sum of the two bodies'
+  // own sizes.
+  const auto write_difference = [&](int which) OSCULATE_INLINE {
     const Vector a = get_vector(column, row::paths + which);
     const Vector b = get_vector(column, row::paths + 6 + which);
     put_vector(column, row::offset + which, b - a);
     return Vector{size_of(b - a), size_of(a) + size_of(b)};
   };
-  const auto [distance, positions] = compare(0);
-  const auto [velocity, velocities] = compare(2);
-  const auto [acceleration, accelerations] = compare(4);
+  const auto [distance, positions] = write_difference(0);
+  const auto [velocity, velocities] = write_difference(2);
+  const auto [acceleration, accelerations] = write_difference(4);
   const Real start = get(column, row::start);
   const Real end = get(column, row::end);
-  const Real far = maximum(absolute(start), absolute(end));
+  const Real largest_time = maximum(absolute(start), absolute(end));
   const Real duration = end - start;
 
-  // Bounds on the terms of a gap and of its first two derivatives, and on the angles. Only `place` grows with
-  // the distance from the origin.
+  // Bounds on the terms of a gap and of its first two derivatives, and on the angles. Only `world_size` grows
+  // with the distance from the origin.
   const Real contact_distance = get(column, row::contact_distance);
   const Real slop = get(column, row::slop);
   const Real extent =
       (get(column, row::extent) + get(column, row::extent + 1)) + (absolute(contact_distance) + slop);
   const Real spin = size_of(get_vector(column, row::spin));
-  const Real angles = mul_add(spin, far, size_of(get_vector(column, row::angle)));
-  const Real speed = mul_add(acceleration, far, velocity);
-  const Real size = mul_add(speed, far, distance + extent);
-  const Real place = mul_add(mul_add(accelerations, far, velocities), far, positions);
+  const Real angles = mul_add(spin, largest_time, size_of(get_vector(column, row::angle)));
+  const Real speed = mul_add(acceleration, largest_time, velocity);
+  const Real size = mul_add(speed, largest_time, distance + extent);
+  const Real world_size = mul_add(mul_add(accelerations, largest_time, velocities), largest_time, positions);
   const Real error = mul_add(angles, 0x1p-49, 0x1p-47);
   put(column, row::circle,
       (get(column, row::reach) + get(column, row::reach + 1)) +
           (contact_distance + get(column, row::endless)));
   put(column, row::size, size);
   put(column, row::relative_error, error);
-  put(column, row::time_error, far * 0x1p-49);
+  put(column, row::time_error, largest_time * 0x1p-49);
   put(column, row::value_error, error * size);
   put(column, row::slope_error, error * mul_add(spin, size, speed));
   put(column, row::curve_error, error * mul_add(spin, mul_add(spin, size, speed + speed), acceleration));
-  put(column, row::pose_error, mul_add(extent, angles + 2.0, place) * 0x1p-50);
+  put(column, row::pose_error, mul_add(extent, angles + 2.0, world_size) * 0x1p-50);
 
-  // A NaN anywhere fails one of these.
+  // A NaN in any input fails one of these comparisons.
   const Real everything =
-      (place + extent) + (velocities + accelerations) + (spin + absolute(start) + absolute(end));
-  const Mask has_room = both(Real(1e-30) < duration, far * 0x1p-45 < get(column, row::tolerance));
+      (world_size + extent) + (velocities + accelerations) + (spin + absolute(start) + absolute(end));
+  const Mask has_room = both(Real(1e-30) < duration, largest_time * 0x1p-45 < get(column, row::tolerance));
   const Mask is_instant = absolute(duration) < 0x1p-1074;
   const Mask usable =
       both(both(everything < 1e30, Real(1e-30) < size), both(either(has_room, is_instant), angles < 5e5));
@@ -122,35 +126,38 @@ OSCULATE_PORTABLE void prepare(Column column) {
   start_with(row::steps_left, mul_add(spin * duration, 32.0, 64.0));
 }
 
-/// Moves the columns on for as long as their bounding circles stay apart. That may be all of the window.
+/// Advances the columns for as long as their bounding circles stay apart. If that is the rest of the window,
+/// the query is a miss.
 OSCULATE_PORTABLE void skip_by_circles(Column column) {
   const Real t = get(column, row::time);
   const Moment now = centres_at(column, t);
   const Real error = get(column, row::value_error);
   const Real radius = maximum(get(column, row::circle), 0.0) + (error + get(column, row::pose_error)) +
                       get(column, row::level_error);
-  // The squared distance less the squared radius is a quartic in time. This quadratic lies below it.
+  // The squared distance less the squared radius is a quartic in time. The quadratic below is a lower bound
+  // on it.
   const Real value =
       mul_take(radius, radius, mul_take(error * 8.0, get(column, row::size), dot(now.offset, now.offset)));
   const Real flag = get(column, row::flag);
   const Mask apart = both(Real(0.0) < value, flag < flag::missed);
   if (!any(apart)) return;
   const Real tolerance = get(column, row::tolerance);
-  const Real left = get(column, row::end) - t + tolerance;
-  const Real curve = mul_add(minimum(dot(now.velocity, now.acceleration), 0.0), left,
+  const Real time_left = get(column, row::end) - t + tolerance;
+  const Real curve = mul_add(minimum(dot(now.velocity, now.acceleration), 0.0), time_left,
                              dot(now.velocity, now.velocity) + dot(now.offset, now.acceleration));
-  const Real free = root_of(inverse_root(maximum(value, 1e-200), dot(now.offset, now.velocity) * 2.0, curve));
+  const Real free_time =
+      root_of(inverse_root(maximum(value, 1e-200), dot(now.offset, now.velocity) * 2.0, curve));
 
   // Stop a little short, so that the next step has a gap to measure.
-  const Real skipped = mul_add(minimum(free, left), 1 - 0x1p-20, tolerance * -2.0);
+  const Real skipped = mul_add(minimum(free_time, time_left), 1 - 0x1p-20, tolerance * -2.0);
   const Mask moves = both(apart, Real(0.0) < skipped);
   put(column, row::time, select(moves, t + skipped, t));
   put(column, row::safe_time, select(moves, t + skipped, get(column, row::safe_time)));
   put(column, row::flag,
-      select(both(apart, left < free), flag::missed, select(moves, flag::needs_features, flag)));
+      select(both(apart, time_left < free_time), flag::missed, select(moves, flag::needs_features, flag)));
 }
 
-/// Works out the poses at the columns' times.
+/// Computes the poses at the columns' times, and each body's centre in the frame of the other.
 OSCULATE_PORTABLE void place(Column column) {
   const Moment now = moment_at(column, get(column, row::time));
   put_vector(column, row::turn, now.turn_a);

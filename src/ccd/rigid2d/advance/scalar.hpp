@@ -1,13 +1,13 @@
 #pragma once
 
-// The filter's vector code for one double.
+// The filter's lane code, instantiated for a single double, and some helpers that only scalar code needs.
 
 #include "ccd/rigid2d/advance/column.hpp"
 
 namespace osculate::detail::scalar {
 
 #include "ccd/rigid2d/advance/vector.inl"
-// Each needs the one above.
+// Each include needs the one above it.
 #include "ccd/rigid2d/advance/poses.inl"
 
 #include "ccd/rigid2d/advance/step.inl"
@@ -16,14 +16,14 @@ OSCULATE_PORTABLE Vector vector_of(const Vec2& v) { return {v.x, v.y}; }
 OSCULATE_PORTABLE Vector place_of(const HullCorner& corner) { return {corner.x, corner.y}; }
 OSCULATE_PORTABLE Vector normal_of(const HullCorner& corner) { return {corner.normal_x, corner.normal_y}; }
 
-/// 1 for the bit 0 and -1 for the bit 1, without a branch.
-OSCULATE_PORTABLE double signed_one(int bit) { return 1 - 2 * bit; }
+/// 1 for body 0 and -1 for body 1, without a branch.
+OSCULATE_PORTABLE double sign_of_body(int body) { return 1 - 2 * body; }
 
-/// Of two rows, the first for body 0 and the second for body 1.
+/// Reads the row `first` for body 0, and the row `second` for body 1.
 OSCULATE_PORTABLE double of_body(Column column, int first, int second, int body) {
 #ifdef __CUDA_ARCH__
-  return body == 0 ? column[first]
-                   : column[second];  // An index would move the rows from registers to memory.
+  // An index would move the rows from registers to memory.
+  return body == 0 ? column[first] : column[second];
 #else
   return column[first + body * (second - first)];  // A branch would be mispredicted half of the time.
 #endif

@@ -17,7 +17,7 @@ HWY_BEFORE_NAMESPACE();
 namespace osculate::detail::HWY_NAMESPACE {
 namespace {
 
-// The query's numbers are in vectors all the same, so that no choice is a branch.
+// A single query still keeps its numbers in SIMD registers, so that a selection is a blend and not a branch.
 constexpr std::size_t widest_pack = 2;
 #include "numeric/simd/vector_lanes.inl"
 
@@ -26,7 +26,7 @@ OSCULATE_HOST void store(Real x, double* to) { *to = hn::GetLane(x.pack); }
 
 #include "ccd/rigid2d/advance/vector.inl"
 #include "numeric/simd/trig.inl"
-// Each group needs those above it.
+// Each group of includes needs the groups above it.
 #include "ccd/rigid2d/advance/depth.inl"
 #include "ccd/rigid2d/advance/face_scan.inl"
 #include "ccd/rigid2d/advance/poses.inl"
@@ -45,21 +45,22 @@ HWY_NOINLINE HWY_FLATTEN bool conclude_with(const HullPair& pair, double* rows, 
   return scalar::FeaturesBy<Search>::conclude(pair, {rows, 1}, verdict);
 }
 
-/// The most corners of either hull, or too many to scan if there is a half-plane.
+/// The larger number of corners of the two hulls. A half-plane cannot be scanned, so it counts as the
+/// maximum.
 OSCULATE_HOST int scan_size(const Hull& a, const Hull& b) {
   return a.half_plane || b.half_plane ? Hull::most_corners : std::max(a.count, b.count);
 }
 
-/// Scans where it can, and walks where it cannot.
+/// Uses the SIMD scan for small hulls, and the walk around the Minkowski difference for the others.
 struct FeaturesBySize {
   OSCULATE_HOST static scalar::Next choose(HullPair& pair, Column column) {
     const int size = scan_size(pair.hull(0), pair.hull(1));
     if (size > 8) return choose_with<scalar::Walk>(pair, column.top);
-    return size > 4 ? choose_with<Scan<8>>(pair, column.top) : choose_with<Scan<4>>(pair, column.top);
+    return size > 4 ? choose_with<FaceScan<8>>(pair, column.top) : choose_with<FaceScan<4>>(pair, column.top);
   }
   OSCULATE_HOST static bool conclude(const HullPair& pair, Column column, Verdict& verdict) {
     return scan_size(pair.hull(0), pair.hull(1)) > 8 ? conclude_with<scalar::Walk>(pair, column.top, verdict)
-                                                     : conclude_with<Scan<8>>(pair, column.top, verdict);
+                                                     : conclude_with<FaceScan<8>>(pair, column.top, verdict);
   }
 };
 

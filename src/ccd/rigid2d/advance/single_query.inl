@@ -1,8 +1,8 @@
-// The filter on one task, to its verdict. Included after ccd/rigid2d/advance/step.inl and
-// ccd/rigid2d/advance/depth.inl, where a `Real` holds a number of one query.
+// The loop of conservative advancement for one task. This file is included after step.inl and depth.inl,
+// where a `Real` holds a number of one query.
 
-/// It allocates nothing. `Features` has the members of `scalar::FeaturesBy`. `stepped` is told the time that
-/// each step reaches.
+/// Runs a task to its verdict, without allocating. `Features` has the members of `scalar::FeaturesBy`.
+/// `stepped` is called with the time that each step reaches.
 template <class Features, class Observer>
 OSCULATE_HOST void run_whole(const Task& task, Verdict& verdict, Observer stepped) {
   double rows[row::total];  // NOLINT(modernize-avoid-c-arrays): not cleared

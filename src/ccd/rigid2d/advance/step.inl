@@ -1,9 +1,13 @@
-// One step of conservative advancement. docs/filter.md derives the bounds.
+// One step of conservative advancement: bound the gap from below, and move time on to the bound's first root.
+// docs/filter.md derives the bounds.
 //
-// It is included once for each kind of lane, after ccd/rigid2d/advance/poses.inl. A `Real` holds a number of
-// one query or of several, none of whose results depends on another. The step sees one axis, which is fixed
-// in its owner, and one edge of the other body. It proves by convexity that no other vertex matters, so its
-// cost does not depend on the size of the hulls.
+// A step sees one separating axis, which is fixed in one body (the owner), and one edge of the other body. It
+// proves by convexity that no other vertex matters, so its cost does not depend on the size of the hulls. An
+// arm is the vector from the other body's centre of rotation to one of its points. The horizon is the longest
+// time for which a step's bounds hold.
+//
+// This file is included once for each kind of lane, after poses.inl. A `Real` holds a number of one query or
+// of several, and no query's result depends on another.
 
 /// A polynomial in the time since the step's start.
 struct Quadratic {
@@ -14,9 +18,10 @@ struct Quadratic {
   Real curve;
 };
 
-/// The other body's centre as the owner of the axis sees it. Coordinates are along the axis and across it.
-struct AxisView {
-  OSCULATE_PORTABLE explicit AxisView(Column column) : of_b(Real(0.0) < get(column, row::owner)) {
+/// The motion of the other body's centre relative to the owner's. In each vector, x is along the axis and y
+/// is across it.
+struct AxisFrame {
+  OSCULATE_PORTABLE explicit AxisFrame(Column column) : of_b(Real(0.0) < get(column, row::owner)) {
     const Vector turn_a = get_vector(column, row::turn);
     const Vector turn_b = get_vector(column, row::turn + 2);
     const Vector own_axis = get_vector(column, row::axis);
@@ -36,110 +41,113 @@ struct AxisView {
     count = select(of_b, get(column, row::count), get(column, row::count + 1));
   }
 
-  /// A vector of the other body's frame, from two rows.
+  /// Reads a vector of the other body's frame from two rows, and converts it to the coordinates of the axis.
   OSCULATE_PORTABLE Vector read(Column column, int r) const {
     return turned_back(get_vector(column, r), axis);
   }
 
   Mask of_b;
-  Vector normal;  ///< The axis, in the world,
-  Vector axis;    ///< and in the other body's frame.
-  Vector face;    ///< The start of the owner's face, from the owner's centre.
+  Vector normal;  ///< The axis in the world.
+  Vector axis;    ///< The axis in the other body's frame.
+  Vector face;    ///< The start of the owner's face, relative to the owner's centre.
   Real face_length;
   Vector offset;
   Vector velocity;
   Vector acceleration;
-  Real spin;  ///< The owner's.
+  Real spin;  ///< The owner's angular velocity.
   Real other_spin;
   Real relative_spin;
-  Real reach;  ///< The other body's,
-  Real count;  ///< and the number of its corners.
+  Real reach;  ///< The other body's reach.
+  Real count;  ///< The number of the other body's corners.
 };
 
-/// The Taylor series of the gap between the owner's face and a point of the other body, with its errors.
+/// The Taylor series of the gap between the owner's face and a point of the other body, with its error
+/// bounds. `value`, `slope`, `curve` and `cubic` are the coefficients of h⁰ to h³.
 struct GapSeries {
-  OSCULATE_PORTABLE GapSeries(Column column, const AxisView& view)
-      : value(view.offset.x - view.face.x - get(column, row::clearance)),
-        slope(mul_add(view.spin, view.offset.y, view.velocity.x)),
-        curve(mul_add(view.spin, mul_take(view.spin * 0.5, view.offset.x, view.velocity.y),
-                      view.acceleration.x * 0.5)),
-        cubic(view.spin * 0.5 *
-              mul_take(view.spin, mul_add(view.spin * (1.0 / 3), view.offset.y, view.velocity.x),
-                       view.acceleration.y)),
-        arm_slope(view.relative_spin),
+  OSCULATE_PORTABLE GapSeries(Column column, const AxisFrame& frame)
+      : value(frame.offset.x - frame.face.x - get(column, row::clearance)),
+        slope(mul_add(frame.spin, frame.offset.y, frame.velocity.x)),
+        curve(mul_add(frame.spin, mul_take(frame.spin * 0.5, frame.offset.x, frame.velocity.y),
+                      frame.acceleration.x * 0.5)),
+        cubic(frame.spin * 0.5 *
+              mul_take(frame.spin, mul_add(frame.spin * (1.0 / 3), frame.offset.y, frame.velocity.x),
+                       frame.acceleration.y)),
+        arm_slope(frame.relative_spin),
         arm_curve(arm_slope * arm_slope * 0.5),
         arm_cubic(arm_curve * arm_slope * (1.0 / 3)),
         value_error(get(column, row::value_error) + get(column, row::level_error)),
         slope_error(get(column, row::slope_error)),
         curve_error(get(column, row::curve_error) * 2.0) {}
 
-  // The terms for the point that has this arm from the other body's centre.
+  // The coefficients for the point at `arm`.
   OSCULATE_PORTABLE Real value_of(Vector arm) const { return value + arm.x; }
   OSCULATE_PORTABLE Real slope_of(Vector arm) const { return mul_take(arm_slope, arm.y, slope); }
   OSCULATE_PORTABLE Real curve_of(Vector arm) const { return mul_take(arm_curve, arm.x, curve); }
   OSCULATE_PORTABLE Real cubic_of(Vector arm) const { return mul_add(arm_cubic, arm.y, cubic); }
 
-  /// Below that point's gap up to the horizon. `remainder` bounds the fourth-order term, over h².
+  /// A lower bound on the gap of the point at `arm`, up to the horizon. `remainder` bounds the fourth-order
+  /// term divided by h².
   OSCULATE_PORTABLE Quadratic lower_bound(Vector arm, Real horizon, Real remainder) const {
     return {value_of(arm) - value_error, slope_of(arm) - slope_error,
             mul_add(minimum(cubic_of(arm), 0.0), horizon, curve_of(arm) - (curve_error + remainder))};
   }
 
-  // The share of the other body's centre.
+  // The terms that come from the other body's centre.
   Real value;
   Real slope;
   Real curve;
   Real cubic;
-  // The factors of an arm's share.
+  // The factors of the terms that come from an arm.
   Real arm_slope;
   Real arm_curve;
   Real arm_cubic;
   Real value_error;
   Real slope_error;
-  Real curve_error;  ///< It covers the error of the cubic term too.
+  Real curve_error;  ///< Also covers the error of the cubic term.
 };
 
-/// Bounds on the motion of the centres up to the horizon.
+/// Upper bounds on the relative motion of the centres, up to the horizon.
 struct StepBounds {
-  OSCULATE_PORTABLE StepBounds(const AxisView& view, const GapSeries& gap, Real horizon)
-      : rate(absolute(view.spin)),
-        acceleration(length_bound(view.acceleration)),
-        speed(mul_add(acceleration, horizon, length_bound(view.velocity) + gap.slope_error)),
-        distance(mul_add(speed, horizon, length_bound(view.offset) + gap.value_error)),
+  OSCULATE_PORTABLE StepBounds(const AxisFrame& frame, const GapSeries& gap, Real horizon)
+      : rate(absolute(frame.spin)),
+        acceleration(length_bound(frame.acceleration)),
+        speed(mul_add(acceleration, horizon, length_bound(frame.velocity) + gap.slope_error)),
+        distance(mul_add(speed, horizon, length_bound(frame.offset) + gap.value_error)),
         own_quartic(rate * rate * (1.0001 / 24) *
                     mul_add(rate, mul_add(rate, distance, speed * 4.0), acceleration * 6.0)),
-        arm_quartic(gap.arm_curve * gap.arm_curve * view.reach * (1.0001 / 6)) {}
+        arm_quartic(gap.arm_curve * gap.arm_curve * frame.reach * (1.0001 / 6)) {}
 
-  Real rate;  ///< The owner's.
+  Real rate;  ///< The owner's angular speed.
   Real acceleration;
   Real speed;
   Real distance;
-  /// The two shares of a bound on the gap's fourth derivative, over 24. The second is for an arm within the
-  /// other body's reach.
+  /// The two terms of a bound on the gap's fourth derivative, divided by 24. `arm_quartic` holds for any arm
+  /// within the other body's reach.
   Real own_quartic;
   Real arm_quartic;
 };
 
 /// The other body's lowest edge, anticlockwise, in the coordinates of the axis.
 struct LowestEdge {
-  OSCULATE_PORTABLE LowestEdge(Column column, const AxisView& view)
-      : first(view.read(column, row::vertices)),
-        second(view.read(column, row::vertices + 2)),
-        normal_before(view.read(column, row::normals)),
-        normal_after(view.read(column, row::normals + 4)),
-        descent(cross(view.axis, get_vector(column, row::normals + 2))),
-        is_whole_body(view.count < 2.5),
-        is_point(view.count < 1.5) {}
+  OSCULATE_PORTABLE LowestEdge(Column column, const AxisFrame& frame)
+      : first(frame.read(column, row::vertices)),
+        second(frame.read(column, row::vertices + 2)),
+        normal_before(frame.read(column, row::normals)),
+        normal_after(frame.read(column, row::normals + 4)),
+        descent(cross(frame.axis, get_vector(column, row::normals + 2))),
+        is_whole_body(frame.count < 2.5),
+        is_point(frame.count < 1.5) {}
 
-  /// One end is the lowest point of the body, and stays so while the body turns by `margin` radians. An edge
-  /// runs downhill, against the axis, by the second coordinate of its normal.
+  /// Whether that end is the lowest point of the body, and stays so while the body turns by `margin` radians.
+  /// An edge descends, against the axis, at the rate of the y coordinate of its normal.
   OSCULATE_PORTABLE Mask first_is_lowest(Real margin) const {
     return either(is_point, both(descent < -margin, either(is_whole_body, margin < normal_before.y)));
   }
   OSCULATE_PORTABLE Mask second_is_lowest(Real margin) const {
     return either(is_point, both(margin < descent, either(is_whole_body, normal_after.y < -margin)));
   }
-  /// One of the two is the lowest, to within rounding.
+  /// Whether one of the two ends is proved to be the lowest point, with `margin` for the rounding of the
+  /// normals.
   OSCULATE_PORTABLE Mask holds_lowest(Real margin) const {
     return either(is_whole_body, margin < select(Real(0.0) < descent, -normal_after.y, normal_before.y));
   }
@@ -153,9 +161,11 @@ struct LowestEdge {
   Mask is_point;
 };
 
-/// How far a step may go: to the window's end, for 1.5 radians of both spins together, and half as long again
-/// as the time in which the edge would arrive at its present speed. Only the second is needed for a proof.
-OSCULATE_PORTABLE Real horizon_of(Column column, const GapSeries& gap, const LowestEdge& edge, Real left) {
+/// The horizon is the least of three times: the rest of the window, the time for 1.5 radians of both spins
+/// together, and 1.5 Newton steps towards the edge's arrival. Only the limit on the turn is needed for the
+/// proof.
+OSCULATE_PORTABLE Real horizon_of(Column column, const GapSeries& gap, const LowestEdge& edge,
+                                  Real time_left) {
   const auto arrival = [&](Vector arm) OSCULATE_INLINE {
     return InverseRoot{-gap.slope_of(arm), maximum(gap.value_of(arm), gap.value_error) * 1.5};
   };
@@ -165,12 +175,12 @@ OSCULATE_PORTABLE Real horizon_of(Column column, const GapSeries& gap, const Low
   const InverseRoot turn{size_of(get_vector(column, row::spin)), 1.5};
   const Mask arrives = is_sooner(sooner, {turn.numerator * 1.001, 1.5});
   const Real limit = root_of(pick(arrives, sooner, turn));
-  // Room for a bracket. It is below a thousandth of the turn's limit, since a window has fewer than 1e6
-  // radians.
-  return minimum(left, select(arrives, limit + get(column, row::tolerance), limit));
+  // Add room for a bracket. The tolerance is below a thousandth of the turn's limit, since a window has fewer
+  // than 1e6 radians.
+  return minimum(time_left, select(arrives, limit + get(column, row::tolerance), limit));
 }
 
-/// Lower bounds on the gaps of all of the other body, up to the horizon.
+/// Lower bounds that together cover the gap of every point of the other body, up to the horizon.
 struct LowerBounds {
   OSCULATE_PORTABLE Real least_at(Real h) const {
     return minimum(minimum(first.at(h), second.at(h)), beyond.at(h));
@@ -178,23 +188,23 @@ struct LowerBounds {
 
   Quadratic first;
   Quadratic second;
-  Quadratic beyond;  ///< For the vertices that come down after those two.
+  Quadratic beyond;  ///< For the vertices that become lowest after the edge's two ends.
 };
 
-/// As the other body turns, its lowest vertex moves on past the edge's end and along the next face. That
-/// face, drawn out to the body's reach, stays below all those vertices for a quarter turn. This is the lower
-/// bound for its far end, in the lanes of `needed`.
-OSCULATE_PORTABLE Quadratic bound_beyond(const AxisView& view, const GapSeries& gap, const StepBounds& bounds,
-                                         Vector end, Vector tangent, Real horizon) {
-  const Vector far_end = mul_add(view.reach - dot(tangent, end), tangent, end);
+/// As the other body turns, its lowest vertex moves past the edge's end and along the next face. That face,
+/// extended to the body's reach, stays below all the later vertices for a quarter turn. This returns the
+/// lower bound for the far end of the extended face.
+OSCULATE_PORTABLE Quadratic bound_beyond(const AxisFrame& frame, const GapSeries& gap,
+                                         const StepBounds& bounds, Vector end, Vector tangent, Real horizon) {
+  const Vector far_end = mul_add(frame.reach - dot(tangent, end), tangent, end);
   const Real remainder = mul_add(bounds.arm_quartic, 1.5, bounds.own_quartic) * horizon * horizon;
   const Quadratic bound = gap.lower_bound(far_end, horizon, remainder);
-  // Its arm is up to √2 times the reach, and has roundings of its own.
+  // The far end's arm is up to √2 times the reach, and has rounding errors of its own.
   return {bound.value - gap.value_error, bound.slope - gap.slope_error, bound.curve - gap.curve_error};
 }
 
-/// A time up to `advance` at which the gap exceeds the rounding of a caller's poses; negative if none is
-/// found.
+/// A step of at most `advance` at whose end the gap exceeds `margin`, which bounds the rounding of a caller's
+/// poses. It is negative if no such step is found.
 OSCULATE_PORTABLE Real safe_advance(const LowerBounds& low, const Quadratic& leader, Real advance,
                                     Real margin, Mask wanted) {
   const Mask too_near = both(wanted, low.least_at(advance) < margin);
@@ -204,42 +214,43 @@ OSCULATE_PORTABLE Real safe_advance(const LowerBounds& low, const Quadratic& lea
   return select(too_near, select(margin < low.least_at(earlier), earlier, -1.0), advance);
 }
 
-/// Turns by an angle of at most 0.015, to within 1e-11.
-OSCULATE_PORTABLE Vector nudged(Vector v, Real angle) {
+/// Rotates by an angle of at most 0.015, to within 1e-11.
+OSCULATE_PORTABLE Vector rotated_by_small_angle(Vector v, Real angle) {
   const Real square = angle * angle;
   return turned(
       v, {mul_take(square, mul_take(square, 1.0 / 24, 0.5), 1.0), mul_take(angle * square, 1.0 / 6, angle)});
 }
 
 /// Writes where the leading vertex and the axis are in the world, a time `h` after the step's start `t`.
-OSCULATE_PORTABLE void write_touch(Column column, const AxisView& view, Vector leader, Real t, Real h) {
+OSCULATE_PORTABLE void write_touch(Column column, const AxisFrame& frame, Vector leader, Real t, Real h) {
   const auto other_path = [&](int which) OSCULATE_INLINE {
-    return pick(view.of_b, get_vector(column, row::paths + which),
+    return pick(frame.of_b, get_vector(column, row::paths + which),
                 get_vector(column, row::paths + 6 + which));
   };
   const Real then = t + h;
   const Vector centre = mul_add(then, mul_add(then * 0.5, other_path(4), other_path(2)), other_path(0));
-  put_vector(column, row::world_normal, nudged(view.normal, view.spin * h));
-  put_vector(column, row::world_vertex, centre + nudged(turned(leader, view.normal), view.other_spin * h));
+  put_vector(column, row::world_normal, rotated_by_small_angle(frame.normal, frame.spin * h));
+  put_vector(column, row::world_vertex,
+             centre + rotated_by_small_angle(turned(leader, frame.normal), frame.other_spin * h));
 }
 
-/// Advances the columns as far as is proved free of contact, and sets their flags. A column whose flag was
-/// `missed` or beyond is left with nonsense.
+/// Advances the columns as far as is proved free of contact, and sets their flags. If a column's flag was
+/// `missed` or greater, its rows are left with meaningless values.
 OSCULATE_PORTABLE void step(Column column) {
-  const AxisView view(column);
-  const GapSeries gap(column, view);
-  const LowestEdge edge(column, view);
+  const AxisFrame frame(column);
+  const GapSeries gap(column, frame);
+  const LowestEdge edge(column, frame);
   const Real t = get(column, row::time);
   const Real tolerance = get(column, row::tolerance);
   const Real time_error = get(column, row::time_error);
   const Real angle_error = get(column, row::relative_error) * 2.0;
-  const Real left = get(column, row::end) - t + time_error;
-  const Real horizon = horizon_of(column, gap, edge, left);
-  const StepBounds bounds(view, gap, horizon);
+  const Real time_left = get(column, row::end) - t + time_error;
+  const Real horizon = horizon_of(column, gap, edge, time_left);
+  const StepBounds bounds(frame, gap, horizon);
   const Real quartic = bounds.own_quartic + bounds.arm_quartic;
   const Real remainder = quartic * horizon * horizon;
 
-  // The earliest root of the lower bounds.
+  // Find the earliest root of the lower bounds.
   LowerBounds low{gap.lower_bound(edge.first, horizon, remainder),
                   gap.lower_bound(edge.second, horizon, remainder),
                   {out_of_reach, 0.0, 0.0}};
@@ -251,8 +262,8 @@ OSCULATE_PORTABLE void step(Column column) {
   const Mask second_leads = is_sooner(second, first);
   InverseRoot soonest = pick(second_leads, second, first);
 
-  const Mask turns_back = Real(0.0) < view.relative_spin;
-  const Real relative_rate = absolute(view.relative_spin);
+  const Mask turns_back = Real(0.0) < frame.relative_spin;
+  const Real relative_rate = absolute(frame.relative_spin);
   const Vector ahead = pick(turns_back, edge.normal_before, edge.normal_after);
   const Vector tangent = pick(turns_back, -across(ahead), across(ahead));
   const Mask turns_past = unless(both(both(ahead.x < 0.0, -angle_error * 2.0 < tangent.x),
@@ -261,7 +272,7 @@ OSCULATE_PORTABLE void step(Column column) {
   Mask edge_leads = Real(0.0) < 1.0;
   if (any(turns_past)) {
     const Quadratic beyond =
-        bound_beyond(view, gap, bounds, pick(turns_back, edge.first, edge.second), tangent, horizon);
+        bound_beyond(frame, gap, bounds, pick(turns_back, edge.first, edge.second), tangent, horizon);
     low.beyond = {select(turns_past, beyond.value, out_of_reach), select(turns_past, beyond.slope, 0.0),
                   select(turns_past, beyond.curve, 0.0)};
     const InverseRoot third = arrival(low.beyond);
@@ -272,11 +283,11 @@ OSCULATE_PORTABLE void step(Column column) {
       both(edge.holds_lowest(angle_error),
            Real(1e-100) < minimum(minimum(low.first.value, low.second.value), low.beyond.value));
   const Real root = root_of(soonest);
-  const Real free = select(separated, minimum(root, horizon), 0.0);
-  const Mask missed = unless(separated, free < mul_take(time_error, 0.5, left));
+  const Real free_time = select(separated, minimum(root, horizon), 0.0);
+  const Mask missed = unless(separated, free_time < mul_take(time_error, 0.5, time_left));
 
   // Stop an eighth of the tolerance short, so that the next step still has a gap to measure.
-  const Real advance = mul_take(tolerance, 0.125, free);
+  const Real advance = mul_take(tolerance, 0.125, free_time);
   const Real reached = minimum(t + maximum(advance, 0.0), get(column, row::end));
   const Quadratic leading{0.0, select(second_leads, low.second.slope, low.first.slope),
                           select(second_leads, low.second.curve, low.first.curve)};
@@ -286,31 +297,33 @@ OSCULATE_PORTABLE void step(Column column) {
   put(column, row::safe_time,
       select(Real(0.0) < safe, minimum(t + safe, reached), get(column, row::safe_time)));
 
-  // It may be a hit if, a little after the root, the leading vertex's upper bound is negative and has only
-  // fallen.
+  // It may be a hit if the upper bound on the leading vertex's gap only falls, and is negative a little after
+  // the root.
   const Vector leader = pick(second_leads, edge.second, edge.first);
-  const Real late = mul_add(tolerance, 0.75, root);
-  const Real hit_time = t + late + time_error;
+  const Real after_root = mul_add(tolerance, 0.75, root);
+  const Real hit_time = t + after_root + time_error;
   const Real high_slope = gap.slope_of(leader) + gap.slope_error;
   const Real high_curve = gap.curve_of(leader) + gap.curve_error;
-  const Real high_cubic = mul_add(quartic, late, gap.cubic_of(leader));
-  const Real end_height = mul_add(late, mul_add(late, mul_add(late, high_cubic, high_curve), high_slope),
-                                  gap.value_of(leader) + gap.value_error);
-  const Real end_slope = mul_add(
-      late,
-      mul_add(late * 4.0, maximum(maximum(high_cubic, quartic * late), 0.0), maximum(high_curve, 0.0) * 2.0),
-      high_slope);
+  const Real high_cubic = mul_add(quartic, after_root, gap.cubic_of(leader));
+  const Real end_height =
+      mul_add(after_root, mul_add(after_root, mul_add(after_root, high_cubic, high_curve), high_slope),
+              gap.value_of(leader) + gap.value_error);
+  const Real end_slope =
+      mul_add(after_root,
+              mul_add(after_root * 4.0, maximum(maximum(high_cubic, quartic * after_root), 0.0),
+                      maximum(high_curve, 0.0) * 2.0),
+              high_slope);
   const Mask approaches = both(separated, edge_leads);
-  const Mask crosses =
-      both(both(both(approaches, late < horizon), maximum(end_height, end_slope) < 0.0),
-           both(both(get(column, row::start) < reached, hit_time < get(column, row::end)),
-                both(hit_time - reached < tolerance, late * size_of(get_vector(column, row::spin)) < 0.01)));
+  const Mask crosses = both(
+      both(both(approaches, after_root < horizon), maximum(end_height, end_slope) < 0.0),
+      both(both(get(column, row::start) < reached, hit_time < get(column, row::end)),
+           both(hit_time - reached < tolerance, after_root * size_of(get_vector(column, row::spin)) < 0.01)));
 
-  // The same features serve again if the vertex is heading for the inside of the face.
+  // The next step can keep these features if the vertex is heading for the inside of the face.
   const Real along_rate =
-      mul_add(view.relative_spin, leader.x, mul_take(view.spin, view.offset.x, view.velocity.y));
-  const Real along = mul_add(along_rate, root, view.offset.y - view.face.y + leader.y);
-  const Real inside = minimum(along, view.face_length - along) + get(column, row::endless);
+      mul_add(frame.relative_spin, leader.x, mul_take(frame.spin, frame.offset.x, frame.velocity.y));
+  const Real along = mul_add(along_rate, root, frame.offset.y - frame.face.y + leader.y);
+  const Real inside = minimum(along, frame.face_length - along) + get(column, row::endless);
   const Real steps_left = get(column, row::steps_left) - 1.0;
   const Mask moves = mul_add(tolerance, 0.125, time_error) < advance;
   const Mask stalled = either(unless(get(column, row::flag) < flag::keeps_features, moves), steps_left < 0.0);
@@ -320,34 +333,36 @@ OSCULATE_PORTABLE void step(Column column) {
   put(column, row::steps_left, steps_left);
 
   if (any(crosses)) {
-    const Real turn = mul_add(relative_rate, late, angle_error);
-    const Mask alone = either(both(second_leads, edge.second_is_lowest(turn)),
-                              unless(edge.first_is_lowest(turn), second_leads));
-    const Real swing = relative_rate * view.reach;
-    const Real speed = mul_add(bounds.rate, bounds.distance, bounds.speed + swing);
-    const Real bend = mul_add(
-        relative_rate, swing,
+    const Real turn = mul_add(relative_rate, after_root, angle_error);
+    const Mask is_only_lowest = either(both(second_leads, edge.second_is_lowest(turn)),
+                                       unless(edge.first_is_lowest(turn), second_leads));
+    const Real spin_speed = relative_rate * frame.reach;
+    const Real speed = mul_add(bounds.rate, bounds.distance, bounds.speed + spin_speed);
+    const Real max_acceleration = mul_add(
+        relative_rate, spin_speed,
         mul_add(bounds.rate, mul_add(bounds.rate, bounds.distance, bounds.speed * 2.0), bounds.acceleration));
-    const Real along_error = mul_add(late, mul_add(bend * 1.002, late, gap.slope_error),
-                                     mul_add(speed, tolerance, gap.value_error));
+    const Real along_error =
+        mul_add(after_root, mul_add(max_acceleration * 1.002, after_root, gap.slope_error),
+                mul_add(speed, tolerance, gap.value_error));
     const Mask checked = Real(0.0) < get(column, row::needs_check);
-    flag = select(crosses,
-                  select(alone, select(checked, flag::may_hit, select(along_error < inside, flag::hit, flag)),
-                         flag::may_hit_flat),
-                  flag);
-    write_touch(column, view, leader, t, root);
+    flag = select(
+        crosses,
+        select(is_only_lowest, select(checked, flag::may_hit, select(along_error < inside, flag::hit, flag)),
+               flag::may_hit_flat),
+        flag);
+    write_touch(column, frame, leader, t, root);
     put(column, row::stalled, select(stalled, 1.0, 0.0));
     put(column, row::hit_time, hit_time);
-    put(column, row::step_length, late);
+    put(column, row::step_length, after_root);
     put(column, row::leader, select(second_leads, 1.0, 0.0));
-    // The second-order term makes a reported point accurate. It is within the error too.
+    // The second-order term makes the reported contact point accurate. `along_error` already covers it.
     const Real along_curve =
         mul_take(gap.arm_curve, leader.y,
-                 mul_take(view.spin, mul_add(view.spin * 0.5, view.offset.y, view.velocity.x),
-                          view.acceleration.y * 0.5));
+                 mul_take(frame.spin, mul_add(frame.spin * 0.5, frame.offset.y, frame.velocity.x),
+                          frame.acceleration.y * 0.5));
     put(column, row::along, mul_add(along_curve, root * root, along));
     put(column, row::along_error, along_error);
-    put(column, row::face_length, view.face_length);
+    put(column, row::face_length, frame.face_length);
     put(column, row::speed, speed);
     put(column, row::end_height, end_height);
     put(column, row::end_slope, end_slope);

@@ -1,66 +1,71 @@
 #pragma once
 
-// What the host does for one column before a step and after it, whether the column is alone or in a lane.
+// The scalar work that the CPU does for one column before and after a step: the checks for an initial
+// overlap, and those that complete a hit. Single queries and SIMD lanes share it.
 
 #include "ccd/rigid2d/advance/penetration.hpp"
 
 namespace osculate::detail::scalar {
 
+/// What a column does after its features are chosen.
 enum class Next : std::uint8_t { step, measure_depth, give_up };
 
-/// Whether the features that are about to be chosen may need `examine_start`.
+/// Whether the bodies may start inside each other, so that `check_initial_depth` must follow. Call it before
+/// the features are written.
 OSCULATE_HOST bool may_start_inside(const HullPair& pair, Column column, const BestFace& best) {
   return (best.gap < column[row::clearance] || pair.slop > 0) && pair.features.owner < 0;
 }
 
-/// After the first choice of features: at the window's start, sees how deep the bodies are.
+/// Follows the first choice of features. At the window's start, it accounts for a slop or proves an overlap.
 template <class Search>
-OSCULATE_HOST Next examine_start(const HullPair& pair, Column column, const BestFace& best) {
+OSCULATE_HOST Next check_initial_depth(const HullPair& pair, Column column, const BestFace& best) {
   if (column[row::time] != column[row::start]) return Next::step;
   const StartingFeatures start(pair, column, best.gap);
-  if (pair.slop > 0) return start.count_slop_from_here() ? Next::step : Next::give_up;
+  if (pair.slop > 0) return start.subtract_initial_depth() ? Next::step : Next::give_up;
   return !pair.ignores_slop && start.prove_overlap<Search>() ? Next::measure_depth : Next::step;
 }
 
-/// After `measure_depth`.
+/// Writes the verdict of an overlap, once `measure_depth` has run.
 OSCULATE_HOST void read_overlap(const HullPair& pair, Column column, Verdict& verdict) {
   const int owner = pair.features.owner;
   const Vector normal =
-      signed_one(owner) * turned(get_vector(column, row::axis), get_vector(column, row::turn + 2 * owner));
+      sign_of_body(owner) * turned(get_vector(column, row::axis), get_vector(column, row::turn + 2 * owner));
   read_progress(column, Outcome::overlap, verdict);
   verdict.depth = column[row::depth];
   verdict.normal = {normal.x, normal.y};
 }
 
-/// For a flag of `gave_up` or beyond. Returns whether the column goes on; if not, the verdict is written.
+/// Handles a flag of `gave_up` or greater. Returns true if the column goes on. Otherwise it writes the
+/// verdict.
 template <class Search>
 OSCULATE_HOST bool after_step(const HullPair& pair, Column column, Verdict& verdict) {
-  const double said = column[row::flag];
-  if (said == flag::gave_up) {
+  const double step_flag = column[row::flag];
+  if (step_flag == flag::gave_up) {
     read_progress(column, Outcome::undecided, verdict);
     return false;
   }
-  if (said == flag::may_hit_flat) {
-    return !(read_flat_hit(pair, column, verdict) && has_no_rival<Search>(pair, column, true)) &&
-           try_again(column, verdict);
+  if (step_flag == flag::may_hit_flat) {
+    return !(read_flat_hit(pair, column, verdict) && face_sets_distance<Search>(pair, column, true)) &&
+           retry_or_give_up(column, verdict);
   }
-  if (said == flag::may_hit && !(pair.features.at_corner ? meets_corner(pair, column)
-                                                         : meets_inside_of_face(column) &&
-                                                               has_no_rival<Search>(pair, column, false))) {
-    return try_again(column, verdict);
+  if (step_flag == flag::may_hit &&
+      !(pair.features.at_corner
+            ? meets_corner(pair, column)
+            : meets_inside_of_face(column) && face_sets_distance<Search>(pair, column, false))) {
+    return retry_or_give_up(column, verdict);
   }
   read_hit(pair, column, verdict);
   return false;
 }
 
-/// Both halves, for a column that is alone.
+/// The work before and after a step, for a single query that uses one kind of search.
 template <class Search>
 struct FeaturesBy {
   OSCULATE_HOST static Next choose(HullPair& pair, Column column) {
     const BestFace best = Search::best_face(pair, column);
     const bool may_be_inside = may_start_inside(pair, column, best);
     choose_features<Search>(pair, column, best, edge_under<Search>(pair, column, best));
-    return may_be_inside ? examine_start<Search>(pair, column, best) : Next::step;
+    return may_be_inside ? check_initial_depth<Search>(pair, column, best) : Next::step;
   }
   OSCULATE_HOST static bool conclude(const HullPair& pair, Column column, Verdict& verdict) {
     return after_step<Search>(pair, column, verdict);

@@ -14,43 +14,48 @@
 
 namespace osculate::detail {
 
-/// The numbers of a query's settings.
+/// A query's `Settings`, reduced to plain numbers.
 struct Request {
   Interval window;
   double separation = 0;
-  double slop = 0;       ///< 0 unless the query asks for the first penetration.
-  double tolerance = 0;  ///< 1e30 if it gives none, and negative if the settings are invalid in another way.
+  double slop = 0;  ///< 0 unless the query asks for the first penetration.
+  /// 1e30 if the query sets none, and negative if its settings are invalid in another way.
+  double tolerance = 0;
 };
 
-/// Whether the error bounds cover such a request. The window is checked with the motions.
+/// Whether the filter's error bounds hold for a request. `prepare` checks the window, together with the
+/// motions.
 OSCULATE_PORTABLE bool is_in_range(const Request& request) {
   return request.separation >= 0 && request.slop >= 0 && request.tolerance >= 0 &&
          request.separation + request.slop + request.tolerance <= 1e30;
 }
 
-/// The tolerance of a query that gives none.
+/// The tolerance of a query that sets none.
 OSCULATE_PORTABLE double default_tolerance(const Interval& window) { return 1e-9 * (window.hi - window.lo); }
 
-/// The first contact of two hulls, or the first time that they sink into each other by a slop.
+/// Asks for the first contact of two hulls, or for the first time that they sink into each other by a slop.
 struct Task {
   const Hull* hull[2];
   const Motion* motion[2];
   double start;
   double end;
   double tolerance;  ///< At most 1e-9 of the window.
-  /// The distance at which the hulls touch, less their radii. A negative one asks how long they stay less
-  /// deep than that, and then only a verdict's `lo` and a miss have a meaning.
+  /// The distance at which the hulls touch, not counting their radii. A negative separation asks how long
+  /// they stay less deep than that. Only a miss and a verdict's `lo` then have a meaning.
   double separation;
   double slop;
-  /// The query has a slop that the task leaves out. A miss answers it, and a hit only bounds its time.
+  /// The query has a slop that the task leaves out. A miss still answers the query, but a hit is only a lower
+  /// bound on its time.
   bool ignores_slop;
-  /// Only for a single task. The bodies count as apart only while their gap exceeds this.
+  /// The bodies count as apart only while their gap exceeds this. Only a single task may set it, not one in a
+  /// lane.
   double margin = 0;
 };
 
-/// Without its motions.
+/// A task whose motions are not yet set.
 OSCULATE_PORTABLE Task task_of(const Hull& a, const Hull& b, const Request& request) {
-  // Points and segments can cross without any depth, so a slop beyond their radii has rules of its own.
+  // Points and segments can cross without any depth, so a slop beyond their radii is left to the later
+  // stages.
   const bool ignores_slop = request.slop > 0 && a.is_thin() && b.is_thin() &&
                             (a.radius + b.radius + request.separation) * (1 - 0x1p-40) < request.slop;
   return {{&a, &b},
@@ -79,11 +84,11 @@ enum class Outcome : std::uint8_t {
   undecided,  ///< Apart from the window's start to `lo`, unless `lo` is that start.
 };
 
-/// A corner of a hull, or a place on the inside of the face that leaves that corner.
+/// A feature of a hull: a corner, or a point inside the face that starts at that corner.
 struct Site {
   int index;
   bool on_face;
-  double along;  ///< Only on a face: the place's distance from the corner.
+  double along;  ///< Only on a face: the point's distance from the corner.
 };
 
 struct ContactPoint {
@@ -91,21 +96,22 @@ struct ContactPoint {
   Site site[2];
 };
 
+/// What the filter has proved about a task.
 struct Verdict {
   Outcome outcome;
-  /// For a hit, 1, or 2 for the ends of a stretch that two faces share.
+  /// For a hit: 1, or 2 for the ends of a segment that two faces share.
   int contact_count;
-  /// At most `lo`. The bodies are apart then even if their poses are rounded, unless it is the window's
-  /// start.
+  /// The safe time, which is at most `lo`. The bodies are apart then even if their poses are rounded, unless
+  /// it is the window's start.
   double safe;
   double lo;
   double hi;
-  double depth;  ///< Of an overlap.
-  Vec2 normal;   ///< Of a hit or an overlap: in the world, from body 0 to body 1.
+  double depth;  ///< The depth of an overlap.
+  Vec2 normal;   ///< For a hit or an overlap: in the world, from body 0 to body 1.
   ContactPoint contacts[2];
 };
 
-/// A verdict that has no contacts. It says of `time` what `Verdict` says of `safe` and `lo`.
+/// A verdict without contacts, whose `safe` and `lo` are both `time`.
 OSCULATE_PORTABLE Verdict verdict_at(double time, Outcome outcome) {
   Verdict verdict{};
   verdict.outcome = outcome;
@@ -113,10 +119,12 @@ OSCULATE_PORTABLE Verdict verdict_at(double time, Outcome outcome) {
   return verdict;
 }
 
-/// Sets a contact of a site on the hull `owner` with a site on the other hull. At most one may be on a face.
+/// Sets a contact between the site `own` on the hull `owner` and the site `other` on the other hull. At most
+/// one of them may be on a face.
 OSCULATE_PORTABLE void set_contact(ContactPoint& contact, const Vec2& point, int owner, const Site& own,
                                    const Site& other) {
-  // The owner is either body as often, so it is arithmetic and not a branch that swaps the two.
+  // Either body is the owner equally often, so a branch would be mispredicted. The sites are swapped with
+  // masks instead.
   const int swap = (own.index ^ other.index) & -owner;
   const bool flips = (static_cast<int>(own.on_face != other.on_face) & owner) != 0;
   const double along = own.on_face ? own.along : other.along;

@@ -1,4 +1,4 @@
-// Vectors in the plane, and rows of a column, for any kind of lane: see numeric/simd/lanes.hpp.
+// Vectors in the plane, and access to the rows of a column, for any kind of lane. See numeric/simd/lanes.hpp.
 
 struct Vector {
   Real x;
@@ -20,17 +20,18 @@ OSCULATE_PORTABLE Vector pick(Mask which, Vector yes, Vector no) {
 OSCULATE_PORTABLE Real dot(Vector a, Vector b) { return mul_add(a.x, b.x, a.y * b.y); }
 /// The coordinate of `b` along `a` turned a quarter anticlockwise.
 OSCULATE_PORTABLE Real cross(Vector a, Vector b) { return mul_take(a.y, b.x, a.x * b.y); }
-/// A quarter turn anticlockwise.
+/// Rotates `a` a quarter turn anticlockwise.
 OSCULATE_PORTABLE Vector across(Vector a) { return {-a.y, a.x}; }
-/// Turns `v` by the angle of the unit vector `by`, forwards or back.
+/// Rotates `v` by the angle of the unit vector `by`. `turned_back` is the inverse.
 OSCULATE_PORTABLE Vector turned(Vector v, Vector by) {
   return {mul_take(v.y, by.y, v.x * by.x), mul_add(v.x, by.y, v.y * by.x)};
 }
 OSCULATE_PORTABLE Vector turned_back(Vector v, Vector by) { return {dot(by, v), cross(by, v)}; }
 
-/// |x| + |y|.
+/// The taxicab norm, |x| + |y|.
 OSCULATE_PORTABLE Real size_of(Vector v) { return absolute(v.x) + absolute(v.y); }
-/// At least the length, and less than 9% more: the longer side plus a little over √2 - 1 of the shorter.
+/// An upper bound on the length without a square root, less than 9% too large. It is the larger coordinate
+/// plus a little over √2 - 1 of the smaller.
 OSCULATE_PORTABLE Real length_bound(Vector v) {
   return mul_add(maximum(absolute(v.x), absolute(v.y)), 0.586, size_of(v) * 0.4143);
 }

@@ -10,13 +10,14 @@ namespace {
 
 bool points_up(Vec2 v) { return v.y > 0 || (v.y == 0 && v.x > 0); }
 
-/// Rises from 0 to 4 with the angle of `v`, at between 1/2 and 1 times its rate.
-double bearing(Vec2 v) {
+/// A cheap substitute for atan2. It rises from 0 to 4 with the angle of `v`, at between 1/2 and 1 times the
+/// angle's rate.
+double pseudo_angle(Vec2 v) {
   const double lean = v.x / taxicab(v);
   return points_up(v) ? 1 - lean : 3 + lean;
 }
 
-/// An outward normal that has the exact signs of the true one.
+/// An outward normal that is not normalised, so the signs of its coordinates are exact.
 Vec2 outward(const Face& face) { return perpendicular(face.from - face.to); }
 
 }  // namespace
@@ -95,28 +96,30 @@ void ConvexPieces::add_piece(std::uint32_t part, const Outline& outline, const R
   has_thin_piece = has_thin_piece || pieces.back().is_thin();
   if (count <= 1) return;
 
-  // Start at the face whose normal has the least angle, and keep rounding from making the bearings fall.
+  // Start at the face whose normal has the least angle. The running maximum keeps the bearings sorted in
+  // spite of rounding, as the binary search needs.
   const std::span<Face> own = std::span(faces).last(count);
   std::uint32_t start = 0;
   while (!points_up(outward(own[start])) || points_up(outward(own[(start == 0 ? count : start) - 1])))
     ++start;
   std::rotate(own.begin(), own.begin() + start, own.end());
   double highest = 0;
-  for (Face& face : own) face.bearing = highest = std::max(highest, bearing(outward(face)));
+  for (Face& face : own) face.bearing = highest = std::max(highest, pseudo_angle(outward(face)));
 }
 
-// A vertex is furthest in the directions between the normals of its two faces.
-VertexRun ConvexPieces::furthest(const Piece& piece, Vec2 way, double error) const {
+// A vertex is the furthest one for the directions between the normals of its two faces, so a binary search
+// among the normals finds it.
+VertexRun ConvexPieces::furthest(const Piece& piece, Vec2 direction, double error) const {
   if (piece.count == 1 || !(error < 0.25)) return {piece.first, piece.count};
   const std::span<const Face> own = faces_of(piece);
-  // How many faces come before a bearing between -4 and 8, counting from a full turn back.
+  // How many faces come before a bearing between -4 and 8, counting from one full turn before 0.
   const auto rank = [&](double key) {
     const int laps = key < 0 ? 0 : key <= 4 ? 1 : 2;
     const auto face = std::ranges::lower_bound(own, key - 4 * (laps - 1), {}, &Face::bearing);
     return laps * piece.count + static_cast<std::uint32_t>(face - own.begin());
   };
   const double slack = error + 64 * roundoff;
-  const double heading = bearing(way);
+  const double heading = pseudo_angle(direction);
   const std::uint32_t first = rank(heading - slack);
   const std::uint32_t last = rank(heading + slack);
   return {piece.first + first % piece.count, std::min(last - first + 1, piece.count)};

@@ -1,5 +1,8 @@
 #pragma once
 
+// A shape cut into convex pieces, with a support function for each piece and bounding volume hierarchies over
+// the faces and the pieces. The stages after the filter read a shape in this form.
+
 #include "ccd/rigid2d/shape/hierarchy.hpp"
 #include "ccd/rigid2d/shape/outline.hpp"
 #include "ccd/rigid2d/shape/predicates.hpp"
@@ -9,18 +12,18 @@
 
 namespace osculate::detail {
 
-/// A side of a convex piece, with the piece on its left. A face's number also names its first vertex.
-/// A segment has two faces, one each way. A point has one, of no length, that is only a vertex.
+/// A side of a convex piece, with the piece on its left. A face's index also identifies its first vertex. A
+/// segment has two faces, one in each direction. A point has one face of zero length, which is only a vertex.
 struct Face {
   Vec2 from;
   Vec2 to;
-  Vec2 tangent;  ///< Of unit length.
+  Vec2 tangent;  ///< Has unit length.
   double length = 0;
-  double bearing = 0;  ///< Of the normal. It rises around the piece.
+  double bearing = 0;  ///< The pseudo-angle of the normal, from 0 to 4. It rises around the piece.
   std::uint32_t piece = 0;
-  std::uint32_t vertex = 0;  ///< `from`, in the input's numbering.
+  std::uint32_t vertex = 0;  ///< The index of `from` among the input's vertices.
   EdgeRun edges;
-  bool seam = false;  ///< A diagonal, inside its part.
+  bool seam = false;  ///< The face is a diagonal of the decomposition, so it lies inside its part.
 
   [[nodiscard]] Vec2 normal() const { return {tangent.y, -tangent.x}; }
   [[nodiscard]] Arrow arrow() const { return {from, to}; }
@@ -30,7 +33,7 @@ struct Face {
 struct Piece {
   Form form = Form::point;
   std::uint32_t part = 0;
-  std::uint32_t first = 0;  ///< Its faces are numbered from here, anticlockwise.
+  std::uint32_t first = 0;  ///< The index of its first face. The others follow anticlockwise.
   std::uint32_t count = 0;
   double radius = 0;
 
@@ -44,20 +47,20 @@ struct Piece {
   }
 };
 
-/// Some consecutive vertices of a piece.
+/// Consecutive vertices of a piece. The run may wrap around.
 struct VertexRun {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
 };
 
-/// A shape as the spectral and precise stages read it: convex pieces, their faces, and hierarchies of both.
+/// The convex pieces of a shape, their faces, and hierarchies over both.
 struct ConvexPieces {
   ConvexPieces(std::span<const Part> input, std::span<const Outline> outlines);
 
-  /// Vertices that are proved to include all those that lie furthest in a direction, which may be wrong by
-  /// `error` radians. O(log n).
-  /// @pre The piece is no half-plane.
-  [[nodiscard]] VertexRun furthest(const Piece& piece, Vec2 way, double error) const;
+  /// The support function: a run of vertices that is proved to include every vertex that lies furthest in
+  /// `direction`, even if that direction is wrong by `error` radians. Takes O(log n).
+  /// @pre The piece is not a half-plane.
+  [[nodiscard]] VertexRun furthest(const Piece& piece, Vec2 direction, double error) const;
 
   [[nodiscard]] std::span<const Face> faces_of(const Piece& piece) const {
     return std::span(faces).subspan(piece.first, piece.count);
@@ -68,18 +71,18 @@ struct ConvexPieces {
   std::vector<Piece> pieces;
   std::vector<Capsule> piece_bounds;
   bool has_thin_piece = false;
-  double size = 0;  ///< The largest |x| + |y| of a vertex, which sets how far rounding can have moved a face.
+  double size = 0;  ///< The largest |x| + |y| of a vertex. Rounding errors are proportional to it.
   Hierarchy nodes;
-  std::vector<std::uint32_t> outline_roots;  ///< Over the faces that are no seams.
+  std::vector<std::uint32_t> outline_roots;  ///< The trees over the faces that are not seams.
   std::vector<std::uint32_t> seam_roots;
   std::vector<std::uint32_t> piece_roots;
 
  private:
-  /// Fills in the members before `nodes`, and gives what that is made from.
+  /// Fills in the members that are declared before `nodes`, and returns the hierarchy for `nodes`.
   [[nodiscard]] Hierarchy add_pieces(std::span<const Outline> outlines);
-  /// An empty ring stands for all the outline's corners.
+  /// An empty ring stands for all the corners of the outline.
   void add_piece(std::uint32_t part, const Outline& outline, const Ring& ring);
-  /// The faces have the first ids, and the pieces those after.
+  /// The leaf with this id. The faces have the first ids, and the pieces follow them.
   [[nodiscard]] Leaf leaf(std::uint32_t id) const;
 };
 

@@ -1,5 +1,6 @@
-// Triangulates the monotone pieces, then drops every diagonal that convexity does not need (Hertel and
-// Mehlhorn). A straight corner counts as not convex: the tests for facing corners need a turn at each.
+// The Hertel-Mehlhorn algorithm: triangulate the polygon, then remove every diagonal that convexity does not
+// need. A straight corner counts as not convex, because the tests for corners that face each other need a
+// strict turn at each.
 
 #include "ccd/rigid2d/shape/decompose.hpp"
 
@@ -12,7 +13,8 @@ namespace {
 
 using Index = std::uint32_t;
 
-/// The pieces between diagonals that do not cross. They nest like brackets, so a stack finds them.
+/// The pieces into which diagonals that do not cross cut a polygon. Such diagonals nest like brackets, so a
+/// stack finds the pieces.
 std::vector<Ring> cut_along(std::size_t size, std::vector<Diagonal> diagonals) {
   for (Diagonal& d : diagonals) d = std::minmax({d.first, d.second});
   std::sort(diagonals.begin(), diagonals.end(), [](Diagonal a, Diagonal b) {
@@ -36,7 +38,7 @@ std::vector<Ring> cut_along(std::size_t size, std::vector<Diagonal> diagonals) {
 void triangulate_monotone(std::span<const Vec2> points, const Ring& piece, std::vector<Diagonal>& diagonals) {
   struct Corner {
     Index index;
-    bool lower;  ///< On the chain that runs forward.
+    bool lower;  ///< On the lower chain, which runs towards greater x.
   };
   std::vector<Corner> order;
   for (std::size_t i = 0; i < piece.size(); ++i) {
@@ -45,7 +47,8 @@ void triangulate_monotone(std::span<const Vec2> points, const Ring& piece, std::
   std::sort(order.begin(), order.end(),
             [&](Corner a, Corner b) { return precedes(points[a.index], points[b.index]); });
 
-  std::vector<Corner> chain{order[0], order[1]};  // Seen, not yet cut off, and nowhere convex.
+  // The corners that were visited and not yet cut off. None of them is convex.
+  std::vector<Corner> chain{order[0], order[1]};
   for (std::size_t k = 2; k + 1 < order.size(); ++k) {
     const Corner corner = order[k];
     if (corner.lower != chain.back().lower) {
@@ -65,13 +68,13 @@ void triangulate_monotone(std::span<const Vec2> points, const Ring& piece, std::
     diagonals.emplace_back(chain[i].index, order.back().index);
 }
 
-/// The diagonals around each corner, as doubly linked lists from which they can be removed. A spoke is one
-/// end of a diagonal: diagonal k has the spokes 2k and 2k + 1.
-class Spokes {
+/// The diagonals around each corner, as doubly linked lists from which they can be removed. As in a half-edge
+/// mesh, diagonal k has two half-edges, 2k and 2k + 1, one leaving each of its ends.
+class DiagonalLists {
  public:
-  Spokes(std::span<const Vec2> points, std::span<const Diagonal> diagonals)
+  DiagonalLists(std::span<const Vec2> points, std::span<const Diagonal> diagonals)
       : points_(points), diagonals_(diagonals), links_(2 * diagonals.size()) {
-    // Around a corner, its neighbours come in the order of their distance along the ring.
+    // Around a corner, the diagonals come in the order of their other ends along the ring.
     const std::uint64_t n = points.size();
     std::vector<std::pair<std::uint64_t, Index>> order;
     order.reserve(links_.size());
@@ -86,17 +89,17 @@ class Spokes {
     }
   }
 
-  /// Whether the spoke's corner would still turn left without it.
-  [[nodiscard]] bool stays_convex(Index spoke) const {
+  /// Whether the corner that a half-edge leaves would still turn left without that diagonal.
+  [[nodiscard]] bool stays_convex(Index half_edge) const {
     const std::size_t n = points_.size();
-    const Link link = links_[spoke];
-    const std::size_t next = link.next == none ? (from(spoke) + n - 1) % n : to(link.next);
-    const std::size_t previous = link.previous == none ? (from(spoke) + 1) % n : to(link.previous);
-    return orientation(points_[next], points_[from(spoke)], points_[previous]) > 0;
+    const Link link = links_[half_edge];
+    const std::size_t next = link.next == none ? (from(half_edge) + n - 1) % n : to(link.next);
+    const std::size_t previous = link.previous == none ? (from(half_edge) + 1) % n : to(link.previous);
+    return orientation(points_[next], points_[from(half_edge)], points_[previous]) > 0;
   }
 
-  void remove(Index spoke) {
-    const Link link = links_[spoke];
+  void remove(Index half_edge) {
+    const Link link = links_[half_edge];
     if (link.previous != none) links_[link.previous].next = link.next;
     if (link.next != none) links_[link.next].previous = link.previous;
   }
@@ -109,27 +112,27 @@ class Spokes {
     Index next = none;
   };
 
-  [[nodiscard]] Index from(Index spoke) const {
-    return spoke % 2 == 0 ? diagonals_[spoke / 2].first : diagonals_[spoke / 2].second;
+  [[nodiscard]] Index from(Index half_edge) const {
+    return half_edge % 2 == 0 ? diagonals_[half_edge / 2].first : diagonals_[half_edge / 2].second;
   }
-  [[nodiscard]] Index to(Index spoke) const { return from(spoke ^ 1U); }
+  [[nodiscard]] Index to(Index half_edge) const { return from(half_edge ^ 1U); }
 
   std::span<const Vec2> points_;
   std::span<const Diagonal> diagonals_;
   std::vector<Link> links_;
 };
 
-/// The diagonals that convexity needs. The longest are tried first, since they make the thinnest pieces.
-std::vector<Diagonal> essential(std::span<const Vec2> points, std::vector<Diagonal> diagonals) {
+/// The diagonals that convexity needs. The longest are removed first, since they make the thinnest pieces.
+std::vector<Diagonal> essential_diagonals(std::span<const Vec2> points, std::vector<Diagonal> diagonals) {
   const auto size = [&](Diagonal d) { return taxicab(points[d.first] - points[d.second]); };
   std::stable_sort(diagonals.begin(), diagonals.end(),
                    [&](Diagonal a, Diagonal b) { return size(a) > size(b); });
-  Spokes spokes(points, diagonals);
+  DiagonalLists lists(points, diagonals);
   std::vector<Diagonal> kept;
   for (Index k = 0; k < diagonals.size(); ++k) {
-    if (spokes.stays_convex(2 * k) && spokes.stays_convex(2 * k + 1)) {
-      spokes.remove(2 * k);
-      spokes.remove(2 * k + 1);
+    if (lists.stays_convex(2 * k) && lists.stays_convex(2 * k + 1)) {
+      lists.remove(2 * k);
+      lists.remove(2 * k + 1);
     } else {
       kept.push_back(diagonals[k]);
     }
@@ -153,14 +156,15 @@ double total_length(std::span<const Vec2> ring, const std::vector<Diagonal>& dia
 
 std::vector<Ring> convex_pieces(std::span<const Vec2> ring) {
   std::vector<Diagonal> diagonals = triangulate(ring);
-  // A sweep across a long curve leaves a fan of slivers, where a sweep along it leaves a strip.
+  // A plane sweep across a long curve leaves a fan of slivers, while a sweep along it leaves a strip. So a
+  // large polygon is swept along both axes, and the shorter diagonals win.
   if (ring.size() > 64) {
     std::vector<Vec2> turned(ring.size());
     std::ranges::transform(ring, turned.begin(), perpendicular);
     std::vector<Diagonal> other = triangulate(turned);
     if (total_length(ring, other) < total_length(ring, diagonals)) diagonals = std::move(other);
   }
-  return cut_along(ring.size(), essential(ring, std::move(diagonals)));
+  return cut_along(ring.size(), essential_diagonals(ring, std::move(diagonals)));
 }
 
 }  // namespace osculate::detail

@@ -1,14 +1,16 @@
 #pragma once
 
+// The convex decomposition of a simple polygon.
+
 #include "ccd/rigid2d/shape/monotone.hpp"
 
 namespace osculate::detail {
 
-/// Corners of a polygon, by rising index, and so anticlockwise.
+/// Indices of some corners of a polygon. They are in rising order, and so anticlockwise.
 using Ring = std::vector<std::uint32_t>;
 
-/// Convex pieces that tile a polygon, with no new vertices. Each turns left at every corner.
-/// O(n log n), and exact. Its preconditions and its exception are those of `monotone_diagonals`.
+/// Cuts a polygon into convex pieces, without adding vertices. Each piece turns left at every corner. It is
+/// exact, and takes O(n log n). Its preconditions and its exception are those of `monotone_diagonals`.
 [[nodiscard]] std::vector<Ring> convex_pieces(std::span<const Vec2> ring);
 
 }  // namespace osculate::detail

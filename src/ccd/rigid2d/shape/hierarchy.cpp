@@ -1,5 +1,6 @@
-// A tree over n leaves has 2n - 1 nodes, in depth-first order after its root. Each node splits its leaves in
-// half. So the number of every node is known before any is built, and a node depends only on those above it.
+// A tree over n leaves has 2n - 1 nodes, in depth-first order after its root. Each node splits its leaves at
+// the median. So the index of every node is known before any is built, and a node depends only on its
+// ancestors.
 
 #include "ccd/rigid2d/shape/hierarchy.hpp"
 
@@ -13,7 +14,8 @@ namespace {
 
 Vec2 centre(const Capsule& capsule) { return 0.5 * (capsule.from + capsule.to); }
 
-/// Finds the direction in which some points spread most. Any direction would be correct.
+/// Finds the direction in which some points spread most. It affects only how tight a bound is, so it needs no
+/// error bound.
 class PrincipalAxis {
  public:
   /// `origin` is near the points, and `size` is about their largest distance from it, or more.
@@ -22,7 +24,8 @@ class PrincipalAxis {
   void add(Vec2 point) {
     const Vec2 arm = (point - origin_) * scale_;
     sum_ = sum_ + arm;
-    // Squaring a complex number doubles its angle, so opposite arms add up.
+    // Squaring a vector as a complex number doubles its angle, so opposite vectors add up instead of
+    // cancelling.
     squares_ = squares_ + rotated(arm, arm);
     ++count_;
   }
@@ -40,10 +43,11 @@ class PrincipalAxis {
   double count_ = 0;
 };
 
-/// A capsule along `axis` that contains those that `for_each` passes to its argument. `origin` is one of
-/// their ends. With `hurried`, a long capsule is found in one pass, and may be a rounding thicker.
+/// A capsule along `axis` that contains every capsule that `for_each` passes to its callback. `origin` is an
+/// end of one of them. With `one_pass`, a long capsule is not measured in a second pass, so it may be thicker
+/// by a rounding error.
 template <class ForEach>
-Capsule enclose_along(Vec2 axis, Vec2 origin, bool hurried, ForEach for_each) {
+Capsule enclose_along(Vec2 axis, Vec2 origin, bool one_pass, ForEach for_each) {
   Vec2 least{infinity, infinity};
   Vec2 most = -least;
   double thickest = 0;
@@ -54,26 +58,26 @@ Capsule enclose_along(Vec2 axis, Vec2 origin, bool hurried, ForEach for_each) {
     most = {std::max(most.x, std::max(p.x, q.x)), std::max(most.y, std::max(p.y, q.y))};
     thickest = std::max(thickest, c.thickness);
   });
-  // The caps of a stubby capsule would stick far out, so draw its ends in.
+  // The caps of a short, thick capsule would stick out far beyond the points, so shorten its segment.
   const Vec2 half = 0.5 * (most - least);
-  const double reach = half.x < 2 * half.y ? std::max(0.0, half.x - half.y) : half.x;
+  const double half_length = half.x < 2 * half.y ? std::max(0.0, half.x - half.y) : half.x;
   const Vec2 mid = origin + rotated(least + half, axis);
-  Capsule result{mid - reach * axis, mid + reach * axis, 0};
+  Capsule result{mid - half_length * axis, mid + half_length * axis, 0};
 
-  if (hurried && reach == half.x) {
-    // The segment is the middle line of the box around the ends. The box's diagonal is at most twice the size
-    // below. Turning into the box's frame and back errs by 16u of that diagonal, and the sums by 4u of the
-    // size.
+  if (one_pass && half_length == half.x) {
+    // The segment is the centre line of the oriented box around the ends. The box's diagonal is at most twice
+    // `size`. Rotating into the box's frame and back errs by 16u of that diagonal, and the sums err by 4u of
+    // `size`.
     result.thickness = half.y + thickest;
     const double size = taxicab(result.from) + taxicab(result.to) + result.thickness;
     result.thickness += 64 * roundoff * size + underflow_pad;
     return result;
   }
-  // The choice above needs no proof; this measurement does. `foot` is within 4u of the coordinates' size
-  // from a point of the segment, and the distance to it errs by 4u of itself.
+  // Any segment is sound, so only the thickness needs an error bound. `foot` is within 4u of the coordinates'
+  // size from a point of the segment, and the distance to `foot` errs by 4u of itself.
   for_each([&](const Capsule& c) {
     for (const Vec2 end : {c.from, c.to}) {
-      const Vec2 foot = mid + std::clamp(dot(end - mid, axis), -reach, reach) * axis;
+      const Vec2 foot = mid + std::clamp(dot(end - mid, axis), -half_length, half_length) * axis;
       result.thickness = std::max(result.thickness, length(end - foot) + c.thickness);
     }
   });
@@ -134,7 +138,7 @@ std::vector<std::uint32_t> Hierarchy::add_trees(std::span<const std::uint32_t> l
     }
   }
   // One long sliver among many small pieces would make every node above it long. So a large shape gets a tree
-  // for each class of sizes, which are 16 apart.
+  // for each class of sizes, and the classes are a factor of 16 apart.
   for (; first < entries_.size(); largest /= 16) {
     const std::span<Entry> rest = std::span(entries_).subspan(first);
     const bool last = rest.size() <= 32 || roots.size() >= 6 || largest == 0;
@@ -180,8 +184,8 @@ void Hierarchy::build(Subtree subtree) const {
   } else {
     PrincipalAxis ends(first.bound.from, shape_size_);
     PrincipalAxis centres(first.bound.from, shape_size_);
-    // Some hundreds of leaves show the directions well enough. An odd stride takes every side of a row of
-    // boxes.
+    // A sample of some hundreds of leaves estimates the axes well enough. The stride is odd, so that it
+    // visits all four sides in a row of boxes.
     const std::size_t stride = entries.size() / 512 | 1U;
     for (std::size_t i = 0; i < entries.size(); i += stride) {
       const Capsule capsule = source_(entries[i].id).bound;
@@ -189,8 +193,8 @@ void Hierarchy::build(Subtree subtree) const {
       ends.add(capsule.to);
       centres.add(centre(capsule));
     }
-    // The children halve the way in which the leaves' centres spread, which for a fan of slivers is not
-    // their own.
+    // Split along the axis on which the leaves' centres spread. For a fan of slivers that is not the axis of
+    // the capsule.
     const Vec2 split = centres.direction();
     double rounding = 0;
     const Capsule bound = enclose_along(ends.direction(), first.bound.from, stride > 1, [&](auto visit) {

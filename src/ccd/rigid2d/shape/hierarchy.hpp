@@ -1,5 +1,7 @@
 #pragma once
 
+// A binary bounding volume hierarchy of capsules, whose nodes are built on first use.
+
 #include <osculate/vec2.hpp>
 
 #include <atomic>
@@ -14,34 +16,36 @@
 
 namespace osculate::detail {
 
-/// Everything within `thickness` of a segment. Around a smooth arc it is tight to second order, where a
-/// circle is tight to first, and around one edge it is exact.
+/// Everything within `thickness` of a segment. A capsule bounds one edge exactly, and a smooth arc to second
+/// order in the arc's length. A circle bounds either only to first order.
 struct Capsule {
   Vec2 from;
   Vec2 to;
   double thickness = 0;
 };
 
-/// A capsule that is proved to contain the others, and so their convex hull. @pre There is at least one.
+/// A capsule that is proved to contain all of `capsules`, and so their convex hull.
+/// @pre There is at least one.
 [[nodiscard]] Capsule enclose(std::span<const Capsule> capsules);
 
-/// A node of a bounding hierarchy. It bounds the unrounded shape.
+/// A node of the hierarchy. Its capsule bounds the shape without the radii of the parts.
 struct Node {
   Capsule bound;
-  Vec2 direction;          ///< Of the bound's segment, of unit length.
-  double length = 0;       ///< Of the bound's segment.
-  double rounding = 0;     ///< The largest radius of a part below.
-  std::uint32_t item = 0;  ///< Of a leaf: its face or piece. Otherwise its first child; the second follows.
+  Vec2 direction;       ///< The unit vector along the bound's segment.
+  double length = 0;    ///< The length of the bound's segment.
+  double rounding = 0;  ///< The largest radius of a part below this node.
+  /// In a leaf, its face or piece. Otherwise the first child, which the second follows.
+  std::uint32_t item = 0;
   bool leaf = true;
-  bool half_plane = false;       ///< A leaf that stands for all that is left of its segment's line.
-  std::uint16_t leaf_count = 1;  ///< The leaves below it, or the most that this can hold.
+  bool half_plane = false;       ///< The leaf stands for everything to the left of its segment's line.
+  std::uint16_t leaf_count = 1;  ///< The number of leaves below it, saturated at 65,535.
 
   [[nodiscard]] double size() const { return length + 2 * bound.thickness; }
 };
 
 [[nodiscard]] Node make_leaf(Capsule bound, double rounding, std::uint32_t item, bool half_plane);
 
-/// A face or a piece, as a hierarchy sees it. The members are those of its `Node`.
+/// A face or a piece, as input to a hierarchy. The members have the same meanings as in `Node`.
 struct Leaf {
   Capsule bound;
   double rounding = 0;
@@ -49,20 +53,20 @@ struct Leaf {
   bool half_plane = false;
 };
 
-/// The nodes of some balanced trees of capsules, read like an array.
+/// The nodes of several balanced trees of capsules, indexed like an array.
 ///
 /// A node is built when it is first read, so a query pays only for the branches that it visits. Many threads
-/// may read at once. No node depends on the order in which they are read.
+/// may read at once. No node depends on the order in which the nodes are read.
 class Hierarchy {
  public:
-  /// Gives the leaf that has an id.
+  /// Returns the leaf that has a given id.
   using LeafSource = std::function<Leaf(std::uint32_t)>;
 
-  /// Room for that many leaves in all. `size` is about the largest of their coordinates.
+  /// Reserves room for `leaf_count` leaves over all trees. `size` is about the largest of their coordinates.
   Hierarchy(std::size_t leaf_count, double size, LeafSource source);
 
-  /// Adds a few trees over the leaves with these ids, and returns the roots: each half-plane is one of its
-  /// own.
+  /// Adds a few trees over the leaves with these ids, and returns their roots. A half-plane has no bound, so
+  /// it is a root of its own.
   /// @pre No node has been read.
   [[nodiscard]] std::vector<std::uint32_t> add_trees(std::span<const std::uint32_t> leaves);
 
@@ -75,18 +79,18 @@ class Hierarchy {
   }
   [[nodiscard]] std::size_t size() const { return node_count_; }
 
-  /// These build every node.
+  /// Access to the whole array, which builds every node.
   [[nodiscard]] const Node* data() const;
   [[nodiscard]] const Node* begin() const { return data(); }
   [[nodiscard]] const Node* end() const { return data() + size(); }
 
  private:
-  /// A leaf, and its place along the direction in which the lowest node built over it splits.
+  /// A leaf, with its coordinate along the splitting axis of the lowest node that has been built above it.
   struct Entry {
     double key;
     std::uint32_t id;
   };
-  /// A node, the number of its first child, and the range of `entries_` below it.
+  /// A node, the index of its first child, and the range of `entries_` below it.
   struct Subtree {
     std::uint32_t node;
     std::uint32_t children;
@@ -101,7 +105,7 @@ class Hierarchy {
   double shape_size_;
   std::vector<Subtree> trees_;
   std::uint32_t node_count_ = 0;
-  /// Left untouched until a node is built in it, so the system need not provide the pages of the others.
+  /// Left uninitialised, so that the system commits only the pages in which a node is built.
   std::unique_ptr<std::byte[]> storage_;  // NOLINT(modernize-avoid-c-arrays)
   mutable std::vector<std::atomic<bool>> built_;
   mutable std::mutex building_;

@@ -1,6 +1,7 @@
-// One sweep does two textbook jobs. It tests sides that become neighbours on the sweep line, which finds the
-// first crossing before the order of the sides can go wrong (Shamos and Hoey). And it joins each corner at
-// which the interior splits or merges to the last corner seen above the same side (Lee and Preparata).
+// One plane sweep does two textbook jobs. It tests the sides that become neighbours on the sweep line, which
+// finds the first crossing before the order of the sides can go wrong (Shamos and Hoey). It also joins each
+// corner at which the interior splits or merges to a helper, which is the last corner seen above the same
+// side (Lee and Preparata).
 
 #include "ccd/rigid2d/shape/monotone.hpp"
 
@@ -15,6 +16,7 @@ namespace {
 
 using Index = std::uint32_t;
 
+/// The sides of a polygon. As a comparator, it orders them from bottom to top along the sweep line.
 class Sides {
  public:
   explicit Sides(std::span<const Vec2> ring) : ring_(ring) {}
@@ -35,6 +37,7 @@ class Sides {
     return above > 0;
   }
 
+  /// @throws NotSimple if two sides that are not adjacent meet.
   /// @pre Both sides cross the sweep line, so that they overlap if they are collinear.
   void check_apart(Index i, Index j) const {
     if (next(i) == j || next(j) == i) return;
@@ -57,9 +60,9 @@ class MonotoneSweep {
   explicit MonotoneSweep(std::span<const Vec2> ring)
       : ring_(ring),
         sides_(ring),
-        line_(sides_),
-        place_(ring.size()),
-        last_seen_(ring.size()),
+        sweep_line_(sides_),
+        position_(ring.size()),
+        helper_(ring.size()),
         merges_(ring.size()) {}
 
   std::vector<Diagonal> run() {
@@ -74,7 +77,7 @@ class MonotoneSweep {
   }
 
  private:
-  /// A side that runs forward has the interior above it.
+  /// Handles the event at one corner. A side that runs forward has the interior above it.
   void visit(Index corner) {
     const Index in = sides_.previous(corner);
     const Index out = corner;
@@ -84,45 +87,47 @@ class MonotoneSweep {
     const bool splits = !in_ends && out_starts && reflex;
     merges_[corner] = in_ends && !out_starts && reflex;
 
-    if (in_ends) see(in, corner, false);
-    if (!out_starts && (!in_ends || reflex)) see(side_below(out), corner, false);
+    if (in_ends) update_helper(in, corner, false);
+    if (!out_starts && (!in_ends || reflex)) update_helper(side_below(out), corner, false);
     if (in_ends) remove(in);
     if (!out_starts) remove(out);
     if (!in_ends) insert(in);
     if (out_starts) insert(out);
-    if (splits) see(side_below(in), corner, true);
-    last_seen_[out] = corner;
+    if (splits) update_helper(side_below(in), corner, true);
+    helper_[out] = corner;
   }
 
-  void see(Index side, Index corner, bool must_join) {
-    if (must_join || merges_[last_seen_[side]]) diagonals_.emplace_back(last_seen_[side], corner);
-    last_seen_[side] = corner;
+  void update_helper(Index side, Index corner, bool must_join) {
+    if (must_join || merges_[helper_[side]]) diagonals_.emplace_back(helper_[side], corner);
+    helper_[side] = corner;
   }
 
   [[nodiscard]] Index side_below(Index side) const {
-    if (place_[side] == line_.begin()) throw NotSimple(side, *line_.rbegin());
-    return *std::prev(place_[side]);
+    if (position_[side] == sweep_line_.begin()) throw NotSimple(side, *sweep_line_.rbegin());
+    return *std::prev(position_[side]);
   }
 
   void insert(Index side) {
-    const auto at = place_[side] = line_.insert(hint_, side);
+    const auto at = position_[side] = sweep_line_.insert(hint_, side);
     hint_ = at;
-    if (at != line_.begin()) sides_.check_apart(*std::prev(at), side);
-    if (std::next(at) != line_.end()) sides_.check_apart(side, *std::next(at));
+    if (at != sweep_line_.begin()) sides_.check_apart(*std::prev(at), side);
+    if (std::next(at) != sweep_line_.end()) sides_.check_apart(side, *std::next(at));
   }
 
   void remove(Index side) {
-    const auto above = hint_ = line_.erase(place_[side]);
-    if (above != line_.begin() && above != line_.end()) sides_.check_apart(*std::prev(above), *above);
+    const auto above = hint_ = sweep_line_.erase(position_[side]);
+    if (above != sweep_line_.begin() && above != sweep_line_.end())
+      sides_.check_apart(*std::prev(above), *above);
   }
 
   std::span<const Vec2> ring_;
   Sides sides_;
-  std::set<Index, Sides> line_;
-  /// Where the line last changed. The next side at the same corner belongs beside that, which saves a search.
-  std::set<Index, Sides>::iterator hint_ = line_.end();
-  std::vector<std::set<Index, Sides>::iterator> place_;
-  std::vector<Index> last_seen_;
+  std::set<Index, Sides> sweep_line_;
+  /// Where the sweep line last changed. The next side of the same corner belongs beside it, which saves a
+  /// search.
+  std::set<Index, Sides>::iterator hint_ = sweep_line_.end();
+  std::vector<std::set<Index, Sides>::iterator> position_;
+  std::vector<Index> helper_;
   std::vector<bool> merges_;
   std::vector<Diagonal> diagonals_;
 };

@@ -21,7 +21,7 @@ std::vector<std::uint32_t> without_repeats(const std::vector<Vec2>& vertices) {
   return kept;
 }
 
-/// The vertices at which a ring turns, and what those turns show.
+/// The vertices at which a ring turns, and the winding and convexity that follow from those turns.
 struct Turns {
   std::vector<std::uint32_t> corners;
   bool clockwise = false;
@@ -48,7 +48,7 @@ Turns find_turns(const std::vector<Vec2>& vertices, const std::vector<std::uint3
     turns.corners.push_back(ring[i]);
     lefts += turn > 0 ? 1 : 0;
     reversals += reverses ? 1 : 0;
-    // The least vertex is on the convex hull, so its turn is the winding.
+    // The lexicographically least vertex is on the convex hull, so its turn gives the winding.
     if (least == nullptr || precedes(here, *least)) {
       least = &here;
       turns.clockwise = turn < 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+// The validation of one part of a shape, and the map from its corners back to the input's vertices and edges.
+
 #include "ccd/rigid2d/shape/decompose.hpp"
 
 #include <osculate/shape.hpp>
@@ -22,18 +24,18 @@ struct Outline {
   /// @throws Error if the part is invalid.
   explicit Outline(const Part& part);
 
-  /// The input edges along the side that leaves corner `i`.
+  /// The input edges along the side that starts at corner `i`.
   [[nodiscard]] EdgeRun side(std::size_t i) const;
 
   Form form = Form::point;
   /// Indices into the part's vertices, anticlockwise.
   std::vector<std::uint32_t> corners;
-  bool reversed = false;  ///< The input runs clockwise.
+  bool reversed = false;  ///< The input's vertices run clockwise.
   /// The convex pieces, as indices into `corners`. Empty if the part is convex itself.
   std::vector<Ring> pieces;
 };
 
-/// The edge of that run that lies nearest to `point`.
+/// The input edge in `run` that lies nearest to `point`.
 [[nodiscard]] std::uint32_t edge_near(const Part& part, EdgeRun run, Vec2 point);
 
 }  // namespace osculate::detail

@@ -8,12 +8,12 @@ namespace osculate::detail {
 int cross_sign(Arrow a, Arrow b) {
   const Vec2 p = a.to - a.from;
   const Vec2 q = b.to - b.from;
-  // Each product has three roundings in it, and the difference a fourth.
+  // Each product has three roundings in it, and their difference adds a fourth.
   const double left = p.x * q.y;
   const double right = p.y * q.x;
   const double error = 5 * roundoff * (std::abs(left) + std::abs(right)) + underflow_pad;
   if (std::abs(left - right) > error) return left > right ? 1 : -1;
-  // A rounded difference is zero only if the exact one is.
+  // A rounded difference of two doubles is zero only if the exact one is, so both products are exactly zero.
   if ((p.x == 0 || q.y == 0) && (p.y == 0 || q.x == 0)) return 0;
   const auto exact = [](double to, double from) { return Dyadic(to) - from; };
   return (exact(a.to.x, a.from.x) * exact(b.to.y, b.from.y) -

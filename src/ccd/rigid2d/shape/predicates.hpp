@@ -1,5 +1,7 @@
 #pragma once
 
+// Vector helpers in doubles, and exact orientation predicates. In error bounds, u is the unit roundoff 2⁻⁵³.
+
 #include <osculate/vec2.hpp>
 
 #include <algorithm>
@@ -8,31 +10,31 @@
 namespace osculate::detail {
 
 inline double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
-/// A quarter turn anticlockwise.
+/// Rotates `a` a quarter turn anticlockwise.
 inline Vec2 perpendicular(Vec2 a) { return {-a.y, a.x}; }
-/// Turns `a` by the angle of the unit vector `turn`, forwards or back.
+/// Rotates `a` by the angle of the unit vector `turn`. `unrotated` is the inverse.
 inline Vec2 rotated(Vec2 a, Vec2 turn) { return {a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x}; }
 inline Vec2 unrotated(Vec2 a, Vec2 turn) { return rotated(a, {turn.x, -turn.y}); }
 /// |x| + |y|: a cheap bound on the length.
 inline double taxicab(Vec2 a) { return std::abs(a.x) + std::abs(a.y); }
 
-/// Within 2u, at any scale.
+/// The Euclidean length, with a relative error of at most 2u at any scale.
 inline double length(Vec2 a) {
   const double square = dot(a, a);
   return square > 1e-280 && square < 1e280 ? std::sqrt(square) : std::hypot(a.x, a.y);
 }
 
-/// Each part within 3u of that of the unit vector along `a`. The zero vector gives (1, 0).
+/// The unit vector along `a`, with each coordinate within 3u. The zero vector gives (1, 0).
 inline Vec2 unit(Vec2 a) {
   if (taxicab(a) < 1e-280) a = a * 0x1p900;
   const double size = length(a);
   return size > 0 ? Vec2{a.x / size, a.y / size} : Vec2{1, 0};
 }
 
-/// By x, then by y.
+/// The lexicographic order: by x, then by y.
 inline bool precedes(Vec2 a, Vec2 b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
 
-/// The exact difference of two points.
+/// The vector from one point to another. It keeps both points, so that the difference is never rounded.
 struct Arrow {
   Vec2 from;
   Vec2 to;
@@ -40,7 +42,7 @@ struct Arrow {
 
 inline Arrow reversed(Arrow a) { return {a.to, a.from}; }
 
-/// The exact signs of the cross and dot products.
+/// The exact signs of the cross and dot products. They try doubles first, and fall back on exact arithmetic.
 [[nodiscard]] int cross_sign(Arrow a, Arrow b);
 [[nodiscard]] int dot_sign(Arrow a, Arrow b);
 

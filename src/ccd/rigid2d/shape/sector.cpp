@@ -6,7 +6,7 @@
 namespace osculate::detail {
 namespace {
 
-bool point_alike(Arrow a, Arrow b) { return cross_sign(a, b) == 0 && dot_sign(a, b) > 0; }
+bool same_direction(Arrow a, Arrow b) { return cross_sign(a, b) == 0 && dot_sign(a, b) > 0; }
 
 Sector::Angle angle_between(Arrow start, Arrow end) {
   const int turn = cross_sign(start, end);
@@ -46,8 +46,9 @@ class SectorBuilder {
     [[nodiscard]] bool is_solid() const { return form != Form::point && form != Form::segment; }
   };
 
-  /// Takes in every solid that holds a direction next to one that the sector has. The sector's sides are the
-  /// directions past which there is none. If there is always one, the point is inside the body.
+  /// Grows a sector from `seed` by flood fill, taking in every solid whose wedge overlaps or abuts it. The
+  /// sector's sides are the directions past which there is no further solid. If there is no such direction,
+  /// the point is inside the body.
   void add_solid(Member& seed) {
     const std::size_t index = result_.all.size();
     std::optional<Arrow> start;
@@ -76,8 +77,9 @@ class SectorBuilder {
                                        : Sector{Sector::Angle::reflex, seed.wedge.start, seed.wedge.end});
   }
 
-  /// A point adds nothing to any other piece, and nor does a segment to a solid that holds it. Segments along
-  /// one line make one sector, which is flat if they leave the point both ways.
+  /// Adds a point or a segment. A point adds nothing to any other piece, and a segment adds nothing to a
+  /// solid that holds it. Segments along one line make one sector, which is flat if they leave the apex in
+  /// both directions.
   void add_thin(Member& thin) {
     budget_.spend(members_.size() / 2);
     const auto holds = [&thin](const Member& other) {
@@ -96,7 +98,7 @@ class SectorBuilder {
     }
     Sector& sector = result_.all[thin.sector.value_or(0)];
     if (sector.is_thin && thin.form == Form::segment &&
-        (thin.inside || !point_alike(sector.start, thin.wedge.start))) {
+        (thin.inside || !same_direction(sector.start, thin.wedge.start))) {
       sector.angle = Sector::Angle::flat;
     }
   }
@@ -125,7 +127,7 @@ Wedge wedge_at(const ConvexPieces& model, BoundarySite site) {
 }
 
 bool Sector::is_on_outline(const Face& face) const {
-  return is_thin || point_alike(face.arrow(), start) || point_alike(reversed(face.arrow()), end);
+  return is_thin || same_direction(face.arrow(), start) || same_direction(reversed(face.arrow()), end);
 }
 
 Sectors sectors_around(const ConvexPieces& model, std::span<const BoundarySite> sites, BudgetMeter& budget) {

@@ -84,7 +84,7 @@ const ShapeData& ShapeData::origin() {
 
 namespace {
 
-Shape of_one(Part part) {
+Shape single_part_shape(Part part) {
   std::vector<Part> parts;
   parts.push_back(std::move(part));
   return Shape(std::move(parts));
@@ -92,7 +92,7 @@ Shape of_one(Part part) {
 
 }  // namespace
 
-// This allocator keeps blocks of one size together, so the hulls that a batch reads share pages and cache
+// TBB's allocator keeps blocks of one size together, so the hulls that a batch reads share pages and cache
 // lines.
 Shape::Shape(std::vector<Part> parts)
     : data_(std::allocate_shared<detail::ShapeData>(tbb::tbb_allocator<detail::ShapeData>(),
@@ -100,12 +100,12 @@ Shape::Shape(std::vector<Part> parts)
 
 Shape Shape::point(Vec2 at) { return circle(at, 0); }
 
-Shape Shape::circle(Vec2 centre, double radius) { return of_one({{centre}, radius}); }
+Shape Shape::circle(Vec2 centre, double radius) { return single_part_shape({{centre}, radius}); }
 
-Shape Shape::segment(Vec2 from, Vec2 to, double radius) { return of_one({{from, to}, radius}); }
+Shape Shape::segment(Vec2 from, Vec2 to, double radius) { return single_part_shape({{from, to}, radius}); }
 
 Shape Shape::polygon(std::vector<Vec2> vertices, double radius) {
-  return of_one({std::move(vertices), radius});
+  return single_part_shape({std::move(vertices), radius});
 }
 
 Shape Shape::box(double half_width, double half_height) {
@@ -116,7 +116,7 @@ Shape Shape::box(double half_width, double half_height) {
                   {-half_width, half_height}});
 }
 
-Shape Shape::half_plane(Vec2 from, Vec2 to) { return of_one({{from, to}, 0, true}); }
+Shape Shape::half_plane(Vec2 from, Vec2 to) { return single_part_shape({{from, to}, 0, true}); }
 
 std::span<const Part> Shape::parts() const { return detail::ShapeData::of(*this).parts(); }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The data behind a `Shape`: its validated parts, and the forms of them that each stage of a query reads.
+
 #include "ccd/rigid2d/shape/convex_pieces.hpp"
 #include "ccd/rigid2d/shape/edge_tree.hpp"
 #include "ccd/rigid2d/shape/hull.hpp"
@@ -14,17 +16,19 @@
 
 namespace osculate::detail {
 
-/// What a `Shape` holds.
+/// Shared by all copies of a `Shape`. It is immutable apart from its caches, which are safe to fill from many
+/// threads.
 class ShapeData {
  public:
-  /// @throws Error
+  /// @throws Error if a part is invalid, or the shape is past a limit.
   explicit ShapeData(std::vector<Part> parts);
 
   [[nodiscard]] static const ShapeData& of(const Shape& shape) {
     return shape.data_ ? *shape.data_ : origin();
   }
 
-  /// A copy that does not keep the data alive, so that threads need not count their copies.
+  /// A copy of a shape that does not keep the data alive, so that threads do not contend for its reference
+  /// count.
   [[nodiscard]] static Shape borrow(const Shape& shape) noexcept {
     Shape copy;
     copy.data_ = std::shared_ptr<const ShapeData>(std::shared_ptr<void>(), shape.data_.get());
@@ -32,13 +36,14 @@ class ShapeData {
   }
 
   [[nodiscard]] const Hull& hull() const { return hull_; }
-  /// Asks for the cache lines of the hull, and of its corners if they are few, without reading any.
+  /// Prefetches the hull, and its corners if they are few. It reads nothing, so it cannot stall.
   [[gnu::always_inline]] void prefetch_hull() const {
     prefetch(&hull_, sizeof(hull_) + sizeof(few_corners_));
   }
-  /// The same for what the filter reads of a shape of middling size: its many corners, or its edge tree.
+  /// Prefetches the rest of what the filter reads, if that is small: the corners of a larger hull, or the
+  /// edge tree.
   void prefetch_details() const;
-  /// At least the distance of every vertex from the origin.
+  /// An upper bound on the distance of every vertex from the origin.
   [[nodiscard]] double reach() const { return hull_.reach; }
   /// The largest radius of a part.
   [[nodiscard]] double rounding() const { return hull_.radius; }
@@ -46,14 +51,15 @@ class ShapeData {
   [[nodiscard]] std::span<const Part> parts() const { return parts_; }
   [[nodiscard]] std::span<const Outline> outlines() const { return outlines_; }
 
-  /// A shape that has no hull gets it with the shape. For a hull it is built on first use, since that needs
-  /// it only against such a shape. @pre The shape has no half-plane.
+  /// A shape that has no hull builds its edge tree at construction. A hull builds it on first use, since a
+  /// hull needs one only against such a shape.
+  /// @pre The shape has no half-plane.
   [[nodiscard]] EdgeTree edge_tree() const;
 
-  /// Built on first use, since most shapes never get past the filter.
+  /// The convex pieces. They are built on first use, since most shapes never get past the filter.
   [[nodiscard]] const ConvexPieces& model() const;
 
-  /// Where the shape is on a device. Only the batcher there gives it a meaning.
+  /// Records where the shape is stored on a device. Only the GPU code interprets it.
   [[nodiscard]] std::atomic<std::uint64_t>& device_tag() const { return device_tag_; }
 
  private:
@@ -61,8 +67,8 @@ class ShapeData {
   void build_hull();
 
   Hull hull_;
-  std::array<double, HullCorners::rows * Hull::few_corners>
-      few_corners_{};  ///< Beside the hull, to be fetched with it.
+  /// Stored beside the hull, so that one prefetch covers both.
+  std::array<double, HullCorners::rows * Hull::few_corners> few_corners_{};
   std::vector<double> many_corners_;
   mutable std::vector<CapsuleBlock> edge_blocks_;
   std::vector<Part> parts_;

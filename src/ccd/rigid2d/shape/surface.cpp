@@ -7,12 +7,14 @@
 namespace osculate::detail {
 namespace {
 
-/// Calls `visit` with the solid pieces below `node` that may meet a capsule, and some that do not.
+/// Calls `visit` with every solid piece below `node` that may meet a capsule. The test is conservative, so
+/// some of them do not.
 template <class Visit>
 void for_each_solid_near(const ConvexPieces& model, const Node& node, const Node& capsule,
                          BudgetMeter& budget, Visit& visit) {
   budget.spend(1);
-  // Two capsules are apart if either lies wholly to one side of the other's segment, or beyond its ends.
+  // A separating-axis test: two capsules are apart if either lies wholly to one side of the other's segment,
+  // or beyond its ends.
   const auto is_clear_of = [room = node.bound.thickness + capsule.bound.thickness](const Node& one,
                                                                                    const Node& other) {
     const Vec2 p = unrotated(other.bound.from - one.bound.from, one.direction);
@@ -37,7 +39,8 @@ void for_each_solid_near(const ConvexPieces& model, Capsule capsule, BudgetMeter
     for_each_solid_near(model, model.nodes[root], leaf, budget, visit);
 }
 
-/// The distances along a line, within `extent`, that are in a piece or within `slack` of it. May be reversed.
+/// Clips a line to a convex piece whose faces are moved out by `slack`. Returns the distances along the line,
+/// within `extent`, that are inside. The interval is reversed if there are none.
 Interval clip(Vec2 origin, Vec2 tangent, Interval extent, std::span<const Face> piece, double slack) {
   for (const Face& face : piece) {
     const double height = dot(face.normal(), origin - face.from) - slack;
@@ -57,7 +60,8 @@ void add_surface(const ConvexPieces& model, std::uint32_t face, Interval extent,
   const auto at = [&line](double along) {
     return along == line.length ? line.to : line.from + along * line.tangent;
   };
-  // What counts is the side of the face that looks outward, so test a line just beyond rounding from it.
+  // What counts is the outer side of the face, so test a line that is moved out by a little more than the
+  // rounding error.
   const double slack = 32 * roundoff * (model.size + magnitude(extent)) + underflow_pad;
   const Vec2 outside = line.from + 4 * slack * line.normal();
   std::vector<Interval> covered;
@@ -70,7 +74,7 @@ void add_surface(const ConvexPieces& model, std::uint32_t face, Interval extent,
   covered.push_back({extent.hi, extent.hi});
   double from = extent.lo;
   for (const Interval cover : covered) {
-    // Slivers of the width of that rounding are not surface.
+    // A gap that is only as wide as the rounding error is not surface.
     if (cover.lo - from > 1024 * slack || covered.size() == 1)
       surface.push_back({at(from), at(cover.lo), face});
     from = std::max(from, cover.hi);

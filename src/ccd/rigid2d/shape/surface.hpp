@@ -1,7 +1,7 @@
 #pragma once
 
-// Which faces are open to the outside, where parts abut or overlap. These are measured in doubles, and take
-// parts within rounding of each other as joined.
+// Finds the surface of a shape whose parts abut or overlap: the stretches of its faces that are open to the
+// outside. This is measured in doubles, and parts within a rounding error of each other count as joined.
 
 #include "ccd/rigid2d/shape/convex_pieces.hpp"
 #include "core/budget.hpp"
@@ -12,18 +12,19 @@
 
 namespace osculate::detail {
 
-/// A part of a face that no other part covers.
+/// A segment of a face that no other part covers.
 struct Stretch {
   Vec2 from;
   Vec2 to;
   std::uint32_t face = 0;
 };
 
-/// Appends the open stretches of a face, within `extent` of its length from its start.
+/// Appends the uncovered stretches of a face to `surface`. It looks only at the distances in `extent` from
+/// the face's start.
 void add_surface(const ConvexPieces& model, std::uint32_t face, Interval extent,
                  std::vector<Stretch>& surface, BudgetMeter& budget);
 
-/// Whether a point is in, or within `slack` of, the unrounded core of a solid piece.
+/// Whether a point is within `slack` of a solid piece, not counting the piece's radius.
 [[nodiscard]] bool is_covered(const ConvexPieces& model, Vec2 point, double slack, BudgetMeter& budget);
 
 }  // namespace osculate::detail
