@@ -1,5 +1,7 @@
 #pragma once
 
+// A strided view, through which the batch call reads and writes an engine's own arrays.
+
 #include <concepts>
 #include <cstddef>
 #include <functional>
@@ -33,32 +35,34 @@ class ArrayView {
  public:
   // NOLINTBEGIN(google-explicit-constructor, bugprone-forwarding-reference-overload): as for std::span
 
-  /// Empty.
+  /// An empty view.
   constexpr ArrayView() noexcept = default;
 
-  /// `size` values, the first at `first` and each `stride` bytes after the last.
+  /// A view of `size` values. The first is at `first`, and each other is `stride` bytes after the one before
+  /// it.
   constexpr ArrayView(Value* first, std::size_t size, std::ptrdiff_t stride) noexcept
       : first_(first), size_(size), stride_(stride) {}
 
-  /// One value.
+  /// A view of one value.
   template <detail::RefersTo<Value> One>
   constexpr ArrayView(One&& one) noexcept : ArrayView(&one, 1, sizeof(Value)) {}
 
-  /// All of a vector, an array or a span.
+  /// A view of a whole vector, array or span.
   template <detail::LastingArray Range>
   requires detail::RefersTo<std::ranges::range_reference_t<Range>, Value>
   constexpr ArrayView(Range&& range) noexcept
       : ArrayView(std::ranges::data(range), std::ranges::size(range), sizeof(Value)) {}
 
-  /// One member of each struct in a vector, an array or a span. `member` is a pointer to that member, or a
-  /// function that returns a reference to it. It must lie within the struct, and not behind a pointer.
+  /// A view of one member of each struct in a vector, an array or a span. `member` is a pointer to that
+  /// member, or a function that returns a reference to it. The member must lie within the struct, and not
+  /// behind a pointer.
   template <detail::LastingArray Range, class Member>
   requires detail::RefersTo<std::invoke_result_t<Member, std::ranges::range_reference_t<Range>>, Value>
   constexpr ArrayView(Range&& range, Member member)
       : ArrayView(std::ranges::empty(range) ? nullptr : &std::invoke(member, *std::ranges::data(range)),
                   std::ranges::size(range), sizeof(std::ranges::range_value_t<Range>)) {}
 
-  /// A view that can write can also read.
+  /// A writable view converts to a read-only view.
   template <std::same_as<const Value> Constant>
   constexpr operator ArrayView<Constant>() const noexcept {
     return {first_, size_, stride_};

@@ -13,14 +13,14 @@
 
 namespace osculate {
 
-/// Some bodies, and which of them takes one side of each query.
+/// A set of bodies, and which of them each query uses as its `a` or its `b`.
 ///
-/// `shape` and the six arrays of `Motion` have an entry for each body, or else one entry that all bodies
-/// share. An empty array of `Motion` counts as zeros.
+/// `shape` and the six arrays for the members of `Motion` have an entry for each body, or else one entry that
+/// all bodies share. An empty array for a member of `Motion` counts as zeros.
 struct BodyArrays {
   ArrayView<const Shape> shapes{};
-  /// Body k has `shapes[shape[k]]`. If this is empty, `shapes` itself has an entry for each body, or one for
-  /// all.
+  /// Body k has the shape `shapes[shape[k]]`. If this is empty, `shapes` itself has an entry for each body,
+  /// or one for all.
   ArrayView<const std::uint32_t> shape{};
   ArrayView<const Vec2> position{};
   ArrayView<const Vec2> velocity{};
@@ -28,23 +28,24 @@ struct BodyArrays {
   ArrayView<const double> angle{};
   ArrayView<const double> angular_velocity{};
   ArrayView<const Vec2> centre{};
-  /// Query i has the body `index[i]`, as a broad phase lists its pairs. If this is empty, it has body i.
+  /// Query i uses the body `index[i]`, as in a broad phase's list of pairs. If this is empty, query i uses
+  /// body i.
   ArrayView<const std::uint32_t> index{};
 };
 
 struct QueryArrays {
-  /// The call answers this many queries, from the one numbered `first`. It must be set. To use your own
+  /// The call answers this many queries, starting at the index `first`. It must be set. To use your own
   /// threads, give each a different range of the same arrays, and set `BatchOptions::threads` to 1.
   std::optional<std::size_t> count{};
   std::size_t first = 0;
   BodyArrays a{};
   BodyArrays b{};
-  /// An entry for each query, or one for all. If it is empty, they have the default settings.
+  /// An entry for each query, or one for all. If it is empty, all queries have the default settings.
   ArrayView<const Settings> settings{};
 };
 
-/// Where the answers go. Each array has an entry for each query, with the meaning that it has in `Impact`, or
-/// is empty if you do not want it. An entry that a query's status does not set is left as it was.
+/// Where the answers go. Each array has an entry for each query, with the same meaning as in `Impact`. Leave
+/// an array empty if you do not want it. An entry that a query's status does not set keeps its old value.
 struct ImpactArrays {
   // Set for every query.
   ArrayView<Status> status{};
@@ -66,13 +67,13 @@ struct ImpactArrays {
   ArrayView<std::string> message{};                ///< Set for an error.
 };
 
-/// Answers each query as `time_of_impact` does. A bad query, or one that names a body or a shape that does
-/// not exist, gets `Status::error` and costs the others nothing. With one thread, all the work is done on the
-/// calling one, and queries that the filter settles allocate nothing.
+/// Answers each query as `time_of_impact` does. An invalid query, or one that names a body or a shape that
+/// does not exist, gets `Status::error` and does not affect the others. With one thread, all the work is done
+/// on the calling thread, and queries that the filter settles allocate nothing.
 ///
-/// @throws Error before any query is answered, if `count` is not set, if an array is too short for the range
-/// or if two arrays of one `BodyArrays` differ in their number of bodies. Also if `Backend::cuda` cannot run
-/// or fails.
+/// @throws Error before any query is answered, if `count` is not set, if an array is too short for the range,
+/// or if two arrays of one `BodyArrays` differ in their number of bodies. It also throws if `Backend::cuda`
+/// cannot run or fails.
 BatchStats solve_batch(const QueryArrays& queries, const ImpactArrays& results,
                        const BatchOptions& options = {});
 

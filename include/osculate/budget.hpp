@@ -1,6 +1,7 @@
 #pragma once
 
-// How much a call may spend before it gives up. It then reports an error, and never a guess.
+// Limits on the work, memory and time of a call. A call that reaches a limit reports an error, and never a
+// guess.
 
 #include <osculate/limits.hpp>
 
@@ -13,14 +14,15 @@ namespace osculate {
 
 struct Budget {
   /// Units of work for each query, also within a batch, a list or a mesh. A unit is about one test of two
-  /// bounding volumes, or 50 to 150 ns. The count gives the same result on every machine, which a clock
-  /// cannot.
+  /// bounding volumes, or 50 to 150 ns. Unlike a deadline, a limit on work gives the same result on every
+  /// machine.
   std::size_t work = limits::work;
-  /// About how many bytes each query may hold, beside its shapes.
+  /// About how many bytes each query may hold, not counting its shapes.
   std::size_t memory = limits::memory;
   /// Calls give up soon after this time.
   std::optional<std::chrono::steady_clock::time_point> deadline{};
-  /// Calls give up soon after this flag is set, by any thread or a signal handler. It must outlive the scope.
+  /// Calls give up soon after this flag is set, by any thread or by a signal handler. The flag must outlive
+  /// the `BudgetScope`.
   const std::atomic<bool>* cancel = nullptr;
 };
 
@@ -29,8 +31,8 @@ namespace detail {
 [[gnu::visibility("default")]] inline thread_local constinit Budget current_budget{};
 }  // namespace detail
 
-/// While this lives, the budget applies to every call that its thread makes into osculate, and to the threads
-/// that help with those calls. An inner scope replaces an outer one.
+/// While this object lives, the budget applies to every call that its thread makes into osculate, and to the
+/// threads that help with those calls. An inner scope replaces an outer one.
 ///
 ///     const BudgetScope frame({.deadline = std::chrono::steady_clock::now() + 2ms});
 ///     const Impact impact = time_of_impact(query);  // If it gave up, there is no impact before impact.t.lo.

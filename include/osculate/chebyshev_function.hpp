@@ -1,5 +1,7 @@
 #pragma once
 
+// Piecewise Chebyshev approximation of a function that can only be sampled, in the manner of Chebfun.
+
 #include <osculate/detail/piece_roots.hpp>
 #include <osculate/detail/sampler.hpp>
 #include <osculate/limits.hpp>
@@ -8,20 +10,21 @@
 
 namespace osculate {
 
-/// A function on an interval, as Chebyshev series on pieces of it, to about the precision of `Real`. That is
-/// a floating-point type: a built-in one, or one of Boost.Multiprecision's with a fixed precision.
+/// A function on an interval, stored as Chebyshev series on pieces of the interval, to about the precision of
+/// `Real`. `Real` is a built-in floating-point type, or one of Boost.Multiprecision's with a fixed precision.
 ///
 /// It is built from samples, so **nothing about it is proved**: a feature that lies between the samples is
-/// lost. For proof, give `find_roots` the formula. It is immutable, and threads may share one.
+/// lost. For a proof, give the formula to `find_roots`. It is immutable, and threads may share one.
 template <class Real = double>
 class ChebyshevFunction {
  public:
   struct Piece {
     Real lo;
     Real hi;
-    std::vector<Real> coefficients;  ///< Of T₀(x), T₁(x), …, where x runs from -1 to 1 over the piece.
-    Real error;                      ///< An estimate.
-    /// False if the samples never settled, as at a pole. One that was not finite leaves a NaN for a
+    /// The coefficients of T₀(x), T₁(x), …, where x runs from -1 to 1 over the piece.
+    std::vector<Real> coefficients;
+    Real error;  ///< An estimate of the error, and not a bound.
+    /// False if the series never converged, as at a pole. A sample that was not finite leaves a NaN as a
     /// coefficient.
     bool resolved;
   };
@@ -34,8 +37,9 @@ class ChebyshevFunction {
   struct Roots {
     static constexpr bool proved = false;
 
-    std::vector<Root> roots;  ///< In order. A change of sign at a jump or a pole is none.
-    /// False if stretches were left out, because they are unresolved, or zero all over to within their error.
+    std::vector<Root> roots;  ///< In rising order. A change of sign at a jump or a pole is not a root.
+    /// False if parts of the interval were left out, because the function is unresolved there, or is zero
+    /// throughout them to within its error.
     bool resolved = true;
   };
 
@@ -46,15 +50,15 @@ class ChebyshevFunction {
   };
 
   struct Extrema {
-    std::vector<Extremum> extrema;  ///< In order.
-    bool resolved = true;           ///< False if the derivative is not.
+    std::vector<Extremum> extrema;  ///< In rising order of x.
+    bool resolved = true;           ///< False if the derivative is unresolved somewhere.
   };
 
-  /// Samples `f`, ends included, until its series settle. It splits at kinks and jumps, where the degree
-  /// would pass 128 for doubles, and where the size of `f` varies widely. After about `most_pieces`, the rest
-  /// is unresolved.
+  /// Samples `f`, ends included, until its series converge. It splits the interval at kinks and jumps, where
+  /// the degree would pass 128 for doubles, and where the size of `f` varies widely. After about
+  /// `most_pieces` pieces, the rest is left unresolved.
   ///
-  /// @throws Error unless `lo < hi` and both are finite. What `f` throws is passed on.
+  /// @throws Error unless `lo < hi` and both are finite. An exception from `f` is passed on.
   template <class Function>
   ChebyshevFunction(Function&& f, const std::type_identity_t<Real>& lo, const std::type_identity_t<Real>& hi,
                     std::size_t most_pieces = 20'000) {
@@ -64,11 +68,12 @@ class ChebyshevFunction {
     pieces_ = detail::Sampler<Real, Piece>(value, most_pieces).run(lo, hi);
   }
 
-  /// In order. At a kink or a jump, a few ulp lie between two.
+  /// The pieces, in rising order. At a kink or a jump, two neighbours are a few ulp apart.
   [[nodiscard]] const std::vector<Piece>& pieces() const noexcept { return pieces_; }
   [[nodiscard]] bool resolved() const noexcept { return std::ranges::all_of(pieces_, &Piece::resolved); }
 
-  /// @throws Error outside the interval.
+  /// The value at `x`.
+  /// @throws Error if `x` is outside the interval.
   [[nodiscard]] Real operator()(const Real& x) const {
     if (!(pieces_.front().lo <= x && x <= pieces_.back().hi))
       throw Error("the point is outside the interval");
@@ -77,7 +82,7 @@ class ChebyshevFunction {
                             std::max<Real>(-1, (2 * (x - piece.lo)) / (piece.hi - piece.lo) - 1));
   }
 
-  /// Of each piece. Jumps between them leave no trace.
+  /// The derivative of each piece. A jump between two pieces does not show in it.
   [[nodiscard]] ChebyshevFunction derivative() const {
     ChebyshevFunction result = *this;
     for (Piece& piece : result.pieces_) {
@@ -90,7 +95,7 @@ class ChebyshevFunction {
     return result;
   }
 
-  /// The integral from the lower end to x.
+  /// The function whose value at x is the integral from the interval's lower end to x.
   [[nodiscard]] ChebyshevFunction antiderivative() const {
     ChebyshevFunction result = *this;
     Piece before{0, 0, {Real(0)}, 0, true};
@@ -104,10 +109,11 @@ class ChebyshevFunction {
     return result;
   }
 
-  /// Over the whole interval.
+  /// The integral over the whole interval.
   [[nodiscard]] Real integral() const { return antiderivative()(pieces_.back().hi); }
 
-  /// By the eigenvalues of balanced colleague matrices, on parts of degree 20 or less, and Newton's method.
+  /// Finds the roots as eigenvalues of balanced colleague matrices, on subintervals of degree 20 or less, and
+  /// polishes them by Newton's method.
   [[nodiscard]] Roots roots() const {
     Roots result;
     std::vector<detail::NearRoot<Real>> found;
@@ -146,7 +152,7 @@ class ChebyshevFunction {
   }
 
  private:
-  /// 0 within the error.
+  /// The sign at `x`, or 0 if the value is within the error of zero.
   [[nodiscard]] int sign_at(const Real& x) const {
     const Real error = std::ranges::lower_bound(pieces_, x, {}, &Piece::hi)->error;
     const Real value = (*this)(x);

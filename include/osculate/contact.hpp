@@ -1,5 +1,7 @@
 #pragma once
 
+// The description of a touch between two bodies: its time, its contact points, and the states around it.
+
 #include <osculate/interval.hpp>
 #include <osculate/vec2.hpp>
 
@@ -13,10 +15,10 @@
 
 namespace osculate {
 
-/// How two bodies stand at one instant. They penetrate when their interiors meet.
+/// The state of two bodies at one instant. They penetrate when their interiors meet.
 enum class State : std::uint8_t { apart, touching, penetrating };
 
-/// What touches. `edge_edge` is a shared stretch.
+/// The kinds of feature that touch. `edge_edge` means that two edges share a segment.
 enum class Features : std::uint8_t { vertex_vertex, vertex_edge, edge_edge };
 
 /// A name for the states before and after a touch.
@@ -42,7 +44,7 @@ struct Feature {
 /// One touching point, in the world.
 struct Contact {
   Vec2 point;   ///< With a separation or a slop, halfway between the surfaces.
-  Vec2 normal;  ///< Of unit length, from `a` to `b`.
+  Vec2 normal;  ///< The unit normal, from `a` to `b`.
   Feature a;
   Feature b;
 };
@@ -65,7 +67,7 @@ class Contacts {
   [[nodiscard]] const Contact& operator[](std::size_t i) const noexcept { return begin()[i]; }
 
  private:
-  // Member by member, a contact that was just computed is stored straight from registers.
+  // Copying member by member lets the compiler store a newly computed contact straight from registers.
   static Contact copy_of(const Contact& c) noexcept {
     return {{c.point.x, c.point.y},
             {c.normal.x, c.normal.y},
@@ -79,7 +81,7 @@ class Contacts {
     Contact one_;
     std::array<Contact, 2> two_;
   };
-  std::size_t count_ = 0;  ///< Of the contacts in that union.
+  std::size_t count_ = 0;  ///< The number of contacts in the union above.
   std::vector<Contact> all_;
 };
 
@@ -88,19 +90,20 @@ class Contacts {
 /// The time and the labels are proved. Points and normals are computed in doubles, for a time in `t`.
 struct Touch {
   Interval t;   ///< Contains the true time.
-  Vec2 point;   ///< Of the features that close fastest; the middle of a shared stretch.
-  Vec2 normal;  ///< Of the same features: of unit length, from `a` to `b`.
+  Vec2 point;   ///< The contact point of the features that close fastest. For a shared segment, its middle.
+  Vec2 normal;  ///< The unit normal of the same features, from `a` to `b`.
   Features features = Features::vertex_edge;
   State before = State::apart;
   State after = State::apart;
   Transition transition = Transition::resting;
-  /// Just after the instant, the gap is `sign * c * h^order` with c > 0. Both are 0 when resting.
+  /// At a short time h after the instant, the gap is about `sign * c * h^order`, with c > 0. Both are 0 when
+  /// resting.
   int order = 0;
   int sign = 0;
-  /// Set only if the deepest precision could not tell a touch from a near miss or a dip. The gap is proved
-  /// to be within this of zero there.
+  /// Set only if the highest precision could not tell a touch from a near miss or a slight penetration. The
+  /// gap there is proved to be within this of zero.
   std::optional<double> depth_bound;
-  Contacts contacts;  ///< Every touching point, and both ends of every stretch.
+  Contacts contacts;  ///< Every touching point, and both ends of every shared segment.
 };
 
 /// The names that the file formats use, such as "glancing-outside".

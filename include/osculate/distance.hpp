@@ -1,5 +1,7 @@
 #pragma once
 
+// The signed distance between two bodies at one instant, and its derivatives in time.
+
 #include <osculate/contact.hpp>
 #include <osculate/motion.hpp>
 
@@ -9,17 +11,18 @@ namespace osculate {
 
 /// The gap of two bodies at one instant.
 struct GapSample {
-  /// Contains the signed distance, less the radii. Inside, that is minus the length of the shortest move that
-  /// frees the whole bodies, as for `Impact::depth`.
+  /// Contains the signed distance, less the radii. For bodies that penetrate, the signed distance is minus
+  /// the length of the shortest translation that separates the whole bodies, as for `Impact::depth`.
   Interval value;
-  /// The way for `b` to move that widens the gap fastest, in the world.
+  /// The direction, in the world, in which moving `b` widens the gap fastest.
   Vec2 normal;
-  /// The nearest features; where several are equally near to within rounding, one pair of them. Inside,
-  /// features that touch after that move. If it ends in a wedge, their own gap is not the bodies'.
+  /// The nearest features. If several pairs are equally near to within rounding, these are one of them. For
+  /// bodies that penetrate, they are features that touch after the shortest translation. If that translation
+  /// ends in a wedge between several features, the gap of this pair differs from that of the bodies.
   Feature a;
   Feature b;
-  /// `derivatives[k]` contains the k-th derivative in time of those features' gap, from its closed form.
-  /// Two vertices that coincide have no derivatives, and give unbounded intervals.
+  /// `derivatives[k]` contains the k-th derivative in time of the gap between `a` and `b`, from its closed
+  /// form. Two vertices that coincide have no derivatives, and give unbounded intervals.
   std::vector<Interval> derivatives;
 };
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// `Vec2` and `Vec3` convert to Eigen's vectors, and are assigned from those of a fixed size, with no header.
-// This one is for arguments, initialisers and expressions, and for matrices of points. You supply Eigen.
+// Conversions to and from Eigen, which you supply. Even without this header, `Vec2` and `Vec3` convert to
+// Eigen's vectors, and can be assigned from those of a fixed size. This header is for function arguments,
+// initialisers, expressions, and matrices of points.
 
 #include <osculate/limits.hpp>
 #include <osculate/vec2.hpp>
@@ -24,7 +25,8 @@ Vec from_eigen(const Eigen::DenseBase<Vector>& from) {
 }
 }  // namespace detail
 
-/// Of a row or a column. @throws Error if its size is dynamic and wrong; so does `from_rows`.
+/// Converts a row or a column vector.
+/// @throws Error if its size is dynamic and wrong. So do `vec3` and `from_rows`.
 template <class Vector>
 [[nodiscard]] Vec2 vec2(const Eigen::DenseBase<Vector>& from) {
   return detail::from_eigen<Vec2>(from);

@@ -1,5 +1,7 @@
 #pragma once
 
+// Lists every touch of two bodies in a window of time, and not only the first.
+
 #include <osculate/contact.hpp>
 #include <osculate/query.hpp>
 
@@ -17,15 +19,15 @@ struct Event : Touch {
 
 /// Everything that happens in a window.
 struct Timeline {
-  State initial = State::apart;  ///< At the window's start.
+  State initial = State::apart;  ///< The state at the window's start.
   std::vector<Event> events;     ///< In time order.
-  /// Set, to the cause, if the query is invalid or past a limit. The other fields then say nothing.
+  /// The cause, if the query is invalid or past a limit. The other fields then have no meaning.
   std::optional<std::string> error;
 };
 
-/// Every instant at which the whole bodies touch, as if they passed through each other. A rest is one
-/// event, and its end another. Vertices that cross edges while the bodies overlap are not events.
-/// `first` and `slop` do not affect the events.
+/// Every instant at which the whole bodies touch, as if they could pass through each other. The start of a
+/// rest is one event, and its end is another. A vertex that crosses an edge while the bodies overlap is not
+/// an event. `Settings::first` and `Settings::slop` do not affect the events.
 [[nodiscard]] Timeline find_events(const Query& query, Method method = Method::automatic);
 
 }  // namespace osculate

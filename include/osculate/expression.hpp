@@ -1,5 +1,7 @@
 #pragma once
 
+// Formulas of one variable, whose roots `find_roots` can prove.
+
 #include <osculate/interval.hpp>
 
 #include <concepts>
@@ -17,10 +19,11 @@ struct Formula;
 /// A real function of one variable, kept as a formula so that it can be evaluated on intervals and on Taylor
 /// series at any precision. It is immutable: copies are cheap, and threads may share one.
 ///
-/// Its doubles are exact numbers and nothing in it rounds, so `Expression(1) / 10` is a tenth and `0.1` is
-/// the double nearest to that. Call its functions unqualified: `sin(x)`, and not `std::sin(x)`.
+/// Its doubles are exact numbers and no operation rounds. So `Expression(1) / 10` is exactly a tenth, while
+/// `0.1` is the double nearest to a tenth. Call its functions unqualified: `sin(x)`, and not `std::sin(x)`.
 ///
-/// Whatever makes one throws `Error` for a number that is not finite, or past `limits::expression_depth`.
+/// Every constructor, operator and function that makes an expression throws `Error` for a number that is not
+/// finite, or for a formula that is deeper than `limits::expression_depth`.
 class Expression {
  public:
   Expression(double constant = 0);  // NOLINT(google-explicit-constructor): exact, so formulas may mix the two
@@ -35,12 +38,13 @@ class Expression {
 
   [[nodiscard]] static Expression variable();
   [[nodiscard]] static Expression pi();
-  /// By rising power.
+  /// The polynomial with these coefficients, starting with the constant term.
   [[nodiscard]] static Expression polynomial(std::span<const double> coefficients);
-  /// Text such as `sin(x)^2 - x/3`. @throws Error with the column and the cause.
+  /// Parses text such as `sin(x)^2 - x/3`.
+  /// @throws Error with the column and the cause.
   [[nodiscard]] static Expression parse(std::string_view text);
 
-  /// Contains every value that it has on `x`, by interval arithmetic in doubles.
+  /// An interval that contains every value of the function on `x`, by interval arithmetic in doubles.
   ///
   /// @throws Error unless `x` is finite and in order.
   [[nodiscard]] Interval enclose(Interval x) const;
@@ -56,8 +60,8 @@ class Expression {
   Expression& operator*=(const Expression& b) { return *this = *this * b; }
   Expression& operator/=(const Expression& b) { return *this = *this / b; }
 
-  /// A whole exponent takes any base. Any other needs one that is positive, or 0 if it is a positive
-  /// constant.
+  /// With an integer exponent the base may be anything. With any other exponent the base must be positive,
+  /// though it may be 0 if the exponent is a positive constant.
   friend Expression pow(const Expression& base, const Expression& exponent) { return base.power(exponent); }
   friend Expression sqrt(const Expression& a) { return {Op::sqrt, a, a}; }
   friend Expression abs(const Expression& a) { return {Op::abs, a, a}; }
@@ -96,7 +100,7 @@ class Expression {
     atan
   };
 
-  /// An operation on one value is given it twice.
+  /// A unary operation is given its operand twice.
   Expression(Op op, const Expression& a, const Expression& b);
   explicit Expression(std::shared_ptr<const detail::Formula> formula);
   [[nodiscard]] Expression power(const Expression& exponent) const;

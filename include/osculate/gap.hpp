@@ -1,5 +1,7 @@
 #pragma once
 
+// The gap between a moving point and a moving line, with its exact derivatives and roots.
+
 #include <osculate/interval.hpp>
 #include <osculate/motion.hpp>
 #include <osculate/smooth_function.hpp>
@@ -13,7 +15,7 @@ namespace osculate {
 /// The first non-vanishing derivative of a function at an instant.
 struct LeadingTerm {
   int order = 0;  ///< 0 where the function itself is not zero.
-  int sign = 0;   ///< -1 or 1; 0, with order 0, for a function that is zero at all times.
+  int sign = 0;   ///< -1 or 1. Both members are 0 for a function that is zero at all times.
 
   friend constexpr bool operator==(LeadingTerm, LeadingTerm) = default;
 };
@@ -22,11 +24,11 @@ struct LeadingTerm {
 struct GapRoot {
   Interval t;  ///< Contains the root, and is at most 2 ulp wide.
   LeadingTerm term;
-  /// Set if the deepest precision could not split a cluster of `term.order` roots: the gap is within this
-  /// of zero there.
+  /// Set if the highest precision could not split a cluster of `term.order` roots. The gap there is within
+  /// this of zero.
   std::optional<double> depth_bound;
   /// An estimate of how far in time the root can move if each input is changed by half an ulp. At a root of
-  /// order m that is about the m-th root of the change. It is no part of any proof.
+  /// order m, that is about the m-th root of the change. No proof relies on it.
   double condition = 0;
 };
 
@@ -36,8 +38,8 @@ struct GapRoot {
 /// Threads may share one. For segments and polygons, see `gap_at` in <osculate/distance.hpp>.
 class LinePointGap final : public SmoothFunction {
  public:
-  /// The line runs through `from` and `to` in the frame of `line_motion`. The gap is positive on its right,
-  /// outside a `Shape::half_plane(from, to)`, and is lessened by `radius`.
+  /// The line runs through `from` and `to` in the frame of `line_motion`. The gap is positive to the right of
+  /// the line, which is outside `Shape::half_plane(from, to)`. `radius` is subtracted from it.
   ///
   /// @throws Error if `from == to`, or for a number that is not finite or past `limits::magnitude`.
   LinePointGap(Vec2 from, Vec2 to, const Motion& line_motion, Vec2 point, const Motion& point_motion,
@@ -47,7 +49,7 @@ class LinePointGap final : public SmoothFunction {
   [[nodiscard]] Interval derivative(int order, double t) const override;
   [[nodiscard]] double bound(int order, Interval span) const override;
 
-  /// Decided exactly, however small the derivatives are.
+  /// The leading term of the gap at `t`. It is decided exactly, however small the derivatives are.
   [[nodiscard]] LeadingTerm classify(double t) const;
 
   /// Every root in `window`, in order, however close together. A gap that is zero at all times has no list

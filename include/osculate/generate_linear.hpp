@@ -1,6 +1,7 @@
 #pragma once
 
-// As generate.hpp, for the queries of linear.hpp. Link `osculate::testing`.
+// Generates hard queries for linear.hpp with known answers, as generate.hpp does for rigid bodies. Link
+// `osculate::testing`.
 
 #include <osculate/generate.hpp>
 #include <osculate/linear.hpp>
@@ -13,11 +14,11 @@ namespace osculate::linear {
 
 struct CaseKind {
   Kind kind = Kind::vertex_face;
-  /// If unset, any. Here `tangent` is a double or triple root, `corner` a touch on a side or a corner,
-  /// `parallel` parallel and collinear edges, `resting` motion in one plane, and `together` a primitive that
-  /// collapses.
+  /// If unset, any family. Here `tangent` is a double or triple root, `corner` is a touch on a side or a
+  /// corner, `parallel` is parallel or collinear edges, `resting` is motion in one plane, and `together` is a
+  /// primitive that collapses.
   std::optional<Family> family{};
-  /// Cases with a separation: landing on it, sliding at it and grazing it. They take no family.
+  /// Draw cases with a separation, which land on it, slide at it or graze it. `family` must then be unset.
   bool separated = false;
 };
 
@@ -27,7 +28,7 @@ struct Case {
   std::array<Path<Vec3>, 4> vertices{};
   Settings settings{};
   Status status = Status::miss;
-  double t = 0;  ///< Of a hit: the double nearest to the true time, so every valid bracket contains it.
+  double t = 0;  ///< For a hit, the double nearest to the true time. Every valid bracket contains it.
   Family family = Family::tangent;
   std::shared_ptr<const detail::LinearRecipe> recipe{};
 
@@ -39,14 +40,17 @@ struct Case {
   }
 };
 
-/// Case number `index` of a seed. @throws Error for a family with `separated`.
+/// The case number `index` of a seed.
+/// @throws Error if both `family` and `separated` are set.
 [[nodiscard]] Case generate_case(std::uint64_t seed, std::uint64_t index, const CaseKind& kind);
 
-/// Cases of the same family that are built from simpler choices. Repeating this always ends.
+/// Simpler variants of a case, of the same family, for shrinking a counterexample. Repeated shrinking always
+/// ends.
 [[nodiscard]] std::vector<Case> simpler_cases(const Case& from);
 
-/// Eight rows in the format of `osculate toi --format`, whose last column is 1 for a hit. They do not hold
-/// the kind or the separation. @throws Error for a number that is not finite.
+/// Eight rows in the format of `osculate toi --format`, whose last column is 1 for a hit. The rows do not
+/// hold the kind or the separation.
+/// @throws Error for a number that is not finite.
 [[nodiscard]] std::string to_csv(const Case& generated);
 
 }  // namespace osculate::linear

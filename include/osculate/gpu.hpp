@@ -19,24 +19,25 @@ struct CUstream_st;
 
 namespace osculate::gpu {
 
-/// Nothing if the calling thread's CUDA device can be used. Otherwise why not.
+/// The reason why the calling thread's CUDA device cannot be used, or `nullopt` if it can.
 [[nodiscard]] std::optional<std::string> why_unavailable();
 
-/// Frees what the batch call keeps on devices between calls. Call it before `cudaDeviceReset`, and destroy
-/// every `Pipeline` too. A batch that is running keeps its own.
+/// Frees the device memory that the batch call keeps between calls. Before `cudaDeviceReset`, call this and
+/// destroy every `Pipeline`. A batch that is still running keeps its memory.
 void release_batch_memory();
 
-/// One body of each query, as arrays in the device's memory with an entry for each body. Their meanings are
-/// as in `Motion`. A null array counts as zeros.
+/// The body `a` or `b` of each query, as arrays in the device's memory with an entry for each body. They have
+/// the same meanings as in `Motion`. A null array counts as zeros.
 struct Bodies {
-  const std::uint32_t* shape = nullptr;  ///< As `Pipeline::add` numbered them.
+  const std::uint32_t* shape = nullptr;  ///< The numbers that `Pipeline::add` gave to the shapes.
   const Vec2* position = nullptr;
   const Vec2* velocity = nullptr;
   const Vec2* acceleration = nullptr;
   const double* angle = nullptr;
   const double* angular_velocity = nullptr;
   const Vec2* centre = nullptr;
-  /// If set, query i has body `index[i]`, and the arrays above have `size` entries. If null, it has body i.
+  /// If set, query i uses the body `index[i]`, and the arrays above have `size` entries. If null, query i
+  /// uses body i.
   const std::uint32_t* index = nullptr;
   std::size_t size = 0;
 };
@@ -45,19 +46,19 @@ struct Queries {
   std::size_t count = 0;  ///< Below 2³¹.
   Bodies a{};
   Bodies b{};
-  Settings settings{};  ///< For all of them.
+  Settings settings{};  ///< Shared by all the queries.
 };
 
-/// As `Status`, with one more.
+/// The values of `Status`, and `undecided`.
 enum class Outcome : std::uint8_t {
   miss,
   hit,
   overlap,
   error,      ///< The query names a shape or a body that does not exist, or `finish` refused it.
-  undecided,  ///< It needs the CPU. **It may be a hit or an overlap.** `t_safe` holds all the same.
+  undecided,  ///< The query needs the CPU. **It may be a hit or an overlap.** `t_safe` is still valid.
 };
 
-/// Arrays in the device's memory, with an entry for each query. Their meanings are as in `Impact`.
+/// Arrays in the device's memory, with an entry for each query. They have the same meanings as in `Impact`.
 struct Results {
   Outcome* outcome = nullptr;
   double* t_safe = nullptr;
@@ -67,7 +68,7 @@ struct Results {
   Vec2* normal = nullptr;
 };
 
-/// The whole answer to a query that the device left.
+/// The CPU's answer to a query that the device left undecided.
 struct Leftover {
   std::size_t index = 0;
   Impact impact;
@@ -79,13 +80,13 @@ struct LinearQueries {
   linear::Kind kind = linear::Kind::vertex_face;
   const Vec3* start = nullptr;
   const Vec3* end = nullptr;
-  std::size_t vertices = 0;  ///< The entries in each of those.
-  /// Four vertices for each query. If null, query i has the vertices 4i to 4i + 3.
+  std::size_t vertices = 0;  ///< The number of entries in `start` and in `end`.
+  /// Four vertex indices for each query. If null, query i uses the vertices 4i to 4i + 3.
   const std::uint32_t* index = nullptr;
   linear::Settings settings{};
 };
 
-/// Their meanings are as in `linear::Impact`.
+/// Arrays in the device's memory, with the same meanings as in `linear::Impact`.
 struct LinearResults {
   Outcome* outcome = nullptr;
   double* t_safe = nullptr;
@@ -95,18 +96,19 @@ struct LinearResults {
   Vec3* normal = nullptr;
 };
 
-/// Shapes that stay on one device, and the stages that run on them.
+/// A set of shapes that stay on one device, and the stages of a query that run there.
 ///
-/// Every member throws `Error` if a CUDA call fails. Threads may call the const ones at the same time, on any
-/// streams. Wait for your streams before you destroy it; after a move, it can only be assigned or destroyed.
+/// Every member function throws `Error` if a CUDA call fails. Threads may call the const ones at the same
+/// time, on any streams. Wait for your streams before you destroy a pipeline. After it is moved from, it can
+/// only be assigned or destroyed.
 class Pipeline {
  public:
   enum class Executor : std::uint8_t {
-    cuda,  ///< The calling thread's device. Later calls use that one, whichever is current then.
+    cuda,  ///< The calling thread's device. Later calls keep using it, even if another is then current.
     host,  ///< The same stages on the CPU. Arrays are in the host's memory, and each call runs at once.
   };
 
-  /// @throws Error with `why_unavailable()`.
+  /// @throws Error with the text of `why_unavailable()`, if the device cannot be used.
   explicit Pipeline(Executor executor = Executor::cuda);
   Pipeline(const Pipeline&) = delete;
   Pipeline(Pipeline&& other) noexcept;
@@ -114,24 +116,26 @@ class Pipeline {
   Pipeline& operator=(Pipeline&& other) noexcept;
   ~Pipeline();
 
-  /// Copies the shapes to the device, and waits for that. They are numbered in order, from 0 over all calls.
-  /// Returns the first one's number. Work that is under way may go on.
+  /// Copies the shapes to the device, and waits for the copy. Shapes are numbered in the order in which they
+  /// are added, from 0 over all calls. Returns the number of the first of these shapes. Queries that are
+  /// already running are not disturbed.
   std::uint32_t add(std::span<const Shape> shapes);
 
   /// Puts the device's stages on the stream, and returns without waiting. They settle misses and plain hits.
   /// Touches of any other kind, overlaps and invalid numbers are left `undecided`.
   ///
-  /// @throws Error if there are too many queries, if `outcome` or `t_safe` is null, or if an index has no
-  /// size.
+  /// @throws Error if there are too many queries, if `outcome` or `t_safe` is null, or if `Bodies::index` is
+  /// set without `Bodies::size`.
   void enqueue(const Queries& queries, const Results& results, CUstream_st* stream = nullptr) const;
 
-  /// After `enqueue`, and before you change its queries or outcomes: waits for the stream, answers the
-  /// `undecided` queries on the CPU's threads, and writes their results to the device. Returns them too, in
-  /// order.
+  /// Waits for the stream, answers the `undecided` queries on the CPU's threads, and writes their results to
+  /// the device. It also returns those results, in order. Call it after `enqueue`, and before you change the
+  /// queries or their outcomes.
   std::vector<Leftover> finish(const Queries& queries, const Results& results,
                                CUstream_st* stream = nullptr) const;
 
-  /// The same two for vertices on straight paths. The second returns how many queries the CPU answered.
+  /// Like `enqueue` and `finish`, for vertices on straight paths. `finish_linear` returns how many queries
+  /// the CPU answered.
   ///
   /// @throws Error also for invalid settings.
   void enqueue_linear(const LinearQueries& queries, const LinearResults& results,

@@ -1,5 +1,7 @@
 #pragma once
 
+// Closed intervals, and what they prove about the sign of a number.
+
 namespace osculate {
 
 /// The real numbers from `lo` to `hi`, both included.
@@ -13,10 +15,10 @@ struct Interval {
 /// What an enclosure proves about the sign of a real number.
 enum class Sign { negative, zero, positive, unknown };
 
-/// The sign that all of `x` has.
+/// The sign shared by every number in `x`.
 ///
-/// There is no tolerance: `{1e-300, 2}` is positive and `{0, 1e-300}` is unknown. A reversed interval, or
-/// one with a NaN, proves nothing.
+/// There is no tolerance: `{1e-300, 2}` is positive and `{0, 1e-300}` is unknown. A reversed interval, or one
+/// with a NaN, proves nothing.
 [[nodiscard]] constexpr Sign certified_sign(Interval x) noexcept {
   if (!(x.lo <= x.hi)) return Sign::unknown;
   if (x.lo > 0) return Sign::positive;

@@ -1,18 +1,20 @@
 #pragma once
 
+// The limits on input and work, and the exception for input that breaks them.
+
 #include <cstddef>
 #include <stdexcept>
 
 namespace osculate {
 
-/// Thrown by constructors and pipeline steps for input that is invalid or past a limit. Queries do not
-/// throw it: they return its text with their result.
+/// Thrown by constructors and pipeline steps for input that is invalid or past a limit. Queries do not throw
+/// it: they return its text with their result.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// Past one of these, the answer is an error. A later release may raise them.
+/// Past any of these limits, the answer is an error. A later release may raise them.
 namespace limits {
 
 /// Vertices in one shape, over all its parts.
@@ -30,18 +32,19 @@ inline constexpr std::size_t memory = 500'000'000;
 inline constexpr int precision = 32'768;
 /// Roots of a function, or of one of its factors, on one interval.
 inline constexpr std::size_t roots = 250'000;
-/// Characters in the text of an expression, and brackets, signs and powers inside each other there.
+/// Characters in the text of an expression, and the depth to which its brackets, signs and powers may nest.
 inline constexpr std::size_t expression_length = 100'000;
 inline constexpr std::size_t expression_nesting = 200;
-/// Operations of an expression in one chain, each on the result of the last. A sum of n terms has n - 1.
+/// The longest chain of operations in an expression, each on the result of the one before. A sum of n terms
+/// has a depth of n - 1.
 inline constexpr std::size_t expression_depth = 10'000;
 
 /// Bodies, and joints, in a world.
 inline constexpr std::size_t bodies = 1'000'000;
 /// Rows of a contact problem.
 inline constexpr std::size_t rows = 10'000'000;
-/// Blocks, each of one contact against another, in the factors of an island's matrix. Past it, the automatic
-/// method only sweeps.
+/// Blocks in the factorisation of an island's matrix, where a block couples two contacts. Past this limit,
+/// the automatic method uses only Gauss-Seidel sweeps.
 inline constexpr std::size_t factor_blocks = 10'000'000;
 
 }  // namespace limits

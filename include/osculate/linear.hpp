@@ -1,7 +1,8 @@
 #pragma once
 
-// The primitives of deforming meshes and outlines. Each vertex moves on its own straight line, from t = 0 to
-// t = 1. The answers are exact: no false miss and no false hit, whatever is coplanar, parallel or collapsed.
+// Vertex-face, edge-edge and point-segment queries, for deforming meshes and outlines. Each vertex moves on
+// its own straight line, from t = 0 to t = 1. The answers are exact: there is no false miss and no false hit,
+// even for primitives that are coplanar, parallel or collapsed.
 
 #include <osculate/batch.hpp>
 #include <osculate/vec3.hpp>
@@ -13,15 +14,15 @@
 
 namespace osculate::linear {
 
-/// A vertex that is at `start + t (end - start)`, without rounding.
+/// A vertex whose position at time t is `start + t (end - start)`, without rounding.
 template <class Vector>
 struct Path {
   Vector start{};
   Vector end{};
 };
 
-/// Where to put a vertex at time `t`: `start + t * (end - start)` with every operation rounded, and `end`
-/// at 1.
+/// Where to put a vertex at time `t`. It is `start + t * (end - start)` with every operation rounded, and
+/// exactly `end` at t = 1.
 [[nodiscard]] Vec3 position_at(const Path<Vec3>& path, double t) noexcept;
 [[nodiscard]] Vec2 position_at(const Path<Vec2>& path, double t) noexcept;
 
@@ -40,40 +41,43 @@ struct PointSegment {
   std::array<Path<Vec2>, 2> segment{};
 };
 
-/// How to read four vertices in a row: as the members of `VertexFace`, or of `EdgeEdge`.
+/// Whether four consecutive vertices are the members of a `VertexFace` or of an `EdgeEdge`.
 enum class Kind : std::uint8_t { vertex_face, edge_edge };
 
 struct Settings {
-  /// The primitives count as touching at this Euclidean distance. That too is decided exactly.
+  /// The primitives count as touching at this Euclidean distance. A touch at a separation is also decided
+  /// exactly.
   double separation = 0;
   /// The widest bracket allowed, down to 1 ulp.
   double tolerance = 1e-9;
 };
 
-/// The time and the status are proved. Weights, point and normal are computed in doubles, for the start of
-/// `t`, and have a meaning only on a hit.
+/// The time and the status are proved. The weights, the point and the normal are computed in doubles at
+/// `t.lo`, and have a meaning only on a hit.
 template <class Vector>
 struct Impact {
   Status status = Status::error;  ///< Never `overlap`: a touch at the start is a hit at 0.
   Stage stage = Stage::filter;
-  /// Contains the time of the first touch. It starts after 0 if the primitives start apart and a double
-  /// allows. On an error, there is proved to be no touch before its start.
+  /// Contains the time of the first touch. If the primitives start apart, `t.lo` is positive, unless the
+  /// touch comes before the least positive double. On an error, it is proved that there is no touch before
+  /// `t.lo`.
   Interval t{};
-  /// Where to move to. The straight move from the start to `position_at` this time, roundings included, is a
-  /// proved miss. It is 1 on a miss, and 0 if no such time was found. **An earlier time rounds in its own
-  /// way**: to stop there, ask again about that move.
+  /// The time to move to. The straight move from the start to `position_at(path, t_safe)`, with its rounding,
+  /// is a proved miss. It is 1 on a miss, and 0 if no such time was found. **The positions at an earlier time
+  /// round differently**, so to stop there, ask again about that move.
   double t_safe = 0;
-  /// Of each vertex in the nearest point of its primitive, in the query's order. A primitive's add up to 1.
-  /// In the plane the last is 0.
+  /// The barycentric weight of each vertex in the nearest point of its primitive, in the query's order. The
+  /// weights of each primitive add up to 1. In the plane the last weight is 0.
   std::array<double, 4> weights{};
   Vector point{};  ///< Halfway between the nearest points.
-  /// Of unit length, from the first primitive to the second, along the shortest way just before the touch. If
-  /// they meet at the start: across the primitives, against their relative motion.
+  /// The unit normal from the first primitive to the second, along the shortest line between them just before
+  /// the touch. If they touch at the start, it is perpendicular to the primitives and opposes their relative
+  /// motion.
   Vector normal{};
-  std::string_view message{};  ///< The cause of an `error`. It stays valid.
+  std::string_view message{};  ///< The cause of an `error`. The text never goes out of scope.
 };
 
-/// When the two primitives first touch. Safe to call from many threads.
+/// Finds the first time at which the two primitives touch. Safe to call from many threads.
 [[nodiscard]] Impact<Vec3> time_of_impact(const VertexFace& query, const Settings& settings = {});
 [[nodiscard]] Impact<Vec3> time_of_impact(const EdgeEdge& query, const Settings& settings = {});
 [[nodiscard]] Impact<Vec2> time_of_impact(const PointSegment& query, const Settings& settings = {});

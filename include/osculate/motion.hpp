@@ -1,5 +1,7 @@
 #pragma once
 
+// Rigid motions in the plane, and the bodies that follow them.
+
 #include <osculate/shape.hpp>
 #include <osculate/vec2.hpp>
 
@@ -7,7 +9,7 @@ namespace osculate {
 
 /// Where a body is at one instant.
 struct Pose {
-  Vec2 position{};   ///< Of the centre of rotation, in the world.
+  Vec2 position{};   ///< The centre of rotation, in the world.
   double angle = 0;  ///< Radians, anticlockwise.
 };
 
@@ -15,9 +17,9 @@ struct Pose {
 ///
 ///     position + velocity t + acceleration t²/2 + R(angle + angular_velocity t) (r - centre)
 ///
-/// Queries read these doubles as exact numbers, and that formula without rounding.
+/// Queries treat these doubles as exact numbers, and answer for that formula without rounding.
 struct Motion {
-  /// Of `centre`, in the world, at t = 0. By default that is the origin of the body's frame.
+  /// Where `centre` is in the world at t = 0. By default, `centre` is the origin of the body's frame.
   Vec2 position{};
   Vec2 velocity{};
   Vec2 acceleration{};

@@ -18,9 +18,9 @@ extern "C" {
 
 #define OSCULATE_API_VERSION 1
 
-/* That of the library which is loaded. Compare it with the macro. */
+/* The API version of the library that is loaded. Compare it with OSCULATE_API_VERSION. */
 int32_t osculate_api_version(void);
-/* Of the release, such as "0.1.0". */
+/* The version of the release, such as "0.1.0". */
 const char* osculate_version(void);
 
 /* What a function returns. */
@@ -33,7 +33,7 @@ enum {
   OSCULATE_FAILED = 4 /* Anything else, such as a thread that could not be started. */
 };
 
-/* The cause of this thread's last failure, as text. It is valid until the next. */
+/* The cause of this thread's last failure, as text. It is valid until the thread's next failure. */
 const char* osculate_last_error(void);
 
 typedef struct osculate_vec2 {
@@ -51,9 +51,9 @@ typedef struct osculate_part {
 /* An immutable union of parts. */
 typedef struct osculate_shape osculate_shape;
 
-/* It copies the parts. On a failure `*shape` is null. */
+/* Creates a shape from a copy of the parts. On a failure `*shape` is null. */
 osculate_code osculate_shape_create(const osculate_part* parts, size_t part_count, osculate_shape** shape);
-/* Null is allowed. No call may be using it. */
+/* Null is allowed. No running call may be using the shape. */
 void osculate_shape_destroy(osculate_shape* shape);
 
 /* motion.hpp. At time t, the shape's point r is at
@@ -66,11 +66,11 @@ typedef struct osculate_body {
 } osculate_body;
 
 typedef struct osculate_pose {
-  osculate_vec2 position; /* Of the centre. */
+  osculate_vec2 position; /* The centre of rotation, in the world. */
   double angle;
 } osculate_pose;
 
-/* With the very roundings that `t_safe` is proved for. It does not read the shape. */
+/* The pose at time t, rounded exactly as the proof of `t_safe` assumes. It does not read the shape. */
 osculate_code osculate_pose_at(const osculate_body* body, double t, osculate_pose* pose);
 
 typedef struct osculate_query {
@@ -79,8 +79,8 @@ typedef struct osculate_query {
 
 enum { OSCULATE_FIRST_CONTACT = 0, OSCULATE_FIRST_PENETRATION = 1 };
 
-/* query.hpp. Start from `osculate_default_settings`. Others are refused, so that no window is left at zeros.
- */
+/* query.hpp. Start from `osculate_default_settings`. Settings made in any other way are refused, so
+ * that a window cannot be left at zeros by mistake. */
 typedef struct osculate_settings {
   int32_t api_version;
   double start, end; /* The window. */
@@ -89,7 +89,7 @@ typedef struct osculate_settings {
   int32_t first;
 } osculate_settings;
 
-/* The first contact from t = 0 to 1. A null pointer to settings means these. */
+/* Settings that ask for the first contact from t = 0 to 1. A null pointer to settings stands for these. */
 osculate_settings osculate_default_settings(void);
 
 enum { OSCULATE_MISS = 0, OSCULATE_HIT = 1, OSCULATE_OVERLAP = 2, OSCULATE_ERROR = 3 };
@@ -111,11 +111,11 @@ typedef struct osculate_touch {
   int32_t features, before, after, transition, order, sign;
 } osculate_touch;
 
-/* toi.hpp. A hit sets `touch`. An overlap sets `depth` and `touch.normal`: the shortest move of `b` that
- * frees the whole bodies. */
+/* toi.hpp. A hit sets `touch`. An overlap sets `depth` and `touch.normal`: the shortest translation of `b`
+ * that separates the whole bodies. */
 typedef struct osculate_impact {
   int32_t status;
-  double t_safe; /* Where to move to, whatever the status. */
+  double t_safe; /* The time to move to, whatever the status. */
   double depth;
   osculate_touch touch;
 } osculate_impact;
@@ -125,7 +125,7 @@ typedef struct osculate_impact {
 osculate_code osculate_time_of_impact(const osculate_query* query, const osculate_settings* settings,
                                       osculate_impact* impact);
 
-/* Answers `queries[i]` in `impacts[i]`, across SIMD lanes and at most `threads` threads; 0 for one a core.
+/* Answers `queries[i]` in `impacts[i]`, across SIMD lanes and at most `threads` threads (0: one per core).
  * OSCULATE_REFUSED means that some have the status OSCULATE_ERROR, and that the others are answered. The last
  * error then names the first of them. After any other failure all have that status. */
 osculate_code osculate_time_of_impact_batch(const osculate_query* queries, size_t count,
@@ -144,10 +144,10 @@ typedef struct osculate_timeline {
   osculate_event* events;
 } osculate_timeline;
 
-/* It overwrites the timeline, which is empty on a failure. Release it after use. */
+/* Lists every touch. It overwrites the timeline, which is empty on a failure. Release it after use. */
 osculate_code osculate_find_events(const osculate_query* query, const osculate_settings* settings,
                                    osculate_timeline* timeline);
-/* It leaves the timeline empty. Null is allowed. */
+/* Frees the events, and leaves the timeline empty. Null is allowed. */
 void osculate_timeline_release(osculate_timeline* timeline);
 
 /* budget.hpp. What a call may spend before it is refused. */
@@ -157,12 +157,12 @@ typedef struct osculate_budget osculate_budget;
  * call, and may be INFINITY. On a failure `*budget` is null. */
 osculate_code osculate_budget_create(uint64_t work, uint64_t memory, double seconds,
                                      osculate_budget** budget);
-/* Applies it to the calling thread's later calls. Null brings back the default. */
+/* Applies the budget to the calling thread's later calls. Null brings back the default. */
 void osculate_budget_use(const osculate_budget* budget);
-/* Stops the calls that are running under it, and all later ones. Any thread may call this. Null is allowed.
- */
+/* Stops the calls that are running under the budget, and all later ones under it. Any thread may call this.
+ * Null is allowed. */
 void osculate_budget_cancel(osculate_budget* budget);
-/* Threads that use it keep it until they use another. Null is allowed. */
+/* A thread that is using the budget keeps it alive until it uses another. Null is allowed. */
 void osculate_budget_destroy(osculate_budget* budget);
 
 #ifdef __cplusplus

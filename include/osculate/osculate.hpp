@@ -1,7 +1,7 @@
 #pragma once
 
-// Collision queries and roots. The other targets, and the device, have headers of their own. Later releases
-// may add members at the end of a struct or an enum.
+// Includes all the collision queries and the root finders. The solver, the world, the generators and the GPU
+// pipeline have headers of their own. Later releases may add members at the end of a struct or an enum.
 
 #include <osculate/batch.hpp>
 #include <osculate/batch_arrays.hpp>

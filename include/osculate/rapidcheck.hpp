@@ -25,15 +25,15 @@ rc::Gen<Generated> shrinking_cases(const Kind& kind) {
 /// How RapidCheck prints a counterexample: as a line for `osculate toi`.
 inline void showValue(const Case& generated, std::ostream& out) { out << to_json(generated); }
 
-/// Cases of that kind. They shrink by `simpler_cases`, so a counterexample keeps its tangency and its right
-/// answers.
+/// A generator of cases of that kind. They shrink by `simpler_cases`, so a counterexample keeps its tangency
+/// and its right answers.
 ///
-/// @throws Error if the kind asks for what its family does not have.
+/// @throws Error if `kind` sets an option that its family does not have.
 [[nodiscard]] inline rc::Gen<Case> cases(const CaseKind& kind = {}) {
   return detail::shrinking_cases<Case>(kind);
 }
 
-/// The same for vertices on straight paths, printed as rows for `osculate toi --format`.
+/// The generator for vertices on straight paths. Its cases print as rows for `osculate toi --format`.
 namespace linear {
 
 inline void showValue(const Case& generated, std::ostream& out) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Isolates and polishes the roots of a `SmoothFunction` in doubles, with proof.
+
 #include <osculate/interval.hpp>
 #include <osculate/smooth_function.hpp>
 
@@ -7,28 +9,29 @@
 
 namespace osculate {
 
-/// Narrows a bracket by Newton's method, with bisection behind it, until the enclosures of `f` can no
-/// longer tell a sign. The result lies in `bracket`, and `f` has proved, opposite signs at its ends.
+/// Narrows a bracket by Newton's method, falling back on bisection, until the enclosures of `f` no longer
+/// prove a sign. The result lies in `bracket`, and `f` has proved, opposite signs at its ends.
 ///
 /// @throws Error unless `f` has proved, opposite signs at the ends of `bracket`.
 [[nodiscard]] Interval polish(const SmoothFunction& f, Interval bracket);
 
-/// A stretch that may hold roots.
+/// An interval that may hold roots.
 struct RootBracket {
   Interval x;
-  /// True: exactly one root, strictly inside, and the derivative has no zero in `x`. False: doubles could
-  /// not decide, and there may be any number of roots, or none.
+  /// If true, there is exactly one root, strictly inside, and the derivative has no zero in `x`. If false,
+  /// doubles could not decide, and there may be any number of roots, or none.
   bool simple = false;
   /// The proved signs at `x.lo` and `x.hi`. They hold up to the neighbouring brackets.
   Sign before = Sign::unknown;
   Sign after = Sign::unknown;
 };
 
-/// Brackets, in order, that hold every root of `f` on `domain`. The rest is proved free of roots.
+/// Brackets, in rising order, that hold every root of `f` on `domain`. The rest is proved free of roots.
 ///
-/// Works in doubles: Chebyshev interpolation, exclusion by coefficients, colleague-matrix eigenvalues where
-/// a piece is not proved monotone, polishing, and a proof of the signs. After a million pieces, what is
-/// left of the domain is returned as undecided.
+/// It works in doubles. It interpolates `f` by Chebyshev series on pieces of the domain, and excludes pieces
+/// by their coefficients. Where a piece is not proved monotone, it estimates the roots from a colleague
+/// matrix. It then polishes the roots and proves the signs around them. After a million pieces, what is left
+/// of the domain is returned as undecided.
 ///
 /// @throws Error unless `domain` is finite and in order.
 [[nodiscard]] std::vector<RootBracket> isolate_roots(const SmoothFunction& f, Interval domain);

@@ -1,5 +1,7 @@
 #pragma once
 
+// Shapes in the plane: unions of points, segments, simple polygons and half-planes, which may be rounded.
+
 #include <osculate/vec2.hpp>
 
 #include <memory>
@@ -10,12 +12,13 @@ namespace osculate {
 
 /// One connected part of a shape, in the body's frame.
 struct Part {
-  /// One: a point. Two: a segment. More: a solid simple polygon, convex or not, in either winding.
-  /// Repeated neighbours, a repeated first vertex and collinear vertices are accepted.
+  /// One vertex is a point, and two are a segment. More are a solid simple polygon, convex or not, in either
+  /// winding. Repeated neighbours, a repeated first vertex and collinear vertices are accepted.
   std::vector<Vec2> vertices{};
   /// Rounds the part: everything within this distance belongs to it.
   double radius = 0;
-  /// With two vertices: everything left of the line from the first to the second.
+  /// If set, the part has two vertices, and is everything to the left of the line from the first to the
+  /// second.
   bool half_plane = false;
 };
 
@@ -35,7 +38,7 @@ class Shape {
 
   [[nodiscard]] static Shape point(Vec2 at);
   [[nodiscard]] static Shape circle(Vec2 centre, double radius);
-  /// With a radius, a capsule.
+  /// A segment with a radius is a capsule.
   [[nodiscard]] static Shape segment(Vec2 from, Vec2 to, double radius = 0);
   [[nodiscard]] static Shape polygon(std::vector<Vec2> vertices, double radius = 0);
   /// Centred on the origin. Its vertices run anticlockwise from the lower left.

@@ -1,19 +1,21 @@
 #pragma once
 
+// The interface through which you give your own function to `interpolate` and `isolate_roots`.
+
 #include <osculate/interval.hpp>
 
 namespace osculate {
 
-/// A real function whose derivatives can be enclosed. Interpolation and root finding prove their results
-/// from these two promises and assume nothing else.
+/// A real function whose derivatives can be enclosed. Interpolation and root finding prove their results from
+/// the guarantees of the two member functions below, and assume nothing else.
 class SmoothFunction {
  public:
   virtual ~SmoothFunction() = default;
 
-  /// Contains the derivative of that order at `t`. Order 0 is the value.
+  /// An interval that contains the derivative of the given order at `t`. Order 0 is the value.
   [[nodiscard]] virtual Interval derivative(int order, double t) const = 0;
 
-  /// At least the largest absolute value of that derivative on `span`. May be infinite.
+  /// An upper bound on the absolute value of that derivative over `span`. It may be infinite.
   [[nodiscard]] virtual double bound(int order, Interval span) const = 0;
 
  protected:

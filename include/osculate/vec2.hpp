@@ -9,7 +9,7 @@ struct Vec2 {
   double x = 0;
   double y = 0;
 
-  /// To and from Eigen's vectors. See also eigen.hpp.
+  /// Conversions to and from Eigen's vectors. See also eigen.hpp.
   template <detail::EigenResult<2> Vector>
   operator Vector() const {  // NOLINT(google-explicit-constructor): exact
     return Vector(x, y);

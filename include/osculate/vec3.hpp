@@ -10,7 +10,7 @@ struct Vec3 {
   double y = 0;
   double z = 0;
 
-  /// To and from Eigen's vectors. See also eigen.hpp.
+  /// Conversions to and from Eigen's vectors. See also eigen.hpp.
   template <detail::EigenResult<3> Vector>
   operator Vector() const {  // NOLINT(google-explicit-constructor): exact
     return Vector(x, y, z);
@@ -28,7 +28,7 @@ struct Vec3 {
   friend constexpr Vec3 operator*(double k, Vec3 a) noexcept { return {k * a.x, k * a.y, k * a.z}; }
   friend constexpr Vec3 operator*(Vec3 a, double k) noexcept { return k * a; }
 
-  // Found through their arguments, so that `dot({1, 2}, {3, 4})` still means the plane's.
+  // These are hidden friends, so that `dot({1, 2}, {3, 4})` still calls the overload for `Vec2`.
   [[nodiscard]] friend constexpr double dot(Vec3 a, Vec3 b) noexcept {
     return a.x * b.x + a.y * b.y + a.z * b.z;
   }

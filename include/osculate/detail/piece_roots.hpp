@@ -1,8 +1,9 @@
 #pragma once
 
-// The roots of one piece of a `ChebyshevFunction`. An eigenvalue counts where the series is within its error
-// of zero, real or not, so a multiple root is neither lost nor split. Where the eigenvalues, which are
-// doubles, are coarser than that, a cluster is magnified until it parts or sinks into the error.
+// The roots of one piece of a `ChebyshevFunction`, from the eigenvalues of its colleague matrix. An
+// eigenvalue, real or not, counts as a root where the series is within its error of zero, so a multiple root
+// is neither lost nor split. The eigenvalues are doubles, and may be less accurate than the series. The
+// search then zooms in on a cluster until it separates, or until the series is lost in its error.
 
 #include <osculate/chebyshev.hpp>
 #include <osculate/detail/series.hpp>
@@ -25,7 +26,7 @@ struct LocalSeries {
   std::vector<Real> c;
   Real error;
 
-  /// The same polynomial, on the part from `from` to `to` of [-1, 1].
+  /// The same polynomial, restricted to the subinterval from `from` to `to` of [-1, 1].
   [[nodiscard]] LocalSeries part(const Real& from, const Real& to) const {
     const std::size_t n = std::bit_ceil(std::max<std::size_t>(c.size() - 1, 2));
     const std::vector<Real>& nodes = cosines<Real>(n);
@@ -51,8 +52,8 @@ class RootSeeker {
   RootSeeker(Real lo, Real hi, std::vector<NearRoot<Real>>& found)
       : lo_(std::move(lo)), hi_(std::move(hi)), found_(found) {}
 
-  /// Appends the roots, in order. False if some of it is within the error of zero all over. `cluster` is what
-  /// it was magnified for.
+  /// Appends the roots, in order. Returns false if the series is within its error of zero throughout some
+  /// subinterval. When the search zooms in on a cluster, `cluster` points to it.
   bool seek(LocalSeries<Real> s, int depth = 0, const NearRoot<Real>* cluster = nullptr) {
     s.error += chop<Real>(s.c, s.error / 16);
     Real rest = 0;
@@ -68,7 +69,7 @@ class RootSeeker {
     rounded.reserve(s.c.size());
     for (const Real& c : s.c) rounded.push_back(static_cast<double>(Real(c / size)));
     chop(rounded, 0x1p-53);
-    // The iteration can fail on a symmetric series, which its parts are not.
+    // The eigenvalue iteration can fail on a symmetric series. Splitting off centre breaks the symmetry.
     const auto eigenvalues = colleague_eigenvalues(
         std::span(rounded).first(rounded.size() > 21 && depth < 12 ? 0 : rounded.size()));
     if (eigenvalues.empty()) {
@@ -98,7 +99,7 @@ class RootSeeker {
   }
 
  private:
-  /// How far from zero the series is at the eigenvalues that matter.
+  /// The largest absolute value of the series at the eigenvalues that lie near [-1, 1].
   static double residual(const std::vector<double>& c, const std::vector<std::complex<double>>& eigenvalues) {
     double most = 0x1p-51;
     for (const std::complex<double> z : eigenvalues) {
@@ -128,7 +129,7 @@ class RootSeeker {
     const std::vector<Real> slope = differentiated<Real>(c, 1);
     std::vector<NearRoot<Real>> result;
     for (const std::complex<double> z : eigenvalues) {
-      // Those just outside count too, so that a cluster on a cut is seen whole from each side.
+      // Eigenvalues just outside count too, so that a cluster on a cut is seen whole from each side.
       if (std::abs(z.real()) > 1.05 || std::abs(z.imag()) > 0.5) continue;
       const Real x(z.real());
       const bool is_real = z.imag() == 0 && std::abs(z.real()) < 1;
@@ -138,7 +139,7 @@ class RootSeeker {
             is_small((x + std::clamp<Real>(x, -1, 1)) / 2))) {
         continue;
       }
-      // Their mean is far better than any one of them.
+      // The mean of a cluster is far more accurate than any one of its eigenvalues.
       if (!result.empty() && is_small((result.back().x + x) / 2)) {
         result.back().x += (x - result.back().x) / ++result.back().multiplicity;
       } else {
@@ -157,7 +158,7 @@ class RootSeeker {
     return result;
   }
 
-  /// One that was found from both sides of a cut is kept once.
+  /// Adds a root. A root that was found from both sides of a cut is kept once.
   void add(NearRoot<Real> root) {
     if (root.x + root.reach < lo_ || root.x - root.reach > hi_) return;
     root.x = std::clamp(root.x, lo_, hi_);

@@ -1,7 +1,7 @@
 #pragma once
 
-// Builds the pieces of a `ChebyshevFunction`. docs/functions.md gives the rules. They are estimates, and not
-// bounds.
+// Builds the pieces of a `ChebyshevFunction` by adaptive sampling. docs/functions.md gives the rules. Its
+// errors are estimates, and not bounds.
 
 #include <osculate/detail/series.hpp>
 
@@ -27,7 +27,8 @@ class Sampler {
     shortest_ = epsilon_ * (hi - lo);
 
     std::vector<Piece> pieces;
-    // The widest first, so that a limit leaves no part of the interval far worse than another.
+    // The widest spans go first, so that the limit on pieces leaves no part of the interval far worse than
+    // another.
     std::vector<Span> spans{{lo, hi, 0}};
     for (std::size_t i = 0; i < spans.size(); ++i) {
       const Span span = spans[i];
@@ -62,14 +63,16 @@ class Sampler {
   struct Fit {
     Piece piece;
     bool wants_split = false;
-    bool uneven = false;  ///< A run of its samples is so much smaller than the rest that it has lost digits.
+    /// Some neighbouring samples are so much smaller than the rest that the series loses their digits.
+    bool uneven = false;
   };
 
   static Piece without_values(const Real& lo, const Real& hi) {
     return {lo, hi, {std::numeric_limits<Real>::quiet_NaN()}, std::numeric_limits<Real>::infinity(), false};
   }
 
-  /// At the n + 1 extrema of Tₙ, from `hi` down. Those of half the degree are kept.
+  /// The values at the n + 1 extrema of Tₙ, from `hi` down. `coarse` is empty, or holds the samples of degree
+  /// n/2, which are reused.
   std::vector<Real> sample(const Real& lo, const Real& hi, std::size_t n,
                            const std::vector<Real>& coarse) const {
     std::vector<Real> values;
@@ -80,7 +83,7 @@ class Sampler {
     return values;
   }
 
-  /// What rounding does to a sample: it moves the value, and the point at which that is taken.
+  /// The rounding noise in the samples. Rounding changes both a value and the point at which it is taken.
   Real noise_of(const std::vector<Real>& values, const Real& lo, const Real& hi) const {
     const std::size_t n = values.size() - 1;
     const std::vector<Real>& nodes = cosines<Real>(n);
@@ -92,7 +95,8 @@ class Sampler {
            std::numeric_limits<Real>::min();
   }
 
-  /// Samples cannot tell T₂ₙ from 1, so the series is tried at points that are on no grid.
+  /// On the grid, T₂ₙ cannot be told from 1 (aliasing). So the series is also tested at points that are on no
+  /// grid.
   bool agrees_between_nodes(const Piece& piece) const {
     return std::ranges::all_of(std::initializer_list<double>{-0.7123, 0.1357, 0.5903}, [&](double place) {
       const Real x(place);
@@ -101,7 +105,7 @@ class Sampler {
     });
   }
 
-  /// `values` are the samples of the first degree.
+  /// Doubles the degree until the series converges. `values` are the samples of degree `first_degree`.
   Fit fit_on(const Real& lo, const Real& hi, std::vector<Real> values) const {
     using std::sqrt;
     for (std::size_t n = first_degree;; n *= 2) {
@@ -113,7 +117,7 @@ class Sampler {
       const Real size = largest(values, 0, n + 1);
       const Real tail = largest(c, 3 * n / 4, n + 1);
       const Real noise = noise_of(values, lo, hi);
-      // A function with more noise of its own has a tail that is level, and far below its usual size.
+      // If the function itself is noisy, its coefficients level off in a plateau far below its usual size.
       const bool level = n == most_degree && largest(c, n / 4, n / 2) <= 3 * tail &&
                          tail <= plateau_ * std::max(size, usual_size_);
       if (tail > noise && !level && n < most_degree) continue;
@@ -123,7 +127,7 @@ class Sampler {
       const bool settled = (tail <= noise || level) && agrees_between_nodes(fit.piece);
       if (!settled && n < most_degree) continue;
       fit.wants_split = !settled;
-      // Next to a pole, the rounding of the points is all that the samples show.
+      // Next to a pole, the samples show nothing but the rounding of their points.
       fit.piece.resolved = settled && noise <= sqrt(plateau_) * std::max(size, usual_size_) +
                                                    2 * std::numeric_limits<Real>::min();
       for (std::size_t j = 0; j < n && tail <= noise; j += n / 16)
@@ -132,7 +136,8 @@ class Sampler {
     }
   }
 
-  /// Closes in on the largest second difference, for as long as that outgrows a smooth function's.
+  /// Edge detection: finds a kink, a jump or a pole. It zooms in on the largest second difference, for as
+  /// long as that shrinks more slowly than a smooth function's would.
   std::optional<Span> edge_in(const Span& whole) const {
     Span span = whole;
     Real last = 0;
@@ -150,7 +155,8 @@ class Sampler {
         if (bend > most) at = j;
         most = std::max(most, bend);
       }
-      // Each round divides the step by 8: a smooth function's difference by 64, and a kink's by 4 to 16.
+      // Each round divides the step by 8. That divides a smooth function's difference by 64, and a kink's by
+      // 4 to 16.
       const bool in_noise = most <= 8 * epsilon_ * largest(values, 0, 17);
       if (!in_noise && most * 24 < last) return std::nullopt;
       last = most;

@@ -42,7 +42,7 @@ std::vector<Real> differentiated(const std::vector<Real>& c, const Real& scale) 
   return d;
 }
 
-/// It has the value `start` at -1.
+/// The antiderivative that has the value `start` at -1.
 template <class Real>
 std::vector<Real> integrated(std::vector<Real> c, const Real& scale, const Real& start) {
   std::vector<Real> sum(c.size() + 1, start);
@@ -62,20 +62,21 @@ const std::vector<Real>& cosines(std::size_t n) {
   std::vector<Real>& table = tables[n];
   for (std::size_t j = table.size(); j < 2 * n; ++j) {
     using std::acos, std::sin;
-    // As a sine, so that the nodes are symmetric and the middle one is 0.
+    // Computed as a sine, so that the nodes are symmetric and the middle one is exactly 0.
     const int steps = static_cast<int>(n) - 2 * static_cast<int>(std::min(j, 2 * n - j));
     table.push_back(sin(acos(Real(-1)) * steps / (2 * static_cast<int>(n))));
   }
   return table;
 }
 
-/// The series through the values at cos(π j / n), for j from 0 to n.
+/// The series that interpolates the values at cos(π j / n), for j from 0 to n, by a discrete cosine
+/// transform.
 template <class Real>
 std::vector<Real> through(std::vector<Real> values) {
   const std::size_t n = values.size() - 1;
   const std::vector<Real>& table = cosines<Real>(n);
   for (Real& value : values) value /= static_cast<int>(n / 2);
-  // Even terms see only the sums of mirrored values, and odd ones only their differences.
+  // Even terms depend only on the sums of mirrored values, and odd terms only on their differences.
   for (std::size_t j = 0; j < n / 2; ++j) {
     const Real difference = values[j] - values[n - j];
     values[j] += values[n - j];
@@ -109,7 +110,7 @@ Real chop(std::vector<Real>& c, const Real& level) {
   return change;
 }
 
-/// The point of [lo, hi] for x in [-1, 1]. The ends are exact.
+/// Maps x in [-1, 1] to [lo, hi]. The ends are mapped exactly.
 template <class Real>
 Real mapped(const Real& lo, const Real& hi, const Real& x) {
   return x < 0 ? Real(lo + (hi - lo) / 2 * (1 + x)) : Real(hi - (hi - lo) / 2 * (1 - x));
