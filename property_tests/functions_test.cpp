@@ -137,7 +137,7 @@ TEST(Functions, TaylorCoefficientsHoldTheOracles) {
     const double x = std::ldexp(draw_real(1), draw_int(-3, 3));
     const double reach = draw_int(0, 1) == 0 ? 0 : std::ldexp(1, -draw_int(0, 30));
     const oracle::Real truth = oracle::derivative(f.truth, order, x) / std::tgamma(order + 1);
-    const detail::Branch branch(std::make_shared<detail::Tape>(f.ours));
+    const detail::AnalyticBranch branch(std::make_shared<detail::Tape>(f.ours));
     detail::BudgetMeter budget;
     RC_ASSERT(oracle::holds(
         branch.taylor<double>({x - reach / 3, x + reach}, order, budget)[order].in_doubles(), truth));

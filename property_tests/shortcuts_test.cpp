@@ -3,7 +3,7 @@
 #include "../tests/ccd/rigid2d/piece_search.hpp"
 #include "generators.hpp"
 #include "oracle.hpp"
-#include "roots/exact/precise.hpp"
+#include "roots/exact/exp_poly_roots.hpp"
 
 namespace osculate::test {
 namespace {

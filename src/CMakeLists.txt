@@ -10,6 +10,7 @@ add_library(osculate
   numeric/elementary.cpp
   numeric/enclosure.cpp
   numeric/exp_i.cpp
+  numeric/surd.cpp
 
   roots/chebyshev/chebyshev.cpp
   roots/chebyshev/colleague.cpp
@@ -17,18 +18,20 @@ add_library(osculate
   roots/chebyshev/polish.cpp
 
   roots/exact/exp_poly.cpp
+  roots/exact/exp_poly_roots.cpp
   roots/exact/instant.cpp
   roots/exact/polynomial.cpp
-  roots/exact/precise.cpp
+  roots/exact/rounded_waves.cpp
+  roots/exact/waves.cpp
 
-  roots/expression/chart.cpp
-  roots/expression/descent.cpp
+  roots/expression/common_denominator.cpp
   roots/expression/expression.cpp
+  roots/expression/expression_root.cpp
   roots/expression/find_roots.cpp
-  roots/expression/fractions.cpp
-  roots/expression/locus.cpp
   roots/expression/parse.cpp
-  roots/expression/search.cpp
+  roots/expression/piece_roots.cpp
+  roots/expression/sign_table.cpp
+  roots/expression/subdivision.cpp
   roots/expression/tape.cpp
   roots/expression/taylor.cpp
 
@@ -130,7 +133,7 @@ if(OSCULATE_SANITIZE)
   foreach(folder roots ccd/rigid2d/shape "ccd/rigid2d/(gap|candidates|classify|depth|context|slop|query)" ccd/linear batch)
     get_target_property(sources osculate SOURCES)
     list(FILTER sources INCLUDE REGEX "^${folder}/")
-    list(FILTER sources EXCLUDE REGEX "simd|/expression.cpp|/fractions|/parse|/tape")
+    list(FILTER sources EXCLUDE REGEX "simd|/expression.cpp|/common_denominator|/parse|/tape")
     string(MAKE_C_IDENTIFIER ${folder} group)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   endforeach()

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <osculate/chebyshev.hpp>
 #include <osculate/interval.hpp>
 #include <osculate/smooth_function.hpp>
 
+#include <complex>
+#include <cstdint>
 #include <vector>
 
 namespace osculate {
@@ -22,6 +25,21 @@ struct RootBracket {
   /// The proved signs at `x.lo` and `x.hi`. They hold up to the neighbouring brackets.
   Sign before = Sign::unknown;
   Sign after = Sign::unknown;
+};
+
+/// One stretch of time that the spectral stage interpolated, as a `Trace` records it.
+struct PieceTrace {
+  enum class Outcome : std::uint8_t {
+    excluded,   ///< The coefficients prove that it has no root.
+    monotone,   ///< It has at most one.
+    split,      ///< Its parts follow.
+    undecided,  ///< It goes to the precise stage.
+  };
+
+  Interpolant series;
+  /// Of the colleague matrix, with the domain as [-1, 1]. Empty where they were not needed.
+  std::vector<std::complex<double>> eigenvalues;
+  Outcome outcome = Outcome::excluded;
 };
 
 /// Brackets, in order, that hold every root of `f` on `domain`. The rest is proved free of roots.

@@ -17,22 +17,7 @@
 
 namespace osculate {
 
-/// One stretch of time that the spectral stage interpolated.
-struct PieceTrace {
-  enum class Outcome : std::uint8_t {
-    excluded,   ///< The coefficients prove that it has no root.
-    monotone,   ///< It has at most one.
-    split,      ///< Its parts follow.
-    undecided,  ///< It goes to the precise stage.
-  };
-
-  Interpolant series;
-  /// Of the colleague matrix, with the domain as [-1, 1]. Empty where they were not needed.
-  std::vector<std::complex<double>> eigenvalues;
-  Outcome outcome = Outcome::excluded;
-};
-
-/// One search for the roots of two features' gap.
+/// One search for the roots of two features' gap. `PieceTrace` and `RootBracket` are in roots.hpp.
 struct SearchTrace {
   enum class Measure : std::uint8_t {
     height,            ///< Of the vertex above the edge's line, less the contact distance.

@@ -22,7 +22,8 @@ static_assert(sizeof(mp::limb_type) == sizeof(Limb));
 /// @pre m >= 0.
 Integer shifted_down(const Integer& m, int n) { return m >> static_cast<unsigned>(n); }
 
-int length(const Integer& m) {
+/// The number of bits of m.
+int bit_length(const Integer& m) {
   const auto last = m.backend().size() - 1;
   return static_cast<int>(last + 1) * limb_bits - std::countl_zero(m.backend().limbs()[last]);
 }
@@ -40,16 +41,16 @@ Integer in_units(const Dyadic& x, int unit) {
 }
 
 /// m × 2^exponent. @pre m >= 0.
-Dyadic make(const Integer& m, int exponent) {
+Dyadic to_dyadic(const Integer& m, int exponent) {
   const std::size_t count = m.backend().size();
   LimbBuffer buffer(count);
   std::copy_n(m.backend().limbs(), count, buffer.data());
   return {{buffer.data(), count}, false, exponent};
 }
 
-/// ⌊√m⌋ by Newton's iteration, which falls to it from any start above.
+/// ⌊√m⌋ by Newton's iteration, which decreases to that value from any start above it.
 Integer integer_root(const Integer& m) {
-  const int dropped = std::max(0, length(m) - 50) / 2;
+  const int dropped = std::max(0, bit_length(m) - 50) / 2;
   const double head = std::sqrt(shifted_down(m, 2 * dropped).convert_to<double>());
   Integer x = static_cast<std::uint64_t>(head) + 2;
   x <<= static_cast<unsigned>(dropped);
@@ -60,7 +61,8 @@ Integer integer_root(const Integer& m) {
   }
 }
 
-// The same three functions for integers that fit two limbs, which is much faster.
+// Versions of `in_units`, `bit_length` and `to_dyadic` for integers that fit two limbs, which are much
+// faster.
 
 DoubleLimb in_short_units(const Dyadic& x, int unit) {
   std::array<Limb, 2> limbs{};
@@ -68,18 +70,19 @@ DoubleLimb in_short_units(const Dyadic& x, int unit) {
   return (DoubleLimb{limbs[1]} << limb_bits) | limbs[0];
 }
 
-int length(DoubleLimb m) {
+int bit_length(DoubleLimb m) {
   const auto high = static_cast<Limb>(m >> limb_bits);
   return static_cast<int>(high != 0 ? limb_bits + std::bit_width(high)
                                     : std::bit_width(static_cast<Limb>(m)));
 }
 
-Dyadic make(DoubleLimb m, int exponent) {
+Dyadic to_dyadic(DoubleLimb m, int exponent) {
   return {std::array{static_cast<Limb>(m), static_cast<Limb>(m >> limb_bits)}, false, exponent};
 }
 
-/// The simplest fraction from a / b to c / b. It expands both ends, a/b and c/d, as continued fractions until
-/// an integer lies between their tails. No number here exceeds b or c. @pre 0 < a <= c.
+/// The fraction with the least denominator from a / b to c / b. It expands both ends, a/b and c/d with d = b
+/// at first, as continued fractions until an integer lies between their tails. No number here exceeds b or c.
+/// @pre 0 < a <= c.
 template <class Whole>
 std::optional<Fraction> simplest_fraction(Whole a, Whole c, Whole b, int bits) {
   Whole d = b;
@@ -93,8 +96,8 @@ std::optional<Fraction> simplest_fraction(Whole a, Whole c, Whole b, int bits) {
     if (last && rest != 0) ++whole;
     numerators = {numerators[1], whole * numerators[1] + numerators[0]};
     denominators = {denominators[1], whole * denominators[1] + denominators[0]};
-    if (length(denominators[1]) > bits) return std::nullopt;
-    if (last) return Fraction{make(numerators[1], 0), make(denominators[1], 0)};
+    if (bit_length(denominators[1]) > bits) return std::nullopt;
+    if (last) return Fraction{to_dyadic(numerators[1], 0), to_dyadic(denominators[1], 0)};
     a = std::exchange(d, std::move(rest));
     c = std::exchange(b, std::move(upper_rest));
   }
@@ -103,14 +106,14 @@ std::optional<Fraction> simplest_fraction(Whole a, Whole c, Whole b, int bits) {
 }  // namespace
 
 Dyadic long_product(const Dyadic& a, const Dyadic& b) {
-  Dyadic result = make(in_units(a, a.low_bit()) * in_units(b, b.low_bit()), a.low_bit() + b.low_bit());
+  Dyadic result = to_dyadic(in_units(a, a.low_bit()) * in_units(b, b.low_bit()), a.low_bit() + b.low_bit());
   if (a.sign() != b.sign()) result.negate();
   return result;
 }
 
 Dyadic quotient(const Dyadic& a, const Dyadic& b, int bits) {
   const int unit = std::min(a.low_bit(), a.top_bit() - (b.top_bit() - b.low_bit()) - bits - 1);
-  Dyadic result = make(in_units(a, unit) / in_units(b, b.low_bit()), unit - b.low_bit());
+  Dyadic result = to_dyadic(in_units(a, unit) / in_units(b, b.low_bit()), unit - b.low_bit());
   if (a.sign() != b.sign()) result.negate();
   return result;
 }
@@ -119,7 +122,7 @@ Dyadic square_root(const Dyadic& x, int bits) {
   if (x.is_zero()) return x;
   int unit = std::min(x.low_bit(), x.top_bit() - 2 * bits - 2);
   if (unit % 2 != 0) --unit;
-  return make(integer_root(in_units(x, unit)), unit / 2);
+  return to_dyadic(integer_root(in_units(x, unit)), unit / 2);
 }
 
 std::optional<Fraction> simplest_between(const Dyadic& lo, const Dyadic& hi, int bits) {

@@ -81,7 +81,8 @@ void Dyadic::copy_heap() {
 
 void Dyadic::free_heap() const noexcept { delete[] storage_.heap; }
 
-// The mantissa is odd, so whenever bits are dropped from it, one of them is set.
+// The mantissa is odd. So the three functions below know that dropping any of its bits makes a result
+// inexact.
 
 Dyadic Dyadic::ceiling() const {
   if (is_zero()) return {};
@@ -197,13 +198,13 @@ double log_size(const Dyadic& x) {
 
 Dyadic floor(const Dyadic& x) { return to_multiple(x, 0, -1); }
 
-Dyadic to_multiple(const Dyadic& x, int unit, int way) {
+Dyadic to_multiple(const Dyadic& x, int unit, int direction) {
   if (x.low_bit() >= unit || x.is_zero()) return x;
   // At least one bit of these limbs stays free for the carry.
   const auto count = static_cast<std::size_t>(std::max(0, x.top_bit() - unit) / limb_bits) + 1;
   LimbBuffer buffer(count);
   shift_limbs(buffer.data(), count, x.limbs(), unit - x.low_bit());
-  propagate_carry(buffer.data(), x.sign() == way ? 1 : 0);
+  propagate_carry(buffer.data(), x.sign() == direction ? 1 : 0);
   return {{buffer.data(), count}, x.sign() < 0, unit};
 }
 

@@ -10,7 +10,8 @@
 namespace osculate::detail {
 namespace {
 
-/// z + s z³/3 + z⁵/5 + …, for s = ±1 and |z| <= 0.4. Over its first power, a tail is from 0 to 1.
+/// z + s z³/3 + z⁵/5 + …, for |z| <= 0.4: atanh z for s = 1, and atan z for s = -1. A tail of the
+/// series, divided by its first power of z, is from 0 to 1.
 template <class End>
 Enclosure<End> odd_series(const Enclosure<End>& z, double s) {
   using Number = Enclosure<End>;
@@ -22,14 +23,15 @@ Enclosure<End> odd_series(const Enclosure<End>& z, double s) {
   return z * series;
 }
 
-/// For |z| <= 1. The angle is halved three times.
+/// atan z for |z| <= 1. The angle is halved three times before the series is summed.
 template <class End>
 Enclosure<End> small_atan(Enclosure<End> z) {
   for (int i = 0; i < 3; ++i) z = z / ((z.squared() + 1).square_root() + 1);
   return odd_series(z, -1).times_power_of_two(3);
 }
 
-/// A constant of which `x` is the double just below. Each precision computes it once in a row.
+/// Encloses a constant. `x` is the double just below it, and `compute` gives it at the current precision.
+/// Each thread caches one value of up to 128 bits, and one of more.
 template <class End, class Compute>
 Enclosure<End> constant(double x, Compute compute) {
   if constexpr (is_double<End>) {
@@ -38,7 +40,7 @@ Enclosure<End> constant(double x, Compute compute) {
     thread_local std::array<std::pair<int, Enclosure<End>>, 2> known;
     auto& [bits, value] = known[Precision::bits() <= 128 ? 0 : 1];
     if (bits != Precision::bits()) {
-      // Not from the caller's budget, so that no refusal depends on what the thread did before.
+      // The caller's budget does not pay for this, so that no refusal depends on what the thread did before.
       BudgetMeter unlimited(SIZE_MAX);
       const Precision precision(Precision::bits(), unlimited);
       value = compute();
@@ -53,12 +55,13 @@ Enclosure<End> log_of_two() {
   return constant<End>(std::numbers::ln2, [] { return odd_series(Enclosure<End>(1) / 3, 1) * 2; });
 }
 
-/// 2^k exp(r), with |r| < 1/2. Over its first term, a tail of exp(r) is from 0 to 2.
+/// exp x = 2^k exp r, with |r| < 1/2. A tail of the series of exp r, divided by its first term, is from 0
+/// to 2.
 template <class End>
 Enclosure<End> exp_at(const End& x) {
   using Number = Enclosure<End>;
   constexpr double furthest = is_double<End> ? 800 : 0x1p26;
-  if (x > furthest) return {exp_at<End>(furthest).lo, Number::endless()};
+  if (x > furthest) return {exp_at<End>(furthest).lo, Number::infinite_end()};
   if (x < -furthest) return {0, exp_at<End>(-furthest).hi};
   if (sign_of(x) == 0) return 1;
   const double k = std::round(nearest(x) / std::numbers::ln2);
@@ -71,12 +74,12 @@ Enclosure<End> exp_at(const End& x) {
   return series.times_power_of_two(static_cast<int>(k));
 }
 
-/// k log 2 + 2 atanh((m - 1) / (m + 1)), with m from 0.7 to 1.4.
+/// log x = k log 2 + 2 atanh((m - 1) / (m + 1)), where x = 2^k m and m is from 0.7 to 1.4.
 template <class End>
 Enclosure<End> log_at(const End& x) {
   using Number = Enclosure<End>;
-  if (sign_of(x) <= 0) return {-Number::endless(), -700};
-  if (is_infinite(x)) return {700, Number::endless()};
+  if (sign_of(x) <= 0) return {-Number::infinite_end(), -700};
+  if (is_infinite(x)) return {700, Number::infinite_end()};
   if (x == 1) return 0;
   int k = top_bit(x);
   if (scaled(x, -k, 1) < 0.7) --k;
@@ -92,12 +95,13 @@ Enclosure<End> atan_at(const End& x) {
   return Elementary<End>::pi() / 2 - small_atan(Number(ratio(End(1), x, -1), ratio(End(1), x, 1)));
 }
 
+/// Encloses an increasing function on `x`, from its enclosures at the two ends.
 template <class End, class Function>
-Enclosure<End> rising(const Enclosure<End>& x, Function at) {
+Enclosure<End> increasing(const Enclosure<End>& x, Function at) {
   return x.lo == x.hi ? at(x.lo) : Enclosure<End>(at(x.lo).lo, at(x.hi).hi);
 }
 
-Elementary<double>::Turn turn_at(double x) {
+Elementary<double>::CosSin cos_sin_at(double x) {
   if (std::abs(x) > 0x1p30) return {{-1, 1}, {-1, 1}};
   const scalar::Turn turn = scalar::turn_by(x);
   const double error = roundoff * (std::abs(x) <= 0x1p20 ? 4 : 5 + 2 * std::abs(x));
@@ -105,7 +109,7 @@ Elementary<double>::Turn turn_at(double x) {
   return {off + turn.cos, off + turn.sin};
 }
 
-Elementary<Dyadic>::Turn turn_at(const Dyadic& x) {
+Elementary<Dyadic>::CosSin cos_sin_at(const Dyadic& x) {
   using Number = Enclosure<Dyadic>;
   if (x.top_bit() > Precision::bits() + 1024) return {{-1, 1}, {-1, 1}};
   // A small sine keeps its relative precision.
@@ -127,25 +131,26 @@ auto Elementary<End>::pi() -> Number {
 
 template <class End>
 auto Elementary<End>::exp(const Number& x) -> Number {
-  return rising(x, exp_at<End>);
+  return increasing(x, exp_at<End>);
 }
 
 template <class End>
 auto Elementary<End>::log(const Number& x) -> Number {
-  return rising(x, log_at<End>);
+  return increasing(x, log_at<End>);
 }
 
 template <class End>
 auto Elementary<End>::atan(const Number& x) -> Number {
-  return rising(x, atan_at<End>);
+  return increasing(x, atan_at<End>);
 }
 
-// The turn at the middle, and then one by at most r: its cosine is at least 1 - r²/2, and its sine within r.
+// The angle is the middle of x plus at most r. The cosine of that small part is at least 1 - r²/2, its sine
+// is within r of 0, and the addition formulas do the rest.
 template <class End>
-auto Elementary<End>::turn(const Number& x) -> Turn {
+auto Elementary<End>::cos_sin(const Number& x) -> CosSin {
   if (!x.is_bounded() || x.width() > 4) return {{-1, 1}, {-1, 1}};
   const End middle = x.lo == x.hi ? x.lo : x.middle();
-  Turn there = sign_of(middle) == 0 ? Turn{1, 0} : turn_at(middle);
+  CosSin there = sign_of(middle) == 0 ? CosSin{1, 0} : cos_sin_at(middle);
   if (x.lo == x.hi) return there;
   const Number r = (x - Number(middle, middle)).absolute();
   const Number along((Number(1) - r * r / 2).lo, 1);

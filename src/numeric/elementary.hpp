@@ -1,6 +1,7 @@
 #pragma once
 
-// Enclosures of the elementary functions, for either type of end. They trust no mathematical library.
+// Enclosures of the elementary functions, with ends in doubles or in multiple precision. No bound rests on
+// the accuracy of the C library.
 
 #include "numeric/enclosure.hpp"
 
@@ -10,17 +11,17 @@ template <class End>
 struct Elementary {
   using Number = Enclosure<End>;
 
-  struct Turn {
+  struct CosSin {
     Number cos;
     Number sin;
   };
 
   static Number pi();
   static Number exp(const Number& x);
-  /// Of the positive numbers in `x`.
+  /// Encloses the logarithms of the positive numbers in `x`.
   static Number log(const Number& x);
   static Number atan(const Number& x);
-  static Turn turn(const Number& x);
+  static CosSin cos_sin(const Number& x);
 };
 
 extern template struct Elementary<double>;

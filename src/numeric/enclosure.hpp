@@ -1,7 +1,7 @@
 #pragma once
 
-// Interval arithmetic with ends of either type: doubles, or dyadic numbers cut to the thread's `Precision`.
-// An end may be infinite, but the number enclosed never is. So zero times anything is zero.
+// Interval arithmetic with ends of either type: doubles, or dyadic numbers rounded to the thread's
+// `Precision`. An end may be infinite, but the number enclosed never is. So zero times anything is zero.
 
 #include "core/budget.hpp"
 #include "numeric/dyadic.hpp"
@@ -11,7 +11,8 @@
 
 namespace osculate::detail {
 
-/// While it lives, this thread's dyadic ends keep that many bits, and their work is spent from the budget.
+/// Sets the working precision for a scope. While it lives, this thread rounds dyadic ends to that many bits,
+/// and charges the work on them to the budget.
 class Precision {
  public:
   Precision(int bits, BudgetMeter& budget);
@@ -22,7 +23,7 @@ class Precision {
   ~Precision();
 
   [[nodiscard]] static int bits();
-  /// Spends what that many products cost.
+  /// Charges the cost of that many multiplications.
   static void spend(std::size_t products);
 
  private:
@@ -32,23 +33,31 @@ class Precision {
   const Precision* outer_;
 };
 
-// Each operation rounds down for a `way` of -1, and up for 1. None is given infinities that cancel.
+// Directed rounding: each operation rounds down for a `direction` of -1, and up for 1. Callers never pass
+// infinities that would cancel.
 
-/// Never past zero: a sum that rounds to zero is exact, and the other operations know their signs.
-inline double moved(double x, int way) {
-  if (x * way == -infinity) return -way * DBL_MAX;
-  const double y = way < 0 ? below(x) : above(x);
+/// Moves a rounded result past its rounding error, but never across zero. That is safe because a sum that
+/// rounds to zero is exact, and the other operations keep the sign of an underflow.
+inline double rounded_outwards(double x, int direction) {
+  if (x * direction == -infinity) return -direction * DBL_MAX;
+  const double y = direction < 0 ? below(x) : above(x);
   return std::signbit(y) == std::signbit(x) ? y : 0;
 }
 
-inline double sum(double a, double b, int way) {
-  return a == 0 || b == 0 || a == -b ? a + b : moved(a + b, way);
+inline double sum(double a, double b, int direction) {
+  return a == 0 || b == 0 || a == -b ? a + b : rounded_outwards(a + b, direction);
 }
-inline double product(double a, double b, int way) { return a == 0 || b == 0 ? 0 : moved(a * b, way); }
+inline double product(double a, double b, int direction) {
+  return a == 0 || b == 0 ? 0 : rounded_outwards(a * b, direction);
+}
 /// @pre b >= 0.
-inline double ratio(double a, double b, int way) { return a == 0 ? 0 : moved(a / std::abs(b), way); }
-inline double root(double x, int way) { return x == 0 ? 0 : moved(std::sqrt(x), way); }
-inline double scaled(double x, int n, int way) { return x == 0 ? 0 : moved(std::ldexp(x, n), way); }
+inline double ratio(double a, double b, int direction) {
+  return a == 0 ? 0 : rounded_outwards(a / std::abs(b), direction);
+}
+inline double root(double x, int direction) { return x == 0 ? 0 : rounded_outwards(std::sqrt(x), direction); }
+inline double scaled(double x, int n, int direction) {
+  return x == 0 ? 0 : rounded_outwards(std::ldexp(x, n), direction);
+}
 inline int sign_of(double x) { return x > 0 ? 1 : x < 0 ? -1 : 0; }
 inline bool is_infinite(double x) { return std::isinf(x); }
 inline double nearest(double x) { return x; }
@@ -56,21 +65,22 @@ inline double nearest(double x) { return x; }
 inline int top_bit(double x) { return std::ilogb(x) + 1; }
 
 // These are exact where the result fits the precision.
-[[nodiscard]] Dyadic sum(const Dyadic& a, const Dyadic& b, int way);
-[[nodiscard]] Dyadic product(const Dyadic& a, const Dyadic& b, int way);
-[[nodiscard]] Dyadic ratio(const Dyadic& a, const Dyadic& b, int way);
-[[nodiscard]] Dyadic root(const Dyadic& x, int way);
-[[nodiscard]] Dyadic scaled(const Dyadic& x, int n, int way);
+[[nodiscard]] Dyadic sum(const Dyadic& a, const Dyadic& b, int direction);
+[[nodiscard]] Dyadic product(const Dyadic& a, const Dyadic& b, int direction);
+[[nodiscard]] Dyadic ratio(const Dyadic& a, const Dyadic& b, int direction);
+[[nodiscard]] Dyadic root(const Dyadic& x, int direction);
+[[nodiscard]] Dyadic scaled(const Dyadic& x, int n, int direction);
 inline int sign_of(const Dyadic& x) { return x.sign(); }
 [[nodiscard]] bool is_infinite(const Dyadic& x);
 inline double nearest(const Dyadic& x) { return x.nearest(); }
 inline int top_bit(const Dyadic& x) { return x.top_bit(); }
-/// A power of two past all finite ends.
+/// The stand-in for infinity: a power of two beyond all finite ends.
 [[nodiscard]] Dyadic dyadic_infinity();
 
 template <class End>
 inline constexpr bool is_double = std::is_same_v<End, double>;
 
+/// An interval that contains a real number. `End` is `double` or `Dyadic`.
 template <class End>
 struct Enclosure {
   End lo{};
@@ -80,23 +90,24 @@ struct Enclosure {
   Enclosure(End low, End high) : lo(std::move(low)), hi(std::move(high)) {}
   Enclosure(double x) : lo(x), hi(x) {}  // NOLINT(google-explicit-constructor): exact
 
-  static End endless() {
+  static End infinite_end() {
     if constexpr (is_double<End>) {
       return infinity;
     } else {
       return dyadic_infinity();
     }
   }
-  static Enclosure whole() { return {-endless(), endless()}; }
+  static Enclosure whole() { return {-infinite_end(), infinite_end()}; }
   static int bits() { return is_double<End> ? 53 : Precision::bits(); }
 
-  /// -1 or 1 if all of it has that sign, or else 0.
+  /// -1 or 1 if the whole interval has that sign, or else 0.
   [[nodiscard]] int sign() const { return sign_of(lo) > 0 ? 1 : sign_of(hi) < 0 ? -1 : 0; }
   [[nodiscard]] bool is_zero() const { return sign_of(lo) == 0 && sign_of(hi) == 0; }
   [[nodiscard]] bool is_bounded() const { return !is_infinite(lo) && !is_infinite(hi); }
   [[nodiscard]] End magnitude() const { return std::max<End>(-lo, hi); }
-  /// At least the width. @pre It is bounded; so for `middle`, which is only about that.
+  /// An upper bound on the width. @pre The interval is bounded.
   [[nodiscard]] End width() const { return sum(hi, -lo, 1); }
+  /// The midpoint, rounded. @pre The interval is bounded.
   [[nodiscard]] End middle() const {
     if constexpr (is_double<End>) {
       return lo / 2 + hi / 2;
@@ -133,7 +144,7 @@ struct Enclosure {
             std::max(product(a.lo, b.lo, 1), product(a.hi, b.hi, 1))};
   }
 
-  /// Of the divisors other than zero.
+  /// Encloses the quotients by every number in `b` except zero.
   friend Enclosure operator/(const Enclosure& a, const Enclosure& b) {
     if (sign_of(b.lo) < 0 && sign_of(b.hi) <= 0) return -a / -b;
     if (sign_of(b.lo) < 0 || b.is_zero()) return a.is_zero() ? a : whole();
@@ -141,7 +152,7 @@ struct Enclosure {
             ratio(a.hi, sign_of(a.hi) >= 0 ? b.lo : b.hi, 1)};
   }
 
-  /// With what is negative taken as zero.
+  /// Encloses max(x, 0).
   [[nodiscard]] Enclosure not_negative() const { return {std::max<End>(lo, 0), std::max<End>(hi, 0)}; }
   [[nodiscard]] Enclosure absolute() const { return {std::max<End>({lo, -hi, 0}), magnitude()}; }
   [[nodiscard]] Enclosure squared() const { return absolute() * absolute(); }
@@ -151,7 +162,8 @@ struct Enclosure {
   [[nodiscard]] Enclosure times_power_of_two(int n) const { return {scaled(lo, n, -1), scaled(hi, n, 1)}; }
 };
 
-/// Calls `work` with a zero of the type of end for that precision: a double for 53 bits.
+/// Runs `work` at that precision. Its argument only names the type of the ends: `double` for 53 bits, and
+/// otherwise `Dyadic`.
 template <class Work>
 auto at_precision(int bits, BudgetMeter& budget, Work work) {
   if (bits == 53) return work(0.0);

@@ -1,11 +1,11 @@
 // exp(ix) in fixed point: halve x until it is small, sum the series of the cosine and the sine, and square
 // back.
 //
-// The error, in units of the last place. Cutting the halved angle y costs 1. Each step of Horner's rule errs
-// by less than 3, and passes on less than 2^-16 of the error before it. The tails are below 1. So the cosine
-// is within 4.1, the sine within 2.1, and the complex number within 6. A squaring takes an error e to at most
-// 2e + √2, apart from e² itself, which over all squarings adds less than a factor of 2. After h of them the
-// error is therefore below 2^(h + 4).
+// The error, in units of the last place. Truncating the halved angle y costs 1. Each step of Horner's rule
+// errs by less than 3, and passes on less than 2^-16 of the error before it. The tails are below 1. So the
+// cosine is within 4.1, the sine within 2.1, and the complex number within 6. A squaring takes an error e to
+// at most 2e + √2, apart from e² itself, which over all squarings adds less than a factor of 2. After h of
+// them the error is therefore below 2^(h + 4).
 
 #include "numeric/dyadic.hpp"
 #include "numeric/limbs.hpp"
@@ -29,7 +29,7 @@ std::array<Limb, 2 * count> room_for_product(const std::array<Limb, count>& /*x*
 }
 std::vector<Limb> room_for_product(const std::vector<Limb>& x) { return std::vector<Limb>(2 * x.size()); }
 
-/// Replaces `a` by a b 2^doublings, cut towards zero.
+/// Replaces `a` by a b 2^doublings, truncated towards zero.
 template <class Fixed>
 [[gnu::always_inline]] inline void multiply_by(Fixed& a, const Fixed& b, unsigned doublings = 0) {
   auto product = room_for_product(a);
@@ -58,7 +58,7 @@ Limb last_even_power(int smallness, int width) {
   return (j - 1) / 2 * 2;
 }
 
-/// The work, in numbers as long as `zero`.
+/// exp(ix), in fixed-point numbers with as many limbs as `zero`.
 template <class Fixed>
 Complex exp_i_in(const Fixed& zero, const Dyadic& x, int halvings) {
   const std::size_t count = zero.size();
@@ -77,7 +77,8 @@ Complex exp_i_in(const Fixed& zero, const Dyadic& x, int halvings) {
   }
   multiply_by(sin, y);
 
-  // The two hold absolute values. The next cosine is (|c| + |s|)(|c| - |s|), and the next sine 2cs.
+  // From here on, `cos` and `sin` hold absolute values. The next cosine is (|c| + |s|)(|c| - |s|), and the
+  // next sine 2cs.
   bool cos_negative = false;
   bool sin_negative = x.sign() < 0;
   Fixed sum = zero;
@@ -95,7 +96,8 @@ Complex exp_i_in(const Fixed& zero, const Dyadic& x, int halvings) {
 }
 
 Complex compute_exp_i(const Dyadic& x, int bits) {
-  // A halving costs two products and shortens the series, so the best number grows as the root of the bits.
+  // A halving costs two products and shortens the series, so the best number of halvings grows as the square
+  // root of the precision.
   const int smallness = std::max(8, static_cast<int>(std::sqrt(bits / 2)));
   const int halvings = std::max(0, x.top_bit() + smallness);
   const auto count = static_cast<std::size_t>((bits + halvings + guard_bits + integer_bits) / limb_bits) + 1;
@@ -108,7 +110,7 @@ Complex compute_exp_i(const Dyadic& x, int bits) {
 
 Complex exp_i(const Dyadic& x, int bits) {
   if (x.is_zero()) return {1, 0};
-  // All the gaps of two bodies, and all their derivatives, ask for the same three angles at an instant.
+  // All the gaps of two bodies, and all their derivatives, ask for the same few angles at an instant.
   // Only an equal precision is reused, so that no result depends on what the thread did before.
   struct Entry {
     Dyadic x;

@@ -3,6 +3,8 @@
 // Schoolbook arithmetic on unsigned integers of any size. An integer is an array of limbs, which are its
 // digits in base 2^64, the least significant first.
 
+#include "numeric/scratch_buffer.hpp"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -15,17 +17,7 @@ using Limb = std::uint64_t;
 __extension__ using DoubleLimb = unsigned __int128;
 inline constexpr int limb_bits = 64;
 
-/// Room for an intermediate result, on the stack unless it is long. The limbs start without a value.
-class LimbBuffer {
- public:
-  explicit LimbBuffer(std::size_t count) : long_(count > on_stack ? count : 0) {}
-  [[nodiscard]] Limb* data() { return long_.empty() ? short_.data() : long_.data(); }
-
- private:
-  static constexpr std::size_t on_stack = 48;
-  std::array<Limb, on_stack> short_;
-  std::vector<Limb> long_;
-};
+using LimbBuffer = ScratchBuffer<Limb, 48>;
 
 /// out = a + b over `count` limbs. Returns the carry. `out` may be either operand.
 inline Limb add_limbs(Limb* out, const Limb* a, const Limb* b, std::size_t count) {

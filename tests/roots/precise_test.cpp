@@ -1,4 +1,4 @@
-#include "roots/exact/precise.hpp"
+#include "roots/exact/exp_poly_roots.hpp"
 #include "support.hpp"
 
 namespace osculate::test {
@@ -42,7 +42,7 @@ TEST(FindRoots, GivesMultiplicitiesAtTimesThatAreNoDoubles) {
   const auto f = sum_of({polynomial({2, -19, 63, -81, 27})});  // (3t - 1)³ (t - 2)
   std::vector<Instant> roots = find_roots(f, {0, 2}, budget);
   ASSERT_EQ(roots.size(), 2U);
-  const TaylorTerm triple = roots[0].leading_term(*f, budget);
+  const TaylorTerm triple = leading_term_at(*f, roots[0], budget);
   EXPECT_TRUE(holds(roots[0].bounds(), 1.0 / 3));
   EXPECT_TRUE(triple.order == 3 && triple.sign == -1 && !triple.doubt);
   EXPECT_EQ(roots[1].bounds(), (Interval{2, 2}));
@@ -53,7 +53,7 @@ TEST(FindRoots, DoubtsOnlyADoubleRootAtAnIrrationalTime) {
   const auto f = sum_of({cosine(1, 0, 2), polynomial({1})});
   std::vector<Instant> roots = find_roots(f, {0, 2}, budget);
   ASSERT_EQ(roots.size(), 1U);
-  const TaylorTerm term = roots[0].leading_term(*f, budget);
+  const TaylorTerm term = leading_term_at(*f, roots[0], budget);
   EXPECT_EQ(term.order, 2);
   EXPECT_LT(term.depth_bound().value(), 1e-90);
   EXPECT_TRUE(

@@ -17,7 +17,7 @@ Interval LocalTime::bracket(Instant& instant, Interval window, double tolerance,
   // At this many bits, the bracket is far narrower than the least double.
   const int enough = scale_ + 2200;
   for (int bits = 64;; bits *= 2) {
-    instant.recognise();
+    instant.detect_fraction();
     const Interval t{std::max(window.lo, (origin_ + instant.lo().scaled(scale_)).enclosure().lo),
                      std::min(window.hi, (origin_ + instant.hi().scaled(scale_)).enclosure().hi)};
     const double next = std::nextafter(t.lo, infinity);

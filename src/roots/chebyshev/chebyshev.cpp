@@ -18,11 +18,11 @@ namespace {
 
 constexpr int most_points = 129;
 
-/// The cosines that interpolation at n points needs. Each is that of an angle below 2π, which errs by 3u of
-/// itself, so it is within 24u.
+/// The cosines that interpolation at n points needs. Each angle is below 2π and has a relative error of at
+/// most 3u, so each cosine is within 24u.
 struct Cosines {
   std::vector<double> nodes;   ///< The n roots of T_n.
-  std::vector<double> matrix;  ///< T_k at node j, in place n j + k.
+  std::vector<double> matrix;  ///< T_k at node j, at index n j + k.
 };
 
 const Cosines& cosines(int n) {
@@ -40,7 +40,7 @@ const Cosines& cosines(int n) {
   return tables[n];
 }
 
-/// `Count` is `int`, or a constant for which the loops unroll. It is at most `capacity`.
+/// Interpolates at `n` <= `capacity` points. `Count` is `int`, or a constant type for which the loops unroll.
 template <std::size_t capacity, class Count>
 Fit fit_at_points(const BatchedFunction& f, int order, Interval domain, Count n) {
   const Cosines& cosine = cosines(n);
@@ -63,8 +63,8 @@ Fit fit_at_points(const BatchedFunction& f, int order, Interval domain, Count n)
   }
   coefficients[0] /= 2;
 
-  // Lagrange's remainder: the nodes' polynomial is 2 (half / 2)^n T_n. The factors come in rising order, so
-  // the product only underflows if it ends tiny.
+  // Lagrange's remainder: the monic polynomial with the nodes as roots is 2 (half / 2)^n T_n. The factors
+  // come in rising order, so the product only underflows if it ends tiny.
   double truncation = 2 * f.bound(order + n, domain);
   for (int k = 1; k <= n && truncation != 0; ++k) truncation = truncation * (above(half) / (2 * k)) + DBL_MIN;
   // A node is off by 24u half from its cosine, and by 4u of the domain's magnitude from three roundings.
@@ -108,10 +108,10 @@ Interpolant interpolate(const SmoothFunction& f, Interval domain, int degree) {
 Sign sign_on_domain(const Interpolant& p) noexcept {
   const detail::DefaultEnvironment environment;
   if (p.coefficients.empty()) return Sign::unknown;
-  double swing = p.error;
+  double variation = p.error;
   for (std::size_t k = 1; k < p.coefficients.size(); ++k)
-    swing = detail::above(swing + std::abs(p.coefficients[k]));
-  return certified_sign(detail::around(p.coefficients[0], swing));
+    variation = detail::above(variation + std::abs(p.coefficients[k]));
+  return certified_sign(detail::around(p.coefficients[0], variation));
 }
 
 }  // namespace osculate

@@ -10,7 +10,7 @@ inline constexpr int spectral_degree = 8;
 /// A function that is cheaper to evaluate at several times at once, as interpolation does.
 class BatchedFunction : public SmoothFunction {
  public:
-  /// Encloses that derivative at each time. @pre There are as many values as times.
+  /// Encloses the derivative of that order at each time. @pre There are as many values as times.
   virtual void derivatives(int order, std::span<const double> times, std::span<Interval> values) const = 0;
 };
 

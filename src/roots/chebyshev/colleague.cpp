@@ -1,6 +1,6 @@
-// Roots of a Chebyshev series as eigenvalues. With v = (T_0(x), …, T_{n-1}(x)), the recurrence
-// x T_k = (T_{k-1} + T_{k+1}) / 2 gives x v = C v wherever the series vanishes, since T_n is then a
-// combination of the lower terms.
+// Roots of a Chebyshev series as the eigenvalues of its colleague matrix C (Good, 1961). With v = (T_0(x), …,
+// T_{n-1}(x)), the recurrence x T_k = (T_{k-1} + T_{k+1}) / 2 gives x v = C v wherever the series vanishes,
+// since T_n is then a combination of the lower terms.
 
 #include "numeric/rounding.hpp"
 
@@ -13,9 +13,9 @@
 namespace osculate {
 namespace {
 
-/// Scales each row, and its column the other way, until the two are of about one size. That changes no
-/// eigenvalue. Without it, the rounding is as large as the last column, which a small last coefficient makes
-/// huge.
+/// Balancing (Parlett and Reinsch, 1969) scales each row, and its column inversely, until the two have about
+/// the same norm. It changes no eigenvalue. Without it, rounding errors grow with the last column, which is
+/// huge if the last coefficient is small.
 void balance(Eigen::MatrixXd& m) {
   for (bool changed = true; changed;) {
     changed = false;
@@ -32,7 +32,8 @@ void balance(Eigen::MatrixXd& m) {
   }
 }
 
-/// Of a real Schur form, whose diagonal has blocks of one row, and of two for complex pairs.
+/// The eigenvalues of a real Schur form. Its diagonal has a 1×1 block for each real eigenvalue, and a 2×2
+/// block for each complex pair.
 std::vector<std::complex<double>> eigenvalues_of_blocks(const Eigen::MatrixXd& t) {
   std::vector<std::complex<double>> values;
   values.reserve(t.rows());
@@ -63,7 +64,7 @@ std::vector<std::complex<double>> colleague_eigenvalues(std::span<const double> 
   if (n <= 0) return {};
   if (n == 1) return {-coefficients[0] / coefficients[1]};
 
-  // The transpose, which is upper Hessenberg.
+  // This is the transpose of C, which is upper Hessenberg.
   Eigen::MatrixXd colleague = Eigen::MatrixXd::Zero(n, n);
   for (Eigen::Index k = 0; k + 1 < n; ++k) {
     colleague(k + 1, k) = k == 0 ? 1 : 0.5;

@@ -1,5 +1,6 @@
-// The spectral stage. Eigenvalues only choose where to cut. Each piece is then proved free of roots, proved
-// monotone, or handed on as undecided, so a wrong eigenvalue costs time and nothing else.
+// The spectral stage: root isolation by Chebyshev interpolation, in doubles. Eigenvalues of the colleague
+// matrix only choose where to cut. Each piece is then proved free of roots, proved monotone, or handed on as
+// undecided, so a wrong eigenvalue costs time and nothing else.
 
 #include "roots/chebyshev/isolate.hpp"
 
@@ -25,25 +26,25 @@ constexpr std::size_t eigenvalue_cost = 40;
 unsigned promising_orders(const Interpolant& series) {
   std::array<double, degree + 2> c{};
   std::ranges::copy(series.coefficients, c.begin());
-  const auto swing = [&c] {
+  const auto variation = [&c] {
     return std::accumulate(c.begin() + 1, c.end(), 0.0,
                            [](double sum, double x) { return sum + std::abs(x); });
   };
   // A series that is mostly error says nothing of its derivatives.
-  if (!(swing() > 64 * series.error)) return 0b110U;
+  if (!(variation() > 64 * series.error)) return 0b110U;
   for (unsigned order = 1; order < degree; ++order) {
     std::array<double, degree + 2> derivative{};
     for (int k = degree; k > 0; --k) derivative[k - 1] = derivative[k + 1] + 2 * k * c[k];
     derivative[0] /= 2;
     c = derivative;
-    if (std::abs(c[0]) > swing()) return 0b11U << order;
+    if (std::abs(c[0]) > variation()) return 0b11U << order;
   }
   return 0;
 }
 
 class Isolator {
  public:
-  Isolator(const BatchedFunction& f, BudgetMeter& budget, std::vector<PieceTrace>* log)
+  Isolator(const BatchedFunction& f, BudgetMeter& budget, const IsolationLog* log)
       : f_(f), budget_(budget), log_(log) {}
 
   std::vector<RootBracket> run(Interval domain) {
@@ -54,7 +55,8 @@ class Isolator {
       if (count < most_pieces) {
         PieceTrace step;
         step.outcome = examine(piece, step);
-        if (log_ != nullptr && log_->size() <= Trace::most_steps) log_->push_back(std::move(step));
+        if (log_ != nullptr && log_->pieces.size() < log_->most_pieces)
+          log_->pieces.push_back(std::move(step));
       } else {
         leave_undecided(piece.x);
       }
@@ -63,6 +65,7 @@ class Isolator {
       bracket.before = certified_sign(f_.derivative(0, bracket.x.lo));
       bracket.after = certified_sign(f_.derivative(0, bracket.x.hi));
     }
+    if (log_ != nullptr) log_->brackets = found_;
     return std::move(found_);
   }
 
@@ -78,9 +81,9 @@ class Isolator {
     return sign_on_domain(fit(f_, order, x, degree).series) != Sign::unknown;
   }
 
-  /// Whether the first derivative has no zero. A derivative has none if its own series says so, or if the
-  /// next one has none and it has one sign at both ends. Beside a root of order m, that takes up to m
-  /// derivatives.
+  /// Whether the first derivative is proved to have no zero. A derivative has none if its own series says so,
+  /// or if the next derivative has none and this one has the same sign at both ends. Beside a root of order
+  /// m, that takes up to m derivatives.
   [[nodiscard]] bool is_monotone(const Interpolant& series) const {
     const Interval x = series.domain;
     const unsigned promising = promising_orders(series);
@@ -91,7 +94,7 @@ class Isolator {
     return false;
   }
 
-  /// Leaves the piece's series and eigenvalues in `step`.
+  /// Settles a piece or splits it, and leaves its series and eigenvalues in `step`.
   PieceTrace::Outcome examine(Piece piece, PieceTrace& step) {
     budget_.spend(piece_cost);
     const Interval x = piece.x;
@@ -109,7 +112,7 @@ class Isolator {
     const double noise = series.error - truncation;
     const double cut = cut_point(x);
     const bool unresolved = !(truncation <= noise || truncation <= size * 0x1p-20);
-    // No split helps a remainder that has no bound at any of three points.
+    // If the remainder has no bound even at three single points, splitting is unlikely to give it one.
     const auto unbounded = [this](double t) { return !(f_.bound(degree + 1, {t, t}) < infinity); };
     const bool hopeless = !(truncation < infinity) && unbounded(x.lo) && unbounded(cut) && unbounded(x.hi);
     if (hopeless || !(x.lo < cut && cut < x.hi) || (!unresolved && !(size > 4 * noise))) {
@@ -159,7 +162,7 @@ class Isolator {
     pending_.push_back({x, proposed});
   }
 
-  /// A monotone piece has at most one root: between the ends, or in the noise at one of them.
+  /// A monotone piece has at most one root. It is between the ends, or near an end whose sign rounding hides.
   void settle_monotone(Interval x) {
     const int before = sign_at(0, x.lo);
     const int after = sign_at(0, x.hi);
@@ -189,15 +192,15 @@ class Isolator {
 
   const BatchedFunction& f_;
   BudgetMeter& budget_;
-  std::vector<PieceTrace>* log_;
-  std::vector<Piece> pending_;  ///< The earliest piece is last.
+  const IsolationLog* log_;
+  std::vector<Piece> pending_;  ///< A stack, with the earliest piece on top.
   std::vector<RootBracket> found_;
 };
 
 }  // namespace
 
 std::vector<RootBracket> isolate(const BatchedFunction& f, Interval domain, BudgetMeter& budget,
-                                 std::vector<PieceTrace>* log) {
+                                 const IsolationLog* log) {
   return Isolator(f, budget, log).run(domain);
 }
 

@@ -24,7 +24,8 @@ struct Bracket {
   }
 };
 
-/// From a point in the noise around a root, steps out to either side, further each time, until signs show.
+/// From a point `t` so near a root that rounding hides the sign, steps out to either side until a sign can be
+/// proved. `noise` estimates how far that is, and each further step is twice as long.
 void close_in(const SmoothFunction& f, double t, double noise, Bracket& bracket) {
   const double ulp = std::abs(t) * (2 * roundoff) + DBL_TRUE_MIN;
   const double first = std::max(ulp, noise < radius(bracket.x) / 16 ? noise : radius(bracket.x) * roundoff);
@@ -49,7 +50,8 @@ Interval polish(const SmoothFunction& f, Interval bracket) {
     const double slope = middle(f.derivative(1, t));
     if (!found.narrow(t, value)) {
       close_in(f, t, 2 * magnitude(value) / std::abs(slope), found);
-      // A root that does not cross is left outside, with the crossing still to be found.
+      // If t is no longer in the bracket, it was near a root without a change of sign, and the search goes
+      // on.
       if (found.holds(t)) break;
     }
     const double step = -middle(value) / slope;

@@ -1,48 +1,31 @@
 #pragma once
 
-#include "numeric/dyadic.hpp"
 #include "roots/chebyshev/chebyshev.hpp"
-
-#include <array>
-#include <vector>
+#include "roots/exact/rounded_waves.hpp"
 
 namespace osculate::detail {
 
-/// All numbers within `radius` of `middle`.
-struct Ball {
-  Dyadic middle;
-  Dyadic radius;
-
-  /// -1 or 1 if all of them have that sign, or else 0.
-  [[nodiscard]] int strict_sign() const { return abs(middle) > radius ? middle.sign() : 0; }
-};
-
-/// Re[P(t) exp(i (phase + rate t))].
-struct Wave {
-  Dyadic phase;
-  Dyadic rate;
-  std::vector<Complex> polynomial;  ///< By rising power; at most five coefficients.
-};
-
-/// factor √radicand.
-struct Surd {
-  Dyadic factor;
-  Dyadic radicand;
-};
-
-/// An exponential polynomial with exact coefficients: a sum of waves and one constant surd.
+/// An exponential polynomial with exact coefficients: a sum of waves. The gap between two features of rigid
+/// bodies with constant spin has this form, in the plane and in space.
 ///
-/// It is stored divided by 2^exponent(), which brings its largest coefficient near 1. Every member speaks of
-/// that scaled function. The `SmoothFunction` members work in doubles and may be shared between threads.
-/// The exact members keep the derivatives that they compute, and may not.
+/// It is stored divided by 2^exponent(), which brings its largest coefficient near 1, and every member speaks
+/// of that scaled function. A member that takes an `order` speaks of the derivative of that order.
+///
+/// The members that return doubles may be called from several threads at once. The exact members cache the
+/// derivatives that they compute, and may not.
 class ExpPoly final : public BatchedFunction {
  public:
-  explicit ExpPoly(std::vector<Wave> waves, Surd surd = {});
+  /// The sum of `waves` and `constant`.
+  explicit ExpPoly(std::vector<Wave> waves, Surd constant = {});
 
-  [[nodiscard]] Interval derivative(int order, double t) const override;
-  void derivatives(int order, std::span<const double> times, std::span<Interval> values) const override;
+  [[nodiscard]] Interval derivative(int order, double t) const override {
+    return rounded_.derivative(order, t);
+  }
+  void derivatives(int order, std::span<const double> times, std::span<Interval> values) const override {
+    rounded_.derivatives(order, times, values);
+  }
   [[nodiscard]] double bound(int order, Interval span) const override;
-  /// Contains that derivative on all of `span`.
+  /// Encloses the derivative on all of `span`.
   [[nodiscard]] Interval range(int order, Interval span) const;
 
   [[nodiscard]] int exponent() const { return exponent_; }
@@ -50,48 +33,36 @@ class ExpPoly final : public BatchedFunction {
   [[nodiscard]] int highest_order() const { return highest_order_; }
   /// The precision at which a sign that is still unknown at an irrational time is given up.
   [[nodiscard]] int deepest_bits() const { return deepest_bits_; }
-  [[nodiscard]] double fastest_rate() const;
+  [[nodiscard]] double fastest_rate() const { return rounded_.fastest_rate(); }
 
-  /// Whether that derivative is zero at all times. Exact.
-  [[nodiscard]] bool is_zero(int order = 0) const;
-  /// Whether that derivative is zero at `t`. Exact.
-  [[nodiscard]] bool vanishes(int order, const Fraction& t) const;
-  /// False if that derivative is proved to be zero at no rational time from `lo` to `hi`. It is cheap.
-  [[nodiscard]] bool may_have_rational_root(int order, const Dyadic& lo, const Dyadic& hi) const;
-  /// Whether `other` is a rational multiple of this function. Exact.
-  [[nodiscard]] bool is_multiple_of(const ExpPoly& other) const;
-  /// Contains that derivative at `t`, to about `bits` bits of its terms.
-  [[nodiscard]] Ball precise(int order, const Dyadic& t, int bits) const;
-  /// At least the absolute value of that derivative wherever |t| <= `reach`.
-  [[nodiscard]] Dyadic precise_bound(int order, const Dyadic& reach) const;
+  /// Decides whether the derivative is zero at all times.
+  [[nodiscard]] bool is_zero(int order = 0) const { return waves(order).empty(); }
+  /// Decides whether the derivative is zero at `t`.
+  [[nodiscard]] bool vanishes(int order, const Fraction& t) const { return is_zero_at(waves(order), t); }
+  /// False if a quick test proves that the derivative is zero at no rational time from `lo` to `hi`.
+  [[nodiscard]] bool may_have_rational_root(int order, const Dyadic& lo, const Dyadic& hi) const {
+    return may_be_zero_at_rational(waves(order), lo, hi);
+  }
+  /// Decides whether this function is a rational multiple of `other`.
+  [[nodiscard]] bool is_multiple_of(const ExpPoly& other) const {
+    return this == &other || are_proportional(waves(0), other.waves(0));
+  }
+  /// Encloses the derivative at `t`, to about `bits` bits of its terms.
+  [[nodiscard]] Ball precise(int order, const Dyadic& t, int bits) const {
+    return value_at(waves(order), t, bits);
+  }
+  /// An upper bound on the absolute value of the derivative wherever |t| <= `reach`.
+  [[nodiscard]] Dyadic precise_bound(int order, const Dyadic& reach) const {
+    return magnitude_bound(waves(order), reach);
+  }
 
  private:
-  /// A wave in doubles, with its phase folded into the coefficients.
-  struct Rounded {
-    double rate = 0;
-    bool still = true;  ///< The exact rate is zero, so the wave is a polynomial.
-    int count = 0;
-    std::array<double, 5> re{};
-    std::array<double, 5> im{};
-    std::array<double, 5> size{};  ///< Bounds each coefficient and all that was summed to make it.
+  /// Divides by 2^exponent, and chooses the deepest precision.
+  void rescale();
+  [[nodiscard]] std::span<const Wave> waves(int order) const;
 
-    void differentiate(int times);
-    /// The same for `size` and `count` alone.
-    void differentiate_sizes(int times);
-    [[nodiscard]] double size_at(double reach) const;
-  };
-
-  void normalise();
-  void round_to_doubles();
-  /// Evaluates at a fixed number of times, in loops that the compiler can vectorise.
-  template <std::size_t count>
-  [[nodiscard]] std::array<Interval, count> evaluate(int order, const std::array<double, count>& t) const;
-  /// The result is valid until a higher order is asked for.
-  [[nodiscard]] const std::vector<Wave>& waves(int order) const;
-
-  mutable std::vector<std::vector<Wave>> derivatives_;
-  Surd surd_;
-  std::vector<Rounded> rounded_;
+  mutable std::vector<std::vector<Wave>> derivatives_;  ///< By order, each in normal form.
+  RoundedWaves rounded_;
   int exponent_ = 0;
   int highest_order_ = 0;
   int deepest_bits_ = 0;

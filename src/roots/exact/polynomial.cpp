@@ -1,13 +1,13 @@
 // Sturm's theorem in exact arithmetic. Let V(x) count the changes of sign in the sequence p, q, -rem(p, q), …
 // at x. If neither a nor b is a root of p, then V(a) - V(b) is the number of jumps of q/p from -∞ to ∞
-// between them, less those the other way (Basu, Pollack and Roy, Algorithms in Real Algebraic Geometry, 2.2).
-// With q = p′ that counts roots. Around one simple root it gives the sign of q, with no need to narrow the
-// bracket.
+// between them, less the number of jumps the other way (Basu, Pollack and Roy, Algorithms in Real Algebraic
+// Geometry, 2.2). With q = p′ that counts roots. Around one simple root it gives the sign of q, with no need
+// to narrow the bracket.
 
 #include "roots/exact/polynomial.hpp"
 
-#include <bit>
-#include <cstdint>
+#include "roots/exact/narrowing.hpp"
+
 #include <utility>
 
 namespace osculate::detail {
@@ -45,8 +45,9 @@ PseudoDivision divide(const Polynomial& a, const Polynomial& b, BudgetMeter& bud
   return result;
 }
 
-/// Each remainder is divided by the factor of the division before. That is exact, and keeps the growth of the
-/// coefficients linear (Collins 1967, the reduced sequence). @pre 0 <= the degree of q < that of p.
+/// The signed remainder sequence of p and q. Each remainder is divided by the factor of the division before.
+/// That is exact, and keeps the growth of the coefficients linear (Collins 1967, the reduced sequence). @pre
+/// 0 <= the degree of q < that of p.
 std::vector<Polynomial> sturm_sequence(const Polynomial& p, Polynomial q, BudgetMeter& budget) {
   std::vector<Polynomial> sequence{p};
   Dyadic last_factor = 1;
@@ -73,13 +74,17 @@ int sign_changes(const std::vector<Polynomial>& sequence, const Dyadic& x, Budge
   return changes;
 }
 
-std::vector<Polynomial> sequence_with_derivative(const Polynomial& p, BudgetMeter& budget) {
-  std::vector<Dyadic> derivative;
-  for (int k = 1; k <= p.degree(); ++k) derivative.push_back(k * p.coefficients()[k]);
-  return sturm_sequence(p, Polynomial(std::move(derivative)), budget);
+/// The sign of `q` at `x`, which is a simple root of `p`, by a Sturm-Tarski query.
+int sign_at_simple_root(const Polynomial& q, const Polynomial& p, const PolynomialRoot& x,
+                        BudgetMeter& budget) {
+  Polynomial rest(divide(q, p, budget).remainder);
+  if (rest.degree() <= 0) return rest.at(0).sign();
+  const std::vector<Polynomial> sequence = sturm_sequence(p, std::move(rest), budget);
+  return (sign_changes(sequence, x.hi(), budget) - sign_changes(sequence, x.lo(), budget)) * x.sign_below();
 }
 
-/// `p` over the monic multiple of its `factor`. By Gauss's lemma that is exact, and about as short as `p`.
+/// Divides `p` by one of its factors, taken as monic. By Gauss's lemma the quotient is exact, and its
+/// coefficients are about as short as those of `p`.
 Polynomial without_factor(const Polynomial& p, const Polynomial& factor, BudgetMeter& budget) {
   PseudoDivision division = divide(p, factor, budget);
   const Dyadic excess = quotient(division.factor, factor.coefficients().back(), 0);
@@ -87,9 +92,9 @@ Polynomial without_factor(const Polynomial& p, const Polynomial& factor, BudgetM
   return Polynomial(std::move(division.quotient));
 }
 
-/// The sign that `p` has on all of (0, 1], if its Bernstein coefficients show one, or else 0. But for
-/// positive factors they are those of (1 + x)ⁿ p(1 / (1 + x)).
-int plain_sign(const Polynomial& p) {
+/// The sign that `p` has on all of (0, 1], if its Bernstein coefficients show one, or else 0. Up to
+/// positive factors, they are the coefficients of (1 + x)ⁿ p(1 / (1 + x)).
+int bernstein_sign(const Polynomial& p) {
   std::vector<Dyadic> c = p.coefficients();
   int sign = 0;
   for (std::size_t end = c.size(); end > 0; --end) {
@@ -100,7 +105,8 @@ int plain_sign(const Polynomial& p) {
   return sign;
 }
 
-/// The middle; or of the exponents, where those are far apart, so that tiny roots are reached in few steps.
+/// The midpoint of a bracket. If the exponents of its ends are far apart, it bisects the exponents instead,
+/// so that tiny roots are reached in few steps.
 Dyadic split_point(const Dyadic& lo, const Dyadic& hi) {
   if (lo.is_zero()) return power_of_two(2 * hi.top_bit() - 3);
   const int span = hi.top_bit() - lo.top_bit();
@@ -118,6 +124,15 @@ Dyadic Polynomial::at(const Dyadic& x) const {
   Dyadic value = coefficients_.back();
   for (int k = degree() - 1; k >= 0; --k) value = value * x + coefficients_[k];
   return value;
+}
+
+Polynomial Polynomial::derivative(int order) const {
+  std::vector<Dyadic> c = coefficients_;
+  for (; order > 0 && !c.empty(); --order) {
+    for (std::size_t k = 1; k < c.size(); ++k) c[k - 1] = static_cast<double>(k) * c[k];
+    c.pop_back();
+  }
+  return Polynomial(std::move(c));
 }
 
 Polynomial operator+(Polynomial a, const Polynomial& b) {
@@ -144,54 +159,54 @@ Polynomial operator*(const Polynomial& a, const Polynomial& b) {
   return Polynomial(std::move(product));
 }
 
-int AlgebraicNumber::sign_of(const Polynomial& q) const {
-  if (lo_ == hi_) return q.at(lo_).sign();
-  Polynomial rest(divide(q, p_, budget_).remainder);
-  if (rest.degree() <= 0) return rest.at(0).sign();
-  const std::vector<Polynomial> sequence = sturm_sequence(p_, std::move(rest), budget_);
-  return (sign_changes(sequence, lo_, budget_) - sign_changes(sequence, hi_, budget_)) * p_.at(hi_).sign();
+int sign_at(const Polynomial& q, int order, const PolynomialRoot& x, BudgetMeter& budget) {
+  if (order > 0) return sign_at(q.derivative(order), 0, x, budget);
+  if (x.exact()) return q.at(x.lo()).sign();
+  if (x.order() > 0) return sign_at_simple_root(q, x.function()->derivative(x.order()), x, budget);
+  return sign_at_simple_root(q, *x.function(), x, budget);
 }
 
-Interval AlgebraicNumber::enclosure() const {
-  if (lo_ == hi_) return lo_.enclosure();
-  // Doubles that are not negative have the order of their bits.
-  auto lo = std::bit_cast<std::uint64_t>(lo_.enclosure().lo);
-  auto hi = std::bit_cast<std::uint64_t>(hi_.enclosure().hi);
-  const int after = p_.at(hi_).sign();
-  while (hi - lo > 1) {
-    const std::uint64_t middle = lo + (hi - lo) / 2;
-    const int sign = p_.at(std::bit_cast<double>(middle)).sign();
-    if (sign != after) lo = middle;
-    if (sign != -after) hi = middle;
-  }
-  return {std::bit_cast<double>(lo), std::bit_cast<double>(hi)};
+// The values are exact, and cheap beside the Sturm sequences that the budget counts.
+Dyadic signed_value(const Polynomial& p, int order, const Dyadic& x, int /*bits*/, BudgetMeter& /*budget*/) {
+  return order == 0 ? p.at(x) : p.derivative(order).at(x);
+}
+
+void narrow(PolynomialRoot& root, int bits, BudgetMeter& budget) {
+  narrow_by_signs(root, bits, bits, budget, [] { return false; });
 }
 
 std::optional<Interval> first_root(const Polynomial& p, double end,
-                                   const std::function<bool(const AlgebraicNumber&)>& wanted,
+                                   const std::function<bool(const PolynomialRoot&)>& is_wanted,
                                    BudgetMeter& budget) {
-  if (p.degree() <= 0 || plain_sign(p) != 0) return std::nullopt;
-  std::vector<Polynomial> sequence = sequence_with_derivative(p, budget);
+  if (p.degree() <= 0 || bernstein_sign(p) != 0) return std::nullopt;
+  std::vector<Polynomial> sequence = sturm_sequence(p, p.derivative(), budget);
   // The last member is the common factor of p and p′. Without it all roots are simple, and V(a) - V(b) counts
   // those in (a, b] for any a and b.
-  if (sequence.back().degree() > 0)
-    sequence = sequence_with_derivative(without_factor(p, sequence.back(), budget), budget);
-  const Polynomial& simple = sequence.front();
+  if (sequence.back().degree() > 0) {
+    const Polynomial reduced = without_factor(p, sequence.back(), budget);
+    sequence = sturm_sequence(reduced, reduced.derivative(), budget);
+  }
+  const Polynomial& square_free = sequence.front();
 
+  // Bisection, from the left. The stack holds the upper ends that are still to be reached, each with its V.
   Dyadic lo = 0;
   int changes = sign_changes(sequence, lo, budget);
   std::vector<std::pair<Dyadic, int>> ends{{end, sign_changes(sequence, end, budget)}};
   while (!ends.empty()) {
     const auto& [hi, changes_at_hi] = ends.back();
     const int roots = changes - changes_at_hi;
-    const bool at_end = roots == 1 && simple.at(hi).is_zero();
-    if (roots > 1 || (roots == 1 && !at_end && simple.at(lo).is_zero())) {
+    const int sign_above = roots == 1 ? square_free.at(hi).sign() : 0;
+    if (roots > 1 || (sign_above != 0 && square_free.at(lo).is_zero())) {
       const Dyadic middle = split_point(lo, hi);
       ends.emplace_back(middle, sign_changes(sequence, middle, budget));
       continue;
     }
-    if (const AlgebraicNumber root(simple, at_end ? hi : lo, hi, budget); roots == 1 && wanted(root))
-      return root.enclosure();
+    if (roots == 1) {
+      PolynomialRoot root =
+          sign_above == 0 ? PolynomialRoot(hi)
+                          : PolynomialRoot(std::make_shared<Polynomial>(square_free), 0, lo, hi, -sign_above);
+      if (is_wanted(root)) return nearest_doubles(root, budget);
+    }
     lo = hi;
     changes = changes_at_hi;
     ends.pop_back();

@@ -10,7 +10,8 @@ using detail::Formula;
 
 namespace {
 
-/// The result, if it is a double without rounding. Exponents such as 2^3 are then known to be whole.
+/// Folds an operation on two constants, if its exact result is a double. Exponents such as 2^3 are then known
+/// to be whole.
 std::optional<double> folded(Formula::Op op, double a, double b) {
   using detail::Dyadic;
   using Op = Formula::Op;
@@ -66,7 +67,7 @@ Expression Expression::polynomial(std::span<const double> coefficients) {
   const Expression x = variable();
   if (coefficients.empty()) return 0;
   Expression sum = coefficients.back();
-  // Zeros at the low end leave factors of x.
+  // A zero coefficient is not added, so zeros at the low end stay visible as factors of x.
   for (std::size_t k = coefficients.size() - 1; k-- > 0;)
     sum = coefficients[k] == 0 ? sum * x : sum * x + coefficients[k];
   return sum;
@@ -84,7 +85,7 @@ Expression Expression::power(const Expression& exponent) const {
   }
   if (std::abs(n) > 1e9) throw Error("a whole exponent is past the limit of 1e9");
   if (n < 0) return 1 / power(-n);
-  if (n == 0) return *this * 0 + 1;  // It still has no value where the base has none.
+  if (n == 0) return *this * 0 + 1;  // The power still has no value where the base has none.
   const auto digits = static_cast<unsigned>(n);
   Expression result = *this;
   for (unsigned bit = std::bit_floor(digits) / 2; bit != 0; bit /= 2)
@@ -96,7 +97,7 @@ Interval Expression::enclose(Interval x) const {
   const detail::DefaultEnvironment environment;
   detail::check_domain(x);
   detail::BudgetMeter unlimited(SIZE_MAX);
-  return detail::Branch(std::make_shared<detail::Tape>(*this))
+  return detail::AnalyticBranch(std::make_shared<detail::Tape>(*this))
       .taylor<double>({x.lo, x.hi}, 0, unlimited)[0]
       .in_doubles();
 }

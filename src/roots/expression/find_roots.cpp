@@ -1,6 +1,6 @@
 #include "core/environment.hpp"
-#include "roots/expression/chart.hpp"
-#include "roots/expression/fractions.hpp"
+#include "roots/expression/common_denominator.hpp"
+#include "roots/expression/sign_table.hpp"
 
 #include <osculate/find_roots.hpp>
 
@@ -11,7 +11,7 @@ namespace {
 
 using namespace detail;
 
-void check_question(Interval interval, const RootSettings& settings) {
+void check_arguments(Interval interval, const RootSettings& settings) {
   if (!(std::abs(interval.lo) <= limits::magnitude && std::abs(interval.hi) <= limits::magnitude))
     throw Error("an end of the interval is not finite, or is past the limit of 1e100");
   if (interval.lo >= interval.hi)
@@ -21,7 +21,8 @@ void check_question(Interval interval, const RootSettings& settings) {
     throw Error("the precision must be from 53 to " + std::to_string(limits::precision) + " bits");
 }
 
-/// About its value, if it is a constant of plain arithmetic, such as 10^-200. Otherwise 1.
+/// Estimates a step that is a constant such as 10^-200, from estimates `a` and `b` of its operands. Any other
+/// step counts as 1.
 double rough_value(const Tape::Step& step, double a, double b) {
   using Op = Formula::Op;
   if (step.op == Op::constant) return step.value;
@@ -34,7 +35,7 @@ double rough_value(const Tape::Step& step, double a, double b) {
   return std::isnan(value) ? 1 : std::clamp(value, -DBL_MAX, DBL_MAX);
 }
 
-/// Enough to see the square of the smallest number beside that of the largest.
+/// A precision that shows the square of the smallest number of the input beside the square of the largest.
 int deepest_bits(const Tape& tape, Interval interval) {
   std::vector<double> values(tape.steps.size());
   for (std::size_t i = 0; const Tape::Step& step : tape.steps)
@@ -50,12 +51,12 @@ int deepest_bits(const Tape& tape, Interval interval) {
   return 256 + 2 * (most - least);
 }
 
-Chart chart_with_poles(const Tape& tape, Interval interval, Effort& effort) {
+SignTable sign_table_with_poles(const Tape& tape, Interval interval, RootContext& context) {
   try {
-    return chart_of(tape, interval, effort);
+    return sign_table_of(tape, interval, context);
   } catch (const CancellingPoles&) {
-    effort.cleared_fractions = true;
-    return chart_of(Tape(over_common_denominators(tape)), interval, effort);
+    context.has_common_denominators = true;
+    return sign_table_of(Tape(over_common_denominators(tape)), interval, context);
   }
 }
 
@@ -72,70 +73,77 @@ Roots refusal(Roots::Status status, const std::string& cause, Interval where) {
   return {status, {}, {}, where, cause + from_to(where)};
 }
 
-/// The lesser of its sides within the interval.
-int multiplicity_of(const Mark& mark, bool is_first, bool is_last) {
-  const double below = mark.order[is_first ? 1 : 0];
-  const double above = mark.order[is_last ? 0 : 1];
+/// The lower of the orders on the two sides of a root, of those inside the interval. It is 0 if that order is
+/// unknown or not whole.
+int multiplicity_of(const Breakpoint& point, bool is_first, bool is_last) {
+  const double below = point.order[is_first ? 1 : 0];
+  const double above = point.order[is_last ? 0 : 1];
   const double order = std::isnan(below + above) ? NAN : std::min(below, above);
   return order == std::floor(order) && order < 2e9 ? static_cast<int>(order) : 0;
 }
 
-Interval bracket_of(const Mark& mark, Interval interval, double tolerance, Effort& effort) {
-  for (int bits = 53;; bits = effort.after(bits, 0)) {
-    mark.at->refine(bits, effort.budget);
-    const Interval x = mark.at->bounds();
+/// Refines a point to the tolerance or to 4 ulp, whichever is wider, and adds its cluster.
+Interval reported_bracket(const Breakpoint& point, Interval interval, double tolerance,
+                          RootContext& context) {
+  for (int bits = 53;; bits = context.next_bits(bits, 0)) {
+    point.at->refine(bits, context.budget);
+    const Interval x = point.at->bounds();
     const double least = std::min(std::abs(x.lo), std::abs(x.hi));
     if (x.hi - x.lo <= std::max(tolerance, 4 * (std::nextafter(least, infinity) - least))) {
-      const Interval all = mark.halo ? mark.extent().in_doubles() : x;
+      const Interval all = point.cluster ? point.extent().in_doubles() : x;
       return {std::max(interval.lo, all.lo), std::min(interval.hi, all.hi)};
     }
   }
 }
 
-double bound_at(const Branch& whole, Locus& at, Effort& effort) {
-  const Precision precision = refine_fully(at, effort);
-  return whole.taylor(at.bracket(), 0, effort.budget)[0].magnitude().enclosure().hi;
+/// An upper bound on |f| at a point that was taken for a root without proof.
+double bound_at(const AnalyticBranch& whole, ExpressionRoot& at, RootContext& context) {
+  const Precision precision = refine_fully(at, context);
+  return whole.taylor(bracket_of(at), 0, context.budget)[0].magnitude().enclosure().hi;
 }
 
 Roots solve(const std::shared_ptr<const Tape>& tape, Interval interval, const RootSettings& settings,
-            Effort& effort) {
-  const Chart chart = chart_with_poles(*tape, interval, effort);
-  for (std::size_t i = 0; i < chart.signs.size(); ++i) {
-    if (chart.signs[i] == Sign::positive || chart.signs[i] == Sign::negative) continue;
+            RootContext& context) {
+  const SignTable table = sign_table_with_poles(*tape, interval, context);
+  for (std::size_t i = 0; i < table.signs.size(); ++i) {
+    if (table.signs[i] == Sign::positive || table.signs[i] == Sign::negative) continue;
     return refusal(Roots::Status::zero_function,
-                   chart.signs[i] == Sign::zero ? "the function is zero everywhere"
+                   table.signs[i] == Sign::zero ? "the function is zero everywhere"
                                                 : "the function cannot be told from zero",
-                   chart.stretch(i, effort.budget));
+                   table.stretch(i, context.budget));
   }
 
   Roots result{Roots::Status::found, {}, {}, {}, {}};
   const double tolerance = settings.tolerance.value_or(1e-9 * (interval.hi - interval.lo));
-  for (std::size_t i = 0; i < chart.marks.size(); ++i) {
-    const Mark& mark = chart.marks[i];
-    if (mark.undefined) {
-      result.singularities.push_back({bracket_of(mark, interval, tolerance, effort), mark.surely_undefined});
-    } else if (mark.is_root()) {
+  for (std::size_t i = 0; i < table.points.size(); ++i) {
+    const Breakpoint& point = table.points[i];
+    if (point.undefined) {
+      result.singularities.push_back(
+          {reported_bracket(point, interval, tolerance, context), point.surely_undefined});
+    } else if (point.is_root()) {
       result.roots.push_back(
-          {bracket_of(mark, interval, tolerance, effort),
-           multiplicity_of(mark, i == 0, i == chart.signs.size()), i > 0 ? chart.signs[i - 1] : Sign::unknown,
-           i < chart.signs.size() ? chart.signs[i] : Sign::unknown,
-           mark.proved ? std::nullopt : std::optional(bound_at(Branch(tape), *mark.at, effort))});
+          {reported_bracket(point, interval, tolerance, context),
+           multiplicity_of(point, i == 0, i == table.signs.size()),
+           i > 0 ? table.signs[i - 1] : Sign::unknown,
+           i < table.signs.size() ? table.signs[i] : Sign::unknown,
+           point.proved ? std::nullopt : std::optional(bound_at(AnalyticBranch(tape), *point.at, context))});
     }
   }
   return result;
 }
 
 Roots solve(const Expression& f, Interval interval, const RootSettings& settings) {
-  check_question(interval, settings);
+  check_arguments(interval, settings);
   const auto tape = std::make_shared<const Tape>(f);
-  Effort effort{BudgetMeter(current_budget.work / 2, settings.max_precision), deepest_bits(*tape, interval)};
+  RootContext context{BudgetMeter(current_budget.work / 2, settings.max_precision),
+                      deepest_bits(*tape, interval)};
   try {
-    return solve(tape, interval, settings, effort);
+    return solve(tape, interval, settings, context);
   } catch (const OverBudget& error) {
     if (error.was_stopped) throw;
-    const int bits = effort.budget.take_peak_bits();
+    const int bits = context.budget.take_peak_bits();
     const std::string cause =
-        bits > 2 * effort.deepest
+        bits > 2 * context.deepest_bits
             ? "terms cancel to " + std::to_string(bits) +
                   " bits: write the function with less cancellation, or shorten the interval"
         : bits > 53 ? "doubles cannot decide so many places, as at multiple roots or where terms cancel: "

@@ -4,19 +4,19 @@
 
 namespace osculate::detail {
 
-/// One operation of an `Expression`.
+/// A node in the syntax tree of an `Expression`.
 struct Formula {
   using Op = Expression::Op;
 
   Op op = Op::constant;
-  double value = 0;  ///< Of a constant.
+  double value = 0;  ///< The value of a constant.
   std::shared_ptr<const Formula> a{};
-  std::shared_ptr<const Formula> b{};  ///< Of a power, the exponent, which is constant and positive.
+  std::shared_ptr<const Formula> b{};  ///< For a power this is the exponent, a positive constant.
   std::size_t depth = 0;
-  bool varies = false;
+  bool varies = false;  ///< It depends on the variable.
 
   [[nodiscard]] static Expression make(Op op, const Expression& a, const Expression& b) { return {op, a, b}; }
-  /// One that was moved from is zero.
+  /// The root node of an expression. An expression that was moved from is the constant 0.
   [[nodiscard]] static const std::shared_ptr<const Formula>& of(const Expression& expression);
 };
 

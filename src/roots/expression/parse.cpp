@@ -61,7 +61,7 @@ class Parser {
   }
 
  private:
-  /// After any white space; 0 at the end.
+  /// Skips white space, and returns the next character, or 0 at the end of the text.
   char next() {
     at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
     return at_ < text_.size() ? text_[at_] : '\0';

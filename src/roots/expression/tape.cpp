@@ -8,6 +8,8 @@
 namespace osculate::detail {
 namespace {
 
+/// A bound on the degree of a step as a polynomial, from the degrees of its operands. It is above
+/// `most_terms` for a step that is not a polynomial.
 int degree_of(Tape::Op op, int a, int b) {
   using Op = Formula::Op;
   if (op == Op::add || op == Op::subtract) return std::max(a, b);

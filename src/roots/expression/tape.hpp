@@ -7,21 +7,22 @@
 
 namespace osculate::detail {
 
-/// An expression as a list of steps, each after its operands. Equal parts are one step. The last is the
-/// whole.
+/// An expression as a list of steps, each after its operands, as in automatic differentiation. Equal
+/// subexpressions are one step, and the last step is the whole expression.
 struct Tape {
   using Op = Formula::Op;
 
   struct Step {
     Op op;
-    std::uint32_t a = 0;
+    std::uint32_t a = 0;  ///< The operands, as indices of steps. A unary step has the same one twice.
     std::uint32_t b = 0;
     double value = 0;
-    int degree = 0;  ///< Its Taylor coefficients past this are zero.
+    int degree = 0;  ///< The step's Taylor coefficients past this order are zero.
 
     [[nodiscard]] bool has_operands() const { return op > Op::variable; }
-    /// The operand at whose roots it is not smooth.
-    [[nodiscard]] std::optional<std::uint32_t> guard() const {
+    /// The operand at whose roots this step is not smooth, such as a divisor or the argument of a square
+    /// root.
+    [[nodiscard]] std::optional<std::uint32_t> critical_operand() const {
       if (op == Op::divide) return b;
       return op == Op::power || op == Op::sqrt || op == Op::abs || op == Op::log ? std::optional(a)
                                                                                  : std::nullopt;
@@ -29,7 +30,7 @@ struct Tape {
   };
 
   explicit Tape(const Expression& expression);
-  /// The steps that one of `whole` needs. `origins` gets their places there.
+  /// The subexpression that ends at step `last` of `whole`. `origins` gets the index in `whole` of each step.
   Tape(const Tape& whole, std::uint32_t last, std::vector<std::uint32_t>& origins);
 
   std::vector<Step> steps;
@@ -38,11 +39,11 @@ struct Tape {
 /// The highest order of a Taylor series.
 inline constexpr int most_terms = 64;
 
-/// A tape on a stretch where some of its steps are known to keep one sign. If that holds for every guard, the
-/// function is analytic there.
-class Branch {
+/// A function on a stretch where some steps of its tape are known to keep one sign. Once that is assumed of
+/// every critical operand, the function is analytic there: |x| on x > 0 is the branch x.
+class AnalyticBranch {
  public:
-  explicit Branch(std::shared_ptr<const Tape> tape)
+  explicit AnalyticBranch(std::shared_ptr<const Tape> tape)
       : tape_(std::move(tape)), signs_(tape_->steps.size(), Sign::unknown) {}
 
   void assume(std::uint32_t step, Sign sign) { signs_[step] = sign; }

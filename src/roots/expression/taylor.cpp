@@ -1,5 +1,6 @@
-// Taylor series in interval arithmetic. Each function's recurrence compares the terms of a differential
-// equation that it solves: w' = w a' for exp, a w' = p w a' for a power, and so on.
+// Taylor-mode automatic differentiation in interval arithmetic. The recurrence for each function w of an
+// operand a comes from equating coefficients in a differential equation that w solves: w' = w a' for exp, a
+// w' = p w a' for a power, and so on.
 
 #include "numeric/elementary.hpp"
 #include "roots/expression/tape.hpp"
@@ -14,7 +15,7 @@ class Evaluator {
   using Functions = Elementary<End>;
   using Op = Tape::Op;
 
-  /// The coefficients up to `last`. The later ones are zero, and are never read.
+  /// A view of Taylor coefficients up to the order `last`. The later ones are zero, and are not stored.
   struct Series {
     Number* terms;
     int last;
@@ -41,7 +42,8 @@ class Evaluator {
       const Tape::Step& step = tape_.steps[i];
       Series& w = rows_[i] = {unused, std::min(step.degree, order_)};
       unused += w.last + 1;
-      if (signs[i] == Sign::zero || (step.guard() && step.op != Op::divide && signs[step.a] == Sign::zero)) {
+      if (signs[i] == Sign::zero ||
+          (step.critical_operand() && step.op != Op::divide && signs[step.a] == Sign::zero)) {
         w.last = 0;
         w[0] = 0;
       } else if (step.has_operands()) {
@@ -103,7 +105,7 @@ class Evaluator {
       case Op::exp: return each(w, Functions::exp(a[0]), [&](int k) { return integrated(a, w, k); });
       case Op::log: return integral_over(w, Functions::log(a[0]), a, a);
       case Op::atan: return arctangent(w, a);
-      default: return turn(op, w, a);
+      default: return sine_or_cosine(op, w, a);
     }
   }
 
@@ -130,7 +132,7 @@ class Evaluator {
     });
   }
 
-  /// It rises with the base, from 0.
+  /// w = a^p for a constant p > 0, which is 0 where the base is.
   void power(Series w, Series a, const Number& p) {
     const Number value = sign_of(a[0].hi) <= 0 ? Number() : Functions::exp(p * Functions::log(a[0]));
     each(w, value, [&](int k) {
@@ -138,7 +140,7 @@ class Evaluator {
     });
   }
 
-  /// w' = a' / d.
+  /// The series that starts at `value` and has w' = a' / d.
   void integral_over(Series w, Number value, Series a, Series d) {
     each(w, std::move(value),
          [&](int k) { return (a.at(k) - convolved(w, d, k, 1, k - 1, std::identity()) / k) / d[0]; });
@@ -151,11 +153,11 @@ class Evaluator {
     integral_over(w, Functions::atan(a[0]), a, d);
   }
 
-  void turn(Op op, Series w, Series a) {
+  void sine_or_cosine(Op op, Series w, Series a) {
     const Series other{spare_, w.last};
     const Series& sine = op == Op::sin ? w : other;
     const Series& cosine = op == Op::sin ? other : w;
-    typename Functions::Turn value = Functions::turn(a[0]);
+    typename Functions::CosSin value = Functions::cos_sin(a[0]);
     sine[0] = std::move(value.sin);
     cosine[0] = std::move(value.cos);
     for (int k = 1; k <= w.last; ++k) {
@@ -167,18 +169,21 @@ class Evaluator {
   const Tape& tape_;
   int order_;
   Series* rows_;
-  Number* spare_;  ///< One row for a function's companion.
+  Number* spare_;  ///< A spare series: the cosine beside a sine, or 1 + a² for an arctangent.
   std::size_t work_ = 0;
 };
 
 }  // namespace
 
 template <class End>
-std::vector<Enclosure<End>> Branch::taylor(const Enclosure<End>& x, int order, BudgetMeter& budget) const {
+std::vector<Enclosure<End>> AnalyticBranch::taylor(const Enclosure<End>& x, int order,
+                                                   BudgetMeter& budget) const {
   return Evaluator<End>(*tape_, order).run(x, signs_, budget);
 }
 
-template std::vector<Enclosure<double>> Branch::taylor(const Enclosure<double>&, int, BudgetMeter&) const;
-template std::vector<Enclosure<Dyadic>> Branch::taylor(const Enclosure<Dyadic>&, int, BudgetMeter&) const;
+template std::vector<Enclosure<double>> AnalyticBranch::taylor(const Enclosure<double>&, int,
+                                                               BudgetMeter&) const;
+template std::vector<Enclosure<Dyadic>> AnalyticBranch::taylor(const Enclosure<Dyadic>&, int,
+                                                               BudgetMeter&) const;
 
 }  // namespace osculate::detail

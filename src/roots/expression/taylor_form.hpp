@@ -11,37 +11,40 @@ class TaylorForm {
   using Number = Enclosure<End>;
 
   /// @pre The centre is in the span, and in the branch's stretch.
-  TaylorForm(const Branch& branch, const Number& span, const End& centre, int order, BudgetMeter& budget)
-      : over_(branch.taylor(span, order, budget)), radius_((span - Number(centre, centre)).magnitude()) {
-    if (over_[0].sign() == 0) at_ = branch.taylor<End>({centre, centre}, order - 1, budget);
+  TaylorForm(const AnalyticBranch& branch, const Number& span, const End& centre, int order,
+             BudgetMeter& budget)
+      : over_span_(branch.taylor(span, order, budget)), radius_((span - Number(centre, centre)).magnitude()) {
+    if (over_span_[0].sign() == 0) at_centre_ = branch.taylor<End>({centre, centre}, order - 1, budget);
   }
 
-  /// The sign that derivative k has all over the span, or 0. Without the remainder it is only a hint.
+  /// The sign that derivative k is proved to have all over the span, or 0. Without the remainder the answer
+  /// is only a hint.
   [[nodiscard]] int sign(int k, bool with_remainder = true) const {
-    if (over_[k].sign() != 0 || k >= std::ssize(at_)) return over_[k].sign();
-    if (at_[k].sign() == 0) return 0;
+    if (over_span_[k].sign() != 0 || k >= std::ssize(at_centre_)) return over_span_[k].sign();
+    if (at_centre_[k].sign() == 0) return 0;
     // Term j of f⁽ᵏ⁾/k! is C(j, k) times term j of f.
     End rest = 0;
-    for (int j = static_cast<int>(at_.size()) - (with_remainder ? 0 : 1); j > k; --j) {
-      rest = sum(rest, (j < std::ssize(at_) ? at_[j] : over_[j]).magnitude(), 1);
+    for (int j = static_cast<int>(at_centre_.size()) - (with_remainder ? 0 : 1); j > k; --j) {
+      rest = sum(rest, (j < std::ssize(at_centre_) ? at_centre_[j] : over_span_[j]).magnitude(), 1);
       rest = product(product(rest, radius_, 1), End(above(1.0 * j / (j - k))), 1);
     }
-    return rest < at_[k].absolute().lo ? at_[k].sign() : 0;
+    return rest < at_centre_[k].absolute().lo ? at_centre_[k].sign() : 0;
   }
 
-  // These are for a form whose value has no one sign.
+  // The members below require that `sign(0)` is 0.
 
+  /// The function is exactly zero on the span.
   [[nodiscard]] bool is_zero() const {
-    return over_.back().is_zero() && std::ranges::all_of(at_, &Number::is_zero);
+    return over_span_.back().is_zero() && std::ranges::all_of(at_centre_, &Number::is_zero);
   }
   /// The value at the centre is lost in rounding.
-  [[nodiscard]] bool is_noisy() const { return at_[0].sign() == 0 && !at_[0].is_zero(); }
-  /// Nothing at the centre has a sign.
-  [[nodiscard]] bool is_blank() const { return std::ranges::none_of(at_, &Number::sign); }
+  [[nodiscard]] bool is_value_lost() const { return at_centre_[0].sign() == 0 && !at_centre_[0].is_zero(); }
+  /// No Taylor term at the centre has a proved sign.
+  [[nodiscard]] bool has_no_sign() const { return std::ranges::none_of(at_centre_, &Number::sign); }
 
  private:
-  std::vector<Number> over_;
-  std::vector<Number> at_;
+  std::vector<Number> over_span_;
+  std::vector<Number> at_centre_;  ///< Empty if the enclosure over the span already has one sign.
   End radius_;
 };
 

@@ -24,15 +24,15 @@ TEST(Polynomial, ShowsEachRootOnceWithTheSignsOfOthersThere) {
   detail::BudgetMeter budget;
   const auto none = first_root(
       p, 1,
-      [&](const detail::AlgebraicNumber& x) {
-        signs.insert(signs.end(),
-                     {x.sign_of(third), x.sign_of(half * half * third), x.sign_of(Polynomial({1, -1}))});
+      [&](const detail::PolynomialRoot& x) {
+        signs.insert(signs.end(), {sign_at(third, 0, x, budget), sign_at(half * half * third, 0, x, budget),
+                                   sign_at(Polynomial({1, -1}), 0, x, budget)});
         return false;
       },
       budget);
   EXPECT_FALSE(none);
   EXPECT_EQ(signs, (std::vector{0, 0, 1, 1, 0, 1, 1, 1, 0}));
-  const auto any = [](const detail::AlgebraicNumber&) { return true; };
+  const auto any = [](const detail::PolynomialRoot&) { return true; };
   EXPECT_EQ(first_root(p, 1, any, budget), (Interval{1.0 / 3, std::nextafter(1.0 / 3, 1)}));
   EXPECT_FALSE(first_root(p, 0.25, any, budget));
   EXPECT_EQ(first_root(Polynomial({-0x1p-1074, 0x1p100}), 1, any, budget), (Interval{0, 0x1p-1074}));

@@ -3,7 +3,7 @@
 #include "ccd/rigid2d/gap/proximity.hpp"
 #include "numeric/rounding.hpp"
 #include "roots/chebyshev/isolate.hpp"
-#include "roots/exact/precise.hpp"
+#include "roots/exact/exp_poly_roots.hpp"
 
 namespace osculate::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "ccd/rigid2d/motion/kinematics.hpp"
 #include "numeric/rounding.hpp"
-#include "roots/exact/precise.hpp"
+#include "roots/exact/exp_poly_roots.hpp"
 
 namespace osculate::detail {
 namespace {
@@ -56,7 +56,9 @@ std::vector<Instant> TraceRecorder::search(BodyPair& bodies, FeaturePair feature
   SearchTrace log = heading_of(bodies, feature_pair, span);
   std::vector<Instant> roots;
   try {
-    roots = find_roots(gap.function(), span, budget_, &log);
+    // One piece more than a trace keeps shows that it was truncated.
+    const IsolationLog steps{log.pieces, log.brackets, Trace::most_steps + 1};
+    roots = find_roots(gap.function(), span, budget_, &steps);
   } catch (const Error&) {
     keep(std::move(log), bodies.local_time(), gap);
     throw;

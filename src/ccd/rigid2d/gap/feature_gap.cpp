@@ -70,14 +70,14 @@ FeatureGap FeatureGap::point_point(const RelativeMotion& motion, Vec2 a, Vec2 b,
 // The squared distance of two points that coincide has no first derivative either.
 TaylorTerm FeatureGap::term_past_value(Instant& instant, BudgetMeter& budget) const {
   for (int order = !is_line() && clearance_.is_zero() ? 2 : 1; order <= f_->highest_order(); ++order) {
-    if (const int sign = instant.sign(*f_, order, budget); sign != 0)
+    if (const int sign = sign_at(*f_, order, instant, budget).value_or(0); sign != 0)
       return {order, sign, std::log2(magnitude(f_->range(order, instant.bounds()))), {}};
   }
   return {};
 }
 
 TaylorTerm FeatureGap::leading_term(Instant& instant, BudgetMeter& budget) const {
-  TaylorTerm term = taken_as_zero_ ? term_past_value(instant, budget) : instant.leading_term(*f_, budget);
+  TaylorTerm term = taken_as_zero_ ? term_past_value(instant, budget) : leading_term_at(*f_, instant, budget);
   term.log_size += f_->exponent();
   if (term.doubt) *term.doubt += f_->exponent();
   if (is_line()) {

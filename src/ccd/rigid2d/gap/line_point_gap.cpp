@@ -4,7 +4,7 @@
 #include "ccd/rigid2d/shape/predicates.hpp"
 #include "core/environment.hpp"
 #include "numeric/rounding.hpp"
-#include "roots/exact/precise.hpp"
+#include "roots/exact/exp_poly_roots.hpp"
 
 #include <osculate/gap.hpp>
 #include <osculate/limits.hpp>

@@ -4,7 +4,7 @@
 #include "ccd/rigid2d/classify/report.hpp"
 #include "ccd/rigid2d/gap/proximity.hpp"
 #include "numeric/rounding.hpp"
-#include "roots/exact/precise.hpp"
+#include "roots/exact/exp_poly_roots.hpp"
 
 namespace osculate::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include "ccd/rigid2d/classify/body_touch.hpp"
 #include "ccd/rigid2d/gap/proximity.hpp"
 #include "numeric/rounding.hpp"
-#include "roots/exact/precise.hpp"
+#include "roots/exact/exp_poly_roots.hpp"
 
 #include <algorithm>
 
@@ -44,12 +44,12 @@ int steady_frame(const BodyPair& bodies, const MinimumTranslation& way) {
 Dyadic last_time_not_positive(const std::shared_ptr<const ExpPoly>& f, const Dyadic& from, const Dyadic& to,
                               int bits, BudgetMeter& budget) {
   Instant start(from);
-  if (start.leading_term(*f, budget).sign > 0) return from;
+  if (leading_term_at(*f, start, budget).sign > 0) return from;
   if (f->is_zero()) return to;
   for (Instant& root : find_roots(f, {from.enclosure().lo, to.enclosure().hi}, budget)) {
     if (compare(root, start, budget) <= 0) continue;
     root.refine(budget.capped(bits + 16) - 16, budget);
-    root.recognise();
+    root.detect_fraction();
     return std::clamp(root.lo(), from, to);
   }
   return to;
@@ -221,7 +221,7 @@ Followed follow_witness(BodyPair& shifted, const Dyadic& from, const Dyadic& to,
        instant = sweep.next()) {
     if (!is_blocked_at(*instant)) continue;
     instant->refine(bits, budget);
-    instant->recognise();
+    instant->detect_fraction();
     followed.until = std::clamp(instant->lo(), from, to);
     return followed;
   }

@@ -1,13 +1,13 @@
-#include "roots/expression/fractions.hpp"
+#include "roots/expression/common_denominator.hpp"
 
 namespace osculate::detail {
 namespace {
 
 struct Quotient {
-  Expression top;
-  std::optional<Expression> bottom{};
+  Expression numerator;
+  std::optional<Expression> denominator{};
 
-  [[nodiscard]] Expression whole() const { return bottom ? top / *bottom : top; }
+  [[nodiscard]] Expression whole() const { return denominator ? numerator / *denominator : numerator; }
 };
 
 Expression times(const Expression& x, const std::optional<Expression>& factor) {
@@ -16,14 +16,15 @@ Expression times(const Expression& x, const std::optional<Expression>& factor) {
 
 Quotient combined(const Tape::Step& step, const Quotient& a, const Quotient& b, bool divisor_varies) {
   using Op = Formula::Op;
-  const std::optional<Expression> both = a.bottom ? times(*a.bottom, b.bottom) : b.bottom;
+  const std::optional<Expression> both = a.denominator ? times(*a.denominator, b.denominator) : b.denominator;
   if (step.op == Op::add || step.op == Op::subtract)
-    return {Formula::make(step.op, times(a.top, b.bottom), times(b.top, a.bottom)), both};
-  if (step.op == Op::multiply || step.op == Op::square) return {a.top * b.top, both};
+    return {Formula::make(step.op, times(a.numerator, b.denominator), times(b.numerator, a.denominator)),
+            both};
+  if (step.op == Op::multiply || step.op == Op::square) return {a.numerator * b.numerator, both};
   if (step.op != Op::divide) return {Formula::make(step.op, a.whole(), b.whole())};
-  if (!divisor_varies) return {a.top / b.whole(), a.bottom};
-  // The divisor's own denominator stays below too, since there is no value where that is zero.
-  return {times(times(a.top, b.bottom), b.bottom), times(b.top, both)};
+  if (!divisor_varies) return {a.numerator / b.whole(), a.denominator};
+  // The divisor's own denominator stays in the denominator too, since there is no value where it is zero.
+  return {times(times(a.numerator, b.denominator), b.denominator), times(b.numerator, both)};
 }
 
 }  // namespace
