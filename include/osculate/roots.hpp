@@ -2,9 +2,12 @@
 
 // Isolates and polishes the roots of a `SmoothFunction` in doubles, with proof.
 
+#include <osculate/chebyshev.hpp>
 #include <osculate/interval.hpp>
 #include <osculate/smooth_function.hpp>
 
+#include <complex>
+#include <cstdint>
 #include <vector>
 
 namespace osculate {
@@ -24,6 +27,21 @@ struct RootBracket {
   /// The proved signs at `x.lo` and `x.hi`. They hold up to the neighbouring brackets.
   Sign before = Sign::unknown;
   Sign after = Sign::unknown;
+};
+
+/// One stretch of time that the spectral stage interpolated, as a `Trace` records it.
+struct PieceTrace {
+  enum class Outcome : std::uint8_t {
+    excluded,   ///< The coefficients prove that it has no root.
+    monotone,   ///< It has at most one root.
+    split,      ///< Its parts follow.
+    undecided,  ///< It goes to the precise stage.
+  };
+
+  Interpolant series;
+  /// The eigenvalues of the colleague matrix, with the domain as [-1, 1]. Empty if they were not needed.
+  std::vector<std::complex<double>> eigenvalues;
+  Outcome outcome = Outcome::excluded;
 };
 
 /// Brackets, in rising order, that hold every root of `f` on `domain`. The rest is proved free of roots.
