@@ -6,7 +6,7 @@
 namespace osculate::test {
 namespace {
 
-/// The end of the earliest bracket over all pairs, or 2.
+/// The end of the earliest bracket over all pairs, or 2 if none touch.
 double first_of_all_pairs(const benchmark::Sheets& sheets, const linear::Settings& settings) {
   double first = 2;
   const auto ask = [&]<class Primitives>(Primitives /*kind*/, std::array<std::uint32_t, 4> which) {

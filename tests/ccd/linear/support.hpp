@@ -24,7 +24,7 @@ testing::AssertionResult same_bits(const linear::Impact<Vector>& a, const linear
                                      << " at " << b.t.lo;
 }
 
-/// Random ones, with a hard one and now and then an invalid one between them.
+/// Random queries, mixed with hard ones and a few invalid ones.
 template <class Primitives>
 std::vector<Primitives> mixed_primitives(std::size_t count) {
   constexpr bool face = std::is_same_v<Primitives, linear::VertexFace>;

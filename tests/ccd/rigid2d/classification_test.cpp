@@ -3,7 +3,7 @@
 namespace osculate::test {
 namespace {
 
-/// Such as "apart: entering@0.25 exiting@0.75", the same by both methods.
+/// The events as text, such as "apart: entering@0.25 exiting@0.75". Both methods must give the same.
 std::string story(const Body& a, const Body& b, const Settings& settings = {}) {
   const auto tell = [&](Method method) {
     const Timeline timeline = find_events({a, b, settings}, method);
@@ -235,7 +235,7 @@ TEST(ThinBodies, EnterWhenTheyPassThroughEachOther) {
             "apart: resting@0.25-0.75 exiting@0.75");
   const Body bounce = dot_at({.position = {-1, 0}, .velocity = {4, 0}, .acceleration = {-8, 0}});
   EXPECT_EQ(solve(wall, bounce, penetration).status, Status::miss);
-  // Passing a segment on the way out of a solid is still the way out.
+  // Passing through a segment at the instant of leaving a solid still counts as exiting.
   const Body skinned{Shape({tile(-2, 0, -1, 1), wall.shape.parts()[0]})};
   EXPECT_EQ(story(skinned, dot_at(across)), "penetrating: exiting@0.5");
   // A chain of segments has no hole at its joints.

@@ -50,7 +50,7 @@ TEST(MinimumTranslation, TakesAnExactFitAsFree) {
   EXPECT_TRUE(gets_out(solve(slot(1 - 0x1p-53), peg), 5, {0, 1}));
   EXPECT_TRUE(gets_out(solve(slot(1), {Shape::segment({-1, 0}, {1, 0}), peg.motion}), 0.25, {-1, 0}));
   EXPECT_TRUE(gets_out(solve(slot(1), {Shape::circle({}, 1), peg.motion}), 0.25, {-1, 0}));
-  // No number here but the input is rational.
+  // Only the inputs are rational here.
   const Vec2 across{std::cos(0.5), std::sin(0.5)};
   const Impact turned = solve({slot(1).shape, {.angle = 0.5}}, square({.position = {2, -4}, .angle = 0.5}));
   EXPECT_NEAR(turned.depth, 4 * across.y - 2 * across.x, 1e-15);
@@ -116,7 +116,7 @@ TEST(WholeSlop, AddsUpTheDepthsInAWedge) {
 }
 
 TEST(WholeSlop, FollowsANarrowWedge) {
-  // The walls are x = ±y/8. The point keeps to the side of the tip, where only the tip is a way out.
+  // The walls are x = ±y/8. The point keeps to the side of the tip, so it can get out only through the tip.
   const Body notch{Shape::polygon({{0, 0}, {-1, 8}, {-9, 8}, {-9, -9}, {9, -9}, {9, 8}, {1, 8}})};
   const Body point = dot_at({.position = {0, -0.5}, .velocity = {0.75, -0.5}});
   EXPECT_TRUE(is_hit(solve(notch, point, sinking_by(0.75, {0, 2})), 1, "entering 1 -1 vertex-vertex"));

@@ -70,7 +70,7 @@ TEST(Slop, CountsFromTheSurfaceOrFromTheStartingDepth) {
   EXPECT_TRUE(is_hit(from(1.5), 0.75, "entering 1 -1 edge-edge"));
   EXPECT_TRUE(is_hit(from(0.5), 0.25, "entering 1 -1 edge-edge"));
   EXPECT_NEAR(from(0.5).t_safe, 0.25, 1e-9);
-  // The starting depth is irrational, and the time is a double all the same.
+  // The starting depth is irrational, but the time of the hit is still a double.
   const Body tilted = square({.position = {0, 1}, .velocity = {0, -1}, .angle = 0.3});
   EXPECT_TRUE(is_hit(solve(ground(), tilted, with_slop(0.25)), 0.25, "entering 1 -1 vertex-edge"));
 }

@@ -1,4 +1,4 @@
-// A program of its own, since it replaces the allocator.
+// These tests are a program of their own, since they replace the allocator.
 
 #include "benchmarks/heap.hpp"
 #include "benchmarks/large_scenes.hpp"

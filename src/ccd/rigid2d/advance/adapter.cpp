@@ -24,7 +24,8 @@ bool make_task(const Body& a, const Body& b, const Settings& settings, OutlineTa
     task.trees[body] =
         hull.count == 0 || hull.count > CapsuleBlock::size ? shapes[body]->edge_tree() : EdgeTree{};
   }
-  // Bodies that never touch are a miss whatever the slop. How deep they sink is for the later stages.
+  // Bodies that never touch are a miss whatever the slop. If they do touch, the later stages find how deep
+  // they sink.
   const bool has_slop = std::exchange(request.slop, 0) > 0;
   task.task = task_of(shapes[0]->hull(), shapes[1]->hull(), a.motion, b.motion, request);
   task.task.ignores_slop = has_slop;

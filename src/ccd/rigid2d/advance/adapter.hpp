@@ -1,6 +1,7 @@
 #pragma once
 
-// Between queries and the filter. Most of these run once a query on the tuned path, so they are inline.
+// Converts a query to a task for the filter, and the filter's verdict to an `Impact`. Most of these functions
+// run once for each query on the fastest path, so they are inline.
 
 #include "ccd/rigid2d/advance/outline_task.hpp"
 #include "ccd/rigid2d/shape/shape_data.hpp"
@@ -27,7 +28,7 @@ OSCULATE_HOST bool fits_hull_filter(const Hull& a, const Hull& b, const Request&
   return a.count > 0 && b.count > 0 && !(a.half_plane && b.half_plane) && is_in_range(request);
 }
 
-/// False if the filter for hulls cannot take the query: a shape has no hull, or the settings are invalid.
+/// Makes a task for the filter for hulls. Returns false if a shape has no hull, or the settings are invalid.
 OSCULATE_HOST bool make_task(const Body& a, const Body& b, const Settings& settings, Task& task) {
   const Hull& hull_a = ShapeData::of(a.shape).hull();
   const Hull& hull_b = ShapeData::of(b.shape).hull();
@@ -37,13 +38,13 @@ OSCULATE_HOST bool make_task(const Body& a, const Body& b, const Settings& setti
   return true;
 }
 
-/// The same for the filter for outlines. It takes every shape but one that has a half-plane among other
-/// parts.
+/// Makes a task for the filter for outlines. That filter takes every shape except one that has a half-plane
+/// among other parts.
 /// @pre The filter for hulls cannot take the query.
 [[nodiscard]] bool make_task(const Body& a, const Body& b, const Settings& settings, OutlineTask& task);
 
-/// The number in the input of a site on the outline of a part. It takes the site's members, so that a
-/// caller can keep a whole verdict in registers.
+/// The index among the input's vertices or edges of a site on a part's outline. It takes the site's members
+/// one by one, so that a caller can keep a whole verdict in registers.
 [[nodiscard]] std::uint32_t number_in_input(const ShapeData& shape, std::uint32_t part, int corner,
                                             bool on_face, double along);
 
@@ -54,7 +55,8 @@ OSCULATE_HOST Feature name_of(const ShapeData& shape, std::uint32_t part, const 
                    : number_in_input(shape, part, site.index, site.on_face, site.along)};
 }
 
-/// Replaces the contacts by those of a hit. Building a list and moving it in would cost a tenth of the query.
+/// Replaces the contacts by those of a hit, in place. Building a list and moving it in would cost a tenth of
+/// the query.
 OSCULATE_HOST void write_contacts(const ShapeData& a, const ShapeData& b, const Verdict& hit,
                                   Contacts& contacts, std::array<std::uint32_t, 2> part = {}) {
   const auto contact = [&](const ContactPoint& at) OSCULATE_INLINE {
@@ -86,7 +88,7 @@ struct FilterLabels {
 };
 
 OSCULATE_HOST FilterLabels labels_of(const Verdict& hit) {
-  // Of one contact, at most one site is on a face.
+  // In one contact, at most one of the two sites is on a face.
   const int faces =
       static_cast<int>(hit.contacts[0].site[0].on_face) + static_cast<int>(hit.contacts[0].site[1].on_face);
   return {hit.contact_count == 2 ? Features::edge_edge : static_cast<Features>(faces)};
@@ -97,7 +99,7 @@ OSCULATE_HOST Vec2 point_of(const Verdict& hit) {
                                 : 0.5 * (hit.contacts[0].point + hit.contacts[1].point);
 }
 
-/// Makes a result a miss of the filter, whatever it was before.
+/// Overwrites a result with a miss of the filter.
 OSCULATE_HOST void write_miss(double end, Impact& impact) {
   impact.t = {};
   impact.point = impact.normal = Vec2{};
@@ -114,7 +116,7 @@ OSCULATE_HOST void write_miss(double end, Impact& impact) {
   impact.message.clear();
 }
 
-/// The same for a hit or an overlap, but for the contacts of a hit.
+/// Overwrites a result with a hit or an overlap. The caller must still write the contacts of a hit.
 OSCULATE_HOST void write_without_contacts(const Verdict& verdict, Impact& impact) {
   if (verdict.outcome == Outcome::overlap) {
     write_miss(verdict.safe, impact);
@@ -147,7 +149,7 @@ OSCULATE_HOST void write_verdict(const ShapeData& a, const ShapeData& b, const V
   if (verdict.outcome == Outcome::hit) write_contacts(a, b, verdict, impact.contacts, part);
 }
 
-/// The same for a hit of a device. Where a shape has no hull, its sites are numbered as the faces of its
+/// Writes a hit that a device found. If a shape has no hull, the device numbers its sites as the faces of its
 /// `ConvexPieces`.
 void write_device_hit(const Query& query, const Verdict& hit, Impact& impact);
 

@@ -1,8 +1,9 @@
 #pragma once
 
-// The filter's three ways in: one task in portable code, one task with SIMD, and many tasks across SIMD
-// lanes. The instruction set is chosen at run time. A verdict sets only the members that its outcome gives a
-// meaning.
+// The entry points of the filter, the first stage of a query, which does conservative advancement in doubles
+// (docs/filter.md). It runs one task in portable code, one task with SIMD, or many tasks across SIMD lanes.
+// The instruction set is chosen at run time. Only the members of a verdict that have a meaning for its
+// outcome are set.
 
 #include "ccd/rigid2d/advance/column.hpp"
 #include "ccd/rigid2d/advance/outline_task.hpp"
@@ -17,21 +18,22 @@ namespace osculate::detail {
 void run_portably(const Task& task, Verdict& verdict);
 void run_portably(const OutlineTask& task, OutlineVerdict& verdict);
 
-/// It is told the time that each step reaches.
+/// Called with the time that each step reaches.
 using StepObserver = std::function<void(double)>;
 
 void run_single(const Task& task, Verdict& verdict, const StepObserver* stepped = nullptr);
 void run_single(const OutlineTask& task, OutlineVerdict& verdict, const StepObserver* stepped = nullptr);
 
-/// Tasks in flight. A lane is refilled when its task has a verdict, so no column is ever moved.
+/// The tasks that are running in SIMD lanes. A lane is refilled as soon as its task has a verdict, so no
+/// column is ever moved.
 struct Lanes {
   static constexpr int count = 16;
   /// A bit for each lane.
   using Set = std::uint32_t;
   static constexpr Set all = ~Set{0} >> (32 - count);
 
-  /// The lanes that a round has freed. The `others` have their verdicts written. That of a plain hit is
-  /// left for `scalar::read_face_hit`, so that it can go from the column straight to the caller's results.
+  /// The lanes that a round has freed. The `others` have their verdicts written. The verdict of a plain hit
+  /// is left for `scalar::read_face_hit`, so that it can go from the column straight to the caller's results.
   struct Finished {
     Set missed = 0;
     Set hit = 0;
@@ -40,7 +42,8 @@ struct Lanes {
 
   [[nodiscard]] Column column(int lane) { return {rows.data() + lane, count}; }
 
-  /// Completes a lane's task, once both bodies have been through `fill_body`. @pre The lane is not busy.
+  /// Starts a task in a lane, once `fill_body` has written both bodies.
+  /// @pre The lane is not busy.
   OSCULATE_HOST void start(int lane, const Task& task) {
     fill_settings(task, column(lane), pairs[lane]);
     busy |= Set{1} << lane;
@@ -54,7 +57,7 @@ struct Lanes {
   std::array<HullPair, count> pairs;
   std::array<Verdict, count> verdicts;
   Set busy = 0;
-  Set with_corners = 0;  ///< By `HullPair::tries_corners`.
+  Set with_corners = 0;  ///< The lanes for which `HullPair::tries_corners` is set.
 };
 
 /// Calls `visit` with the number of each lane in the set.

@@ -10,11 +10,11 @@ namespace {
 
 using Kind = FeaturePair::Kind;
 
-// How cells are split affects only the cost. Local windows are between 1/2 and 1 long.
+// How cells are split affects only the cost. In local time, a window is between 1/2 and 1 long.
 constexpr double shortest_node_span = 0x1p-40;
 constexpr double shortest_straight_span = 0x1p-6;
 constexpr std::size_t work_before_skipping = 2000;
-/// About the memory of a candidate, and of the function that defines it.
+/// Estimates of the memory of a candidate, and of the function that defines it.
 constexpr std::size_t candidate_bytes = sizeof(Instant) + 128;
 constexpr std::size_t function_bytes = 3000;
 
@@ -30,15 +30,16 @@ CandidateSearch::CandidateSearch(BodyPair& bodies, Instant start, Interval span,
       depth_(bodies.allowed_depth().enclosure().hi),
       end_(span.hi),
       searched_until_(span.lo),
-      quiet_until_(span.lo),
+      no_candidate_before_(span.lo),
       next_skip_(bodies.budget().spent() + work_before_skipping),
       lines_(bodies, sought) {
-  // A piece's depth, unlike its distance, can be set by a seam.
+  // With a slop the seams are searched too, because a seam can set a piece's depth, though never its
+  // distance.
   std::array<std::vector<std::uint32_t>, 2> roots;
   for (const int body : {0, 1}) {
-    const ConvexPieces& model = bodies.model(body);
-    roots[body] = model.outline_roots;
-    if (depth_ > 0) roots[body].insert(roots[body].end(), model.seam_roots.begin(), model.seam_roots.end());
+    const ConvexPieces& shape = bodies.shape(body);
+    roots[body] = shape.outline_roots;
+    if (depth_ > 0) roots[body].insert(roots[body].end(), shape.seam_roots.begin(), shape.seam_roots.end());
   }
   for (const std::uint32_t a : roots[0]) {
     for (const std::uint32_t b : roots[1]) cells_.push({{a, b}, span});
@@ -47,7 +48,7 @@ CandidateSearch::CandidateSearch(BodyPair& bodies, Instant start, Interval span,
 
 Instant* CandidateSearch::next() {
   const auto is_wanted = [this](Interval bracket, NodePair leaves) {
-    return bracket.hi >= quiet_until_ && std::min(bracket.hi, end_) > lines_.separated_until(leaves);
+    return bracket.hi >= no_candidate_before_ && std::min(bracket.hi, end_) > lines_.separated_until(leaves);
   };
   Instant* first = nullptr;
   while (first == nullptr) {
@@ -56,10 +57,10 @@ Instant* CandidateSearch::next() {
       if (bodies_.budget().spent() > next_skip_) skip_ahead();
       Cell cell = cells_.top();
       cells_.pop();
-      if (cell.span.lo >= quiet_until_) {
+      if (cell.span.lo >= no_candidate_before_) {
         examine(cell);
-      } else if (cell.span.hi >= quiet_until_) {
-        cell.span.lo = quiet_until_;
+      } else if (cell.span.hi >= no_candidate_before_) {
+        cell.span.lo = no_candidate_before_;
         cells_.push(cell);
       }
     }
@@ -82,25 +83,27 @@ void CandidateSearch::note_progress() {
   note_memory();
 }
 
-// A queue that grows holds its old and its new array at once.
+// While a queue grows it holds both its old and its new array, so the cells count twice.
 void CandidateSearch::note_memory() const {
   bodies_.budget().hold(BudgetMeter::Store::search, 2 * sizeof(Cell) * cells_.size() + found_.bytes());
 }
 
-// Outlines that are deep in each other cross all the time, to no effect. But the gap changes no faster than
-// the bodies move, so one measurement of it clears a span. Each is paid for by as much ordinary work.
+// Conservative advancement, in or out of contact. Outlines that are deep in each other cross all the time, to
+// no effect. But the gap changes no faster than the bodies move, so one measurement of it clears a span of
+// time. Each measurement must be earned by ordinary work, which bounds its share of the cost.
 void CandidateSearch::skip_ahead() {
   const std::size_t before = bodies_.budget().spent();
-  const double now = std::max(quiet_until_, earliest_left());
-  // How far apart two large outlines are is dear to measure, and their hierarchies make as good use of it.
-  const bool large = depth_ == 0 && bodies_.model(0).pieces.size() * bodies_.model(1).pieces.size() > 1000;
+  const double now = std::max(no_candidate_before_, earliest_left());
+  // The distance between two large outlines is expensive to measure, and the traversal of their hierarchies
+  // already exploits it. So for those, only an overlap is measured.
+  const bool large = depth_ == 0 && bodies_.shape(0).pieces.size() * bodies_.shape(1).pieces.size() > 1000;
   const std::vector<PairGap> nearest =
       nearest_pairs(bodies_, bodies_.motion_bounds({now, now}), large ? 0 : infinity);
   const Interval gap = nearest.empty() ? Interval{0, infinity} : nearest.front().value;
   const double clear = std::max(gap.lo, -gap.hi);
   const double quiet = below(
       now + clear / inflated(bodies_.motion_bounds({now, std::max(now, end_)}).speed() + underflow_pad));
-  if (clear > 0 && quiet > now) quiet_until_ = std::min(quiet, 8.0);
+  if (clear > 0 && quiet > now) no_candidate_before_ = std::min(quiet, 8.0);
   const std::size_t cost = bodies_.budget().spent() - before;
   const bool helped = (gap.hi < 0 || depth_ > 0) && quiet > now + (end_ - now) / 1024;
   next_skip_ = bodies_.budget().spent() + std::max(work_before_skipping, helped ? cost / 4 : 8 * cost);
@@ -108,17 +111,17 @@ void CandidateSearch::skip_ahead() {
 
 void CandidateSearch::examine(Cell cell) {
   bodies_.budget().spend(1);
-  const Node& a = bodies_.model(0).nodes[cell.node[0]];
-  const Node& b = bodies_.model(1).nodes[cell.node[1]];
+  const Node& a = bodies_.shape(0).nodes[cell.node[0]];
+  const Node& b = bodies_.shape(1).nodes[cell.node[1]];
   if (is_separated(cell, a.leaf && b.leaf)) return;
   const MotionBounds motion_bounds = bodies_.motion_bounds(cell.span);
-  // Features that touch are at the clearance's absolute value from each other.
-  const double reach = std::max(bodies_.most_clearance(a, b), depth_);
+  // The distance between two features that touch is the absolute value of their clearance.
+  const double reach = std::max(bodies_.max_clearance(a, b), depth_);
   if (least_distance(a, b, motion_bounds) > reach) return;
   if (motion_bounds.spin() > 1 &&
       (try_disc(cell, 0, motion_bounds, reach) || try_disc(cell, 1, motion_bounds, reach)))
     return;
-  // What lies well past the best candidate so far may never be needed.
+  // The time well after the best candidate so far may never be needed, so split it off.
   if (seeking_first_ && !found_.empty() && found_.first_bracket().hi < middle(cell.span) &&
       radius(cell.span) > 0x1p-20 && cells_.size() > 64) {
     return split_time(cell);
@@ -134,14 +137,14 @@ void CandidateSearch::examine(Cell cell) {
     const Interval from = motion_bounds.along(owner, outward, other.from);
     const Interval to = motion_bounds.along(owner, outward, other.to);
     if (std::max(from.hi, to.hi) - dot(outward, own.bound.from) < -inflated(other.thickness + depth_)) return;
-    travel = std::max(radius(from), radius(to));  // Along the line, nothing changes.
+    travel = std::max(radius(from), radius(to));  // Motion along a half-plane's line changes nothing.
   }
   const int split = larger_of(a, b);
   const Node& larger = split == 0 ? a : b;
   const double size = std::max({larger.size(), own.size() / 4, reach / 16, 4 * motion_bounds.error()});
   if (radius(cell.span) > shortest_node_span &&
       (travel > size || (travel > std::max(reach / 16, 4 * motion_bounds.error()) &&
-                         shears(cell, split, motion_bounds, reach)))) {
+                         slide_past_sideways(cell, split, motion_bounds, reach)))) {
     return split_time(cell);
   }
   split_node(cell, split);
@@ -149,9 +152,9 @@ void CandidateSearch::examine(Cell cell) {
 
 bool CandidateSearch::is_separated(Cell cell, bool leaves) {
   if (leaves) {
-    // No cell or candidate that is left is before this.
+    // No cell or candidate that is left is before this time.
     const double now = std::min(cell.span.lo, found_.empty() ? infinity : found_.first_bracket().lo);
-    lines_.consider({bodies_.model(0).nodes[cell.node[0]].item, bodies_.model(1).nodes[cell.node[1]].item},
+    lines_.consider({bodies_.shape(0).nodes[cell.node[0]].item, bodies_.shape(1).nodes[cell.node[1]].item},
                     {now, end_});
   }
   const double until = lines_.separated_until(cell.node);
@@ -161,15 +164,16 @@ bool CandidateSearch::is_separated(Cell cell, bool leaves) {
 }
 
 // The teeth of a fine gear are long and close together, so a node over some of them hardly shrinks when it is
-// split: its children lie side by side. In a span in which two such bundles move sideways past each other,
-// every tooth of one meets every tooth of the other. Moving along the teeth does no such harm. Time is split
-// only to find when the bundles meet, and hardly at all if they have few leaves.
-bool CandidateSearch::shears(Cell cell, int body, const MotionBounds& motion_bounds, double reach) const {
+// split: its children lie side by side. If two such nodes move sideways past each other within a span, every
+// tooth of one is paired with every tooth of the other. Motion along the teeth does no such harm. Time is
+// split only to find when the nodes meet, and hardly at all if they have few leaves.
+bool CandidateSearch::slide_past_sideways(Cell cell, int body, const MotionBounds& motion_bounds,
+                                          double reach) const {
   std::array<Vec2, 2> across;
   double pitch = 0;
   double finest = 1;
   for (const int i : {0, 1}) {
-    const Hierarchy& nodes = bodies_.model(i).nodes;
+    const Hierarchy& nodes = bodies_.shape(i).nodes;
     const Node& node = nodes[cell.node[i]];
     if (node.leaf || node.bound.thickness > node.length / 4) return false;
     const Capsule& first = nodes[node.item].bound;
@@ -179,8 +183,8 @@ bool CandidateSearch::shears(Cell cell, int body, const MotionBounds& motion_bou
     pitch = std::max({pitch, length(across[i]), node.bound.thickness});
     finest /= node.leaf_count;
   }
-  const Node& a = bodies_.model(0).nodes[cell.node[0]];
-  const Node& b = bodies_.model(1).nodes[cell.node[1]];
+  const Node& a = bodies_.shape(0).nodes[cell.node[0]];
+  const Node& b = bodies_.shape(1).nodes[cell.node[1]];
   const Node& larger = body == 0 ? a : b;
   const Vec2 axis = motion_bounds.direction(1 - body, unit(across[body]));
   const double sideways = std::max(radius(motion_bounds.along(1 - body, axis, larger.bound.from)),
@@ -191,8 +195,8 @@ bool CandidateSearch::shears(Cell cell, int body, const MotionBounds& motion_bou
 
 // However a body spins, a node stays in a disc about the centre of rotation.
 bool CandidateSearch::try_disc(Cell cell, int body, const MotionBounds& motion_bounds, double reach) {
-  const Node& spinning = bodies_.model(body).nodes[cell.node[body]];
-  const Node& other = bodies_.model(1 - body).nodes[cell.node[1 - body]];
+  const Node& spinning = bodies_.shape(body).nodes[cell.node[body]];
+  const Node& other = bodies_.shape(1 - body).nodes[cell.node[1 - body]];
   if (spinning.half_plane) return false;
   const Vec2 centre = bodies_.body(body).motion.centre;
   const double arm = std::max(length(spinning.bound.from - centre), length(spinning.bound.to - centre)) +
@@ -203,7 +207,7 @@ bool CandidateSearch::try_disc(Cell cell, int body, const MotionBounds& motion_b
   if ((body == 0 ? least_distance(disc, other, motion_bounds) : least_distance(other, disc, motion_bounds)) >
       reach)
     return true;
-  // A curved wall around the disc is clear of it although its bound is not.
+  // A curved wall around the disc can be clear of it although the wall's capsule is not, so split the wall.
   const Vec2 hub = motion_bounds.position(1 - body, centre);
   if (other.leaf || motion_bounds.travel(1 - body, centre) > other.size() / 8 ||
       std::max(length(other.bound.from - hub), length(other.bound.to - hub)) + other.bound.thickness < size)
@@ -214,7 +218,7 @@ bool CandidateSearch::try_disc(Cell cell, int body, const MotionBounds& motion_b
 
 void CandidateSearch::split_node(Cell cell, int body) {
   ++cell.level;
-  cell.node[body] = bodies_.model(body).nodes[cell.node[body]].item;
+  cell.node[body] = bodies_.shape(body).nodes[cell.node[body]].item;
   cells_.push(cell);
   ++cell.node[body];
   cells_.push(cell);
@@ -226,7 +230,8 @@ void CandidateSearch::split_time(Cell cell) {
   cells_.push({cell.node, {cut, cell.span.hi}, cell.level + 1});
 }
 
-/// Each vertex starts one face, so a pair of faces stands for each one's vertex against the other.
+/// Each vertex starts one face. So a pair of faces stands for the first vertex of each, tested against the
+/// other.
 void CandidateSearch::examine_faces(Cell cell, const Node& a, const Node& b,
                                     const MotionBounds& motion_bounds) {
   const FeaturePair of_a{Kind::height, 0, a.item, b.item};
@@ -247,10 +252,10 @@ void CandidateSearch::examine_faces(Cell cell, const Node& a, const Node& b,
   const double size = std::max({a.length, b.length, std::abs(clearance.value)});
   for (const FeaturePair feature_pair : std::span(feature_pairs).first(count)) {
     const Vec2 vertex = bodies_.vertex(feature_pair);
-    const bool curls = motion_bounds.spin() > 1 && motion_bounds.bend(feature_pair.owner, vertex) > 0;
-    const bool strays = motion_bounds.travel(feature_pair.owner, vertex) > size / 2 &&
-                        radius(cell.span) > shortest_straight_span;
-    if (curls || strays) return split_time(cell);
+    const bool turns_far = motion_bounds.spin() > 1 && motion_bounds.bend(feature_pair.owner, vertex) > 0;
+    const bool travels_far = motion_bounds.travel(feature_pair.owner, vertex) > size / 2 &&
+                             radius(cell.span) > shortest_straight_span;
+    if (turns_far || travels_far) return split_time(cell);
   }
   for (const FeaturePair feature_pair : std::span(feature_pairs).first(count)) {
     if (!bodies_.gap(feature_pair).function()->is_zero()) {
@@ -272,18 +277,19 @@ bool CandidateSearch::may_touch(FeaturePair feature_pair, const MotionBounds& mo
   return !(past_start.hi < 0 || bodies_.estimate(feature_pair.as(Kind::before_end), motion_bounds).hi < 0);
 }
 
-/// Adds the roots of `zero` at which the features of `touch` may touch.
+/// Adds the roots of the function of `zero` at which the features of `touch` may touch.
 void CandidateSearch::add_roots(FeaturePair touch, FeaturePair zero, Cell cell) {
   const Interval span = cell.span;
   if (!may_be_zero(bodies_.estimate(zero, bodies_.motion_bounds(span)))) return;
   const std::shared_ptr<const ExpPoly> f = bodies_.gap(zero).function();
   if (f->is_zero()) return;
-  // A function that the scene and this one alone refer to is kept alive by its first root.
+  // If only the cache and `f` refer to the function, its first root will keep it alive, so that root is
+  // charged for it.
   std::size_t bytes = candidate_bytes + (f.use_count() <= 2 ? function_bytes : 0);
   for (Instant& root : recorder_ == nullptr ? find_roots(f, span, bodies_.budget())
                                             : recorder_->search(bodies_, zero, span)) {
     if (!may_touch(touch, bodies_.motion_bounds(root.bounds()))) continue;
-    // A snapshot places the bodies by the bracket, so that must be narrow.
+    // A `Snapshot` bounds the poses over the bracket, so the bracket must be narrow.
     if (radius(root.bounds()) > 0x1p-40) root.refine(56, bodies_.budget());
     found_.add(std::move(root), cell.node, std::exchange(bytes, candidate_bytes));
   }

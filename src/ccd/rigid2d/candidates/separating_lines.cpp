@@ -15,14 +15,14 @@ constexpr int tries_in_a_row = 32;
 constexpr int bisections = 24;
 constexpr double most_relative_turn = 0x1p-10;
 
-/// Which parts have `holds(piece, vertex)` at all their vertices. A half-plane never does.
+/// For each part, whether `holds(piece, vertex)` is true at all its vertices. It is false for a half-plane.
 template <class Holds>
-std::vector<bool> parts_where(const ConvexPieces& model, Holds holds) {
-  std::vector<bool> parts(model.parts.size(), true);
-  for (const Piece& piece : model.pieces) {
+std::vector<bool> parts_where(const ConvexPieces& shape, Holds holds) {
+  std::vector<bool> parts(shape.parts.size(), true);
+  for (const Piece& piece : shape.pieces) {
     parts[piece.part] =
         parts[piece.part] && piece.form != Form::half_plane &&
-        std::ranges::all_of(model.faces_of(piece), [&](const Face& face) { return holds(piece, face.from); });
+        std::ranges::all_of(shape.faces_of(piece), [&](const Face& face) { return holds(piece, face.from); });
   }
   return parts;
 }
@@ -32,7 +32,7 @@ std::vector<bool> parts_where(const ConvexPieces& model, Holds holds) {
 SeparatingLines::SeparatingLines(BodyPair& bodies, First sought)
     : bodies_(bodies),
       may_touch_(sought == First::penetration && bodies.allowed_depth().is_zero()),
-      line_cost_(least_line_cost + 2 * (bodies.model(0).faces.size() + bodies.model(1).faces.size())),
+      line_cost_(least_line_cost + 2 * (bodies.shape(0).faces.size() + bodies.shape(1).faces.size())),
       next_try_(bodies.budget().spent() + line_cost_) {}
 
 void SeparatingLines::try_faces(std::array<std::uint32_t, 2> faces, Interval rest) {
@@ -70,15 +70,16 @@ bool SeparatingLines::try_line(FeaturePair feature_pair, Interval rest) {
   return try_line_with_room(feature_pair, rest);
 }
 
-// The line runs through the middle of the room between the face and the vertex. With a slop that room is the
-// depth that is still allowed. `along` leaves room for the rounding of these sums.
+// The line runs through the middle of the gap between the face and the vertex. With a slop, that gap is the
+// depth that is still allowed. `MotionBounds::along` leaves room for the rounding of these sums.
 bool SeparatingLines::try_line_with_room(FeaturePair feature_pair, Interval rest) {
   const auto room_until = [&](double t) {
     return bodies_.estimate(feature_pair, bodies_.motion_bounds({rest.lo, t})).lo;
   };
   const double wanted = room_until(rest.lo) / 1024;
   if (!(wanted > 0)) return false;
-  // A body that sinks slowly gets a line for as long as it keeps some of its room.
+  // If the body sinks slowly, the line holds only while some of the gap is left. Bisection finds how long
+  // that is.
   if (!(room_until(rest.hi) > wanted)) {
     Interval until = rest;
     for (int i = 0; i < bisections; ++i)
@@ -93,14 +94,14 @@ bool SeparatingLines::try_line_with_room(FeaturePair feature_pair, Interval rest
   const double level = dot(normal, bodies_.face(feature_pair).from) +
                        bodies_.piece(bodies_.pieces(feature_pair), owner).radius + room_until(rest.hi) / 2;
   const double depth = bodies_.allowed_depth().nearest();
-  // Two points or segments may be allowed less than that depth.
+  // Two thin pieces may be allowed less than that depth, so the line does not cover them.
   const bool thin_is_special =
-      depth > 0 && bodies_.model(0).has_thin_piece && bodies_.model(1).has_thin_piece;
+      depth > 0 && bodies_.shape(0).has_thin_piece && bodies_.shape(1).has_thin_piece;
   Sides sides;
-  sides[owner] = parts_where(bodies_.model(owner), [&](const Piece& piece, Vec2 vertex) {
+  sides[owner] = parts_where(bodies_.shape(owner), [&](const Piece& piece, Vec2 vertex) {
     return !(thin_is_special && piece.is_thin()) && dot(normal, vertex) + piece.radius <= level;
   });
-  sides[1 - owner] = parts_where(bodies_.model(1 - owner), [&](const Piece& piece, Vec2 vertex) {
+  sides[1 - owner] = parts_where(bodies_.shape(1 - owner), [&](const Piece& piece, Vec2 vertex) {
     return motion_bounds.along(owner, normal, vertex).lo - (piece.radius + bodies_.separation() - depth) >
            level;
   });
@@ -108,8 +109,8 @@ bool SeparatingLines::try_line_with_room(FeaturePair feature_pair, Interval rest
   return true;
 }
 
-// The vertex is at the clearance from the face's line at all times. So is a parallel line through it that is
-// fixed in its body, and each body is tested exactly against its own line.
+// The vertex is at the clearance from the face's line at all times. So is the parallel line through the
+// vertex that is fixed in its body. Each body is then tested exactly against its own line.
 bool SeparatingLines::try_line_in_contact(FeaturePair feature_pair, double until) {
   const std::optional<Arrow> direction = direction_in_other(feature_pair);
   if (!direction) return false;
@@ -118,10 +119,10 @@ bool SeparatingLines::try_line_in_contact(FeaturePair feature_pair, double until
   const Face& face = bodies_.face(feature_pair);
   const Vec2 anchor = bodies_.vertex(feature_pair);
   Sides sides;
-  sides[owner] = parts_where(bodies_.model(owner), [&](const Piece& piece, Vec2 vertex) {
+  sides[owner] = parts_where(bodies_.shape(owner), [&](const Piece& piece, Vec2 vertex) {
     return piece.radius <= bodies_.piece(pair, owner).radius && orientation(face.from, face.to, vertex) >= 0;
   });
-  sides[1 - owner] = parts_where(bodies_.model(1 - owner), [&](const Piece& piece, Vec2 vertex) {
+  sides[1 - owner] = parts_where(bodies_.shape(1 - owner), [&](const Piece& piece, Vec2 vertex) {
     return piece.radius <= bodies_.piece(pair, 1 - owner).radius &&
            cross_sign(*direction, {anchor, vertex}) <= 0;
   });
@@ -129,12 +130,12 @@ bool SeparatingLines::try_line_in_contact(FeaturePair feature_pair, double until
   // ruled out only if the whole of that body is solid and on its own side.
   std::array<bool, 2> wholly_solid_and_clear{};
   for (const int body : {0, 1}) {
-    wholly_solid_and_clear[body] = std::ranges::none_of(bodies_.model(body).pieces, [&](const Piece& piece) {
+    wholly_solid_and_clear[body] = std::ranges::none_of(bodies_.shape(body).pieces, [&](const Piece& piece) {
       return piece.has_no_interior() || !sides[body][piece.part];
     });
   }
   for (const int body : {0, 1}) {
-    for (const Piece& piece : bodies_.model(body).pieces) {
+    for (const Piece& piece : bodies_.shape(body).pieces) {
       if (piece.has_no_interior() && !wholly_solid_and_clear[1 - body]) sides[body][piece.part] = false;
     }
   }
@@ -145,9 +146,9 @@ bool SeparatingLines::try_line_in_contact(FeaturePair feature_pair, double until
 std::optional<Arrow> SeparatingLines::direction_in_other(FeaturePair feature_pair) {
   if (have_equal_angles(bodies_.body(0).motion, bodies_.body(1).motion))
     return bodies_.face(feature_pair).arrow();
-  // Otherwise a neighbour of the vertex must keep the same height.
-  const ConvexPieces& model = bodies_.model(1 - feature_pair.owner);
-  const Piece& piece = model.pieces[model.faces[feature_pair.vertex].piece];
+  // Otherwise the direction is known only if an edge at the vertex also stays at zero height.
+  const ConvexPieces& shape = bodies_.shape(1 - feature_pair.owner);
+  const Piece& piece = shape.pieces[shape.faces[feature_pair.vertex].piece];
   for (const std::uint32_t neighbour :
        {piece.next(feature_pair.vertex), piece.previous(feature_pair.vertex)}) {
     if (neighbour == feature_pair.vertex ||
@@ -156,8 +157,8 @@ std::optional<Arrow> SeparatingLines::direction_in_other(FeaturePair feature_pai
              ->is_zero()) {
       continue;
     }
-    const Arrow edge{bodies_.vertex(feature_pair), model.faces[neighbour].from};
-    // The two are parallel, so this is within rounding of 1 or -1.
+    const Arrow edge{bodies_.vertex(feature_pair), shape.faces[neighbour].from};
+    // The edge and the face are parallel, so this is within rounding of 1 or -1.
     const double cosine =
         dot(bodies_.motion_bounds({0, 0}).direction(feature_pair.owner, unit(edge.to - edge.from)),
             bodies_.face(feature_pair).tangent);
@@ -169,22 +170,23 @@ std::optional<Arrow> SeparatingLines::direction_in_other(FeaturePair feature_pai
 void SeparatingLines::add(const Sides& sides, double until) {
   bodies_.budget().spend(line_cost_ / 4);
   for (const int body : {0, 1}) {
-    const ConvexPieces& model = bodies_.model(body);
-    marks_[body].resize(model.nodes.size());
-    for (const std::uint32_t root : model.outline_roots) mark(body, root, sides[body]);
+    const ConvexPieces& shape = bodies_.shape(body);
+    marks_[body].resize(shape.nodes.size());
+    for (const std::uint32_t root : shape.outline_roots) mark(body, root, sides[body]);
     if (bodies_.allowed_depth().is_zero()) continue;
-    for (const std::uint32_t root : model.seam_roots) mark(body, root, sides[body]);
+    for (const std::uint32_t root : shape.seam_roots) mark(body, root, sides[body]);
   }
   valid_until_.push_back(until);
 }
 
-/// Marks the nodes from `node` down for the line that is being added, and returns whether `node` was.
+/// Marks the nodes from `node` down for the line that is being added. Returns whether `node` itself was
+/// marked.
 bool SeparatingLines::mark(int body, std::uint32_t node, const std::vector<bool>& parts) {
-  const ConvexPieces& model = bodies_.model(body);
-  const Node& here = model.nodes[node];
+  const ConvexPieces& shape = bodies_.shape(body);
+  const Node& here = shape.nodes[node];
   bool marked = false;
   if (here.leaf) {
-    marked = parts[model.pieces[model.faces[here.item].piece].part];
+    marked = parts[shape.pieces[shape.faces[here.item].piece].part];
   } else {
     marked = mark(body, here.item, parts);
     marked = mark(body, here.item + 1, parts) && marked;

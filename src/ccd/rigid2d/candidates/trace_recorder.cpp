@@ -7,7 +7,7 @@
 namespace osculate::detail {
 namespace {
 
-SearchTrace heading_of(const BodyPair& bodies, FeaturePair feature_pair, Interval span) {
+SearchTrace new_search_trace(const BodyPair& bodies, FeaturePair feature_pair, Interval span) {
   using Measure = SearchTrace::Measure;
   const Face& face = bodies.face(feature_pair);
   const bool corners = feature_pair.kind == FeaturePair::Kind::corners;
@@ -28,8 +28,8 @@ GapRoot described(const BodyPair& bodies, const FeatureGap& gap, Instant root, I
   double size = 0;
   for (const int i : {0, 1})
     size += size_of_terms(bodies.body(i).motion, ShapeData::of(bodies.body(i).shape).reach(), t);
-  BudgetMeter own;
-  return gap.describe(root, bodies.local_time(), span, size, own);
+  BudgetMeter own_budget;
+  return gap.describe(root, bodies.local_time(), span, size, own_budget);
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ std::vector<Instant> TraceRecorder::search(BodyPair& bodies, FeaturePair feature
     return find_roots(gap.function(), span, budget_);
   }
   note_precision();
-  SearchTrace log = heading_of(bodies, feature_pair, span);
+  SearchTrace log = new_search_trace(bodies, feature_pair, span);
   std::vector<Instant> roots;
   try {
     // One piece more than a trace keeps shows that it was truncated.
@@ -66,13 +66,13 @@ std::vector<Instant> TraceRecorder::search(BodyPair& bodies, FeaturePair feature
   try {
     for (const Instant& root : roots) log.roots.push_back(described(bodies, gap, root, log.span));
   } catch (const Error&) {
-    trace_->truncated = true;  // The query may never ask about that root.
+    trace_->truncated = true;  // The query may never need that root, so it must not fail here.
   }
   keep(std::move(log), bodies.local_time(), gap);
   return roots;
 }
 
-/// Turns local time and the scaled function into the query's units.
+/// Stores a search in the trace, converting its local times and scaled values to the query's units.
 void TraceRecorder::keep(SearchTrace log, const LocalTime& local_time, const FeatureGap& gap) {
   log.precision = note_precision();
   if (const std::size_t room = Trace::most_steps - ++steps_; log.pieces.size() > room) {

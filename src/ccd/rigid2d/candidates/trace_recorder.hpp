@@ -1,5 +1,7 @@
 #pragma once
 
+// Records the root searches of a query in a `Trace`.
+
 #include "ccd/rigid2d/gap/body_pair.hpp"
 
 #include <osculate/trace.hpp>
@@ -8,26 +10,26 @@
 
 namespace osculate::detail {
 
-/// Writes the spectral and precise stages' part of a trace. It describes copies of the roots, at its own
-/// expense, so that the query goes as it would without it.
+/// Writes the part of a trace that comes from the spectral and precise stages. It describes copies of the
+/// roots, with a budget of its own, so that tracing does not change the query's result.
 class TraceRecorder {
  public:
-  /// The trace may be null. It and the query's budget outlive the recorder.
+  /// The trace may be null. The trace and the query's budget must outlive the recorder.
   TraceRecorder(Trace* trace, BudgetMeter& budget) : trace_(trace), budget_(budget) {}
   TraceRecorder(const TraceRecorder&) = delete;
   TraceRecorder(TraceRecorder&&) = delete;
   TraceRecorder& operator=(const TraceRecorder&) = delete;
   TraceRecorder& operator=(TraceRecorder&&) = delete;
-  /// Writes the totals, also of a query that was refused.
+  /// Writes the totals, even if the query was refused.
   ~TraceRecorder();
 
   [[nodiscard]] TraceRecorder* if_wanted() { return trace_ == nullptr ? nullptr : this; }
 
-  /// `find_roots` for a probe, in a span of local time.
+  /// Finds the roots of a feature pair's function in a span of local time, and records the search.
   [[nodiscard]] std::vector<Instant> search(BodyPair& bodies, FeaturePair feature_pair, Interval span);
 
  private:
-  /// The highest precision since the last call.
+  /// Records and returns the highest precision used since the last call.
   int note_precision();
   void keep(SearchTrace log, const LocalTime& local_time, const FeatureGap& gap);
 

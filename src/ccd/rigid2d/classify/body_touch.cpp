@@ -19,12 +19,12 @@ BodyPair placed_bodies(const BodyPair& bodies, const Dyadic& u, const Shift& shi
 }  // namespace
 
 BodyTouch examine_bodies(Snapshot& now) {
-  // About what a pair that touches takes, with its share of the manifold.
+  // An estimate of the memory of a touching pair, with its share of the manifold.
   constexpr std::size_t bytes_per_pair = 1000;
   BodyTouch whole;
   now.bodies().budget().hold(BudgetMeter::Store::contacts, 0);
   for_each_near_pair(now.bodies(), now.motion_bounds(), 0, [&](PiecePair pair) {
-    if (whole.sunk) return -infinity;
+    if (whole.penetrating_pair) return -infinity;
     PairTouch touch;
     const State state = examine_pair(now, pair, touch);
     whole.state = std::max(whole.state, state);
@@ -32,8 +32,8 @@ BodyTouch examine_bodies(Snapshot& now) {
       whole.touches.push_back(std::move(touch));
       now.bodies().budget().hold(BudgetMeter::Store::contacts, bytes_per_pair * whole.touches.size());
     }
-    if (state == State::penetrating) whole.sunk = pair;
-    return whole.sunk ? -infinity : 0;
+    if (state == State::penetrating) whole.penetrating_pair = pair;
+    return whole.penetrating_pair ? -infinity : 0;
   });
   if (whole.state == State::touching && is_inside_seam(now, whole.touches, Side::at))
     whole.state = State::penetrating;

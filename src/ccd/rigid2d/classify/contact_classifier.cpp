@@ -21,7 +21,7 @@ TaylorTerm ContactClassifier::term_of(const PairTouch& touch, Side side) {
 }
 
 State ContactClassifier::state(Side side) {
-  // Being apart and penetrating are open conditions: they hold on both sides too.
+  // Being apart and penetrating are open conditions, so they also hold just before and just after.
   if (side == Side::at || state_ != State::touching) return state_;
   std::optional<State>& known = side == Side::before ? before_ : after_;
   if (known) return *known;
@@ -33,9 +33,9 @@ State ContactClassifier::state(Side side) {
   return *known;
 }
 
-// The least of the pieces' gaps has the right order, unless a point or a segment goes into a seam. That shows
-// at the lowest order at which the gaps, cut off there, leave it inside. docs/classification.md has the
-// reasons.
+// The least of the pieces' gaps has the right order, unless a point or a segment goes into a seam. The order
+// is then the lowest k for which it is inside the seam when the gaps are truncated after their terms of order
+// k. docs/classification.md has the reasons.
 TaylorTerm ContactClassifier::leading_term_after() {
   constexpr int highest_order = 18;
   TaylorTerm least = term_of(touches_.front(), Side::after);
@@ -44,7 +44,7 @@ TaylorTerm ContactClassifier::leading_term_after() {
   }
   if (state(Side::after) != State::penetrating) return least;
   const int highest = least.sign < 0 ? least.order : highest_order;
-  const bool has_thin_piece = now_.bodies().model(0).has_thin_piece || now_.bodies().model(1).has_thin_piece;
+  const bool has_thin_piece = now_.bodies().shape(0).has_thin_piece || now_.bodies().shape(1).has_thin_piece;
   for (int order = 1; has_thin_piece && order < highest; ++order) {
     Snapshot truncated = now_.truncated(order);
     if (is_inside_seam(truncated, touches_, Side::after)) return {order, -1, 0, {}};

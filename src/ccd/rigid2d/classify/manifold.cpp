@@ -10,54 +10,56 @@ namespace {
 
 using Member = TouchingFeature::Member;
 
-/// A member, and whether it is an end of a stretch.
-struct Meeting {
+/// A point at which a pair of pieces touches, and whether it is an end of a stretch.
+struct PairContact {
   Member member;
   bool ends_stretch;
 };
 
-/// A site without its piece: a vertex's coordinates, or a face's number.
-using Place = std::tuple<bool, double, double>;
-/// Equal for the meetings that are at one point.
-using PointKey = std::array<std::optional<Place>, 2>;
+/// Identifies a site whatever its piece: a vertex by its coordinates, or a face by its index.
+using SiteKey = std::tuple<bool, double, double>;
+/// A key that is equal for all contacts at one point.
+using PointKey = std::array<std::optional<SiteKey>, 2>;
 
-Place place_of(const BodyPair& bodies, const ContactLocation& location, int body) {
+SiteKey site_key(const BodyPair& bodies, const ContactLocation& location, int body) {
   const BoundarySite site = location.site[body];
-  const Vec2 vertex = bodies.model(body).faces[site.face].from;
-  return site.inside ? Place{true, site.face, 0} : Place{false, vertex.x, vertex.y};
+  const Vec2 vertex = bodies.shape(body).faces[site.face].from;
+  return site.inside ? SiteKey{true, site.face, 0} : SiteKey{false, vertex.x, vertex.y};
 }
 
-/// Where the pieces themselves touch, a vertex of either body fixes the point, and that of body 1 is used if
-/// there is one. A rounded vertex can touch in several directions, so there it takes the places on both.
-std::map<PointKey, std::vector<Meeting>> group_by_point(const BodyPair& bodies,
-                                                        std::span<const Meeting> meetings) {
+/// Groups the contacts that are at the same point. Where the unrounded pieces touch, a vertex of either body
+/// identifies the point, and that of body 1 is used if there is one. A rounded vertex can touch in several
+/// directions, so there the key has the sites of both bodies.
+std::map<PointKey, std::vector<PairContact>> group_by_point(const BodyPair& bodies,
+                                                            std::span<const PairContact> contacts) {
   const auto is_sharp = [&bodies](const Member& member) {
     return bodies.clearance(member.touch->pair).sign == 0;
   };
-  std::map<Place, Place> vertex_opposite;
-  for (const auto& [member, ends_stretch] : meetings) {
+  std::map<SiteKey, SiteKey> vertex_opposite;
+  for (const auto& [member, ends_stretch] : contacts) {
     if (is_sharp(member) && !member.location.site[0].inside && !member.location.site[1].inside)
-      vertex_opposite.emplace(place_of(bodies, member.location, 0), place_of(bodies, member.location, 1));
+      vertex_opposite.emplace(site_key(bodies, member.location, 0), site_key(bodies, member.location, 1));
   }
-  std::map<PointKey, std::vector<Meeting>> points;
-  for (const Meeting& meeting : meetings) {
-    const ContactLocation& location = meeting.member.location;
-    const Place own = place_of(bodies, location, 0);
-    PointKey key{own, place_of(bodies, location, 1)};
-    if (is_sharp(meeting.member)) {
+  std::map<PointKey, std::vector<PairContact>> points;
+  for (const PairContact& contact : contacts) {
+    const ContactLocation& location = contact.member.location;
+    const SiteKey own = site_key(bodies, location, 0);
+    PointKey key{own, site_key(bodies, location, 1)};
+    if (is_sharp(contact.member)) {
       if (const auto opposite = vertex_opposite.find(own); opposite != vertex_opposite.end()) {
         key = {std::nullopt, opposite->second};
       } else {
         key[location.site[1].inside ? 1 : 0].reset();
       }
     }
-    points[key].push_back(meeting);
+    points[key].push_back(contact);
   }
   return points;
 }
 
-/// Two convex sectors are apart if any one face separates them, so they have one gap: the largest of those
-/// under such faces. A face separates them if it separates its own piece from every piece of the other.
+/// Two convex sectors are apart if any one face separates them. So they have a single gap, the largest over
+/// such faces. A face separates the sectors if it separates its own piece from every piece of the other
+/// sector.
 void add_gap_of_convex_sectors(TouchingFeature& feature) {
   struct Merged {
     Axis axis;
@@ -81,7 +83,8 @@ void add_gap_of_convex_sectors(TouchingFeature& feature) {
   feature.gaps.push_back(std::move(gap));
 }
 
-/// Against a flat or reflex sector, the other body's vertex must stay outside each of its sides.
+/// Against a flat or reflex sector, the other body's vertex must stay outside each side of the sector. So
+/// each side gives a gap of its own.
 void add_gaps_under_sides(const std::array<Sector, 2>& sectors, TouchingFeature& feature) {
   for (Member& member : feature.members) {
     PairTouch& gap = feature.gaps.emplace_back(PairTouch{member.touch->pair, {}});
@@ -114,15 +117,15 @@ void drop_seams(const BodyPair& bodies, const std::array<Sector, 2>& sectors, To
 /// The feature at which one sector of each body touches the other. If a stretch ends there, the point belongs
 /// to that stretch, unless it is in a reflex corner and so also touches another side.
 TouchingFeature feature_between(const BodyPair& bodies, const std::array<Sector, 2>& sectors,
-                                std::span<const Meeting> meetings) {
+                                std::span<const PairContact> contacts) {
   const auto has = [&sectors](Sector::Angle angle) {
     return sectors[0].angle == angle || sectors[1].angle == angle;
   };
   TouchingFeature feature;
   if (has(Sector::Angle::flat)) feature.kind = Features::vertex_edge;
-  for (const Meeting& meeting : meetings) {
-    feature.members.push_back(meeting.member);
-    if (meeting.ends_stretch && !has(Sector::Angle::reflex)) feature.kind = Features::edge_edge;
+  for (const PairContact& contact : contacts) {
+    feature.members.push_back(contact.member);
+    if (contact.ends_stretch && !has(Sector::Angle::reflex)) feature.kind = Features::edge_edge;
   }
   if (feature.members.size() > 1 && bodies.clearance(feature.members.front().touch->pair).sign == 0) {
     if (has(Sector::Angle::flat) || has(Sector::Angle::reflex)) {
@@ -132,8 +135,8 @@ TouchingFeature feature_between(const BodyPair& bodies, const std::array<Sector,
     }
     drop_seams(bodies, sectors, feature);
   }
-  // One pair has no seams. Nor do rounded pieces: their gaps are distances, and the least is that of the
-  // union.
+  // A single pair has no seams to remove. Nor do rounded pieces: their gaps are distances, and the least of
+  // them is the distance to the union.
   if (feature.gaps.empty()) {
     for (Member& member : feature.members) {
       member.gap = feature.gaps.size();
@@ -143,29 +146,29 @@ TouchingFeature feature_between(const BodyPair& bodies, const std::array<Sector,
   return feature;
 }
 
-/// Adds a feature for each two sectors that touch at a point, unless they only share stretches that end
-/// there.
-void add_corners(const BodyPair& bodies, std::span<const Meeting> meetings,
+/// Adds a feature for each pair of sectors that touch at a point, unless all that they share is stretches
+/// that end there.
+void add_corners(const BodyPair& bodies, std::span<const PairContact> contacts,
                  std::vector<TouchingFeature>& manifold) {
-  if (std::ranges::all_of(meetings, &Meeting::ends_stretch)) return;
+  if (std::ranges::all_of(contacts, &PairContact::ends_stretch)) return;
   std::array<std::vector<BoundarySite>, 2> sites;
   std::array<Sectors, 2> sectors;
   for (const int body : {0, 1}) {
     std::set<BoundarySite> distinct;
-    for (const Meeting& meeting : meetings) distinct.insert(meeting.member.location.site[body]);
+    for (const PairContact& contact : contacts) distinct.insert(contact.member.location.site[body]);
     sites[body].assign(distinct.begin(), distinct.end());
-    sectors[body] = sectors_around(bodies.model(body), sites[body], bodies.budget());
+    sectors[body] = sectors_around(bodies.shape(body), sites[body], bodies.budget());
   }
-  std::map<std::array<std::size_t, 2>, std::vector<Meeting>> by_sectors;
-  for (const Meeting& meeting : meetings) {
+  std::map<std::array<std::size_t, 2>, std::vector<PairContact>> by_sectors;
+  for (const PairContact& contact : contacts) {
     const auto sector_of = [&](int body) {
-      const auto site = std::ranges::lower_bound(sites[body], meeting.member.location.site[body]);
+      const auto site = std::ranges::lower_bound(sites[body], contact.member.location.site[body]);
       return sectors[body].of_site[site - sites[body].begin()];
     };
-    by_sectors[{sector_of(0), sector_of(1)}].push_back(meeting);
+    by_sectors[{sector_of(0), sector_of(1)}].push_back(contact);
   }
   for (const auto& [index, group] : by_sectors) {
-    if (!std::ranges::all_of(group, &Meeting::ends_stretch))
+    if (!std::ranges::all_of(group, &PairContact::ends_stretch))
       manifold.push_back(
           feature_between(bodies, {sectors[0].all[index[0]], sectors[1].all[index[1]]}, group));
   }
@@ -176,16 +179,16 @@ void add_corners(const BodyPair& bodies, std::span<const Meeting> meetings,
 std::vector<TouchingFeature> find_manifold(Snapshot& now, std::span<const PairTouch> touches) {
   constexpr std::size_t work_per_pair = 16;
   std::vector<TouchingFeature> manifold;
-  std::vector<Meeting> meetings;
+  std::vector<PairContact> contacts;
   for (const PairTouch& touch : touches) {
     now.bodies().budget().spend(work_per_pair);
     std::vector<Member> members;
     for (const ContactLocation& location : locations_of(now, touch, Side::at))
       members.push_back({&touch, location});
-    for (const Member& member : members) meetings.push_back({member, members.size() > 1});
+    for (const Member& member : members) contacts.push_back({member, members.size() > 1});
     if (members.size() > 1) manifold.push_back({Features::edge_edge, std::move(members), {touch}});
   }
-  for (const auto& [key, group] : group_by_point(now.bodies(), meetings))
+  for (const auto& [key, group] : group_by_point(now.bodies(), contacts))
     add_corners(now.bodies(), group, manifold);
   return manifold;
 }

@@ -1,9 +1,10 @@
 #pragma once
 
-// The contact manifold of two whole bodies: the corners and stretches at which they touch. It is put together
-// from the pairs of convex pieces that touch, in such a way that it does not depend on how a body is cut into
-// pieces. In particular, a face that lies against another piece gives no normal. Such a normal would snag
-// whatever slides over the seam, which engines call a ghost collision.
+// The contact manifold of two whole bodies: the corners and stretches at which they touch. A stretch is a
+// segment that two edges share. The manifold is assembled from the pairs of convex pieces that touch, in a
+// way that does not depend on how a body is cut into pieces. In particular, a face that lies against another
+// piece gives no normal. Such a normal would snag whatever slides over the seam, which engines call a ghost
+// collision.
 
 #include "ccd/rigid2d/classify/pair_touch.hpp"
 
@@ -17,11 +18,11 @@ namespace osculate::detail {
 
 /// One touching corner, or all or part of one shared stretch.
 struct TouchingFeature {
-  /// A point at which one pair of pieces takes part in it.
+  /// A point at which one pair of pieces takes part in the feature.
   struct Member {
     const PairTouch* touch = nullptr;
     ContactLocation location;
-    /// The index in `gaps` of the gap that this pair gave, if it gave one of its own.
+    /// The index in `gaps` of this pair's own gap, if it has one.
     std::optional<std::size_t> gap{};
   };
 
@@ -31,7 +32,7 @@ struct TouchingFeature {
   std::vector<PairTouch> gaps;
 };
 
-/// The result points into `touches`.
+/// Builds the manifold from the touching pairs. The result points into `touches`.
 [[nodiscard]] std::vector<TouchingFeature> find_manifold(Snapshot& now, std::span<const PairTouch> touches);
 
 }  // namespace osculate::detail

@@ -9,7 +9,8 @@ namespace {
 
 using Kind = FeaturePair::Kind;
 
-/// Each corner is behind both faces that meet at the other.
+/// The functions that must not be positive if two corners face each other. Each corner must be in the other's
+/// Voronoi region, past the ends of both faces that meet there.
 std::vector<FeaturePair> facing_tests(const BodyPair& bodies, FeaturePair corners) {
   std::vector<FeaturePair> tests;
   for (const FeaturePair p :
@@ -22,7 +23,8 @@ std::vector<FeaturePair> facing_tests(const BodyPair& bodies, FeaturePair corner
   return tests;
 }
 
-/// The sign of the least height under a face. If it is zero, `axis` gets the heights that are.
+/// The sign of the least height of a vertex above a face. If it is zero, `axis` gets the vertices at zero
+/// height.
 int examine_face(Snapshot& now, const FaceGap& face, const Piece& other, Axis& axis) {
   int least = now.sign(face.feature_pair, Side::at);
   for_each_vertex(other, face.lowest, [&](std::uint32_t vertex) {
@@ -43,7 +45,7 @@ TaylorTerm least_term(Snapshot& now, const Axis& axis, Side side) {
   return least;
 }
 
-/// Where a vertex of zero height lies on its face, if it does.
+/// The site on a face at which a vertex of zero height lies, or `nullopt` if it is beyond the face's ends.
 std::optional<BoundarySite> site_on_face(Snapshot& now, FeaturePair feature_pair, const Piece& piece,
                                          Side side) {
   if (piece.form == Form::half_plane) return BoundarySite{feature_pair.face, true};
@@ -76,7 +78,8 @@ State examine_pair(Snapshot& now, PiecePair pair, PairTouch& touch) {
     if (sign > 0) return State::apart;
     if (sign == 0) touch.axes.push_back(std::move(axis));
   }
-  // Faces alone give the gap's sign and order, unless there are rounded corners, or no faces across the ends.
+  // Faces alone give the gap's sign and order, unless there are rounded corners, or both pieces are thin and
+  // so have no faces across their ends.
   const int clearance = bodies.clearance(pair).sign;
   if (clearance > 0 ||
       (clearance == 0 && bodies.piece(pair, 0).is_thin() && bodies.piece(pair, 1).is_thin())) {
@@ -133,7 +136,7 @@ LeadingAxis passing_through(Snapshot& now, const PairTouch& touch) {
       bodies.clearance(touch.pair).sign != 0) {
     return {};
   }
-  // All of the other piece goes from one side of a segment to the other.
+  // The pieces pass if every vertex of one goes from one side of a segment to the other.
   const bool passes = std::ranges::any_of(touch.axes, [&](const Axis& axis) {
     const Piece& other = bodies.piece(touch.pair, 1 - axis.zeros.front().owner);
     return axis.is_face() && axis.zeros.size() == other.count &&

@@ -10,14 +10,14 @@
 namespace osculate::detail {
 namespace {
 
-/// How a feature's gap behaves just after the instant, and what gives its normal.
+/// How a feature's gap behaves just after the instant, and the axis that gives its normal.
 struct Closing {
   TaylorTerm term;
   FeaturePair axis;
-  bool leaving = true;  ///< The axis is the one for just after the instant, and not just before.
+  bool leaving = true;  ///< The axis is the one for just after the instant, and not the one for just before.
 };
 
-/// The lowest of the gaps on that side.
+/// The leading axis of whichever gap is lowest on one side of the instant.
 LeadingAxis lowest_axis(Snapshot& now, std::span<const PairTouch> gaps, Side side) {
   LeadingAxis lowest;
   for (const PairTouch& gap : gaps) {
@@ -28,7 +28,8 @@ LeadingAxis lowest_axis(Snapshot& now, std::span<const PairTouch> gaps, Side sid
   return lowest;
 }
 
-/// Features that do not close face the way from which they came.
+/// Features that go on to penetrate take the normal from just after the instant. Others take the one with
+/// which they arrived.
 Closing closing_of(Snapshot& now, std::span<const PairTouch> gaps, State after) {
   const LeadingAxis onward = lowest_axis(now, gaps, Side::after);
   if (onward.axis == nullptr) return {{}, gaps.front().axes.front().zeros.front()};
@@ -49,8 +50,8 @@ Closing closing_of(Snapshot& now, const TouchingFeature& feature, State after) {
   return fastest;
 }
 
-/// For a point or a segment that goes in at a seam or a joint, where no gap turns negative: the face under
-/// which it sinks fastest.
+/// For a point or a segment that goes in at a seam or a joint, no gap turns negative. This picks the face
+/// under which it sinks fastest instead.
 void close_into_seam(Snapshot& now, const TouchingFeature& feature, Closing& closing) {
   for (const PairTouch& gap : feature.gaps) {
     for (const Axis& axis : gap.axes) {
@@ -62,8 +63,8 @@ void close_into_seam(Snapshot& now, const TouchingFeature& feature, Closing& clo
   }
 }
 
-/// The feature that closes fastest. Of those that close equally fast, to rounding, it is one with the most
-/// edges, so that the label does not depend on the order of the list.
+/// The index of the feature that closes fastest. Among those that tie to within rounding, it picks one with
+/// the most edges, so that the label does not depend on the order of the list.
 std::size_t fastest_of(std::span<const TouchingFeature> manifold, std::span<const Closing> closings) {
   const auto closes_faster = [](const Closing& x, const Closing& y) {
     return is_lower(x.term, y.term, Side::after);
@@ -81,25 +82,25 @@ std::size_t fastest_of(std::span<const TouchingFeature> manifold, std::span<cons
 
 Contact contact_at(const Snapshot& now, PiecePair pair, const ContactLocation& location, Vec2 normal) {
   const BodyPair& bodies = now.bodies();
-  const int pointed = location.site[1].inside ? 0 : 1;
-  const Vec2 vertex = bodies.model(pointed).faces[location.site[pointed].face].from;
-  const double own = bodies.piece(pair, pointed).radius;
-  const double out = (bodies.clearance(pair).value + own - bodies.piece(pair, 1 - pointed).radius) / 2;
+  const int vertex_body = location.site[1].inside ? 0 : 1;
+  const Vec2 vertex = bodies.shape(vertex_body).faces[location.site[vertex_body].face].from;
+  const double own = bodies.piece(pair, vertex_body).radius;
+  const double out = (bodies.clearance(pair).value + own - bodies.piece(pair, 1 - vertex_body).radius) / 2;
   const auto feature = [&](int body) {
     const auto [face, inside] = location.site[body];
     return inside ? bodies.edge_feature(body, face, now.motion_bounds().position(body, vertex))
                   : bodies.vertex_feature(body, face);
   };
-  return {now.motion_bounds().world_position(pointed, vertex) + (pointed == 0 ? out : -out) * normal, normal,
-          feature(0), feature(1)};
+  return {now.motion_bounds().world_position(vertex_body, vertex) + (vertex_body == 0 ? out : -out) * normal,
+          normal, feature(0), feature(1)};
 }
 
 Vec2 normal_of(const Snapshot& now, const Closing& closing) {
   return world_normal(now.bodies(), closing.axis, now.motion_bounds(), closing.leaving);
 }
 
-/// A contact for each member. In a reflex corner each side has its own normal, and those that have the
-/// feature's normal come first.
+/// A contact for each member of a feature. In a reflex corner each side has its own normal, and the contacts
+/// that have the feature's normal come first.
 std::vector<Contact> contacts_of(Snapshot& now, const TouchingFeature& feature, const Closing& closing,
                                  State after) {
   const Vec2 normal = normal_of(now, closing);
@@ -115,8 +116,8 @@ std::vector<Contact> contacts_of(Snapshot& now, const TouchingFeature& feature, 
   return contacts;
 }
 
-/// The middle of a stretch, which goes on through all other stretches that continue it without a break.
-/// Breaks within rounding are not seen, which moves only the reported point.
+/// The middle of the chosen stretch, after joining it with all other stretches that continue it without a
+/// break. A break within the rounding error is not seen, which affects only the reported point.
 Vec2 middle_of_stretch(std::span<const TouchingFeature> manifold,
                        std::span<const std::vector<Contact>> contacts, std::size_t chosen, double rounding) {
   const Contact& reference = contacts[chosen].front();
@@ -147,7 +148,7 @@ Vec2 middle_of_stretch(std::span<const TouchingFeature> manifold,
 
 }  // namespace
 
-Contacts in_order(std::vector<Contact> contacts) {
+Contacts sorted_contacts(std::vector<Contact> contacts) {
   const auto features = [](const Contact& c) {
     return std::tuple(c.a.part, c.a.index, c.a.kind, c.b.part, c.b.index, c.b.kind);
   };
@@ -181,10 +182,10 @@ void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& t
     const double rounding = now.motion_bounds().slack() + 16 * roundoff * taxicab(touch.point);
     touch.point = middle_of_stretch(manifold, contacts, best, rounding);
   }
-  // Where features share a contact, the normal of the fastest is kept, and then that of a stretch.
+  // If several features share a contact, the fastest one's normal is kept, and otherwise that of a stretch.
   std::vector<Contact> all = contacts[best];
   for (const std::vector<Contact>& some : contacts) all.insert(all.end(), some.begin(), some.end());
-  touch.contacts = in_order(std::move(all));
+  touch.contacts = sorted_contacts(std::move(all));
 }
 
 }  // namespace osculate::detail

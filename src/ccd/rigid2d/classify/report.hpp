@@ -1,5 +1,7 @@
 #pragma once
 
+// Turns the contact manifold into the points, normals and features that a `Touch` reports.
+
 #include "ccd/rigid2d/classify/pair_touch.hpp"
 
 #include <osculate/contact.hpp>
@@ -9,10 +11,11 @@
 namespace osculate::detail {
 
 /// Fills in the contacts, and the point, the normal and the kind of the feature that closes fastest.
-/// @pre `touch.after` is set, and there is a touch.
+/// @pre `touch.after` is set, and `touches` is not empty.
 void report_contacts(Snapshot& now, std::span<const PairTouch> touches, Touch& touch);
 
-/// By their features. Pieces that share a vertex find the same contact; the first of them is kept.
-[[nodiscard]] Contacts in_order(std::vector<Contact> contacts);
+/// Sorts contacts by their features. Pieces that share a vertex find the same contact, and only the first of
+/// those is kept.
+[[nodiscard]] Contacts sorted_contacts(std::vector<Contact> contacts);
 
 }  // namespace osculate::detail

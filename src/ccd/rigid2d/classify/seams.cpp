@@ -8,12 +8,13 @@
 namespace osculate::detail {
 namespace {
 
-/// Around a rounded piece, only the flat sides leave no room between neighbours. At an end of such a side,
-/// that is true of the quarter turn that lies under it.
+/// The directions that a rounded piece fills around a vertex on one of its flat sides. Only flat sides can
+/// meet a neighbour without leaving room. At an end of such a side, only the quarter turn under the side
+/// counts.
 std::optional<Wedge> wedge_under_flat_side(Snapshot& now, FeaturePair height, Side side) {
   if (now.sign(height, side) != 0) return std::nullopt;
   const Face& face = now.bodies().face(height);
-  const bool is_endless = now.bodies().model(height.owner).pieces[face.piece].form == Form::half_plane;
+  const bool is_endless = now.bodies().shape(height.owner).pieces[face.piece].form == Form::half_plane;
   const int past_start = is_endless ? 1 : now.sign(height.as(FeaturePair::Kind::past_start), side);
   const int before_end = is_endless ? 1 : now.sign(height.as(FeaturePair::Kind::before_end), side);
   if (past_start < 0 || before_end < 0) return std::nullopt;
@@ -21,12 +22,13 @@ std::optional<Wedge> wedge_under_flat_side(Snapshot& now, FeaturePair height, Si
   return Wedge{before_end > 0 ? face.arrow() : inward, past_start > 0 ? reversed(face.arrow()) : inward};
 }
 
-/// The directions that a solid piece takes up around a vertex of the other body on that side, if the vertex
-/// is then on its boundary. `site` is where the vertex touches it at the instant.
+/// The directions that a solid piece fills around a vertex of the other body, if the vertex is on its
+/// boundary on the given side of the instant. `site` is where the vertex touches the piece at the instant
+/// itself.
 std::optional<Wedge> wedge_around(Snapshot& now, int solid, BoundarySite site, std::uint32_t vertex,
                                   Side side) {
-  const ConvexPieces& model = now.bodies().model(solid);
-  const Piece& piece = model.pieces[model.faces[site.face].piece];
+  const ConvexPieces& shape = now.bodies().shape(solid);
+  const Piece& piece = shape.pieces[shape.faces[site.face].piece];
   const FeaturePair leaving{FeaturePair::Kind::height, solid, site.face, vertex};
   // The inside of a segment is on both its faces.
   const bool has_one_face = site.inside && piece.form != Form::segment;
@@ -40,12 +42,12 @@ std::optional<Wedge> wedge_around(Snapshot& now, int solid, BoundarySite site, s
   const int over_leaving = now.sign(leaving, side);
   const int over_arriving = now.sign(arriving, side);
   if (std::max(over_leaving, over_arriving) != 0) return std::nullopt;
-  if (over_leaving == over_arriving) return wedge_at(model, site);
-  return wedge_at(model, {(over_leaving == 0 ? leaving : arriving).face, true});
+  if (over_leaving == over_arriving) return wedge_at(shape, site);
+  return wedge_at(shape, {(over_leaving == 0 ? leaving : arriving).face, true});
 }
 
 /// Whether a point, or an end of a segment, is inside the union of the solid pieces that touch it. Their
-/// wedges cover all directions if another goes on where each one ends.
+/// wedges cover all directions if, where each wedge ends, another continues.
 bool surround_vertex(Snapshot& now, std::span<const PairTouch* const> touches, int solid, Side side) {
   std::map<std::uint32_t, std::vector<Wedge>> wedges_at;
   for (const PairTouch* touch : touches) {
@@ -65,13 +67,14 @@ bool surround_vertex(Snapshot& now, std::span<const PairTouch* const> touches, i
   });
 }
 
-/// A segment is inside if it lies along two opposite faces, and each two of the three share a stretch.
+/// Whether a segment is inside a seam. It is if it lies along two opposite faces, and each two of those three
+/// share a stretch.
 bool surround_segment(Snapshot& now, std::span<const PairTouch* const> touches, int solid, Side side) {
   struct Wall {
     Arrow edge;
     bool endless;
   };
-  std::array<std::vector<Wall>, 2> walls;  // On either side of the segment.
+  std::array<std::vector<Wall>, 2> walls;  // One list for each side of the segment.
   for (const PairTouch* touch : touches) {
     const bool endless = now.bodies().piece(touch->pair, solid).form == Form::half_plane;
     for (const Axis& axis : touch->axes) {
@@ -100,7 +103,8 @@ bool surround_segment(Snapshot& now, std::span<const PairTouch* const> touches, 
   });
 }
 
-/// A segment is crossed by two segments that meet inside it and leave it on opposite sides.
+/// Whether a segment is crossed at a joint: two other segments meet inside it, and leave it on opposite
+/// sides.
 bool is_crossed_at_joint(Snapshot& now, std::span<const PairTouch* const> touches, int other, Side side) {
   const BodyPair& bodies = now.bodies();
   std::map<std::pair<double, double>, int> side_of_joint;
@@ -108,23 +112,23 @@ bool is_crossed_at_joint(Snapshot& now, std::span<const PairTouch* const> touche
     const Piece& arm = bodies.piece(touch->pair, other);
     for (const ContactLocation& location : locations_of(now, *touch, side)) {
       if (!location.site[1 - other].inside) continue;
-      const Vec2 joint = bodies.model(other).faces[location.site[other].face].from;
-      const int way = now.sign({FeaturePair::Kind::height, 1 - other, location.site[1 - other].face,
-                                arm.next(location.site[other].face)},
-                               side);
+      const Vec2 joint = bodies.shape(other).faces[location.site[other].face].from;
+      const int tip_side = now.sign({FeaturePair::Kind::height, 1 - other, location.site[1 - other].face,
+                                     arm.next(location.site[other].face)},
+                                    side);
       int& seen = side_of_joint[{joint.x, joint.y}];
-      if (way * seen < 0) return true;
-      if (way != 0) seen = way;
+      if (tip_side * seen < 0) return true;
+      if (tip_side != 0) seen = tip_side;
     }
   }
   return false;
 }
 
-/// Whether a face of body 1 points strictly between two faces of body 0, going anticlockwise from `first`.
-/// All three are segments that start at one point.
+/// Whether the face `arm` of body 1 points strictly between two faces of body 0, going anticlockwise from
+/// `first` to `second`. All three are segments that start at one point.
 bool points_between(Snapshot& now, std::uint32_t first, std::uint32_t second, std::uint32_t arm, Side side) {
-  const std::vector<Face>& faces = now.bodies().model(0).faces;
-  const ConvexPieces& other = now.bodies().model(1);
+  const std::vector<Face>& faces = now.bodies().shape(0).faces;
+  const ConvexPieces& other = now.bodies().shape(1);
   const std::uint32_t tip = other.pieces[other.faces[arm].piece].next(arm);
   const bool past_first = now.sign({FeaturePair::Kind::height, 0, first, tip}, side) < 0;
   const bool before_second = now.sign({FeaturePair::Kind::height, 0, second, tip}, side) > 0;
@@ -132,14 +136,15 @@ bool points_between(Snapshot& now, std::uint32_t first, std::uint32_t second, st
                                                                       : past_first || before_second;
 }
 
-/// Two chains of segments cross where their joints meet if their arms alternate around that point.
+/// Whether two chains of segments cross where their joints meet. They do if their segments alternate around
+/// that point.
 bool cross_joint_on_joint(Snapshot& now, std::span<const PairTouch* const> touches, Side side) {
   const BodyPair& bodies = now.bodies();
   std::map<std::pair<double, double>, std::array<std::set<std::uint32_t>, 2>> arms_at;
   for (const PairTouch* touch : touches) {
     for (const ContactLocation& location : locations_of(now, *touch, side)) {
       if (location.site[0].inside || location.site[1].inside) continue;
-      const Vec2 joint = bodies.model(0).faces[location.site[0].face].from;
+      const Vec2 joint = bodies.shape(0).faces[location.site[0].face].from;
       for (const int body : {0, 1}) arms_at[{joint.x, joint.y}][body].insert(location.site[body].face);
     }
   }
@@ -163,8 +168,8 @@ bool cross_joint_on_joint(Snapshot& now, std::span<const PairTouch* const> touch
 bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side) {
   const BodyPair& bodies = now.bodies();
   if (touches.size() < 2 || bodies.separation() > 0) return false;
-  // For each point or segment with no radius: the solid pieces that touch it, and apart from them the thin
-  // ones.
+  // For each point or segment with no radius, collect the pieces that touch it. Solid pieces and thin pieces
+  // go in separate lists.
   std::map<std::tuple<int, std::uint32_t, bool>, std::vector<const PairTouch*>> around_thin;
   std::vector<const PairTouch*> of_two_segments;
   for (const PairTouch& touch : touches) {
@@ -188,7 +193,7 @@ bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side
     if (group.second.size() < 2) return false;
     if (by_thin) return is_crossed_at_joint(now, group.second, 1 - thin, side);
     return surround_vertex(now, group.second, 1 - thin, side) ||
-           (bodies.model(thin).pieces[piece].form == Form::segment &&
+           (bodies.shape(thin).pieces[piece].form == Form::segment &&
             surround_segment(now, group.second, 1 - thin, side));
   });
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// Where pieces of one body meet, the union is not what its pieces say. A point on a seam touches each piece
-// and is inside the body.
+// Penetration at seams and joints, where the pieces of one body meet. Testing the pieces one by one misses
+// it: a point on a seam only touches each piece, but it is inside the body.
 
 #include "ccd/rigid2d/classify/pair_touch.hpp"
 
@@ -9,9 +9,9 @@
 
 namespace osculate::detail {
 
-/// Whether a point or a segment that penetrates no piece is inside the other body, or crosses it, on
-/// that side.
-/// @pre No pair penetrates there.
+/// Whether a point or a segment that penetrates no single piece is inside the other body or crosses it, on
+/// one side of the instant.
+/// @pre No pair of pieces penetrates there.
 [[nodiscard]] bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side);
 
 }  // namespace osculate::detail

@@ -5,7 +5,7 @@
 namespace osculate::detail {
 namespace {
 
-/// Snapshots with fewer exact germs than this do not look for equal functions.
+/// Equal functions share their terms only after this many exact terms have been computed.
 constexpr std::size_t few_terms = 64;
 
 }  // namespace

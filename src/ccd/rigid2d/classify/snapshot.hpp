@@ -1,5 +1,7 @@
 #pragma once
 
+// The exact signs and leading Taylor terms of gaps at one instant.
+
 #include "ccd/rigid2d/gap/body_pair.hpp"
 #include "ccd/search/states.hpp"
 
@@ -11,7 +13,8 @@
 
 namespace osculate::detail {
 
-/// A scene at one exact instant. It decides the signs of probes: in doubles where it can, exactly where not.
+/// Two bodies at one exact instant. It decides the sign of a feature pair's function in doubles where it can,
+/// and exactly where it cannot.
 class Snapshot {
  public:
   Snapshot(BodyPair& bodies, Instant& instant)
@@ -25,11 +28,11 @@ class Snapshot {
     return sign_on(leading_term(feature_pair), side);
   }
 
-  /// The same instant, but with every probe whose leading term is of a higher order than this counting as
-  /// zero at all times.
+  /// A copy in which every function whose leading term has an order above `highest_order` counts as zero at
+  /// all times.
   [[nodiscard]] Snapshot truncated(int highest_order) const;
 
-  /// Set if any sign was taken as zero without proof: a bound on those probes' values.
+  /// Set if any function was taken as zero without proof. It bounds the values of those functions.
   [[nodiscard]] std::optional<double> depth_bound() const { return depth_bound_; }
 
  private:

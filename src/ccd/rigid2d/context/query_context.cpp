@@ -10,7 +10,7 @@
 namespace osculate::detail {
 namespace {
 
-/// Instants, or features that touch at one, of which an ordinary query has fewer.
+/// An ordinary query has fewer instants than this, and fewer features that touch at one instant.
 constexpr std::size_t many = 16;
 
 const Settings& checked(const Body& a, const Body& b, const Settings& settings) {
@@ -29,40 +29,42 @@ QueryContext::QueryContext(const Body& a, const Body& b, const Settings& setting
       end_(bodies_.local_time().local(settings.window.hi)),
       start_pending_(clear_until == settings.window.lo) {
   if (slop_of(settings) == 0) return;
-  Instant opening(bodies_.local_time().local(settings.window.lo));
-  const Ball already = starting_depth(opening);
-  if (!already.radius.is_zero()) threshold_error_ = already.radius.scaled(1).enclosure().hi;
-  const Dyadic depth =
-      settings.slop + already.middle + (threshold == Threshold::deep ? already.radius : -already.radius);
+  Instant window_start(bodies_.local_time().local(settings.window.lo));
+  const Ball initial_depth = starting_depth(window_start);
+  if (!initial_depth.radius.is_zero()) threshold_error_ = initial_depth.radius.scaled(1).enclosure().hi;
+  const Dyadic depth = settings.slop + initial_depth.middle +
+                       (threshold == Threshold::deep ? initial_depth.radius : -initial_depth.radius);
   bodies_.allow_depth(depth, false);
-  if (!(already.middle.is_zero() && already.radius.is_zero()) && bodies_.model(0).has_thin_piece &&
-      bodies_.model(1).has_thin_piece &&
-      ContactClassifier(bodies_, opening).state(Side::at) == State::penetrating) {
+  if (!(initial_depth.middle.is_zero() && initial_depth.radius.is_zero()) &&
+      bodies_.shape(0).has_thin_piece && bodies_.shape(1).has_thin_piece &&
+      ContactClassifier(bodies_, window_start).state(Side::at) == State::penetrating) {
     bodies_.allow_depth(depth, true);
   }
 }
 
-Ball QueryContext::starting_depth(Instant& opening) {
-  const int size = Dyadic(bodies_.motion_bounds(opening.bounds()).error()).top_bit() + 47;
+Ball QueryContext::starting_depth(Instant& window_start) {
+  const int size = Dyadic(bodies_.motion_bounds(window_start.bounds()).error()).top_bit() + 47;
   const int slop_bits = std::max(0, size - Dyadic(settings_.slop).top_bit());
   if (has_several_pieces(bodies_)) {
     depth_bits_ = bodies_.budget().capped(translation_bits + 2 * std::max(0, slop_bits - 48));
-    MinimumTranslation way =
-        start_pending_ ? find_minimum_translation(bodies_, opening.lo(), depth_bits_) : MinimumTranslation();
-    if (way.kind != MinimumTranslation::Kind::none) {
-      const PreciseMove& move = starting_translation_.emplace(std::move(way)).move;
+    MinimumTranslation translation = start_pending_
+                                         ? find_minimum_translation(bodies_, window_start.lo(), depth_bits_)
+                                         : MinimumTranslation();
+    if (translation.kind != MinimumTranslation::Kind::none) {
+      const PreciseMove& move = starting_translation_.emplace(std::move(translation)).move;
       return {(move.least + move.most).scaled(-1), (move.most - move.least).scaled(-1)};
     }
   }
-  if (ContactClassifier(bodies_, opening).state(Side::at) != State::penetrating) return {};
-  // A crossing of order 8 moves by the eighth root of the threshold's error: 2^-50 of the window.
-  return depth_at(bodies_, opening.lo(), 400 + slop_bits).value;
+  if (ContactClassifier(bodies_, window_start).state(Side::at) != State::penetrating) return {};
+  // A crossing of order 8 moves by the eighth root of the threshold's error. With 400 bits, that is 2^-50 of
+  // the window.
+  return depth_at(bodies_, window_start.lo(), 400 + slop_bits).value;
 }
 
 void QueryContext::skip_to_first_touch() {
-  BodyPair plain = bodies_.shifted({});
-  if (ContactClassifier(plain, start_).state(Side::at) != State::apart) return;
-  CandidateSearch outlines(plain, start_, {start_.bounds().lo, end_.bounds().hi}, recorder_);
+  BodyPair without_slop = bodies_.shifted({});
+  if (ContactClassifier(without_slop, start_).state(Side::at) != State::apart) return;
+  CandidateSearch outlines(without_slop, start_, {start_.bounds().lo, end_.bounds().hi}, recorder_);
   const Instant* first = outlines.next();
   start_ = Instant(first == nullptr ? end_.lo() : std::clamp(first->lo(), start_.lo(), end_.lo()));
   start_pending_ = true;
@@ -84,8 +86,8 @@ Instant* QueryContext::next() {
   return instant;
 }
 
-// Work that is spread over many instants shows a steady rate. If that rate would need twice the budget, the
-// caller learns so after a quarter of it.
+// Work that is spread over many instants has a steady rate. If that rate would need twice the budget, the
+// query gives up after a quarter of it.
 void QueryContext::give_up_if_hopeless() const {
   const BudgetMeter& budget = bodies_.budget();
   if (instants_ < many || budget.spent() < budget.limit() / 4) return;
@@ -95,7 +97,7 @@ void QueryContext::give_up_if_hopeless() const {
     budget.refuse_work();
 }
 
-// With a slop, the candidates of pairs of pieces are only a part of the proof.
+// With a slop, the candidates of pairs of pieces are only a part of the proof, so they show no progress.
 double QueryContext::searched_until() const {
   const Interval window = settings_.window;
   if (!search_ || !bodies_.allowed_depth().is_zero()) return window.lo;
@@ -120,7 +122,8 @@ void QueryContext::skip_repeats() {
 Interval QueryContext::bracket(Instant& instant) {
   const Interval window = settings_.window;
   const double tolerance = settings_.tolerance.value_or(default_tolerance(window));
-  // Two thresholds' brackets are joined, so each must be narrow.
+  // The brackets for the shallow and the deep threshold will be joined, so each must be as narrow as
+  // possible.
   return bodies_.local_time().bracket(instant, window, threshold_error_ ? 0 : tolerance, bodies_.budget());
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The results and messages of queries that are invalid, past a limit or over their budget.
+
 #include "core/budget.hpp"
 
 #include <osculate/toi.hpp>
@@ -11,13 +13,13 @@ class QueryContext;
 /// The result of a query that is invalid or past a limit. It proves nothing.
 [[nodiscard]] Impact refusal(std::string_view cause, const Settings& settings);
 
-/// The result of a query that ran out of its budget. It says why, and how far the search had come. The
-/// inquiry is null if it could not even be set up; the filter has then still cleared the time before
+/// The result of a query that ran out of its budget. It says why, and how far the search had come. `context`
+/// is null if the budget ran out while it was being built. The filter has then still cleared the time before
 /// `clear_until`.
 [[nodiscard]] Impact unfinished(const OverBudget& error, const QueryContext* context,
                                 const Settings& settings, double clear_until);
 
-/// The same, as the message for a search of events that has found `events` of them.
+/// The message for a search of events that ran out of its budget after it had found `events` of them.
 [[nodiscard]] std::string unfinished_events(const OverBudget& error, const QueryContext& context,
                                             std::size_t events);
 

@@ -1,4 +1,5 @@
-// Each formula is written once, for intervals with ends of either type.
+// Each formula is written once, in interval arithmetic, for intervals whose ends are doubles or dyadic
+// numbers.
 
 #include "ccd/rigid2d/depth/critical_point.hpp"
 
@@ -30,8 +31,8 @@ struct Vector {
   [[nodiscard]] static Vector anywhere() { return {Number::whole(), Number::whole()}; }
 };
 
-/// The line of the points p with `vector` · p = `size`, where the vector is a unit normal; or the circle with
-/// the centre `vector` and the radius `size`.
+/// A line is the points p with `vector` · p = `size`, where `vector` is a unit normal. A circle has the
+/// centre `vector` and the radius `size`.
 template <class End>
 struct LineOrCircle {
   bool circle = false;
@@ -58,7 +59,8 @@ std::optional<Vector<End>> chord_end(const LineOrCircle<End>& circle, const Vect
 }
 
 template <class End>
-std::optional<Vector<End>> meeting_of(const LineOrCircle<End>& a, const LineOrCircle<End>& b, int branch) {
+std::optional<Vector<End>> intersection_of(const LineOrCircle<End>& a, const LineOrCircle<End>& b,
+                                           int branch) {
   if (!b.circle) {
     const Enclosure<End> sine = a.vector.cross(b.vector);
     if (sine.sign() == 0) return Vector<End>::anywhere();
@@ -87,12 +89,12 @@ LineOrCircle<double> rough_curve(const Border& border, const MotionBounds& motio
           within(dot(border.normal, border.from) + border.radius, 3 * motion_bounds.slack())};
 }
 
-/// Whether a point of an edge's line may be between its ends.
+/// Whether a point on the line of an edge may be between the edge's ends.
 bool may_be_on(const Border& border, RoughMove move, const MotionBounds& motion_bounds) {
   if (border.is_circle() || border.endless) return true;
   const Vec2 tangent = perpendicular(border.normal);
-  const double doubt = move.error + 8 * motion_bounds.slack();
-  return dot(tangent, move.middle - border.from) >= -doubt && dot(tangent, move.middle - border.to) <= doubt;
+  const double error = move.error + 8 * motion_bounds.slack();
+  return dot(tangent, move.middle - border.from) >= -error && dot(tangent, move.middle - border.to) <= error;
 }
 
 /// Whether an edge is proved to lie wholly on one side of another edge's line.
@@ -103,66 +105,68 @@ bool is_beside(const Border& edge, const Border& line, const MotionBounds& motio
   return lo > 8 * motion_bounds.slack() || hi < -8 * motion_bounds.slack();
 }
 
-using FineNumber = Enclosure<Dyadic>;
-using FineVector = Vector<Dyadic>;
+using PreciseNumber = Enclosure<Dyadic>;
+using PreciseVector = Vector<Dyadic>;
 
-FineVector fine(const Complex& z) { return {{z.re, z.re}, {z.im, z.im}}; }
-Complex centre_of(const FineVector& v) {
+PreciseVector precise(const Complex& z) { return {{z.re, z.re}, {z.im, z.im}}; }
+Complex centre_of(const PreciseVector& v) {
   return {(v.x.lo + v.x.hi).scaled(-1), (v.y.lo + v.y.hi).scaled(-1)};
 }
 
-FineVector fine_turn(const Dyadic& angle, int bits) {
+PreciseVector precise_turn(const Dyadic& angle, int bits) {
   const Complex turn = exp_i(angle, bits);
   const Dyadic error = angle.is_zero() ? Dyadic() : power_of_two(-bits);
   return {{turn.re - error, turn.re + error}, {turn.im - error, turn.im + error}};
 }
 
-struct FineBorder {
+struct PreciseBorder {
   LineOrCircle<Dyadic> curve;
-  FineVector from;  ///< Of an edge, as in `Border`,
-  FineVector edge;  ///< and the way from there to its end.
+  PreciseVector from;  ///< The start of an edge, as in `Border`.
+  PreciseVector edge;  ///< The vector from `from` to the edge's end.
 };
 
-/// The foot of a sharp edge need not be a dyadic point. This one is as near to it, and where the edge is
-/// exact it is exactly on it, so that it stays free in a slot that has no width.
-Complex foot_on_edge(const FineBorder& border, int bits) {
+/// The foot of an unrounded edge need not be a dyadic point, so this gives a dyadic point that is as near to
+/// it as the precision allows. If the edge is exact the point is exactly on it, so that it stays free in a
+/// slot of zero width.
+Complex foot_on_edge(const PreciseBorder& border, int bits) {
   const Complex from = centre_of(border.from);
   const Complex edge = centre_of(border.edge);
   return from - quotient(dot(from, edge), dot(edge, edge), bits) * edge;
 }
 
-Complex normal_at(const LineOrCircle<Dyadic>& curve, const FineVector& point) {
+Complex normal_at(const LineOrCircle<Dyadic>& curve, const PreciseVector& point) {
   return centre_of(curve.circle ? (point - curve.vector) / curve.size : curve.vector);
 }
 
-Dyadic furthest_from(const Complex& middle, const FineVector& box) {
+Dyadic furthest_from(const Complex& middle, const PreciseVector& box) {
   return (std::max(box.x.hi - middle.re, middle.re - box.x.lo) +
           std::max(box.y.hi - middle.im, middle.im - box.y.lo))
       .ceiling();
 }
 
-PreciseMove move_to_foot(const FineBorder& border, bool sharp, int bits) {
+PreciseMove foot_move(const PreciseBorder& border, bool sharp, int bits) {
   const LineOrCircle<Dyadic>& curve = border.curve;
-  FineVector point = foot_of(curve);
-  // All of a circle around the origin is equally near, so any point of it will do.
-  if (!point.is_bounded()) point = curve.vector + FineVector{curve.size, 0};
-  const FineNumber distance = (curve.circle ? curve.size - curve.vector.norm() : curve.size).absolute();
+  PreciseVector point = foot_of(curve);
+  // All points of a circle around the origin are equally near, so any of them will do.
+  if (!point.is_bounded()) point = curve.vector + PreciseVector{curve.size, 0};
+  const PreciseNumber distance = (curve.circle ? curve.size - curve.vector.norm() : curve.size).absolute();
   Complex middle = centre_of(point);
   if (sharp && !furthest_from(middle, point).is_zero()) middle = foot_on_edge(border, bits);
   const Complex normal = normal_at(curve, point);
   return {middle, furthest_from(middle, point), distance.lo, distance.hi, normal, normal};
 }
 
-/// Two lines meet at the same point whatever the lengths of their normals. Those of sharp edges then need no
-/// square root, so a point that is dyadic comes out exact.
-std::optional<PreciseMove> move_to_meeting(const FineBorder& a, const FineBorder& b, bool sharp, int branch) {
-  const auto line_of = [](const FineBorder& border) {
+/// Two lines meet at the same point whatever the lengths of their normals. So unrounded edges need no square
+/// root, and an intersection that is a dyadic point comes out exact.
+std::optional<PreciseMove> intersection_move(const PreciseBorder& a, const PreciseBorder& b, bool sharp,
+                                             int branch) {
+  const auto line_of = [](const PreciseBorder& border) {
     return LineOrCircle<Dyadic>{false, border.edge.left(), border.edge.cross(border.from)};
   };
-  const std::optional<FineVector> point =
-      sharp ? meeting_of(line_of(a), line_of(b), branch) : meeting_of(a.curve, b.curve, branch);
+  const std::optional<PreciseVector> point =
+      sharp ? intersection_of(line_of(a), line_of(b), branch) : intersection_of(a.curve, b.curve, branch);
   if (!point || !point->is_bounded()) return std::nullopt;
-  const FineNumber distance = point->norm();
+  const PreciseNumber distance = point->norm();
   const Complex middle = centre_of(*point);
   const Complex opening = normal_at(a.curve, *point) + normal_at(b.curve, *point);
   return PreciseMove{middle,      furthest_from(middle, *point),       distance.lo,
@@ -180,7 +184,7 @@ std::optional<RoughMove> rough_move(CriticalPoint point, const MotionBounds& mot
   const LineOrCircle<double> curve = rough_curve(first, motion_bounds);
   const std::optional<Vector<double>> box =
       second == nullptr ? foot_of(curve)
-                        : meeting_of(curve, rough_curve(*second, motion_bounds), point.branch);
+                        : intersection_of(curve, rough_curve(*second, motion_bounds), point.branch);
   if (!box) return std::nullopt;
   if (!box->is_bounded()) return RoughMove{{}, infinity};
   const Interval x = box->x.in_doubles();
@@ -192,28 +196,28 @@ std::optional<RoughMove> rough_move(CriticalPoint point, const MotionBounds& mot
   return move;
 }
 
-/// The pose of body 1 in the frame of body 0, and the borders that have been placed by it.
+/// The pose of body 1 in the frame of body 0, and the borders that have been computed for that pose.
 struct PreciseBorders::Cache {
-  FineVector turn;
-  FineVector origin;
-  std::unordered_map<std::uint64_t, FineBorder> borders;
+  PreciseVector turn;
+  PreciseVector origin;
+  std::unordered_map<std::uint64_t, PreciseBorder> borders;
 
-  const FineBorder& get(const BodyPair& bodies, const Border& border) {
+  const PreciseBorder& get(const BodyPair& bodies, const Border& border) {
     const FeaturePair feature_pair = border.feature_pair;
     const auto [kept, is_new] = borders.try_emplace(key_of(feature_pair));
-    FineBorder& result = kept->second;
+    PreciseBorder& result = kept->second;
     if (!is_new) return result;
     const Face& face = bodies.face(feature_pair);
     const Vec2 of_a = feature_pair.owner == 0 ? face.from : bodies.vertex(feature_pair);
     const Vec2 of_b = feature_pair.owner == 0 ? bodies.vertex(feature_pair) : face.from;
     const Dyadic radius = Dyadic(bodies.piece(border.pair, 0).radius) + bodies.piece(border.pair, 1).radius +
                           bodies.separation();
-    result.from = fine(exact(of_a)) - origin - fine(exact(of_b)).turned(turn);
+    result.from = precise(exact(of_a)) - origin - precise(exact(of_b)).turned(turn);
     result.curve = {true, result.from, {radius, radius}};
     if (border.is_circle()) return result;
-    const FineVector own = fine(exact(face.to) - exact(face.from));
+    const PreciseVector own = precise(exact(face.to) - exact(face.from));
     result.edge = feature_pair.owner == 0 ? own : own.left().left().turned(turn);
-    const FineVector normal = FineVector{result.edge.y, -result.edge.x} / own.norm();
+    const PreciseVector normal = PreciseVector{result.edge.y, -result.edge.x} / own.norm();
     result.curve = {false, normal, normal.dot(result.from) + result.curve.size};
     return result;
   }
@@ -225,20 +229,20 @@ PreciseBorders::PreciseBorders(const BodyPair& bodies, const Dyadic& u, int bits
   const RelativeMotion& motion = bodies.motion();
   const Dyadic angle = motion.phase[0] + motion.rate[0] * u;
   const Complex offset = motion.offset[0] + u * (motion.offset[1] + u * motion.offset[2]);
-  cache_->turn = fine_turn(motion.phase[1] + motion.rate[1] * u - angle, bits);
-  cache_->origin = fine(motion.exact_centre[0]) + fine(offset).turned(fine_turn(-angle, bits)) -
-                   fine(motion.exact_centre[1]).turned(cache_->turn);
+  cache_->turn = precise_turn(motion.phase[1] + motion.rate[1] * u - angle, bits);
+  cache_->origin = precise(motion.exact_centre[0]) + precise(offset).turned(precise_turn(-angle, bits)) -
+                   precise(motion.exact_centre[1]).turned(cache_->turn);
 }
 
 PreciseBorders::~PreciseBorders() = default;
 
 std::optional<PreciseMove> PreciseBorders::move_to(CriticalPoint point, double size) {
   const Precision precision(bits_, bodies_.budget());
-  const FineBorder& first = cache_->get(bodies_, *point.first);
-  if (point.second == nullptr) return move_to_foot(first, point.first->radius == 0, bits_);
+  const PreciseBorder& first = cache_->get(bodies_, *point.first);
+  if (point.second == nullptr) return foot_move(first, point.first->radius == 0, bits_);
   const bool sharp = point.first->radius == 0 && point.second->radius == 0;
   std::optional<PreciseMove> move =
-      move_to_meeting(first, cache_->get(bodies_, *point.second), sharp, point.branch);
+      intersection_move(first, cache_->get(bodies_, *point.second), sharp, point.branch);
   if (move && move->error > Dyadic(size).scaled(-bits_ / 3)) return std::nullopt;
   return move;
 }

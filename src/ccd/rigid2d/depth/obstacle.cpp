@@ -22,8 +22,8 @@ Vec2 vertex_difference(const BodyPair& bodies, const MotionBounds& motion_bounds
 
 }  // namespace
 
-// A length that is made of one point and one normal, times a length within the scene, errs by less than two
-// of the passage's errors. Twice that leaves room for the few operations that follow.
+// A length that is computed from one point and one normal, times a length within the scene, errs by less than
+// twice the error of `motion_bounds`. Doubling that again leaves room for the few operations that follow.
 Obstacle::Obstacle(const BodyPair& bodies, const MotionBounds& motion_bounds, PiecePair pair)
     : pair_(pair),
       radius_(bodies.piece(pair, 0).radius + bodies.piece(pair, 1).radius + bodies.separation()),
@@ -47,15 +47,15 @@ Obstacle::Obstacle(const BodyPair& bodies, const MotionBounds& motion_bounds, Pi
   }
 }
 
-/// Each face gives an edge with the vertex that is lowest under it. Where doubles cannot tell which that is,
-/// each of the vertices gives one, and the others lie a hair inside.
+/// Each face gives an edge, with the vertex that is lowest under it. If doubles cannot tell which vertex that
+/// is, each candidate gives an edge, and the wrong ones lie just inside the obstacle.
 void Obstacle::add_edges(const BodyPair& bodies, const MotionBounds& motion_bounds, int owner,
                          std::vector<FeaturePair>& corners) {
   const Piece& own = bodies.piece(pair_, owner);
   const Piece& other = bodies.piece(pair_, 1 - owner);
   if (own.form == Form::point || other.form == Form::half_plane) return;
   for (std::uint32_t face = own.first; face < own.first + own.count; ++face) {
-    const Vec2 normal = bodies.model(owner).faces[face].normal();
+    const Vec2 normal = bodies.shape(owner).faces[face].normal();
     for_each_vertex(other, bodies.lowest_under(owner, face, other, motion_bounds), [&](std::uint32_t vertex) {
       bodies.budget().spend(1);
       const auto corners_at = [&](std::uint32_t end) {
@@ -96,21 +96,22 @@ void Obstacle::add(Border border) {
   borders_.push_back(border);
 }
 
-// A point is inside if it is behind every edge of the unrounded obstacle, or nearer to one than the radius.
+// A point is inside if it is behind every edge of the unrounded obstacle, or nearer to one edge than the
+// radius.
 bool Obstacle::covers(RoughMove move, BudgetMeter& budget) const {
   const Vec2 point = move.middle;
   if (!box_.meets({point, point})) return false;
   budget.spend(1 + borders_.size() / 16);
-  const double doubt = move.error + error_ + 2 * angle_error_ * taxicab(point);
+  const double total_error = move.error + error_ + 2 * angle_error_ * taxicab(point);
   const auto height = [point](const Border& edge) { return dot(edge.normal, point - edge.from); };
-  if (borders_.front().endless) return height(borders_.front()) < radius_ - doubt;
+  if (borders_.front().endless) return height(borders_.front()) < radius_ - total_error;
   double highest = borders_.front().is_circle() ? 0 : -infinity;
   for (const Border& border : borders_) {
     if (!border.is_circle()) highest = std::max(highest, height(border));
   }
-  if (highest < -doubt) return true;
-  return highest < radius_ - doubt && std::ranges::any_of(borders_, [&](const Border& border) {
-           return distance_to({border.from, border.to}, point) < radius_ - doubt;
+  if (highest < -total_error) return true;
+  return highest < radius_ - total_error && std::ranges::any_of(borders_, [&](const Border& border) {
+           return distance_to({border.from, border.to}, point) < radius_ - total_error;
          });
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// The plane of this file is that of the translations of body 1, in the frame of body 0, at one instant. The
-// translations under which two convex pieces penetrate are the inside of their *obstacle*: the Minkowski
-// difference of the pieces, grown by their radii and the separation.
+// Configuration-space obstacles. The plane of this file is that of the translations of body 1, in the frame
+// of body 0, at one instant. The translations under which two convex pieces penetrate are the inside of their
+// *obstacle*: the Minkowski difference of the pieces, grown by their radii and the separation.
 
 #include "ccd/rigid2d/gap/body_pair.hpp"
 
@@ -10,7 +10,7 @@
 
 namespace osculate::detail {
 
-/// A rectangle with sides along the axes.
+/// An axis-aligned bounding box.
 struct AxisBox {
   Vec2 lo;
   Vec2 hi;
@@ -20,27 +20,31 @@ struct AxisBox {
   }
 };
 
-/// The translations under which a vertex touches a face, which form an edge, or touches a rounded corner,
-/// which form a circle. An obstacle's borders lie in it, and contain its boundary.
+/// An edge or a circle of an obstacle. An edge is the translations under which a vertex touches a face, and a
+/// circle is those under which it touches a rounded corner. An obstacle's borders lie within it, and together
+/// they contain its boundary.
 ///
-/// The numbers are doubles. Points err by at most the passage's `error`, and normals by its `angle_error`.
+/// The numbers are doubles. Points err by at most `MotionBounds::error`, and normals by at most its
+/// `angle_error`.
 struct Border {
-  FeaturePair feature_pair;  ///< A height for an edge, and two corners for a circle.
+  FeaturePair feature_pair;  ///< Its kind is `height` for an edge, and `corners` for a circle.
   PiecePair pair{};
-  Vec2 from;  ///< With `to`, the edge before it is moved out by the radius. Both are a circle's centre.
+  /// `from` and `to` are the ends of an edge before it is moved out by the radius. For a circle, both are its
+  /// centre.
+  Vec2 from;
   Vec2 to;
-  Vec2 normal;  ///< Of an edge, outward.
+  Vec2 normal;  ///< The outward normal of an edge.
   double radius = 0;
-  bool endless = false;  ///< The edge is a whole line, of a half-plane.
+  bool endless = false;  ///< The edge is a whole line, which comes from a half-plane.
   Interval distance;     ///< Contains the distance from the origin of each of its points.
-  AxisBox box;           ///< Contains it.
+  AxisBox box;           ///< Contains the whole border.
 
   [[nodiscard]] bool is_circle() const { return feature_pair.kind == FeaturePair::Kind::corners; }
   /// The ends of an edge.
   [[nodiscard]] Arrow ends() const { return {from + radius * normal, to + radius * normal}; }
 };
 
-/// A translation that is known to within a distance.
+/// A translation in doubles, with a bound on its error.
 struct RoughMove {
   Vec2 middle;
   double error = 0;
@@ -48,14 +52,14 @@ struct RoughMove {
 
 class Obstacle {
  public:
-  /// @pre The passage is a single instant.
+  /// @pre `motion_bounds` is for a single instant.
   Obstacle(const BodyPair& bodies, const MotionBounds& motion_bounds, PiecePair pair);
 
-  /// Whether the pieces are proved to penetrate under every translation that `move` may be.
+  /// Whether the pieces are proved to penetrate under every translation within the error of `move`.
   [[nodiscard]] bool covers(RoughMove move, BudgetMeter& budget) const;
 
   [[nodiscard]] const std::vector<Border>& borders() const { return borders_; }
-  /// At least the distance from the origin of each of its points.
+  /// An upper bound on the distance of its points from the origin.
   [[nodiscard]] double farthest() const { return farthest_; }
 
  private:

@@ -13,8 +13,8 @@ struct Measured {
   FeaturePair feature_pair;
 };
 
-/// The gap as a maximum over axes. Doubles rule out all but those that may attain it. It errs by
-/// no more than its worst member, and raises `error` to that.
+/// The gap of two pieces, as a maximum over their axes. Doubles first rule out the axes that cannot attain
+/// it. A maximum errs by no more than its worst member, and `error` is raised to that.
 Measured measure_precisely(Snapshot& now, const PairGap& rough, const Dyadic& u, int bits, Dyadic& error) {
   BodyPair& bodies = now.bodies();
   const auto measure = [&](FeaturePair feature_pair) {
@@ -39,7 +39,8 @@ Measured measure_precisely(Snapshot& now, const PairGap& rough, const Dyadic& u,
     consider(*lowest);
   }
   if (bodies.clearance(rough.pair).sign > 0) {
-    // Corners that coincide face each other however deep the pieces are, so only those apart count.
+    // Corners that coincide face each other however deep the pieces are, so only corners that are apart
+    // count.
     const Dyadic coincident = -bodies.exact_clearance(rough.pair);
     for (const FeaturePair corners : nearest_corners(bodies, rough.pair, faces)) {
       if (!are_facing(now, corners, Side::at)) continue;

@@ -1,5 +1,6 @@
-// With points as complex numbers, d(t) the offset between the centres and arms measured from those, a point
-// r of one body is at  z = exp(-iθ) d + exp(i(θ' - θ)) r  in the frame of the other, whose angle is θ.
+// Points are complex numbers here. Let d(t) be the offset between the centres, and measure each body's points
+// from its centre. In the frame of a body with the angle θ, the point r of the other body, whose angle is θ',
+// is at z = exp(-iθ) d + exp(i(θ' - θ)) r.
 
 #include "ccd/rigid2d/gap/feature_gap.hpp"
 
@@ -10,7 +11,7 @@
 namespace osculate::detail {
 namespace {
 
-/// `weight` times the offset, or times its conjugate.
+/// The polynomial `weight` times the offset, or times the offset's conjugate.
 std::vector<Complex> weighted(const std::array<Complex, 3>& offset, const Complex& weight, bool conjugated) {
   std::vector<Complex> polynomial;
   polynomial.reserve(offset.size());
@@ -67,7 +68,8 @@ FeatureGap FeatureGap::point_point(const RelativeMotion& motion, Vec2 a, Vec2 b,
   return {ExpPoly(std::move(waves)), 0, clearance};
 }
 
-// The squared distance of two points that coincide has no first derivative either.
+// The leading term if the value is taken as zero. The squared distance of two points that coincide has no
+// first derivative either.
 TaylorTerm FeatureGap::term_past_value(Instant& instant, BudgetMeter& budget) const {
   for (int order = !is_line() && clearance_.is_zero() ? 2 : 1; order <= f_->highest_order(); ++order) {
     if (const int sign = sign_at(*f_, order, instant, budget).value_or(0); sign != 0)
@@ -85,7 +87,8 @@ TaylorTerm FeatureGap::leading_term(Instant& instant, BudgetMeter& budget) const
     if (term.doubt) *term.doubt += 2 - direction_squared_.top_bit() / 2;
     return term;
   }
-  // |d - c|² <= |d² - c²|, and near a touch d² - c² is 2c (d - c).
+  // With the distance d and the clearance c, |d - c|² <= |d² - c²|. Near a touch, d² - c² is about 2c (d -
+  // c).
   if (term.doubt) *term.doubt = *term.doubt / 2 + 1;
   if (clearance_.is_zero()) {
     term.order /= 2;
@@ -124,7 +127,7 @@ Ball FeatureGap::precise(const Dyadic& u, int bits) const {
   const Dyadic root = square_root(square, bits);
   const bool exact_root = root * root == square;
   if (!is_line()) {
-    // |√x - √y| <= √|x - y|, and a root of one bit is more than half of the true one.
+    // |√x - √y| <= √|x - y|, and a square root to one bit is more than half of the true root.
     return {root - clearance_,
             (square_root(error, 1) + (exact_root ? Dyadic() : root.scaled(-bits))).ceiling().scaled(1)};
   }
@@ -148,8 +151,9 @@ std::vector<Interval> FeatureGap::derivatives(int order, double u) const {
     for (int k = 0; k <= order; ++k) result.push_back(as_length(f_->derivative(k, u)));
     return result;
   }
-  // The distance d is the root of a function q with closed forms. Leibniz's rule for d² = q gives each
-  // derivative of d from the lower ones. Lengths are in units of 2^unit, which keeps q in range.
+  // The distance d is the square root of a function q whose derivatives have closed forms. Leibniz's rule for
+  // d² = q gives each derivative of d from the lower ones. Lengths are in units of 2^unit, which keeps q in
+  // range.
   const Dyadic square = clearance_ * clearance_;
   const int unit = std::max(f_->exponent(), square.is_zero() ? f_->exponent() : square.top_bit()) / 2;
   const auto q = [&](int k) { return scaled(f_->derivative(k, u), f_->exponent() - 2 * unit); };

@@ -15,8 +15,8 @@ using namespace detail;
 
 namespace {
 
-/// A gap's description, from which it can be built for any clock.
-struct Recipe {
+/// The arguments of a `LinePointGap`, from which its function can be built in any local time.
+struct Definition {
   Vec2 from;
   Vec2 to;
   Motion line_motion;
@@ -55,8 +55,8 @@ void check_request(int order, Interval span) {
 }  // namespace
 
 struct LinePointGap::Data {
-  Recipe recipe;
-  FeatureGap gap;  ///< In the world's time. Only its members in doubles are used, so threads may share it.
+  Definition definition;
+  FeatureGap gap;  ///< In the world's time. Only its methods in doubles are used, so threads may share it.
 };
 
 LinePointGap::LinePointGap(Vec2 from, Vec2 to, const Motion& line_motion, Vec2 point,
@@ -65,9 +65,9 @@ LinePointGap::LinePointGap(Vec2 from, Vec2 to, const Motion& line_motion, Vec2 p
   for (const Vec2 v : {from, to, point}) check_number(v, "", "a coordinate");
   check_number(radius, "", "the radius");
   if (from == to) throw Error("a line needs two different points");
-  const Recipe recipe{from, to, line_motion, point, point_motion, radius};
-  recipe.check({0, 0});
-  data_ = std::make_shared<const Data>(Data{recipe, recipe.build({})});
+  const Definition definition{from, to, line_motion, point, point_motion, radius};
+  definition.check({0, 0});
+  data_ = std::make_shared<const Data>(Data{definition, definition.build({})});
 }
 
 Interval LinePointGap::derivative(int order, double t) const {
@@ -75,8 +75,8 @@ Interval LinePointGap::derivative(int order, double t) const {
   check_request(order, {t, t});
   const Interval value = data_->gap.function()->derivative(order, t);
   if (std::isfinite(magnitude(value))) return data_->gap.as_length(value);
-  // The angles are too large for doubles. From an origin at t they are reduced exactly.
-  const FeatureGap near = data_->recipe.build({t, 0});
+  // The angles are too large for doubles. Moving the origin of time to t reduces them exactly.
+  const FeatureGap near = data_->definition.build({t, 0});
   return near.as_length(near.function()->derivative(order, 0));
 }
 
@@ -90,14 +90,15 @@ LeadingTerm LinePointGap::classify(double t) const {
   const detail::DefaultEnvironment environment;
   BudgetMeter budget;
   Instant instant(0);
-  const TaylorTerm term = data_->recipe.build(data_->recipe.local_time({t, t})).leading_term(instant, budget);
+  const TaylorTerm term =
+      data_->definition.build(data_->definition.local_time({t, t})).leading_term(instant, budget);
   return {term.order, term.sign};
 }
 
 std::optional<std::vector<GapRoot>> LinePointGap::roots(Interval window) const {
   const detail::DefaultEnvironment environment;
-  const LocalTime local_time = data_->recipe.local_time(window);
-  const FeatureGap gap = data_->recipe.build(local_time);
+  const LocalTime local_time = data_->definition.local_time(window);
+  const FeatureGap gap = data_->definition.build(local_time);
   if (gap.function()->is_zero()) return std::nullopt;
   BudgetMeter budget;
   Instant start(local_time.local(window.lo));
@@ -105,7 +106,7 @@ std::optional<std::vector<GapRoot>> LinePointGap::roots(Interval window) const {
   std::vector<GapRoot> roots;
   for (Instant& root : find_roots(gap.function(), local_time.local(window), budget)) {
     if (compare(root, start, budget) < 0 || compare(root, end, budget) > 0) continue;
-    const double size = data_->recipe.size_at(local_time.world(root.bounds()).lo);
+    const double size = data_->definition.size_at(local_time.world(root.bounds()).lo);
     roots.push_back(gap.describe(root, local_time, window, size, budget));
   }
   return roots;

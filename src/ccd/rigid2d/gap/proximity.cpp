@@ -8,15 +8,15 @@
 namespace osculate::detail {
 namespace {
 
-/// The way from a segment to a point. Beside the segment it is the segment's own normal, which stays
-/// accurate however near the point is.
-struct Approach {
+/// The shortest vector from a segment to a point. Beside the segment its direction is the segment's own
+/// normal, which stays accurate however near the point is.
+struct SegmentOffset {
   double distance;
-  Vec2 way;    ///< Not always of unit length.
-  int beyond;  ///< -1 before the segment's start, 1 after its end, 0 beside it.
+  Vec2 direction;  ///< Not always of unit length.
+  int beyond;      ///< -1 before the segment's start, 1 after its end, 0 beside it.
 };
 
-Approach approach(Arrow segment, Vec2 tangent, Vec2 point) {
+SegmentOffset offset_from_segment(Arrow segment, Vec2 tangent, Vec2 point) {
   if (dot(point - segment.from, tangent) <= 0)
     return {length(point - segment.from), point - segment.from, -1};
   if (dot(point - segment.to, tangent) >= 0) return {length(point - segment.to), point - segment.to, 1};
@@ -24,23 +24,25 @@ Approach approach(Arrow segment, Vec2 tangent, Vec2 point) {
   return {std::abs(height), perpendicular(height < 0 ? -tangent : tangent), 0};
 }
 
-/// A good axis from one node to the other, in the owner's frame.
+/// A good separating axis from one node to the other, in the owner's frame.
 Vec2 likely_axis(int owner, const Node& own, const Node& other, const MotionBounds& motion_bounds) {
   if (own.half_plane) return -perpendicular(own.direction);
   const Arrow here{own.bound.from, own.bound.to};
   const Arrow there{motion_bounds.position(owner, other.bound.from),
                     motion_bounds.position(owner, other.bound.to)};
   const Vec2 tangent = motion_bounds.direction(owner, other.direction);
-  Approach best = approach(here, own.direction, there.from);
-  if (const Approach next = approach(here, own.direction, there.to); next.distance < best.distance)
+  SegmentOffset best = offset_from_segment(here, own.direction, there.from);
+  if (const SegmentOffset next = offset_from_segment(here, own.direction, there.to);
+      next.distance < best.distance)
     best = next;
   for (const Vec2 end : {here.from, here.to}) {
-    if (const Approach next = approach(there, tangent, end); next.distance < best.distance)
-      best = {next.distance, -next.way, 0};
+    if (const SegmentOffset next = offset_from_segment(there, tangent, end); next.distance < best.distance)
+      best = {next.distance, -next.direction, 0};
   }
-  return unit(best.way);
+  return unit(best.direction);
 }
 
+/// A branch-and-bound traversal of the two hierarchies of pieces.
 class PairSearch {
  public:
   PairSearch(const BodyPair& bodies, const MotionBounds& motion_bounds, double limit,
@@ -48,8 +50,8 @@ class PairSearch {
       : bodies_(bodies), motion_bounds_(motion_bounds), limit_(limit), visit_(visit) {}
 
   void run() {
-    for (const std::uint32_t a : bodies_.model(0).piece_roots) {
-      for (const std::uint32_t b : bodies_.model(1).piece_roots) descend(branch({a, b}));
+    for (const std::uint32_t a : bodies_.shape(0).piece_roots) {
+      for (const std::uint32_t b : bodies_.shape(1).piece_roots) descend(branch({a, b}));
     }
   }
 
@@ -60,14 +62,14 @@ class PairSearch {
   };
 
   [[nodiscard]] const Node& node(std::array<std::uint32_t, 2> pair, int i) const {
-    return bodies_.model(i).nodes[pair[i]];
+    return bodies_.shape(i).nodes[pair[i]];
   }
 
   [[nodiscard]] Branch branch(std::array<std::uint32_t, 2> pair) const {
     bodies_.budget().spend(1);
     const Node& a = node(pair, 0);
     const Node& b = node(pair, 1);
-    return {pair, least_distance(a, b, motion_bounds_) - bodies_.most_clearance(a, b)};
+    return {pair, least_distance(a, b, motion_bounds_) - bodies_.max_clearance(a, b)};
   }
 
   void descend(Branch here) {
@@ -94,9 +96,9 @@ class PairSearch {
   const std::function<double(PiecePair)>& visit_;
 };
 
-/// Inside, the signed distance of two convex pieces is the best face's gap. Outside, it is the distance from
-/// that face to its lowest vertex. Both change by no more than the vertices move, and they agree to within
-/// that where either is near zero.
+/// The gap of two convex pieces. If they overlap, their signed distance is the best face's gap. Otherwise it
+/// is the distance from that face to its lowest vertex. Both change by no more than the vertices move, and
+/// they agree to within that much where either is near zero.
 std::optional<PairGap> measure(const BodyPair& bodies, PiecePair pair, const MotionBounds& motion_bounds,
                                double limit) {
   const std::optional<std::vector<FaceGap>> faces = best_faces(bodies, pair, motion_bounds, limit);
@@ -123,12 +125,13 @@ std::optional<PairGap> measure(const BodyPair& bodies, PiecePair pair, const Mot
     for_each_vertex(bodies.piece(pair, 1 - near.feature_pair.owner), near.lowest, [&](std::uint32_t vertex) {
       const FeaturePair feature_pair{near.feature_pair.kind, near.feature_pair.owner, near.feature_pair.face,
                                      vertex};
-      const Approach way = approach(face.arrow(), face.tangent,
-                                    motion_bounds.position(feature_pair.owner, bodies.vertex(feature_pair)));
-      if (way.distance >= distance) return;
-      distance = way.distance;
-      nearest = way.beyond == 0 ? feature_pair : feature_pair.as(FeaturePair::Kind::corners);
-      if (way.beyond > 0) nearest.face = bodies.piece(pair, feature_pair.owner).next(feature_pair.face);
+      const SegmentOffset offset =
+          offset_from_segment(face.arrow(), face.tangent,
+                              motion_bounds.position(feature_pair.owner, bodies.vertex(feature_pair)));
+      if (offset.distance >= distance) return;
+      distance = offset.distance;
+      nearest = offset.beyond == 0 ? feature_pair : feature_pair.as(FeaturePair::Kind::corners);
+      if (offset.beyond > 0) nearest.face = bodies.piece(pair, feature_pair.owner).next(feature_pair.face);
     });
   }
   return result(distance - clearance, distance <= error ? best.feature_pair : nearest);
@@ -137,7 +140,7 @@ std::optional<PairGap> measure(const BodyPair& bodies, PiecePair pair, const Mot
 }  // namespace
 
 double distance_to(Arrow segment, Vec2 point) {
-  return approach(segment, unit(segment.to - segment.from), point).distance;
+  return offset_from_segment(segment, unit(segment.to - segment.from), point).distance;
 }
 
 double least_distance(const Node& a, const Node& b, const MotionBounds& motion_bounds) {
@@ -180,19 +183,19 @@ std::vector<PairGap> nearest_pairs(const BodyPair& bodies, const MotionBounds& m
 Vec2 world_normal(const BodyPair& bodies, FeaturePair feature_pair, const MotionBounds& motion_bounds,
                   bool leaving) {
   const Face& face = bodies.face(feature_pair);
-  Vec2 way = face.normal();
+  Vec2 direction = face.normal();
   if (feature_pair.kind == FeaturePair::Kind::corners) {
     const Vec2 vertex = bodies.vertex(feature_pair);
-    way = motion_bounds.position(feature_pair.owner, vertex) - face.from;
-    if (taxicab(way) <= 2 * motion_bounds.travel(feature_pair.owner, vertex)) {
+    direction = motion_bounds.position(feature_pair.owner, vertex) - face.from;
+    if (taxicab(direction) <= 2 * motion_bounds.travel(feature_pair.owner, vertex)) {
       const Vec2 velocity = motion_bounds.velocity(feature_pair.owner, vertex);
       const Vec2 acceleration = motion_bounds.acceleration(feature_pair.owner, vertex);
-      way = taxicab(velocity) > 0x1p-40 * taxicab(acceleration) ? (leaving ? velocity : -velocity)
-                                                                : acceleration;
+      direction = taxicab(velocity) > 0x1p-40 * taxicab(acceleration) ? (leaving ? velocity : -velocity)
+                                                                      : acceleration;
     }
-    way = unit(way);
+    direction = unit(direction);
   }
-  return motion_bounds.world_direction(feature_pair.owner, feature_pair.owner == 0 ? way : -way);
+  return motion_bounds.world_direction(feature_pair.owner, feature_pair.owner == 0 ? direction : -direction);
 }
 
 }  // namespace osculate::detail

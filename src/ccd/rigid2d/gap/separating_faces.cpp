@@ -10,6 +10,7 @@ namespace {
 /// Runs of up to this many faces are measured one by one.
 constexpr std::uint32_t short_run = 8;
 
+/// A branch-and-bound search over runs of consecutive faces.
 class FaceSearch {
  public:
   FaceSearch(const BodyPair& bodies, PiecePair pair, const MotionBounds& motion_bounds, double limit,
@@ -48,7 +49,7 @@ class FaceSearch {
     }
     const std::array<VertexRun, 2> halves{
         {{faces.first, faces.count / 2}, {faces.first + faces.count / 2, faces.count - faces.count / 2}}};
-    const std::array<double, 2> bounds{most_gap(owner, halves[0]), most_gap(owner, halves[1])};
+    const std::array<double, 2> bounds{gap_upper_bound(owner, halves[0]), gap_upper_bound(owner, halves[1])};
     const std::size_t better = bounds[1] > bounds[0] ? 1 : 0;
     search(owner, halves[better], bounds[better]);
     search(owner, halves[1 - better], bounds[1 - better]);
@@ -56,7 +57,7 @@ class FaceSearch {
 
   [[nodiscard]] FaceGap measure(int owner, std::uint32_t index) const {
     bodies_.budget().spend(1);
-    const Face& face = bodies_.model(owner).faces[index];
+    const Face& face = bodies_.shape(owner).faces[index];
     const Piece& other = bodies_.piece(pair_, 1 - owner);
     FaceGap result{{FeaturePair::Kind::height, owner, index, 0},
                    bodies_.lowest_under(owner, index, other, motion_bounds_),
@@ -64,7 +65,7 @@ class FaceSearch {
     for_each_vertex(other, result.lowest, [&](std::uint32_t vertex) {
       const double gap =
           dot(face.normal(),
-              motion_bounds_.position(owner, bodies_.model(1 - owner).faces[vertex].from) - face.from) -
+              motion_bounds_.position(owner, bodies_.shape(1 - owner).faces[vertex].from) - face.from) -
           clearance_;
       if (gap < result.gap) result.feature_pair.vertex = vertex;
       result.gap = std::min(result.gap, gap);
@@ -72,19 +73,19 @@ class FaceSearch {
     return result;
   }
 
-  /// At least the gap of every face in the run. With any point c of the face's piece and p of the other, a
-  /// face with normal n has a gap of at most n·(p - c). Over a fan of normals, that is largest at an end of
-  /// the fan, unless p - c is in it.
-  [[nodiscard]] double most_gap(int owner, VertexRun faces) const {
-    const std::vector<Face>& all = bodies_.model(owner).faces;
+  /// An upper bound on the gap of every face in the run. For any point c of the face's piece and any point p
+  /// of the other piece, a face with the normal n has a gap of at most n·(p - c). Over a fan of normals, that
+  /// is largest at an end of the fan, unless p - c points into the fan.
+  [[nodiscard]] double gap_upper_bound(int owner, VertexRun faces) const {
+    const std::vector<Face>& all = bodies_.shape(owner).faces;
     const Face& first = all[faces.first];
     const Face& last = all[faces.first + faces.count - 1];
     if (last.bearing - first.bearing > 1) return infinity;
     const FeaturePair centre = measure(owner, faces.first + faces.count / 2).feature_pair;
-    const Vec2 way = motion_bounds_.position(owner, bodies_.vertex(centre)) - bodies_.face(centre).from;
-    const bool within = cross(first.normal(), way) >= 0 && cross(way, last.normal()) >= 0;
-    return (within ? length(way) : std::max(dot(first.normal(), way), dot(last.normal(), way))) - clearance_ +
-           2 * motion_bounds_.slack();
+    const Vec2 offset = motion_bounds_.position(owner, bodies_.vertex(centre)) - bodies_.face(centre).from;
+    const bool within = cross(first.normal(), offset) >= 0 && cross(offset, last.normal()) >= 0;
+    return (within ? length(offset) : std::max(dot(first.normal(), offset), dot(last.normal(), offset))) -
+           clearance_ + 2 * motion_bounds_.slack();
   }
 
   const BodyPair& bodies_;

@@ -1,3 +1,5 @@
+// The public `gap_at`: the signed distance of two bodies at one instant.
+
 #include "ccd/rigid2d/depth/minimum_translation.hpp"
 #include "ccd/rigid2d/gap/proximity.hpp"
 #include "core/environment.hpp"
@@ -20,11 +22,11 @@ GapSample gap_at(const Body& a, const Body& b, double t, int order) {
   Interval value = nearest.front().value;
   Vec2 normal = world_normal(bodies, feature_pair, motion_bounds);
   if (value.lo <= 0 && has_several_pieces(bodies)) {
-    const MinimumTranslation way = find_minimum_translation(bodies, 0, translation_bits);
-    if (way.kind != MinimumTranslation::Kind::none && !way.is_free()) {
-      feature_pair = way.first.value_or(feature_pair);
-      value = {-way.move.most.enclosure().hi, -way.move.least.enclosure().lo};
-      normal = world_heading(way, motion_bounds);
+    const MinimumTranslation translation = find_minimum_translation(bodies, 0, translation_bits);
+    if (translation.kind != MinimumTranslation::Kind::none && !translation.is_free()) {
+      feature_pair = translation.first.value_or(feature_pair);
+      value = {-translation.move.most.enclosure().hi, -translation.move.least.enclosure().lo};
+      normal = world_direction_of(translation, motion_bounds);
     }
   }
   const std::array<Feature, 2> features = bodies.features(feature_pair, motion_bounds);

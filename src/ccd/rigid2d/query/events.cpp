@@ -1,3 +1,5 @@
+// The public `find_events`: it classifies every candidate instant in the window.
+
 #include "ccd/rigid2d/classify/contact_classifier.hpp"
 #include "ccd/rigid2d/context/query_context.hpp"
 #include "ccd/rigid2d/context/refusal.hpp"
@@ -18,7 +20,7 @@ void collect(QueryContext& context, Interval window, Timeline& timeline) {
     ContactClassifier classifier(context.bodies(), *instant);
     if (context.at_start()) timeline.initial = classifier.state(Side::at);
     if (classifier.state(Side::at) != State::touching) continue;
-    // During a rest, features come and go without an event.
+    // During a rest, features come and go without making an event.
     const bool rests = classifier.state(Side::after) == State::touching;
     const bool was_resting = !events.empty() && events.back().transition == Transition::resting;
     if (rests && was_resting) continue;

@@ -13,19 +13,20 @@
 namespace osculate::detail {
 namespace {
 
-/// The precision for a depth that is lost in the first one. It reaches down to the least double.
+/// The precision for a depth that is too small to resolve at the first precision. It reaches down to the
+/// least double.
 constexpr int tiny_depth_bits = 1536;
 
-/// False if no translation frees the bodies.
+/// Returns false if no translation separates the bodies.
 bool report_minimum_translation(const BodyPair& bodies, const Instant& start, Impact& impact) {
-  MinimumTranslation way =
+  MinimumTranslation translation =
       find_minimum_translation(bodies, start.lo(), bodies.budget().capped(translation_bits));
-  if (way.kind == MinimumTranslation::Kind::shortest &&
-      way.move.least <= (way.move.most - way.move.least).scaled(56))
-    way = find_minimum_translation(bodies, start.lo(), bodies.budget().capped(tiny_depth_bits));
-  if (way.kind == MinimumTranslation::Kind::none) return false;
-  impact.depth = std::max(way.move.most.enclosure().hi, DBL_TRUE_MIN);
-  impact.normal = world_heading(way, bodies.motion_bounds(start.bounds()));
+  if (translation.kind == MinimumTranslation::Kind::shortest &&
+      translation.move.least <= (translation.move.most - translation.move.least).scaled(56))
+    translation = find_minimum_translation(bodies, start.lo(), bodies.budget().capped(tiny_depth_bits));
+  if (translation.kind == MinimumTranslation::Kind::none) return false;
+  impact.depth = std::max(translation.move.most.enclosure().hi, DBL_TRUE_MIN);
+  impact.normal = world_direction_of(translation, bodies.motion_bounds(start.bounds()));
   return true;
 }
 
@@ -40,7 +41,7 @@ void report_overlap(BodyPair& bodies, const Instant& start, Impact& impact) {
   impact.normal = depth.normal;
 }
 
-/// Examines the candidates until one ends the query. Of a hit, it leaves out the safe time.
+/// Examines the candidates until one ends the query. It does not set the safe time.
 Impact search(QueryContext& context) {
   const Settings& settings = context.settings();
   Impact impact;
@@ -66,8 +67,9 @@ Impact search(QueryContext& context) {
   return impact;
 }
 
-/// The true threshold lies between two rounded ones, so its time lies between theirs. A miss of the shallow
-/// one is a proof. If only the shallow one is hit there, the gap came within rounding of the threshold.
+/// The true threshold lies between a shallow and a deep rounded one, so the true time lies between their
+/// times. A miss of the shallow threshold is therefore a proof, but a hit must be checked against the deep
+/// one. If that is not hit at the same time, the gap only came within rounding of the threshold.
 void check_against_deep(QueryContext& shallow, double clear_until, Impact& impact) {
   const Settings& settings = shallow.settings();
   QueryContext context(shallow.bodies().body(0), shallow.bodies().body(1), settings, clear_until,
@@ -93,12 +95,12 @@ Impact search_pairs(QueryContext& context, double clear_until) {
   return impact;
 }
 
-/// No pair of pieces is deeper than the whole bodies. So the pairs can stop a query earlier only by the rules
+/// No pair of pieces is deeper than the whole bodies. So a pair can end a query earlier only by the rules
 /// that keep points and segments from passing through each other.
 Impact search_with_slop(QueryContext& context, double clear_until) {
   const BodyPair& bodies = context.bodies();
   const double end = context.settings().window.hi;
-  if (!bodies.model(0).has_thin_piece || !bodies.model(1).has_thin_piece ||
+  if (!bodies.shape(0).has_thin_piece || !bodies.shape(1).has_thin_piece ||
       context.starting_translation()->kind != MinimumTranslation::Kind::shortest) {
     return search_whole_depth(context, clear_until, end);
   }
@@ -117,7 +119,7 @@ Impact answer(QueryContext& context, double clear_until) {
                                                  : search_pairs(context, clear_until);
   impact.stage = context.bodies().budget().used_precise() ? Stage::precise : Stage::spectral;
   const bool hit = impact.status == Status::hit;
-  if (std::optional<Touch> sunken = first_sunken_point(context, hit ? impact.t.lo : window.hi);
+  if (std::optional<Touch> sunken = first_too_deep_point(context, hit ? impact.t.lo : window.hi);
       sunken && (!hit || sunken->t.hi < impact.t.lo)) {
     static_cast<Touch&>(impact) = std::move(*sunken);
     impact.status = Status::hit;

@@ -1,6 +1,6 @@
-// One body against a list. Bounding circles give each body of the list a time before which it is out of
-// reach. The bodies are then solved in the order of those times, until the best hit so far is before the
-// next.
+// The public `first_impact`: one body against a list. A broad phase of bounding circles gives each body in
+// the list an arrival time, before which it is out of reach. The bodies are then solved in the order of those
+// times, until the best hit so far is before the next arrival.
 
 #include "ccd/rigid2d/advance/adapter.hpp"
 #include "ccd/rigid2d/context/query_context.hpp"
@@ -19,16 +19,18 @@ namespace {
 
 using namespace detail;
 
-/// At least how far a point of the body, in any rounded pose up to the time `far`, is from its centre's exact
-/// path, with room for the rounding in `arrival_time`. That is less than `pose_error` in each of five places:
-/// the offset, the velocity, its direction, the two products, and the caller's own poses.
+/// An upper bound on the distance of any point of the body from its centre's exact path, in any rounded pose
+/// up to the time `far`. It includes room for the rounding in `arrival_time`, which is less than `pose_error`
+/// in each of five places: the offset, the velocity, its direction, the two products, and the caller's own
+/// poses.
 double bounding_radius(const Body& body, double far) {
   const ShapeData& shape = ShapeData::of(body.shape);
   if (shape.has_half_plane()) return infinity;
   return shape.reach() + shape.rounding() + taxicab(body.motion.centre) + 8 * pose_error(body, far);
 }
 
-/// Whether the shape is one polygon or half-plane. A slop has no special rules for what meets such a shape.
+/// Whether the shape is a single polygon or half-plane. The slop's special rules for points and segments
+/// never apply against such a shape.
 bool is_one_solid(const Shape& shape) {
   const std::span<const Outline> outlines = ShapeData::of(shape).outlines();
   return outlines.size() == 1 && (outlines[0].form == Form::polygon || outlines[0].form == Form::half_plane);
@@ -46,8 +48,9 @@ class ListSearch {
     check_query(a_, {}, settings_);
     if (const std::optional<std::size_t> invalid = find_near_bodies())
       return {solve(a_, others_[*invalid], settings_, method_), invalid};
-    for (const Near& near : near_) {
-      // An error's proved time must hold for the bodies before it and for those that are left.
+    for (const NearBody& near : near_) {
+      // An error reports a time before which there is no impact. That must hold for the bodies already
+      // solved, and for those that are left.
       if (best_.status == Status::error) best_.t.lo = std::min(best_.t.lo, near.arrival);
       if (best_.status == Status::error || near.arrival > horizon()) break;
       const double clear = best_.status == Status::hit ? best_.t.lo : horizon();
@@ -62,7 +65,7 @@ class ListSearch {
 
  private:
   /// A body of the list that may come within reach, and a time before which it does not.
-  struct Near {
+  struct NearBody {
     double arrival;
     std::size_t index;
   };
@@ -83,12 +86,12 @@ class ListSearch {
           arrival_time(a_.motion, b.motion, own + bounding_radius(b, magnitude(window)), window);
       if (arrival <= window.hi) near_.push_back({arrival, i});
     }
-    std::ranges::sort(near_, {}, [](const Near& near) { return std::pair(near.arrival, near.index); });
+    std::ranges::sort(near_, {}, [](const NearBody& near) { return std::pair(near.arrival, near.index); });
     return std::nullopt;
   }
 
-  /// What happens after this time cannot change the result. It is past the best hit by more than the
-  /// narrowest brackets are wide, since hits whose brackets meet count as simultaneous.
+  /// Nothing after this time can change the result. It is past the best hit by more than the width of the
+  /// narrowest brackets, since hits whose brackets overlap count as simultaneous.
   [[nodiscard]] double horizon() const {
     const Interval window = settings_.window;
     if (best_.status != Status::hit) return best_.status == Status::overlap ? window.lo : window.hi;
@@ -96,14 +99,15 @@ class ListSearch {
     return std::min(window.hi, best_.t.hi + room);
   }
 
-  /// Body `i` for the exact stages. Those leave a model with each shape that they read, which is several
-  /// times as large as a small shape. So after the first few, small shapes are lent to them as copies.
-  Body lend(std::size_t i) {
-    constexpr std::size_t most_kept_models = 256;
+  /// Body `i`, for the exact stages. Those stages cache `ConvexPieces` in each shape that they read, which
+  /// take several times the memory of a small shape. So after the first few, small shapes are passed as
+  /// temporary copies.
+  Body body_for_exact_stages(std::size_t i) {
+    constexpr std::size_t most_cached_shapes = 256;
     constexpr std::size_t small = 16;
     const Body& b = others_[i];
     const std::span<const Part> parts = b.shape.parts();
-    if (++lent_ <= most_kept_models || parts.size() > 1 || parts[0].vertices.size() > small)
+    if (++exact_bodies_ <= most_cached_shapes || parts.size() > 1 || parts[0].vertices.size() > small)
       return {ShapeData::borrow(b.shape), b.motion};
     return {Shape(std::vector(parts.begin(), parts.end())), b.motion};
   }
@@ -113,22 +117,22 @@ class ListSearch {
   }
 
   Impact solve_one(std::size_t i, const Settings& settings) {
-    Impact impact = solve(a_, lend(i), settings, method_);
+    Impact impact = solve(a_, body_for_exact_stages(i), settings, method_);
     stage_ = std::max(stage_, impact.stage);
     return impact;
   }
 
   void examine(std::size_t i) {
-    // A shorter window only rules bodies out. What is reported is the answer for the whole one.
+    // The shorter window serves only to rule bodies out. The reported answer is the one for the whole window.
     if (const double until = horizon(); until < settings_.window.hi) {
       Settings shorter = settings_;
       shorter.window.hi = until;
       if (filter_proves_miss(i, shorter)) return;
       Impact early = solve_one(i, shorter);
       if (early.status == Status::miss) return;
-      // Hits that are close are solved again anyway.
+      // A hit that is close to the best one will be solved again anyway.
       if (early.status == Status::error || is_close_to_best(early)) return keep_earlier(std::move(early), i);
-    } else if (lent_ > 0 && filter_proves_miss(i, settings_)) {
+    } else if (exact_bodies_ > 0 && filter_proves_miss(i, settings_)) {
       return;
     }
     Impact impact = solve_one(i, settings_);
@@ -170,12 +174,12 @@ class ListSearch {
     best_.t = earliest;
   }
 
-  /// Whether the filter proves that body `i` is clear at `t` by more than rounding can move the poses.
+  /// Whether the filter proves that body `i` is clear at `t`, by more than rounding can move the poses.
   [[nodiscard]] bool filter_proves_safe(std::size_t i, double t) const {
     const double margin = 2 * (pose_error(a_, t) + pose_error(others_[i], t));
     const double separation = above(settings_.separation + margin);
     if (filter_proves_miss(i, {.window = {t, t}, .separation = separation})) return true;
-    // Bodies that touch have that room if they stay within a slop that is smaller by the margin.
+    // Bodies that touch still have that room if they stay within a slop that is smaller by the margin.
     Settings shallower = settings_;
     shallower.window.hi = t;
     shallower.slop = below(slop_of(settings_) - margin);
@@ -186,24 +190,24 @@ class ListSearch {
   /// A time up to `t` that is safe for body `i`.
   double safe_for_one(std::size_t i, double t) {
     if (filter_proves_safe(i, t)) return t;
-    const Body b = lend(i);
+    const Body b = body_for_exact_stages(i);
     BudgetMeter budget = budget_for(settings_);
     QueryContext context(a_, b, settings_, settings_.window.lo, budget);
     const BodyPair* const only = &context.bodies();
     return safe_time({&only, 1}, settings_.window.lo, t);
   }
 
-  /// A hit's own safe time says nothing of the other bodies. Each in turn may move the time back, until all
-  /// have accepted one.
+  /// A hit's own safe time says nothing about the other bodies. So each body in turn may move the time back,
+  /// until all have accepted the same time.
   double safe_for_all() {
     constexpr int most_rounds = 16;
     const double start = settings_.window.lo;
     double t = std::min(best_.t_safe, best_.t.lo);
-    // This body, if it is one of the list, is known to accept `t`.
+    // The index of a body that is known to accept `t`, or an index past the list.
     std::size_t settled = t == best_.t_safe ? best_.body.value() : others_.size();
     for (int round = 0; round < most_rounds; ++round) {
       const double before = t;
-      for (const Near& near : near_) {
+      for (const NearBody& near : near_) {
         if (t <= start) return start;
         if (near.arrival > t) break;
         if (near.index == settled) continue;
@@ -219,11 +223,11 @@ class ListSearch {
   std::span<const Body> others_;
   const Settings& settings_;
   Method method_;
-  std::vector<Near> near_;
+  std::vector<NearBody> near_;
   FirstImpact best_;
-  bool best_is_narrow_ = false;  ///< The best hit was solved with no tolerance.
+  bool best_is_narrow_ = false;  ///< The best hit was solved with a tolerance of 0.
   Stage stage_ = Stage::filter;
-  std::size_t lent_ = 0;
+  std::size_t exact_bodies_ = 0;
 };
 
 }  // namespace

@@ -26,13 +26,14 @@ bool limits_whole_depth(const BodyPair& bodies) {
   return !bodies.allowed_depth().is_zero() && has_several_pieces(bodies);
 }
 
-/// A way out can take a tenth of a query's work, and a safe time is not worth the query's answer.
+/// A minimum translation can take a tenth of a query's work, and a better safe time is not worth losing the
+/// answer.
 bool can_afford_translation(const BodyPair& bodies) {
   return bodies.budget().spent() < bodies.budget().limit() / 4 * 3;
 }
 
-/// Some translation within the allowed depth parts the bodies by the margin. The way out of the deepest pair
-/// of pieces is the cheapest to try.
+/// Whether some translation within the allowed depth separates the bodies by the margin. The cheapest one to
+/// try is along the normal of the deepest pair of pieces.
 bool has_witness_with_margin(const BodyPair& bodies, double t) {
   const Dyadic u = bodies.local_time().local(t);
   const MotionBounds motion_bounds = bodies.motion_bounds(u.enclosure());
@@ -53,15 +54,16 @@ bool has_witness_with_margin(const BodyPair& bodies, double t) {
   return witness && parts_them(*witness);
 }
 
-/// The exact gap exceeds any rounding of the poses.
+/// Whether the exact gap exceeds any rounding of the poses.
 bool has_margin(const BodyPair& bodies, double t) {
   return pairs_have_margin(bodies, t) && (!limits_whole_depth(bodies) || has_witness_with_margin(bodies, t));
 }
 
-/// Bodies that rest on each other have no margin, but their rounded poses can be tested exactly. A thin
-/// piece is left out, since it could be on the wrong side of another and penetrate nothing.
+/// Bodies that rest on each other have no margin, but their rounded poses can be tested exactly. That is not
+/// done if both have a thin piece, since one could be on the wrong side of the other and still penetrate
+/// nothing.
 bool rounded_poses_are_clear(const BodyPair& bodies, double t) {
-  if (bodies.model(0).has_thin_piece && bodies.model(1).has_thin_piece) return false;
+  if (bodies.shape(0).has_thin_piece && bodies.shape(1).has_thin_piece) return false;
   const auto frozen = [t](const Body& body) {
     const Pose pose = pose_at(body.motion, t);
     return Body{body.shape, {.position = pose.position, .angle = pose.angle, .centre = body.motion.centre}};
@@ -74,12 +76,13 @@ bool rounded_poses_are_clear(const BodyPair& bodies, double t) {
   if (ContactClassifier(still, instant).state(Side::at) == State::penetrating) return false;
   if (!limits_whole_depth(still)) return true;
   if (!can_afford_translation(still)) return false;
-  // Bodies that nothing frees are held to the depth of their pairs of pieces.
-  const MinimumTranslation way = find_minimum_translation(still, 0, still.budget().capped(translation_bits));
-  return way.kind == MinimumTranslation::Kind::none || way.move.most <= still.allowed_depth();
+  // Bodies that no translation separates are limited by the depth of their pairs of pieces.
+  const MinimumTranslation translation =
+      find_minimum_translation(still, 0, still.budget().capped(translation_bits));
+  return translation.kind == MinimumTranslation::Kind::none || translation.move.most <= still.allowed_depth();
 }
 
-/// About the time in which the bodies can close by the margin.
+/// An estimate of the time in which the bodies can close by the margin.
 double first_step(const BodyPair& bodies, double lo) {
   const MotionBounds motion_bounds = bodies.motion_bounds(bodies.local_time().local(Interval{lo, lo}));
   return std::ldexp((margin(bodies, lo) + 6 * motion_bounds.slack()) / motion_bounds.speed(),
@@ -94,7 +97,7 @@ double safe_time(std::span<const BodyPair* const> body_pairs, double start, doub
   for (const BodyPair* bodies : body_pairs) first = std::min(first, first_step(*bodies, lo));
   first = std::max({first, (lo - start) * 0x1p-60, std::abs(lo) * 2 * roundoff, DBL_TRUE_MIN});
 
-  // Step back, four times as far each time. Which times are tried needs no proof; each is tested.
+  // Step back, four times as far each time. The choice of times needs no proof, because each is tested.
   const auto search = [&](double furthest, auto is_safe) {
     for (double back = 0; back < furthest; back = std::max(first, 4 * back)) {
       const double t = lo - back;
@@ -104,7 +107,7 @@ double safe_time(std::span<const BodyPair* const> body_pairs, double start, doub
     }
     return start;
   };
-  // A margin is the better proof, but not at the price of much time.
+  // A margin is the better proof, since it covers any rounding. But it is not worth stepping back far for.
   if (const double t = search(std::min(lo - start, first * 0x1p20), has_margin); t > start) return t;
   return search(lo - start, [](const BodyPair& bodies, double t) {
     return has_margin(bodies, t) || rounded_poses_are_clear(bodies, t);

@@ -1,5 +1,7 @@
 #pragma once
 
+// The stages of a time-of-impact query, chained together. The batch call enters here after its own filter.
+
 #include "ccd/rigid2d/query/exact_impact.hpp"
 
 #include <osculate/toi.hpp>
@@ -7,21 +9,21 @@
 
 namespace osculate::detail {
 
-/// All the stages.
+/// Answers a query through all the stages.
 [[nodiscard]] Impact solve(const Body& a, const Body& b, const Settings& settings, Method method,
                            Trace* trace = nullptr);
 
-/// The time up to which the filter proves two bodies apart: the window's start if it proves nothing, and
-/// nothing if that is all of the window.
+/// The time up to which the filter proves two bodies apart. It is the window's start if the filter proves
+/// nothing, and `nullopt` if it proves a miss.
 [[nodiscard]] std::optional<double> filter_until(const Body& a, const Body& b, const Settings& settings,
                                                  Trace* trace);
 
-/// The later stages, for what the filter left after `clear_until`. Bodies that slide on each other have a
-/// shortcut. Errors go in the result.
+/// Runs the later stages on the time after `clear_until`, which the filter left undecided. Bodies that slide
+/// on each other take a shortcut. Errors go in the result.
 [[nodiscard]] Impact solve_past_filter(const Body& a, const Body& b, const Settings& settings,
                                        double clear_until, Trace* trace = nullptr);
 
-/// `solve` by the automatic method, with no vector instructions.
+/// Like `solve` with the automatic method, but without SIMD instructions.
 [[nodiscard]] Impact solve_portably(const Query& query);
 
 }  // namespace osculate::detail

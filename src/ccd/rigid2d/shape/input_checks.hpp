@@ -1,5 +1,7 @@
 #pragma once
 
+// Checks that the numbers in a shape, a motion or a window are finite and within the limits.
+
 #include <osculate/interval.hpp>
 #include <osculate/vec2.hpp>
 
@@ -10,7 +12,7 @@ namespace osculate::detail {
 /// @throws Error, naming `owner` and `what`, unless `x` is finite and within `limits::magnitude`.
 void check_number(double x, std::string_view owner, std::string_view what);
 void check_number(Vec2 v, std::string_view owner, std::string_view what);
-/// The same, and not negative.
+/// Like `check_number`, and it also refuses a negative number.
 void check_size(double x, std::string_view owner, std::string_view what);
 void check_window(Interval window);
 

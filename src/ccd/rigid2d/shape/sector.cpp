@@ -15,11 +15,11 @@ Sector::Angle angle_between(Arrow start, Arrow end) {
 
 class SectorBuilder {
  public:
-  SectorBuilder(const ConvexPieces& model, std::span<const BoundarySite> sites, BudgetMeter& budget)
+  SectorBuilder(const ConvexPieces& shape, std::span<const BoundarySite> sites, BudgetMeter& budget)
       : budget_(budget) {
     for (const BoundarySite site : sites)
       members_.push_back(
-          {model.pieces[model.faces[site.face].piece].form, site.inside, wedge_at(model, site)});
+          {shape.pieces[shape.faces[site.face].piece].form, site.inside, wedge_at(shape, site)});
   }
 
   // Points and segments can join the sector of a solid, so the solids go first.
@@ -120,9 +120,9 @@ bool Wedge::holds_just_before(Arrow ray) const {
   return side == 0 ? dot_sign(ray, end) > 0 : side > 0 && cross_sign(start, ray) > 0;
 }
 
-Wedge wedge_at(const ConvexPieces& model, BoundarySite site) {
-  const Face& leaving = model.faces[site.face];
-  const Face& arriving = site.inside ? leaving : model.faces[model.pieces[leaving.piece].previous(site.face)];
+Wedge wedge_at(const ConvexPieces& shape, BoundarySite site) {
+  const Face& leaving = shape.faces[site.face];
+  const Face& arriving = site.inside ? leaving : shape.faces[shape.pieces[leaving.piece].previous(site.face)];
   return {leaving.arrow(), reversed(arriving.arrow())};
 }
 
@@ -130,8 +130,8 @@ bool Sector::is_on_outline(const Face& face) const {
   return is_thin || same_direction(face.arrow(), start) || same_direction(reversed(face.arrow()), end);
 }
 
-Sectors sectors_around(const ConvexPieces& model, std::span<const BoundarySite> sites, BudgetMeter& budget) {
-  return SectorBuilder(model, sites, budget).build();
+Sectors sectors_around(const ConvexPieces& shape, std::span<const BoundarySite> sites, BudgetMeter& budget) {
+  return SectorBuilder(shape, sites, budget).build();
 }
 
 }  // namespace osculate::detail

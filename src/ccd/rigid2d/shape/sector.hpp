@@ -32,7 +32,7 @@ struct Wedge {
   [[nodiscard]] bool holds_just_before(Arrow ray) const;
 };
 
-[[nodiscard]] Wedge wedge_at(const ConvexPieces& model, BoundarySite site);
+[[nodiscard]] Wedge wedge_at(const ConvexPieces& shape, BoundarySite site);
 
 /// A union of wedges with no gap between them. Its two sides lie on the body's outline.
 struct Sector {
@@ -57,7 +57,7 @@ struct Sectors {
 
 /// Merges the wedges of the sites into sectors.
 /// @pre The sites are all at one point.
-[[nodiscard]] Sectors sectors_around(const ConvexPieces& model, std::span<const BoundarySite> sites,
+[[nodiscard]] Sectors sectors_around(const ConvexPieces& shape, std::span<const BoundarySite> sites,
                                      BudgetMeter& budget);
 
 }  // namespace osculate::detail

@@ -10,7 +10,7 @@ namespace {
 /// Calls `visit` with every solid piece below `node` that may meet a capsule. The test is conservative, so
 /// some of them do not.
 template <class Visit>
-void for_each_solid_near(const ConvexPieces& model, const Node& node, const Node& capsule,
+void for_each_solid_near(const ConvexPieces& shape, const Node& node, const Node& capsule,
                          BudgetMeter& budget, Visit& visit) {
   budget.spend(1);
   // A separating-axis test: two capsules are apart if either lies wholly to one side of the other's segment,
@@ -24,19 +24,19 @@ void for_each_solid_near(const ConvexPieces& model, const Node& node, const Node
   };
   if (!node.half_plane && (is_clear_of(node, capsule) || is_clear_of(capsule, node))) return;
   if (!node.leaf) {
-    for_each_solid_near(model, model.nodes[node.item], capsule, budget, visit);
-    for_each_solid_near(model, model.nodes[node.item + 1], capsule, budget, visit);
-  } else if (!model.pieces[node.item].is_thin()) {
-    budget.spend(model.pieces[node.item].count / 8);
+    for_each_solid_near(shape, shape.nodes[node.item], capsule, budget, visit);
+    for_each_solid_near(shape, shape.nodes[node.item + 1], capsule, budget, visit);
+  } else if (!shape.pieces[node.item].is_thin()) {
+    budget.spend(shape.pieces[node.item].count / 8);
     visit(node.item);
   }
 }
 
 template <class Visit>
-void for_each_solid_near(const ConvexPieces& model, Capsule capsule, BudgetMeter& budget, Visit visit) {
+void for_each_solid_near(const ConvexPieces& shape, Capsule capsule, BudgetMeter& budget, Visit visit) {
   const Node leaf = make_leaf(capsule, 0, 0, false);
-  for (const std::uint32_t root : model.piece_roots)
-    for_each_solid_near(model, model.nodes[root], leaf, budget, visit);
+  for (const std::uint32_t root : shape.piece_roots)
+    for_each_solid_near(shape, shape.nodes[root], leaf, budget, visit);
 }
 
 /// Clips a line to a convex piece whose faces are moved out by `slack`. Returns the distances along the line,
@@ -54,20 +54,20 @@ Interval clip(Vec2 origin, Vec2 tangent, Interval extent, std::span<const Face> 
 
 }  // namespace
 
-void add_surface(const ConvexPieces& model, std::uint32_t face, Interval extent,
+void add_surface(const ConvexPieces& shape, std::uint32_t face, Interval extent,
                  std::vector<Stretch>& surface, BudgetMeter& budget) {
-  const Face& line = model.faces[face];
+  const Face& line = shape.faces[face];
   const auto at = [&line](double along) {
     return along == line.length ? line.to : line.from + along * line.tangent;
   };
   // What counts is the outer side of the face, so test a line that is moved out by a little more than the
   // rounding error.
-  const double slack = 32 * roundoff * (model.size + magnitude(extent)) + underflow_pad;
+  const double slack = 32 * roundoff * (shape.size + magnitude(extent)) + underflow_pad;
   const Vec2 outside = line.from + 4 * slack * line.normal();
   std::vector<Interval> covered;
-  for_each_solid_near(model, {at(extent.lo), at(extent.hi), 8 * slack}, budget, [&](std::uint32_t piece) {
-    if (model.pieces[piece].part == model.pieces[line.piece].part) return;
-    const Interval inside = clip(outside, line.tangent, extent, model.faces_of(model.pieces[piece]), slack);
+  for_each_solid_near(shape, {at(extent.lo), at(extent.hi), 8 * slack}, budget, [&](std::uint32_t piece) {
+    if (shape.pieces[piece].part == shape.pieces[line.piece].part) return;
+    const Interval inside = clip(outside, line.tangent, extent, shape.faces_of(shape.pieces[piece]), slack);
     if (inside.lo < inside.hi) covered.push_back(inside);
   });
   std::ranges::sort(covered, {}, &Interval::lo);
@@ -81,10 +81,10 @@ void add_surface(const ConvexPieces& model, std::uint32_t face, Interval extent,
   }
 }
 
-bool is_covered(const ConvexPieces& model, Vec2 point, double slack, BudgetMeter& budget) {
+bool is_covered(const ConvexPieces& shape, Vec2 point, double slack, BudgetMeter& budget) {
   bool covered = false;
-  for_each_solid_near(model, {point, point, slack}, budget, [&](std::uint32_t piece) {
-    const Interval inside = clip(point, {0, 0}, {0, 0}, model.faces_of(model.pieces[piece]), slack);
+  for_each_solid_near(shape, {point, point, slack}, budget, [&](std::uint32_t piece) {
+    const Interval inside = clip(point, {0, 0}, {0, 0}, shape.faces_of(shape.pieces[piece]), slack);
     covered = covered || inside.lo <= inside.hi;
   });
   return covered;

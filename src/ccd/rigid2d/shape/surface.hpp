@@ -21,10 +21,10 @@ struct Stretch {
 
 /// Appends the uncovered stretches of a face to `surface`. It looks only at the distances in `extent` from
 /// the face's start.
-void add_surface(const ConvexPieces& model, std::uint32_t face, Interval extent,
+void add_surface(const ConvexPieces& shape, std::uint32_t face, Interval extent,
                  std::vector<Stretch>& surface, BudgetMeter& budget);
 
 /// Whether a point is within `slack` of a solid piece, not counting the piece's radius.
-[[nodiscard]] bool is_covered(const ConvexPieces& model, Vec2 point, double slack, BudgetMeter& budget);
+[[nodiscard]] bool is_covered(const ConvexPieces& shape, Vec2 point, double slack, BudgetMeter& budget);
 
 }  // namespace osculate::detail

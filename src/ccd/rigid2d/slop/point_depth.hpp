@@ -1,10 +1,12 @@
 #pragma once
 
-// Parts that are meant to abut can leave a crack of the width of rounding. A point in it has no depth, and
-// could fall through the body. So with a slop, points and the ends of segments are also held to their
-// distance from a surface that takes such parts as joined. They are too deep when they come out, on the inner
-// side, of capsules that line the surface of the unrounded parts, and are as thick as the allowed depth less
-// the radius.
+// Keeps points from falling through cracks. Parts that are meant to abut can leave a crack as wide as a
+// rounding error. A point in the crack has no depth, and could fall through the body. So with a slop, points
+// and the ends of segments are also limited by their distance from a surface that treats such parts as
+// joined.
+//
+// That surface, of the unrounded parts, is lined with capsules whose radius is the allowed depth less the
+// part's radius. A point is too deep when it leaves this lining on the inner side.
 
 #include "ccd/rigid2d/context/query_context.hpp"
 
@@ -14,7 +16,8 @@
 
 namespace osculate::detail {
 
-/// The first time up to `latest` at which a point or a segment's end is too deep in the other body.
-[[nodiscard]] std::optional<Touch> first_sunken_point(QueryContext& context, double latest);
+/// The first touch, up to the time `latest`, at which a point or a segment's end gets too deep in the other
+/// body.
+[[nodiscard]] std::optional<Touch> first_too_deep_point(QueryContext& context, double latest);
 
 }  // namespace osculate::detail

@@ -9,7 +9,7 @@
 namespace osculate::detail {
 namespace {
 
-/// Where one pair of features sets the depth, the gap is theirs, and so is its leading term.
+/// If one pair of features sets the depth, the bodies' gap is that pair's gap, and so has the same order.
 void set_leading_term(BodyPair& bodies, FeaturePair feature_pair, Interval bracket, Touch& touch) {
   if (feature_pair.kind == FeaturePair::Kind::corners &&
       bodies.clearance(bodies.pieces(feature_pair)).sign <= 0)
@@ -24,7 +24,7 @@ void set_leading_term(BodyPair& bodies, FeaturePair feature_pair, Interval brack
   }
 }
 
-/// For a search that found no way out to describe: the deepest pair of pieces.
+/// Describes the deepest pair of pieces, for a search that found no minimum translation to describe.
 void describe_deepest_pair(const BodyPair& bodies, const Dyadic& u, Touch& touch) {
   const MotionBounds motion_bounds = bodies.motion_bounds(u.enclosure());
   const FeaturePair feature_pair = nearest_pairs(bodies, motion_bounds, infinity).front().nearest;
@@ -39,14 +39,14 @@ void describe_deepest_pair(const BodyPair& bodies, const Dyadic& u, Touch& touch
 bool describe_freed(const BodyPair& bodies, const DepthSample& sample, int bits, Touch& touch) {
   if (sample.way.kind != MinimumTranslation::Kind::shortest) return false;
   const PreciseMove& move = sample.way.move;
-  // Each body takes half of the move. Then the contacts are halfway between the surfaces, and their speeds
-  // are the same whichever body is the first.
+  // Each body takes half of the translation. The contacts are then halfway between the surfaces, and their
+  // speeds do not depend on which body is `a`.
   const Complex half = Dyadic(0.5) * move.middle;
   const Shift shared{.fixed = {half, in_frame(1, bodies, sample.time, half, bits)}};
   Placement freed(bodies, sample.time, shared, move.error + move.most.scaled(-bits), bits);
   std::vector<PairTouch> touches = freed.touch().touches;
-  // Beside a very sharp corner, pieces can be within the error of each other with no vertex as near to a
-  // face.
+  // Beside a very sharp corner, two pieces can be within the error of each other although no vertex is that
+  // near to a face. Such a pair has no contact point.
   std::erase_if(touches,
                 [&](const PairTouch& pair) { return locations_of(freed.now(), pair, Side::at).empty(); });
   if (touches.empty()) return false;
@@ -56,7 +56,8 @@ bool describe_freed(const BodyPair& bodies, const DepthSample& sample, int bits,
 
 }  // namespace
 
-void describe_sinking(BodyPair& bodies, const DepthSample& sample, Interval bracket, int bits, Touch& touch) {
+void describe_slop_hit(BodyPair& bodies, const DepthSample& sample, Interval bracket, int bits,
+                       Touch& touch) {
   touch.before = State::apart;
   touch.after = State::penetrating;
   touch.transition = Transition::entering;

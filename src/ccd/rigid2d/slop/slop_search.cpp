@@ -1,5 +1,6 @@
-// The search keeps a time up to which the depth is proved to be within the threshold. It moves that time on
-// by following witnesses, and ends when the depth just after it is proved to be beyond the threshold.
+// The threshold is the slop plus the starting depth. The search keeps a time up to which the depth is proved
+// to be within the threshold. It advances that time by following witnesses (see witness.hpp), and ends when
+// the depth just afterwards is proved to be beyond the threshold.
 
 #include "ccd/rigid2d/slop/slop_search.hpp"
 
@@ -13,16 +14,17 @@
 namespace osculate::detail {
 namespace {
 
-/// The bracket of a hit is at most 2^-this in local time, whatever the tolerance.
+/// In local time, the bracket of a hit is at most 2^-bracket_bits wide, whatever the tolerance.
 constexpr int bracket_bits = 44;
-/// The bits that the second and the third attempt add.
-constexpr int closer_look = 336;
+/// The bits of precision that the second and the third attempt add.
+constexpr int extra_bits = 336;
 
-/// What one attempt takes as the threshold.
+/// The threshold of one attempt, rounded both ways.
 struct DepthThreshold {
-  WitnessLimit witness;  ///< A witness within this proves that the threshold is not passed,
-  Dyadic deep;           ///< and a depth beyond this that it is.
-  /// Not zero in the last attempt: how far a witness may be too long, or leave pieces in each other.
+  WitnessLimit witness;  ///< A witness within this limit proves that the threshold is not passed.
+  Dyadic deep;           ///< A depth beyond this proves that the threshold is passed.
+  /// How far a witness may be too long, or may leave pieces in each other. It is zero except in the last
+  /// attempt.
   Dyadic leeway;
 };
 
@@ -37,52 +39,53 @@ class SlopSearch {
         end_(bodies_.local_time().local(latest)),
         now_(bodies_.local_time().local(clear_until)),
         window_{context.settings().window.lo, latest},
-        whole_(bodies_.motion_bounds(bodies_.local_time().local(window_))) {}
+        window_bounds_(bodies_.motion_bounds(bodies_.local_time().local(window_))) {}
 
-  /// The first attempt settles nearly all queries. If the depth comes to the threshold without plainly
-  /// passing it, a second attempt goes on at a higher precision, and a third with a leeway.
+  /// The first attempt settles nearly all queries. If the depth reaches the threshold without clearly passing
+  /// it, a second attempt goes on at a higher precision, and a third with some leeway.
   Impact run() {
-    const MinimumTranslation& opening = *context_.starting_translation();
-    set_threshold(opening, context_.depth_bits(), false);
-    if (opening.kind == MinimumTranslation::Kind::shortest) follow(stretched({start_, opening}));
+    const MinimumTranslation& initial = *context_.starting_translation();
+    set_threshold(initial, context_.depth_bits(), false);
+    if (initial.kind == MinimumTranslation::Kind::shortest) follow(stretched({start_, initial}));
     Outcome outcome = advance();
     if (outcome != Outcome::stalled || is_out_of_work()) return result(outcome, now_);
 
-    const int bits = bodies_.budget().capped(context_.depth_bits() + closer_look);
-    const MinimumTranslation closer =
-        opening.move.least == opening.move.most ? opening : find_minimum_translation(bodies_, start_, bits);
-    set_threshold(closer, bits, false);
+    const int bits = bodies_.budget().capped(context_.depth_bits() + extra_bits);
+    const MinimumTranslation refined =
+        initial.move.least == initial.move.most ? initial : find_minimum_translation(bodies_, start_, bits);
+    set_threshold(refined, bits, false);
     outcome = advance();
     if (outcome != Outcome::stalled) return result(outcome, now_);
 
     const Dyadic proved = now_;
-    set_threshold(closer, bits, true);
+    set_threshold(refined, bits, true);
     outcome = advance();
     return result(outcome, now_ - proved < power_of_two(-40) ? proved : now_);
   }
 
  private:
-  void set_threshold(const MinimumTranslation& opening, int bits, bool lenient) {
+  void set_threshold(const MinimumTranslation& initial, int bits, bool lenient) {
     const Dyadic slop = context_.settings().slop;
-    const Dyadic leeway = lenient ? Dyadic(scene_size(whole_)).scaled(-bits * 7 / 8) : Dyadic();
-    const Dyadic deep = slop + opening.move.most + leeway;
-    threshold_ = {{lenient ? deep : slop + opening.move.least, bits}, deep, leeway};
-    if (lenient) doubt_ = std::max(doubt_, {(deep - slop - opening.move.least).enclosure().hi});
-    gave_up_ = opening.kind != MinimumTranslation::Kind::shortest;
+    const Dyadic leeway = lenient ? Dyadic(scene_size(window_bounds_)).scaled(-bits * 7 / 8) : Dyadic();
+    const Dyadic deep = slop + initial.move.most + leeway;
+    threshold_ = {{lenient ? deep : slop + initial.move.least, bits}, deep, leeway};
+    if (lenient) depth_bound_ = std::max(depth_bound_, {(deep - slop - initial.move.least).enclosure().hi});
+    gave_up_ = initial.kind != MinimumTranslation::Kind::shortest;
     margin_ = power_of_two(-bits * 13 / 16);
     step_ = 1;
-    beyond_.reset();
+    too_deep_.reset();
   }
 
   [[nodiscard]] int bits() const { return threshold_.witness.bits; }
   [[nodiscard]] bool is_out_of_work() const {
     return gave_up_ || bodies_.budget().spent() > bodies_.budget().limit() / 2;
   }
-  /// A touch at the window's end is a hit if the threshold is passed right after it.
+  /// The search looks a little past the window's end, since a touch at the end is a hit if the threshold is
+  /// passed right after it.
   [[nodiscard]] Dyadic horizon() const { return end_ + margin_; }
 
-  /// The width of a bracket that starts at `u`: within the tolerance or an ulp, if the precision resolves
-  /// that.
+  /// The width of a bracket that starts at `u`. It is within the tolerance or one ulp, if the precision can
+  /// resolve that.
   [[nodiscard]] Dyadic resolution(const Dyadic& u) const {
     const LocalTime& local_time = bodies_.local_time();
     const Settings& settings = context_.settings();
@@ -98,8 +101,8 @@ class SlopSearch {
   }
 
   DepthSample sample(const Dyadic& u) {
-    // A way out that is far beyond the threshold is dear to find, and of no use.
-    const double limit = 8 * threshold_.deep.nearest() + std::ldexp(whole_.speed(), 8 - bracket_bits);
+    // A minimum translation that is far beyond the threshold is expensive to find, and of no use.
+    const double limit = 8 * threshold_.deep.nearest() + std::ldexp(window_bounds_.speed(), 8 - bracket_bits);
     DepthSample result{u, find_minimum_translation(bodies_, u, bits(), limit)};
     gave_up_ = gave_up_ || (result.way.kind == MinimumTranslation::Kind::unfinished && !is_deep(result));
     return result;
@@ -113,18 +116,18 @@ class SlopSearch {
     return stretched_witness(bodies_, at, threshold_.witness);
   }
 
-  /// Each round measures the depth just after `now_`, and follows the witness that this gives. From the third
-  /// round on, it also takes a step.
+  /// Each round measures the depth just after `now_`, and follows the witness that the measurement gives.
+  /// From the third round on, it also takes a step.
   Outcome advance() {
-    idleness_ = 0;
+    stall_count_ = 0;
     for (int round = 0; now_ <= end_; ++round) {
       if (is_out_of_work()) return Outcome::stalled;
       const Dyadic before = now_;
       exact_times_ = exact_times_ || round > 0;
-      if (beyond_ && beyond_->time <= just_after(now_)) return Outcome::crossed;
+      if (too_deep_ && too_deep_->time <= just_after(now_)) return Outcome::crossed;
       DepthSample next = sample(just_after(now_));
       if (is_deep(next)) {
-        beyond_ = std::move(next);
+        too_deep_ = std::move(next);
         leave_start();
         return Outcome::crossed;
       }
@@ -138,97 +141,99 @@ class SlopSearch {
     return Outcome::clear;
   }
 
-  /// Counts the rounds in a row that gain next to nothing. The last attempt allows many, since it closes in
-  /// on a peak of the depth by about a bit in each, unless it is `cramped`: the way out has no room around
-  /// it.
+  /// Counts the consecutive rounds that gain almost nothing. The last attempt allows many of them, since each
+  /// gets about one bit closer to a peak of the depth. It allows fewer if it is `cramped`, which means that
+  /// there is no free room around the minimum translation.
   bool has_stalled(const Dyadic& progress, bool cramped) {
     const Dyadic least = resolution(now_);
     const int cost = threshold_.leeway.is_zero() ? bits() : cramped ? bits() / 8 : 1;
-    idleness_ = progress < least && (cramped || step_ < least) ? idleness_ + cost : 0;
-    return idleness_ > 3 * bits();
+    stall_count_ = progress < least && (cramped || step_ < least) ? stall_count_ + cost : 0;
+    return stall_count_ > 3 * bits();
   }
 
-  /// A bracket starts after the window's start if it can.
+  /// Moves the bracket's start past the window's start, if it can.
   void leave_start() {
-    if (now_ != start_ || beyond_->way.kind != MinimumTranslation::Kind::shortest) return;
+    if (now_ != start_ || too_deep_->way.kind != MinimumTranslation::Kind::shortest) return;
     exact_times_ = true;
-    follow(stretched(*beyond_));
+    follow(stretched(*too_deep_));
   }
 
-  /// Follows a witness from `now_`, up to `to` at most.
+  /// Advances `now_` for as long as a witness holds, up to `to` at most.
   void follow(const Shift& witness, const Dyadic& to, const Dyadic& overlap = {}) {
-    const Dyadic last = std::min({to, horizon(), beyond_ ? beyond_->time : to});
+    const Dyadic last = std::min({to, horizon(), too_deep_ ? too_deep_->time : to});
     if (now_ >= last || now_ > end_) return;
     BodyPair shifted = bodies_.shifted(witness);
     if (!overlap.is_zero()) shifted.allow_depth(overlap, true);
     const int time_bits = exact_times_ ? bodies_.budget().capped(bits() + 16) - 16
                                        : std::max(bracket_bits, -resolution(now_).top_bit()) + 4;
-    Followed followed = follow_witness(shifted, now_, last, time_bits, context_.recorder());
+    WitnessProgress followed = follow_witness(shifted, now_, last, time_bits, context_.recorder());
     if (followed.until == now_) return;
     now_ = std::move(followed.until);
-    doubt_ = std::max(doubt_, followed.depth_bound);
-    if (!overlap.is_zero()) doubt_ = std::max(doubt_, {overlap.enclosure().hi});
+    depth_bound_ = std::max(depth_bound_, followed.depth_bound);
+    if (!overlap.is_zero()) depth_bound_ = std::max(depth_bound_, {overlap.enclosure().hi});
   }
 
   void follow(const Shift& witness) { follow(witness, horizon()); }
 
-  /// How deep the pieces may stay in each other where a way out has no room around it, and is not exact. A
-  /// point or a segment gets nothing, since it could then slip along a seam.
+  /// How deep the pieces may stay in each other, where a minimum translation is inexact and has no room
+  /// around it. It is zero if there is a point or a segment, which could otherwise slip along a seam.
   [[nodiscard]] Dyadic overlap_for(const DepthSample& a, const DepthSample& b) const {
     if (threshold_.leeway.is_zero()) return {};
     for (const int body : {0, 1}) {
-      bodies_.budget().spend(bodies_.model(body).pieces.size() / 32);
+      bodies_.budget().spend(bodies_.shape(body).pieces.size() / 32);
       if (bodies_.separation() == 0 &&
-          std::ranges::any_of(bodies_.model(body).pieces, &Piece::has_no_interior))
+          std::ranges::any_of(bodies_.shape(body).pieces, &Piece::has_no_interior))
         return {};
     }
     return std::max(threshold_.leeway, (a.way.move.error + b.way.move.error).scaled(3));
   }
 
   [[nodiscard]] Dyadic step_end(const Dyadic& from) const {
-    const Dyadic goal = beyond_ && last_shallow_ > from ? last_shallow_ : from < end_ ? end_ : horizon();
+    const Dyadic goal = too_deep_ && last_shallow_ > from ? last_shallow_ : from < end_ ? end_ : horizon();
     return std::min(from + step_, goal);
   }
 
-  /// Where no constant witness lasts, as in a wedge, follows the way out itself for one step of time. False
-  /// if the way out has no room around it.
+  /// Follows the minimum translation itself for one step of time, for cases such as a wedge in which no
+  /// constant witness lasts. Returns false if the translation has no room around it.
   bool take_step() {
     const DepthSample here = sample(now_);
     if (here.way.kind != MinimumTranslation::Kind::shortest || is_deep(here)) return false;
     follow(stretched(here));
     const std::optional<Complex> first_step = step_into_open(bodies_, here, threshold_.witness);
     DepthSample there = sample(step_end(here.time));
-    if (is_deep(there)) there = close_in(here, std::move(there));
+    if (is_deep(there)) there = narrow_to_bracket(here, std::move(there));
     if (there.time > now_ && !gave_up_) follow_between(here, first_step, there);
     if (now_ < there.time) {
-      keep_place(here);
-      keep_place(there);
+      keep_relative_position(here);
+      keep_relative_position(there);
     }
     const Dyadic span = there.time - here.time;
     if (!span.is_zero()) step_ = now_ >= there.time ? std::min(Dyadic(1), span.scaled(2)) : span.scaled(-1);
-    if (!first_step && now_ == here.time) hop();
+    if (!first_step && now_ == here.time) skip_by_leeway();
     return first_step.has_value();
   }
 
-  /// A pocket that opens from a single point has no room for a witness at first. Until the bodies have moved
-  /// by the leeway, the way out still frees them to within that.
-  void hop() {
-    if (whole_.speed() > 0) now_ = now_ + std::min(margin_, quotient(threshold_.leeway, whole_.speed(), 8));
+  /// A pocket that opens from a single point has no room for a witness at first. But until the bodies have
+  /// moved by the leeway, the minimum translation still separates them to within the leeway. So that much
+  /// time can be skipped.
+  void skip_by_leeway() {
+    if (window_bounds_.speed() > 0)
+      now_ = now_ + std::min(margin_, quotient(threshold_.leeway, window_bounds_.speed(), 8));
   }
 
-  /// In an exact fit, the way out may be no dyadic point. Then it is free only to within its error, which
-  /// counts as leeway.
-  void keep_place(const DepthSample& at) {
+  /// Follows the witness that keeps the bodies' relative position, for an exact fit. The minimum translation
+  /// may not be a dyadic point. It is then free only to within its error, which counts as leeway.
+  void keep_relative_position(const DepthSample& at) {
     const Dyadic& error = at.way.move.error;
     if (now_ > end_ || gave_up_ || (threshold_.leeway.is_zero() && !error.is_zero())) return;
-    Dyadic until = keep_place_until(bodies_, at, now_, horizon(), threshold_.witness);
+    Dyadic until = keep_relative_position_until(bodies_, at, now_, horizon(), threshold_.witness);
     if (until == now_) return;
     now_ = std::move(until);
-    if (!error.is_zero()) doubt_ = std::max(doubt_, {error.scaled(2).enclosure().hi});
+    if (!error.is_zero()) depth_bound_ = std::max(depth_bound_, {error.scaled(2).enclosure().hi});
   }
 
-  /// Tries witnesses that lead from one way out to a later one: a line, a parabola, and each end held
-  /// constant.
+  /// Tries witnesses that lead from one minimum translation to a later one: a line, a parabola, and each end
+  /// held constant.
   void follow_between(const DepthSample& here, const std::optional<Complex>& first_step,
                       const DepthSample& there) {
     const WitnessLimit& limit = threshold_.witness;
@@ -249,20 +254,22 @@ class SlopSearch {
 
     DepthSample halfway = sample((here.time + there.time).scaled(-1));
     if (is_deep(halfway)) {
-      close_in(here, std::move(halfway));
+      narrow_to_bracket(here, std::move(halfway));
       return;
     }
     follow_curve(move_at(halfway, Dyadic(0.5) * (steps[0] + steps[1])));
-    // The way out can leap from one opening to another. Then the later one must be open before that.
+    // The minimum translation can jump from one opening to another. The later opening must then be free
+    // before the jump.
     if (const auto witness = constant_witness(bodies_, here, steps[0], limit))
       follow(*witness, horizon(), overlap);
     if (const auto witness = constant_witness(bodies_, there, steps[1], limit))
       follow(*witness, horizon(), overlap);
   }
 
-  /// Narrows a span with a shallow start and a deep end to a bracket, and gives the bracket's start. It takes
-  /// secant steps, in the Illinois variant, and bisects where the depth leaps. Their times need no proof.
-  DepthSample close_in(DepthSample shallow, DepthSample deep) {
+  /// Narrows a span with a shallow start and a deep end to a bracket, and returns the bracket's start. It
+  /// uses the Illinois variant of false position, and bisects where the depth jumps. The choice of times
+  /// needs no proof.
+  DepthSample narrow_to_bracket(DepthSample shallow, DepthSample deep) {
     const auto excess = [this](const DepthSample& at) { return at.way.move.least - threshold_.deep; };
     std::array<Dyadic, 2> values{excess(shallow), excess(deep)};
     std::optional<bool> last_was_deep;
@@ -279,39 +286,40 @@ class SlopSearch {
       last_was_deep = at_is_deep;
       (at_is_deep ? deep : shallow) = std::move(at);
     }
-    if (!beyond_ || deep.time < beyond_->time) {
-      beyond_ = std::move(deep);
+    if (!too_deep_ || deep.time < too_deep_->time) {
+      too_deep_ = std::move(deep);
       last_shallow_ = shallow.time;
     }
     return shallow;
   }
 
-  /// A search that stalled has proved nothing past `now_`, so it stops there, and says how deep the bodies
-  /// are.
+  /// A search that stalled has proved nothing past `now_`. So it reports a hit there, and `depth_bound` says
+  /// how far the depth may be short of the threshold.
   Impact result(Outcome outcome, const Dyadic& proved) {
     Impact impact;
     impact.status = outcome == Outcome::clear ? Status::miss : Status::hit;
     if (outcome != Outcome::clear) {
-      const Dyadic last = outcome == Outcome::crossed ? beyond_->time : now_;
+      const Dyadic last = outcome == Outcome::crossed ? too_deep_->time : now_;
       if (last > end_ && now_ < end_)
-        doubt_ = std::max(doubt_, {((last - now_) * whole_.speed()).enclosure().hi});
+        depth_bound_ = std::max(depth_bound_, {((last - now_) * window_bounds_.speed()).enclosure().hi});
       const DepthSample shown =
-          outcome == Outcome::crossed && is_continuous(*beyond_) ? *beyond_ : sample(now_);
+          outcome == Outcome::crossed && is_continuous(*too_deep_) ? *too_deep_ : sample(now_);
       if (outcome == Outcome::stalled) {
         const Dyadic shortfall = std::max(threshold_.deep - shown.way.move.least, threshold_.leeway);
-        doubt_ = std::max(doubt_, {shortfall.enclosure().hi});
+        depth_bound_ = std::max(depth_bound_, {shortfall.enclosure().hi});
       }
-      describe_sinking(bodies_, shown, {proved.enclosure().lo, last.enclosure().hi}, bits(), impact);
+      describe_slop_hit(bodies_, shown, {proved.enclosure().lo, last.enclosure().hi}, bits(), impact);
       impact.t = {in_window(proved).lo, in_window(last).hi};
     }
-    impact.depth_bound = doubt_;
+    impact.depth_bound = depth_bound_;
     return impact;
   }
 
-  /// Where a pocket closes, the depth leaps, and the way out after that says nothing of what was hit.
+  /// Where a pocket closes, the depth jumps, and the minimum translation after the jump says nothing about
+  /// what was hit.
   [[nodiscard]] bool is_continuous(const DepthSample& deep) const {
     return deep.way.kind == MinimumTranslation::Kind::shortest &&
-           deep.way.move.least - threshold_.deep <= ((deep.time - now_) * whole_.speed()).scaled(16);
+           deep.way.move.least - threshold_.deep <= ((deep.time - now_) * window_bounds_.speed()).scaled(16);
   }
 
   [[nodiscard]] Interval in_window(const Dyadic& u) const {
@@ -323,19 +331,20 @@ class SlopSearch {
   BodyPair& bodies_;
   Dyadic start_;
   Dyadic end_;
-  Dyadic now_;  ///< The threshold is not passed up to this local time.
+  Dyadic now_;  ///< It is proved that the threshold is not passed up to this local time.
   Interval window_;
-  MotionBounds whole_;
+  MotionBounds window_bounds_;
   DepthThreshold threshold_;
   Dyadic margin_;  ///< How far the search looks past the end.
   Dyadic step_;
-  std::optional<DepthSample> beyond_;  ///< The earliest time that is known to be too deep,
-  Dyadic last_shallow_;                ///< and a time just before it that is not.
-  std::optional<double> doubt_;        ///< Becomes the result's `depth_bound`.
-  int idleness_ = 0;
-  /// Find where a witness fails to the full precision, and not just to a bracket.
+  std::optional<DepthSample> too_deep_;  ///< The earliest sample that is known to be too deep.
+  Dyadic last_shallow_;                  ///< A time just before `too_deep_` that is not too deep.
+  std::optional<double> depth_bound_;    ///< Becomes the result's `depth_bound`.
+  int stall_count_ = 0;
+  /// Whether to find the time at which a witness fails to the full precision, and not only to a bracket's
+  /// width.
   bool exact_times_ = false;
-  bool gave_up_ = false;  ///< A way out could not be found within its share of the work.
+  bool gave_up_ = false;  ///< A minimum translation could not be found within its share of the work.
 };
 
 }  // namespace

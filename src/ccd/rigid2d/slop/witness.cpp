@@ -16,14 +16,15 @@ bool is_within(const Complex& move, const WitnessLimit& limit) {
 }
 
 /// Whether start + speed s + bend s² is proved to be within the radius for s from 0 to `span`. As a Bézier
-/// curve it stays in the triangle of its control points, and so in any disc that holds those.
+/// curve it stays in the triangle of its control points, and so in any disc that holds all three.
 bool stays_within(const Complex& start, const Complex& speed, const Complex& bend, const Dyadic& span,
                   const WitnessLimit& limit) {
   return is_within(start, limit) && is_within(start + span.scaled(-1) * speed, limit) &&
          is_within(start + span * (speed + span * bend), limit);
 }
 
-/// A vector along `heading` that is at most `size` long: the norm is rounded up, and the quotients down.
+/// A vector along `heading` that is at most `size` long. The norm is rounded up, and the quotients are
+/// rounded down.
 Complex with_length(const Complex& heading, const Dyadic& size, int bits) {
   if (heading.is_zero()) return {};
   const Dyadic square = dot(heading, heading);
@@ -32,15 +33,18 @@ Complex with_length(const Complex& heading, const Dyadic& size, int bits) {
   return {quotient(heading.re * size, norm, bits), quotient(heading.im * size, norm, bits)};
 }
 
-/// The body in whose frame the way out changes least: that of its face, or else the one that spins less.
-int steady_frame(const BodyPair& bodies, const MinimumTranslation& way) {
+/// The body in whose frame the minimum translation changes least: the one with the face that sets the depth,
+/// or else the one that spins less.
+int steady_frame(const BodyPair& bodies, const MinimumTranslation& translation) {
   const RelativeMotion& motion = bodies.motion();
   if (motion.rate[0] == motion.rate[1]) return 0;
-  if (way.first && way.first->kind == FeaturePair::Kind::height) return way.first->owner;
+  if (translation.first && translation.first->kind == FeaturePair::Kind::height)
+    return translation.first->owner;
   return abs(motion.rate[1]) < abs(motion.rate[0]) ? 1 : 0;
 }
 
-/// A time from `from` to `to` up to which a function is not positive, unless it is `from`.
+/// A time from `from` to `to` up to which a function is proved not to be positive, or `from` if nothing is
+/// proved.
 Dyadic last_time_not_positive(const std::shared_ptr<const ExpPoly>& f, const Dyadic& from, const Dyadic& to,
                               int bits, BudgetMeter& budget) {
   Instant start(from);
@@ -55,8 +59,8 @@ Dyadic last_time_not_positive(const std::shared_ptr<const ExpPoly>& f, const Dya
   return to;
 }
 
-/// The direction, in the frame of body 0, in which all the pairs that touch part fastest. A pair parts along
-/// any one of its axes. The best direction is a normal, or halfway between two.
+/// The direction, in the frame of body 0, in which all the touching pairs separate fastest. A pair separates
+/// along any one of its axes. The best direction is a normal, or halfway between two normals.
 Complex widest_opening(Placement& placement) {
   constexpr std::size_t most_normals = 16;
   Snapshot& now = placement.now();
@@ -73,17 +77,19 @@ Complex widest_opening(Placement& placement) {
         normals.push_back(normal);
     }
   }
-  const auto parting = [&pairs](Vec2 way) {
+  const auto separation_rate = [&pairs](Vec2 direction) {
     double least = infinity;
     for (const std::vector<Vec2>& axes : pairs)
-      least = std::min(least, dot(way, std::ranges::max(axes, {}, [way](Vec2 n) { return dot(way, n); })));
+      least = std::min(
+          least,
+          dot(direction, std::ranges::max(axes, {}, [direction](Vec2 n) { return dot(direction, n); })));
     return least;
   };
   Vec2 best{1, 0};
   for (std::size_t i = 0; i < normals.size(); ++i) {
     now.bodies().budget().spend(pairs.size());
     for (std::size_t j = 0; j <= i; ++j)
-      best = std::ranges::max(best, unit(normals[i] + normals[j]), {}, parting);
+      best = std::ranges::max(best, unit(normals[i] + normals[j]), {}, separation_rate);
   }
   return exact(best);
 }
@@ -114,7 +120,8 @@ std::optional<Complex> step_into_open(const BodyPair& bodies, const DepthSample&
              State::apart;
     };
     if (parts_them(0)) return full;
-    // In a crack, find about its width by bisecting the exponent, and take less than half of that.
+    // The full step fails in a narrow crack. Find the crack's width to a factor of two by bisecting the
+    // exponent, and take less than half of it.
     int too_few = 0;
     int enough = room.top_bit() - noise.top_bit();
     if (!parts_them(enough)) continue;
@@ -148,64 +155,64 @@ Complex in_world(const BodyPair& bodies, const Dyadic& u, const Complex& vector,
 }
 
 // With s = u - from, the path is moves[0] + speed s + bend s². The division is rounded, so it is applied to
-// the places that the moves lead to, and the bodies' own motion is then taken off exactly. Places on one line
-// give a path on that very line, as a slot without room needs.
+// the positions that the translations lead to, and the bodies' own motion is then subtracted exactly.
+// Positions on one line thus give a path on exactly that line, which a slot without any play needs.
 std::optional<Shift> curved_witness(const BodyPair& bodies, const Dyadic& from, const Dyadic& to,
                                     const std::array<Complex, 3>& moves, const WitnessLimit& limit) {
   const Dyadic span = to - from;
   const Dyadic inverse = quotient(1, span, limit.bits);
   const std::array<Complex, 3>& offset = bodies.motion().offset;
   const Complex own_speed = offset[1] + from.scaled(1) * offset[2];
-  const auto way_to = [&](const Complex& move, const Dyadic& s) {
+  const auto displacement_to = [&](const Complex& move, const Dyadic& s) {
     return move - moves[0] + s * (own_speed + s * offset[2]);
   };
-  const Complex whole = way_to(moves[2], span);
-  const Complex sag = Dyadic(2) * (whole - Dyadic(2) * way_to(moves[1], span.scaled(-1)));
+  const Complex whole = displacement_to(moves[2], span);
+  const Complex sag = Dyadic(2) * (whole - Dyadic(2) * displacement_to(moves[1], span.scaled(-1)));
   const Complex speed = inverse * (whole - sag) - own_speed;
   const Complex bend = inverse * inverse * sag - offset[2];
   if (!stays_within(moves[0], speed, bend, span, limit)) return std::nullopt;
-  // Larger coefficients would swamp the bounds in doubles, which leave the rest to the exact stage.
+  // Larger coefficients would swamp the bounds in doubles, and leave all the work to the exact stage.
   const Dyadic fastest = Dyadic(scene_size(bodies.motion_bounds({-1, 1}))).scaled(20);
   if (dot(speed, speed) + dot(bend, bend) > fastest * fastest) return std::nullopt;
   return Shift{.path = {moves[0] - from * (speed - from * bend), speed - from.scaled(1) * bend, bend}};
 }
 
 // All the vertices of the other body move alike in the owner's frame. So the witness is as long as the
-// distance from one of them to the place that the way out gave it.
-Dyadic keep_place_until(const BodyPair& bodies, const DepthSample& sample, const Dyadic& from,
-                        const Dyadic& to, const WitnessLimit& limit) {
+// distance from any one of them to the position that the minimum translation gave it.
+Dyadic keep_relative_position_until(const BodyPair& bodies, const DepthSample& sample, const Dyadic& from,
+                                    const Dyadic& to, const WitnessLimit& limit) {
   const auto is_point = [&bodies](int body) {
-    return bodies.model(body).faces.size() == 1 && bodies.model(body).has_thin_piece;
+    return bodies.shape(body).faces.size() == 1 && bodies.shape(body).has_thin_piece;
   };
   RelativeMotion motion = bodies.motion();
   const bool turn_alike = motion.rate[0] == motion.rate[1];
   if (!turn_alike && !is_point(0) && !is_point(1)) return from;
   const int owner = turn_alike || is_point(1) ? 0 : 1;
-  const Vec2 vertex = bodies.model(1 - owner).faces.front().from;
+  const Vec2 vertex = bodies.shape(1 - owner).faces.front().from;
   const Dyadic& u = sample.time;
   const auto turn = [&](int body) { return motion.phase[body] + motion.rate[body] * u; };
-  const Dyadic way = owner == 0 ? 1 : -1;
-  const Complex offset = way * (motion.offset[0] + u * (motion.offset[1] + u * motion.offset[2]));
+  const Dyadic sign = owner == 0 ? 1 : -1;
+  const Complex offset = sign * (motion.offset[0] + u * (motion.offset[1] + u * motion.offset[2]));
   const Complex place =
       motion.exact_centre[owner] + offset * exp_i(-turn(owner), limit.bits) +
       (exact(vertex) - motion.exact_centre[1 - owner]) * exp_i(turn(1 - owner) - turn(owner), limit.bits) +
-      way * in_frame(owner, bodies, u, sample.way.move.middle, limit.bits);
-  // Each part of each turn errs by 2^-bits.
+      sign * in_frame(owner, bodies, u, sample.way.move.middle, limit.bits);
+  // The cosine and the sine of each turn err by 2^-bits.
   const PreciseMove& move = sample.way.move;
   const Dyadic size = move.most + move.error + scene_size(bodies.motion_bounds(u.enclosure()));
   const bool upright = turn(0).is_zero() && turn(1).is_zero();
   const Dyadic radius = limit.radius - move.error - (upright ? Dyadic() : size.scaled(1 - limit.bits));
   if (radius.sign() <= 0) return from;
 
-  motion.add(Shift::fixed_in(owner, -way * place));
+  motion.add(Shift::fixed_in(owner, -sign * place));
   const FeatureGap excess = owner == 0 ? FeatureGap::point_point(motion, {}, vertex, radius)
                                        : FeatureGap::point_point(motion, vertex, {}, radius);
   return last_time_not_positive(excess.function(), from, to, limit.bits, bodies.budget());
 }
 
-Followed follow_witness(BodyPair& shifted, const Dyadic& from, const Dyadic& to, int bits,
-                        TraceRecorder* recorder) {
-  Followed followed{from, {}};
+WitnessProgress follow_witness(BodyPair& shifted, const Dyadic& from, const Dyadic& to, int bits,
+                               TraceRecorder* recorder) {
+  WitnessProgress followed{from, {}};
   const auto is_blocked_at = [&](Instant& instant) {
     Snapshot now(shifted, instant);
     const bool blocked = overlaps_from(now);
@@ -216,9 +223,9 @@ Followed follow_witness(BodyPair& shifted, const Dyadic& from, const Dyadic& to,
   if (is_blocked_at(start)) return followed;
   BudgetMeter& budget = shifted.budget();
   Instant end(to);
-  CandidateSearch sweep(shifted, start, {start.bounds().lo, end.bounds().hi}, recorder, First::penetration);
-  for (Instant* instant = sweep.next(); instant != nullptr && compare(*instant, end, budget) < 0;
-       instant = sweep.next()) {
+  CandidateSearch search(shifted, start, {start.bounds().lo, end.bounds().hi}, recorder, First::penetration);
+  for (Instant* instant = search.next(); instant != nullptr && compare(*instant, end, budget) < 0;
+       instant = search.next()) {
     if (!is_blocked_at(*instant)) continue;
     instant->refine(bits, budget);
     instant->detect_fraction();
