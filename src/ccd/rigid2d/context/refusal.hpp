@@ -19,6 +19,9 @@ class QueryContext;
 [[nodiscard]] Impact unfinished(const OverBudget& error, const QueryContext* context,
                                 const Settings& settings, double clear_until);
 
+/// Sets the time before which a refused query is proved to have no impact, in `t.lo` and in the message.
+void set_proved_time(Impact& refused, double t, const Settings& settings);
+
 /// The message for a search of events that ran out of its budget after it had found `events` of them.
 [[nodiscard]] std::string unfinished_events(const OverBudget& error, const QueryContext& context,
                                             std::size_t events);

@@ -44,7 +44,7 @@ class GrowingCircle {
         u_(u),
         bits_(bits),
         motion_bounds_(bodies.motion_bounds(u.enclosure())),
-        work_limit_(bodies.budget().spent() + bodies.budget().limit() / searches_per_query) {}
+        work_limit_(bodies.budget().spent() + bodies.budget().nominal_limit() / searches_per_query) {}
 
   MinimumTranslation run(double limit) {
     if (!add_deepest_cover({}) && is_free({})) return {};
@@ -226,7 +226,8 @@ class GrowingCircle {
     MinimumTranslation translation = best_ ? std::move(*best_) : MinimumTranslation();
     if (!best_) {
       const std::optional<Vec2> move = search_rays(bodies_, u_, radius_);
-      if (!move) return without_move(MinimumTranslation::Kind::none);
+      // If no ray is free, some other translation still may be, so nothing can be reported.
+      if (!move) bodies_.budget().refuse_work();
       translation.move = {exact(*move), 0, 0, above(length(*move)), exact(*move), exact(*move)};
     }
     translation.kind = MinimumTranslation::Kind::unfinished;

@@ -16,12 +16,10 @@ inline constexpr int translation_bits = 176;
 
 struct MinimumTranslation {
   enum class Kind : std::uint8_t {
-    shortest,  ///< `move` is the shortest translation that separates the bodies, or zero if they are free.
-    /// The search used up its work. `move` separates the bodies, and no translation shorter than `move.least`
-    /// does.
-    unfinished,
-    too_long,  ///< No translation shorter than `move.least` separates them, and that is more than the limit.
-    none,      ///< Half-planes leave no room, or none that an unfinished search could find.
+    shortest,    ///< `move` is the shortest translation that frees the bodies. It is zero if they are free.
+    unfinished,  ///< The search used up its work. `move` frees them, and none shorter than `move.least` does.
+    too_long,    ///< None shorter than `move.least` frees them, and that is more than the limit.
+    none,        ///< It is proved that no translation frees them, since half-planes leave no room.
   };
 
   Kind kind = Kind::shortest;

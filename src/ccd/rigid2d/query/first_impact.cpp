@@ -49,14 +49,13 @@ class ListSearch {
     if (const std::optional<std::size_t> invalid = find_near_bodies())
       return {solve(a_, others_[*invalid], settings_, method_), invalid};
     for (const NearBody& near : near_) {
-      // An error reports a time before which there is no impact. That must hold for the bodies already
-      // solved, and for those that are left.
-      if (best_.status == Status::error) best_.t.lo = std::min(best_.t.lo, near.arrival);
+      if (best_.status == Status::error) before_any_hit_ = std::min(before_any_hit_, near.arrival);
       if (best_.status == Status::error || near.arrival > horizon()) break;
-      const double clear = best_.status == Status::hit ? best_.t.lo : horizon();
       examine(near.index);
-      if (best_.status == Status::error) best_.t = {std::min(best_.t.lo, clear), settings_.window.hi};
     }
+    // An error's proved time must hold for the bodies that were hit, and for those that are left.
+    if (best_.status == Status::error)
+      set_proved_time(best_, std::min(best_.t.lo, before_any_hit_), settings_);
     if (best_.status == Status::hit) best_.t_safe = safe_for_all();
     best_.stage =
         method_ == Method::spectral && !others_.empty() ? std::max(stage_, Stage::spectral) : stage_;
@@ -117,7 +116,11 @@ class ListSearch {
   }
 
   Impact solve_one(std::size_t i, const Settings& settings) {
-    Impact impact = solve(a_, body_for_exact_stages(i), settings, method_);
+    const std::string_view stop = reason_to_stop();
+    Impact impact =
+        stop.empty() ? solve(a_, body_for_exact_stages(i), settings, method_) : refusal(stop, settings);
+    if (impact.status == Status::hit) before_any_hit_ = std::min(before_any_hit_, impact.t.lo);
+    if (impact.status == Status::overlap) before_any_hit_ = settings.window.lo;
     stage_ = std::max(stage_, impact.stage);
     return impact;
   }
@@ -190,6 +193,7 @@ class ListSearch {
   /// A time up to `t` that is safe for body `i`.
   double safe_for_one(std::size_t i, double t) {
     if (filter_proves_safe(i, t)) return t;
+    stop_if_asked();
     const Body b = body_for_exact_stages(i);
     BudgetMeter budget = budget_for(settings_);
     QueryContext context(a_, b, settings_, settings_.window.lo, budget);
@@ -225,7 +229,8 @@ class ListSearch {
   Method method_;
   std::vector<NearBody> near_;
   FirstImpact best_;
-  bool best_is_narrow_ = false;  ///< The best hit was solved with a tolerance of 0.
+  bool best_is_narrow_ = false;       ///< The best hit was solved with a tolerance of 0.
+  double before_any_hit_ = infinity;  ///< No body that has been answered is hit before this time.
   Stage stage_ = Stage::filter;
   std::size_t exact_bodies_ = 0;
 };

@@ -78,7 +78,7 @@ class SlopSearch {
 
   [[nodiscard]] int bits() const { return threshold_.witness.bits; }
   [[nodiscard]] bool is_out_of_work() const {
-    return gave_up_ || bodies_.budget().spent() > bodies_.budget().limit() / 2;
+    return gave_up_ || bodies_.budget().spent() > bodies_.budget().nominal_limit() / 2;
   }
   /// The search looks a little past the window's end, since a touch at the end is a hit if the threshold is
   /// passed right after it.
