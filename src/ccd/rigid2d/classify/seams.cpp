@@ -9,12 +9,13 @@
 namespace osculate::detail {
 namespace {
 
-/// Around a rounded piece, only the flat sides leave no room between neighbours. At an end of such a side,
-/// that is true of the quarter turn that lies under it.
+/// The directions that a rounded piece fills around a vertex on one of its flat sides. Only flat sides can
+/// meet a neighbour without leaving room. At an end of such a side, only the quarter turn under the side
+/// counts.
 std::optional<Wedge> wedge_under_flat_side(Snapshot& now, FeaturePair height, Side side) {
   if (now.sign(height, side) != 0) return std::nullopt;
   const Face& face = now.bodies().face(height);
-  const bool is_endless = now.bodies().model(height.owner).pieces[face.piece].form == Form::half_plane;
+  const bool is_endless = now.bodies().shape(height.owner).pieces[face.piece].form == Form::half_plane;
   const int past_start = is_endless ? 1 : now.sign(height.as(FeaturePair::Kind::past_start), side);
   const int before_end = is_endless ? 1 : now.sign(height.as(FeaturePair::Kind::before_end), side);
   if (past_start < 0 || before_end < 0) return std::nullopt;
@@ -22,12 +23,13 @@ std::optional<Wedge> wedge_under_flat_side(Snapshot& now, FeaturePair height, Si
   return Wedge{before_end > 0 ? face.arrow() : inward, past_start > 0 ? reversed(face.arrow()) : inward};
 }
 
-/// The directions that a solid piece takes up around a vertex of the other body on that side, if the vertex
-/// is then on its boundary. `site` is where the vertex touches it at the instant.
+/// The directions that a solid piece fills around a vertex of the other body, if the vertex is on its
+/// boundary on the given side of the instant. `site` is where the vertex touches the piece at the instant
+/// itself.
 std::optional<Wedge> wedge_around(Snapshot& now, int solid, BoundarySite site, std::uint32_t vertex,
                                   Side side) {
-  const ConvexPieces& model = now.bodies().model(solid);
-  const Piece& piece = model.pieces[model.faces[site.face].piece];
+  const ConvexPieces& shape = now.bodies().shape(solid);
+  const Piece& piece = shape.pieces[shape.faces[site.face].piece];
   const FeaturePair leaving{FeaturePair::Kind::height, solid, site.face, vertex};
   // The inside of a segment is on both its faces.
   const bool has_one_face = site.inside && piece.form != Form::segment;
@@ -41,12 +43,12 @@ std::optional<Wedge> wedge_around(Snapshot& now, int solid, BoundarySite site, s
   const int over_leaving = now.sign(leaving, side);
   const int over_arriving = now.sign(arriving, side);
   if (std::max(over_leaving, over_arriving) != 0) return std::nullopt;
-  if (over_leaving == over_arriving) return wedge_at(model, site);
-  return wedge_at(model, {(over_leaving == 0 ? leaving : arriving).face, true});
+  if (over_leaving == over_arriving) return wedge_at(shape, site);
+  return wedge_at(shape, {(over_leaving == 0 ? leaving : arriving).face, true});
 }
 
 /// Whether a point, or an end of a segment, is inside the union of the solid pieces that touch it. Their
-/// wedges cover all directions if another goes on where each one ends.
+/// wedges cover all directions if, where each wedge ends, another continues.
 bool surround_vertex(Snapshot& now, std::span<const PairTouch* const> touches, int solid, Side side) {
   std::map<std::uint32_t, std::vector<Wedge>> wedges_at;
   for (const PairTouch* touch : touches) {
@@ -66,13 +68,14 @@ bool surround_vertex(Snapshot& now, std::span<const PairTouch* const> touches, i
   });
 }
 
-/// A segment is inside if it lies along two opposite faces, and each two of the three share a stretch.
+/// Whether a segment is inside a seam. It is if it lies along two opposite faces, and each two of those three
+/// share a stretch.
 bool surround_segment(Snapshot& now, std::span<const PairTouch* const> touches, int solid, Side side) {
   struct Wall {
     Arrow edge;
     bool endless;
   };
-  std::array<std::vector<Wall>, 2> walls;  // On either side of the segment.
+  std::array<std::vector<Wall>, 2> walls;  // One list for each side of the segment.
   for (const PairTouch* touch : touches) {
     const bool endless = now.bodies().piece(touch->pair, solid).form == Form::half_plane;
     for (const Axis& axis : touch->axes) {
@@ -103,7 +106,7 @@ bool surround_segment(Snapshot& now, std::span<const PairTouch* const> touches, 
 
 /// What a piece of the other body has in common with the line of a segment that it touches.
 struct Footprint {
-  /// Its ends, in the other body's frame. The order of coordinate pairs is an order along any line.
+  /// The footprint's ends, in the other body's frame. Lexicographic order is an order along any line.
   std::array<std::pair<double, double>, 2> ends;
   int side = 0;  ///< The side of the line that the piece takes up next to the segment's inside, or 0.
   bool is_solid = false;
@@ -133,17 +136,18 @@ std::optional<Footprint> footprint_of_face(Snapshot& now, const PairTouch& touch
   return std::nullopt;
 }
 
-/// Empty if the piece touches only an end of the segment, or is a point or rounded.
+/// The footprint of any piece. It is `nullopt` if the piece touches only an end of the segment, or is a point
+/// or rounded.
 std::optional<Footprint> footprint_of(Snapshot& now, const PairTouch& touch, int other, Side side) {
   const BodyPair& bodies = now.bodies();
   const Piece& piece = bodies.piece(touch.pair, other);
   if (piece.form == Form::point || piece.radius > 0) return std::nullopt;
-  const std::vector<Face>& faces = bodies.model(other).faces;
+  const std::vector<Face>& faces = bodies.shape(other).faces;
   const std::uint32_t line = bodies.piece(touch.pair, 1 - other).first;
   const bool is_solid = piece.form != Form::segment;
   const std::vector<ContactLocation> locations = locations_of(now, touch, side);
   if (locations.size() > 1) {
-    if (is_solid) return footprint_of_face(now, touch, other, bodies.model(1 - other).faces[line], side);
+    if (is_solid) return footprint_of_face(now, touch, other, bodies.shape(1 - other).faces[line], side);
     return footprint_between(faces[piece.first].from, faces[piece.first].to, 0, false);
   }
   if (locations.empty() || !locations[0].site[1 - other].inside) return std::nullopt;
@@ -178,11 +182,11 @@ bool is_crossed_at_joint(Snapshot& now, std::span<const PairTouch* const> touche
   return false;
 }
 
-/// Whether a face of body 1 points strictly between two faces of body 0, going anticlockwise from `first`.
-/// All three are segments that start at one point.
+/// Whether the face `arm` of body 1 points strictly between two faces of body 0, going anticlockwise from
+/// `first` to `second`. All three are segments that start at one point.
 bool points_between(Snapshot& now, std::uint32_t first, std::uint32_t second, std::uint32_t arm, Side side) {
-  const std::vector<Face>& faces = now.bodies().model(0).faces;
-  const ConvexPieces& other = now.bodies().model(1);
+  const std::vector<Face>& faces = now.bodies().shape(0).faces;
+  const ConvexPieces& other = now.bodies().shape(1);
   const std::uint32_t tip = other.pieces[other.faces[arm].piece].next(arm);
   const bool past_first = now.sign({FeaturePair::Kind::height, 0, first, tip}, side) < 0;
   const bool before_second = now.sign({FeaturePair::Kind::height, 0, second, tip}, side) > 0;
@@ -190,14 +194,15 @@ bool points_between(Snapshot& now, std::uint32_t first, std::uint32_t second, st
                                                                       : past_first || before_second;
 }
 
-/// Two chains of segments cross where their joints meet if their arms alternate around that point.
+/// Whether two chains of segments cross where their joints meet. They do if their segments alternate around
+/// that point.
 bool cross_joint_on_joint(Snapshot& now, std::span<const PairTouch* const> touches, Side side) {
   const BodyPair& bodies = now.bodies();
   std::map<std::pair<double, double>, std::array<std::set<std::uint32_t>, 2>> arms_at;
   for (const PairTouch* touch : touches) {
     for (const ContactLocation& location : locations_of(now, *touch, side)) {
       if (location.site[0].inside || location.site[1].inside) continue;
-      const Vec2 joint = bodies.model(0).faces[location.site[0].face].from;
+      const Vec2 joint = bodies.shape(0).faces[location.site[0].face].from;
       for (const int body : {0, 1}) arms_at[{joint.x, joint.y}][body].insert(location.site[body].face);
     }
   }
@@ -221,7 +226,7 @@ bool cross_joint_on_joint(Snapshot& now, std::span<const PairTouch* const> touch
 bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side) {
   const BodyPair& bodies = now.bodies();
   if (touches.size() < 2 || bodies.separation() > 0) return false;
-  // For each point or segment with no radius, the pieces that touch it.
+  // For each point or segment with no radius, collect the pieces that touch it.
   std::map<std::pair<int, std::uint32_t>, std::vector<const PairTouch*>> around_thin;
   std::vector<const PairTouch*> of_two_segments;
   for (const PairTouch& touch : touches) {
@@ -243,7 +248,7 @@ bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side
   return std::ranges::any_of(around_thin, [&](const auto& group) {
     const auto [thin, piece] = group.first;
     const int other = 1 - thin;
-    const bool is_segment = bodies.model(thin).pieces[piece].form == Form::segment;
+    const bool is_segment = bodies.shape(thin).pieces[piece].form == Form::segment;
     std::vector<const PairTouch*> solids = group.second;
     const bool has_thin_neighbour = std::erase_if(solids, [&](const PairTouch* touch) {
                                       return bodies.piece(touch->pair, other).has_no_interior();
