@@ -12,7 +12,7 @@ class LocalTime {
   LocalTime() = default;
   LocalTime(double origin, int scale) : origin_(origin), scale_(scale) {}
 
-  /// The clock for a window. Bodies that spin at `fastest_spin` get a moderate local rate even if it is
+  /// The local time for a window. Bodies that spin at `fastest_spin` get a moderate local rate even if it is
   /// empty.
   [[nodiscard]] static LocalTime for_window(Interval window, double fastest_spin);
 
