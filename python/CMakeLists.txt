@@ -5,10 +5,11 @@ find_package(nanobind CONFIG REQUIRED)
 find_package(TBB REQUIRED)
 
 nanobind_add_module(osculate_python NOMINSIZE NB_SUPPRESS_WARNINGS native/batch.cpp native/cases.cpp
-                    native/dynamics.cpp native/linear.cpp native/module.cpp native/queries.cpp native/roots.cpp)
+                    native/dynamics.cpp native/linear.cpp native/module.cpp native/pictures.cpp native/queries.cpp
+                    native/roots.cpp)
 target_include_directories(osculate_python PRIVATE ../src)
 target_compile_definitions(osculate_python PRIVATE OSCULATE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(osculate_python PRIVATE osculate::cuda osculate::testing osculate::world TBB::tbb)
+target_link_libraries(osculate_python PRIVATE osculate_io osculate::cuda osculate::testing osculate::world TBB::tbb)
 osculate_keep_inline_code_private(osculate_python)
 set_target_properties(osculate_python PROPERTIES OUTPUT_NAME _core INSTALL_RPATH $ORIGIN/lib)
 osculate_compile_together(osculate_python)

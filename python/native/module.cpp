@@ -18,4 +18,5 @@ NB_MODULE(_core, module) {
   bind_roots(module);
   bind_dynamics(module);
   bind_cases(module);
+  bind_pictures(module);
 }

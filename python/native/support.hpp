@@ -125,5 +125,6 @@ void bind_linear(nb::module_& module);
 void bind_roots(nb::module_& module);
 void bind_dynamics(nb::module_& module);
 void bind_cases(nb::module_& module);
+void bind_pictures(nb::module_& module);
 
 }  // namespace osculate::python

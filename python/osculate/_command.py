@@ -18,7 +18,7 @@ def main() -> None:
     os.execv(PROGRAM, ["osculate", *sys.argv[1:]])
 
 
-def run(*arguments: str, text: str = "") -> subprocess.CompletedProcess[str]:
+def run(*arguments: str) -> subprocess.CompletedProcess[str]:
     pipe = subprocess.PIPE
     # So that a campaign can name `osculate`, also where the environment is not active.
     path = os.pathsep.join([*os.get_exec_path(), os.path.dirname(PROGRAM)])
@@ -32,7 +32,7 @@ def run(*arguments: str, text: str = "") -> subprocess.CompletedProcess[str]:
         env=os.environ | {"PATH": path},
     ) as process:
         try:
-            out, complaint = process.communicate(text)
+            out, complaint = process.communicate()
         finally:
             process.terminate()  # Unlike a kill, this lets it end its own children.
             process.wait()

@@ -7,7 +7,6 @@ import json
 import math
 import os
 import pathlib
-import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -15,7 +14,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from . import _command, _core
+from . import _core
 from ._results import Transition
 from ._shapes import Shape, checked_shape
 from ._values import Doubles, Pair, PairLike, choice, instance, number, pair, settle, short_repr, whole
@@ -249,11 +248,4 @@ class Replay:
 
 def replay(scene: Scene, duration: float) -> Replay:
     """Runs the scene. If the bodies cannot go on, the page ends there and says why."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = pathlib.Path(folder, "replay.html")
-        done = _command.run(
-            "simulate", "-", "--every", "1e100", "--html", str(path), text=scene.to_json(duration)
-        )
-        if not path.exists():
-            raise _command.refusal(done)
-        return Replay(path.read_text(encoding="utf-8"))
+    return Replay(_core.replay(scene.to_json(duration)))

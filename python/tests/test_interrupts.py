@@ -78,6 +78,12 @@ def test_a_world_goes_on_afterwards():
     )
 
 
+def test_a_replay():
+    walls = [world.Body(Shape.half_plane((x, x), (x, -x)), fixed=True) for x in (1, -1)]
+    ball = world.Body(Shape.circle((0, 0), 0.5), velocity=(1, 0), restitution=1)
+    interrupt(lambda: world.replay(world.Scene([*walls, ball]), 1e12))
+
+
 def test_a_signals_handler_is_refused_a_moving_world():
     walls = [world.Body(Shape.half_plane((x, x), (x, -x)), fixed=True) for x in (1, -1)]
     running = world.World(

@@ -18,7 +18,7 @@ io::Heading find_query(const Options& options, Query& query) {
   for (std::vector<io::Record> records; !(records = input.next(1)).empty();) {
     io::Heading heading = io::read_query(records[0], options.defaults, query);
     if (options.id && !io::is_id(heading.id, *options.id)) continue;
-    if (!heading.error.empty()) throw Error(heading.error);
+    heading.throw_if_refused();
     if (heading.others) throw Error(heading.message(one_body_only));
     return heading;
   }
@@ -31,13 +31,7 @@ int run_plot(const Options& options) {
   check_output(options.file, options.output);
   Query query;
   const io::Heading heading = find_query(options, query);
-  std::string svg;
-  try {
-    svg = io::plot(query, io::plain_id(heading.id), options.batch.method);
-  } catch (const Error& error) {
-    throw Error(heading.message(error.what()));
-  }
-  write_file(options.output, svg);
+  write_file(options.output, io::plot(query, heading, options.batch.method));
   return exit_done;
 }
 

@@ -20,8 +20,7 @@ void answer_question(io::Question& question, const io::Format& format, std::stri
     return;
   }
   format.roots(text, question.id, roots);
-  if (picture != nullptr)
-    *picture = io::plot(question.function, question.interval, roots, io::one_line(question.text));
+  if (picture != nullptr) *picture = io::plot(question.function, question.interval, roots, question.text);
 }
 
 int answer_flags(const Options& options, const RootSettings& settings, std::string* picture) {

@@ -8,10 +8,17 @@ file(READ replay/replay.html replay_page)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS replay/replay.html)
 configure_file(replay/replay_template.cpp.in replay_template.cpp @ONLY)
 
-add_library(osculate_io STATIC json/answer_json.cpp formats/csv_row.cpp formats/csv_vertices.cpp text/decoder.cpp json/json_fields.cpp
-            json/json_output.cpp json/json_writer.cpp svg/plot.cpp svg/plot_gap.cpp svg/plot_curve.cpp svg/plot_roots.cpp svg/plot_shapes.cpp
-            json/problem_json.cpp json/question_json.cpp json/query_json.cpp formats/rational_csv.cpp text/records.cpp replay/replay.cpp json/scene_json.cpp
-            json/shape_json.cpp text/table_output.cpp text/text.cpp json/trace_output.cpp json/world_output.cpp ${CMAKE_CURRENT_BINARY_DIR}/replay_template.cpp)
+add_library(osculate_io STATIC
+  text/decoder.cpp text/records.cpp text/table_output.cpp text/text.cpp
+  json/answer_json.cpp json/json_fields.cpp json/json_output.cpp json/json_writer.cpp json/problem_json.cpp
+  json/query_json.cpp json/question_json.cpp json/scene_json.cpp json/shape_json.cpp json/trace_output.cpp
+  json/world_output.cpp
+  formats/csv_row.cpp formats/csv_vertices.cpp formats/rational_csv.cpp
+  svg/plot.cpp svg/plot_curve.cpp svg/plot_gap.cpp svg/plot_roots.cpp svg/plot_shapes.cpp
+  replay/replay.cpp replay/scene_run.cpp ${CMAKE_CURRENT_BINARY_DIR}/replay_template.cpp)
+# The Python module, a shared library, links it too.
+set_target_properties(osculate_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(osculate_io PRIVATE -fno-semantic-interposition)
 target_include_directories(osculate_io PUBLIC ..)
 target_include_directories(osculate_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(osculate_io PUBLIC osculate osculate::world fmt::fmt PRIVATE Boost::headers Iconv::Iconv simdjson::simdjson)

@@ -60,10 +60,7 @@ void read_hit(Field& root, Answer& answer) {
 }  // namespace
 
 Answer read_answer(std::string_view line) {
-  RecordSplitter splitter;
-  splitter.feed(line);
-  splitter.finish();
-  const std::optional<Record> record = splitter.next();
+  const std::optional<Record> record = first_record(line);
   if (!record) return {};
   Answer answer;
   Identity identity;

@@ -1,6 +1,7 @@
 #include "io/svg/plot.hpp"
 
 #include "io/svg/plot_panels.hpp"
+#include "io/text/text.hpp"
 
 #include <osculate/limits.hpp>
 
@@ -34,6 +35,14 @@ std::string plot(const Query& query, std::string_view title, Method method) {
   const Panel shapes{20, 44, page_width - 40, 320};
   const Panel gap{84, 388, page_width - 104, 200};
   return page(title, draw_shapes(query, timeline, shapes) + draw_gap(query, timeline, gap), gap, captions);
+}
+
+std::string plot(const Query& query, const Identity& record, Method method) {
+  try {
+    return plot(query, plain_id(record.id), method);
+  } catch (const Error& error) {
+    throw Error(record.message(error.what()));
+  }
 }
 
 }  // namespace osculate::io

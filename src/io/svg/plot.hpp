@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/text/records.hpp"
+
 #include <osculate/find_roots.hpp>
 #include <osculate/query.hpp>
 
@@ -12,8 +14,11 @@ namespace osculate::io {
 /// The title is written as text. @throws Error if the query is refused.
 [[nodiscard]] std::string plot(const Query& query, std::string_view title, Method method = Method::automatic);
 
-/// Of a function with the roots that were found for it.
+/// The picture of a query that was read from a record. Its id is the title, and an error names its line.
+[[nodiscard]] std::string plot(const Query& query, const Identity& record, Method method);
+
+/// A picture of a function and the roots that were found for it. The text of the formula is the title.
 [[nodiscard]] std::string plot(const Expression& f, Interval interval, const Roots& roots,
-                               std::string_view title);
+                               std::string_view formula);
 
 }  // namespace osculate::io

@@ -3,7 +3,6 @@
 #include <osculate/distance.hpp>
 
 #include <bit>
-#include <chrono>
 #include <cmath>
 
 namespace osculate::io {
@@ -26,11 +25,10 @@ std::vector<Vec2> sample(const Query& query, const Timeline& timeline) {
     samples.push_back(
         {t, gap.lo <= separation && separation <= gap.hi ? 0 : gap.lo / 2 + gap.hi / 2 - separation});
   };
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+  const SamplingDeadline deadline;
   measure(0);
   measure(1);
-  for (unsigned parts = 2; parts <= interval_count(query) && std::chrono::steady_clock::now() < deadline;
-       parts *= 2) {
+  for (unsigned parts = 2; parts <= interval_count(query) && !deadline.has_passed(); parts *= 2) {
     for (unsigned i = 1; i < parts; i += 2) measure(static_cast<double>(i) / parts);
   }
   for (const Event& event : labelled(timeline)) samples.push_back({event.t.lo, 0});

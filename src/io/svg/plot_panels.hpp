@@ -1,10 +1,12 @@
 #pragma once
 
+#include <osculate/budget.hpp>
 #include <osculate/events.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <span>
 #include <string>
 
@@ -43,6 +45,18 @@ inline std::string marker(Vec2 at, std::size_t number) {
 inline double time_at(Interval window, double share) {
   return std::clamp(window.lo + (window.hi - window.lo) * share, window.lo, window.hi);
 }
+
+/// Ends the sampling of a curve after five seconds, or as soon as the call is cancelled.
+class SamplingDeadline {
+ public:
+  [[nodiscard]] bool has_passed() const {
+    const std::atomic<bool>* const cancel = detail::current_budget.cancel;
+    return std::chrono::steady_clock::now() > end_ || (cancel != nullptr && *cancel);
+  }
+
+ private:
+  std::chrono::steady_clock::time_point end_ = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+};
 
 struct Curve {
   std::string name;

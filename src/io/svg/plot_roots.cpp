@@ -1,7 +1,7 @@
 #include "io/svg/plot.hpp"
 #include "io/svg/plot_panels.hpp"
+#include "io/text/text.hpp"
 
-#include <chrono>
 #include <cmath>
 
 namespace osculate::io {
@@ -17,11 +17,11 @@ std::vector<Vec2> sample_function(const Expression& f, Interval interval, const 
     places.push_back(roots.roots[i - 1].x.hi / 2 + roots.roots[i].x.lo / 2);
 
   std::vector<Vec2> samples;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+  const SamplingDeadline deadline;
   for (const double x : places) {
     const Interval y = f.enclose({x, x});
     if (std::isfinite(y.hi - y.lo)) samples.push_back({x, y.lo / 2 + y.hi / 2});
-    if (std::chrono::steady_clock::now() > deadline) break;
+    if (deadline.has_passed()) break;
   }
   return samples;
 }
@@ -40,7 +40,7 @@ void tame_poles(std::vector<Vec2>& samples, std::span<const Singularity> singula
 
 }  // namespace
 
-std::string plot(const Expression& f, Interval interval, const Roots& roots, std::string_view title) {
+std::string plot(const Expression& f, Interval interval, const Roots& roots, std::string_view formula) {
   Curve curve{"f(x)", "x", interval, sample_function(f, interval, roots), {}};
   tame_poles(curve.samples, roots.singularities);
   std::vector<std::string> captions;
@@ -59,7 +59,7 @@ std::string plot(const Expression& f, Interval interval, const Roots& roots, std
     captions.push_back(fmt::format("Points with no value: {}", roots.singularities.size()));
   std::ranges::stable_sort(curve.samples, {}, &Vec2::x);
   const Panel panel{84, 60, page_width - 104, 280};
-  return page(title, draw_curve(curve, panel), panel, captions);
+  return page(one_line(formula), draw_curve(curve, panel), panel, captions);
 }
 
 }  // namespace osculate::io

@@ -256,4 +256,11 @@ void RecordSplitter::skip_rest_of_record() {
   starved_ = true;
 }
 
+std::optional<Record> first_record(std::string_view text) {
+  RecordSplitter splitter;
+  splitter.feed(text);
+  splitter.finish();
+  return splitter.next();
+}
+
 }  // namespace osculate::io

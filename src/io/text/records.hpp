@@ -1,5 +1,7 @@
 #pragma once
 
+#include <osculate/limits.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -35,6 +37,10 @@ struct Identity {
   /// A message about this record.
   [[nodiscard]] std::string message(std::string_view cause) const {
     return std::string("line ").append(std::to_string(line)).append(": ").append(cause);
+  }
+
+  void throw_if_refused() const {
+    if (!error.empty()) throw Error(error);
   }
 };
 
@@ -100,5 +106,8 @@ class RecordSplitter {
   char last_ = 0;             ///< The last character outside strings that is no space.
   bool in_string_ = false;
 };
+
+/// The first record of a text that is complete, or nothing if the text is blank.
+[[nodiscard]] std::optional<Record> first_record(std::string_view text);
 
 }  // namespace osculate::io
