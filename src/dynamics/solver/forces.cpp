@@ -1,8 +1,8 @@
-// The acceleration level.
+// Contact and joint forces, solved for at the level of accelerations.
 
 #include "core/environment.hpp"
+#include "dynamics/solver/constraint_rows.hpp"
 #include "dynamics/solver/problem.hpp"
-#include "dynamics/solver/rows.hpp"
 
 #include <Eigen/SparseCore>
 
@@ -11,7 +11,8 @@ namespace {
 
 using namespace detail;
 
-/// With the gyroscopic torque, if the inertia is finite about every axis, and not just by rounding.
+/// The body's acceleration under its own forces and `load`. The gyroscopic torque is included only if the
+/// inverse inertia is regular by more than rounding.
 Screw acceleration_of(const RigidBody& body, const Screw& load = {}) {
   const auto& [x, y, z] = body.inverse_inertia;
   const double determinant = dot(x, cross(y, z));
@@ -22,9 +23,11 @@ Screw acceleration_of(const RigidBody& body, const Screw& load = {}) {
   return response_of(body, {body.force + load.linear, body.torque + load.angular - cross(w, momentum)});
 }
 
-/// Whether no allowed forces at all keep the normal accelerations from being negative and the joints
-/// together, complementary or not. It finds the forces that come nearest: the least |W r + q − s| over the
-/// rows that count, with slacks s ≥ 0. That is a convex problem, with the matrix BᵀB for B = [W, −I].
+/// Whether no forces in the friction cones keep the normal accelerations non-negative and the joints
+/// together, even without complementarity.
+///
+/// It finds the forces that come nearest, by minimising |W r + q − s| over the normal and joint rows, with
+/// slacks s ≥ 0. That is a convex problem with the matrix BᵀB, where B = [W, −I].
 bool is_infeasible(const Problem& problem) {
   using Sparse = Eigen::SparseMatrix<double>;
   const auto rows = static_cast<int>(problem.q.size());
@@ -68,11 +71,11 @@ bool is_infeasible(const Problem& problem) {
       nearest.W.push_back(
           {static_cast<std::uint32_t>(it.row()), static_cast<std::uint32_t>(column), it.value()});
   }
-  const Solution best = solve_valid(nearest, {Method::newton, 1e-14, 300}, {}, true);
-  const double miss = (b * Eigen::Map<const Eigen::VectorXd>(best.r.data(), b.cols()) + q).norm();
-  // With y the miss and g the gradient's error, any forces that did work would be longer than about |y|²/|g|.
-  // So they would be ten thousand million times those that the right side calls for.
-  return miss > 1e-9 && miss * miss > 1e10 * best.residual * residual_unit(nearest);
+  const Solution best = solve_unchecked(nearest, {Method::newton, 1e-14, 300}, {}, true);
+  const double violation = (b * Eigen::Map<const Eigen::VectorXd>(best.r.data(), b.cols()) + q).norm();
+  // With y the violation and g the error of the gradient, any feasible forces would have a norm above about
+  // |y|²/|g|. The test asks for 1e10 times the norm that the right-hand side calls for.
+  return violation > 1e-9 && violation * violation > 1e10 * best.residual * residual_unit(nearest);
 }
 
 }  // namespace
@@ -80,22 +83,23 @@ bool is_infeasible(const Problem& problem) {
 Forces solve_forces(System& system, const ForceOptions& options) {
   const osculate::detail::DefaultEnvironment environment;
   const System copy = checked(system);
-  check_size(options.rest_speed, "the rest speed");
-  check_size(options.closed_gap, "the closed gap");
-  const Rows rows = rows_of(copy, {options.closed_gap, options.rest_speed});
-  Problem problem = problem_of(copy, rows);
+  check_non_negative(options.rest_speed, "the rest speed");
+  check_non_negative(options.closed_gap, "the closed gap");
+  const ConstraintRows rows = build_rows(copy, {options.closed_gap, options.rest_speed});
+  Problem problem = assemble_problem(copy, rows);
   bool symmetric = true;
   for (std::size_t i = 0; i < rows.all.size(); ++i) {
-    const Row& row = rows.all[i];
+    const ConstraintRow& row = rows.all[i];
     problem.q[i] =
-        row.rate(acceleration_of(copy.bodies[row.a]), acceleration_of(copy.bodies[row.b])) + row.product;
-    symmetric = symmetric && row.push.linear == row.axis.linear;
+        row.rate(acceleration_of(copy.bodies[row.a]), acceleration_of(copy.bodies[row.b])) + row.bias;
+    symmetric = symmetric && row.force_direction.linear == row.jacobian.linear;
   }
 
-  Forces forces{
-      .solution = solve_rows(problem, options.solver, guess_of(copy, rows), options.least_norm && symmetric)};
+  Forces forces{.solution = solve_rows(problem, options.solver, warm_start_of(copy, rows),
+                                       options.least_norm && symmetric)};
   if (!forces.solution.converged()) {
-    // Under a weight beyond what doubles resolve, forces can seem not to exist. Where nothing moves, they do.
+    // Under a weight beyond what doubles resolve, the forces can seem not to exist. They always do exist when
+    // nothing moves.
     const bool moves = std::ranges::any_of(copy.bodies, [](const RigidBody& body) {
       return body.velocity != Vec3{} || body.angular_velocity != Vec3{};
     });

@@ -1,10 +1,11 @@
 #pragma once
 
-// A problem as the methods read it: in islands, in blocks of D rows, and scaled so that each block's diagonal
-// is about 1. With r = S x, the scaled velocities are S u = A x + b.
+// The form in which the methods read a problem. It is split into islands, which are sets of rows that the
+// Delassus operator W does not couple to any others. Each island is stored in blocks of D rows, and scaled by
+// a diagonal matrix S so that its diagonal is about 1. With r = S x, the scaled velocities are S u = A x + b.
 
-#include "dynamics/solver/law.hpp"
-#include "dynamics/solver/sets.hpp"
+#include "dynamics/solver/contact_law.hpp"
+#include "dynamics/solver/disjoint_sets.hpp"
 
 #include <osculate/solver.hpp>
 
@@ -17,16 +18,18 @@ namespace osculate::solver::detail {
 template <int D>
 using Vectors = std::vector<Vector<D>>;
 
+/// D rows of the scaled problem: one contact, or up to D rows without friction.
 template <int D>
 struct BlockRow {
-  Law<D> law;
+  ContactLaw<D> law;
   Vector<D> b = Vector<D>::Zero();
   Vector<D> scale = Vector<D>::Ones();
   Matrix<D> diagonal = Matrix<D>::Zero();
-  std::size_t first = 0;  ///< Its other blocks are those from here up to `stop`.
+  std::size_t first = 0;  ///< Its off-diagonal blocks are those from `first` up to `stop`.
   std::size_t stop = 0;
 };
 
+/// A view of one island. `Islands` owns the storage.
 template <int D>
 struct Island {
   [[nodiscard]] std::size_t size() const { return rows.size(); }
@@ -38,7 +41,7 @@ struct Island {
     return sum;
   }
 
-  /// A x + b, or with `linear` A x.
+  /// Sets u to A x + b, or with `linear` to A x.
   void multiply(const Vectors<D>& x, Vectors<D>& u, bool linear = false) const {
     u.resize(size());
     for (std::size_t i = 0; i < size(); ++i)
@@ -50,15 +53,15 @@ struct Island {
     double sum = 0;
     for (std::size_t i = 0; i < size(); ++i) {
       const BlockRow<D>& row = rows[i];
-      sum +=
-          row.law.error(x[i].cwiseProduct(row.scale), u[i].cwiseQuotient(row.scale), relaxed).squaredNorm();
+      sum += row.law.natural_map(x[i].cwiseProduct(row.scale), u[i].cwiseQuotient(row.scale), relaxed)
+                 .squaredNorm();
     }
     return std::sqrt(sum);
   }
 
   std::span<BlockRow<D>> rows;
   const Matrix<D>* blocks;
-  const std::uint32_t* columns;  ///< Counted within the island.
+  const std::uint32_t* columns;  ///< The column of each block, counted within the island.
 };
 
 /// All the islands of a problem.
@@ -80,7 +83,7 @@ class Islands {
             columns_.data()};
   }
 
-  /// Between the problem's impulses and the blocks' of all islands. No impulses count as zeros.
+  /// The problem's impulses r as the scaled blocks x of all islands. An empty r counts as zeros.
   [[nodiscard]] Vectors<D> scaled(std::span<const double> r) const {
     Vectors<D> x(rows_.size(), Vector<D>::Zero());
     for (std::size_t i = 0; i < r.size(); ++i) x[places_[i] / D][places_[i] % D] = r[i] / scale(places_[i]);
@@ -94,20 +97,23 @@ class Islands {
 
  private:
   [[nodiscard]] double scale(std::uint32_t place) const { return rows_[place / D].scale[place % D]; }
-  /// The first row of a contact stands for all of them.
+  /// The row that stands for this row's contact, which is its normal. Any other row stands for itself.
   [[nodiscard]] std::uint32_t leader(std::uint32_t row) const {
     return row < D * contacts_ ? row / D * D : row;
   }
 
-  /// Rows keep their order within an island, so its contacts come first and fill whole blocks.
+  /// Assigns each row to an island and a block. Rows keep their order within an island, so its contacts come
+  /// first and fill whole blocks.
   void place_rows(const Problem& problem) {
     const auto count = static_cast<std::uint32_t>(places_.size());
-    Sets sets(count);
+    DisjointSets sets(count);
     for (const Entry& entry : problem.W) {
-      if (entry.value != 0) sets.join(leader(entry.row), leader(entry.column));
+      if (entry.value != 0) sets.union_set(leader(entry.row), leader(entry.column));
     }
-    std::vector<std::uint32_t> next(count);  // Of an island's first row: its size, and then its next place.
-    for (std::uint32_t i = 0; i < count; ++i) ++next[sets.find(leader(i))];
+    normalise(sets);
+    // At each island's first row, this holds the island's size, and later its next free place.
+    std::vector<std::uint32_t> next(count);
+    for (std::uint32_t i = 0; i < count; ++i) ++next[sets.find_set(leader(i))];
     for (std::uint32_t& place : next) {
       if (place == 0) continue;
       starts_.push_back(starts_.back() + (place + D - 1) / D);
@@ -115,20 +121,21 @@ class Islands {
     }
     rows_.resize(starts_.back());
     for (std::uint32_t i = 0; i < count; ++i) {
-      places_[i] = next[sets.find(leader(i))]++;
+      places_[i] = next[sets.find_set(leader(i))]++;
       BlockRow<D>& row = rows_[places_[i] / D];
       row.b[places_[i] % D] = problem.q[i];
       row.law.is_contact = i < D * contacts_;
-      row.law.pushes[places_[i] % D] = i < D * contacts_ + problem.unilateral;
+      row.law.is_unilateral[places_[i] % D] = i < D * contacts_ + problem.unilateral;
       if (row.law.is_contact) row.law.mu = problem.mu[i / D];
     }
-    // Spare rows at an island's end say 1 x = 0.
+    // The spare rows in an island's last block get the equation x = 0.
     for (const std::uint32_t place : next) {
       for (std::uint32_t k = place % D; k % D != 0; ++k) rows_[place / D].diagonal(k, k) = 1;
     }
   }
 
-  /// A contact's rows share one scale, which keeps its cone.
+  /// Fills and scales the diagonal blocks. A contact's rows share one scale, which preserves its friction
+  /// cone.
   void fill_diagonal(const Problem& problem) {
     for (const Entry& entry : problem.W) {
       const std::uint32_t i = places_[entry.row];
@@ -158,7 +165,8 @@ class Islands {
       if (entry.value != 0 && i != places_[entry.column] / D) sorted[rows_[i].stop++] = &entry;
     }
     blocks_.reserve(total / (D * D) * 5 / 4);
-    std::vector<std::size_t> after(rows_.size());  // Of a column: one past the last block made for it.
+    // For each column, one past the index of the last block that was made for it.
+    std::vector<std::size_t> after(rows_.size());
     for (std::size_t i = 0, island = 0; i < rows_.size(); ++i) {
       if (i == starts_[island + 1]) ++island;
       BlockRow<D>& row = rows_[i];
@@ -179,8 +187,9 @@ class Islands {
   }
 
   std::size_t contacts_;
-  std::vector<std::uint32_t> places_;  ///< Of each row of the problem: D times its block, plus its row there.
-  std::vector<std::uint32_t> starts_{0};
+  /// For each row of the problem, D times the index of its block plus its index within that block.
+  std::vector<std::uint32_t> places_;
+  std::vector<std::uint32_t> starts_{0};  ///< The first block of each island, and then the total.
   std::vector<BlockRow<D>> rows_;
   std::vector<Matrix<D>> blocks_;
   std::vector<std::uint32_t> columns_;

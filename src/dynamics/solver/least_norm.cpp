@@ -1,10 +1,13 @@
-// All solutions with the velocities of r* are the r with W r = W r* that solve the convex problem whose De
-// Saxcé terms are fixed at those of r*. Adding εI to W prefers the shorter of them. Adding each round's miss
-// back to q, as in the method of multipliers, then takes out what ε changed.
+// The solution with the least norm, by Tikhonov regularisation and the method of multipliers.
+//
+// Given a solution r*, fix De Saxcé's terms at their values for r*, which makes the problem convex. The
+// solutions with the velocities of r* are then the solutions of that convex problem with W r = W r*. Adding
+// εI to W favours those with a smaller norm, but changes the velocities. Each round adds that change back to
+// q, which cancels it.
 
 #include "core/environment.hpp"
+#include "dynamics/solver/convergence.hpp"
 #include "dynamics/solver/problem.hpp"
-#include "dynamics/solver/progress.hpp"
 
 namespace osculate::solver {
 namespace {
@@ -13,24 +16,24 @@ namespace {
 std::vector<double> least_diagonals(const Problem& problem) {
   const auto rows = static_cast<std::uint32_t>(problem.q.size());
   const auto dimension = static_cast<std::uint32_t>(problem.dimension);
-  detail::Sets islands(rows);
+  detail::DisjointSets islands(rows);
   std::vector<double> diagonal(rows);
   for (std::uint32_t i = 0; i < dimension * problem.mu.size(); ++i)
-    islands.join(i, i / dimension * dimension);
+    islands.union_set(i, i / dimension * dimension);
   for (const Entry& entry : problem.W) {
     if (entry.row == entry.column) diagonal[entry.row] += entry.value;
-    if (entry.value != 0) islands.join(entry.row, entry.column);
+    if (entry.value != 0) islands.union_set(entry.row, entry.column);
   }
   std::vector<double> least(rows, HUGE_VAL);
   for (std::uint32_t i = 0; i < rows; ++i) {
-    if (diagonal[i] > 0) least[islands.find(i)] = std::min(least[islands.find(i)], diagonal[i]);
+    if (diagonal[i] > 0) least[islands.find_set(i)] = std::min(least[islands.find_set(i)], diagonal[i]);
   }
   for (std::uint32_t i = 0; i < rows; ++i)
-    diagonal[i] = std::isinf(least[islands.find(i)]) ? 1 : least[islands.find(i)];
+    diagonal[i] = std::isinf(least[islands.find_set(i)]) ? 1 : least[islands.find_set(i)];
   return diagonal;
 }
 
-/// The velocities with De Saxcé's term, and 0 where they are no more than `noise`.
+/// The velocities with De Saxcé's term. Any that is at most `noise` becomes 0.
 std::vector<double> open_velocities(const Problem& problem, std::vector<double> u, double noise) {
   const auto dimension = static_cast<std::size_t>(problem.dimension);
   for (std::size_t i = 0; i < problem.mu.size(); ++i) {
@@ -49,45 +52,46 @@ double norm_of(const std::vector<double>& v) {
   return Eigen::Map<const Eigen::VectorXd>(v.data(), static_cast<Eigen::Index>(v.size())).norm();
 }
 
-Solution shorten(const Problem& problem, const Solution& solution, const Options& options) {
+Solution minimise_norm(const Problem& problem, const Solution& solution, const Options& options) {
   const detail::Deadline deadline(options.max_seconds);
   const auto newton = [&](double tolerance) {
     return Options{Method::newton, tolerance, 40, std::max(deadline.left(), 0.0)};
   };
-  const double rounding = 1e-15 * detail::driving_share(problem);
-  const Solution exact = detail::solve_valid(problem, newton(rounding), solution.r);
+  const double rounding = 1e-15 * detail::active_fraction(problem);
+  const Solution exact = detail::solve_unchecked(problem, newton(rounding), solution.r);
   const double noise = 100 * (exact.residual + rounding) * detail::residual_unit(problem);
   const std::vector<double> open = open_velocities(problem, exact.u, noise);
   const std::vector<double> diagonals = least_diagonals(problem);
 
   const std::size_t rows = problem.q.size();
-  Problem softened = problem;
-  for (std::uint32_t i = 0; i < rows; ++i) softened.W.push_back({i, i, 0});
+  Problem regularised = problem;
+  for (std::uint32_t i = 0; i < rows; ++i) regularised.W.push_back({i, i, 0});
   std::vector<double> pushed(rows);  // W r*.
   for (const Entry& entry : problem.W) pushed[entry.row] += entry.value * exact.r[entry.column];
   std::vector<double> added(rows);
   Solution shortest = exact;
   double epsilon = 1e-4;
-  double last_miss = HUGE_VAL;
-  for (int round = 0; round < 16 && last_miss > noise; ++round) {
+  double last_error = HUGE_VAL;
+  for (int round = 0; round < 16 && last_error > noise; ++round) {
     for (std::size_t i = 0; i < rows; ++i) {
-      softened.W[problem.W.size() + i].value = epsilon * diagonals[i];
-      softened.q[i] = open[i] - pushed[i] + added[i];
+      regularised.W[problem.W.size() + i].value = epsilon * diagonals[i];
+      regularised.q[i] = open[i] - pushed[i] + added[i];
     }
-    shortest = detail::measure(
-        problem,
-        detail::solve_valid(softened, newton(1e-15 * detail::driving_share(softened)), shortest.r, true).r);
-    std::vector<double> miss(rows);
-    for (std::size_t i = 0; i < rows; ++i) miss[i] = shortest.u[i] - exact.u[i];
-    // A miss that falls slowly is along an eigenvalue below ε.
-    const double shrink = norm_of(miss) > last_miss / 20 && epsilon > 1e-11 ? 1e-2 : 1;
-    for (std::size_t i = 0; i < rows; ++i) added[i] = shrink * (added[i] + miss[i] + open[i]);
+    shortest = detail::evaluate(
+        problem, detail::solve_unchecked(regularised, newton(1e-15 * detail::active_fraction(regularised)),
+                                         shortest.r, true)
+                     .r);
+    std::vector<double> velocity_error(rows);
+    for (std::size_t i = 0; i < rows; ++i) velocity_error[i] = shortest.u[i] - exact.u[i];
+    // An error that falls slowly lies along an eigenvector whose eigenvalue is below ε, so ε must shrink.
+    const double shrink = norm_of(velocity_error) > last_error / 20 && epsilon > 1e-11 ? 1e-2 : 1;
+    for (std::size_t i = 0; i < rows; ++i) added[i] = shrink * (added[i] + velocity_error[i] + open[i]);
     epsilon *= shrink;
-    last_miss = norm_of(miss);
+    last_error = norm_of(velocity_error);
   }
 
-  if (!(last_miss <= std::max(noise, options.tolerance * detail::residual_unit(problem)))) return solution;
-  shortest = detail::solve_valid(problem, newton(options.tolerance), shortest.r);
+  if (!(last_error <= std::max(noise, options.tolerance * detail::residual_unit(problem)))) return solution;
+  shortest = detail::solve_unchecked(problem, newton(options.tolerance), shortest.r);
   shortest.iterations = solution.iterations;
   return shortest.converged() && norm_of(shortest.r) <= norm_of(solution.r) ? shortest : solution;
 }
@@ -101,7 +105,7 @@ Solution least_norm(const Problem& problem, const Solution& solution, const Opti
   if (!solution.converged() || solution.r.empty()) return solution;
   if (solution.r.size() != problem.q.size()) throw Error("the solution is not one of this problem");
   try {
-    return shorten(problem, solution, options);
+    return minimise_norm(problem, solution, options);
   } catch (const Error&) {
     return solution;  // The factors are past their limit.
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-// Restitution for the contacts of one pair of bodies. It is plain data and one function, for the CPU and for
-// a thread of a device alike.
+// Restitution for a contact manifold, which is the set of contacts of one pair of bodies. It is plain data
+// and one function, so that the CPU and a GPU thread run the same code.
 
 #include "numeric/simd/lanes.hpp"
 
@@ -11,18 +11,20 @@ namespace osculate::solver::detail {
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): std::array's members are host functions
 
-/// A body's velocity, and then its angular velocity; or what is laid out as those are.
-struct Six {
+/// Three linear components and then three angular ones, as in a body's velocity.
+struct SpatialVector {
   double at[6];
 };
 
-/// One contact. Each array has an entry for each body of the pair.
+using Six = SpatialVector;
+
+/// The normal constraint of one contact. Each array has an entry for each body of the pair.
 struct Bounce {
-  Six measure[2];   ///< Gives the normal velocity.
-  Six response[2];  ///< The velocities that a unit impulse adds.
-  double mass;      ///< The impulse for a unit of normal velocity.
-  double target;
-  double impulse;  ///< So far.
+  SpatialVector jacobian[2];  ///< Its dot product with the velocities is the separating speed.
+  SpatialVector response[2];  ///< The velocities that a unit impulse adds.
+  double effective_mass;      ///< The impulse that changes the separating speed by 1.
+  double target_speed;
+  double impulse;  ///< Accumulated over the sweeps.
 };
 
 struct Manifold {
@@ -31,20 +33,21 @@ struct Manifold {
 
   std::uint32_t body[2];
   bool moves[2];
-  std::uint32_t first;  ///< Of its contacts.
+  std::uint32_t first;  ///< The index of its first contact.
   std::uint32_t count;
 };
 
-/// Manifolds that share no body which moves may be solved at the same time.
-OSCULATE_PORTABLE void solve_manifold(const Manifold& manifold, Bounce* bounces, Six* velocities) {
-  Six v[2] = {velocities[manifold.body[0]], velocities[manifold.body[1]]};
+/// Projected Gauss-Seidel on the accumulated impulses of one manifold. Manifolds that share no moving body
+/// may be solved at the same time.
+OSCULATE_PORTABLE void solve_manifold(const Manifold& manifold, Bounce* bounces, SpatialVector* velocities) {
+  SpatialVector v[2] = {velocities[manifold.body[0]], velocities[manifold.body[1]]};
   for (int sweep = 0; sweep < Manifold::sweeps; ++sweep) {
     for (std::uint32_t i = manifold.first; i < manifold.first + manifold.count; ++i) {
       Bounce& bounce = bounces[i];
       double speed = 0;
-      for (int k = 0; k < 12; ++k) speed += bounce.measure[k / 6].at[k % 6] * v[k / 6].at[k % 6];
-      const double total =
-          osculate::detail::scalar::maximum(bounce.impulse + bounce.mass * (bounce.target - speed), 0);
+      for (int k = 0; k < 12; ++k) speed += bounce.jacobian[k / 6].at[k % 6] * v[k / 6].at[k % 6];
+      const double total = osculate::detail::scalar::maximum(
+          bounce.impulse + bounce.effective_mass * (bounce.target_speed - speed), 0);
       const double change = total - bounce.impulse;
       if (change == 0) continue;
       bounce.impulse = total;

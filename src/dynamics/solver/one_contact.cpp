@@ -5,51 +5,53 @@
 namespace osculate::solver::detail {
 namespace {
 
-/// The impulse on the cone's edge in a direction, that closes the contact. Only if the slip is then against
-/// it.
+/// The impulse on the boundary of the friction cone, with friction along `direction`, that makes the normal
+/// velocity 0. Returns nothing if there is none, or if the friction would not oppose the slip.
 template <int D>
 std::optional<Vector<D>> slide_along(const Matrix<D>& w, const Vector<D>& q, double mu,
-                                     const Vector<D - 1>& way) {
+                                     const Vector<D - 1>& direction) {
   Vector<D> r;
-  r << 1, mu * way;
+  r << 1, mu * direction;
   const double rate = w.row(0).dot(r);
   if (!(rate > 0)) return std::nullopt;
   r *= -q[0] / rate;
-  if (mu > 0 && !((w * r + q).template tail<D - 1>().dot(way) <= 0)) return std::nullopt;
+  if (mu > 0 && !((w * r + q).template tail<D - 1>().dot(direction) <= 0)) return std::nullopt;
   return r;
 }
 
-Vector<2> across(const Vector<2>& v) { return {-v[1], v[0]}; }
-Vector<2> turned(const Vector<2>& v, double angle) {
-  return std::cos(angle) * v + std::sin(angle) * across(v);
+Vector<2> perpendicular(const Vector<2>& v) { return {-v[1], v[0]}; }
+Vector<2> rotated(const Vector<2>& v, double angle) {
+  return std::cos(angle) * v + std::sin(angle) * perpendicular(v);
 }
 
-/// With friction in the direction t and the contact closed, the slip is a positive multiple of c + M t. The
-/// contact slides where that is along t.
-struct Slip {
-  Slip(const Matrix<3>& w, const Vector<3>& q, double mu)
+/// The equation for the direction of sliding. With friction along the unit vector t and a normal velocity of
+/// 0, the slip is a positive multiple of c + M t. The contact can slide where that vector is parallel to t.
+struct SlipEquation {
+  SlipEquation(const Matrix<3>& w, const Vector<3>& q, double mu)
       : c(q.tail<2>() * w(0, 0) - q[0] * w.col(0).tail<2>()),
         m(mu * (q.tail<2>() * w.row(0).tail<2>() - q[0] * w.bottomRightCorner<2, 2>())) {}
 
-  [[nodiscard]] double aside(const Vector<2>& t) const { return across(t).dot(c + m * t); }
+  /// The cross product of t and c + M t, which is 0 at a solution.
+  [[nodiscard]] double misalignment(const Vector<2>& t) const { return perpendicular(t).dot(c + m * t); }
+  /// The derivative of `misalignment` by the angle of t.
   [[nodiscard]] double rate(const Vector<2>& t) const {
-    return across(t).dot(m * across(t)) - t.dot(c + m * t);
+    return perpendicular(t).dot(m * perpendicular(t)) - t.dot(c + m * t);
   }
 
   Vector<2> c;
   Matrix<2> m;
 };
 
-std::optional<Vector<2>> by_newton(const Slip& slip, Vector<2> t) {
+std::optional<Vector<2>> by_newton(const SlipEquation& slip, Vector<2> t) {
   for (int round = 0; round < 8; ++round) {
-    const double step = -slip.aside(t) / slip.rate(t);
-    t = (t + step * across(t)).normalized();
-    if (std::abs(step) < 1e-8) return t;  // The next would be below rounding.
+    const double step = -slip.misalignment(t) / slip.rate(t);
+    t = (t + step * perpendicular(t)).normalized();
+    if (std::abs(step) < 1e-8) return t;  // The next step would be below rounding.
   }
   return std::nullopt;
 }
 
-/// The point between two where a function changes sign.
+/// The point between `lo` and `hi` at which f changes sign.
 template <class Function>
 double bisect(Function f, double lo, double hi) {
   const bool rises = f(lo) < f(hi);
@@ -58,20 +60,20 @@ double bisect(Function f, double lo, double hi) {
 }
 
 /// At most four numbers, in order.
-struct Roots {
+struct SignChanges {
   std::array<double, 4> at{};
   int count = 0;
 };
 
-/// The sign changes in [-1, 1] of a polynomial, lowest coefficient first. One lies between two of its
-/// derivative's.
+/// The sign changes in [-1, 1] of a polynomial, given with its lowest coefficient first. The polynomial is
+/// monotone between the sign changes of its derivative, so each such interval holds at most one.
 template <std::size_t N>
-Roots sign_changes(const std::array<double, N>& p) {
-  Roots roots;
+SignChanges sign_changes(const std::array<double, N>& p) {
+  SignChanges roots;
   if constexpr (N > 1) {
     std::array<double, N - 1> derivative{};
     for (std::size_t k = 1; k < N; ++k) derivative[k - 1] = static_cast<double>(k) * p[k];
-    const Roots turns = sign_changes(derivative);
+    const SignChanges turns = sign_changes(derivative);
     const auto f = [&p](double x) {
       double sum = 0;
       for (std::size_t k = N; k-- > 0;) sum = sum * x + p[k];
@@ -86,34 +88,37 @@ Roots sign_changes(const std::array<double, N>& p) {
   return roots;
 }
 
-/// On each half of the circle, t = ((1 - x²) e + 2x e⊥) / (1 + x²) makes the condition a quartic in x.
+/// Tries every root of the equation. On each half of the circle, the substitution t = ((1 - x²) e + 2x e⊥) /
+/// (1 + x²) turns it into a quartic in x.
 std::optional<Vector<3>> by_quartic(const Matrix<3>& w, const Vector<3>& q, double mu,
                                     const Vector<2>& start) {
-  const Slip slip(w, q, mu);
+  const SlipEquation slip(w, q, mu);
   for (const Vector<2>& e : {start, Vector<2>(-start)}) {
-    const Vector<2> f = across(e);
+    const Vector<2> f = perpendicular(e);
     const double along = e.dot(slip.c);
-    const double aside = f.dot(slip.c);
+    const double misalignment = f.dot(slip.c);
     const double fe = f.dot(slip.m * e);
     const double stretch = f.dot(slip.m * f) - e.dot(slip.m * e);
-    const Roots roots = sign_changes<5>({aside + fe, 2 * (stretch - along), -2 * fe - 4 * e.dot(slip.m * f),
-                                         -2 * (stretch + along), fe - aside});
+    const SignChanges roots =
+        sign_changes<5>({misalignment + fe, 2 * (stretch - along), -2 * fe - 4 * e.dot(slip.m * f),
+                         -2 * (stretch + along), fe - misalignment});
     for (int k = 0; k < roots.count; ++k) {
-      if (auto r = slide_along<3>(w, q, mu, turned(e, 2 * std::atan(roots.at[k])))) return r;
+      if (auto r = slide_along<3>(w, q, mu, rotated(e, 2 * std::atan(roots.at[k])))) return r;
     }
   }
   return std::nullopt;
 }
 
-/// Steps round the cone, against the slip and by doubling steps, until the slip changes sides.
-std::optional<Vector<2>> by_bisection(const Slip& slip, const Vector<2>& start) {
-  const auto f = [&](double angle) { return slip.aside(turned(start, angle)); };
+/// Turns the friction towards the opposite of the slip, by growing steps, until the misalignment changes
+/// sign. Then it bisects.
+std::optional<Vector<2>> by_bisection(const SlipEquation& slip, const Vector<2>& start) {
+  const auto f = [&](double angle) { return slip.misalignment(rotated(start, angle)); };
   const bool negative = f(0) < 0;
   double from = 0;
   for (double step = negative ? 0.01 : -0.01; std::abs(from) < 2 * std::numbers::pi;
        step = std::clamp(2 * step, -0.5, 0.5)) {
     if ((f(from + step) < 0) != negative)
-      return turned(start, bisect(f, std::min(from, from + step), std::max(from, from + step)));
+      return rotated(start, bisect(f, std::min(from, from + step), std::max(from, from + step)));
     from += step;
   }
   return std::nullopt;
@@ -123,23 +128,23 @@ std::optional<Vector<2>> by_bisection(const Slip& slip, const Vector<2>& start) 
 
 // In the plane there are only two directions to try.
 std::optional<Vector<2>> slide(const Matrix<2>& w, const Vector<2>& q, double mu, const Vector<2>& near,
-                               Search /*search*/) {
-  const Vector<1> way(near[1] < 0 ? -1.0 : 1.0);
-  const std::optional<Vector<2>> r = slide_along<2>(w, q, mu, way);
-  return r ? r : slide_along<2>(w, q, mu, -way);
+                               SlipSearch /*search*/) {
+  const Vector<1> direction(near[1] < 0 ? -1.0 : 1.0);
+  const std::optional<Vector<2>> r = slide_along<2>(w, q, mu, direction);
+  return r ? r : slide_along<2>(w, q, mu, -direction);
 }
 
 std::optional<Vector<3>> slide(const Matrix<3>& w, const Vector<3>& q, double mu, const Vector<3>& near,
-                               Search search) {
-  const double size = slip_of(near);
+                               SlipSearch search) {
+  const double size = tangential_norm(near);
   const Vector<2> start =
       size > 0 && std::isfinite(size) ? Vector<2>(near.tail<2>() / size) : Vector<2>(1, 0);
   if (mu == 0) return slide_along<3>(w, q, mu, start);
-  const Slip slip(w, q, mu);
-  const std::optional<Vector<2>> way =
-      search == Search::exact ? by_newton(slip, start) : by_bisection(slip, start);
-  const std::optional<Vector<3>> r = way ? slide_along<3>(w, q, mu, *way) : std::nullopt;
-  return r || search == Search::bisection ? r : by_quartic(w, q, mu, start);
+  const SlipEquation slip(w, q, mu);
+  const std::optional<Vector<2>> direction =
+      search == SlipSearch::exact ? by_newton(slip, start) : by_bisection(slip, start);
+  const std::optional<Vector<3>> r = direction ? slide_along<3>(w, q, mu, *direction) : std::nullopt;
+  return r || search == SlipSearch::bisection ? r : by_quartic(w, q, mu, start);
 }
 
 }  // namespace osculate::solver::detail

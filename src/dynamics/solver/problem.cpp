@@ -1,7 +1,7 @@
 #include "dynamics/solver/problem.hpp"
 
 #include "core/environment.hpp"
-#include "dynamics/solver/law.hpp"
+#include "dynamics/solver/contact_law.hpp"
 
 #include <string>
 
@@ -18,8 +18,7 @@ using std::to_string;
 }
 
 void check_sizes(const Problem& problem) {
-  if (problem.dimension != 2 && problem.dimension != 3)
-    throw Error("the dimension is " + to_string(problem.dimension) + ", not 2 or 3");
+  check_dimension(problem.dimension);
   if (std::max({problem.q.size(), problem.unilateral, problem.bilateral}) > limits::rows)
     throw Error("the problem is beyond the limit of " + to_string(limits::rows) + " rows");
   const std::size_t others = problem.unilateral + problem.bilateral;
@@ -34,20 +33,25 @@ template <int D>
 double contacts_error(const Problem& problem, const Solution& solution, bool relaxed) {
   double sum = 0;
   for (std::size_t i = 0; i < problem.mu.size(); ++i)
-    sum += Law<D>{true, {}, problem.mu[i]}
-               .error(Vector<D>(&solution.r[D * i]), Vector<D>(&solution.u[D * i]), relaxed)
+    sum += ContactLaw<D>{true, {}, problem.mu[i]}
+               .natural_map(Vector<D>(&solution.r[D * i]), Vector<D>(&solution.u[D * i]), relaxed)
                .squaredNorm();
   return sum;
 }
 
 }  // namespace
 
+void check_dimension(int dimension) {
+  if (dimension != 2 && dimension != 3)
+    throw Error("the dimension is " + to_string(dimension) + ", not 2 or 3");
+}
+
 void check_number(double x, std::string_view what, std::size_t index) {
   if (!(std::abs(x) <= limits::magnitude))
     refuse(what, index, std::isfinite(x) ? " is beyond the limit of 1e100" : " is not finite");
 }
 
-void check_size(double x, std::string_view what, std::size_t index) {
+void check_non_negative(double x, std::string_view what, std::size_t index) {
   check_number(x, what, index);
   if (x < 0) refuse(what, index, " is negative");
 }
@@ -56,7 +60,7 @@ void check(const Problem& problem, std::span<const double> r) {
   check_sizes(problem);
   const std::size_t rows = problem.q.size();
   for (std::size_t i = 0; i < rows; ++i) check_number(problem.q[i], "q", i);
-  for (std::size_t i = 0; i < problem.mu.size(); ++i) check_size(problem.mu[i], "the friction mu", i);
+  for (std::size_t i = 0; i < problem.mu.size(); ++i) check_non_negative(problem.mu[i], "the friction mu", i);
   for (std::size_t k = 0; k < problem.W.size(); ++k) {
     const Entry& entry = problem.W[k];
     check_number(entry.value, "the entry W", k);
@@ -71,7 +75,7 @@ void check(const Problem& problem, std::span<const double> r) {
 }
 
 void check(const Options& options) {
-  check_size(options.tolerance, "the tolerance");
+  check_non_negative(options.tolerance, "the tolerance");
   if (!(options.max_seconds >= 0)) throw Error("the time allowed is negative, or no number");
   if (!(options.relaxation > 0 && options.relaxation < 2))
     throw Error("the relaxation must be above 0 and below 2");
@@ -84,18 +88,18 @@ double residual_unit(const Problem& problem) {
   return 1 + std::sqrt(sum);
 }
 
-double driving_share(const Problem& problem) {
+double active_fraction(const Problem& problem) {
   const auto dimension = static_cast<std::size_t>(problem.dimension);
   const std::size_t in_contacts = problem.mu.size() * dimension;
   double sum = 0;
   for (std::size_t i = 0; i < problem.q.size(); ++i) {
-    const bool pushes = i < in_contacts ? i % dimension == 0 : i < in_contacts + problem.unilateral;
-    sum += pushes && problem.q[i] > 0 ? 0 : problem.q[i] * problem.q[i];
+    const bool is_unilateral = i < in_contacts ? i % dimension == 0 : i < in_contacts + problem.unilateral;
+    sum += is_unilateral && problem.q[i] > 0 ? 0 : problem.q[i] * problem.q[i];
   }
   return (1 + std::sqrt(sum)) / residual_unit(problem);
 }
 
-Solution measure(const Problem& problem, std::vector<double> r, bool relaxed) {
+Solution evaluate(const Problem& problem, std::vector<double> r, bool relaxed) {
   // q is added last, so that large terms which cancel cannot round it away.
   Solution solution{std::move(r), std::vector<double>(problem.q.size())};
   for (const Entry& entry : problem.W) solution.u[entry.row] += entry.value * solution.r[entry.column];
@@ -117,7 +121,7 @@ double residual(const Problem& problem, std::span<const double> r) {
   detail::check(problem, r);
   std::vector<double> impulses(r.begin(), r.end());
   impulses.resize(problem.q.size());
-  return detail::measure(problem, std::move(impulses)).residual;
+  return detail::evaluate(problem, std::move(impulses)).residual;
 }
 
 std::string_view name(Method method) noexcept {

@@ -2,16 +2,16 @@
 
 // The maps whose fixed points Newton's method looks for, x = P(x − ρ u), with their derivatives.
 
-#include "dynamics/solver/law.hpp"
+#include "dynamics/solver/contact_law.hpp"
 
 namespace osculate::solver::detail {
 
-/// max(z, 0) with its corner rounded over `blur`, and its slope.
-struct Ramp {
-  Ramp(double z, double blur) {
-    const double root = std::sqrt(z * z + blur * blur);
-    // The second form does not cancel.
-    value = z >= 0 ? (z + root) / 2 : blur * blur / (2 * (root - z));
+/// max(z, 0) with its corner rounded over a width of `smoothing`, and its slope.
+struct SmoothRamp {
+  SmoothRamp(double z, double smoothing) {
+    const double root = std::sqrt(z * z + smoothing * smoothing);
+    // The form for negative z avoids cancellation.
+    value = z >= 0 ? (z + root) / 2 : smoothing * smoothing / (2 * (root - z));
     slope = root > 0 ? value / root : 0.5;
   }
 
@@ -19,21 +19,23 @@ struct Ramp {
   double slope;
 };
 
-/// Alart and Curnier's: the normal is cut off at 0, and the friction at the disc that this allows.
+/// Alart and Curnier's projection. The normal part is clamped at 0, and the friction to the disc that this
+/// normal part allows. `derivative` may be null.
 template <int D>
-Vector<D> onto_coulomb(double mu, const Vector<D>& z, double blur, Matrix<D>* derivative) {
-  const Ramp normal(z[0], blur);
+Vector<D> alart_curnier_projection(double mu, const Vector<D>& z, double smoothing, Matrix<D>* derivative) {
+  const SmoothRamp normal(z[0], smoothing);
   const double radius = mu * normal.value;
-  const double slip = slip_of(z);
-  // The slip clamped to ±radius is (outer − inner) / 2.
-  const double outer = std::sqrt((slip + radius) * (slip + radius) + blur * blur);
-  const double inner = std::sqrt((slip - radius) * (slip - radius) + blur * blur);
-  const double shrink = outer > 0 ? 2 * radius / (outer + inner) : 0;
+  const double slip = tangential_norm(z);
+  // The slip clamped to ±radius is (|slip + radius| − |slip − radius|) / 2. Both absolute values are
+  // smoothed.
+  const double sum_term = std::sqrt((slip + radius) * (slip + radius) + smoothing * smoothing);
+  const double difference_term = std::sqrt((slip - radius) * (slip - radius) + smoothing * smoothing);
+  const double shrink = sum_term > 0 ? 2 * radius / (sum_term + difference_term) : 0;
   Vector<D> p = shrink * z;
   p[0] = normal.value;
   if (derivative == nullptr) return p;
-  const double a = outer > 0 ? (slip + radius) / outer : 0;
-  const double b = inner > 0 ? (slip - radius) / inner : 0;
+  const double a = sum_term > 0 ? (slip + radius) / sum_term : 0;
+  const double b = difference_term > 0 ? (slip - radius) / difference_term : 0;
   const Vector<D - 1> t = z.template tail<D - 1>() / (slip > 0 ? slip : 1);
   derivative->setZero();
   (*derivative)(0, 0) = normal.slope;
@@ -43,12 +45,12 @@ Vector<D> onto_coulomb(double mu, const Vector<D>& z, double blur, Matrix<D>* de
   return p;
 }
 
-/// The projection on the cone, whose fixed points solve the convex relaxation. It is never blurred.
+/// The projection on the friction cone, whose fixed points solve the convex relaxation. It is never smoothed.
 template <int D>
-Vector<D> onto_cone(const Law<D>& law, const Vector<D>& z, Matrix<D>* derivative) {
+Vector<D> cone_projection(const ContactLaw<D>& law, const Vector<D>& z, Matrix<D>* derivative) {
   Vector<D> p = law.project(z);
   if (derivative == nullptr) return p;
-  const double slip = slip_of(z);
+  const double slip = tangential_norm(z);
   if (p[0] == 0 || slip < law.mu * z[0]) {
     *derivative = (p[0] == 0 ? 0.0 : 1.0) * Matrix<D>::Identity();
     return p;
@@ -63,14 +65,17 @@ Vector<D> onto_cone(const Law<D>& law, const Vector<D>& z, Matrix<D>* derivative
   return p;
 }
 
+/// The projection that suits a block's law.
 template <int D>
-Vector<D> onto_law(const Law<D>& law, bool relaxed, Vector<D> z, double blur, Matrix<D>* derivative) {
+Vector<D> project_block(const ContactLaw<D>& law, bool relaxed, Vector<D> z, double smoothing,
+                        Matrix<D>* derivative) {
   if (law.is_contact)
-    return relaxed ? onto_cone(law, z, derivative) : onto_coulomb(law.mu, z, blur, derivative);
+    return relaxed ? cone_projection(law, z, derivative)
+                   : alart_curnier_projection(law.mu, z, smoothing, derivative);
   if (derivative != nullptr) derivative->setIdentity();
   for (int k = 0; k < D; ++k) {
-    if (!law.pushes[k]) continue;
-    const Ramp ramp(z[k], blur);
+    if (!law.is_unilateral[k]) continue;
+    const SmoothRamp ramp(z[k], smoothing);
     z[k] = ramp.value;
     if (derivative != nullptr) (*derivative)(k, k) = ramp.slope;
   }

@@ -12,11 +12,12 @@ namespace osculate::solver {
 namespace detail {
 namespace {
 
-Six six_of(Vec3 linear, Vec3 angular) {
+SpatialVector spatial_vector(Vec3 linear, Vec3 angular) {
   return {{linear.x, linear.y, linear.z, angular.x, angular.y, angular.z}};
 }
 
-/// With the lesser index first, and sorted by all that matters.
+/// The contacts with the lesser body first, sorted so that the result does not depend on the order of the
+/// input.
 std::vector<ContactPoint> in_canonical_order(std::span<const ContactPoint> given) {
   std::vector<ContactPoint> contacts(given.begin(), given.end());
   for (ContactPoint& contact : contacts) {
@@ -30,25 +31,26 @@ std::vector<ContactPoint> in_canonical_order(std::span<const ContactPoint> given
   return contacts;
 }
 
+/// The separating speed that Newton's law of restitution asks for.
 double target_of(const ContactPoint& contact, std::span<const RigidBody> before, double threshold) {
   const double closing = dot(contact.normal, velocity_at(before[contact.a], contact.point) -
                                                  velocity_at(before[contact.b], contact.point));
   return closing > threshold ? contact.restitution * closing : 0;
 }
 
-Bounce bounce_of(const ContactPoint& contact, std::span<const RigidBody> bodies, double target) {
+Bounce bounce_of(const ContactPoint& contact, std::span<const RigidBody> bodies, double target_speed) {
   Bounce bounce{};
   double stiffness = 0;
   for (const int side : {0, 1}) {
     const RigidBody& body = bodies[side == 0 ? contact.a : contact.b];
     const Vec3 push = side == 0 ? -contact.normal : contact.normal;
     const Vec3 turn = cross(contact.point - body.position, push);
-    bounce.measure[side] = six_of(push, turn);
-    bounce.response[side] = six_of(body.inverse_mass * push, times(body.inverse_inertia, turn));
+    bounce.jacobian[side] = spatial_vector(push, turn);
+    bounce.response[side] = spatial_vector(body.inverse_mass * push, times(body.inverse_inertia, turn));
     stiffness += body.inverse_mass + dot(turn, times(body.inverse_inertia, turn));
   }
-  bounce.mass = stiffness > 0 ? 1 / stiffness : 0;
-  bounce.target = target;
+  bounce.effective_mass = stiffness > 0 ? 1 / stiffness : 0;
+  bounce.target_speed = target_speed;
   return bounce;
 }
 
@@ -60,7 +62,7 @@ ReboundPlan::ReboundPlan(std::span<const RigidBody> bodies, std::span<const Rigi
   if (options.outer_iterations == 0 ||
       std::ranges::all_of(contacts, [](const ContactPoint& c) { return c.restitution == 0; }))
     return;
-  check_size(options.threshold, "the threshold");
+  check_non_negative(options.threshold, "the threshold");
   if (before.size() != bodies.size()) throw Error("there must be as many bodies before as after");
   for (std::size_t i = 0; i < contacts.size(); ++i) {
     check(contacts[i], i, bodies.size());
@@ -71,7 +73,7 @@ ReboundPlan::ReboundPlan(std::span<const RigidBody> bodies, std::span<const Rigi
   for (const std::uint32_t i : touched) {
     check(bodies[i], i);
     check(before[i], i);
-    velocities.push_back(six_of(bodies[i].velocity, bodies[i].angular_velocity));
+    velocities.push_back(spatial_vector(bodies[i].velocity, bodies[i].angular_velocity));
   }
 
   const auto number = [&](std::uint32_t body) {
@@ -89,13 +91,13 @@ ReboundPlan::ReboundPlan(std::span<const RigidBody> bodies, std::span<const Rigi
     ++manifolds.back().count;
     bounces.push_back(bounce_of(contact, bodies, target_of(contact, before, options.threshold)));
   }
-  if (std::ranges::none_of(bounces, [](const Bounce& bounce) { return bounce.target > 0; }))
+  if (std::ranges::none_of(bounces, [](const Bounce& bounce) { return bounce.target_speed > 0; }))
     manifolds.clear();
   colour();
 }
 
-// Each manifold takes the first colour after those of its bodies' earlier ones. So the result is that of
-// going through them in order.
+// Graph colouring. Each manifold takes the first colour after those of all earlier manifolds that move one of
+// its bodies. So solving colour by colour gives the same result as solving the manifolds in order.
 void ReboundPlan::colour() {
   std::vector<std::uint32_t> next(touched.size());
   std::vector<std::uint32_t> colours;
@@ -113,7 +115,7 @@ void ReboundPlan::colour() {
 
 void ReboundPlan::write_to(std::span<RigidBody> bodies) const {
   for (std::size_t i = 0; i < touched.size(); ++i) {
-    const Six& v = velocities[i];
+    const SpatialVector& v = velocities[i];
     bodies[touched[i]].velocity = {v.at[0], v.at[1], v.at[2]};
     bodies[touched[i]].angular_velocity = {v.at[3], v.at[4], v.at[5]};
   }

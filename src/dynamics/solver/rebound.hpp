@@ -6,7 +6,7 @@
 
 namespace osculate::solver::detail {
 
-/// The work of `rebound`, for either kind of processor. It is empty if nothing bounces.
+/// The input of `rebound`, packed for the CPU or the GPU. It has no manifolds if nothing bounces.
 struct ReboundPlan {
   /// @throws Error for invalid input.
   ReboundPlan(std::span<const RigidBody> bodies, std::span<const RigidBody> before,
@@ -15,9 +15,9 @@ struct ReboundPlan {
   void write_to(std::span<RigidBody> bodies) const;
 
   std::vector<std::uint32_t> touched;  ///< The bodies that have contacts. Manifolds number them by this list.
-  std::vector<Six> velocities;
+  std::vector<SpatialVector> velocities;
   std::vector<Bounce> bounces;
-  /// By colours. The manifolds of one colour share no body that moves.
+  /// Sorted by colour. The manifolds of one colour share no moving body.
   std::vector<Manifold> manifolds;
   std::vector<std::uint32_t> colour_ends;
 

@@ -20,17 +20,18 @@ std::size_t most_iterations(const Options& options) {
 }
 
 template <int D>
-Stop run(const Island<D>& island, const Options& options, const Vectors<D>& x, Progress<D>& progress) {
-  progress.offer(x);
-  if (const std::optional<Stop> stop = progress.stop()) return *stop;
+Stop run(const Island<D>& island, const Options& options, const Vectors<D>& x,
+         ConvergenceMonitor<D>& monitor) {
+  monitor.record(x);
+  if (const std::optional<Stop> stop = monitor.stop_reason()) return *stop;
   switch (options.method) {
     case Method::automatic:
-      return run_automatic(island, x, progress,
+      return run_automatic(island, x, monitor,
                            options.max_iterations > 0 ? options.max_iterations : most_newton_steps);
-    case Method::newton: return Newton<D>(island).run(x, progress);
+    case Method::newton: return Newton<D>(island).run(x, monitor);
     case Method::admm:
-    case Method::admm_convex: return Admm<D>(island, x, progress.relaxed()).run(progress);
-    default: return run_splitting(island, options, x, progress);
+    case Method::admm_convex: return Admm<D>(island, x, monitor.relaxed()).run(monitor);
+    default: return run_splitting(island, options, x, monitor);
   }
 }
 
@@ -40,8 +41,9 @@ Solution solve_in_blocks(const Problem& problem, const Options& options, std::sp
   const Deadline deadline(options.max_seconds);
   Islands<D> islands(problem);
   Vectors<D> all = islands.scaled(guess);
-  // Each island gets its share of the squared error and of the time that those before it left, and the
-  // largest goes last. A little error is kept for the rounding in scaling back.
+  // The islands are solved from the smallest to the largest. Each gets a share, by its size, of the squared
+  // error and of the time that the earlier ones left over. One percent of the tolerance is kept for the
+  // rounding in undoing the scaling.
   std::vector<std::size_t> order(islands.count());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(islands[i].size(), i); });
@@ -56,18 +58,19 @@ Solution solve_in_blocks(const Problem& problem, const Options& options, std::sp
     const double part = static_cast<double>(island.size()) / static_cast<double>(blocks_left);
     const double share = share_left * part;
     blocks_left -= island.size();
-    Progress<D> progress(island, whole * std::sqrt(share), most_iterations(options), deadline.part(part),
-                         relaxed || options.method == Method::admm_convex);
+    ConvergenceMonitor<D> monitor(island, whole * std::sqrt(share), most_iterations(options),
+                                  deadline.part(part), relaxed || options.method == Method::admm_convex);
     const Stop stop =
-        run(island, options, {first, first + static_cast<std::ptrdiff_t>(island.size())}, progress);
-    std::ranges::copy(progress.best(), first);
-    share_left -=
-        stop == Stop::converged && whole > 0 ? std::min(share, std::pow(progress.least() / whole, 2)) : share;
-    iterations = std::max(iterations, progress.iterations());
+        run(island, options, {first, first + static_cast<std::ptrdiff_t>(island.size())}, monitor);
+    std::ranges::copy(monitor.best(), first);
+    share_left -= stop == Stop::converged && whole > 0
+                      ? std::min(share, std::pow(monitor.best_error() / whole, 2))
+                      : share;
+    iterations = std::max(iterations, monitor.iterations());
     if (worst == Stop::converged || stop == Stop::time) worst = stop;
   }
 
-  Solution solution = measure(problem, islands.unscaled(all), relaxed);
+  Solution solution = evaluate(problem, islands.unscaled(all), relaxed);
   solution.iterations = iterations;
   if (worst == Stop::converged) worst = options.method == Method::admm_convex ? Stop::relaxed : Stop::stalled;
   solution.stop = solution.residual <= options.tolerance ? Stop::converged : worst;
@@ -76,8 +79,8 @@ Solution solve_in_blocks(const Problem& problem, const Options& options, std::sp
 
 }  // namespace
 
-Solution solve_valid(const Problem& problem, const Options& options, std::span<const double> guess,
-                     bool relaxed) {
+Solution solve_unchecked(const Problem& problem, const Options& options, std::span<const double> guess,
+                         bool relaxed) {
   return (problem.dimension == 2 ? solve_in_blocks<2> : solve_in_blocks<3>)(problem, options, guess, relaxed);
 }
 
@@ -87,7 +90,7 @@ Solution solve(const Problem& problem, const Options& options, std::span<const d
   const osculate::detail::DefaultEnvironment environment;
   detail::check(problem, guess);
   detail::check(options);
-  return detail::solve_valid(problem, options, guess);
+  return detail::solve_unchecked(problem, options, guess);
 }
 
 }  // namespace osculate::solver

@@ -1,23 +1,25 @@
 #pragma once
 
-// The methods that sweep over the blocks, and improve one at a time.
+// The splitting methods, which sweep over the blocks and improve one block at a time: the variants of
+// Gauss-Seidel.
 
+#include "dynamics/solver/convergence.hpp"
 #include "dynamics/solver/one_contact.hpp"
-#include "dynamics/solver/progress.hpp"
 
 #include <Eigen/LU>
 
 namespace osculate::solver::detail {
 
 template <int D>
-class Sweeper {
+class GaussSeidel {
  public:
-  Sweeper(const Island<D>& island, Method method, double relaxation)
+  GaussSeidel(const Island<D>& island, Method method, double relaxation)
       : island_(island), method_(method), relaxation_(relaxation) {
     if (method != Method::nsgs && method != Method::nsgs_bisection) return;
     inverses_.reserve(island.size());
     for (const BlockRow<D>& row : island.rows) {
-      // The diagonal is about 1. Near singular, sticking is left to steps by rows.
+      // The diagonal is about 1, so a fixed threshold serves. A nearly singular block gets an inverse of
+      // NaNs, which makes `solve_contact` skip its test for sticking.
       const bool regular = std::abs(row.diagonal.determinant()) > 1e-13;
       inverses_.push_back(regular ? Matrix<D>(row.diagonal.inverse()) : Matrix<D>::Constant(NAN));
     }
@@ -34,7 +36,7 @@ class Sweeper {
       } else if (method_ == Method::prox) {
         x[i] = proximal_point(row, row.diagonal * x[i] + q, x[i]);
       } else {
-        const Search search = method_ == Method::nsgs ? Search::exact : Search::bisection;
+        const SlipSearch search = method_ == Method::nsgs ? SlipSearch::exact : SlipSearch::bisection;
         x[i] += relaxation_ * (solve_contact(row.diagonal, inverses_[i], q, row.law.mu, x[i], search) - x[i]);
       }
     }
@@ -47,17 +49,17 @@ class Sweeper {
     for (int k = 0; k < D; ++k) {
       if (row.diagonal(k, k) > 0)
         x[k] -= relaxation_ * (row.diagonal.row(k).dot(x) + q[k]) / row.diagonal(k, k);
-      if (row.law.pushes[k]) x[k] = std::max(x[k], 0.0);
+      if (row.law.is_unilateral[k]) x[k] = std::max(x[k], 0.0);
     }
   }
 
-  /// All rows step from one velocity, by a factor that the block's largest eigenvalue allows.
+  /// Steps all rows of a contact at once, from one velocity. The step is limited by a bound on the block's
+  /// largest eigenvalue, its greatest absolute row sum.
   [[nodiscard]] Vector<D> proximal_point(const BlockRow<D>& row, const Vector<D>& u, Vector<D> x) const {
     const double stiffness = row.diagonal.cwiseAbs().rowwise().sum().maxCoeff();
     if (stiffness > 0) x -= relaxation_ / stiffness * u;
     x[0] = std::max(x[0], 0.0);
-    if (const double slip = slip_of(x); slip > row.law.mu * x[0])
-      x.template tail<D - 1>() *= row.law.mu * x[0] / slip;
+    clamp_to_friction_disc(row.law.mu, x);
     return x;
   }
 
@@ -67,24 +69,27 @@ class Sweeper {
   std::vector<Matrix<D>> inverses_;
 };
 
-/// Measuring costs as much as a sweep, so it is done after an eighth more of them each time, and at most 16.
+/// How many iterations to run before the error is measured again. Measuring costs as much as a sweep, so the
+/// gap grows as an eighth of the iterations done, up to 16.
 inline std::size_t until_next_check(std::size_t done, std::size_t left) {
   return std::min({1 + done / 8, std::size_t{16}, left});
 }
 
 template <int D>
-Stop run_splitting(const Island<D>& island, const Options& options, Vectors<D> x, Progress<D>& progress) {
-  Sweeper<D> sweeper(island, options.method, options.relaxation);
+Stop run_splitting(const Island<D>& island, const Options& options, Vectors<D> x,
+                   ConvergenceMonitor<D>& monitor) {
+  GaussSeidel<D> gauss_seidel(island, options.method, options.relaxation);
   double allowed = std::numeric_limits<double>::infinity();
   for (;;) {
-    if (const std::optional<Stop> stop = progress.stop()) return *stop;
-    const std::size_t sweeps = until_next_check(progress.iterations(), progress.left());
-    for (std::size_t k = 0; k < sweeps; ++k) sweeper.sweep(x);
-    progress.count(sweeps);
-    const double error = progress.offer(x);
+    if (const std::optional<Stop> stop = monitor.stop_reason()) return *stop;
+    const std::size_t sweeps = until_next_check(monitor.iterations(), monitor.iterations_left());
+    for (std::size_t k = 0; k < sweeps; ++k) gauss_seidel.sweep(x);
+    monitor.add_iterations(sweeps);
+    const double error = monitor.record(x);
     if (!std::isfinite(error)) return Stop::stalled;
+    // The proximal-point method halves its step whenever the error has risen tenfold.
     if (options.method != Method::prox) continue;
-    if (error > allowed) sweeper.shorten_steps();
+    if (error > allowed) gauss_seidel.shorten_steps();
     allowed = error > allowed ? 10 * error : std::min(allowed, 10 * error);
   }
 }

@@ -34,7 +34,7 @@ void check(const Joint& joint, std::size_t index, std::size_t bodies) {
                  joint.moment,
                  {joint.coordinate}},
                 "a number of joints", index);
-  check_size(joint.compliance, "the compliance of joints", index);
+  check_non_negative(joint.compliance, "the compliance of joints", index);
   require(joint.kind <= Joint::Kind::weld, "joints", index, "is of no known kind");
   require(joint.axis != Vec3{}, "joints", index, "has an axis of no length");
   require(joint.lower <= joint.upper && joint.lower <= limits::magnitude && joint.upper >= -limits::magnitude,
@@ -70,7 +70,7 @@ void check(const RigidBody& body, std::size_t index) {
   const auto& [x, y, z] = body.inverse_inertia;
   check_vectors({x, y, z, body.position, body.velocity, body.angular_velocity, body.force, body.torque},
                 "a number of bodies", index);
-  check_size(body.inverse_mass, "the inverse mass of bodies", index);
+  check_non_negative(body.inverse_mass, "the inverse mass of bodies", index);
   require(x.x >= 0 && y.y >= 0 && z.z >= 0, "bodies", index, "has a negative inertia");
   require(std::abs(x.y - y.x) + std::abs(x.z - z.x) + std::abs(y.z - z.y) <= 1e-5 * (x.x + y.y + z.z),
           "bodies", index, "has an inertia that is not symmetric");
@@ -80,8 +80,8 @@ void check(const ContactPoint& contact, std::size_t index, std::size_t bodies) {
   check_pair(contact.a, contact.b, bodies, "contacts", index);
   check_vectors({contact.point, contact.normal, contact.reaction, {contact.gap}}, "a number of contacts",
                 index);
-  check_size(contact.friction, "the friction of contacts", index);
-  check_size(contact.compliance, "the compliance of contacts", index);
+  check_non_negative(contact.friction, "the friction of contacts", index);
+  check_non_negative(contact.compliance, "the compliance of contacts", index);
   require(contact.restitution >= 0 && contact.restitution <= 1, "contacts", index,
           "needs a restitution from 0 to 1");
   require(contact.normal != Vec3{}, "contacts", index, "has a normal of no length");
@@ -90,8 +90,7 @@ void check(const ContactPoint& contact, std::size_t index, std::size_t bodies) {
 }
 
 System checked(const System& system) {
-  if (system.dimension != 2 && system.dimension != 3)
-    throw Error("the dimension is " + std::to_string(system.dimension) + ", not 2 or 3");
+  check_dimension(system.dimension);
   System copy = system;
   if (copy.dimension == 2) flatten_system(copy);
   for (std::size_t i = 0; i < copy.bodies.size(); ++i) check(copy.bodies[i], i);

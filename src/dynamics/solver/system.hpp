@@ -22,7 +22,8 @@ inline bool is_fixed(const RigidBody& body) {
 void check(const RigidBody& body, std::size_t index);
 void check(const ContactPoint& contact, std::size_t index, std::size_t bodies);
 
-/// A checked copy. In the plane, all that does not count is 0.
+/// A copy of the system, after checking it. In the plane, every component that has no meaning there is set to
+/// 0.
 [[nodiscard]] System checked(const System& system);
 
 }  // namespace osculate::solver::detail

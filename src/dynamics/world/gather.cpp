@@ -1,6 +1,6 @@
 #include "dynamics/world/gather.hpp"
 
-#include "dynamics/solver/sets.hpp"
+#include "dynamics/solver/disjoint_sets.hpp"
 #include "dynamics/world/step.hpp"
 
 namespace osculate::world::detail {
@@ -56,9 +56,9 @@ void Gatherer::visit(std::uint32_t body) {
 }
 
 std::vector<Group> Gatherer::split() const {
-  solver::detail::Sets sets(found_.size());
+  solver::detail::DisjointSets sets(found_.size());
   const auto join = [&](std::uint32_t a, std::uint32_t b) {
-    if (places_[a] != absent && places_[b] != absent) sets.join(places_[a], places_[b]);
+    if (places_[a] != absent && places_[b] != absent) sets.union_set(places_[a], places_[b]);
   };
   for (const Pair& pair : pairs_) {
     if (pair.touches) join(pair.a, pair.b);
@@ -66,15 +66,16 @@ std::vector<Group> Gatherer::split() const {
   for (const std::uint32_t body : found_) {
     for (const std::uint32_t link : cast_.actors[body].joints) join(cast_.links[link].a, cast_.links[link].b);
   }
+  solver::detail::normalise(sets);
 
   std::vector<std::vector<std::uint32_t>> members(found_.size());
   std::vector<std::vector<TouchPoint>> points(found_.size());
-  for (std::uint32_t i = 0; i < found_.size(); ++i) members[sets.find(i)].push_back(found_[i]);
+  for (std::uint32_t i = 0; i < found_.size(); ++i) members[sets.find_set(i)].push_back(found_[i]);
   // A pair that is still apart, and not within one group, is left to the queries.
   for (const Pair& pair : pairs_) {
-    const std::uint32_t set = sets.find(std::min(places_[pair.a], places_[pair.b]));
+    const std::uint32_t set = sets.find_set(std::min(places_[pair.a], places_[pair.b]));
     const auto belongs = [&](std::uint32_t body) {
-      return cast_.actors[body].fixed || (places_[body] != absent && sets.find(places_[body]) == set);
+      return cast_.actors[body].fixed || (places_[body] != absent && sets.find_set(places_[body]) == set);
     };
     const std::span own = std::span(points_).subspan(pair.first, pair.count);
     if (belongs(pair.a) && belongs(pair.b)) points[set].insert(points[set].end(), own.begin(), own.end());

@@ -2,7 +2,7 @@
 
 // Bodies that bear on each other now, as the solver sees them.
 
-#include "dynamics/solver/rows.hpp"
+#include "dynamics/solver/constraint_rows.hpp"
 #include "dynamics/world/touch.hpp"
 
 namespace osculate::world::detail {

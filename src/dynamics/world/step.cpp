@@ -10,12 +10,12 @@
 namespace osculate::world::detail {
 namespace {
 
-using solver::detail::Rows;
+using solver::detail::ConstraintRows;
 using solver::detail::Screw;
 
 Screw screw_of(Twist twist) { return {lifted(twist.velocity), {0, 0, twist.spin}}; }
 
-double rate_of(const solver::detail::Row& row, const Twists& twists) {
+double rate_of(const solver::detail::ConstraintRow& row, const Twists& twists) {
   return row.rate(screw_of(twists[row.a]), screw_of(twists[row.b]));
 }
 
@@ -35,8 +35,8 @@ class Planner {
       (point.touches() || (crowded_ && point.restitution == 0) ? held_ : watched_).push_back(k);
     }
     start_ = group.system(group.frames, group.twists, held_, false);
-    rows_ = solver::detail::rows_of(start_, {});
-    problem_ = problem_of(start_, rows_);
+    rows_ = solver::detail::build_rows(start_, {});
+    problem_ = assemble_problem(start_, rows_);
     if (crowded_ && !group.actor(0).island) hand_down_loads(group, start_);
     for (std::size_t k = 0; k < held_.size(); ++k) {
       const Island::Load* load = group.last_load(group.points[held_[k]]);
@@ -47,7 +47,7 @@ class Planner {
       start_.joints[k].reaction = lifted(link.force * (1 / group.unit_mass));
       start_.joints[k].moment.z = link.moment / group.unit_mass;
     }
-    forces_ = guess_of(start_, rows_);
+    forces_ = warm_start_of(start_, rows_);
   }
 
   Step plan() {
@@ -100,7 +100,7 @@ class Planner {
 
   /// The part of a joint's error that the velocities take out. A step that was cut short leaves more, for
   /// depenetration.
-  [[nodiscard]] double joint_share(const solver::detail::Row& row) const {
+  [[nodiscard]] double joint_share(const solver::detail::ConstraintRow& row) const {
     return std::clamp(row.error, -group_.bound / 64, group_.bound / 64);
   }
 
@@ -113,8 +113,8 @@ class Planner {
     return frames;
   }
 
-  [[nodiscard]] Rows rows_at(const Frames& frames) const {
-    return solver::detail::rows_of(group_.system(frames, group_.twists, held_, false), {});
+  [[nodiscard]] ConstraintRows rows_at(const Frames& frames) const {
+    return solver::detail::build_rows(group_.system(frames, group_.twists, held_, false), {});
   }
 
   /// The velocities that impulses along the rows add to those given.
@@ -138,10 +138,10 @@ class Planner {
     middle_ = group_.twists;
     std::vector<double> bends(r.size());
     for (int round = 0; round < 6; ++round) {
-      const Rows ends = rows_at(moved(middle_));
+      const ConstraintRows ends = rows_at(moved(middle_));
       double change = 0;
       for (std::size_t i = 0; i < r.size(); ++i) {
-        const solver::detail::Row& row = rows_.all[i];
+        const solver::detail::ConstraintRow& row = rows_.all[i];
         // Friction opposes the slip over the whole move. Were it that at the start, it would do work on a
         // pivot.
         const double bend = is_tangent(i) ? h_ * (rate_of(ends.all[i], middle_) - rate_of(row, middle_)) / 2
@@ -224,7 +224,7 @@ class Planner {
     std::ranges::fill(problem.mu, 0);
     // In units of the margin.
     for (std::size_t i = 0; i < problem.q.size(); ++i) {
-      const solver::detail::Row& row = rows_.all[i];
+      const solver::detail::ConstraintRow& row = rows_.all[i];
       problem.q[i] = is_bilateral(i) ? (row.error - joint_share(row)) / margin
                      : is_tangent(i) ? 0
                                      : std::min(row.error / margin + 0.5, 100.0);
@@ -282,11 +282,11 @@ class Planner {
   /// off by a quarter of the bound, and no joint is apart by the bound. Nor do the velocities bend so much
   /// that a position is off by half of it.
   double coarseness(const Frames& halfway) {
-    const Rows rows = rows_at(halfway);
+    const ConstraintRows rows = rows_at(halfway);
     double error = 0;
     deepest_ = joint_error_ = 0;
     for (std::size_t i = 0; i < rows.all.size(); ++i) {
-      const solver::detail::Row& row = rows.all[i];
+      const solver::detail::ConstraintRow& row = rows.all[i];
       const double off = is_bilateral(i) ? std::abs(row.error) : -row.error;
       const double start = rows_.all[i].error;
       const double lift = forces_[i] > 0 && !crowded_ ? row.error - std::max(start, 0.0) : 0;
@@ -369,7 +369,7 @@ class Planner {
   std::vector<std::uint32_t> held_;     ///< The points that the solver has,
   std::vector<std::uint32_t> watched_;  ///< and those at which the step ends if they close.
   solver::System start_;                ///< Its reactions are the first half's.
-  Rows rows_;
+  ConstraintRows rows_;
   solver::Problem problem_;
   std::vector<double> forces_;  ///< Of the rows, in the last solve.
   double h_ = 0;

@@ -157,10 +157,10 @@ TEST(Solver, TheExactLocalSolveFindsASlideFromAnyStart) {
     const detail::Matrix<3> b = detail::Matrix<3>::NullaryExpr(draw);
     const detail::Matrix<3> w = b * b.transpose() + 0.01 * detail::Matrix<3>::Identity();
     const detail::Vector<3> q(-1, 3 * draw(), 3 * draw());
-    const detail::Law<3> law{true, {}, 1 + draw()};
+    const detail::ContactLaw<3> law{true, {}, 1 + draw()};
     const detail::Vector<3> r =
-        detail::solve_contact<3>(w, w.inverse(), q, law.mu, {1, draw(), draw()}, detail::Search::exact);
-    ASSERT_LT(law.error(r, w * r + q).norm(), 1e-9) << i;
+        detail::solve_contact<3>(w, w.inverse(), q, law.mu, {1, draw(), draw()}, detail::SlipSearch::exact);
+    ASSERT_LT(law.natural_map(r, w * r + q).norm(), 1e-9) << i;
     slides += (w * r + q).norm() > 1e-6 ? 1 : 0;
   }
   EXPECT_GT(slides, 100);

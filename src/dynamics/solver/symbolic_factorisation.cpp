@@ -1,4 +1,4 @@
-#include "dynamics/solver/elimination.hpp"
+#include "dynamics/solver/symbolic_factorisation.hpp"
 
 #include <osculate/limits.hpp>
 
@@ -13,14 +13,16 @@ namespace {
 
 constexpr std::uint32_t none = UINT32_MAX;
 
-std::vector<std::uint32_t> order_of(std::size_t size, const std::vector<Elimination::Link>& links) {
+/// Eigen's approximate minimum degree ordering, which keeps the fill-in low. A small matrix keeps its order.
+std::vector<std::uint32_t> minimum_degree_order(
+    std::size_t size, const std::vector<SymbolicFactorisation::BlockIndex>& off_diagonal) {
   std::vector<std::uint32_t> order(size);
   std::iota(order.begin(), order.end(), 0U);
   if (size <= 12) return order;
   std::vector<Eigen::Triplet<float>> pattern;
-  pattern.reserve(links.size() + size);
+  pattern.reserve(off_diagonal.size() + size);
   for (const std::uint32_t i : order) pattern.emplace_back(i, i, 1.0F);
-  for (const auto [row, column] : links)
+  for (const auto [row, column] : off_diagonal)
     pattern.emplace_back(std::max(row, column), std::min(row, column), 1.0F);
   Eigen::SparseMatrix<float> lower(static_cast<Eigen::Index>(size), static_cast<Eigen::Index>(size));
   lower.setFromTriplets(pattern.begin(), pattern.end());
@@ -32,23 +34,23 @@ std::vector<std::uint32_t> order_of(std::size_t size, const std::vector<Eliminat
 
 }  // namespace
 
-Elimination::Elimination(std::size_t size, const std::vector<Link>& links)
-    : order(order_of(size, links)),
+SymbolicFactorisation::SymbolicFactorisation(std::size_t size, const std::vector<BlockIndex>& off_diagonal)
+    : order(minimum_degree_order(size, off_diagonal)),
       source_starts(size + 1),
-      sources(links.size()),
+      sources(off_diagonal.size()),
       row_starts{0},
       column_starts(size + 1) {
   std::vector<std::uint32_t> rank(size);
   for (std::uint32_t k = 0; k < size; ++k) rank[order[k]] = k;
-  for (const Link& link : links) ++source_starts[std::max(rank[link.row], rank[link.column])];
+  for (const BlockIndex& block : off_diagonal) ++source_starts[std::max(rank[block.row], rank[block.column])];
   std::partial_sum(source_starts.begin(), source_starts.end(), source_starts.begin());
-  for (std::size_t k = 0; k < links.size(); ++k) {
-    const std::uint32_t row = rank[links[k].row];
-    const std::uint32_t column = rank[links[k].column];
+  for (std::size_t k = 0; k < off_diagonal.size(); ++k) {
+    const std::uint32_t row = rank[off_diagonal[k].row];
+    const std::uint32_t column = rank[off_diagonal[k].column];
     sources[--source_starts[std::max(row, column)]] = {k, std::min(row, column), row > column};
   }
 
-  // Row k of L has the columns on the paths from its links up the elimination tree.
+  // Row k of L has a block in each column on the paths up the elimination tree from row k's own blocks.
   std::vector<std::uint32_t> parent(size, none);
   std::vector<std::uint32_t> seen_in(size, none);
   for (std::uint32_t k = 0; k < size; ++k) {
@@ -72,7 +74,7 @@ Elimination::Elimination(std::size_t size, const std::vector<Link>& links)
     for (std::size_t p = row_starts[k]; p < row_starts[k + 1]; ++p)
       column_rows[--column_starts[row_columns[p]]] = k;
   }
-  // Read back by columns, each row is in order.
+  // Filling the rows again, column by column, sorts each of them.
   std::vector<std::size_t> next = row_starts;
   for (std::uint32_t j = 0; j < size; ++j) {
     for (std::size_t p = column_starts[j]; p < column_starts[j + 1]; ++p)
