@@ -1,5 +1,5 @@
 #include "support.hpp"
-#include "testing/generators/chosen.hpp"
+#include "testing/generators/draw_case.hpp"
 
 #include <nanobind/stl/function.h>
 
@@ -14,21 +14,21 @@ std::optional<Family> family_named(const std::optional<std::string>& word) {
   throw Error("there is no family " + *word);
 }
 
-using Choosing = std::optional<detail::Chooser>;
+using OptionalChooser = std::optional<detail::Chooser>;
 
-std::string rigid_case(std::uint64_t seed, std::uint64_t index, const Choosing& chooser,
+std::string rigid_case(std::uint64_t seed, std::uint64_t index, const OptionalChooser& chooser,
                        const std::optional<std::string>& family, std::optional<int> order,
                        std::optional<double> distance) {
-  return to_json(detail::chosen_case({seed, index, chooser.value_or(nullptr)},
-                                     CaseKind{family_named(family), order, distance}));
+  return to_json(detail::draw_case({seed, index, chooser.value_or(nullptr)},
+                                   CaseKind{family_named(family), order, distance}));
 }
 
-nb::tuple linear_case(std::uint64_t seed, std::uint64_t index, const Choosing& chooser,
+nb::tuple linear_case(std::uint64_t seed, std::uint64_t index, const OptionalChooser& chooser,
                       const std::optional<std::string>& family, bool is_face, bool separated) {
   const linear::Case drawn =
-      detail::chosen_case({seed, index, chooser.value_or(nullptr)},
-                          linear::CaseKind{is_face ? linear::Kind::vertex_face : linear::Kind::edge_edge,
-                                           family_named(family), separated});
+      detail::draw_case({seed, index, chooser.value_or(nullptr)},
+                        linear::CaseKind{is_face ? linear::Kind::vertex_face : linear::Kind::edge_edge,
+                                         family_named(family), separated});
   std::vector<std::tuple<double, double, double>> start;
   std::vector<std::tuple<double, double, double>> end;
   for (const linear::Path<Vec3>& path : drawn.vertices) {

@@ -17,8 +17,8 @@ namespace {
 
 using io::json_string;
 
-double share(std::uint64_t done, const fuzz::Draw& draw) {
-  return static_cast<double>(done) / static_cast<double>(draw.size());
+double share(std::uint64_t done, const fuzz::CaseRange& range) {
+  return static_cast<double>(done) / static_cast<double>(range.size());
 }
 
 /// Returns the path of the query.
@@ -63,29 +63,30 @@ std::string row(std::string_view family, const fuzz::Counts* counts, bool json) 
 
 }  // namespace
 
-int run_generate(const fuzz::Draw& draw, std::optional<linear::Kind> rows) {
+int run_generate(const fuzz::CaseRange& range, std::optional<linear::Kind> rows) {
   Progress progress;
   std::vector<std::string> lines;
-  for (std::uint64_t done = 0; done < draw.size(); done += lines.size()) {
-    lines.resize(std::min<std::uint64_t>(1024, draw.size() - done));
+  for (std::uint64_t done = 0; done < range.size(); done += lines.size()) {
+    lines.resize(std::min<std::uint64_t>(1024, range.size() - done));
     tbb::parallel_for(std::size_t{0}, lines.size(), [&](std::size_t i) {
       if (rows) {
-        lines[i] = to_csv(linear::generate_case(draw.seed, draw.index(done + i), {*rows, draw.kind.family}));
+        lines[i] =
+            to_csv(linear::generate_case(range.seed, range.index(done + i), {*rows, range.kind.family}));
         return;
       }
-      const Case generated = draw.at(done + i);
+      const Case generated = range.at(done + i);
       lines[i] =
-          io::with_key("id", json_string(draw.id(done + i, generated.family)), to_json(generated)) + '\n';
+          io::with_key("id", json_string(range.id(done + i, generated.family)), to_json(generated)) + '\n';
     });
     progress.make_way();
     write_out(lines);
-    progress.show(done + lines.size(), share(done + lines.size(), draw));
+    progress.show(done + lines.size(), share(done + lines.size(), range));
   }
   return exit_done;
 }
 
 int run_fuzz(const FuzzOptions& options) {
-  const fuzz::Draw& draw = options.campaign.draw;
+  const fuzz::CaseRange& range = options.campaign.range;
   Progress progress;
   const fuzz::Tally tally = run_campaign(
       options.campaign,
@@ -94,13 +95,13 @@ int run_fuzz(const FuzzOptions& options) {
         progress.make_way();
         write_out(report(finding, file, options.json));
       },
-      [&](const fuzz::Tally& so_far) { progress.show(so_far.all.cases, share(so_far.all.cases, draw)); });
+      [&](const fuzz::Tally& so_far) { progress.show(so_far.all.cases, share(so_far.all.cases, range)); });
 
   std::string table = options.json ? "" : row("family", nullptr, false);
   for (const auto& [family, counts] : tally.by_family) table += row(name(family), &counts, options.json);
   progress.make_way();
   write_out(table + row("all", &tally.all, options.json));
-  if (tally.all.cases < draw.size())
+  if (tally.all.cases < range.size())
     fmt::print(stderr, "osculate: stopped after {} hangs\n", tally.all.of(fuzz::Verdict::hang));
   if (tally.all.cases > 0 && tally.all.of(fuzz::Verdict::unsupported) == tally.all.cases)
     throw Error("the command supports none of the cases, so nothing was tested");

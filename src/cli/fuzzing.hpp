@@ -13,7 +13,7 @@ struct FuzzOptions {
 };
 
 /// Each returns the exit status. @throws Error if a file cannot be written, or the command cannot start.
-int run_generate(const fuzz::Draw& draw, std::optional<linear::Kind> rows);
+int run_generate(const fuzz::CaseRange& range, std::optional<linear::Kind> rows);
 int run_fuzz(const FuzzOptions& options);
 
 }  // namespace osculate::cli

@@ -139,26 +139,26 @@ CLI::App& add_simulate(CLI::App& app, Options& options, SimulateOptions& simulat
   return command;
 }
 
-void add_draw_flags(CLI::App& command, fuzz::Draw& draw) {
+void add_case_flags(CLI::App& command, fuzz::CaseRange& range) {
   std::map<std::string, std::optional<Family>> choices{{"all", std::nullopt}};
   for (const Family family : families()) choices.emplace(name(family), family);
-  add_choice(command, "--family", draw.kind.family, choices, "Which cases (default all)");
-  add_number<std::uint64_t>(command, "--count", draw.count, 0, INT64_MAX, "How many (default 1000)");
-  add_number<std::uint64_t>(command, "--seed", draw.seed, 0, UINT64_MAX, "Of the cases (default 1)");
-  add_number(command, "--order", draw.kind.order, 1, 8, "Of the tangency (default: any)");
-  add_number(command, "--distance", draw.kind.distance, -0x1p-6, 0x1p-6,
+  add_choice(command, "--family", range.kind.family, choices, "Which cases (default all)");
+  add_number<std::uint64_t>(command, "--count", range.count, 0, INT64_MAX, "How many (default 1000)");
+  add_number<std::uint64_t>(command, "--seed", range.seed, 0, UINT64_MAX, "Of the cases (default 1)");
+  add_number(command, "--order", range.kind.order, 1, 8, "Of the tangency (default: any)");
+  add_number(command, "--distance", range.kind.distance, -0x1p-6, 0x1p-6,
              "The gap where the touch would be exact; negative is too deep (default: any)");
-  const auto read_shard = [&draw](const std::string& text) {
+  const auto read_shard = [&range](const std::string& text) {
     const std::size_t slash = text.find('/');
     if (slash == std::string::npos) throw CLI::ValidationError("--shard", "expected I/N, such as 1/4");
-    draw.shards = read_number<std::uint64_t>("--shard", text.substr(slash + 1), 1, INT32_MAX);
-    draw.shard = read_number<std::uint64_t>("--shard", text.substr(0, slash), 1, draw.shards) - 1;
+    range.shards = read_number<std::uint64_t>("--shard", text.substr(slash + 1), 1, INT32_MAX);
+    range.shard = read_number<std::uint64_t>("--shard", text.substr(0, slash), 1, range.shards) - 1;
   };
   command.add_option_function<std::string>("--shard", read_shard, "Only share I of N of the cases, from 1")
       ->type_name("I/N");
-  command.callback([&draw] {
+  command.callback([&range] {
     try {
-      static_cast<void>(draw.at(0));
+      static_cast<void>(range.at(0));
     } catch (const Error& error) {
       throw CLI::ValidationError(error.what());
     }
@@ -173,13 +173,13 @@ CLI::App& add_fuzz(CLI::App& app, FuzzOptions& options) {
                   "A shell command that reads queries as JSON Lines, and answers as toi --json does")
       ->type_name("COMMAND")
       ->required();
-  add_draw_flags(command, campaign.draw);
+  add_case_flags(command, campaign.range);
   add_first_flag(command, campaign.rules.first);
   add_number(command, "--tolerance", campaign.rules.tolerance, 0.0, 1.0,
              "How far off a time may be, as a share of the window (default 1e-9)");
   add_number(command, "--margin", campaign.rules.margin, 0.0, 1e9,
              "How far apart the bodies may be stopped, or how far in they may be let (default 0)");
-  add_number(command, "--timeout", campaign.adapter.patience, 0.001, 86400.0,
+  add_number(command, "--timeout", campaign.adapter.timeout, 0.001, 86400.0,
              "Seconds without an answer that count as a hang (default 10)");
   add_number<std::size_t>(command, "--max-hangs", campaign.most_hangs, 1, INT32_MAX,
                           "Stop after so many (default 10)");
@@ -244,11 +244,11 @@ int run(int argc, char** argv) {
   trace.add_flag("--events", options.events, "Trace the search for every touch, and not for the first");
 
   CLI::App& generate = *app.add_subcommand("generate", "Hard queries, with their right answers");
-  add_draw_flags(generate, fuzzing.campaign.draw);
+  add_case_flags(generate, fuzzing.campaign.range);
   add_format_flag(generate, options);
   generate.add_flag("--json", fuzzing.json, "Changes nothing: --format chooses the format");
   generate.parse_complete_callback([&] {
-    if (const CaseKind& kind = fuzzing.campaign.draw.kind; options.rows && (kind.order || kind.distance))
+    if (const CaseKind& kind = fuzzing.campaign.range.kind; options.rows && (kind.order || kind.distance))
       throw CLI::ValidationError("--format", "3D cases take no --order and no --distance");
   });
 
@@ -278,7 +278,7 @@ int run(int argc, char** argv) {
     limit.emplace(tbb::global_control::max_allowed_parallelism, options.batch.threads);
   const detail::SharedBudget budget(wanted.work, wanted.megabytes * 1'000'000, wanted.seconds);
   const BudgetScope scope(budget.for_call());
-  if (generate.parsed()) return run_generate(fuzzing.campaign.draw, options.rows);
+  if (generate.parsed()) return run_generate(fuzzing.campaign.range, options.rows);
   if (fuzz.parsed()) return run_fuzz(fuzzing);
   if (roots.parsed()) return run_roots(options);
   if (solve.parsed()) return run_solve(options, solving);

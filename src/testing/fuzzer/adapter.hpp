@@ -17,11 +17,11 @@ struct Reply {
   std::string text{};  ///< The line, or how the process ended. It is short, and safe to print.
 };
 
-/// A command that reads queries as JSON Lines, and answers each with one line.
+/// The engine under test: a shell command that reads queries as JSON Lines, and answers each with one line.
 struct Adapter {
   std::string command;
-  Seconds patience{10};
-  /// Until it has, an exit status of 126 or 127 means that the command is wrong.
+  Seconds timeout{10};
+  /// Until the command has answered once, an exit status of 126 or 127 means that it could not be started.
   mutable bool has_answered = false;
 
   /// Each query is a line of JSON with no id. After `most_hangs` hangs, the rest are not asked.

@@ -5,7 +5,7 @@
 namespace osculate::fuzz {
 namespace {
 
-/// Queries for one process.
+/// The most queries that one process gets.
 constexpr std::uint64_t batch_size = 1024;
 
 std::vector<Reply> ask(const Campaign& campaign, std::span<Case> cases, std::size_t most_hangs) {
@@ -21,7 +21,8 @@ std::vector<Reply> ask(const Campaign& campaign, std::span<Case> cases, std::siz
   return campaign.adapter.ask(queries, most_hangs);
 }
 
-/// Takes the first simpler case that has the same fault. False if there is none.
+/// Replaces the finding's case by the first simpler one that has the same fault. Returns false if there is
+/// none.
 bool shrink_once(const Campaign& campaign, Finding& finding) {
   std::vector<Case> simpler = simpler_cases(finding.simplest);
   std::vector<Reply> replies = ask(campaign, simpler, 1);
@@ -35,7 +36,7 @@ bool shrink_once(const Campaign& campaign, Finding& finding) {
 }
 
 Finding shrunk(const Campaign& campaign, Finding finding) {
-  // Each step of a hang has to be waited for.
+  // Each step in shrinking a hang waits for the timeout, so few are taken.
   const int most_steps = finding.verdict == Verdict::hang ? 4 : 1000;
   while (finding.steps < most_steps && shrink_once(campaign, finding)) ++finding.steps;
   return finding;
@@ -43,7 +44,7 @@ Finding shrunk(const Campaign& campaign, Finding finding) {
 
 }  // namespace
 
-std::string Draw::id(std::uint64_t k, Family family) const {
+std::string CaseRange::id(std::uint64_t k, Family family) const {
   return fmt::format("{}-{}-{}", name(family), seed, index(k));
 }
 
@@ -56,12 +57,12 @@ void Counts::add(const Case& asked, Verdict verdict) {
 
 Tally run_campaign(const Campaign& campaign, const std::function<void(const Finding&)>& found,
                    const std::function<void(const Tally&)>& progress) {
-  const Draw& draw = campaign.draw;
+  const CaseRange& range = campaign.range;
   Tally tally;
-  for (std::uint64_t start = 0; start < draw.size() && tally.all.of(Verdict::hang) < campaign.most_hangs;
+  for (std::uint64_t start = 0; start < range.size() && tally.all.of(Verdict::hang) < campaign.most_hangs;
        start += batch_size) {
-    std::vector<Case> cases(std::min(batch_size, draw.size() - start));
-    for (std::size_t i = 0; i < cases.size(); ++i) cases[i] = draw.at(start + i);
+    std::vector<Case> cases(std::min(batch_size, range.size() - start));
+    for (std::size_t i = 0; i < cases.size(); ++i) cases[i] = range.at(start + i);
     const std::vector<Reply> replies =
         ask(campaign, cases, campaign.most_hangs - tally.all.of(Verdict::hang));
     for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -70,7 +71,7 @@ Tally run_campaign(const Campaign& campaign, const std::function<void(const Find
       tally.all.add(cases[i], verdict);
       tally.by_family[cases[i].family].add(cases[i], verdict);
       if (is_fault(verdict) && tally.all.of(verdict) <= campaign.keep)
-        found(shrunk(campaign, {verdict, draw.id(start + i, cases[i].family), cases[i], replies[i].text}));
+        found(shrunk(campaign, {verdict, range.id(start + i, cases[i].family), cases[i], replies[i].text}));
     }
     progress(tally);
   }

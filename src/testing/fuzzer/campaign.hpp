@@ -6,8 +6,8 @@
 
 namespace osculate::fuzz {
 
-/// Of the first `count` cases of a seed, every `shards`-th, from number `shard`.
-struct Draw {
+/// The cases to generate: every `shards`-th of the first `count` cases of a seed, starting at number `shard`.
+struct CaseRange {
   CaseKind kind;
   std::uint64_t seed = 1;
   std::uint64_t count = 1000;
@@ -22,17 +22,17 @@ struct Draw {
 };
 
 struct Campaign {
-  Draw draw;
+  CaseRange range;
   Adapter adapter;
   Rules rules;
-  std::size_t keep = 3;  ///< So many of each fault are shrunk.
+  std::size_t keep = 3;  ///< How many cases of each kind of fault are shrunk and reported.
   std::size_t most_hangs = 10;
 };
 
-/// A fault, shrunk.
+/// A fault, with the simplest case that still shows it.
 struct Finding {
   Verdict verdict;
-  std::string id;  ///< Of the case that it was shrunk from.
+  std::string id;  ///< The id of the case before it was shrunk.
   Case simplest;   ///< Its query has the campaign's `first`.
   std::string reply;
   int steps = 0;
@@ -40,7 +40,7 @@ struct Finding {
 
 struct Counts {
   std::uint64_t cases = 0;
-  std::uint64_t degenerate = 0;  ///< Exact touches, but for plain crossings.
+  std::uint64_t degenerate = 0;  ///< Exact touches other than plain crossings.
   std::array<std::uint64_t, verdict_names.size()> verdicts{};
 
   void add(const Case& asked, Verdict verdict);

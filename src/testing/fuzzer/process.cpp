@@ -35,7 +35,8 @@ namespace bp = boost::process;
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-/// A file, unlike a pipe, cannot block or break when the command does not read it.
+/// A temporary file for the command's input. Unlike a pipe, it cannot block or break if the command does not
+/// read it.
 File file_holding(std::string_view text) {
   File file(std::tmpfile(), std::fclose);
   if (!file || std::fwrite(text.data(), 1, text.size(), file.get()) != text.size() ||
@@ -60,7 +61,7 @@ class Child {
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
       if (std::signal(number, end_group_and_self) == SIG_IGN) std::signal(number, SIG_IGN);
     }
-    std::signal(SIGCHLD, SIG_DFL);  // If it is ignored, no exit status is kept.
+    std::signal(SIGCHLD, SIG_DFL);  // While SIGCHLD is ignored, no exit status is kept.
     shell_ = bp::child("/bin/sh", "-c", command, (bp::std_in < input), (bp::std_out > out),
                        (bp::std_err > errors), group_);
     running_group = shell_.id();
@@ -80,7 +81,7 @@ class Child {
     shell_.wait(ignored);
   }
 
-  /// As a shell gives it: 128 and the signal, if one ended it.
+  /// The exit status, or nothing while it runs. As in a shell, a signal gives 128 plus its number.
   [[nodiscard]] std::optional<int> status() {
     if (shell_.running()) return std::nullopt;
     return shell_.exit_code() + (WIFSIGNALED(shell_.native_exit_code()) ? 128 : 0);
@@ -94,29 +95,30 @@ class Child {
   bp::child shell_;
 };
 
-/// Reads a child's two outputs.
-class Listener {
+/// Reads a child's standard output line by line, and keeps the end of its standard error.
+class OutputReader {
  public:
-  Listener(const Child& child, const std::function<Heard(std::string_view)>& hear)
+  OutputReader(const Child& child, const std::function<LineOutcome(std::string_view)>& on_line)
       : polled_{{{child.out.native_source(), POLLIN, 0}, {child.errors.native_source(), POLLIN, 0}}},
-        hear_(hear) {}
+        on_line_(on_line) {}
 
-  /// Waits briefly. The most that was heard, or nothing if there were no bytes.
-  std::optional<Heard> listen(bool wait) {
+  /// Reads what is ready, after a short wait if `wait` is set. Returns the greatest outcome of the lines
+  /// read, or nothing if neither stream was ready.
+  std::optional<LineOutcome> read_available(bool wait) {
     const bool closed = polled_[0].fd < 0;
     if (poll(polled_.data(), polled_.size(), !wait ? 0 : closed ? 1 : 50) <= 0) return std::nullopt;
     errors_ += read_from(polled_[1]);
     errors_.erase(0, errors_.size() - std::min<std::size_t>(errors_.size(), 300));
-    Heard most = Heard::noise;
+    LineOutcome most = LineOutcome::noise;
     for (const char c : read_from(polled_[0])) {
       if (c != '\n' && line_.size() < most_line_bytes) line_ += c;
-      if (c == '\n' && most != Heard::enough) most = std::max(most, hear_(std::exchange(line_, {})));
+      if (c == '\n' && most != LineOutcome::stop) most = std::max(most, on_line_(std::exchange(line_, {})));
     }
     return most;
   }
 
-  void hear_last_line() {
-    if (!line_.empty()) hear_(line_);
+  void flush_last_line() {
+    if (!line_.empty()) on_line_(line_);
   }
 
   [[nodiscard]] std::string errors() const { return io::one_line(errors_); }
@@ -130,7 +132,7 @@ class Listener {
   }
 
   std::array<pollfd, 2> polled_;
-  const std::function<Heard(std::string_view)>& hear_;
+  const std::function<LineOutcome(std::string_view)>& on_line_;
   std::array<char, 65536> bytes_{};
   std::string line_;
   std::string errors_;
@@ -144,30 +146,31 @@ std::string describe(int status) {
 
 }  // namespace
 
-Ending run_process(const std::string& command, std::string_view input, Seconds patience,
-                   const std::function<Heard(std::string_view)>& hear) {
+ProcessExit run_process(const std::string& command, std::string_view input, Seconds timeout,
+                        const std::function<LineOutcome(std::string_view)>& on_line) {
   const File in = file_holding(input);
   Child child(command, in.get());
 
   using Clock = std::chrono::steady_clock;
-  Listener listener(child, hear);
-  Ending ending;
-  for (Clock::time_point last = Clock::now(); ending.description.empty();) {
-    // Asked first, so that all that it wrote before it ended is read.
+  OutputReader reader(child, on_line);
+  ProcessExit process_exit;
+  for (Clock::time_point last = Clock::now(); process_exit.description.empty();) {
+    // The status is taken before reading, so that no output of a process that has ended is lost.
     const std::optional<int> status = child.status();
-    const std::optional<Heard> heard = listener.listen(!status);
-    if (heard == Heard::progress) last = Clock::now();
-    if (heard == Heard::enough) {
-      ending.description = "an answer out of turn";
-    } else if (status && !heard) {
-      if (*status == 0) listener.hear_last_line();
-      ending = {false, *status == 126 || *status == 127, describe(*status)};
-    } else if (Clock::now() - last > patience) {
-      ending = {true, false, fmt::format("no answer in {} s", patience.count())};
+    const std::optional<LineOutcome> outcome = reader.read_available(!status);
+    if (outcome == LineOutcome::progress) last = Clock::now();
+    if (outcome == LineOutcome::stop) {
+      process_exit.description = "an answer out of turn";
+    } else if (status && !outcome) {
+      if (*status == 0) reader.flush_last_line();
+      process_exit = {false, *status == 126 || *status == 127, describe(*status)};
+    } else if (Clock::now() - last > timeout) {
+      process_exit = {true, false, fmt::format("no answer in {} s", timeout.count())};
     }
   }
-  if (const std::string said = listener.errors(); !said.empty()) ending.description.append(": ").append(said);
-  return ending;
+  if (const std::string said = reader.errors(); !said.empty())
+    process_exit.description.append(": ").append(said);
+  return process_exit;
 }
 
 }  // namespace osculate::fuzz

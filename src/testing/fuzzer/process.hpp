@@ -14,21 +14,20 @@ inline constexpr std::size_t most_line_bytes = std::size_t{1} << 20U;
 
 using Seconds = std::chrono::duration<double>;
 
-/// What a line of output means to its reader.
-enum class Heard : std::uint8_t { noise, progress, enough };
+/// What the caller makes of a line of output. `progress` restarts the timeout, and `stop` ends the process.
+enum class LineOutcome : std::uint8_t { noise, progress, stop };
 
-struct Ending {
+struct ProcessExit {
   bool timed_out = false;
   bool could_not_start = false;  ///< The shell did not find the program, or could not run it.
   std::string description;       ///< How it ended, and the last of its standard error.
 };
 
-/// Runs a shell command on `input`, and hands each line of its output to `hear`. It is ended, with its
-/// process group, when `hear` has had enough, when `patience` passes without progress, or by a signal that
-/// ends this program. Call it from one thread at a time.
-///
+/// Runs a shell command on `input`, and hands each line of its output to `on_line`. The command's whole
+/// process group is ended when `on_line` says `stop`, when `timeout` passes without progress, or when a
+/// signal ends this program. Call it from one thread at a time.
 /// @throws Error if no process can be made.
-[[nodiscard]] Ending run_process(const std::string& command, std::string_view input, Seconds patience,
-                                 const std::function<Heard(std::string_view)>& hear);
+[[nodiscard]] ProcessExit run_process(const std::string& command, std::string_view input, Seconds timeout,
+                                      const std::function<LineOutcome(std::string_view)>& on_line);
 
 }  // namespace osculate::fuzz

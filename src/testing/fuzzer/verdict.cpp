@@ -1,4 +1,5 @@
-// The right answer comes from how the case was built. Only a margin needs the library, to measure the gap.
+// The right answer is known from how the case was built. The library's own queries are used only to apply a
+// margin.
 
 #include "testing/fuzzer/verdict.hpp"
 
@@ -10,36 +11,37 @@
 namespace osculate::fuzz {
 namespace {
 
-/// What an engine may be off by, on one case.
-class Allowance {
+/// The errors that the rules allow an engine on one case.
+class Tolerances {
  public:
-  Allowance(const Case& asked, const Rules& rules)
+  Tolerances(const Case& asked, const Rules& rules)
       : asked_(asked), window_(asked.query.settings.window), rules_(rules) {}
 
-  /// The factor keeps the rounding of the product from failing a bracket that is just as wide as allowed.
-  [[nodiscard]] double in_time(Interval near) const {
+  /// The allowed error of a time in `near`. The factor 1 + 2⁻²⁰ keeps rounding from failing a bracket that is
+  /// exactly as wide as allowed.
+  [[nodiscard]] double time_tolerance(Interval near) const {
     const double size = std::max(std::abs(near.lo), std::abs(near.hi));
     return std::max(rules_.tolerance * (window_.hi - window_.lo) * (1 + 0x1p-20),
                     4 * (std::nextafter(size, HUGE_VAL) - size));
   }
 
-  /// Whether the margin can speak for that answer at all.
+  /// Whether the bracket is narrow enough and within the window. The margin excuses no other answer.
   [[nodiscard]] bool is_sane(Interval t) const {
-    const double allowed = in_time(window_);
+    const double allowed = time_tolerance(window_);
     return t.hi - t.lo <= allowed && t.lo >= window_.lo - allowed && t.hi <= window_.hi + allowed;
   }
 
-  /// Whether the bodies are no further apart than the margin then, give or take the tolerance.
+  /// Whether the bodies are within the margin of each other at t, give or take the tolerance in time.
   [[nodiscard]] bool stops_near(Interval t) const {
-    const double allowed = in_time(t);
+    const double allowed = time_tolerance(t);
     return rules_.margin > 0 &&
            std::min({gap(t.lo - allowed).lo, gap(t.lo).lo, gap(t.hi + allowed).lo}) <= rules_.margin;
   }
 
-  /// Whether they get no deeper than the margin up to that time.
+  /// Whether the bodies get no deeper than the margin up to the time t.
   [[nodiscard]] bool stays_shallow(double t) const {
-    // Nothing gets deep into a thin plate. So in a tunnel, the case with no list of events, they must still
-    // be in it.
+    // A body can pass through a thin plate without ever being deep in it. So in a tunnelling case, the only
+    // kind without a list of events, the bodies must not be apart at t.
     if (rules_.margin == 0 || (!asked_.events && gap(t).lo > 0)) return false;
     Query query = asked_.query;
     query.settings.window.hi = std::clamp(t, window_.lo, window_.hi);
@@ -60,9 +62,10 @@ class Allowance {
   const Rules& rules_;
 };
 
-/// A bracket must hold the time, and the tolerance is for its width.
-Verdict judge_time(Interval given, bool is_bracket, double truth, const Allowance& allowance) {
-  const double allowed = allowance.in_time({truth, truth});
+/// A bracket must contain the true time, and the tolerance limits its width. A single time must be within the
+/// tolerance.
+Verdict judge_time(Interval given, bool is_bracket, double truth, const Tolerances& tolerances) {
+  const double allowed = tolerances.time_tolerance({truth, truth});
   const double before = truth - given.lo;
   const double after = given.hi - truth;
   const bool right =
@@ -83,21 +86,22 @@ bool has_labels_of(const io::Answer& answer, const ExpectedImpact& want) {
 Verdict judge_answer(const Case& asked, const io::Answer& answer, const Rules& rules) {
   const ExpectedImpact& want = asked.expected(rules.first);
   const Interval window = asked.query.settings.window;
-  const Allowance allowance(asked, rules);
+  const Tolerances tolerances(asked, rules);
   if (answer.status == Status::miss)
-    return want.status == Status::miss || allowance.stays_shallow(window.hi) ? Verdict::right
-                                                                             : Verdict::missed;
+    return want.status == Status::miss || tolerances.stays_shallow(window.hi) ? Verdict::right
+                                                                              : Verdict::missed;
   const bool is_hit = answer.status == Status::hit;
   const Interval t = is_hit ? answer.t : Interval{window.lo, window.lo};
   const Verdict timing = want.status == Status::miss
                              ? Verdict::false_hit
                              : judge_time(t, is_hit && answer.is_bracket,
-                                          want.status == Status::hit ? want.touch.t : window.lo, allowance);
+                                          want.status == Status::hit ? want.touch.t : window.lo, tolerances);
   if (timing == Verdict::right)
     return rules.margin > 0 || has_labels_of(answer, want) ? Verdict::right : Verdict::mislabelled;
   const bool excused =
-      allowance.is_sane(t) && (timing == Verdict::late ? allowance.stays_shallow(t.lo - allowance.in_time(t))
-                                                       : allowance.stops_near(t));
+      tolerances.is_sane(t) &&
+      (timing == Verdict::late ? tolerances.stays_shallow(t.lo - tolerances.time_tolerance(t))
+                               : tolerances.stops_near(t));
   return excused ? Verdict::right : timing;
 }
 

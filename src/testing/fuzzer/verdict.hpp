@@ -8,7 +8,7 @@
 
 namespace osculate::fuzz {
 
-/// The faults come first, the worst before the others.
+/// The faults come first, from the worst to the mildest.
 enum class Verdict : std::uint8_t {
   missed,
   late,
@@ -28,12 +28,12 @@ inline constexpr std::array<std::string_view, 10> verdict_names{
 inline std::string_view name(Verdict verdict) { return verdict_names[static_cast<std::size_t>(verdict)]; }
 inline bool is_fault(Verdict verdict) { return verdict < Verdict::unsupported; }
 
-/// What an engine is held to.
+/// What is asked of an engine, and how far off it may be.
 struct Rules {
   First first = First::contact;
-  /// Of time, as a share of the window's length. It is never less than 4 ulp.
+  /// The allowed error in time, as a fraction of the window's length. At least 4 ulp are always allowed.
   double tolerance = 1e-9;
-  /// Of length: the bodies may be stopped this far apart, or let this far in.
+  /// The allowed error in length: the bodies may be stopped this far apart, or let this far into each other.
   double margin = 0;
 };
 

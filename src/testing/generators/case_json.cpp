@@ -12,7 +12,7 @@ namespace {
 
 using io::JsonWriter;
 
-char* spell_input(char* to, double x) {
+char* format_input(char* to, double x) {
   if (!std::isfinite(x)) throw Error("JSON cannot hold a number that is not finite");
   // Some readers take no more than 64 bits of a number that has no exponent.
   return std::abs(x) < 1e15 ? std::to_chars(to, to + 32, x + 0.0).ptr
@@ -83,7 +83,7 @@ void write_case(JsonWriter& json, const Case& generated) {
 
 template <class Value>
 std::string text_of(const Value& value, void (*write)(JsonWriter&, const Value&)) {
-  JsonWriter json(spell_input);
+  JsonWriter json(format_input);
   json.object([&] { write(json, value); });
   return std::string(json.text());
 }

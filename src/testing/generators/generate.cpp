@@ -1,6 +1,6 @@
 #include "core/environment.hpp"
-#include "testing/generators/chosen.hpp"
-#include "testing/generators/staging.hpp"
+#include "testing/generators/case_transform.hpp"
+#include "testing/generators/draw_case.hpp"
 
 #include <osculate/generate.hpp>
 
@@ -13,10 +13,10 @@ namespace detail {
 /// All that a case is built from. Shrinking changes only the choices.
 struct CaseRecipe {
   Family family = Family::tangent;
-  Family base = Family::tangent;  ///< Whose story it tells.
+  Family base = Family::tangent;  ///< The family of its scenario, which differs if `family` is derived.
   int order = 0;
   std::optional<double> distance;
-  std::array<Choices, 2> choices;  ///< Of the story, and of its staging.
+  std::array<Choices, 2> choices;  ///< For the scenario, and for its transform.
 };
 
 }  // namespace detail
@@ -29,12 +29,13 @@ constexpr std::array all_families{Family::tangent,    Family::near_graze,    Fam
                                   Family::parallel,   Family::resting,       Family::together,
                                   Family::window_end, Family::extreme_scale, Family::tunnel};
 
-bool is_restaging(Family family) { return family == Family::window_end || family == Family::extreme_scale; }
+/// Whether the family has no scenarios of its own, and transforms those of the others.
+bool is_derived(Family family) { return family == Family::window_end || family == Family::extreme_scale; }
 bool is_tangency(Family family) { return family == Family::tangent || family == Family::near_graze; }
 
-/// What the family lacks of the kind's order and distance; null if nothing.
-const char* lack_of(Family family, const CaseKind& kind) {
-  if (kind.order && !is_tangency(family) && !is_restaging(family)) return "an order";
+/// Names the kind's order or distance if the family cannot have it. Otherwise it is null.
+const char* unsupported_option(Family family, const CaseKind& kind) {
+  if (kind.order && !is_tangency(family) && !is_derived(family)) return "an order";
   const bool exact = family == Family::tangent || family == Family::window_end || family == Family::tunnel;
   if (exact && kind.distance.value_or(0) != 0) return "a distance";
   return family == Family::near_graze && kind.distance == 0 ? "a distance of 0" : nullptr;
@@ -46,7 +47,7 @@ void check_kind(const CaseKind& kind) {
     throw Error("the distance must be from -1/64 to 1/64");
   if (!kind.family) return;
   if (name(*kind.family).empty()) throw Error("there is no such family");
-  if (const char* lack = lack_of(*kind.family, kind); lack != nullptr)
+  if (const char* lack = unsupported_option(*kind.family, kind); lack != nullptr)
     throw Error(std::string("the family ").append(name(*kind.family)).append(" cannot have ").append(lack));
 }
 
@@ -54,29 +55,29 @@ template <class Allowed>
 Family draw_family(const CaseKind& kind, Random& random, Allowed allowed) {
   for (;;) {
     const Family family = all_families[random.below(all_families.size())];
-    if (lack_of(family, kind) == nullptr && allowed(family)) return family;
+    if (unsupported_option(family, kind) == nullptr && allowed(family)) return family;
   }
 }
 
-Story story_of(const CaseRecipe& recipe, Dice& dice) {
+Scenario scenario_of(const CaseRecipe& recipe, ChoiceSequence& draw) {
   const Offset offset(recipe.distance, recipe.base == Family::near_graze);
   switch (recipe.base) {
-    case Family::corner: return corner_story(offset, dice);
-    case Family::parallel: return parallel_story(offset, dice);
-    case Family::resting: return resting_story(offset, dice);
-    case Family::together: return together_story(offset, dice);
-    case Family::tunnel: return tunnel_story(dice);
-    default: return tangent_story(recipe.order, recipe.base == Family::tangent ? Offset(0) : offset, dice);
+    case Family::corner: return corner_scenario(offset, draw);
+    case Family::parallel: return parallel_scenario(offset, draw);
+    case Family::resting: return resting_scenario(offset, draw);
+    case Family::together: return together_scenario(offset, draw);
+    case Family::tunnel: return tunnel_scenario(draw);
+    default: return tangent_scenario(recipe.order, recipe.base == Family::tangent ? Offset(0) : offset, draw);
   }
 }
 
 Case build(CaseRecipe recipe, Random* random) {
-  Dice for_story(std::move(recipe.choices[0]), random);
-  Dice for_staging(std::move(recipe.choices[1]), random);
-  const Story story = story_of(recipe, for_story);
-  Case result = stage(story, recipe.family, recipe.distance.value_or(0) != 0, for_staging);
+  ChoiceSequence for_scenario(std::move(recipe.choices[0]), random);
+  ChoiceSequence for_transform(std::move(recipe.choices[1]), random);
+  const Scenario scenario = scenario_of(recipe, for_scenario);
+  Case result = transformed_case(scenario, recipe.family, recipe.distance.value_or(0) != 0, for_transform);
   result.order = recipe.order;
-  recipe.choices = {for_story.used(), for_staging.used()};
+  recipe.choices = {for_scenario.used(), for_transform.used()};
   result.recipe = std::make_shared<const CaseRecipe>(std::move(recipe));
   return result;
 }
@@ -93,10 +94,10 @@ std::string_view name(Family family) noexcept {
 }
 
 Case generate_case(std::uint64_t seed, std::uint64_t index, const CaseKind& kind) {
-  return chosen_case({seed, index}, kind);
+  return draw_case({seed, index}, kind);
 }
 
-Case detail::chosen_case(Random random, const CaseKind& kind) {
+Case detail::draw_case(Random random, const CaseKind& kind) {
   const DefaultEnvironment environment;
   check_kind(kind);
   CaseRecipe recipe;
@@ -104,9 +105,9 @@ Case detail::chosen_case(Random random, const CaseKind& kind) {
       kind.family ? *kind.family : draw_family(kind, random, [](Family) { return true; });
   const bool at_end = recipe.family == Family::window_end;
   recipe.distance = at_end ? 0 : kind.distance;
-  if (is_restaging(recipe.family)) {
+  if (is_derived(recipe.family)) {
     recipe.base = draw_family({{}, kind.order, recipe.distance}, random, [at_end](Family base) {
-      return !is_restaging(base) && !(at_end && base == Family::tunnel);
+      return !is_derived(base) && !(at_end && base == Family::tunnel);
     });
   }
   if (is_tangency(recipe.base)) recipe.order = kind.order ? *kind.order : 1 + random.below(8);
@@ -117,8 +118,9 @@ std::vector<Case> simpler_cases(const Case& from) {
   const DefaultEnvironment environment;
   std::vector<Case> result;
   if (!from.recipe) return result;
+  // The transform is simplified first. An exact touch must stay exact.
   for (const int which : {1, 0}) {
-    for (Choices& choices : lowered(from.recipe->choices[which])) {
+    for (Choices& choices : shrink_candidates(from.recipe->choices[which])) {
       CaseRecipe recipe = *from.recipe;
       recipe.choices[which] = std::move(choices);
       Case simpler = build(std::move(recipe), nullptr);

@@ -1,9 +1,9 @@
-// Stages a story as four vertices. Every number stays a multiple of 2⁻³⁶ below 2¹³ until it is scaled by a
-// power of two, so nothing is rounded.
+// Turns a linear scenario into the paths of four vertices. Every number stays a multiple of 2⁻³⁶ below 2¹³
+// until it is scaled by a power of two, so nothing is rounded.
 
 #include "core/environment.hpp"
-#include "testing/generators/chosen.hpp"
-#include "testing/generators/linear_stories.hpp"
+#include "testing/generators/draw_case.hpp"
+#include "testing/generators/linear_scenarios.hpp"
 
 #include <charconv>
 #include <cmath>
@@ -20,82 +20,84 @@ namespace {
 
 using Rows = std::array<Vec3, 3>;
 
-/// Shears keep every touch. A separation needs distances kept too, but for the factor that it is multiplied
-/// by.
-Rows draw_map(Dice& dice, double& separation) {
+/// A random linear map with whole entries. Shears preserve every touch. A separation also needs distances
+/// preserved up to a factor, so it gets a multiple of an orthogonal map and is multiplied by that factor.
+Rows draw_map(ChoiceSequence& draw, double& separation) {
   Rows rows{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   if (separation == 0) {
-    for (int k = 0; k < 3; ++k) rows[k] = rows[k] + dice.within(2) * rows[(k + 1) % 3];
-  } else if (dice.one_in(2)) {
+    for (int k = 0; k < 3; ++k) rows[k] = rows[k] + draw.within(2) * rows[(k + 1) % 3];
+  } else if (draw.one_in(2)) {
     rows = {{{1, 2, 2}, {2, 1, -2}, {2, -2, 1}}};
     separation *= 3;
   }
-  std::rotate(rows.begin(), rows.begin() + dice.below(3), rows.end());
-  for (Vec3& row : rows) row = dice.sign() * row;
+  std::rotate(rows.begin(), rows.begin() + draw.below(3), rows.end());
+  for (Vec3& row : rows) row = draw.sign() * row;
   return rows;
 }
 
-/// Four vertices with the story's polygon, the first of them at the origin.
-std::array<Vec3, 4> cast(const LinearStory& story, linear::Kind kind, double tau) {
-  const auto at = [tau](const Drift& drift) { return drift.at + tau * drift.rate; };
-  const Vec3 base = at(story.base);
-  if (kind == linear::Kind::vertex_face) return {{{}, base, base + at(story.first), base + at(story.second)}};
-  return {{{}, -at(story.first), base, base + at(story.second)}};
+/// Four vertices whose difference polygon is the scenario's at the time τ. Vertex 0 is at the origin.
+std::array<Vec3, 4> vertices_at(const LinearScenario& scenario, linear::Kind kind, double tau) {
+  const auto at = [tau](const MovingVector& vector) { return vector.at + tau * vector.rate; };
+  const Vec3 base = at(scenario.base);
+  if (kind == linear::Kind::vertex_face)
+    return {{{}, base, base + at(scenario.first), base + at(scenario.second)}};
+  return {{{}, -at(scenario.first), base, base + at(scenario.second)}};
 }
 
-void shuffle_vertices(linear::Case& staged, Dice& dice) {
-  auto& v = staged.vertices;
-  if (dice.one_in(2)) std::swap(v[2], v[3]);
-  if (staged.kind == linear::Kind::vertex_face) {
-    std::rotate(v.begin() + 1, v.begin() + 1 + dice.below(3), v.end());
+void shuffle_vertices(linear::Case& generated, ChoiceSequence& draw) {
+  auto& v = generated.vertices;
+  if (draw.one_in(2)) std::swap(v[2], v[3]);
+  if (generated.kind == linear::Kind::vertex_face) {
+    std::rotate(v.begin() + 1, v.begin() + 1 + draw.below(3), v.end());
     return;
   }
-  if (dice.one_in(2)) std::swap(v[0], v[1]);
-  if (dice.one_in(2)) std::rotate(v.begin(), v.begin() + 2, v.end());
+  if (draw.one_in(2)) std::swap(v[0], v[1]);
+  if (draw.one_in(2)) std::rotate(v.begin(), v.begin() + 2, v.end());
 }
 
 linear::Case build_linear(LinearRecipe recipe, Random* random) {
-  Dice dice(std::move(recipe.choices), random);
+  ChoiceSequence draw(std::move(recipe.choices), random);
   const Family family = recipe.kind.family.value_or(Family::tangent);
-  const LinearStory story = recipe.kind.separated
-                                ? separated_story(dice)
-                                : linear_story(recipe.base, family == Family::window_end, dice);
-  Interval window{-1.0 - dice.below(3), 1.0 + dice.below(3)};
-  if (family == Family::window_end) (dice.one_in(2) ? window.lo : window.hi) = 0;
+  const LinearScenario scenario = recipe.kind.separated
+                                      ? separated_scenario(draw)
+                                      : linear_scenario(recipe.base, family == Family::window_end, draw);
+  Interval window{-1.0 - draw.below(3), 1.0 + draw.below(3)};
+  if (family == Family::window_end) (draw.one_in(2) ? window.lo : window.hi) = 0;
 
-  linear::Case staged{
-      .kind = recipe.kind.kind, .settings = {.separation = story.separation}, .family = family};
-  staged.status = story.touch ? Status::hit : Status::miss;
-  if (story.touch) staged.t = (*story.touch - window.lo) / (window.hi - window.lo);
-  Rows rows = draw_map(dice, staged.settings.separation);
+  linear::Case generated{
+      .kind = recipe.kind.kind, .settings = {.separation = scenario.separation}, .family = family};
+  generated.status = scenario.touch ? Status::hit : Status::miss;
+  if (scenario.touch) generated.t = (*scenario.touch - window.lo) / (window.hi - window.lo);
+  Rows rows = draw_map(draw, generated.settings.separation);
   Vec3 units{1, 1, 1};
   if (family == Family::extreme_scale) {
-    const auto power = [&dice] { return std::ldexp(1, 15 * dice.within(20)); };
-    units = dice.one_in(2) ? Vec3{power(), power(), power()} : power() * units;
+    const auto power = [&draw] { return std::ldexp(1, 15 * draw.within(20)); };
+    units = draw.one_in(2) ? Vec3{power(), power(), power()} : power() * units;
   }
   for (const bool at_end : {false, true}) {
-    const Vec3 shift{1.0 * dice.within(100), 1.0 * dice.within(100), 1.0 * dice.within(100)};
-    const std::array<Vec3, 4> places = cast(story, staged.kind, at_end ? window.hi : window.lo);
+    const Vec3 shift{1.0 * draw.within(100), 1.0 * draw.within(100), 1.0 * draw.within(100)};
+    const std::array<Vec3, 4> places = vertices_at(scenario, generated.kind, at_end ? window.hi : window.lo);
     for (std::size_t i = 0; i < 4; ++i) {
       const Vec3 place =
           Vec3{dot(rows[0], places[i]), dot(rows[1], places[i]), dot(rows[2], places[i])} + shift;
-      (at_end ? staged.vertices[i].end : staged.vertices[i].start) = {units.x * place.x, units.y * place.y,
-                                                                      units.z * place.z};
+      (at_end ? generated.vertices[i].end : generated.vertices[i].start) = {
+          units.x * place.x, units.y * place.y, units.z * place.z};
     }
   }
-  shuffle_vertices(staged, dice);
-  recipe.choices = dice.used();
-  staged.recipe = std::make_shared<const LinearRecipe>(std::move(recipe));
-  return staged;
+  shuffle_vertices(generated, draw);
+  recipe.choices = draw.used();
+  generated.recipe = std::make_shared<const LinearRecipe>(std::move(recipe));
+  return generated;
 }
 
-/// @pre It is whole.
+/// @pre x is a whole number.
 std::string all_digits(double x) {
   std::array<char, 320> text{};
   return {text.data(),
           std::to_chars(text.data(), text.data() + text.size(), x, std::chars_format::fixed, 0).ptr};
 }
 
+/// Twice a decimal number. Denominators above 2¹⁰²³ do not fit a double.
 std::string doubled(std::string number) {
   int carry = 0;
   for (auto digit = number.rbegin(); digit != number.rend(); ++digit, carry /= 10) {
@@ -116,7 +118,7 @@ std::string as_fraction(double x) {
 
 }  // namespace
 
-linear::Case chosen_case(Random random, const linear::CaseKind& kind) {
+linear::Case draw_case(Random random, const linear::CaseKind& kind) {
   const DefaultEnvironment environment;
   if (kind.family && name(*kind.family).empty()) throw Error("there is no such family");
   if (kind.family && kind.separated) throw Error("cases with a separation take no family");
@@ -132,14 +134,14 @@ linear::Case chosen_case(Random random, const linear::CaseKind& kind) {
 namespace osculate::linear {
 
 Case generate_case(std::uint64_t seed, std::uint64_t index, const CaseKind& kind) {
-  return detail::chosen_case({seed, index}, kind);
+  return detail::draw_case({seed, index}, kind);
 }
 
 std::vector<Case> simpler_cases(const Case& from) {
   const detail::DefaultEnvironment environment;
   std::vector<Case> result;
   if (!from.recipe) return result;
-  for (detail::Choices& choices : detail::lowered(from.recipe->choices))
+  for (detail::Choices& choices : detail::shrink_candidates(from.recipe->choices))
     result.push_back(
         detail::build_linear({from.recipe->kind, from.recipe->base, std::move(choices)}, nullptr));
   return result;

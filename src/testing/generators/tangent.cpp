@@ -1,17 +1,18 @@
-// A tangency of any order from 1 to 8, and its near misses.
+// The families `tangent` and `near_graze`: a tangency of any order m from 1 to 8, and its near misses.
 //
 // Both angles are 0 at h = 0. If a spins at α and b at α + β, the tip r of b is at
 //
 //     z(h) = exp(-iαh) (p + v h + g h²/2) + exp(iβh) r
 //
-// in the frame of a. Each derivative of its height is linear in the eight coordinates of p, v, g and r, so
-// with whole spins the first m - 1 vanish on a lattice. The ground's top then goes through the tip.
+// in the frame of a. Each derivative of its height is linear in the eight coordinates of p, v, g and r. So
+// for whole spins, the first m - 1 derivatives vanish on an integer lattice of those coordinates. The
+// ground's top is then put through the tip.
 //
-// The story is true for |h| up to a reach at which the height, by its Taylor series, is monotone on each side
-// of 0, and b has turned by at most a radian against a, so that the tip is still its lowest point. The ground
-// is made wide and deep enough for all that the series allows.
+// The answer is right for |h| up to a bound, the reach. Within the reach, the Taylor series shows the height
+// to be monotone on each side of 0. Also, b turns by at most a radian against a, so the tip stays its lowest
+// point. The ground is made wide and deep enough for any motion that the series allows.
 
-#include "testing/generators/story.hpp"
+#include "testing/generators/scenario.hpp"
 
 #include "numeric/rounding.hpp"
 
@@ -22,10 +23,11 @@
 namespace osculate::detail {
 namespace {
 
-/// With spins of at most 2 radians in the reach, the rest is below 2^-130 of the coordinates.
+/// The length of the Taylor series. Body a turns by at most 2 radians within the reach, and b by at most 1
+/// against it, so the remainder is below 2^-130 of the coordinates.
 constexpr int terms = 48;
 
-struct Path {
+struct TipPath {
   int alpha = 0;
   int beta = 0;
   std::array<Vec2, 4> vectors{};  ///< p, v, g and r.
@@ -48,7 +50,7 @@ struct Path {
   }
 };
 
-/// p.x, p.y, v.x, …
+/// The coordinates of p, v, g and r as whole numbers: p.x, p.y, v.x, …
 using Lattice = std::array<std::int64_t, 8>;
 
 /// The k-th derivative of the height. Spins are at most 8, and coordinates stay below 2^30.
@@ -60,7 +62,8 @@ std::int64_t height_derivative(Lattice z, int alpha, int beta, int k) {
   return z[1] + z[7];
 }
 
-/// A basis of the paths whose height has no derivatives from 1 to `order` - 1, by elimination.
+/// A basis of the paths for which derivatives 1 to `order` - 1 of the height vanish, by fraction-free
+/// elimination. A `straight` path has no acceleration.
 std::vector<Lattice> flat_paths(int alpha, int beta, int order, bool straight) {
   std::vector<Lattice> basis;
   for (const int i : {3, 2, 1, 0, 5, 4, 7, 6}) {
@@ -86,7 +89,7 @@ std::vector<Lattice> flat_paths(int alpha, int beta, int order, bool straight) {
 }
 
 /// Adds a multiple of a basis vector, brought to a size of about 1.
-void add(Path& path, const Lattice& z, double weight) {
+void add(TipPath& path, const Lattice& z, double weight) {
   std::int64_t largest = 0;
   for (const std::int64_t x : z) largest = std::max(largest, std::abs(x));
   const double unit = std::ldexp(weight, -std::ilogb(static_cast<double>(largest)));
@@ -95,23 +98,23 @@ void add(Path& path, const Lattice& z, double weight) {
         path.vectors[i] + unit * Vec2{static_cast<double>(z[2 * i]), static_cast<double>(z[2 * i + 1])};
 }
 
-Path draw_path(int order, Dice& dice) {
-  Path path{dice.within(3), dice.within(4)};
-  const bool straight = !dice.one_in(2) && order <= 6;
-  // Some spins cannot reach the order: none beyond 2 without any, and none beyond 6 with α = ±β.
+TipPath draw_path(int order, ChoiceSequence& draw) {
+  TipPath path{draw.within(3), draw.within(4)};
+  const bool straight = !draw.one_in(2) && order <= 6;
+  // Some spins cannot give the order. Without spin it is at most 2, and with α = ±β at most 6.
   for (;; order > 3 && path.alpha == 0 ? ++path.alpha : ++path.beta) {
     const std::vector<Lattice> basis =
         flat_paths(path.alpha, path.beta, order, straight && (order != 2 || path.beta != 0));
     const auto leading = std::ranges::find_if(
         basis, [&](const Lattice& z) { return height_derivative(z, path.alpha, path.beta, order); });
     if (leading == basis.end()) continue;
-    for (const Lattice& z : basis) add(path, z, dice.within(4) / 8.0);
+    for (const Lattice& z : basis) add(path, z, draw.within(4) / 8.0);
     if (path.derivatives(order + 1).back().im.is_zero()) add(path, *leading, 1);
     break;
   }
-  // Most start apart.
+  // Flip the path so that seven cases in eight start apart.
   const int before = path.derivatives(order + 1).back().im.sign() * (order % 2 == 0 ? 1 : -1);
-  if ((before < 0) != dice.one_in(8)) {
+  if ((before < 0) != draw.one_in(8)) {
     for (Vec2& v : path.vectors) v = -v;
   }
   return path;
@@ -121,10 +124,10 @@ Dyadic rounded(const Dyadic& x, int bits) {
   return x.is_zero() ? x : floor(x.scaled(bits - x.top_bit()) + 0.5).scaled(x.top_bit() - bits);
 }
 
-/// The tip's Taylor series. Its height rises by h^order Q(h).
-class Series {
+/// The Taylor series of the tip's path. Its rise above the starting height is h^order Q(h), with Q(0) ≠ 0.
+class TipSeries {
  public:
-  Series(const Path& path, int order) : order_(order), derivatives_(path.derivatives(terms)) {
+  TipSeries(const TipPath& path, int order) : order_(order), derivatives_(path.derivatives(terms)) {
     double factorial = 1;
     for (int k = 0; k < terms; factorial *= ++k)
       coefficients_[k] = {derivatives_[k].re.nearest() / factorial, derivatives_[k].im.nearest() / factorial};
@@ -137,7 +140,7 @@ class Series {
     return (leading() > 0) == (side > 0 || order_ % 2 == 0) ? 1 : -1;
   }
 
-  /// How far the tip can get from its start along each axis, but for rounding.
+  /// A bound, up to rounding, on how far the tip gets from its start along each axis.
   [[nodiscard]] Vec2 travel(double reach) const {
     Vec2 sum;
     for (int k = terms - 1; k > 0; --k)
@@ -152,12 +155,13 @@ class Series {
     return others < 0.875 * order_ * std::abs(leading());
   }
 
-  /// Where the rise cancels `distance`, if that is between 0 and `end`.
+  /// The time at which the rise cancels `distance`, if there is one between 0 and `end`.
   [[nodiscard]] std::optional<Dyadic> crossing(const Dyadic& distance, double end) const {
     const int side = end > 0 ? 1 : -1;
     if (sign_on(side) == distance.sign() || gap(distance, end, 0).sign() == distance.sign())
       return std::nullopt;
-    // Bisect log₂|h| in doubles, which holds any distance. Newton's method then doubles 40 digits twice.
+    // Bisect on log₂|h|, which doubles can hold for any distance. That gives 40 bits, and each of two Newton
+    // steps doubles them.
     Interval log{-1200, std::log2(std::abs(end))};
     for (int i = 0; i < 56; ++i) {
       double q = 0;
@@ -185,46 +189,46 @@ class Series {
   std::array<Vec2, terms> coefficients_;
 };
 
-void tell(const Series& series, int order, Story& story) {
+void add_events(const TipSeries& series, int order, Scenario& scenario) {
   const State before = state_of(series.sign_on(-1));
   const State after = state_of(series.sign_on(1));
-  story.throughout = state_of(story.distance.sign());
-  if (story.distance.is_zero()) return story.beats.push_back({0, before, after, order});
-  if (const std::optional<Dyadic> h = series.crossing(story.distance, story.reach.lo))
-    story.beats.push_back({*h, before, story.throughout, 1});
-  if (const std::optional<Dyadic> h = series.crossing(story.distance, story.reach.hi))
-    story.beats.push_back({*h, story.throughout, after, 1});
+  scenario.throughout = state_of(scenario.distance.sign());
+  if (scenario.distance.is_zero()) return scenario.events.push_back({0, before, after, order});
+  if (const std::optional<Dyadic> h = series.crossing(scenario.distance, scenario.valid_times.lo))
+    scenario.events.push_back({*h, before, scenario.throughout, 1});
+  if (const std::optional<Dyadic> h = series.crossing(scenario.distance, scenario.valid_times.hi))
+    scenario.events.push_back({*h, scenario.throughout, after, 1});
 }
 
 }  // namespace
 
-Story tangent_story(int order, const Offset& offset, Dice& dice) {
-  const Path path = draw_path(order, dice);
-  const Series series(path, order);
-  const double size = dice.pick({1.0, 0.5});
+Scenario tangent_scenario(int order, const Offset& offset, ChoiceSequence& draw) {
+  const TipPath path = draw_path(order, draw);
+  const TipSeries series(path, order);
+  const double size = draw.pick({1.0, 0.5});
   // A segment for the ground must not be passed by all of b, whose top is at least size / 8.4 above its tip.
-  const bool thin = dice.one_in(8);
+  const bool thin = draw.one_in(8);
   double reach = 1;
   while (reach * std::abs(path.beta) > 1 || reach * std::abs(path.alpha) > 2 || !series.is_monotone(reach) ||
          (thin && series.travel(reach).y > size / 16)) {
     reach /= 2;
   }
 
-  Story story;
-  story.reach = {-reach, reach};
-  const Padding padding(dice);
-  Vec2 spot = series.start() - Vec2{0, padding.total()};
+  Scenario scenario;
+  scenario.valid_times = {-reach, reach};
+  const Padding padding(draw);
+  Vec2 touch_point = series.start() - Vec2{0, padding.total()};
   double rise = series.leading();
   for (int k = 0; k < order; ++k) rise *= reach / 2;
-  story.distance = offset.move(spot.y, -1, dice, std::min(-6, std::ilogb(rise)));
+  scenario.distance = offset.move(touch_point.y, -1, draw, std::min(-6, std::ilogb(rise)));
   const Vec2 travel = series.travel(reach);
-  story.a = {ground(spot, std::ceil(travel.x + 2.5 * size), thin ? 0 : travel.y + 0.25, dice),
-             {.angular_velocity = 1.0 * path.alpha}};
-  story.b = {{spike(path.vectors[3], size, thin, dice)},
-             {path.vectors[0], path.vectors[1], path.vectors[2], 0, 1.0 * (path.alpha + path.beta)}};
-  padding.apply(story);
-  tell(series, order, story);
-  return story;
+  scenario.a = {ground(touch_point, std::ceil(travel.x + 2.5 * size), thin ? 0 : travel.y + 0.25, draw),
+                {.angular_velocity = 1.0 * path.alpha}};
+  scenario.b = {{spike(path.vectors[3], size, thin, draw)},
+                {path.vectors[0], path.vectors[1], path.vectors[2], 0, 1.0 * (path.alpha + path.beta)}};
+  padding.apply(scenario);
+  add_events(series, order, scenario);
+  return scenario;
 }
 
 }  // namespace osculate::detail

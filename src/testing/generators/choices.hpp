@@ -1,5 +1,8 @@
 #pragma once
 
+// Random generation with shrinking, in the manner of Hypothesis: a case is a function of a list of small
+// whole numbers, its choices, and it shrinks by being built again from a simpler list.
+
 #include <algorithm>
 #include <cstdint>
 #include <functional>
@@ -8,10 +11,11 @@
 
 namespace osculate::detail {
 
-/// Gives a number below its argument.
+/// Returns a whole number from 0 up to, but not including, its argument. A property-testing library supplies
+/// it.
 using Chooser = std::function<int(std::size_t)>;
 
-/// SplitMix64. The standard library's distributions differ between vendors, so it is used bare.
+/// The SplitMix64 generator. The standard library's distributions differ between vendors, so none is used.
 class Random {
  public:
   Random(std::uint64_t seed, std::uint64_t stream, Chooser chooser = {})
@@ -29,7 +33,7 @@ class Random {
 
   int below(std::size_t count) { return static_cast<int>(next() % count); }
 
-  /// For `Dice`: by the chooser, if there is one.
+  /// Like `below`, but asks the chooser if there is one.
   int choose(std::size_t count) { return chooser_ ? chooser_(count) : below(count); }
 
  private:
@@ -39,8 +43,9 @@ class Random {
 
 using Choices = std::vector<int>;
 
-/// Each has a lower sum than `choices`: first with a tail of zeros, then with one choice lowered.
-inline std::vector<Choices> lowered(const Choices& choices) {
+/// Simpler lists to try, each with a lower sum than `choices`. First come prefixes, whose missing tails count
+/// as zeros, and then lists with one choice lowered.
+inline std::vector<Choices> shrink_candidates(const Choices& choices) {
   std::vector<Choices> result;
   for (std::size_t kept = 0; kept < choices.size(); kept = 2 * kept + 2) {
     const auto tail = choices.begin() + static_cast<std::ptrdiff_t>(kept);
@@ -56,13 +61,14 @@ inline std::vector<Choices> lowered(const Choices& choices) {
 }
 
 /// The source of every choice in a case. Any list of choices builds a valid case, and 0 is always the
-/// simplest, so a case shrinks by lowering its choices.
+/// simplest choice, so a case shrinks by lowering its choices.
 ///
-/// Draw once in a statement, or within braces: the order of arguments and operands is up to the compiler.
-class Dice {
+/// Draw only once in a statement, or else within braces: the compiler decides the order in which arguments
+/// and operands are evaluated.
+class ChoiceSequence {
  public:
-  /// Gives the `choices`, and after them new ones from `random`, or zeros if that is null.
-  Dice(Choices choices, Random* random) : choices_(std::move(choices)), random_(random) {}
+  /// Replays `choices`. After them it draws new ones from `random`, or zeros if that is null.
+  ChoiceSequence(Choices choices, Random* random) : choices_(std::move(choices)), random_(random) {}
 
   int below(std::size_t count) {
     if (used_ == choices_.size()) choices_.push_back(random_ == nullptr ? 0 : random_->choose(count));
@@ -71,7 +77,7 @@ class Dice {
   }
 
   bool one_in(int count) { return below(count) == count - 1; }
-  /// 0, 1, -1, 2, -2, … up to `most`.
+  /// A whole number from -`most` to `most`. From the simplest, they are 0, 1, -1, 2, -2, …
   int within(int most) {
     const int choice = below(2 * most + 1);
     return choice % 2 == 1 ? (choice + 1) / 2 : -choice / 2;

@@ -1,0 +1,15 @@
+#pragma once
+
+// `generate_case` for a `Random` that may have a chooser. A property-testing library then makes the choices,
+// and can shrink them. The seed still draws the family and the order, where the kind leaves them open.
+
+#include "testing/generators/choices.hpp"
+
+#include <osculate/generate_linear.hpp>
+
+namespace osculate::detail {
+
+[[nodiscard]] Case draw_case(Random random, const CaseKind& kind);
+[[nodiscard]] linear::Case draw_case(Random random, const linear::CaseKind& kind);
+
+}  // namespace osculate::detail
