@@ -5,6 +5,8 @@
 #include "dynamics/solver/automatic.hpp"
 #include "dynamics/solver/problem.hpp"
 
+#include <numeric>
+
 namespace osculate::solver {
 namespace detail {
 namespace {

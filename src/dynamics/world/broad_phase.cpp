@@ -38,12 +38,12 @@ void BroadPhase::set(std::uint32_t body, const std::optional<Box>& box) {
   boxes_[body] = box;
   if (box) {
     tree_->insert(Entry(converted(*box), body));
-  } else if (std::ranges::find(endless_, body) == endless_.end()) {
-    endless_.push_back(body);
+  } else if (std::ranges::find(unbounded_, body) == unbounded_.end()) {
+    unbounded_.push_back(body);
   }
 }
 
-std::vector<std::uint32_t> BroadPhase::meeting(const std::optional<Box>& box) const {
+std::vector<std::uint32_t> BroadPhase::overlapping(const std::optional<Box>& box) const {
   std::vector<std::uint32_t> bodies;
   if (!box) {
     bodies.resize(boxes_.size());
@@ -53,8 +53,8 @@ std::vector<std::uint32_t> BroadPhase::meeting(const std::optional<Box>& box) co
   std::vector<Entry> found;
   found.reserve(16);
   tree_->query(geometry::index::intersects(converted(*box)), std::back_inserter(found));
-  bodies.reserve(found.size() + endless_.size());
-  bodies.assign(endless_.begin(), endless_.end());
+  bodies.reserve(found.size() + unbounded_.size());
+  bodies.assign(unbounded_.begin(), unbounded_.end());
   for (const Entry& entry : found) bodies.push_back(entry.second);
   std::ranges::sort(bodies);
   return bodies;

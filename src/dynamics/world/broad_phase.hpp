@@ -14,7 +14,7 @@ struct Box {
   Vec2 most;
 };
 
-/// A box for each body, around all of its present path.
+/// The broad phase: an R-tree with a box for each body, around the whole of its present path.
 class BroadPhase {
  public:
   explicit BroadPhase(std::size_t bodies);
@@ -24,16 +24,16 @@ class BroadPhase {
   BroadPhase& operator=(BroadPhase&&) = delete;
   ~BroadPhase();
 
-  /// A body with a half-plane has no box, and meets everything.
+  /// A body with a half-plane has no box, and overlaps everything.
   void set(std::uint32_t body, const std::optional<Box>& box);
-  /// The bodies whose boxes meet this one, in order.
-  [[nodiscard]] std::vector<std::uint32_t> meeting(const std::optional<Box>& box) const;
+  /// The bodies whose boxes overlap this box, in ascending order.
+  [[nodiscard]] std::vector<std::uint32_t> overlapping(const std::optional<Box>& box) const;
 
  private:
   struct Tree;
   std::unique_ptr<Tree> tree_;
   std::vector<std::optional<Box>> boxes_;
-  std::vector<std::uint32_t> endless_;
+  std::vector<std::uint32_t> unbounded_;
 };
 
 }  // namespace osculate::world::detail

@@ -13,7 +13,7 @@ using namespace osculate::detail;
 
 /// The integrals of 1, p and |p|² over a region.
 struct Moments {
-  /// A region whose own moments are about `origin`.
+  /// Adds a region whose moments are given about `origin`, by the parallel axis theorem.
   void add(Vec2 origin, double own_area, Vec2 own_first, double own_second) {
     area += own_area;
     first = first + own_first + own_area * origin;
@@ -25,8 +25,8 @@ struct Moments {
   double second = 0;
 };
 
-/// The polygon, a strip along each side, and a sector at each corner. At a reflex corner the sector is
-/// negative, which is right to first order in its angle.
+/// Adds a polygon that is rounded by the radius r: the polygon itself, a strip along each side, and a sector
+/// at each corner. At a reflex corner the sector is negative, which is right to first order in its angle.
 void add_part(const std::vector<Vec2>& corners, double r, Moments& sum) {
   const std::size_t n = corners.size();
   if (n == 1) return sum.add(corners[0], std::numbers::pi * r * r, {}, std::numbers::pi * r * r * r * r / 2);

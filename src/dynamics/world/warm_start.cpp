@@ -1,20 +1,20 @@
-#include "dynamics/world/stack.hpp"
+#include "dynamics/world/warm_start.hpp"
 
 #include <numeric>
 
 namespace osculate::world::detail {
 
-void hand_down_loads(const Group& group, solver::System& system) {
-  const Vec3 down = lifted(group.cast.gravity);
-  std::vector<std::vector<std::size_t>> supports(group.members);
+void warm_start_stack(const Island& island, solver::System& system) {
+  const Vec3 down = to_3d(island.state.gravity);
+  std::vector<std::vector<std::size_t>> supports(island.free_count);
   for (std::size_t k = 0; k < system.contacts.size(); ++k) {
     const solver::ContactPoint& contact = system.contacts[k];
     const double slope = dot(contact.normal, down);
     const std::uint32_t upper = slope < 0 ? contact.b : contact.a;
-    if (upper < group.members && slope != 0 && contact.gap <= margin_for(group.bound))
+    if (upper < island.free_count && slope != 0 && contact.gap <= margin_for(island.max_depth))
       supports[upper].push_back(k);
   }
-  std::vector<std::uint32_t> order(group.members);
+  std::vector<std::uint32_t> order(island.free_count);
   std::iota(order.begin(), order.end(), 0U);
   std::ranges::sort(order, {},
                     [&](std::uint32_t i) { return std::pair(dot(system.bodies[i].position, down), i); });
@@ -27,10 +27,10 @@ void hand_down_loads(const Group& group, solver::System& system) {
       const solver::ContactPoint& contact = system.contacts[k];
       alone.contacts.push_back({0, 1, contact.point, contact.b == i ? contact.normal : -contact.normal});
     }
-    // Without friction where that will do, since sideways loads add up on the way down.
+    // Try without friction first, since sideways forces would add up on the way down.
     solver::System tried = alone;
     apply_impulses(tried, {.step = 1, .least_norm = false});
-    if (group.actor(i).speed(Group::twists_of(tried)[1]) > group.bound) {
+    if (island.body(i).speed(Island::twists_of(tried)[1]) > island.max_depth) {
       for (std::size_t k = 0; k < supports[i].size(); ++k)
         alone.contacts[k].friction = system.contacts[supports[i][k]].friction;
       apply_impulses(tried = alone, {1, 0, false, {.tolerance = 1e-13, .max_iterations = 100}});
