@@ -24,7 +24,7 @@ std::vector<Query> read_queries(const std::filesystem::path& file) {
   std::vector<Query> queries;
   while (const std::optional<io::Record> record = splitter.next()) {
     for (const First first : {First::contact, First::penetration}) {
-      const io::Heading heading = io::read_query(*record, {.first = first}, queries.emplace_back());
+      const io::QueryRecord heading = io::read_query(*record, {.first = first}, queries.emplace_back());
       if (!heading.error.empty()) throw Error(heading.error);
     }
   }

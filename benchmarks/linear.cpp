@@ -33,7 +33,7 @@ void read_samples(const std::string& path, std::vector<Sample>& samples) {
   splitter.finish();
   while (const std::optional<io::Record> record = splitter.next()) {
     Sample& sample = samples.emplace_back();
-    if (const io::Identity read = io::read_vertices(*record, sample.vertices); !read.error.empty())
+    if (const io::RecordInfo read = io::read_vertices(*record, sample.vertices); !read.error.empty())
       throw Error(path + ": " + read.error);
     sample.edges = path.find("edge-edge") != std::string::npos;
     sample.hits = record->text.ends_with("1\n");

@@ -111,7 +111,7 @@ solver::Problem read_file(const std::filesystem::path& path) {
   splitter.finish();
   const std::optional<io::Record> record = splitter.next();
   if (!record) throw Error(path.string() + " holds no problem");
-  const io::PosedProblem posed = io::read_problem(*record);
+  const io::ProblemRecord posed = io::read_problem(*record);
   if (!posed.error.empty()) throw Error(posed.error);
   return posed.problem;
 }

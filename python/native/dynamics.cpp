@@ -16,11 +16,12 @@ std::vector<double> copy_of(const Flat<double>& array) { return {array.data(), a
 /// Dimension, unilateral and bilateral rows.
 using PlainCounts = std::tuple<int, std::size_t, std::size_t>;
 /// The method's name, tolerance, iterations, seconds, relaxation, whether the least norm is wanted.
-using PlainSolving = std::tuple<std::string, double, std::size_t, double, double, bool>;
+using PlainSolverOptions = std::tuple<std::string, double, std::size_t, double, double, bool>;
 
 nb::tuple solve_problem(const Flat<std::uint32_t>& rows, const Flat<std::uint32_t>& columns,
                         const Flat<double>& values, const Flat<double>& q, const Flat<double>& mu,
-                        const Flat<double>& guess, const PlainCounts& counts, const PlainSolving& solving) {
+                        const Flat<double>& guess, const PlainCounts& counts,
+                        const PlainSolverOptions& solving) {
   if (rows.size() != values.size() || columns.size() != values.size())
     throw Error("W needs as many rows and columns as values");
   solver::Problem problem{std::get<0>(counts), std::vector<solver::Entry>(values.size()),
@@ -41,14 +42,15 @@ nb::tuple solve_problem(const Flat<std::uint32_t>& rows, const Flat<std::uint32_
 }
 
 /// Shape, the numbers of a `BodyState`, fixed, density, mass and inertia, friction, restitution.
-using PlainActor = std::tuple<Shape, std::array<double, 6>, bool, double, std::optional<Two>, double, double>;
+using PlainSceneBody =
+    std::tuple<Shape, std::array<double, 6>, bool, double, std::optional<Two>, double, double>;
 /// Kind, bodies, anchor, axis, limits.
 using PlainJoint = std::tuple<std::uint8_t, std::array<std::size_t, 2>, Two, Two, Two>;
 
-/// Python's side lets one thread use it at a time.
+/// The world behind `osculate.world.World`. The Python class lets only one thread use it at a time.
 class Simulation {
  public:
-  Simulation(const std::vector<PlainActor>& bodies, const std::vector<PlainJoint>& joints, Two gravity,
+  Simulation(const std::vector<PlainSceneBody>& bodies, const std::vector<PlainJoint>& joints, Two gravity,
              Two bounds)
       : world_(scene_of(bodies, joints, gravity, bounds)), size_(bodies.size()) {}
 
@@ -75,8 +77,8 @@ class Simulation {
   [[nodiscard]] double energy() const { return world_.energy(); }
 
  private:
-  static world::Scene scene_of(const std::vector<PlainActor>& bodies, const std::vector<PlainJoint>& joints,
-                               Two gravity, Two bounds) {
+  static world::Scene scene_of(const std::vector<PlainSceneBody>& bodies,
+                               const std::vector<PlainJoint>& joints, Two gravity, Two bounds) {
     world::Scene scene{vec_of(gravity), {}, {}, bounds[0], bounds[1]};
     for (const auto& [shape, state, fixed, density, mass, friction, restitution] : bodies) {
       scene.bodies.push_back({shape, std::bit_cast<world::BodyState>(state), fixed, density,
@@ -100,7 +102,7 @@ class Simulation {
 void bind_dynamics(nb::module_& module) {
   module.def("solve", solve_problem);
   nb::class_<Simulation>(module, "Simulation")
-      .def(nb::init<const std::vector<PlainActor>&, const std::vector<PlainJoint>&, Two, Two>())
+      .def(nb::init<const std::vector<PlainSceneBody>&, const std::vector<PlainJoint>&, Two, Two>())
       .def("advance_to", &Simulation::advance_to)
       .def("forget_events", &Simulation::forget_events)
       .def("states", &Simulation::states)

@@ -25,9 +25,9 @@ std::string run_drawing(const Draw& draw) {
 std::string plot_query(const std::string& json) {
   return run_drawing([&] {
     Query query;
-    const io::Heading heading = io::read_query(io::first_record(json).value(), {}, query);
-    heading.throw_if_refused();
-    return io::plot(query, heading, Method::automatic);
+    const io::QueryRecord parsed = io::read_query(io::first_record(json).value(), {}, query);
+    parsed.throw_if_refused();
+    return io::plot(query, parsed, Method::automatic);
   });
 }
 
@@ -42,9 +42,9 @@ std::string plot_roots(const Expression& f, Two ends, const std::string& formula
 
 std::string replay_scene(const std::string& json) {
   return run_drawing([&] {
-    const io::Staged staged = io::read_scene(io::first_record(json).value());
-    staged.throw_if_refused();
-    io::SceneRun run(staged, /*every=*/limits::magnitude, /*with_replay=*/true);
+    const io::SceneRecord parsed = io::read_scene(io::first_record(json).value());
+    parsed.throw_if_refused();
+    io::SceneRun run(parsed, /*every=*/limits::magnitude, /*with_replay=*/true);
     return run.replay_page(run.play());
   });
 }

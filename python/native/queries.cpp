@@ -44,7 +44,7 @@ nb::tuple plain_touch(const Touch& touch) {
                         touch.sign, touch.depth_bound, contacts);
 }
 
-/// Only a query that may take long is worth a thread.
+/// Whether the query is sure to be quick. Only other queries are worth a thread that can be interrupted.
 bool is_light(const Query& query) {
   const auto is_simple = [window = query.settings.window](const Body& body) {
     return body.shape.parts().size() == 1 && body.shape.parts()[0].vertices.size() <= 32 &&

@@ -32,7 +32,7 @@ using PlainSettings = std::tuple<double, double, bool, double, double, std::opti
 /// Method, back end, threads.
 using PlainOptions = std::tuple<std::uint8_t, std::uint8_t, unsigned>;
 
-/// With any strides, so that NumPy may broadcast it.
+/// An input array. It may have any strides, so that NumPy can broadcast it.
 template <class Value, std::size_t axes>
 using Input = nb::ndarray<const Value, nb::ndim<axes>, nb::device::cpu>;
 template <class Value>
@@ -88,13 +88,13 @@ class WithoutGil {
   PyThreadState* state_ = PyEval_SaveThread();
 };
 
-/// That of the innermost `with Budget()` block of this thread, if there is one.
+/// The budget of this thread's innermost `with Budget()` block, or null.
 inline thread_local std::shared_ptr<detail::SharedBudget> budget_in_use;
 
 inline Budget budget_for_call() { return budget_in_use ? budget_in_use->for_call() : Budget(); }
 
-/// Does the work on another thread, without the GIL, while this one looks for signals. If a handler raises,
-/// as that of Ctrl-C does, the work is stopped and that is passed on.
+/// Does the work on another thread, while this thread releases the GIL and polls for signals. If a signal
+/// handler raises an exception, as Ctrl-C's does, the work is cancelled and the exception is passed on.
 template <class Work>
 auto run_interruptibly(const Work& work) {
   Budget budget = budget_for_call();

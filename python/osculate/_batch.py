@@ -10,9 +10,9 @@ from . import _core
 from ._columns import Columns
 from ._queries import Body, Query, Settings
 from ._shapes import Shape, checked_shape
-from ._values import Backend, Doubles, Method, doubles, instance, integers, options, settle
+from ._values import Backend, Doubles, Method, coerce, doubles, instance, integers, options
 
-# In the order of C++, with the size of one body's.
+# The members of `Motion` in their C++ order, each with the shape of one body's value.
 _MOTION = {
     "position": (2,),
     "velocity": (2,),
@@ -64,10 +64,10 @@ class Bodies:
 
     def __post_init__(self) -> None:
         if not isinstance(self.shapes, Shape | Shapes):
-            settle(self, lambda _, shapes: Shapes(shapes), "shapes")
-        settle(self, doubles, *_MOTION)
+            coerce(self, lambda _, shapes: Shapes(shapes), "shapes")
+        coerce(self, doubles, *_MOTION)
         if self.index is not None:
-            settle(self, integers, "index")
+            coerce(self, integers, "index")
         self._count()
 
     @property
@@ -84,7 +84,7 @@ class Bodies:
         return [index, *((name, getattr(self, name), one) for name, one in _MOTION.items())]
 
     def _count(self, count: int | None = None) -> int | None:
-        """Checks the sizes. None if nothing has rows."""
+        """The number of rows, after checking that the fields agree. It is `count` if no field has rows."""
         for name, array, one in self._columns():
             if array.shape == one:
                 continue
@@ -108,7 +108,7 @@ class Bodies:
         return Body(self._shape(number), *motion)
 
     def _some(self, count: int, rows: slice | NDArray[Any]) -> "Bodies":
-        """With only the shapes that those use."""
+        """These rows, with only the shapes that they use."""
         used, index = np.unique(self._rows(count)[0][rows], return_inverse=True)
         motion = {name: a if a.shape == one else a[rows] for name, a, one in self._columns()[1:]}
         return Bodies([self._shape(number) for number in used], index=index, **motion)
@@ -167,7 +167,7 @@ class Impacts(Columns):
 def time_of_impact_batch(
     queries: Queries, *, method: Method = "auto", backend: Backend = "auto", threads: int = 0
 ) -> Impacts:
-    """Across SIMD lanes and at most `threads` threads; 0 for one a core. Only "cuda" uses a device."""
+    """Answers many queries on at most `threads` threads, or with 0 on one a core. Only "cuda" uses a GPU."""
     count = len(instance("queries", queries, Queries))
     arrays: dict[str, NDArray[Any]] = {
         name: np.empty(count, np.int8) for name in ("status", "transition", "order")

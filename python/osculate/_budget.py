@@ -13,7 +13,9 @@ class Budget:
     that were not answered get the status `ERROR`. Several threads may use one budget at a time.
     """
 
-    def __init__(self, *, work: int = _core.work, memory: int = _core.memory, seconds: float = math.inf) -> None:
+    def __init__(
+        self, *, work: int = _core.work, memory: int = _core.memory, seconds: float = math.inf
+    ) -> None:
         if work < 0 or memory < 0:
             raise _core.Error("a budget's work and memory must be 0 or more")
         self._native = _core.Budget(int(work), int(memory), seconds)

@@ -74,7 +74,7 @@ def run_shard(campaign: Campaign, shard: int, shards: int) -> Report:
 
 
 def merged(campaign: Campaign, reports: Iterable[Report]) -> Report:
-    """Each shard keeps its own first findings, so the first of all are among them."""
+    """Joins the shards' reports. Each keeps its earliest findings, so the earliest overall are among them."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     by_fault: dict[str, list[Finding]] = defaultdict(list)
     for report in reports:

@@ -74,7 +74,7 @@ def _impact(record: dict[str, Any]) -> ExpectedImpact:
 
 
 def read_case(line: str) -> Case:
-    """Of a line that the library wrote."""
+    """Parses a line of JSON that the generator wrote."""
     record = json.loads(line)
     expect = record["expect"]
     settings = {key: record[key] for key in Query.__dataclass_fields__.keys() & record.keys() - {"a", "b"}}

@@ -12,7 +12,7 @@ PROGRAM = str(pathlib.Path(_core.__file__).with_name("bin") / "osculate")
 
 
 def main() -> None:
-    # Python ignores these, and the command would inherit that.
+    # Python ignores these signals, and the command would inherit that setting.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     os.execv(PROGRAM, ["osculate", *sys.argv[1:]])
@@ -20,7 +20,7 @@ def main() -> None:
 
 def run(*arguments: str) -> subprocess.CompletedProcess[str]:
     pipe = subprocess.PIPE
-    # So that a campaign can name `osculate`, also where the environment is not active.
+    # A campaign can then name `osculate` even if the virtual environment is not active.
     path = os.pathsep.join([*os.get_exec_path(), os.path.dirname(PROGRAM)])
     with subprocess.Popen(
         [PROGRAM, *arguments],

@@ -4,7 +4,7 @@ from typing import Any, Literal
 from . import _core
 from ._results import Event, Impact, State, Status, Timeline, Touch, touch_fields
 from ._shapes import Shape, checked_shape
-from ._values import Method, Pair, PairLike, choice, instance, number, pair, settle, short_repr, whole
+from ._values import Method, Pair, PairLike, choice, coerce, instance, number, pair, short_repr, whole
 
 First = Literal["contact", "penetration"]
 
@@ -25,9 +25,9 @@ class Body:
     centre: PairLike = (0.0, 0.0)
 
     def __post_init__(self) -> None:
-        settle(self, checked_shape, "shape")
-        settle(self, pair, "position", "velocity", "acceleration", "centre")
-        settle(self, number, "angle", "angular_velocity")
+        coerce(self, checked_shape, "shape")
+        coerce(self, pair, "position", "velocity", "acceleration", "centre")
+        coerce(self, number, "angle", "angular_velocity")
 
     def pose_at(self, t: float) -> tuple[Pair, float]:
         """The centre's position and the angle, with the very roundings that `t_safe` is proved for."""
@@ -53,9 +53,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         choice("first", self.first, First)
-        settle(self, pair, "window")
-        settle(self, number, "separation", "slop", *([] if self.tolerance is None else ["tolerance"]))
-        settle(self, lambda name, bits: whole(name, bits, 53, 32768), "max_precision")
+        coerce(self, pair, "window")
+        coerce(self, number, "separation", "slop", *([] if self.tolerance is None else ["tolerance"]))
+        coerce(self, lambda name, bits: whole(name, bits, 53, 32768), "max_precision")
 
     def _settings(self) -> tuple[Any, ...]:
         penetration = self.first == "penetration"

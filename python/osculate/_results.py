@@ -23,7 +23,7 @@ class _Label(enum.IntEnum):
         return f"{type(self).__name__}.{self.name}"
 
     def __str__(self) -> str:
-        """As the file formats have it."""
+        """The name as the file formats spell it."""
         return self.name.lower().replace("_", "-")
 
 
@@ -55,7 +55,7 @@ class Transition(_Label):
 
 
 class Feature(NamedTuple):
-    """Numbered as in `Shape.parts`. Edge i runs from vertex i to the next."""
+    """A vertex or an edge, numbered as in `Shape.parts`. Edge i runs from vertex i to the next."""
 
     part: int
     kind: Literal["vertex", "edge"]
@@ -93,7 +93,7 @@ class Touch:
 
 @dataclass(frozen=True)
 class Impact:
-    """`t_safe` is where to move to.
+    """The answer to a query. `t_safe` is the time to move the bodies to.
 
     A hit has a `touch`. On an overlap, `depth` along `normal` is the shortest move of `b` that frees the
     whole bodies.
@@ -111,7 +111,7 @@ class Impact:
 
 @dataclass(frozen=True)
 class Event(Touch):
-    """A rest lasts `until` a time."""
+    """A touch on a timeline. For a resting contact, `until` is the time at which it ends."""
 
     until: float | None
 

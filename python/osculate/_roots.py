@@ -106,7 +106,7 @@ class Expression:
 
 @dataclass(frozen=True)
 class Root:
-    """As in find_roots.hpp. `x` contains it. The signs on either side are None outside the interval."""
+    """A root within the bracket `x`, as in find_roots.hpp. A sign is None on a side outside the interval."""
 
     x: Pair
     multiplicity: int

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _core
-from ._values import PairLike, instance, number, pair, settle, short_repr
+from ._values import PairLike, coerce, instance, number, pair, short_repr
 
 
 @dataclass(frozen=True)
@@ -17,9 +17,9 @@ class Part:
     def __post_init__(self) -> None:
         if not isinstance(self.vertices, Iterable):
             raise _core.Error(f"vertices should be a list of pairs, not {self.vertices!r:.60}")
-        settle(self, lambda _, vertices: tuple(pair("a vertex", v) for v in vertices), "vertices")
-        settle(self, number, "radius")
-        settle(self, lambda _, flag: bool(flag), "half_plane")
+        coerce(self, lambda _, vertices: tuple(pair("a vertex", v) for v in vertices), "vertices")
+        coerce(self, number, "radius")
+        coerce(self, lambda _, flag: bool(flag), "half_plane")
 
     __repr__ = short_repr
 

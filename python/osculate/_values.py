@@ -80,7 +80,7 @@ def _array(name: str, value: Any, kinds: str, wanted: str) -> NDArray[Any]:
 
 
 def doubles(name: str, value: Any) -> Doubles:
-    """Without a copy, if it holds doubles already."""
+    """The value as an array of doubles. It is not copied if it is one already."""
     array: Doubles = np.require(_array(name, value, "fiu", "real numbers"), np.float64, "A")
     return array
 
@@ -97,14 +97,14 @@ def indices(name: str, value: Any) -> NDArray[np.uint32]:
     return np.ascontiguousarray(array, np.uint32)
 
 
-def settle(frozen: object, check: Any, *names: str) -> None:
+def coerce(frozen: object, check: Any, *names: str) -> None:
     """Replaces fields of a frozen dataclass by what `check` makes of them."""
     for name in names:
         object.__setattr__(frozen, name, check(name, getattr(frozen, name)))
 
 
 def short_repr(value: Any) -> str:
-    """Of a dataclass, without the fields that have their defaults. Positional fields come first."""
+    """The repr of a dataclass, without the fields that have their defaults. Positional fields come first."""
     fields = sorted(dataclasses.fields(value), key=lambda field: field.kw_only is True)
     shown = (f"{f.name}={getattr(value, f.name)!r}" for f in fields if getattr(value, f.name) != f.default)
     return f"{type(value).__name__}({', '.join(shown)})"

@@ -24,7 +24,7 @@ def _run(
 ) -> list[_Result]:
     """The results in the order of the pieces.
 
-    Those travel in their tasks, since scattered data dies with a worker.
+    Each piece travels in its task, since data that is scattered is lost with its worker.
     """
     client = client or get_client()
     futures = []
@@ -50,7 +50,7 @@ def time_of_impact_batch(
     method: Method = "auto",
     backend: Backend = "auto",
 ) -> _batch.Impacts:
-    """As the local call, with one thread for each chunk. By default it uses the current client."""
+    """Like `osculate.time_of_impact_batch`, with one thread a chunk. `client` defaults to the current one."""
     options(method, backend, 1)
     work = functools.partial(_batch.time_of_impact_batch, method=method, backend=backend, threads=1)
     return _batch.Impacts._joined(
@@ -68,7 +68,7 @@ def linear_time_of_impact_batch(
     separation: float = 0,
     tolerance: float = 1e-9,
 ) -> linear.Impacts:
-    """The same for `linear.time_of_impact_batch`."""
+    """Like `linear.time_of_impact_batch`, with one thread a chunk. `client` defaults to the current one."""
     first, last = linear._places(kind, start, end, 3)
     work = functools.partial(
         linear.time_of_impact_batch, kind, separation=separation, tolerance=tolerance, threads=1
@@ -81,7 +81,7 @@ def linear_time_of_impact_batch(
 def fuzz(
     campaign: _campaign.Campaign, *, client: Client | None = None, chunk_size: int = 5000
 ) -> _campaign.Report:
-    """As `testing.fuzz`, but that `max_hangs` holds for each chunk. The command must run on every worker."""
+    """Like `testing.fuzz`, but `max_hangs` counts in each chunk. The command must run on every worker."""
     shards = len(_slices(campaign.count, chunk_size))
     pieces = ((shard, shards) for shard in range(shards))
     return _campaign.merged(campaign, _run(client, functools.partial(_campaign.run_shard, campaign), pieces))

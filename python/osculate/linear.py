@@ -27,7 +27,7 @@ Kind = Literal["vertex-face", "edge-edge", "point-segment"]
 
 @dataclass(frozen=True)
 class Impact:
-    """As in linear.hpp.
+    """The answer for one pair of primitives, as in linear.hpp.
 
     `weights` are of the vertices in the nearest points. Only a hit has more than `t_safe`.
     """
@@ -78,7 +78,7 @@ def time_of_impact_batch(
     backend: Backend = "auto",
     threads: int = 0,
 ) -> Impacts:
-    """Many at once: the arrays have the shape (n, 4, 3), or (n, 3, 2) for "point-segment"."""
+    """Answers many queries. The arrays have the shape (n, 4, 3), or (n, 3, 2) for "point-segment"."""
     first, last = _places(kind, start, end, 3)
     count, vertices, axes = first.shape
     widths = {"t": 2, "weights": vertices, "point": axes, "normal": axes}
@@ -139,6 +139,6 @@ def largest_safe_step(
 
 
 def positions_at(start: ArrayLike, end: ArrayLike, t: float) -> Doubles:
-    """With the very roundings that `t_safe` is proved for."""
+    """The vertices at the time t, with exactly the roundings that `t_safe` is proved for."""
     first, last = doubles("start", start), doubles("end", end)
     return last.copy() if t == 1 else first + t * (last - first)

@@ -31,12 +31,12 @@ def _built(build: Callable[[int, _cases.Chooser], _Built]) -> st.SearchStrategy[
 def cases(
     *, family: str | None = None, order: int | None = None, distance: float | None = None
 ) -> st.SearchStrategy[Case]:
-    """As `testing.generate_case` draws them."""
+    """Cases as `testing.generate_case` makes them."""
     return _built(lambda index, chooser: _cases.rigid_case(0, index, chooser, family, order, distance))
 
 
 def tangencies(min_order: int = 2, max_order: int = 8) -> st.SearchStrategy[Case]:
-    """A vertex that meets an edge with a root of such an order, exactly."""
+    """Cases in which a vertex exactly touches an edge, with a root of an order in this range."""
     whole("max_order", max_order, whole("min_order", min_order, 1, 8), 8)
     by_order = {order: cases(family="tangent", order=order) for order in range(min_order, max_order + 1)}
     return st.integers(min_order, max_order).flatmap(by_order.__getitem__)
@@ -45,5 +45,5 @@ def tangencies(min_order: int = 2, max_order: int = 8) -> st.SearchStrategy[Case
 def linear_cases(
     kind: _cases.SpatialKind, *, family: str | None = None, separated: bool = False
 ) -> st.SearchStrategy[LinearCase]:
-    """As `testing.generate_linear_case` draws them."""
+    """Cases as `testing.generate_linear_case` makes them."""
     return _built(lambda index, chooser: _cases.linear_case(0, index, chooser, kind, family, separated))

@@ -29,17 +29,17 @@ def generate_case(
     order: int | None = None,
     distance: float | None = None,
 ) -> Case:
-    """Case number `index` of `osculate generate` with those flags."""
+    """Case number `index` of `osculate generate` with these arguments as its flags."""
     return _cases.rigid_case(seed, index, None, family, order, distance)
 
 
 def generate_linear_case(
     seed: int, index: int, kind: _cases.SpatialKind, *, family: str | None = None, separated: bool = False
 ) -> LinearCase:
-    """The same in 3D. `separated` cases have a separation, and take no family."""
+    """Like `generate_case`, for 3D primitives. `separated` cases have a separation, and take no family."""
     return _cases.linear_case(seed, index, None, kind, family, separated)
 
 
 def fuzz(campaign: Campaign) -> Report:
-    """Runs it on this machine."""
+    """Runs the campaign on this machine."""
     return _campaign.merged(campaign, [_campaign.run_shard(campaign, 0, 1)])

@@ -17,7 +17,7 @@ import numpy as np
 from . import _core
 from ._results import Transition
 from ._shapes import Shape, checked_shape
-from ._values import Doubles, Pair, PairLike, choice, instance, number, pair, settle, short_repr, whole
+from ._values import Doubles, Pair, PairLike, choice, coerce, instance, number, pair, short_repr, whole
 
 __all__ = ["Body", "ContactEvent", "Joint", "Replay", "Scene", "States", "World", "replay"]
 
@@ -26,9 +26,9 @@ _JointKind = Literal["revolute", "weld", "prismatic"]
 
 @dataclass(frozen=True)
 class Body:
-    """A fixed one keeps its velocities.
+    """A rigid body of a scene. A fixed body keeps its velocities, whatever hits it.
 
-    `mass` and `inertia` go together, and put the centre at the frame's origin.
+    `mass` and `inertia` must be given together, and put the centre of mass at the frame's origin.
     """
 
     shape: Shape
@@ -45,12 +45,12 @@ class Body:
     restitution: float = 0.0
 
     def __post_init__(self) -> None:
-        settle(self, checked_shape, "shape")
-        settle(self, pair, "position", "velocity")
-        settle(self, number, "angle", "angular_velocity", "density", "friction", "restitution")
-        settle(self, lambda _, flag: bool(flag), "fixed")
+        coerce(self, checked_shape, "shape")
+        coerce(self, pair, "position", "velocity")
+        coerce(self, number, "angle", "angular_velocity", "density", "friction", "restitution")
+        coerce(self, lambda _, flag: bool(flag), "fixed")
         if self.mass is not None or self.inertia is not None:
-            settle(self, number, "mass", "inertia")
+            coerce(self, number, "mass", "inertia")
 
     def _plain(self) -> tuple[Any, ...]:
         state = (*self.position, self.angle, *self.velocity, self.angular_velocity)
@@ -69,7 +69,7 @@ class Body:
 class Joint:
     """The anchor and the axis are in the world, at t = 0.
 
-    The limits are on the angle or the travel from there.
+    The limits are on the angle or the travel since then.
     """
 
     kind: _JointKind
@@ -83,9 +83,9 @@ class Joint:
     def __post_init__(self) -> None:
         choice("kind", self.kind, _JointKind)
         pair("bodies", self.bodies)
-        settle(self, lambda name, bodies: tuple(whole(name, body) for body in bodies), "bodies")
-        settle(self, pair, "anchor", "axis")
-        settle(self, number, "lower", "upper")
+        coerce(self, lambda name, bodies: tuple(whole(name, body) for body in bodies), "bodies")
+        coerce(self, pair, "anchor", "axis")
+        coerce(self, number, "lower", "upper")
 
     def _plain(self) -> tuple[Any, ...]:
         return (
@@ -116,16 +116,16 @@ class Scene:
     max_step: float = 1 / 60
 
     def __post_init__(self) -> None:
-        settle(self, lambda _, items: tuple(items), "bodies", "joints")
+        coerce(self, lambda _, items: tuple(items), "bodies", "joints")
         for body in self.bodies:
             instance("each of the bodies", body, Body)
         for joint in self.joints:
             instance("each of the joints", joint, Joint)
-        settle(self, pair, "gravity")
-        settle(self, number, "max_penetration", "max_step")
+        coerce(self, pair, "gravity")
+        coerce(self, number, "max_penetration", "max_step")
 
     def to_json(self, duration: float) -> str:
-        """For `osculate simulate`."""
+        """The scene as input for `osculate simulate`."""
         lists = {"bodies": [b._record() for b in self.bodies], "joints": [j._record() for j in self.joints]}
         return json.dumps(vars(self) | lists | {"duration": number("duration", duration)})
 
@@ -152,7 +152,7 @@ class ContactEvent:
 
 @dataclass(frozen=True, eq=False)
 class States:
-    """Of the bodies' frames, with a row for each."""
+    """The poses and velocities of the bodies' frames, with a row for each body."""
 
     position: Doubles
     angle: Doubles
@@ -161,9 +161,9 @@ class States:
 
 
 class World:
-    """A pickle holds the scene and the time.
+    """A running simulation of a scene.
 
-    Loading it runs the scene again, to the same bits on one machine.
+    A pickle holds the scene and the time. Loading it runs the scene again, to the same bits on one machine.
     """
 
     def __init__(self, scene: Scene) -> None:
@@ -175,10 +175,10 @@ class World:
         self._native = _core.Simulation(bodies, joints, tuple(scene.gravity), bounds)
 
     @contextlib.contextmanager
-    def _turn(self) -> Iterator[_core.Simulation]:
-        """Other threads wait.
+    def _exclusive(self) -> Iterator[_core.Simulation]:
+        """Gives one caller the native world, while other threads wait.
 
-        This one can only be back from a signal's handler, while the world is moving.
+        The same thread can come in again only from a signal handler during `advance_to`, which is refused.
         """
         with self._lock:
             if self._busy:
@@ -191,7 +191,7 @@ class World:
 
     def advance_to(self, time: float) -> list[ContactEvent]:
         """Returns the events on the way. After Ctrl-C the world can go on, and the next call has them."""
-        with self._turn() as native:
+        with self._exclusive() as native:
             events = [
                 ContactEvent(t, a, b, at, way, impulse, Transition(how), order)
                 for t, a, b, at, way, impulse, how, order in native.advance_to(number("time", time))
@@ -205,16 +205,16 @@ class World:
 
     @property
     def time(self) -> float:
-        with self._turn() as native:
+        with self._exclusive() as native:
             return native.time()
 
     def energy(self) -> float:
-        """Kinetic and potential, of the bodies that are not fixed."""
-        with self._turn() as native:
+        """The kinetic and potential energy of the bodies that are not fixed."""
+        with self._exclusive() as native:
             return native.energy()
 
     def states(self) -> States:
-        with self._turn() as native:
+        with self._exclusive() as native:
             rows = np.array(native.states()).reshape(-1, 6)
         return States(rows[:, :2], rows[:, 2], rows[:, 3:5], rows[:, 5])
 

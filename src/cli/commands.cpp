@@ -2,9 +2,10 @@
 
 #include "ccd/rigid2d/motion/members.hpp"
 #include "ccd/search/stats.hpp"
+#include "cli/impact_arrays.hpp"
 #include "cli/output.hpp"
-#include "cli/stopwatch.hpp"
 #include "cli/stream.hpp"
+#include "core/stopwatch.hpp"
 #include "core/threads.hpp"
 #include "io/formats/rational_csv.hpp"
 #include "io/json/query_json.hpp"
@@ -22,25 +23,25 @@ namespace {
 
 using detail::for_each_index;
 
-/// Some records on their way through a command.
+/// A batch of records. Each has what was parsed from it, its query, and the text of its answer.
 struct Batch {
   Batch(std::span<const io::Record> records, const Settings& defaults)
-      : headings(records.size()), queries(records.size()), texts(records.size()) {
+      : parsed(records.size()), queries(records.size()), texts(records.size()) {
     for_each_index(records.size(),
-                   [&](std::size_t i) { headings[i] = io::read_query(records[i], defaults, queries[i]); });
+                   [&](std::size_t i) { parsed[i] = io::read_query(records[i], defaults, queries[i]); });
   }
 
-  std::vector<io::Heading> headings;
+  std::vector<io::QueryRecord> parsed;
   std::vector<Query> queries;
   std::vector<std::string> texts;
 };
 
-struct Totals : Counted {
+struct Totals : RecordCounts {
   BatchStats stages;
   bool warned_of_shift = false;
 };
 
-/// Runs the file through `answer`, which fills in a batch's texts or its headings' errors.
+/// Runs the file through `answer`, which gives each record of a batch either a text or an error.
 template <class Answer>
 int stream_queries(const Options& options, std::string_view io::Format::*header, std::size_t batch_size,
                    Totals& totals, Answer answer) {
@@ -49,12 +50,12 @@ int stream_queries(const Options& options, std::string_view io::Format::*header,
     Batch batch(records, options.defaults);
     answer(batch, format);
     for (std::size_t i = 0; i < records.size(); ++i)
-      totals.refuse_if_bad(batch.headings[i], format, batch.texts[i]);
+      totals.refuse_if_bad(batch.parsed[i], format, batch.texts[i]);
     return std::move(batch.texts);
   });
 }
 
-/// The queries of a batch, as arrays of their members.
+/// Views of the members of these queries, for `solve_batch` to read.
 QueryArrays arrays_of(std::span<const Query> queries) {
   const auto side = [queries](const Body& first) {
     const auto of_each = [queries]<class Value>(const Value& member) {
@@ -73,19 +74,11 @@ QueryArrays arrays_of(std::span<const Query> queries) {
           .settings = {queries, &Query::settings}};
 }
 
-ImpactArrays arrays_of(std::vector<Impact>& all) {
-  return {{all, &Impact::status},     {all, &Impact::t_safe},      {all, &Impact::t},
-          {all, &Impact::point},      {all, &Impact::normal},      {all, &Impact::depth},
-          {all, &Impact::features},   {all, &Impact::before},      {all, &Impact::after},
-          {all, &Impact::transition}, {all, &Impact::order},       {all, &Impact::sign},
-          {all, &Impact::contacts},   {all, &Impact::depth_bound}, {all, &Impact::message}};
-}
-
 void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& options, Totals& totals) {
   std::vector<std::size_t> pairs;
   std::vector<std::size_t> lists;
   for (std::size_t i = 0; i < batch.queries.size(); ++i) {
-    if (batch.headings[i].error.empty()) (batch.headings[i].others ? lists : pairs).push_back(i);
+    if (batch.parsed[i].error.empty()) (batch.parsed[i].others ? lists : pairs).push_back(i);
   }
   std::vector<Query> queries;
   queries.reserve(pairs.size());
@@ -94,25 +87,25 @@ void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& 
   std::vector<FirstImpact> firsts(lists.size());
 
   {
-    const Stopwatch watch(totals.solve_seconds);
-    totals.stages = detail::sum(totals.stages, solve_batch(arrays_of(queries), arrays_of(impacts), options));
+    const detail::Stopwatch watch(totals.solve_seconds);
+    totals.stages = detail::sum(totals.stages, solve_batch(arrays_of(queries), members_of(impacts), options));
     for_each_index(lists.size(), [&](std::size_t k) {
       const Query& query = batch.queries[lists[k]];
-      firsts[k] = first_impact(query.a, *batch.headings[lists[k]].others, query.settings, options.method);
+      firsts[k] = first_impact(query.a, *batch.parsed[lists[k]].others, query.settings, options.method);
     });
   }
 
   const auto write = [&](std::size_t i, const Impact& impact, double start, std::optional<std::size_t> body) {
-    io::Heading& heading = batch.headings[i];
+    io::QueryRecord& parsed = batch.parsed[i];
     batch.texts[i].reserve(impact.status == Status::hit ? 640 : 48);
-    if (impact.status != Status::error) return format.impact(batch.texts[i], heading.id, impact, body);
-    if (impact.t.lo > start) heading.clear_until = impact.t.lo;
-    heading.error =
-        heading.message(body ? fmt::format("against b[{}]: {}", *body, impact.message) : impact.message);
+    if (impact.status != Status::error) return format.impact(batch.texts[i], parsed.id, impact, body);
+    if (impact.t.lo > start) parsed.clear_until = impact.t.lo;
+    parsed.error =
+        parsed.message(body ? fmt::format("against b[{}]: {}", *body, impact.message) : impact.message);
   };
   for_each_index(pairs.size(), [&](std::size_t k) {
     write(pairs[k], impacts[k], queries[k].settings.window.lo, std::nullopt);
-    queries[k] = {};  // Frees the shapes on all threads.
+    queries[k] = {};  // Freeing the shapes here spreads that work over the threads.
   });
   for (std::size_t k = 0; k < lists.size(); ++k)
     write(lists[k], firsts[k], batch.queries[lists[k]].settings.window.lo, firsts[k].body);
@@ -121,40 +114,40 @@ void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& 
 
 void answer_events(Batch& batch, const io::Format& format, Method method) {
   for_each_index(batch.queries.size(), [&](std::size_t i) {
-    io::Heading& heading = batch.headings[i];
-    if (heading.error.empty() && heading.others) heading.error = heading.message(one_body_only);
-    if (!heading.error.empty()) return;
+    io::QueryRecord& parsed = batch.parsed[i];
+    if (parsed.error.empty() && parsed.others) parsed.error = parsed.message(one_body_only);
+    if (!parsed.error.empty()) return;
     const Timeline timeline = find_events(batch.queries[i], method);
     if (timeline.error) {
-      heading.error = heading.message(*timeline.error);
+      parsed.error = parsed.message(*timeline.error);
     } else {
-      format.timeline(batch.texts[i], heading.id, timeline);
+      format.timeline(batch.texts[i], parsed.id, timeline);
     }
   });
 }
 
-/// A thread's share of a batch should stay in its cache from being read to being written. A device wants
-/// more.
+/// The number of records in a batch. A thread's part of a batch should stay in its cache from reading to
+/// writing. A GPU needs larger batches.
 std::size_t batch_size_for(const BatchOptions& options) {
   if (options.backend == Backend::cuda || options.backend == Backend::cuda_host) return 4096;
   return std::size_t{192} *
          (options.threads > 0 ? std::min(options.threads, detail::cores()) : detail::cores());
 }
 
-/// `Primitives` has four vertices.
+/// Answers CSV records. `Primitives` is a vertex and a face, or two edges: four vertices in either case.
 template <class Primitives>
 std::vector<std::string> answer_rows(std::span<const io::Record> records, const Options& options,
                                      Totals& totals) {
-  std::vector<io::RowsRead> identities(records.size());
+  std::vector<io::CsvRecord> infos(records.size());
   std::vector<Primitives> queries(records.size());
   for_each_index(records.size(), [&](std::size_t i) {
     std::array<linear::Path<Vec3>, 4> vertices;
-    identities[i] = io::read_vertices(records[i], vertices);
+    infos[i] = io::read_vertices(records[i], vertices);
     queries[i] = std::bit_cast<Primitives>(vertices);
   });
   std::size_t good = 0;
   for (std::size_t i = 0; i < records.size(); ++i) {
-    if (identities[i].error.empty()) queries[good++] = queries[i];
+    if (infos[i].error.empty()) queries[good++] = queries[i];
   }
   queries.resize(good);
 
@@ -162,27 +155,26 @@ std::vector<std::string> answer_rows(std::span<const io::Record> records, const 
                                   options.defaults.tolerance.value_or(linear::Settings().tolerance)};
   std::vector<linear::Impact<Vec3>> impacts(good);
   {
-    const Stopwatch watch(totals.solve_seconds);
+    const detail::Stopwatch watch(totals.solve_seconds);
     totals.stages =
         detail::sum(totals.stages, linear::time_of_impact(queries, impacts, settings, options.batch));
   }
 
   std::vector<std::string> texts(records.size());
   for (std::size_t i = 0, k = 0; i < records.size(); ++i) {
-    if (identities[i].error.empty()) {
+    if (infos[i].error.empty()) {
       const linear::Impact<Vec3>& impact = impacts[k++];
       if (impact.status != Status::error) {
-        options.format().linear(texts[i], identities[i].id, impact);
+        options.format().linear(texts[i], infos[i].id, impact);
       } else {
-        identities[i].error = identities[i].message(impact.message);
-        if (impact.t.lo > 0) identities[i].clear_until = impact.t.lo;
+        infos[i].error = infos[i].message(impact.message);
+        if (impact.t.lo > 0) infos[i].clear_until = impact.t.lo;
       }
     }
-    totals.refuse_if_bad(identities[i], options.format(), texts[i]);
-    if (!identities[i].warning.empty() && !std::exchange(totals.warned_of_shift, true))
-      warn(identities[i].warning);
+    totals.refuse_if_bad(infos[i], options.format(), texts[i]);
+    if (!infos[i].warning.empty() && !std::exchange(totals.warned_of_shift, true)) warn(infos[i].warning);
     // This fault puts the earlier answers in doubt too, so it must reach a user who filters the records.
-    if (!records[i].fault.empty() && !options.stats) warn(identities[i].error);
+    if (!records[i].fault.empty() && !options.stats) warn(infos[i].error);
   }
   return texts;
 }
@@ -212,7 +204,7 @@ int run_events(const Options& options) {
   Totals totals;
   const int status = stream_queries(options, &io::Format::timeline_header, 64, totals,
                                     [&](Batch& batch, const io::Format& format) {
-                                      const Stopwatch watch(totals.solve_seconds);
+                                      const detail::Stopwatch watch(totals.solve_seconds);
                                       answer_events(batch, format, options.batch.method);
                                     });
   totals.summarise(options);

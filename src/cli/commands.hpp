@@ -18,7 +18,7 @@ inline constexpr std::string_view one_body_only = "\"b\" is a list, which only t
 /// The flags of the commands that read records.
 struct Options {
   std::string file;
-  std::optional<linear::Kind> rows;  ///< Set if the file is CSV, and not JSON.
+  std::optional<linear::Kind> rows;  ///< The kind of 3D query if the file is CSV. Unset for JSON.
   Settings defaults;
   BatchOptions batch;
   bool json = false;
@@ -33,7 +33,7 @@ struct Options {
   [[nodiscard]] const io::Format& format() const { return json ? io::json_format : io::table_format; }
 };
 
-/// Each returns the exit status. @throws Error if a file cannot be read or written.
+/// Each runs one command and returns its exit status. @throws Error if a file cannot be read or written.
 int run_toi(const Options& options);
 int run_events(const Options& options);
 int run_plot(const Options& options);

@@ -23,8 +23,8 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flag, Target& targ
       ->check(CLI::IsMember(words));
 }
 
-/// CLI11 goes by way of long double and can miss the nearest double. It also reads 010 as 8, and -1 as a
-/// large unsigned number.
+/// Parses a number strictly. CLI11 converts through long double, so it can miss the nearest double. It also
+/// reads 010 as 8, and -1 as a large unsigned number.
 template <class Number>
 Number read_number(const std::string& flag, const std::string& text, Number least, Number most) {
   Number value{};

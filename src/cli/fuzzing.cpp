@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
-#include "cli/progress.hpp"
+#include "cli/progress_bar.hpp"
 #include "io/svg/plot.hpp"
 #include "io/text/text.hpp"
 
@@ -17,11 +17,11 @@ namespace {
 
 using io::json_string;
 
-double share(std::uint64_t done, const fuzz::CaseRange& range) {
+double fraction(std::uint64_t done, const fuzz::CaseRange& range) {
   return static_cast<double>(done) / static_cast<double>(range.size());
 }
 
-/// Returns the path of the query.
+/// Saves a finding as a query and a picture, and returns the path of the query.
 std::string save(const fuzz::Finding& finding, const std::filesystem::path& folder) {
   if (std::error_code code; !std::filesystem::create_directories(folder, code) && code)
     throw Error(fmt::format("cannot make the folder {}: {}", folder.string(), code.message()));
@@ -47,6 +47,7 @@ std::string report(const fuzz::Finding& finding, const std::string& file, bool j
                      io::shortened(finding.reply, 300));
 }
 
+/// One row of the table of counts. Without `counts`, it is the table's header.
 std::string row(std::string_view family, const fuzz::Counts* counts, bool json) {
   std::string out = json ? fmt::format(R"({{"family":"{}")", family) : fmt::format("{:<13}", family);
   const auto column = [&](std::string_view key, std::uint64_t count) {
@@ -64,7 +65,7 @@ std::string row(std::string_view family, const fuzz::Counts* counts, bool json) 
 }  // namespace
 
 int run_generate(const fuzz::CaseRange& range, std::optional<linear::Kind> rows) {
-  Progress progress;
+  ProgressBar progress;
   std::vector<std::string> lines;
   for (std::uint64_t done = 0; done < range.size(); done += lines.size()) {
     lines.resize(std::min<std::uint64_t>(1024, range.size() - done));
@@ -78,28 +79,28 @@ int run_generate(const fuzz::CaseRange& range, std::optional<linear::Kind> rows)
       lines[i] =
           io::with_key("id", json_string(range.id(done + i, generated.family)), to_json(generated)) + '\n';
     });
-    progress.make_way();
+    progress.clear_for_output();
     write_out(lines);
-    progress.show(done + lines.size(), share(done + lines.size(), range));
+    progress.show(done + lines.size(), fraction(done + lines.size(), range));
   }
   return exit_done;
 }
 
 int run_fuzz(const FuzzOptions& options) {
   const fuzz::CaseRange& range = options.campaign.range;
-  Progress progress;
+  ProgressBar progress;
   const fuzz::Tally tally = run_campaign(
       options.campaign,
       [&](const fuzz::Finding& finding) {
         const std::string file = save(finding, options.folder);
-        progress.make_way();
+        progress.clear_for_output();
         write_out(report(finding, file, options.json));
       },
-      [&](const fuzz::Tally& so_far) { progress.show(so_far.all.cases, share(so_far.all.cases, range)); });
+      [&](const fuzz::Tally& so_far) { progress.show(so_far.all.cases, fraction(so_far.all.cases, range)); });
 
   std::string table = options.json ? "" : row("family", nullptr, false);
   for (const auto& [family, counts] : tally.by_family) table += row(name(family), &counts, options.json);
-  progress.make_way();
+  progress.clear_for_output();
   write_out(table + row("all", &tally.all, options.json));
   if (tally.all.cases < range.size())
     fmt::print(stderr, "osculate: stopped after {} hangs\n", tally.all.of(fuzz::Verdict::hang));

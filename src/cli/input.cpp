@@ -100,7 +100,7 @@ void Input::check_ahead() {
   Splitter fresh = splitter_;
   for (std::vector<io::Record> records; !(records = next(64)).empty();) {
     for (const io::Record& record : records) {
-      if (!record.fault.empty()) throw Error(io::Identity{{}, record.line, {}}.message(record.fault));
+      if (!record.fault.empty()) throw Error(io::RecordInfo{{}, record.line, {}}.message(record.fault));
     }
   }
   if (lseek(descriptor_, start, SEEK_SET) < 0) fail();
@@ -110,7 +110,7 @@ void Input::check_ahead() {
   splitter_ = std::move(fresh);
 }
 
-std::optional<double> Input::share_read() const {
+std::optional<double> Input::fraction_read() const {
   if (size_ == 0) return std::nullopt;
   return std::min(1.0, static_cast<double>(read_) / static_cast<double>(size_));
 }

@@ -16,7 +16,7 @@ class Input {
  public:
   using Splitter = std::variant<io::RecordSplitter, io::RowSplitter>;
 
-  /// "-" is standard input. @throws Error if the file cannot be read; so may `next`.
+  /// "-" is standard input. @throws Error if the file cannot be opened.
   explicit Input(const std::string& path, Splitter splitter = {});
   Input(const Input&) = delete;
   Input(Input&&) = delete;
@@ -24,23 +24,23 @@ class Input {
   Input& operator=(Input&&) = delete;
   ~Input();
 
-  /// Up to `most` records; none at the end. It does not wait for more while it has some, so another program
-  /// can write a query and read its answer.
+  /// Up to `most` records, or none at the end. Once it has a record it does not wait for more, so another
+  /// program can write a query and then read the answer.
+  /// @throws Error if the file cannot be read.
   [[nodiscard]] std::vector<io::Record> next(std::size_t most);
 
-  /// Before any record is asked for: the first bytes, and at least `count` if there are so many.
+  /// The first bytes of the input: at least `count`, if it has so many. @pre No record has been read.
   [[nodiscard]] std::string_view peek(std::size_t count);
-  /// In the place of records: the whole file. @throws Error past 1 GiB.
+  /// The whole input, for a format that has no records. @throws Error past 1 GiB.
   [[nodiscard]] std::string_view all_bytes();
 
-  /// Before any record is asked for: reads a regular file to its end and goes back, so that a file can be
-  /// refused as a whole. A pipe cannot be read twice, and is left alone.
-  ///
-  /// @throws Error with the first fault that the splitter finds.
+  /// Reads a regular file to its end and rewinds it, so that a file can be refused as a whole. A pipe cannot
+  /// be read twice, and is left alone.
+  /// @pre No record has been read. @throws Error with the first fault that the splitter finds.
   void check_ahead();
 
   /// How much of the file has been read, if it has a size.
-  [[nodiscard]] std::optional<double> share_read() const;
+  [[nodiscard]] std::optional<double> fraction_read() const;
 
  private:
   std::string_view read_some();

@@ -1,4 +1,4 @@
-// The commands that look closely at one query.
+// The commands `plot` and `trace`, which each look at one query.
 
 #include "cli/commands.hpp"
 #include "cli/input.hpp"
@@ -13,14 +13,14 @@
 namespace osculate::cli {
 namespace {
 
-io::Heading find_query(const Options& options, Query& query) {
+io::QueryRecord find_query(const Options& options, Query& query) {
   Input input(options.file);
   for (std::vector<io::Record> records; !(records = input.next(1)).empty();) {
-    io::Heading heading = io::read_query(records[0], options.defaults, query);
-    if (options.id && !io::is_id(heading.id, *options.id)) continue;
-    heading.throw_if_refused();
-    if (heading.others) throw Error(heading.message(one_body_only));
-    return heading;
+    io::QueryRecord parsed = io::read_query(records[0], options.defaults, query);
+    if (options.id && !io::is_id(parsed.id, *options.id)) continue;
+    parsed.throw_if_refused();
+    if (parsed.others) throw Error(parsed.message(one_body_only));
+    return parsed;
   }
   throw Error(options.id ? "no query has the id " + *options.id : "the file holds no query");
 }
@@ -30,29 +30,29 @@ io::Heading find_query(const Options& options, Query& query) {
 int run_plot(const Options& options) {
   check_output(options.file, options.output);
   Query query;
-  const io::Heading heading = find_query(options, query);
-  write_file(options.output, io::plot(query, heading, options.batch.method));
+  const io::QueryRecord parsed = find_query(options, query);
+  write_file(options.output, io::plot(query, parsed, options.batch.method));
   return exit_done;
 }
 
 int run_trace(const Options& options) {
   const io::Format& format = options.format();
   Query query;
-  const io::Heading heading = find_query(options, query);
+  const io::QueryRecord parsed = find_query(options, query);
   Trace trace;
   std::string result(options.events ? format.timeline_header : format.impact_header);
   std::optional<std::string> error;
   if (options.events) {
     const Timeline timeline = trace_events(query, trace, options.batch.method);
     error = timeline.error;
-    if (!error) format.timeline(result, heading.id, timeline);
+    if (!error) format.timeline(result, parsed.id, timeline);
   } else if (const Impact impact = trace_impact(query, trace, options.batch.method);
              impact.status == Status::error) {
     error = impact.message;
   } else {
-    format.impact(result, heading.id, impact, std::nullopt);
+    format.impact(result, parsed.id, impact, std::nullopt);
   }
-  if (error) format.error(result, {heading.id, heading.line, heading.message(*error)});
+  if (error) format.error(result, {parsed.id, parsed.line, parsed.message(*error)});
   write_out(options.json ? io::trace_json(trace, result) : io::trace_text(trace) + result);
   return error ? exit_refused : exit_done;
 }

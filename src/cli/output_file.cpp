@@ -22,8 +22,7 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void throw_errno() { throw std::system_error(errno, std::generic_category()); }
 
-/// The regular file that the path leads to or would make, if that can be replaced.
-///
+/// The regular file that the path leads to or would create, or nothing if it must be written in place.
 /// @throws std::system_error if the path cannot be written at all.
 std::optional<fs::path> replaceable_file(const fs::path& path) {
   const fs::file_status status = fs::status(path);
@@ -50,7 +49,8 @@ OpenFile open_file(const fs::path& path, const char* mode) {
 }
 
 void write_all(const OpenFile& file, const std::string& text) {
-  // A limit on the size of files then fails the write, and does not end the program before it can tidy up.
+  // With SIGXFSZ ignored, a limit on file sizes fails the write, instead of ending the program before it can
+  // remove its temporary file.
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   const bool written =
       std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() && std::fflush(file.get()) == 0;
@@ -58,7 +58,8 @@ void write_all(const OpenFile& file, const std::string& text) {
   if (!written) throw_errno();
 }
 
-/// False if the folder does not let the file be replaced, as when the file is a mount point.
+/// Writes a temporary file and renames it to `target`. Returns false if the target cannot be replaced, as
+/// when it is a mount point.
 bool replace_file(const fs::path& target, const std::string& text) {
   const fs::path beside = target.parent_path() / fmt::format(".osculate-{:08x}.tmp", std::random_device()());
   const OpenFile file = open_file(beside, "wbx");

@@ -1,72 +1,74 @@
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
-#include "cli/stopwatch.hpp"
 #include "cli/stream.hpp"
+#include "core/stopwatch.hpp"
 #include "core/threads.hpp"
-#include "io/json/question_json.hpp"
+#include "io/json/roots_json.hpp"
 #include "io/svg/plot.hpp"
 #include "io/text/text.hpp"
 
 namespace osculate::cli {
 namespace {
 
-/// Fills in the text or the question's error, and a picture if there is a place for one.
-void answer_question(io::Question& question, const io::Format& format, std::string& text,
-                     std::string* picture) {
-  if (!question.error.empty()) return;
-  const Roots roots = find_roots(question.function, question.interval, question.settings);
+/// Appends the roots to `text`, or sets the record's error. Draws them too, unless `picture` is null.
+void answer_record(io::RootsRecord& parsed, const io::Format& format, std::string& text,
+                   std::string* picture) {
+  if (!parsed.error.empty()) return;
+  const Roots roots = find_roots(parsed.function, parsed.interval, parsed.settings);
   if (roots.status != Roots::Status::found) {
-    question.error = question.line == 0 ? roots.message : question.message(roots.message);
+    parsed.error = parsed.line == 0 ? roots.message : parsed.message(roots.message);
     return;
   }
-  format.roots(text, question.id, roots);
-  if (picture != nullptr) *picture = io::plot(question.function, question.interval, roots, question.text);
+  format.roots(text, parsed.id, roots);
+  if (picture != nullptr) *picture = io::plot(parsed.function, parsed.interval, roots, parsed.text);
 }
 
+/// Answers the one function that `--expression` gives.
 int answer_flags(const Options& options, const RootSettings& settings, std::string* picture) {
-  io::Question question;
-  question.id = std::to_string(1);
-  question.text = *options.expression;
-  question.interval = options.interval;
-  question.settings = settings;
+  io::RootsRecord parsed;
+  parsed.id = std::to_string(1);
+  parsed.text = *options.expression;
+  parsed.interval = options.interval;
+  parsed.settings = settings;
   try {
-    question.function = Expression::parse(question.text);
+    parsed.function = Expression::parse(parsed.text);
   } catch (const Error& error) {
-    question.error = std::string("expression: ") + error.what();
+    parsed.error = std::string("expression: ") + error.what();
   }
   std::string text(options.format().roots_header);
-  Counted counted{.records = 1};
+  RecordCounts counts{.records = 1};
   {
-    const Stopwatch watch(counted.solve_seconds);
-    answer_question(question, options.format(), text, picture);
+    const detail::Stopwatch watch(counts.solve_seconds);
+    answer_record(parsed, options.format(), text, picture);
   }
-  counted.refuse_if_bad(question, options.format(), text);
+  counts.refuse_if_bad(parsed, options.format(), text);
   write_out(text);
-  if (options.stats) counted.summarise(options);
-  return question.error.empty() ? exit_done : exit_refused;
+  if (options.stats) counts.summarise(options);
+  return parsed.error.empty() ? exit_done : exit_refused;
 }
 
 int answer_file(const Options& options, const RootSettings& settings, std::string* picture) {
-  Counted counted;
+  RecordCounts counts;
   const int status =
-      stream(options, options.format().roots_header, 64, counted, [&](std::span<const io::Record> records) {
-        std::vector<io::Question> questions;
+      stream(options, options.format().roots_header, 64, counts, [&](std::span<const io::Record> records) {
+        std::vector<io::RootsRecord> parsed_records;
         std::vector<std::string*> pictures;
         for (const io::Record& record : records) {
-          const io::Question& question = questions.emplace_back(io::read_question(record, settings));
+          const io::RootsRecord& parsed =
+              parsed_records.emplace_back(io::read_roots_record(record, settings));
           pictures.push_back(
-              !options.id || io::is_id(question.id, *options.id) ? std::exchange(picture, nullptr) : nullptr);
+              !options.id || io::is_id(parsed.id, *options.id) ? std::exchange(picture, nullptr) : nullptr);
         }
         std::vector<std::string> texts(records.size());
-        const Stopwatch watch(counted.solve_seconds);
+        const detail::Stopwatch watch(counts.solve_seconds);
         detail::for_each_index(texts.size(), [&](std::size_t i) {
-          answer_question(questions[i], options.format(), texts[i], pictures[i]);
+          answer_record(parsed_records[i], options.format(), texts[i], pictures[i]);
         });
         for (std::size_t i = 0; i < texts.size(); ++i)
-          counted.refuse_if_bad(questions[i], options.format(), texts[i]);
+          counts.refuse_if_bad(parsed_records[i], options.format(), texts[i]);
         return texts;
       });
-  counted.summarise(options);
+  counts.summarise(options);
   return status;
 }
 

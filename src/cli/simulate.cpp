@@ -49,17 +49,17 @@ int run_simulate(const Options& options, const SimulateOptions& simulating) {
   Input input(options.file);
   const std::vector<io::Record> records = input.next(1);
   if (records.empty()) throw Error("the file holds no scene");
-  const io::Staged staged = io::read_scene(records[0]);
-  staged.throw_if_refused();
+  const io::SceneRecord parsed = io::read_scene(records[0]);
+  parsed.throw_if_refused();
   if (const std::vector<io::Record> more = input.next(1); !more.empty())
     throw Error(fmt::format("line {}: a file holds one scene, and this is a second", more[0].line));
 
-  io::SceneRun run(staged, simulating.every, simulating.html.has_value());
+  io::SceneRun run(parsed, simulating.every, simulating.html.has_value());
   std::optional<DeferredStop> deferred;
   if (simulating.html) deferred.emplace();
   // The cause is written here, because a deferred signal ends the program when this function returns.
   try {
-    const std::string failure = write_run(run, staged.scene, options, simulating);
+    const std::string failure = write_run(run, parsed.scene, options, simulating);
     if (!failure.empty()) throw Error(failure);
   } catch (const Error& error) {
     warn(error.what());

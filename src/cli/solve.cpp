@@ -13,7 +13,7 @@
 namespace osculate::cli {
 namespace {
 
-struct Problems : Counted {
+struct Problems : RecordCounts {
   bool all_converged = true;
 };
 
@@ -30,31 +30,32 @@ solver::Problem read_hdf5(Input& input, const SolveOptions& solving) {
   return std::move(read.problem);
 }
 
-/// Writes the solution, or the refusal. `read` may fill in the problem first.
+/// Solves a problem, and writes its solution or its error. `read` is called first, and may fill in the
+/// problem.
 template <class Read>
-void answer_problem(io::PosedProblem posed, const Options& options, const SolveOptions& solving,
-                    Problems& counted, Read read) {
+void answer_problem(io::ProblemRecord parsed, const Options& options, const SolveOptions& solving,
+                    Problems& counts, Read read) {
   std::string text;
   try {
-    read(posed);
-    if (posed.error.empty()) {
+    read(parsed);
+    if (parsed.error.empty()) {
       const auto start = std::chrono::steady_clock::now();
-      solver::Solution solution = solver::solve(posed.problem, solving.solver, posed.guess);
-      if (solving.least_norm) solution = solver::least_norm(posed.problem, solution, solving.solver);
+      solver::Solution solution = solver::solve(parsed.problem, solving.solver, parsed.guess);
+      if (solving.least_norm) solution = solver::least_norm(parsed.problem, solution, solving.solver);
       const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-      io::write_solution(text, posed, solution, solving.solver.method, took.count(), options.json);
-      counted.solve_seconds += took.count();
+      io::write_solution(text, parsed, solution, solving.solver.method, took.count(), options.json);
+      counts.solve_seconds += took.count();
       if (!solution.converged()) {
-        counted.all_converged = false;
+        counts.all_converged = false;
         warn(fmt::format("problem {} did not converge ({}): the residual is {:.3g}, and the tolerance {}",
-                         posed.id, name(solution.stop), solution.residual, solving.solver.tolerance));
+                         parsed.id, name(solution.stop), solution.residual, solving.solver.tolerance));
       }
     }
   } catch (const Error& error) {
-    posed.error = posed.line == 0 ? error.what() : posed.message(error.what());
+    parsed.error = parsed.line == 0 ? error.what() : parsed.message(error.what());
   }
-  ++counted.records;
-  counted.refuse_if_bad(posed, options.format(), text);
+  ++counts.records;
+  counts.refuse_if_bad(parsed, options.format(), text);
   write_out(text);
 }
 
@@ -62,19 +63,19 @@ void answer_problem(io::PosedProblem posed, const Options& options, const SolveO
 
 int run_solve(const Options& options, const SolveOptions& solving) {
   Input input(options.file);
-  Problems counted;
+  Problems counts;
   if (io::is_hdf5(input.peek(8))) {
-    io::PosedProblem only;
+    io::ProblemRecord only;
     only.id = std::to_string(1);
-    answer_problem(only, options, solving, counted,
-                   [&](io::PosedProblem& posed) { posed.problem = read_hdf5(input, solving); });
+    answer_problem(only, options, solving, counts,
+                   [&](io::ProblemRecord& parsed) { parsed.problem = read_hdf5(input, solving); });
   } else {
     for (std::vector<io::Record> records; !(records = input.next(1)).empty();)
-      answer_problem(io::read_problem(records[0]), options, solving, counted, [](io::PosedProblem&) {});
+      answer_problem(io::read_problem(records[0]), options, solving, counts, [](io::ProblemRecord&) {});
   }
-  if (counted.records == 0) throw Error("the file holds no problem");
-  counted.summarise(options);
-  return counted.refused == 0 && (counted.all_converged || !solving.strict) ? exit_done : exit_refused;
+  if (counts.records == 0) throw Error("the file holds no problem");
+  counts.summarise(options);
+  return counts.refused == 0 && (counts.all_converged || !solving.strict) ? exit_done : exit_refused;
 }
 
 }  // namespace osculate::cli

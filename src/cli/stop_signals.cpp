@@ -15,7 +15,8 @@ void note_signal(int number) {
     first_signal = number;
     first_signal_time = std::time(nullptr);
   } else if (number != SIGPIPE && std::time(nullptr) - first_signal_time >= 2) {
-    // A quicker repeat is not the user's: timeout(1), for one, signals both its child and the child's group.
+    // A second signal ends the program, but only after two seconds. A quicker repeat is not the user's:
+    // timeout(1), for example, signals both its child and the child's group.
     std::signal(number, SIG_DFL);
     std::raise(number);
   }

@@ -7,22 +7,22 @@
 
 namespace osculate::cli {
 
-struct Counted {
+struct RecordCounts {
   std::size_t records = 0;
   std::size_t refused = 0;
   double solve_seconds = 0;
 
-  /// If the record has an error, appends that to its text.
-  void refuse_if_bad(const io::Identity& record, const io::Format& format, std::string& text);
-  /// Writes to standard error how many records were refused, or with `--stats` one JSON object. That has the
-  /// stages too, if they are given.
+  /// If the record has an error, appends it to `text` and counts the record as refused.
+  void refuse_if_bad(const io::RecordInfo& record, const io::Format& format, std::string& text);
+  /// Writes to standard error how many records were refused. With `--stats` it writes one JSON object
+  /// instead, which includes the `stages` if they are given.
   void summarise(const Options& options, const BatchStats* stages = nullptr) const;
 };
 
-using Answerer = std::function<std::vector<std::string>(std::span<const io::Record>)>;
+using BatchHandler = std::function<std::vector<std::string>(std::span<const io::Record>)>;
 
 /// Runs the file through `answer` in batches, and writes the texts that it gives. Returns the exit status.
-int stream(const Options& options, std::string_view header, std::size_t batch_size, Counted& counted,
-           const Answerer& answer);
+int stream(const Options& options, std::string_view header, std::size_t batch_size, RecordCounts& counts,
+           const BatchHandler& answer);
 
 }  // namespace osculate::cli

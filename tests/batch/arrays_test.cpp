@@ -1,3 +1,4 @@
+#include "cli/impact_arrays.hpp"
 #include "support.hpp"
 
 #include <thread>
@@ -57,13 +58,7 @@ struct Engine {
   std::vector<Settings> settings;
 };
 
-ImpactArrays members_of(std::vector<Impact>& all) {
-  return {{all, &Impact::status},     {all, &Impact::t_safe},      {all, &Impact::t},
-          {all, &Impact::point},      {all, &Impact::normal},      {all, &Impact::depth},
-          {all, &Impact::features},   {all, &Impact::before},      {all, &Impact::after},
-          {all, &Impact::transition}, {all, &Impact::order},       {all, &Impact::sign},
-          {all, &Impact::contacts},   {all, &Impact::depth_bound}, {all, &Impact::message}};
-}
+using cli::members_of;
 
 TEST(Arrays, AreAnsweredAsStructsAreByEveryBackEnd) {
   std::vector<Query> queries = mixed_queries(300);

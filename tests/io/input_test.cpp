@@ -3,7 +3,7 @@
 #include "io/json/answer_json.hpp"
 #include "io/json/problem_json.hpp"
 #include "io/json/query_json.hpp"
-#include "io/json/question_json.hpp"
+#include "io/json/roots_json.hpp"
 #include "io/json/scene_json.hpp"
 #include "io/text/decoder.hpp"
 #include "io/text/records.hpp"
@@ -43,7 +43,9 @@ std::string outline(std::string_view text) {
   return in_chunks(1000);
 }
 
-Heading read(const std::string& text, Query& query) { return read_query(split(text, 1000).at(0), {}, query); }
+QueryRecord read(const std::string& text, Query& query) {
+  return read_query(split(text, 1000).at(0), {}, query);
+}
 
 /// The error for a query whose body `b` has these members.
 std::string error_of(const std::string& b) {
@@ -112,11 +114,12 @@ TEST(Numbers, InQueriesScenesAndProblemsAreReadAsStrtodReadsThem) {
 
 TEST(Numbers, InFormulasAndTheirIntervalsAreReadAsStrtodReadsThem) {
   expect_as_strtod([](const std::string& text) {
-    return read_question(record_with(R"({"expression": "x", "interval": [0, )", text, "]}"), {}).interval.hi;
+    return read_roots_record(record_with(R"({"expression": "x", "interval": [0, )", text, "]}"), {})
+        .interval.hi;
   });
   expect_as_strtod([](const std::string& text) {
-    const Question question =
-        read_question(record_with(R"({"interval": [0, 1], "expression": ")", text, "\"}"), {});
+    const RootsRecord question =
+        read_roots_record(record_with(R"({"interval": [0, 1], "expression": ")", text, "\"}"), {});
     // A formula refuses a constant that would silently become zero.
     EXPECT_EQ(question.error.empty(), text != "1e-400") << question.error;
     const Interval value = question.error.empty() ? question.function.enclose({0, 0}) : Interval{0, 0};
@@ -213,7 +216,7 @@ TEST(Decoder, LosesOnlyTheRecordThatHasHalfASurrogatePair) {
 
 TEST(QueryJson, ReadsEveryKey) {
   Query query;
-  const Heading heading =
+  const QueryRecord heading =
       read(R"({"id": ["x", 12345678901234567890123], "window": [-1, 2], "separation": 3, "slop": 4,
     "tolerance": 5, "first": "penetration", "_why": {}, "expect": 1,
     "a": {"parts": [{"vertices": [[1, 2], [3, 4]], "half_plane": true, "radius": 0.1}], "position": [1, 2],

@@ -1,6 +1,6 @@
 // The text of an expression, and a record of `osculate roots`.
 
-#include "io/json/question_json.hpp"
+#include "io/json/roots_json.hpp"
 #include "require.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   splitter.feed(text);
   splitter.finish();
   if (const std::optional<io::Record> record = splitter.next()) {
-    const std::string error = io::read_question(*record, {}).error;
+    const std::string error = io::read_roots_record(*record, {}).error;
     require(error.empty() || error.starts_with("line "), "an error names its line");
   }
   return 0;

@@ -6,7 +6,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace osculate;
   return for_each_record(data, size, [size](const io::Record& record) {
-    const io::PosedProblem posed = io::read_problem(record);
+    const io::ProblemRecord posed = io::read_problem(record);
     if (!posed.error.empty()) return;
     const solver::Method method = solver::methods()[size % solver::methods().size()];
     const solver::Solution solution =

@@ -20,7 +20,7 @@ std::vector<std::string> read_all(std::string_view bytes, std::size_t chunk) {
     if ((ended = bytes.empty())) splitter.finish();
     while (const std::optional<io::Record> record = splitter.next()) {
       Query query;
-      const io::Heading heading = io::read_query(*record, {}, query);
+      const io::QueryRecord heading = io::read_query(*record, {}, query);
       require(heading.error.empty() || heading.error.starts_with("line "), "an error names its line");
       results.push_back(heading.error.empty() ? to_json(query) : heading.error);
     }

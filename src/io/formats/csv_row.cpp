@@ -12,7 +12,8 @@ namespace {
 
 bool starts_as_number(std::string_view text) { return text.find_first_of("0123456789+-.") == 0; }
 
-/// Semicolons come first, because the programs that write them also write decimal commas.
+/// Guesses the separator. Semicolons take precedence, because the programs that write them also write decimal
+/// commas.
 std::string separators_of(std::string_view row) {
   if (std::ranges::count(row, ';') >= 2) return ";";
   if (row.find_first_of(",;") != std::string_view::npos) return ",;";
@@ -42,7 +43,8 @@ bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> lo
   });
 }
 
-/// What programs write in the place of a number. Skipping such a row would shift all the rows after it.
+/// Whether the cell is what programs write for a missing number. Such a row is no header or comment, and
+/// skipping it would shift all the rows after it.
 bool is_lost_number(std::string_view cell) {
   return is_one_of(cell, {"nan", "inf", "infinity", "na", "n/a", "none", "null", "#n/a", "#div/0!", "#name?",
                           "#null!", "#num!", "#ref!", "#value!"});

@@ -32,7 +32,7 @@ Dyadic whole_number(std::string_view cell, char axis, const char* part) {
     throw Error(fmt::format("the {} of {} should be a whole number, not \"{}\"", part, axis,
                             shortened(one_line(cell), 40)));
   }
-  // Fifteen digits fit a double.
+  // Read fifteen digits at a time, since a double holds that many exactly.
   Dyadic value;
   while (!rest.empty()) {
     const std::size_t length = (rest.size() - 1) % 15 + 1;
@@ -70,7 +70,8 @@ struct VertexRow {
 
 using QueryRows = std::array<VertexRow, rows_per_query>;
 
-/// Where the coordinates are. A fraction's denominator is in the column after its numerator.
+/// The columns that hold the coordinates. A fraction's denominator is in the column after its numerator.
+/// `truth` is the benchmark's column with the expected answer.
 struct ColumnLayout {
   std::array<std::size_t, 3> axes{};
   bool fractions = false;
@@ -91,7 +92,7 @@ bool first_column_steps_by(const QueryRows& rows, double step) {
          });
 }
 
-/// A truth is 0, 1, a word or nothing.
+/// Whether the cell could be an expected answer: 0, 1, a word or nothing.
 bool may_be_truth(const std::string& cell) {
   const double value = decimal_in(cell).value_or(0);
   return value == 0 || value == 1 || std::isnan(value);
@@ -126,7 +127,7 @@ bool may_be_denominator(const std::string& cell) {
   return std::frexp(decimal_in(cell).value_or(0), &exponent) == 0.5;
 }
 
-/// Whether rows without a header start with their own numbers.
+/// Whether the first column of rows without a header is an index.
 bool starts_with_index(const QueryRows& rows, std::size_t width) {
   if (width <= 3 || width == 6 || width > 8 || !first_column_steps_by(rows, 1)) return false;
   if (width == 5 || width == 8 || !holds_down_column(rows, width - 1, may_be_truth)) return true;
@@ -143,7 +144,7 @@ bool starts_with_index(const QueryRows& rows, std::size_t width) {
   throw Error("the first column may be an index, or the last a truth; add a header that names the columns");
 }
 
-/// @pre All the rows have as many cells.
+/// @pre All the rows have the same number of cells.
 ColumnLayout layout_of(const QueryRows& rows, Cells header) {
   std::size_t width = rows[0].cells.size();
   while (width > 3 &&
@@ -175,7 +176,8 @@ Vec3 vertex_in(const Cells& cells, const ColumnLayout& layout) {
   return {coordinate(0), coordinate(1), coordinate(2)};
 }
 
-/// Counting the rows does not show a missing row if another is extra, but the other columns may.
+/// Describes evidence that the eight rows come from two queries, or returns an empty string. Counting rows
+/// does not reveal a missing row if another is extra, but the index or the truth may.
 std::string sign_of_shift(const QueryRows& rows, const ColumnLayout& layout) {
   if (layout.has_index && decimal_in(rows[0].cells[0]) && !first_column_steps_by(rows, 1) &&
       !first_column_steps_by(rows, 0))
@@ -190,14 +192,15 @@ std::string sign_of_shift(const QueryRows& rows, const ColumnLayout& layout) {
   return {};
 }
 
-/// Removes the first line from the text.
+/// Removes the first line from the text, and returns it.
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(line.size() + 1);
   return line;
 }
 
-/// `line` follows the rows as they are read, so that it is the place of any error.
+/// Splits a record's text into rows. `line` follows the rows as they are read, so that it is the place of any
+/// error.
 QueryRows rows_in(std::string_view text, std::size_t& line) {
   QueryRows rows;
   for (VertexRow& row : rows) {
@@ -207,8 +210,8 @@ QueryRows rows_in(std::string_view text, std::size_t& line) {
       throw Error(fmt::format("the row is beyond the limit of {} bytes", most_row_bytes));
     row = {line, cells_of(rest)};
   }
-  // A row that was cut in its last number would otherwise be read as another vertex. Most rows are taken to
-  // be right, so that the message names the odd one.
+  // All rows must be equally wide, since a row that was cut short could be read as another vertex. The median
+  // width is taken to be right, so that the message names the odd row.
   std::array<std::size_t, rows_per_query> widths{};
   std::ranges::transform(rows, widths.begin(), [](const VertexRow& row) { return row.cells.size(); });
   std::ranges::sort(widths);
@@ -224,8 +227,8 @@ QueryRows rows_in(std::string_view text, std::size_t& line) {
 
 }  // namespace
 
-RowsRead read_vertices(const Record& record, std::array<linear::Path<Vec3>, 4>& vertices) {
-  RowsRead read{{std::to_string(record.number), record.line, {}}, {}};
+CsvRecord read_vertices(const Record& record, std::array<linear::Path<Vec3>, 4>& vertices) {
+  CsvRecord read{{std::to_string(record.number), record.line, {}}, {}};
   try {
     if (!record.fault.empty()) throw Error(record.fault);
     std::string_view text = record.text;

@@ -14,10 +14,10 @@ namespace {
 using Sparse = Eigen::SparseMatrix<double>;
 using Triplets = std::vector<Eigen::Triplet<double>>;
 
-/// Numbers in one data set.
+/// The limit on the numbers in one data set.
 constexpr hssize_t most_numbers = 100'000'000;
 
-/// An HDF5 object, which is closed with this.
+/// Owns an HDF5 object, and closes it.
 class Handle {
  public:
   explicit Handle(hid_t id) : id_(id) {}
@@ -55,7 +55,8 @@ class File {
     return H5Lexists(file_.get(), path.c_str(), H5P_DEFAULT) > 0;
   }
 
-  /// With a `count`, it must have at least so many, and the rest are dropped.
+  /// The numbers of a data set. If `count` is given, there must be at least that many, and the rest are
+  /// dropped.
   [[nodiscard]] std::vector<double> numbers(const std::string& path, std::size_t count = SIZE_MAX) const {
     const Handle set(H5Dopen2(file_.get(), path.c_str(), H5P_DEFAULT));
     if (set.get() < 0) throw Error(path + " is missing");
@@ -102,8 +103,8 @@ class File {
 /// A file, and the order in which its triplets are read.
 class MatrixFile : public File {
  public:
-  /// One program wrote all of a file's matrices, so one that fits its shape in only one order decides for
-  /// all.
+  /// One program wrote all of a file's matrices. So if one matrix fits its shape in only one order of
+  /// indices, that order holds for all.
   MatrixFile(std::string_view bytes, std::optional<TripletRows> rows) : File(bytes) {
     if (rows) {
       rows_ = *rows;
@@ -129,7 +130,8 @@ class MatrixFile : public File {
   [[nodiscard]] bool is_local() const { return has("fclib_local"); }
   [[nodiscard]] const std::string& ambiguous_matrix() const { return ambiguous_matrix_; }
 
-  /// With `rows` of -1 it must be square; with `columns` of -1 it may have any number.
+  /// Reads a matrix and checks its shape. With `rows` of -1 it must be square. With `columns` of -1 it may
+  /// have any number of columns.
   [[nodiscard]] Sparse matrix(const std::string& path, Eigen::Index rows = -1, Eigen::Index columns = -1) {
     const auto [m, n] = shape(path);
     if (rows < 0) rows = columns = m;
@@ -158,7 +160,7 @@ class MatrixFile : public File {
     return {wholes(path + "/m", 1, 0, limits::rows)[0], wholes(path + "/n", 1, 0, limits::rows)[0]};
   }
 
-  /// One of the two compressed forms, or else the number of triplets.
+  /// `compressed_columns`, `compressed_rows`, or else the number of triplets.
   [[nodiscard]] int storage(const std::string& path) const {
     return wholes(path + "/nz", 1, compressed_rows, most_numbers)[0];
   }
@@ -204,7 +206,7 @@ void add_right_side(const Eigen::VectorXd& part, solver::Problem& problem) {
   problem.q.insert(problem.q.end(), part.begin(), part.end());
 }
 
-/// u = W r + V λ + q, and Vᵀ r + R λ + s = 0.
+/// Reads FCLIB's local form: u = W r + V λ + q, and Vᵀ r + R λ + s = 0.
 void read_local(MatrixFile& file, solver::Problem& problem) {
   const Sparse w = file.matrix("fclib_local/W");
   add_block(w, 0, 0, problem);
@@ -237,7 +239,8 @@ Sparse solve_lower(const Sparse& l, const Sparse& b) {
   return result;
 }
 
-/// M v = H r + G λ + f, u = Hᵀ v + w, and Gᵀ v + b = 0.
+/// Reads FCLIB's global form: M v = H r + G λ + f, u = Hᵀ v + w, and Gᵀ v + b = 0. Eliminating v gives the
+/// Delassus operator [H G]ᵀ M⁻¹ [H G].
 void read_global(MatrixFile& file, solver::Problem& problem) {
   const Sparse mass = file.matrix("fclib_global/M");
   Sparse h = file.matrix("fclib_global/H", mass.rows());

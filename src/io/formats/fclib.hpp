@@ -17,8 +17,8 @@ enum class TripletRows : std::uint8_t { i, p };
 
 struct FclibProblem {
   solver::Problem problem;
-  /// If not empty, a matrix that was read with its rows in `i`, although the file would also allow `p`, which
-  /// gives another matrix.
+  /// If not empty, the name of a matrix that was read with its rows in `i`, although `p` also fits its shape
+  /// and gives a different matrix.
   std::string ambiguous_matrix;
 };
 

@@ -26,8 +26,8 @@ void RowSplitter::feed(std::string_view text) {
 bool RowSplitter::take_header(const std::string& row, std::size_t line) {
   if (!is_header(row)) return false;
   if (is_header_or_vertex(row)) {
-    // It is a header at the top, and between queries where files that have this header were joined. If that
-    // is wrong, a row is lacking at the end, so the mistake is not silent.
+    // The row 0,1,2 counts as a header at the top of the file, and between two queries where files with this
+    // header were joined. If that guess is wrong, the file ends a row short, so the mistake is reported.
     const bool is_first = last_line_ == 0 && header_.empty();
     const bool is_repeated = rows_ == 0 && row == header_ && last_line_ > doubtful_header_line_;
     if (!is_first && !is_repeated) return false;

@@ -35,7 +35,7 @@ class RowSplitter {
 
   std::string header_;
   std::size_t doubtful_header_line_ = 0;  ///< The last `0,1,2` that was taken for a header.
-  std::size_t rows_ = 0;                  ///< Of the record in hand.
+  std::size_t rows_ = 0;                  ///< The rows so far in the current record.
   std::size_t last_line_ = 0;
   std::size_t title_line_ = 0;
   std::size_t stray_line_ = 0;  ///< The first row that does not start with a number.
@@ -43,12 +43,12 @@ class RowSplitter {
   std::deque<Record> ready_;
 };
 
-struct RowsRead : Identity {
+struct CsvRecord : RecordInfo {
   /// If not empty, a sign that the eight rows come from two queries, with its line.
   std::string warning;
 };
 
-/// Reads such a record. The vertices mean nothing if the result has an error.
-[[nodiscard]] RowsRead read_vertices(const Record& record, std::array<linear::Path<Vec3>, 4>& vertices);
+/// Reads a record of a `RowSplitter`. The vertices mean nothing if the result has an error.
+[[nodiscard]] CsvRecord read_vertices(const Record& record, std::array<linear::Path<Vec3>, 4>& vertices);
 
 }  // namespace osculate::io

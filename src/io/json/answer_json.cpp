@@ -26,7 +26,7 @@ void read_time(Field& field, Answer& answer) {
 }
 
 void read_member(Field& member, Answer& answer) {
-  if (member.key == "id") answer.id = echo(member);
+  if (member.key == "id") answer.id = compact_json(member);
   if (member.key == "status") answer.status = read_status(member);
 
   if (member.key == "before") answer.before = read_string(member);
@@ -63,12 +63,12 @@ Answer read_answer(std::string_view line) {
   const std::optional<Record> record = first_record(line);
   if (!record) return {};
   Answer answer;
-  Identity identity;
-  read_record(*record, identity, [&answer](Field& root) { read_members(root, answer); });
-  // Only a hit has a time. For a miss, engines write all sorts of things there.
+  RecordInfo info;
+  read_record(*record, info, [&answer](Field& root) { read_members(root, answer); });
+  // Only a hit has a time. For a miss, engines write all sorts of things under "t", so it is not read.
   if (answer.status == Status::hit)
-    read_record(*record, identity, [&answer](Field& root) { read_hit(root, answer); });
-  if (!identity.error.empty()) answer.status = Status::error;
+    read_record(*record, info, [&answer](Field& root) { read_hit(root, answer); });
+  if (!info.error.empty()) answer.status = Status::error;
   return answer;
 }
 

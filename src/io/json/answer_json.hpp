@@ -22,7 +22,7 @@ struct Answer {
   std::optional<std::string> transition;
   std::optional<int> order;
   std::optional<int> sign;
-  bool is_noise = false;  ///< It has neither an id nor a status, as a line of a log.
+  bool is_noise = false;  ///< The line has neither an id nor a status, as in a log.
 };
 
 [[nodiscard]] Answer read_answer(std::string_view line);

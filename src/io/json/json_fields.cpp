@@ -25,14 +25,14 @@ void parse(const Record& record, Read read) {
   json::document document;
   const simdjson::error_code code =
       parser().iterate(record.text.data(), record.text.size(), record.text.capacity()).get(document);
-  if (code != simdjson::SUCCESS) throw Fault(nullptr, syntax_fault(code));
+  if (code != simdjson::SUCCESS) throw RecordError(nullptr, syntax_fault(code));
   try {
     Field root{document.get_value(), {}, nullptr};
     read(root);
   } catch (const simdjson::simdjson_error& error) {
     const char* at = nullptr;
-    throw Fault(document.current_location().get(at) == simdjson::SUCCESS ? at : nullptr,
-                syntax_fault(error.error()));
+    throw RecordError(document.current_location().get(at) == simdjson::SUCCESS ? at : nullptr,
+                      syntax_fault(error.error()));
   }
 }
 
@@ -42,9 +42,9 @@ std::string find_id(const Record& record) {
   try {
     parse(record, [&id](Field& root) {
       Field field{root.value.find_field_unordered("id"), "id", &root};
-      id = echo(field);
+      id = compact_json(field);
     });
-  } catch (const Fault&) {
+  } catch (const RecordError&) {
     return {};
   }
   return id;
@@ -97,18 +97,18 @@ Vec2 read_pair(Field& field) {
   return {pair[0], pair[1]};
 }
 
-std::string echo(Field& field) {
+std::string compact_json(Field& field) {
   std::vector<std::string> items;
   switch (json::json_type(field.value.type())) {
     case json::json_type::string: return json_string(field.value.get_string());
     case json::json_type::array:
-      for_each_item(field, "a list", [&](Field& item) { items.push_back(echo(item)); });
+      for_each_item(field, "a list", [&](Field& item) { items.push_back(compact_json(item)); });
       return fmt::format("[{}]", fmt::join(items, ","));
     case json::json_type::object:
       for (json::field member : field.value.get_object()) {
         const std::string key = json_string(member.unescaped_key());
         Field child{member.value(), "...", &field};
-        items.push_back(fmt::format("{}:{}", key, echo(child)));
+        items.push_back(fmt::format("{}:{}", key, compact_json(child)));
       }
       return fmt::format("{{{}}}", fmt::join(items, ","));
     default:
@@ -119,18 +119,18 @@ std::string echo(Field& field) {
 
 void release_parser() { parser() = json::parser(); }
 
-void read_record(const Record& record, Identity& identity, const std::function<void(Field&)>& read) {
-  identity.line = record.line;
+void read_record(const Record& record, RecordInfo& info, const std::function<void(Field&)>& read) {
+  info.line = record.line;
   try {
-    if (!record.fault.empty()) throw Fault(nullptr, record.fault);
+    if (!record.fault.empty()) throw RecordError(nullptr, record.fault);
     parse(record, read);
-  } catch (const Fault& fault) {
+  } catch (const RecordError& fault) {
     if (fault.at != nullptr)
-      identity.line += static_cast<std::size_t>(std::count(record.text.data(), fault.at, '\n'));
-    identity.error = identity.message(fault.what());
-    if (identity.id.empty() && record.fault.empty()) identity.id = find_id(record);
+      info.line += static_cast<std::size_t>(std::count(record.text.data(), fault.at, '\n'));
+    info.error = info.message(fault.what());
+    if (info.id.empty() && record.fault.empty()) info.id = find_id(record);
   }
-  if (identity.id.empty()) identity.id = std::to_string(record.number);
+  if (info.id.empty()) info.id = std::to_string(record.number);
 }
 
 }  // namespace osculate::io

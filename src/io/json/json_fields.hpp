@@ -23,8 +23,8 @@ namespace json = simdjson::ondemand;
 static_assert(record_padding >= simdjson::SIMDJSON_PADDING);
 
 /// A refusal, and the place in the record's text that it is about.
-struct Fault : std::runtime_error {
-  Fault(const char* where, const std::string& cause) : std::runtime_error(cause), at(where) {}
+struct RecordError : std::runtime_error {
+  RecordError(const char* where, const std::string& cause) : std::runtime_error(cause), at(where) {}
   const char* at;
 };
 
@@ -33,7 +33,7 @@ inline std::string_view token_of(json::value& value) {
   return token.substr(0, token.find_last_not_of(" \t\r\n") + 1);
 }
 
-/// A value, and the name that messages give it.
+/// A JSON value, with the path by which error messages name it.
 struct Field {
   json::value value;
   std::string_view key;
@@ -48,7 +48,7 @@ struct Field {
   }
 
   [[noreturn]] void refuse(std::string_view cause) const {
-    throw Fault(token.data(), fmt::format("{}{}{}", path(), parent == nullptr ? "" : ": ", cause));
+    throw RecordError(token.data(), fmt::format("{}{}{}", path(), parent == nullptr ? "" : ": ", cause));
   }
 
   [[noreturn]] void expected(std::string_view what) const {
@@ -59,6 +59,8 @@ struct Field {
   }
 };
 
+/// Calls `read` with each item of a list, and returns their number. `what` describes the list in the error
+/// for any other value.
 template <class Read>
 std::size_t for_each_item(Field& field, std::string_view what, Read read) {
   json::array items;
@@ -96,7 +98,8 @@ class Keys {
     }
   }
 
-  /// Calls `read` with each member, but for those that are ignored.
+  /// Calls `read` with each member, and refuses an unknown or repeated key. The key "expect" and keys that
+  /// start with "_" are ignored.
   template <class Read>
   void read_members(Field& field, Read read) {
     json::object members;
@@ -122,9 +125,10 @@ class Keys {
 
   [[noreturn]] void refuse_key(const Field& field, std::string_view key, const char* at) const {
     const std::string where = field.parent == nullptr ? "" : field.path() + ": ";
-    if (has(key)) throw Fault(at, fmt::format("{}the key \"{}\" is given twice", where, key));
-    throw Fault(at, fmt::format("{}unknown key {}; the keys are {}", where, json_string(shortened(key, 40)),
-                                fmt::join(known_.begin(), known_.begin() + count_, ", ")));
+    if (has(key)) throw RecordError(at, fmt::format("{}the key \"{}\" is given twice", where, key));
+    throw RecordError(at,
+                      fmt::format("{}unknown key {}; the keys are {}", where, json_string(shortened(key, 40)),
+                                  fmt::join(known_.begin(), known_.begin() + count_, ", ")));
   }
 
   std::array<std::string_view, 15> known_;
@@ -135,17 +139,17 @@ class Keys {
 double read_number(Field& field);
 int read_whole(Field& field, int least, int most);
 bool read_boolean(Field& field);
-/// It lasts until the next record is read.
+/// The view is valid until this thread reads its next record.
 std::string_view read_string(Field& field);
 Vec2 read_pair(Field& field);
 /// Any value, as compact JSON. Numbers keep their digits.
-std::string echo(Field& field);
+std::string compact_json(Field& field);
 
-/// Parses the record and calls `read` with its root. That may set the id, which is otherwise the record's
-/// number, and may throw a `Fault`, which becomes the error.
-void read_record(const Record& record, Identity& identity, const std::function<void(Field&)>& read);
+/// Parses the record and calls `read` with its root. `read` may set the id, which is otherwise the record's
+/// number. If it throws a `RecordError`, that becomes the record's error.
+void read_record(const Record& record, RecordInfo& info, const std::function<void(Field&)>& read);
 
-/// Frees what this thread keeps from one record to the next, which is several times as large as the longest.
+/// Frees the parser's buffers on this thread, which are several times as large as the longest record so far.
 void release_parser();
 
 }  // namespace osculate::io

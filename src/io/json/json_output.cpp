@@ -64,7 +64,7 @@ void write_linear(std::string& out, std::string_view id, const linear::Impact<Ve
   });
 }
 
-void write_error(std::string& out, const Identity& record) {
+void write_error(std::string& out, const RecordInfo& record) {
   write_line(out, [&](JsonWriter& json) {
     json.members("id", RawJson{record.id}, "status", "error", "message", RawJson{json_string(record.error)});
     if (record.clear_until) json.members("clear_until", *record.clear_until);

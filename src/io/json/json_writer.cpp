@@ -6,7 +6,7 @@
 
 namespace osculate::io {
 
-char* spell_result(char* to, double x) {
+char* format_result(char* to, double x) {
   // Adding 0 turns -0 into 0.
   return std::isfinite(x) ? fmt::format_to(to, FMT_COMPILE("{}"), x + 0.0)
                           : fmt::format_to(to, FMT_COMPILE("null"));

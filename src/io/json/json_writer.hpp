@@ -1,7 +1,7 @@
 #pragma once
 
-// osculate's types as JSON, written by RapidJSON. The library osculate::testing uses this too, so it must not
-// need any other library to be linked.
+// Writes osculate's types as JSON, through RapidJSON. The library osculate::testing uses `JsonWriter` too, so
+// that class must not need any other library to be linked.
 
 #include <osculate/contact.hpp>
 
@@ -32,14 +32,14 @@ struct RawJson {
 
 /// Writes a number in at most 32 characters, and returns their end. The spelling of numbers is part of each
 /// format, and RapidJSON's own is not always the shortest.
-using SpellNumber = char* (*)(char* to, double x);
+using NumberFormatter = char* (*)(char* to, double x);
 
 /// The shortest digits that read back to `x`. It writes -0 as 0, and `null` for what JSON cannot hold.
-char* spell_result(char* to, double x);
+char* format_result(char* to, double x);
 
 class JsonWriter {
  public:
-  explicit JsonWriter(SpellNumber spell) : spell_(spell) {}
+  explicit JsonWriter(NumberFormatter format_number) : format_number_(format_number) {}
 
   [[nodiscard]] std::string_view text() const { return {buffer_.GetString(), buffer_.GetSize()}; }
 
@@ -59,7 +59,8 @@ class JsonWriter {
     writer_.EndArray();
   }
 
-  /// Keys and values, by turns. A member whose value is an empty `std::optional` is left out.
+  /// Writes members, given as alternating keys and values. A member whose value is an empty `std::optional`
+  /// is left out.
   template <class Value, class... More>
   void members(std::string_view key, const Value& x, const More&... more) {
     member(key, x);
@@ -88,7 +89,7 @@ class JsonWriter {
 
   void value(double x) {
     std::array<char, 32> digits{};
-    value(RawJson{{digits.data(), spell_(digits.data(), x)}});
+    value(RawJson{{digits.data(), format_number_(digits.data(), x)}});
   }
 
   template <std::integral Integer>
@@ -135,7 +136,7 @@ class JsonWriter {
     if (x) member(key, *x);
   }
 
-  SpellNumber spell_;
+  NumberFormatter format_number_;
   rapidjson::StringBuffer buffer_{nullptr, 1024};
   rapidjson::Writer<rapidjson::StringBuffer> writer_{buffer_};
 };
@@ -143,12 +144,12 @@ class JsonWriter {
 /// Appends one object, with no newline. `fill(json)` writes its members.
 template <class Fill>
 void write_object(std::string& out, Fill fill) {
-  JsonWriter json(spell_result);
+  JsonWriter json(format_result);
   json.object([&] { fill(json); });
   out += json.text();
 }
 
-/// The same as a line of JSON Lines.
+/// Appends one object as a line of JSON Lines.
 template <class Fill>
 void write_line(std::string& out, Fill fill) {
   write_object(out, fill);

@@ -36,9 +36,9 @@ std::vector<solver::Entry> read_triplets(Field& field) {
   return entries;
 }
 
-void read_problem_member(Field& member, PosedProblem& posed) {
-  solver::Problem& problem = posed.problem;
-  if (member.key == "id") posed.id = echo(member);
+void read_problem_member(Field& member, ProblemRecord& parsed) {
+  solver::Problem& problem = parsed.problem;
+  if (member.key == "id") parsed.id = compact_json(member);
   if (member.key == "dimension") problem.dimension = read_whole(member, 2, 3);
   if (member.key == "W") problem.W = read_triplets(member);
   if (member.key == "q") problem.q = read_numbers(member);
@@ -47,7 +47,7 @@ void read_problem_member(Field& member, PosedProblem& posed) {
     problem.unilateral = static_cast<std::size_t>(read_whole(member, 0, most_rows));
   if (member.key == "bilateral")
     problem.bilateral = static_cast<std::size_t>(read_whole(member, 0, most_rows));
-  if (member.key == "r") posed.guess = read_numbers(member);
+  if (member.key == "r") parsed.guess = read_numbers(member);
 }
 
 void tabulate_rows(std::string& out, const solver::Problem& problem, const solver::Solution& solution) {
@@ -65,28 +65,28 @@ void tabulate_rows(std::string& out, const solver::Problem& problem, const solve
 
 }  // namespace
 
-PosedProblem read_problem(const Record& record) {
-  PosedProblem posed;
-  read_record(record, posed, [&posed](Field& root) {
+ProblemRecord read_problem(const Record& record) {
+  ProblemRecord parsed;
+  read_record(record, parsed, [&parsed](Field& root) {
     Keys keys{"id", "dimension", "W", "q", "mu", "unilateral", "bilateral", "r"};
-    keys.read_members(root, [&posed](Field& member) { read_problem_member(member, posed); });
+    keys.read_members(root, [&parsed](Field& member) { read_problem_member(member, parsed); });
     keys.require(root, {"dimension", "W", "q", "mu"});
   });
-  return posed;
+  return parsed;
 }
 
-void write_solution(std::string& out, const PosedProblem& posed, const solver::Solution& solution,
+void write_solution(std::string& out, const ProblemRecord& parsed, const solver::Solution& solution,
                     solver::Method method, double seconds, bool as_json) {
   if (!as_json) {
     out += fmt::format(
-        "problem {}: {} {}: residual {:.3g} after {} iterations, in {:.3g} s\n", plain_id(posed.id),
+        "problem {}: {} {}: residual {:.3g} after {} iterations, in {:.3g} s\n", plain_id(parsed.id),
         name(method),
         solution.converged() ? "converged" : fmt::format("did NOT converge ({})", name(solution.stop)),
         solution.residual, solution.iterations, seconds);
-    return tabulate_rows(out, posed.problem, solution);
+    return tabulate_rows(out, parsed.problem, solution);
   }
   write_line(out, [&](JsonWriter& line) {
-    line.members("id", RawJson{posed.id}, "solver", name(method), "converged", solution.converged());
+    line.members("id", RawJson{parsed.id}, "solver", name(method), "converged", solution.converged());
     line.members("stop", name(solution.stop), "residual", solution.residual, "iterations",
                  solution.iterations);
     line.members("solve_seconds", seconds, "r", solution.r, "u", solution.u);

@@ -6,16 +6,16 @@
 
 namespace osculate::io {
 
-/// A contact problem as a file gives it. Its sizes and numbers are for the solver to check.
-struct PosedProblem : Identity {
+/// A record of `osculate solve`. The solver checks its sizes and numbers.
+struct ProblemRecord : RecordInfo {
   solver::Problem problem;
   std::vector<double> guess;
 };
 
-[[nodiscard]] PosedProblem read_problem(const Record& record);
+[[nodiscard]] ProblemRecord read_problem(const Record& record);
 
-/// A line of JSON, or a summary and a table of the rows.
-void write_solution(std::string& out, const PosedProblem& posed, const solver::Solution& solution,
+/// Appends the solution as a line of JSON, or as a summary and a table of the rows.
+void write_solution(std::string& out, const ProblemRecord& parsed, const solver::Solution& solution,
                     solver::Method method, double seconds, bool as_json);
 
 }  // namespace osculate::io

@@ -31,10 +31,10 @@ void read_motion_member(Field& member, Motion& motion) {
 }
 
 /// The parts of each body of a list, whose shapes are yet to be made.
-using Unbuilt = std::vector<std::vector<Part>>;
+using PendingParts = std::vector<std::vector<Part>>;
 
-/// If `unbuilt` is given, the body gets no shape, and its parts are appended there.
-Body read_body(Field& field, Unbuilt* unbuilt = nullptr) {
+/// If `pending` is given, the body gets no shape, and its parts are appended there.
+Body read_body(Field& field, PendingParts* pending = nullptr) {
   Keys keys{"vertices",         "position",     "velocity", "angle",
             "angular_velocity", "acceleration", "radius",   "parts",
             "half_plane",       "centre",       "from",     "to"};
@@ -51,20 +51,21 @@ Body read_body(Field& field, Unbuilt* unbuilt = nullptr) {
   keys.exclude(field, "from", {"position", "velocity", "acceleration", "angle", "angular_velocity"});
   if (keys.has("from") != keys.has("to")) field.refuse(R"(a sweep needs both "from" and "to")");
   if (keys.has("from")) motion = sweep(ends[0], ends[1], motion.centre);
-  if (unbuilt == nullptr) return {std::move(shape).shape(field, keys), motion};
-  unbuilt->push_back(std::move(shape).parts(field, keys));
+  if (pending == nullptr) return {std::move(shape).shape(field, keys), motion};
+  pending->push_back(std::move(shape).parts(field, keys));
   return {{}, motion};
 }
 
-std::vector<Body> read_bodies(Field& field, Unbuilt* unbuilt) {
+std::vector<Body> read_bodies(Field& field, PendingParts* pending) {
   std::vector<Body> bodies;
-  if (unbuilt != nullptr) {
+  if (pending != nullptr) {
     const std::size_t count = field.value.count_elements();
-    // No body takes fewer than 20 characters, so a list that is longer than that allows will be refused.
+    // No body takes fewer than 20 characters. A longer list than that allows is invalid, and must not reserve
+    // more.
     bodies.reserve(std::min(count, most_record_bytes / 20));
-    unbuilt->reserve(bodies.capacity());
+    pending->reserve(bodies.capacity());
   }
-  for_each_item(field, "a list", [&](Field& item) { bodies.push_back(read_body(item, unbuilt)); });
+  for_each_item(field, "a list", [&](Field& item) { bodies.push_back(read_body(item, pending)); });
   return bodies;
 }
 
@@ -89,13 +90,13 @@ void read_settings_member(Field& member, Settings& settings) {
   if (member.key == "max_precision") settings.max_precision = read_whole(member, 53, limits::precision);
 }
 
-void read_members(Field& root, Heading& heading, Query& query, Unbuilt* unbuilt) {
+void read_members(Field& root, QueryRecord& parsed, Query& query, PendingParts* pending) {
   Keys keys{"id", "a", "b", "window", "separation", "first", "tolerance", "slop", "max_precision"};
   keys.read_members(root, [&](Field& member) {
     if (member.key == "id") {
-      heading.id = echo(member);
+      parsed.id = compact_json(member);
     } else if (member.key == "b" && member.token == "[") {
-      heading.others = read_bodies(member, unbuilt);
+      parsed.others = read_bodies(member, pending);
     } else if (member.key == "a" || member.key == "b") {
       (member.key == "a" ? query.a : query.b) = read_body(member);
     } else {
@@ -107,44 +108,47 @@ void read_members(Field& root, Heading& heading, Query& query, Unbuilt* unbuilt)
   }
 }
 
-Heading read_whole_record(const Record& record, const Settings& defaults, Query& query, Unbuilt* unbuilt) {
-  Heading heading;
+QueryRecord read_whole_record(const Record& record, const Settings& defaults, Query& query,
+                              PendingParts* pending) {
+  QueryRecord parsed;
   query.settings = defaults;
-  read_record(record, heading, [&](Field& root) { read_members(root, heading, query, unbuilt); });
-  return heading;
+  read_record(record, parsed, [&](Field& root) { read_members(root, parsed, query, pending); });
+  return parsed;
 }
 
 bool is_same_part(const Part& a, const Part& b) {
   return a.vertices == b.vertices && a.radius == b.radius && a.half_plane == b.half_plane;
 }
 
-/// Makes the shapes of a list only after the parser's memory is freed, so that the two do not add up.
-/// Neighbours with equal parts share one shape. Nothing if the record has a fault: only the usual order of
-/// reading finds the first one, and its line.
-std::optional<Heading> read_long_record(const Record& record, const Settings& defaults, Query& query) {
-  Unbuilt unbuilt;
-  Heading heading = read_whole_record(record, defaults, query, &unbuilt);
+/// Reads a long record with less memory. The shapes of a list are made only after the parser's memory is
+/// freed, and neighbours with equal parts share one shape.
+///
+/// Returns nothing if the record has a fault. It must then be read again in the usual way, which finds the
+/// first fault and its line.
+std::optional<QueryRecord> read_long_record(const Record& record, const Settings& defaults, Query& query) {
+  PendingParts pending;
+  QueryRecord parsed = read_whole_record(record, defaults, query, &pending);
   release_parser();
-  if (!heading.error.empty()) return std::nullopt;
+  if (!parsed.error.empty()) return std::nullopt;
   try {
-    for (std::size_t i = 0; i < unbuilt.size(); ++i) {
-      std::vector<Body>& bodies = *heading.others;
-      std::vector<Part> parts = std::move(unbuilt[i]);
+    for (std::size_t i = 0; i < pending.size(); ++i) {
+      std::vector<Body>& bodies = *parsed.others;
+      std::vector<Part> parts = std::move(pending[i]);
       const bool repeats = i > 0 && std::ranges::equal(parts, bodies[i - 1].shape.parts(), is_same_part);
       bodies[i].shape = repeats ? bodies[i - 1].shape : Shape(std::move(parts));
     }
   } catch (const Error&) {
     return std::nullopt;
   }
-  return heading;
+  return parsed;
 }
 
 }  // namespace
 
-Heading read_query(const Record& record, const Settings& defaults, Query& query) {
+QueryRecord read_query(const Record& record, const Settings& defaults, Query& query) {
   if (record.text.size() >= long_record_bytes) {
-    if (std::optional<Heading> heading = read_long_record(record, defaults, query))
-      return std::move(*heading);
+    if (std::optional<QueryRecord> parsed = read_long_record(record, defaults, query))
+      return std::move(*parsed);
   }
   return read_whole_record(record, defaults, query, nullptr);
 }

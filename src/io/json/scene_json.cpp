@@ -18,12 +18,12 @@ void read_dynamics(Field& member, world::SceneBody& body, world::Mass& mass) {
   if (member.key == "restitution") body.restitution = read_number(member);
 }
 
-void read_scene_body(Field& field, Staged& staged) {
+void read_scene_body(Field& field, SceneRecord& parsed) {
   Keys keys{"vertices", "radius",  "half_plane",       "parts",       "position",
             "velocity", "angle",   "angular_velocity", "fixed",       "density",
             "mass",     "inertia", "friction",         "restitution", "name"};
-  world::SceneBody& body = staged.scene.bodies.emplace_back();
-  std::string& name = staged.body_names.emplace_back();
+  world::SceneBody& body = parsed.scene.bodies.emplace_back();
+  std::string& name = parsed.body_names.emplace_back();
   world::Mass mass;
   ShapeMembers shape;
   keys.read_members(field, [&](Field& member) {
@@ -71,30 +71,30 @@ world::SceneJoint read_joint(Field& field) {
   return joint;
 }
 
-void read_scene_member(Field& member, Staged& staged) {
-  world::Scene& scene = staged.scene;
-  if (member.key == "name") staged.name = read_string(member);
+void read_scene_member(Field& member, SceneRecord& parsed) {
+  world::Scene& scene = parsed.scene;
+  if (member.key == "name") parsed.name = read_string(member);
   if (member.key == "gravity") scene.gravity = read_pair(member);
   if (member.key == "max_penetration") scene.max_penetration = read_number(member);
   if (member.key == "max_step") scene.max_step = read_number(member);
-  if (member.key == "duration" && (staged.duration = read_number(member)) < 0)
+  if (member.key == "duration" && (parsed.duration = read_number(member)) < 0)
     member.refuse("it is negative");
   if (member.key == "bodies")
-    for_each_item(member, "a list of bodies", [&](Field& item) { read_scene_body(item, staged); });
+    for_each_item(member, "a list of bodies", [&](Field& item) { read_scene_body(item, parsed); });
   if (member.key == "joints")
     for_each_item(member, "a list of joints", [&](Field& item) { scene.joints.push_back(read_joint(item)); });
 }
 
 }  // namespace
 
-Staged read_scene(const Record& record) {
-  Staged staged;
-  read_record(record, staged, [&staged](Field& root) {
+SceneRecord read_scene(const Record& record) {
+  SceneRecord parsed;
+  read_record(record, parsed, [&parsed](Field& root) {
     Keys keys{"name", "gravity", "duration", "bodies", "joints", "max_penetration", "max_step"};
-    keys.read_members(root, [&staged](Field& member) { read_scene_member(member, staged); });
+    keys.read_members(root, [&parsed](Field& member) { read_scene_member(member, parsed); });
     keys.require(root, {"duration", "bodies"});
   });
-  return staged;
+  return parsed;
 }
 
 }  // namespace osculate::io

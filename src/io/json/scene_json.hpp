@@ -6,14 +6,14 @@
 
 namespace osculate::io {
 
-/// A scene as a file gives it. Its numbers are for the world to check.
-struct Staged : Identity {
+/// The record of `osculate simulate`. The world checks its numbers.
+struct SceneRecord : RecordInfo {
   world::Scene scene;
   double duration = 0;
   std::string name;
   std::vector<std::string> body_names;
 };
 
-[[nodiscard]] Staged read_scene(const Record& record);
+[[nodiscard]] SceneRecord read_scene(const Record& record);
 
 }  // namespace osculate::io

@@ -7,10 +7,10 @@
 namespace osculate::io {
 namespace {
 
-/// False if the member is no key of a part.
+/// Returns false if the member's key is not one of a part's.
 bool read_part_member(Field& member, Part& part) {
   if (member.key == "vertices") {
-    // Read into a list that is kept, so that the part gets no more room than it needs.
+    // The vertices are read into a reused buffer and then copied, so that the part has no spare capacity.
     thread_local std::vector<Vec2> vertices;
     vertices.clear();
     for_each_item(member, "a list of points", [&](Field& item) {

@@ -6,14 +6,14 @@
 
 namespace osculate::io {
 
-/// The keys of a body that give its shape.
+/// Collects the members of a body's object that describe its shape.
 class ShapeMembers {
  public:
-  /// False if the member is none of them.
+  /// Returns false if the member is not about the shape.
   bool read(Field& member);
-  /// `keys` are the body's, once all are read.
+  /// Call this after all members are read. `keys` are those of the body's object.
   [[nodiscard]] Shape shape(const Field& body, const Keys& keys) &&;
-  /// The same, before the parts are checked and made into a shape.
+  /// Like `shape`, but returns the parts without checking their geometry.
   [[nodiscard]] std::vector<Part> parts(const Field& body, const Keys& keys) &&;
 
  private:

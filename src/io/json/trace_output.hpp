@@ -7,10 +7,10 @@
 
 namespace osculate::io {
 
-/// One line. `result` is the query's own line of JSON.
+/// The trace as one line of JSON. `result` is the query's own line of JSON.
 [[nodiscard]] std::string trace_json(const Trace& trace, std::string_view result);
 
-/// An indented outline for people.
+/// The trace as an indented outline, for people to read.
 [[nodiscard]] std::string trace_text(const Trace& trace);
 
 }  // namespace osculate::io

@@ -15,7 +15,7 @@ extern const std::string_view replay_template;
 
 namespace {
 
-/// Poses in a page's frames at even times, which keeps it to some tens of megabytes.
+/// The limit on the poses in a page's evenly spaced frames. It keeps a page to some tens of megabytes.
 constexpr std::size_t most_poses = 600'000;
 
 void write_body(JsonWriter& json, const world::SceneBody& body, const std::string& name) {
@@ -30,20 +30,20 @@ void write_body(JsonWriter& json, const world::SceneBody& body, const std::strin
 
 }  // namespace
 
-Replay::Replay(const Staged& staged)
-    : staged_(staged),
-      most_frames_(std::clamp<std::size_t>(most_poses / (staged.scene.bodies.size() + 1), 2, 5000)),
-      interval_(std::max(std::min(1.0 / 120, staged.duration / 600),
-                         staged.duration / static_cast<double>(most_frames_))) {}
+Replay::Replay(const SceneRecord& parsed)
+    : parsed_(parsed),
+      most_frames_(std::clamp<std::size_t>(most_poses / (parsed.scene.bodies.size() + 1), 2, 5000)),
+      interval_(std::max(std::min(1.0 / 120, parsed.duration / 600),
+                         parsed.duration / static_cast<double>(most_frames_))) {}
 
 void Replay::add_frame(const world::World& world) {
   if (world.time() == last_frame_) return;
   last_frame_ = world.time();
-  JsonWriter json(spell_result);
+  JsonWriter json(format_result);
   json.array([&] {
     json.value(world.time());
     json.value(world.energy());
-    for (std::size_t i = 0; i < staged_.scene.bodies.size(); ++i) {
+    for (std::size_t i = 0; i < parsed_.scene.bodies.size(); ++i) {
       const world::BodyState state = world.state(i);
       // Nine digits are enough for a picture, and keep the page small.
       for (const double x : {state.position.x, state.position.y, state.angle})
@@ -63,13 +63,13 @@ void Replay::add_event(const world::World& world, const world::ContactEvent& eve
 std::string Replay::page(std::string_view failure) const {
   std::string data;
   write_object(data, [&](JsonWriter& json) {
-    json.members("name", RawJson{json_string(staged_.name)}, "failure", RawJson{json_string(failure)});
+    json.members("name", RawJson{json_string(parsed_.name)}, "failure", RawJson{json_string(failure)});
     json.members("events_seen", events_seen_);
-    const std::vector<world::SceneBody>& bodies = staged_.scene.bodies;
+    const std::vector<world::SceneBody>& bodies = parsed_.scene.bodies;
     json.objects("bodies", bodies, [&](const world::SceneBody& body) {
-      write_body(json, body, staged_.body_names[&body - bodies.data()]);
+      write_body(json, body, parsed_.body_names[&body - bodies.data()]);
     });
-    json.objects("joints", staged_.scene.joints, [&](const world::SceneJoint& joint) {
+    json.objects("joints", parsed_.scene.joints, [&](const world::SceneJoint& joint) {
       json.members("body", joint.b, "anchor", joint.anchor);
     });
     json.members("events", RawJson{'[' + events_ + ']'}, "frames", RawJson{'[' + frames_ + ']'});
@@ -78,7 +78,8 @@ std::string Replay::page(std::string_view failure) const {
   constexpr std::string_view slot = "@DATA@";
   const std::size_t at = replay_template.find(slot);
   std::string page(replay_template.substr(0, at));
-  // Only a "<" can end the element that holds the data, and JSON has one only in a string.
+  // Escape every "<", which could end the script element that holds the data. In JSON it occurs only within
+  // strings.
   for (const char c : data) c == '<' ? page.append("\\u003c") : page.append(1, c);
   return page.append(replay_template.substr(at + slot.size()));
 }

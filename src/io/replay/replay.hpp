@@ -4,24 +4,25 @@
 
 namespace osculate::io {
 
-/// Collects a run, and writes it as one HTML page that needs nothing else.
+/// Records the frames and events of a run, and writes them as a self-contained HTML page.
 class Replay {
  public:
-  explicit Replay(const Staged& staged);
+  explicit Replay(const SceneRecord& parsed);
 
-  /// The times at which to call `add_frame` are this far apart, and do not depend on what else is written.
+  /// The time between calls of `add_frame`. It depends only on the scene, so the command's flags do not
+  /// change a page.
   [[nodiscard]] double interval() const { return interval_; }
 
   void add_frame(const world::World& world);
-  /// With a frame at its time, for as long as there is room.
+  /// Adds the event and a frame at its time. Past the limit, events are only counted.
   void add_event(const world::World& world, const world::ContactEvent& event);
 
   /// `failure` is why the run ended early, if it did.
   [[nodiscard]] std::string page(std::string_view failure) const;
 
  private:
-  const Staged& staged_;
-  std::size_t most_frames_;  ///< At even times, and as many again at events.
+  const SceneRecord& parsed_;
+  std::size_t most_frames_;  ///< The limit on evenly spaced frames, and also the limit on events.
   double interval_;
   std::string frames_;
   std::string events_;

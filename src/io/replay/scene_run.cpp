@@ -26,22 +26,22 @@ class FrameTimes {
   double count_ = 0;
 };
 
-world::World checked_world(const Staged& staged, double every) {
+world::World checked_world(const SceneRecord& parsed, double every) {
   constexpr double most_frames = 1e8;
-  if (staged.duration > most_frames * every)
+  if (parsed.duration > most_frames * every)
     throw Error("that is beyond the limit of 100,000,000 frames; raise --every");
   try {
-    return world::World(staged.scene);
+    return world::World(parsed.scene);
   } catch (const Error& error) {
-    throw Error(staged.message(error.what()));
+    throw Error(parsed.message(error.what()));
   }
 }
 
 }  // namespace
 
-SceneRun::SceneRun(const Staged& staged, double every, bool with_replay)
-    : duration_(staged.duration), every_(every), world_(checked_world(staged, every)) {
-  if (with_replay) replay_.emplace(staged);
+SceneRun::SceneRun(const SceneRecord& parsed, double every, bool with_replay)
+    : duration_(parsed.duration), every_(every), world_(checked_world(parsed, every)) {
+  if (with_replay) replay_.emplace(parsed);
 }
 
 std::string SceneRun::play(const std::function<void()>& on_frame,

@@ -12,7 +12,7 @@ class SceneRun {
   /// The caller's frames are `every` apart. The record must outlive the run.
   ///
   /// @throws Error if that makes too many frames, or if the world refuses the scene.
-  SceneRun(const Staged& staged, double every, bool with_replay);
+  SceneRun(const SceneRecord& parsed, double every, bool with_replay);
 
   /// Calls `on_frame` when the world is at the time of each frame, and `on_event` with each contact event.
   /// Either may be empty. Returns the message of the `Error` that ended the run early, or an empty string.

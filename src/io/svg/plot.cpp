@@ -37,7 +37,7 @@ std::string plot(const Query& query, std::string_view title, Method method) {
   return page(title, draw_shapes(query, timeline, shapes) + draw_gap(query, timeline, gap), gap, captions);
 }
 
-std::string plot(const Query& query, const Identity& record, Method method) {
+std::string plot(const Query& query, const RecordInfo& record, Method method) {
   try {
     return plot(query, plain_id(record.id), method);
   } catch (const Error& error) {

@@ -15,7 +15,7 @@ namespace osculate::io {
 [[nodiscard]] std::string plot(const Query& query, std::string_view title, Method method = Method::automatic);
 
 /// The picture of a query that was read from a record. Its id is the title, and an error names its line.
-[[nodiscard]] std::string plot(const Query& query, const Identity& record, Method method);
+[[nodiscard]] std::string plot(const Query& query, const RecordInfo& record, Method method);
 
 /// A picture of a function and the roots that were found for it. The text of the formula is the title.
 [[nodiscard]] std::string plot(const Expression& f, Interval interval, const Roots& roots,

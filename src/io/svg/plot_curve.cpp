@@ -29,12 +29,12 @@ std::string draw_curve(const Curve& curve, Panel panel) {
   for (const Vec2 s : curve.samples) {
     if (!std::isnan(s.y)) range = {std::min(range.lo, s.y), std::max(range.hi, s.y)};
   }
-  const auto share = [](double x, Interval of) {
+  const auto fraction = [](double x, Interval of) {
     return of.lo < of.hi ? (x - of.lo) / (of.hi - of.lo) : 0.5;
   };
   const auto pixel = [&](Vec2 s) {
-    return Vec2{panel.x + panel.width * share(s.x, window),
-                panel.y + panel.height * (0.88 - 0.76 * share(s.y, range))};
+    return Vec2{panel.x + panel.width * fraction(s.x, window),
+                panel.y + panel.height * (0.88 - 0.76 * fraction(s.y, range))};
   };
   const auto label = [](Vec2 at, std::string_view anchor, const std::string& text) {
     return fmt::format("<text x=\"{:.2f}\" y=\"{:.2f}\" text-anchor=\"{}\">{}</text>\n", at.x, at.y, anchor,

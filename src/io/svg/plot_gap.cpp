@@ -8,18 +8,19 @@
 namespace osculate::io {
 namespace {
 
-/// A power of two that is enough to follow the spin.
+/// The number of sampling intervals: a power of two, large enough to follow the spin.
 unsigned interval_count(const Query& query) {
   const double spin = std::abs(query.a.motion.angular_velocity) + std::abs(query.b.motion.angular_velocity);
   return std::bit_ceil(static_cast<unsigned>(
       std::min(400 + 8 * spin * (query.settings.window.hi - query.settings.window.lo), 8000.0)));
 }
 
-/// Time and gap, in time order. The events are among them. Shapes that are slow to measure get fewer.
+/// Samples of (time, gap) in time order, including the events. The spacing is halved in passes, so shapes
+/// that are slow to measure still get an even curve.
 std::vector<Vec2> sample(const Query& query, const Timeline& timeline) {
   std::vector<Vec2> samples;
-  const auto measure = [&](double share) {
-    const double t = time_at(query.settings.window, share);
+  const auto measure = [&](double fraction) {
+    const double t = time_at(query.settings.window, fraction);
     const Interval gap = gap_at(query.a, query.b, t).value;
     const double separation = query.settings.separation;
     samples.push_back(

@@ -13,7 +13,7 @@
 namespace osculate::io {
 
 inline constexpr double page_width = 760;
-/// So many events or roots get a number and a caption.
+/// Only this many events or roots get a number and a caption.
 inline constexpr std::size_t most_labels = 12;
 
 /// A rectangle of the picture, in pixels.
@@ -33,7 +33,8 @@ inline std::span<const Event> labelled(const Timeline& timeline) {
   return std::span(timeline.events).first(std::min(timeline.events.size(), most_labels));
 }
 
-/// A dot with its number. Numbers take turns above and below, so that neighbours can be read.
+/// A dot with its number. The numbers alternate between above and below, so that close neighbours can be
+/// read.
 inline std::string marker(Vec2 at, std::size_t number) {
   return fmt::format(
       "<circle cx=\"{:.2f}\" cy=\"{:.2f}\" r=\"3.5\"/><text x=\"{:.2f}\" y=\"{:.2f}\" font-weight=\"bold\" "
@@ -41,9 +42,9 @@ inline std::string marker(Vec2 at, std::size_t number) {
       at.x, at.y, at.x + 5, at.y + (number % 2 == 1 ? -7 : 16), number);
 }
 
-/// The time that is `share` of the way through the window.
-inline double time_at(Interval window, double share) {
-  return std::clamp(window.lo + (window.hi - window.lo) * share, window.lo, window.hi);
+/// The time that is `fraction` of the way through the window.
+inline double time_at(Interval window, double fraction) {
+  return std::clamp(window.lo + (window.hi - window.lo) * fraction, window.lo, window.hi);
 }
 
 /// Ends the sampling of a curve after five seconds, or as soon as the call is cancelled.
@@ -62,8 +63,8 @@ struct Curve {
   std::string name;
   std::string variable;
   Interval span;
-  std::vector<Vec2> samples;   ///< In order. A NaN for a value breaks the line.
-  std::vector<double> marked;  ///< Roots to number.
+  std::vector<Vec2> samples;   ///< Sorted by x. A y that is NaN breaks the line.
+  std::vector<double> marked;  ///< The roots that get a number.
 };
 
 /// The whole picture. The title is written as text, and the captions go below the lowest panel.

@@ -7,7 +7,8 @@
 namespace osculate::io {
 namespace {
 
-/// Evenly spaced, and between the first roots. A long expression gets fewer.
+/// Samples the function at even spacing, from coarse to fine, and then between neighbouring roots. An
+/// expression that is slow to evaluate gets fewer samples.
 std::vector<Vec2> sample_function(const Expression& f, Interval interval, const Roots& roots) {
   std::vector<double> places{interval.lo, interval.hi};
   for (int parts = 2; parts <= 2048; parts *= 2) {
@@ -26,9 +27,9 @@ std::vector<Vec2> sample_function(const Expression& f, Interval interval, const 
   return samples;
 }
 
-/// Keeps poles from flattening the rest: the line is broken at each, and cut off where it is far above most
-/// of it.
-void tame_poles(std::vector<Vec2>& samples, std::span<const Singularity> singularities) {
+/// Keeps poles from flattening the rest of the curve. The line is broken at each pole, and is left out where
+/// its magnitude is over six times the upper quartile.
+void clip_poles(std::vector<Vec2>& samples, std::span<const Singularity> singularities) {
   if (singularities.empty() || samples.empty()) return;
   const auto usual = samples.begin() + std::ssize(samples) * 3 / 4;
   std::ranges::nth_element(samples, usual, {}, [](Vec2 s) { return std::abs(s.y); });
@@ -42,7 +43,7 @@ void tame_poles(std::vector<Vec2>& samples, std::span<const Singularity> singula
 
 std::string plot(const Expression& f, Interval interval, const Roots& roots, std::string_view formula) {
   Curve curve{"f(x)", "x", interval, sample_function(f, interval, roots), {}};
-  tame_poles(curve.samples, roots.singularities);
+  clip_poles(curve.samples, roots.singularities);
   std::vector<std::string> captions;
   for (const Root& root : std::span(roots.roots).first(std::min(roots.roots.size(), most_labels))) {
     const double x = curve.marked.emplace_back(root.x.lo / 2 + root.x.hi / 2 + 0.0);

@@ -25,7 +25,8 @@ struct Box {
 
 double pose_time(Interval window, int i) { return time_at(window, i / (poses - 1.0)); }
 
-/// What to show: both sweeps, but of a floor or a far larger body only what is near the other.
+/// The region to show. It covers the paths of both bodies, but of a floor or a far larger body it shows only
+/// the part near the other.
 Box frame(const Query& query, const Timeline& timeline) {
   std::array<Box, 2> swept;
   for (const int i : {0, 1}) {
@@ -49,7 +50,7 @@ Box frame(const Query& query, const Timeline& timeline) {
   return box;
 }
 
-/// From the world to pixels. Everything is written in pixels, since viewers compute in single precision.
+/// Maps world coordinates to pixels. The file holds only pixels, since viewers compute in single precision.
 class View {
  public:
   View(const Box& box, Panel panel)

@@ -11,7 +11,8 @@
 namespace osculate::io {
 namespace {
 
-/// Null for UTF-8. Every format starts with an ASCII character, which has a zero byte in UTF-16.
+/// A converter from the UTF-16 that the stream starts with, or null for UTF-8. Even without a byte order
+/// mark, UTF-16 shows itself by a zero byte, since every format starts with an ASCII character.
 std::shared_ptr<void> converter_for(std::string_view start) {
   if (start.size() < 2) return nullptr;
   const bool little_endian = start.starts_with("\xFF\xFE") || (start[0] != 0 && start[1] == 0);

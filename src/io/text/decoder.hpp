@@ -6,8 +6,8 @@
 
 namespace osculate::io {
 
-/// Turns a stream of bytes into UTF-8. It is UTF-16 if it starts as that does, with a byte order
-/// mark or a zero byte, and is otherwise passed on as it is.
+/// Turns a stream of bytes into UTF-8. A stream that starts with a UTF-16 byte order mark, or has a zero in
+/// just one of its first two bytes, is converted from UTF-16. Any other is passed on unchanged.
 class Decoder {
  public:
   /// The text that these bytes complete. An empty chunk ends the stream.

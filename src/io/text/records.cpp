@@ -12,7 +12,7 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 constexpr std::size_t longest_opening = 32;
 
-/// Most of a file is these.
+/// Digits, signs and points make up most of a file, so runs of them are skipped in one go.
 constexpr auto is_numeric = [](char c) { return c >= '-' && c <= '9'; };
 
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\x1A'; }
@@ -30,7 +30,7 @@ void RecordSplitter::feed(std::string_view text) {
 }
 
 std::optional<Record> RecordSplitter::next() {
-  for (starved_ = false; !starved_;) {
+  for (needs_input_ = false; !needs_input_;) {
     std::optional<Record> record;
     switch (mode_) {
       case Mode::between: record = scan_between(); break;
@@ -77,7 +77,7 @@ std::optional<Record> RecordSplitter::scan_between() {
       return std::nullopt;
     }
   }
-  starved_ = true;
+  needs_input_ = true;
   if (!finished_ || array_line_ == 0) return std::nullopt;
   return Record{++count_,
                 std::exchange(array_line_, 0),
@@ -107,7 +107,7 @@ std::optional<Record> RecordSplitter::scan_record() {
     return refuse(fmt::format("the record is longer than the limit of {} MiB", most_record_bytes >> 20U));
   }
   if (finished_) return refuse("the record is cut off: its brackets are not closed");
-  starved_ = true;
+  needs_input_ = true;
   return std::nullopt;
 }
 
@@ -156,7 +156,7 @@ std::optional<Record> RecordSplitter::scan_after_record() {
     }
   }
   if (ends_within(1)) {
-    starved_ = true;
+    needs_input_ = true;
     return std::nullopt;
   }
   const char c = at_ < buffer_.size() ? buffer_[at_] : '\n';
@@ -203,8 +203,8 @@ Record RecordSplitter::refuse(std::string fault) {
   return {++count_, start_line_, {}, std::move(fault)};
 }
 
-// An array may be all on one line. There, the next record is what opens as the broken one or the last good
-// one.
+// Whether a record starts here. An array may be all on one line, so line breaks cannot tell. The next record
+// is taken to be an object with the same first key as the broken record or the last good one.
 bool RecordSplitter::opens_a_record() const {
   if (good_opening_.empty() && broken_opening_.empty()) return last_ == ',';
   const auto is_here = [this](const std::string& text) {
@@ -228,11 +228,12 @@ void RecordSplitter::skip_rest_of_line() {
     }
     if (!is_blank(c)) last_ = c;
   }
-  starved_ = at_ == buffer_.size() || buffer_[at_] != '\n';
-  // The array ends with the line that holds all of it, or with the file, which needs no second error.
+  needs_input_ = at_ == buffer_.size() || buffer_[at_] != '\n';
+  // An array that is all on one line ends with that line. One that is cut off by the end of the file needs no
+  // second error.
   const bool goes_on = last_ == ',' || (last_ != ']' && (opens_alone_ || !broken_opening_.empty()));
-  if (starved_ ? finished_ : array_line_ == line_ && !goes_on) array_line_ = 0;
-  if (starved_) return;
+  if (needs_input_ ? finished_ : array_line_ == line_ && !goes_on) array_line_ = 0;
+  if (needs_input_) return;
   ++at_;
   new_line();
   mode_ = Mode::rest_of_record;
@@ -253,7 +254,7 @@ void RecordSplitter::skip_rest_of_record() {
       return;
     }
   }
-  starved_ = true;
+  needs_input_ = true;
 }
 
 std::optional<Record> first_record(std::string_view text) {

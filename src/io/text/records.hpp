@@ -17,7 +17,7 @@ inline constexpr std::size_t long_record_bytes = std::size_t{1} << 18U;
 /// Spare capacity after a record's text, which the parser may read.
 inline constexpr std::size_t record_padding = 64;
 
-/// One JSON object of a file, or a stretch that should have been one.
+/// The text of one record of a file, or the reason why a stretch of the file is no record.
 struct Record {
   std::size_t number = 0;  ///< From 1.
   std::size_t line = 0;    ///< Where it starts, from 1.
@@ -25,16 +25,16 @@ struct Record {
   std::string fault;       ///< If not empty, why there is no text.
 };
 
-/// Which record a result is about, and whether it was refused.
-struct Identity {
+/// Identifies a record in results and messages, and says whether it was refused.
+struct RecordInfo {
   std::string id;  ///< As JSON.
   std::size_t line = 0;
   /// If not empty, why the record is refused, with its line.
   std::string error;
-  /// Of a query that ran out of its budget: a time before which it is proved to have no impact.
+  /// For a query that ran out of its budget, a time before which it is proved to have no impact.
   std::optional<double> clear_until{};
 
-  /// A message about this record.
+  /// The cause, with the record's line in front.
   [[nodiscard]] std::string message(std::string_view cause) const {
     return std::string("line ").append(std::to_string(line)).append(": ").append(cause);
   }
@@ -61,8 +61,8 @@ class RecordSplitter {
     between,
     record,
     after_record,
-    rest_of_line,    ///< Dropping the line on which a broken record began,
-    rest_of_record,  ///< and looking for a line that is no part of it.
+    rest_of_line,    ///< Skipping the line on which a broken record began.
+    rest_of_record,  ///< Skipping the later lines of a broken record.
   };
 
   std::optional<Record> scan_between();
@@ -72,10 +72,10 @@ class RecordSplitter {
   void skip_rest_of_line();
   void skip_rest_of_record();
   std::optional<Record> take_structure(char c);
-  /// The text of the record in hand, which is complete.
+  /// Takes the text of the current record, which is complete.
   std::string take_text();
   Record refuse(std::string fault);
-  /// The record in hand up to its first colon, or nothing.
+  /// The current record up to its first colon, or an empty string.
   [[nodiscard]] std::string opening() const;
   void new_line();
   [[nodiscard]] bool ends_within(std::size_t bytes) const {
@@ -85,18 +85,19 @@ class RecordSplitter {
   std::string buffer_;
   std::size_t at_ = 0;
   bool finished_ = false;
-  bool starved_ = false;
+  bool needs_input_ = false;
   Mode mode_ = Mode::between;
   std::size_t line_ = 1;
-  std::size_t indent_ = 0;     ///< Of the current line,
-  bool line_is_blank_ = true;  ///< if this is false; else so far.
+  std::size_t indent_ = 0;     ///< The indentation of the current line, as far as it has been read.
+  bool line_is_blank_ = true;  ///< The current line has only white space so far.
   std::size_t count_ = 0;
   std::size_t array_line_ = 0;  ///< Where the open array of records began; 0 outside one.
 
+  /// The `opening` of the last good record, and of the last broken one.
   std::string good_opening_;
   std::string broken_opening_;
 
-  // The record in hand.
+  // The current record.
   std::size_t start_ = 0;
   std::size_t end_ = 0;
   std::size_t start_line_ = 0;

@@ -13,7 +13,7 @@
 
 namespace osculate::io {
 
-/// A way to write results. Each function appends whole lines; `id` is JSON.
+/// An output format for results. Each function appends whole lines to `out`, and `id` is JSON.
 struct Format {
   std::string_view impact_header;
   std::string_view timeline_header;
@@ -23,11 +23,11 @@ struct Format {
   void (*impact)(std::string& out, std::string_view id, const Impact& impact,
                  std::optional<std::size_t> body);
   void (*timeline)(std::string& out, std::string_view id, const Timeline& timeline);
-  /// @pre They were found.
+  /// @pre The status is `found`.
   void (*roots)(std::string& out, std::string_view id, const Roots& roots);
-  /// @pre It is no error.
+  /// @pre The impact is no error.
   void (*linear)(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact);
-  void (*error)(std::string& out, const Identity& record);
+  void (*error)(std::string& out, const RecordInfo& record);
 };
 
 /// JSON Lines, with numbers that read back to the same doubles.

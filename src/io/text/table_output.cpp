@@ -70,7 +70,7 @@ void tabulate_linear(std::string& out, std::string_view id, const linear::Impact
                                          : "");
 }
 
-void tabulate_error(std::string& out, const Identity& record) {
+void tabulate_error(std::string& out, const RecordInfo& record) {
   write_row(out, record.id, "error", record.error);
 }
 

@@ -7,10 +7,11 @@
 
 namespace osculate::io {
 
-/// As a JSON string, quotes included. No control character is left in it. @pre It is valid UTF-8.
+/// The text as a JSON string, with its quotes and with every control character escaped. @pre It is valid
+/// UTF-8.
 [[nodiscard]] std::string json_string(std::string_view text);
 
-/// As the content of an XML element or attribute. @pre It is valid UTF-8, with no control characters.
+/// The text escaped for an XML element or attribute. @pre It is valid UTF-8, with no control characters.
 [[nodiscard]] std::string xml_text(std::string_view text);
 
 /// An id, given as JSON, as people would write it: a string loses its quotes.
@@ -25,7 +26,7 @@ namespace osculate::io {
 /// Any bytes as printable ASCII, with white space as single spaces and none at the ends.
 [[nodiscard]] std::string one_line(std::string_view bytes);
 
-/// At most `bytes` of it, cut between characters and marked if cut.
+/// At most `bytes` of the text, cut between UTF-8 characters. If any is cut off, "..." is added.
 [[nodiscard]] std::string shortened(std::string_view text, std::size_t bytes);
 
 }  // namespace osculate::io

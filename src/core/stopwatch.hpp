@@ -2,9 +2,9 @@
 
 #include <chrono>
 
-namespace osculate::cli {
+namespace osculate::detail {
 
-/// Adds the wall time of its own life to a total, in seconds.
+/// Adds the wall time from its construction to its destruction to a total, in seconds.
 class Stopwatch {
  public:
   explicit Stopwatch(double& total) : total_(total) {}
@@ -19,4 +19,4 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-}  // namespace osculate::cli
+}  // namespace osculate::detail

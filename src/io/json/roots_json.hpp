@@ -7,14 +7,14 @@
 namespace osculate::io {
 
 /// A record of `osculate roots`.
-struct Question : Identity {
+struct RootsRecord : RecordInfo {
   std::string text;
   Expression function;
   Interval interval;
   RootSettings settings;
 };
 
-/// Its settings start as `defaults`. A refusal is put in its `error`.
-[[nodiscard]] Question read_question(const Record& record, const RootSettings& defaults);
+/// The record's settings start as `defaults`. If it is refused, the result has the error.
+[[nodiscard]] RootsRecord read_roots_record(const Record& record, const RootSettings& defaults);
 
 }  // namespace osculate::io

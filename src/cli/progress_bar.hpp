@@ -8,19 +8,19 @@ namespace osculate::cli {
 
 /// A progress bar on standard error. It shows only on a terminal, and only once a run is slow enough to need
 /// it.
-class Progress {
+class ProgressBar {
  public:
-  Progress();
-  Progress(const Progress&) = delete;
-  Progress(Progress&&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  Progress& operator=(Progress&&) = delete;
-  ~Progress() { clear(); }
+  ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar(ProgressBar&&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ProgressBar& operator=(ProgressBar&&) = delete;
+  ~ProgressBar() { clear(); }
 
-  /// Without a share, as for a pipe, it shows the count alone.
-  void show(std::size_t queries, std::optional<double> share);
+  /// Without a fraction, as for a pipe, it shows only the count.
+  void show(std::size_t queries, std::optional<double> fraction);
   /// Call before writing results, which may be going to the same terminal.
-  void make_way();
+  void clear_for_output();
 
  private:
   void clear();
