@@ -12,15 +12,15 @@ PROGRAM = str(pathlib.Path(_core.__file__).with_name("bin") / "osculate")
 
 
 def main() -> None:
-    # Python ignores these, and the command would inherit that.
+    # Python ignores these signals, and the command would inherit that setting.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     os.execv(PROGRAM, ["osculate", *sys.argv[1:]])
 
 
-def run(*arguments: str, text: str = "") -> subprocess.CompletedProcess[str]:
+def run(*arguments: str) -> subprocess.CompletedProcess[str]:
     pipe = subprocess.PIPE
-    # So that a campaign can name `osculate`, also where the environment is not active.
+    # A campaign can then name `osculate` even if the virtual environment is not active.
     path = os.pathsep.join([*os.get_exec_path(), os.path.dirname(PROGRAM)])
     with subprocess.Popen(
         [PROGRAM, *arguments],
@@ -32,7 +32,7 @@ def run(*arguments: str, text: str = "") -> subprocess.CompletedProcess[str]:
         env=os.environ | {"PATH": path},
     ) as process:
         try:
-            out, complaint = process.communicate(text)
+            out, complaint = process.communicate()
         finally:
             process.terminate()  # Unlike a kill, this lets it end its own children.
             process.wait()

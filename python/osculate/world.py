@@ -7,7 +7,6 @@ import json
 import math
 import os
 import pathlib
-import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -15,10 +14,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from . import _command, _core
+from . import _core
 from ._results import Transition
 from ._shapes import Shape, checked_shape
-from ._values import Doubles, Pair, PairLike, choice, instance, number, pair, settle, short_repr, whole
+from ._values import Doubles, Pair, PairLike, choice, coerce, instance, number, pair, short_repr, whole
 
 __all__ = ["Body", "ContactEvent", "Joint", "Replay", "Scene", "States", "World", "replay"]
 
@@ -27,9 +26,9 @@ _JointKind = Literal["revolute", "weld", "prismatic"]
 
 @dataclass(frozen=True)
 class Body:
-    """A fixed one keeps its velocities.
+    """A rigid body of a scene. A fixed body keeps its velocities, whatever hits it.
 
-    `mass` and `inertia` go together, and put the centre at the frame's origin.
+    `mass` and `inertia` must be given together, and put the centre of mass at the frame's origin.
     """
 
     shape: Shape
@@ -46,12 +45,12 @@ class Body:
     restitution: float = 0.0
 
     def __post_init__(self) -> None:
-        settle(self, checked_shape, "shape")
-        settle(self, pair, "position", "velocity")
-        settle(self, number, "angle", "angular_velocity", "density", "friction", "restitution")
-        settle(self, lambda _, flag: bool(flag), "fixed")
+        coerce(self, checked_shape, "shape")
+        coerce(self, pair, "position", "velocity")
+        coerce(self, number, "angle", "angular_velocity", "density", "friction", "restitution")
+        coerce(self, lambda _, flag: bool(flag), "fixed")
         if self.mass is not None or self.inertia is not None:
-            settle(self, number, "mass", "inertia")
+            coerce(self, number, "mass", "inertia")
 
     def _plain(self) -> tuple[Any, ...]:
         state = (*self.position, self.angle, *self.velocity, self.angular_velocity)
@@ -70,7 +69,7 @@ class Body:
 class Joint:
     """The anchor and the axis are in the world, at t = 0.
 
-    The limits are on the angle or the travel from there.
+    The limits are on the angle or the travel since then.
     """
 
     kind: _JointKind
@@ -84,9 +83,9 @@ class Joint:
     def __post_init__(self) -> None:
         choice("kind", self.kind, _JointKind)
         pair("bodies", self.bodies)
-        settle(self, lambda name, bodies: tuple(whole(name, body) for body in bodies), "bodies")
-        settle(self, pair, "anchor", "axis")
-        settle(self, number, "lower", "upper")
+        coerce(self, lambda name, bodies: tuple(whole(name, body) for body in bodies), "bodies")
+        coerce(self, pair, "anchor", "axis")
+        coerce(self, number, "lower", "upper")
 
     def _plain(self) -> tuple[Any, ...]:
         return (
@@ -117,16 +116,16 @@ class Scene:
     max_step: float = 1 / 60
 
     def __post_init__(self) -> None:
-        settle(self, lambda _, items: tuple(items), "bodies", "joints")
+        coerce(self, lambda _, items: tuple(items), "bodies", "joints")
         for body in self.bodies:
             instance("each of the bodies", body, Body)
         for joint in self.joints:
             instance("each of the joints", joint, Joint)
-        settle(self, pair, "gravity")
-        settle(self, number, "max_penetration", "max_step")
+        coerce(self, pair, "gravity")
+        coerce(self, number, "max_penetration", "max_step")
 
     def to_json(self, duration: float) -> str:
-        """For `osculate simulate`."""
+        """The scene as input for `osculate simulate`."""
         lists = {"bodies": [b._record() for b in self.bodies], "joints": [j._record() for j in self.joints]}
         return json.dumps(vars(self) | lists | {"duration": number("duration", duration)})
 
@@ -153,7 +152,7 @@ class ContactEvent:
 
 @dataclass(frozen=True, eq=False)
 class States:
-    """Of the bodies' frames, with a row for each."""
+    """The poses and velocities of the bodies' frames, with a row for each body."""
 
     position: Doubles
     angle: Doubles
@@ -162,9 +161,9 @@ class States:
 
 
 class World:
-    """A pickle holds the scene and the time.
+    """A running simulation of a scene.
 
-    Loading it runs the scene again, to the same bits on one machine.
+    A pickle holds the scene and the time. Loading it runs the scene again, to the same bits on one machine.
     """
 
     def __init__(self, scene: Scene) -> None:
@@ -176,10 +175,10 @@ class World:
         self._native = _core.Simulation(bodies, joints, tuple(scene.gravity), bounds)
 
     @contextlib.contextmanager
-    def _turn(self) -> Iterator[_core.Simulation]:
-        """Other threads wait.
+    def _exclusive(self) -> Iterator[_core.Simulation]:
+        """Gives one caller the native world, while other threads wait.
 
-        This one can only be back from a signal's handler, while the world is moving.
+        The same thread can come in again only from a signal handler during `advance_to`, which is refused.
         """
         with self._lock:
             if self._busy:
@@ -192,7 +191,7 @@ class World:
 
     def advance_to(self, time: float) -> list[ContactEvent]:
         """Returns the events on the way. After Ctrl-C the world can go on, and the next call has them."""
-        with self._turn() as native:
+        with self._exclusive() as native:
             events = [
                 ContactEvent(t, a, b, at, way, impulse, Transition(how), order)
                 for t, a, b, at, way, impulse, how, order in native.advance_to(number("time", time))
@@ -206,16 +205,16 @@ class World:
 
     @property
     def time(self) -> float:
-        with self._turn() as native:
+        with self._exclusive() as native:
             return native.time()
 
     def energy(self) -> float:
-        """Kinetic and potential, of the bodies that are not fixed."""
-        with self._turn() as native:
+        """The kinetic and potential energy of the bodies that are not fixed."""
+        with self._exclusive() as native:
             return native.energy()
 
     def states(self) -> States:
-        with self._turn() as native:
+        with self._exclusive() as native:
             rows = np.array(native.states()).reshape(-1, 6)
         return States(rows[:, :2], rows[:, 2], rows[:, 3:5], rows[:, 5])
 
@@ -249,11 +248,4 @@ class Replay:
 
 def replay(scene: Scene, duration: float) -> Replay:
     """Runs the scene. If the bodies cannot go on, the page ends there and says why."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = pathlib.Path(folder, "replay.html")
-        done = _command.run(
-            "simulate", "-", "--every", "1e100", "--html", str(path), text=scene.to_json(duration)
-        )
-        if not path.exists():
-            raise _command.refusal(done)
-        return Replay(path.read_text(encoding="utf-8"))
+    return Replay(_core.replay(scene.to_json(duration)))

@@ -1,13 +1,14 @@
 #include "io/svg/plot.hpp"
 #include "io/svg/plot_panels.hpp"
+#include "io/text/text.hpp"
 
-#include <chrono>
 #include <cmath>
 
 namespace osculate::io {
 namespace {
 
-/// Evenly spaced, and between the first roots. A long expression gets fewer.
+/// Samples the function at even spacing, from coarse to fine, and then between neighbouring roots. An
+/// expression that is slow to evaluate gets fewer samples.
 std::vector<Vec2> sample_function(const Expression& f, Interval interval, const Roots& roots) {
   std::vector<double> places{interval.lo, interval.hi};
   for (int parts = 2; parts <= 2048; parts *= 2) {
@@ -17,18 +18,18 @@ std::vector<Vec2> sample_function(const Expression& f, Interval interval, const 
     places.push_back(roots.roots[i - 1].x.hi / 2 + roots.roots[i].x.lo / 2);
 
   std::vector<Vec2> samples;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+  const SamplingDeadline deadline;
   for (const double x : places) {
     const Interval y = f.enclose({x, x});
     if (std::isfinite(y.hi - y.lo)) samples.push_back({x, y.lo / 2 + y.hi / 2});
-    if (std::chrono::steady_clock::now() > deadline) break;
+    if (deadline.has_passed()) break;
   }
   return samples;
 }
 
-/// Keeps poles from flattening the rest: the line is broken at each, and cut off where it is far above most
-/// of it.
-void tame_poles(std::vector<Vec2>& samples, std::span<const Singularity> singularities) {
+/// Keeps poles from flattening the rest of the curve. The line is broken at each pole, and is left out where
+/// its magnitude is over six times the upper quartile.
+void clip_poles(std::vector<Vec2>& samples, std::span<const Singularity> singularities) {
   if (singularities.empty() || samples.empty()) return;
   const auto usual = samples.begin() + std::ssize(samples) * 3 / 4;
   std::ranges::nth_element(samples, usual, {}, [](Vec2 s) { return std::abs(s.y); });
@@ -40,9 +41,9 @@ void tame_poles(std::vector<Vec2>& samples, std::span<const Singularity> singula
 
 }  // namespace
 
-std::string plot(const Expression& f, Interval interval, const Roots& roots, std::string_view title) {
+std::string plot(const Expression& f, Interval interval, const Roots& roots, std::string_view formula) {
   Curve curve{"f(x)", "x", interval, sample_function(f, interval, roots), {}};
-  tame_poles(curve.samples, roots.singularities);
+  clip_poles(curve.samples, roots.singularities);
   std::vector<std::string> captions;
   for (const Root& root : std::span(roots.roots).first(std::min(roots.roots.size(), most_labels))) {
     const double x = curve.marked.emplace_back(root.x.lo / 2 + root.x.hi / 2 + 0.0);
@@ -59,7 +60,7 @@ std::string plot(const Expression& f, Interval interval, const Roots& roots, std
     captions.push_back(fmt::format("Points with no value: {}", roots.singularities.size()));
   std::ranges::stable_sort(curve.samples, {}, &Vec2::x);
   const Panel panel{84, 60, page_width - 104, 280};
-  return page(title, draw_curve(curve, panel), panel, captions);
+  return page(one_line(formula), draw_curve(curve, panel), panel, captions);
 }
 
 }  // namespace osculate::io
