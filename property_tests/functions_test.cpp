@@ -14,7 +14,7 @@ namespace {
 
 using Planted = std::map<double, int>;
 
-/// At multiples of `unit` within [-1, 1], ends included.
+/// Draws roots at multiples of `unit` within [-1, 1], ends included.
 Planted draw_planted(double unit, int most_multiplicity) {
   Planted roots;
   const int most = static_cast<int>(1 / unit);
@@ -23,7 +23,8 @@ Planted draw_planted(double unit, int most_multiplicity) {
   return roots;
 }
 
-/// Multiplied out, so that no factor shows. `Expression` keeps the coefficients exact.
+/// The polynomial with these roots, multiplied out so that no factor shows. `Expression` keeps the
+/// coefficients exact.
 Expression expanded(const Planted& roots, const Expression& x, const Expression& scale) {
   std::vector<Expression> c{1};
   for (const auto& [at, multiplicity] : roots) {
@@ -63,7 +64,7 @@ TEST(Functions, PlantedRootsOfAPolynomialAreFound) {
   }));
 }
 
-// Each wrapper rises through 0 with a slope of 1 there, and has no other root.
+// Each wrapper passes through the origin with a slope of 1, and has no other root.
 TEST(Functions, PlantedRootsSurviveInsideOtherFunctions) {
   EXPECT_TRUE(check_fewer(3, [] {
     const Planted roots = draw_planted(0.125, 3);
@@ -145,7 +146,7 @@ TEST(Functions, TaylorCoefficientsHoldTheOracles) {
     const detail::Enclosure<detail::Dyadic> precise =
         branch.taylor<detail::Dyadic>({x, x + reach}, order, budget)[order];
     RC_PRE(precise.is_bounded());
-    // Differences are exact only for polynomials, so they get a hair of room.
+    // Differences are exact only for polynomials, so they are allowed a tiny error.
     const oracle::Real hair = ldexp(1 + abs(truth), -175);
     RC_ASSERT(oracle::real_of(precise.lo) <= truth + hair && truth - hair <= oracle::real_of(precise.hi));
   }));

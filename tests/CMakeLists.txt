@@ -6,7 +6,7 @@ include(GoogleTest)
 add_executable(osculate_tests
   numeric/numeric_test.cpp
   roots/spectral_test.cpp
-  roots/precise_test.cpp
+  roots/exact_test.cpp
   roots/find_roots_test.cpp
   roots/chebyshev_function_test.cpp
   roots/multiprecision_test.cpp

@@ -9,7 +9,7 @@
 namespace osculate::detail {
 namespace {
 
-/// The leading 64 bits of |x|, with the highest one set. @pre Not zero.
+/// The leading 64 bits of |x|, with the highest one set. @pre `x` is not zero.
 Limb leading_bits(const Dyadic& x) {
   const std::span<const Limb> limbs = x.limbs();
   const auto spare = static_cast<unsigned>(std::countl_zero(limbs.back())) & 63U;

@@ -13,7 +13,8 @@
 
 namespace osculate::detail {
 
-/// An integer of any size times a power of two. Every double is one, and sums and products are exact.
+/// A dyadic number: an integer of any size times a power of two. Every double is one, and sums and products
+/// are exact.
 ///
 /// The integer, or mantissa, is odd or zero, so each number has one form. Up to 448 bits of it are stored in
 /// the object, which holds the products of doubles that gaps are made of without an allocation.
@@ -70,16 +71,16 @@ class Dyadic {
   }
   /// The largest n for which x / 2^n is an integer; 0 for zero.
   [[nodiscard]] int low_bit() const noexcept { return exponent_; }
-  /// Multiplies it by 2^n.
+  /// Multiplies the number by 2^n, in place.
   void scale(int n) noexcept { exponent_ += is_zero() ? 0 : n; }
   void negate() noexcept { size_ = -size_; }
-  /// Times 2^n.
+  /// The number times 2^n.
   [[nodiscard]] Dyadic scaled(int n) const {
     Dyadic x = *this;
     x.scale(n);
     return x;
   }
-  /// At least |x|, and short: at most 33 bits.
+  /// An upper bound on |x| with at most 33 bits, which keeps error bounds cheap. It need not be an integer.
   [[nodiscard]] Dyadic ceiling() const;
   /// The nearest doubles below and above; the same one if x is a double.
   [[nodiscard]] Interval enclosure() const;
@@ -103,7 +104,7 @@ class Dyadic {
     std::uint64_t* heap;  ///< Owned, and in use exactly when the limbs do not fit `local`.
   };
 
-  /// a + |b|, or a - |b|.
+  /// a - |b| if `subtract`, and otherwise a + |b|.
   [[nodiscard]] static Dyadic signed_sum(const Dyadic& a, const Dyadic& b, bool subtract);
   /// ± (high 2^64 + low) × 2^exponent.
   [[nodiscard]] static Dyadic of_two_limbs(std::uint64_t high, std::uint64_t low, bool negative,
@@ -112,7 +113,7 @@ class Dyadic {
     return static_cast<std::size_t>(size_ < 0 ? -size_ : size_);
   }
   [[nodiscard]] bool is_on_heap() const noexcept { return size_ > local_limbs || size_ < -local_limbs; }
-  /// Makes room for that many limbs, and returns it. @pre The number is zero.
+  /// Makes room for that many limbs, and returns where to write them. @pre The number is zero.
   std::uint64_t* allocate(std::size_t limb_count, bool negative);
   /// Replaces a borrowed pointer by a copy of what it points to.
   void copy_heap();
@@ -132,25 +133,25 @@ class Dyadic {
   x.scale(n);
   return x;
 }
-/// About log₂|x|, at any scale. @pre Not zero.
+/// About log₂|x|, at any scale. @pre `x` is not zero.
 [[nodiscard]] double log_size(const Dyadic& x);
 
-/// a b by Karatsuba's method, which `*` uses for numbers of thousands of bits.
+/// The product by Karatsuba's method, which `*` uses for numbers of thousands of bits.
 [[nodiscard]] Dyadic long_product(const Dyadic& a, const Dyadic& b);
 
-/// a / b, cut towards zero, with a relative error below 2^-bits. Exact if the result has that few bits.
+/// a / b, truncated towards zero, with a relative error below 2^-bits. Exact if the result has that few bits.
 [[nodiscard]] Dyadic quotient(const Dyadic& a, const Dyadic& b, int bits);
 
-/// √x, cut towards zero, with a relative error below 2^-bits. Exact if x is a square. @pre x >= 0.
+/// √x, truncated towards zero, with a relative error below 2^-bits. Exact if x is a square. @pre x >= 0.
 [[nodiscard]] Dyadic square_root(const Dyadic& x, int bits);
 
 /// The largest integer that is at most `x`.
 [[nodiscard]] Dyadic floor(const Dyadic& x);
 
-/// The nearest multiple of 2^unit below `x` for a `way` of -1, or above it for 1; `x` if it is one.
-[[nodiscard]] Dyadic to_multiple(const Dyadic& x, int unit, int way);
+/// The nearest multiple of 2^unit below `x` for a `direction` of -1, or above it for 1; `x` if it is one.
+[[nodiscard]] Dyadic to_multiple(const Dyadic& x, int unit, int direction);
 
-/// A complex number, or a vector.
+/// An exact complex number. It also serves as a vector in the plane.
 struct Complex {
   Dyadic re;
   Dyadic im;

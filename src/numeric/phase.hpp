@@ -14,7 +14,7 @@ inline scalar::Turn turn_by(const Dyadic& angle) {
     const Complex z = exp_i(angle, 64);
     return {z.re.nearest(), z.im.nearest()};
   }
-  // The tail is below 2^-33, so its square is far below u.
+  // The tail is below 2^-33, so its square is far below u, and a first-order correction is enough.
   const double tail = (angle - head).nearest();
   const scalar::Turn z = scalar::turn_by(head);
   return {z.cos - z.sin * tail, z.sin + z.cos * tail};

@@ -15,22 +15,25 @@ static_assert(std::numeric_limits<double>::is_iec559 && FLT_EVAL_METHOD == 0);
 
 namespace osculate::detail {
 
-/// u: a rounded operation errs by at most this fraction of its result, unless it underflows.
+/// The unit roundoff, called u in error bounds. A rounded operation errs by at most this fraction of its
+/// result, unless it underflows.
 inline constexpr double roundoff = 0x1p-53;
-/// Added to error bounds to cover any number of underflows that a formula can have.
+/// Added to an error bound to cover all the underflows in its formula.
 inline constexpr double underflow_pad = 0x1p-1000;
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Beyond `x` by at least the error of the one operation that gave it: 4u|x|, less its own rounding.
+/// Bounds on the exact result of the one operation that was rounded to `x`. They move by 4u|x|, which covers
+/// that operation's error and their own.
 inline double above(double x) { return x + (std::abs(x) * (4 * roundoff) + DBL_MIN); }
 inline double below(double x) { return x - (std::abs(x) * (4 * roundoff) + DBL_MIN); }
 
-/// Covers the rounding in a sum of products of non-negative numbers, of up to 4,000 operations.
+/// Enlarges a bound to cover its own rounding, if it is a sum of products of non-negative numbers with up to
+/// 4,000 operations.
 inline double inflated(double bound) { return bound * (1 + 0x1p-40); }
 
 inline double magnitude(Interval x) { return std::max(std::abs(x.lo), std::abs(x.hi)); }
 inline double middle(Interval x) { return x.lo / 2 + x.hi / 2; }
-/// At least the distance from `middle(x)` to either end.
+/// An upper bound on the distance from `middle(x)` to either end.
 inline double radius(Interval x) {
   return x.lo == x.hi && x.lo == middle(x) ? 0 : above(std::max(x.hi - middle(x), middle(x) - x.lo));
 }

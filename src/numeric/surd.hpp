@@ -38,8 +38,7 @@ class SurdSum {
   SurdSum() = default;
   // NOLINTBEGIN(google-explicit-constructor): exact, so formulas may mix these types
   SurdSum(double x) : dyadic_(x) {}
-  SurdSum(const Dyadic& x) : dyadic_(x) {}
-  SurdSum(Dyadic&& x) : dyadic_(std::move(x)) {}
+  SurdSum(Dyadic x) : dyadic_(std::move(x)) {}
   // NOLINTEND(google-explicit-constructor)
   explicit SurdSum(Surd term);
 

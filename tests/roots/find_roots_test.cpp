@@ -9,7 +9,8 @@ Roots roots_of(std::string_view text, double lo, double hi, const RootSettings& 
   return find_roots(Expression::parse(text), {lo, hi}, settings);
 }
 
-/// Each root as "x:multiplicity", with "~" for a cluster; then each singularity as "!x". Or the message.
+/// Each root as "x:multiplicity", with "~" for a cluster; then each singularity as "!x". A refusal gives its
+/// message.
 std::string story(const Roots& found) {
   std::ostringstream out;
   const auto shown = [](Interval x) { return holds(x, 0) ? 0 : x.lo; };
@@ -102,7 +103,7 @@ TEST(FindRoots, PassesPolesThatCancel) {
   EXPECT_EQ(story("1/(1/x)/x-1/x+1/x-2*x", -1, 1), "0.5:1 !0");
 }
 
-// exp(-900) is past the deepest precision that the numbers in these ask for.
+// exp(-900) is past the deepest precision that the constants of these formulas lead to.
 TEST(FindRoots, AssumesNothingInsideAClusterOfAGuard) {
   EXPECT_EQ(story("abs(1+sin(x)-exp(-900))+2*(1+sin(x)-exp(-900))+exp(-950)", 4, 5), "4.71239:2~");
   EXPECT_EQ(story("abs(x-pi)+abs(x-pi-exp(-900))-exp(-950)", 3, 4), "3.14159:1~");

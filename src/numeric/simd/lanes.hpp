@@ -3,8 +3,8 @@
 #include <cmath>
 
 // The `.inl` files hold code that runs on one double, on a SIMD vector and on a GPU thread. Each is
-// included into a namespace that defines `Real`, `Mask` and the operations below. This is that namespace
-// for one double.
+// included into a namespace that defines `Real`, `Mask` and the operations below. This header defines those
+// for one double, and vector_lanes.inl defines them for vectors.
 
 #ifdef __CUDACC__
 #define OSCULATE_PORTABLE __host__ __device__ inline
@@ -44,7 +44,8 @@ inline constexpr bool is_fused = false;
 OSCULATE_PORTABLE Real load(const double* from) { return *from; }
 OSCULATE_PORTABLE void store(Real x, double* to) { *to = x; }
 OSCULATE_PORTABLE Real select(Mask which, Real yes, Real no) { return which ? yes : no; }
-/// a b + c and c - a b. Lanes that have the instruction round once; every bound allows for twice.
+/// a b + c and c - a b. Lanes with a fused multiply-add round once, but every error bound allows for two
+/// roundings.
 OSCULATE_PORTABLE Real mul_add(Real a, Real b, Real c) { return a * b + c; }
 OSCULATE_PORTABLE Real mul_take(Real a, Real b, Real c) { return c - a * b; }
 OSCULATE_PORTABLE Real minimum(Real a, Real b) { return a < b ? a : b; }

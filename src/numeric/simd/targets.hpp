@@ -6,8 +6,8 @@
 #define OSCULATE_UNSIZED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 
 #ifdef OSCULATE_SANITIZED
-// All have the same source, and each takes the sanitizers long to compile. One with vectors and one without
-// will do.
+// All targets have the same source, and each takes the sanitizers long to compile. So they check only one
+// target with vectors and one without.
 #define HWY_DISABLED_TARGETS (OSCULATE_UNSIZED_TARGETS | HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_DL)
 #else
 // SSE4 serves the processors before AVX2.

@@ -1,5 +1,6 @@
 // Sine and cosine with a proved error. Included once for each kind of lane: see numeric/simd/lanes.hpp.
 
+/// A rotation, as the cosine and the sine of its angle.
 struct Turn {
   Real cos;
   Real sin;
@@ -8,13 +9,15 @@ struct Turn {
 /// The nearest integer, for |x| < 2^51.
 OSCULATE_PORTABLE Real nearest_integer(Real x) { return (x + 0x1.8p52) - 0x1.8p52; }
 
+/// c0 + c1 z + c2 z² + c3 z³ by Estrin's scheme, where `z2` is z².
 OSCULATE_PORTABLE Real cubic(Real z, Real z2, double c0, double c1, double c2, double c3) {
   return mul_add(z2, mul_add(z, c3, c2), mul_add(z, c1, c0));
 }
 
-/// Each result is within 4u of the truth for |x| <= 2^20, and within (4 + 2|x|) u for |x| <= 2^30.
+/// The cosine and the sine of x, each within 4u for |x| <= 2^20, and within (4 + 2|x|) u for |x| <= 2^30.
 ///
-/// Reduction: π/2 = head + tail to 4e-27, and `head` has 33 bits. So for k < 2^20, k * head and its
+/// The range reduction is Cody and Waite's. It takes away k quarter turns, with π/2 = head + tail to within
+/// 4e-27, where `head` has 33 bits. So for k < 2^20, k * head and its
 /// difference from x are exact, and the reduced angle r errs by less than 0.51u. For larger k the product
 /// adds at most u|x|. On |r| <= 0.7855, the Taylor sums stop at terms below 0.02u. Each is its first term
 /// plus a correction of at most 0.31 whose relative error is below 6u, and the last addition errs by u/2.

@@ -135,7 +135,7 @@ void check_domain_of(Op op, const SignTable& operand, BudgetMeter& budget) {
                        : op == Op::sqrt ? "the argument of a square root"
                                         : "the base of a power that is not whole";
     if (sign == Sign::unknown)
-      throw Error(std::string(what) + " cannot be told from zero at the deepest_bits precision");
+      throw Error(std::string(what) + " cannot be told from zero at the deepest precision");
     if (sign == Sign::zero && (op == Op::divide || op == Op::log))
       throw DomainError(std::string(what) + " is zero", operand.stretch(i, budget));
     if (sign == Sign::negative && op != Op::divide && op != Op::abs)
