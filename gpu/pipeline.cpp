@@ -34,9 +34,10 @@ LinearJob linear_job(const LinearQueries& queries, const LinearResults& results)
   check_call(queries.count, results.outcome, results.t_safe);
   if (queries.count > 0 && (queries.start == nullptr || queries.end == nullptr || queries.vertices == 0))
     throw Error("the queries need the starts and the ends of their vertices, and their number");
-  if (const std::string_view fault = detail::straight::fault_in(queries.settings); !fault.empty())
+  if (const std::string_view fault = detail::straight::input_error(queries.settings); !fault.empty())
     throw Error(std::string(fault));
-  return {.aim = detail::straight::aim_of(queries.settings), .queries = queries, .results = results};
+  return {
+      .aim = detail::straight::filter_settings_of(queries.settings), .queries = queries, .results = results};
 }
 
 /// @pre `check_call` has passed.
@@ -133,7 +134,7 @@ std::size_t Pipeline::finish_linear(const LinearQueries& queries, const LinearRe
   const auto answer = [&](const LinearKind::Question& question, std::size_t /*k*/) {
     const detail::DefaultEnvironment environment;
     const linear::Impact<Vec3> impact =
-        detail::straight::answer_alone(queries.kind, question.pair, queries.settings);
+        detail::straight::answer_one(queries.kind, question.pair, queries.settings);
     return LinearKind::Answer{question.index,
                               static_cast<Outcome>(impact.status),
                               impact.t_safe,

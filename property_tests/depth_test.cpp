@@ -105,7 +105,9 @@ Query disguised(Query query) {
   return query;
 }
 
-bool has_thin_part(const Body& body) { return detail::ShapeData::of(body.shape).model().has_thin_piece; }
+bool has_thin_part(const Body& body) {
+  return detail::ShapeData::of(body.shape).convex_pieces().has_thin_piece;
+}
 
 TEST(WholeDepth, IsThatOfBruteForceOnALattice) {
   EXPECT_TRUE(rc::check([] {

@@ -18,14 +18,14 @@ namespace {
 #include "ccd/rigid2d/advance/single_query.inl"
 
 /// Chooses any face and any vertex.
-struct CarelessSearch : Walk {
+struct CarelessSearch : MinkowskiWalk {
   static int lowest_corner(const Hull& hull, Vector way, int near) {
     return test::draw_int(0, 2) == 0 ? test::draw_int(0, hull.count - 1)
-                                     : Walk::lowest_corner(hull, way, near);
+                                     : MinkowskiWalk::lowest_corner(hull, way, near);
   }
   static BestFace best_face(const HullPair& pair, Column column) {
     const int owner = test::draw_int(0, 1);
-    if (test::draw_int(0, 2) > 0) return Walk::best_face(pair, column);
+    if (test::draw_int(0, 2) > 0) return MinkowskiWalk::best_face(pair, column);
     return {owner, test::draw_int(0, pair.hull(owner).count - 1), out_of_reach};
   }
 };
@@ -216,8 +216,8 @@ Query draw_landing() {
                       .angular_velocity = chance(6) ? draw_real(0.5) : 0};
   const auto turned = [&](Vec2 v) { return point_at({.angle = ground.angle}, v, 0); };
   Query query{{chance(8) ? Shape::half_plane({1, 0}, {0, 0}) : slab(), ground}, {slab(), ground}};
-  query.b.motion.position = turned({draw_int(-4, 4) / 4.0, chance(4) ? draw_between(0.1, 0.7) : 1.5});
-  query.b.motion.velocity = turned({chance(2) ? 0 : draw_real(1), -draw_between(1, 3)});
+  query.b.motion.position = rotated({draw_int(-4, 4) / 4.0, chance(4) ? draw_between(0.1, 0.7) : 1.5});
+  query.b.motion.velocity = rotated({chance(2) ? 0 : draw_real(1), -draw_between(1, 3)});
   if (chance(3)) query.settings = {.first = First::penetration, .slop = chance(2) ? 1e-3 : 0.1};
   if (chance(2)) std::swap(query.a, query.b);
   return query;
@@ -287,7 +287,7 @@ TEST(FilterAgainstSpectral, AStepIsSoundWhateverFeaturesItIsGiven) {
     Task task{};
     RC_ASSERT(make_task(query.a, query.b, query.settings, task));
     Verdict verdict{};
-    scalar::run_whole<scalar::FeaturesBy<scalar::CarelessSearch>>(task, verdict, [](double) {});
+    scalar::run_to_verdict<scalar::FeaturesBy<scalar::CarelessSearch>>(task, verdict, [](double) {});
     const Impact slow = time_of_impact(query, Method::spectral);
     RC_ASSERT(slow.status == Status::miss ||
               (verdict.outcome != Outcome::miss && verdict.lo <= std::max(slow.t.hi, slow.t_safe)));

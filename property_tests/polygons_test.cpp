@@ -62,7 +62,7 @@ TEST(Polygons, AreAcceptedExactlyWhenSimpleAndThenTiledByConvexPieces) {
       return;
     }
     const Shape shape = Shape::polygon(ring);
-    const ConvexPieces& model = ShapeData::of(shape).model();
+    const ConvexPieces& model = ShapeData::of(shape).convex_pieces();
     double area = 0;
     for (std::size_t i = 0; i < ring.size(); ++i) area += cross(ring[i], ring[(i + 1) % ring.size()]);
     double pieces_area = 0;

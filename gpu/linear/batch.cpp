@@ -11,7 +11,7 @@ struct LinearArrays {
   BumpAllocator allocator;
   straight::Pair* pairs = allocator.take<straight::Pair>(count);
   std::size_t input_bytes = allocator.used();
-  straight::Findings<double>* findings = allocator.take<straight::Findings<double>>(count);
+  straight::FilterResult<double>* findings = allocator.take<straight::FilterResult<double>>(count);
 };
 
 class LinearBatch final : public DeviceBatch {
@@ -20,7 +20,7 @@ class LinearBatch final : public DeviceBatch {
 
   [[nodiscard]] std::size_t size() const override { return batch_.count; }
   [[nodiscard]] std::size_t bytes_per_query() const override {
-    return sizeof(straight::Pair) + sizeof(straight::Findings<double>) + 8;
+    return sizeof(straight::Pair) + sizeof(straight::FilterResult<double>) + 8;
   }
   [[nodiscard]] ChunkBytes bytes_for(std::size_t count) const override {
     const LinearArrays arrays{count, BumpAllocator(nullptr)};

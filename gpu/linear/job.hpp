@@ -8,13 +8,13 @@
 namespace osculate::detail::device {
 
 struct LinearJob {
-  straight::Aim aim{};
+  straight::FilterSettings aim{};
   /// For queries that are on the device already.
   gpu::LinearQueries queries{};
   gpu::LinearResults results{};
   /// For a batch from the host. If these are set, they take the place of `queries` and `results`.
   const straight::Pair* pairs = nullptr;
-  straight::Findings<double>* findings = nullptr;
+  straight::FilterResult<double>* findings = nullptr;
 };
 
 /// What the transfer kernels need to know of these queries.

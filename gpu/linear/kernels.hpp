@@ -39,14 +39,14 @@ template <linear::Kind kind>
 OSCULATE_PORTABLE void filter_linear(const LinearJob& job, std::uint32_t i) {
   straight::Pair pair;
   if (!load_pair(job, i, pair)) return write_answer(job, {.index = i});
-  const straight::Findings<double> f = straight::run_filter<kind>(pair, job.aim);
+  const straight::FilterResult<double> f = straight::run_filter<kind>(pair, job.aim);
   if (job.findings != nullptr) {
     job.findings[i] = f;
-  } else if (f.outcome == straight::found::miss) {
+  } else if (f.outcome == straight::outcome::miss) {
     write_answer(job, {.index = i, .outcome = Progress::miss, .t_safe = 1});
   } else {
     write_answer(job, {i,
-                       f.outcome == straight::found::hit ? Progress::hit : Progress::undecided,
+                       f.outcome == straight::outcome::hit ? Progress::hit : Progress::undecided,
                        f.safe,
                        {f.clear, f.hi},
                        f.u,

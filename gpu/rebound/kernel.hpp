@@ -11,7 +11,7 @@ struct Rebound {
   struct Job {
     const solver::detail::Manifold* manifolds = nullptr;
     solver::detail::Bounce* bounces = nullptr;
-    solver::detail::Six* velocities = nullptr;
+    solver::detail::SpatialVector* velocities = nullptr;
   };
 };
 

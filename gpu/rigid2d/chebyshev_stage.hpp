@@ -172,8 +172,8 @@ class FirstTouch {
     const RelativePose pose = relative_pose_at(column_, gap_.owner, hit_.root);
     const Vector way = pose.place(gap_.vertex) - gap_.from;
     const Vector normal =
-        turned(gap_.at_corner ? 1 / square_root(dot(way, way)) * way : gap_.normal, pose.own_turn);
-    const Vector arm = turned(turned(gap_.vertex, pose.turn), pose.own_turn);
+        rotated(gap_.at_corner ? 1 / square_root(dot(way, way)) * way : gap_.normal, pose.own_turn);
+    const Vector arm = rotated(rotated(gap_.vertex, pose.turn), pose.own_turn);
     const auto path = [&](int which) {
       return pick(gap_.owner == 0, get_vector(column_, row::paths + 6 + which),
                   get_vector(column_, row::paths + which));

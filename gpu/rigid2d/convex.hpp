@@ -35,7 +35,7 @@ OSCULATE_PORTABLE Vector nearest_on(Vector p, Vector q) {
   const Vector side = q - p;
   if (dot(side, p) >= 0) return p;
   if (dot(side, q) <= 0) return q;
-  return cross(side, p) / dot(side, side) * across(side);
+  return cross(side, p) / dot(side, side) * perpendicular(side);
 }
 
 /// The most rounds of the search for a separating axis. That search is the planar form of the distance
@@ -50,7 +50,7 @@ OSCULATE_OUTLINED Vector choose_axis(const ConvexSet& own, const ConvexSet& othe
   Vector q = p;
   Vector axis = p;
   for (int round = 0; round < axis_rounds; ++round) {
-    const Vector lowest = pose.place(support(other, turned_back(-1 * axis, pose.turn))) - support(own, axis);
+    const Vector lowest = pose.place(support(other, unrotated(-1 * axis, pose.turn))) - support(own, axis);
     const Vector by_p = nearest_on(p, lowest);
     const Vector by_q = nearest_on(q, lowest);
     const bool keep_p = dot(by_p, by_p) < dot(by_q, by_q);
@@ -86,7 +86,7 @@ OSCULATE_PORTABLE SetPair as_set_pair(const ConvexSet& a, const ConvexSet& b, do
 OSCULATE_PORTABLE bool are_apart(const SpanBounds& span, const SetPair& sets, double t) {
   const RelativePose pose = relative_pose_at(span.column, sets.owner, t);
   const Vector axis = choose_axis(sets.own, sets.other, pose);
-  const Vector lowest = support(sets.other, turned_back(-1 * axis, pose.turn));
+  const Vector lowest = support(sets.other, unrotated(-1 * axis, pose.turn));
   return dot(axis, pose.place(lowest)) - sets.top(span, axis) > span.value_error;
 }
 

@@ -18,12 +18,12 @@ OSCULATE_PORTABLE Progress route(const Hull& a, const Hull& b, const Request& re
 OSCULATE_PORTABLE Outcome advance(HullPair& pair, Column column) {
   skip_by_circles(column);
   if (column[row::flag] < flag::missed) {
-    place(column);
+    compute_poses(column);
     // The threads of a warp would wait for each other anyway, so each chooses its features anew.
     column[row::flag] = flag::needs_features;
-    const scalar::BestFace best = scalar::Walk::best_face(pair, column);
-    scalar::choose_features<scalar::Walk>(pair, column, best,
-                                          scalar::edge_under<scalar::Walk>(pair, column, best));
+    const scalar::BestFace best = scalar::MinkowskiWalk::best_face(pair, column);
+    scalar::choose_features<scalar::MinkowskiWalk>(
+        pair, column, best, scalar::edge_under<scalar::MinkowskiWalk>(pair, column, best));
     step(column);
   }
   const double state = column[row::flag];

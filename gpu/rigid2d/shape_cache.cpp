@@ -40,7 +40,8 @@ std::size_t ShapeCache::admit(std::span<const Query> queries, SharedData& memory
     numbers[body] = number_of(shape);
     if (numbers[body] != no_number || shape.hull().count > 0) return;
     const DefaultEnvironment environment;
-    static_cast<void>(shape.model());  // Splitting a shape into convex pieces is the slow part of adding it.
+    static_cast<void>(
+        shape.convex_pieces());  // Splitting a shape into convex pieces is the slow part of adding it.
   });
   std::vector<const ShapeData*> added;
   std::size_t body = 0;

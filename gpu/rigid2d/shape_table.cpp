@@ -19,7 +19,7 @@ struct Arrays {
       corners = allocator.take<double>(std::size_t{HullCorners::rows} * shape.hull().corners.stride);
       return;
     }
-    const ConvexPieces& model = shape.model();
+    const ConvexPieces& model = shape.convex_pieces();
     corners = allocator.take<double>(HullCorners::rows * model.faces.size());
     forest = allocator.take<Forest>(1);
     piece_of_face = allocator.take<std::uint32_t>(model.faces.size());
@@ -48,7 +48,7 @@ ShapeRecord write_shape(const ShapeData& shape, const Arrays& here, const Arrays
     std::copy_n(shape.hull().corners.numbers, HullCorners::rows * record.hull.corners.stride, here.corners);
     return record;
   }
-  const ConvexPieces& model = shape.model();
+  const ConvexPieces& model = shape.convex_pieces();
   const int faces = record.hull.corners.stride = static_cast<int>(model.faces.size());
   for (int i = 0; i < faces; ++i) {
     const Face& face = model.faces[i];

@@ -28,22 +28,22 @@ struct RelativePose {
   Vector own_turn;  ///< From the owner's frame to the world.
 
   /// Where a point of the other body is, and how fast it moves.
-  OSCULATE_PORTABLE Vector place(Vector arm) const { return centre + turned(arm, turn); }
+  OSCULATE_PORTABLE Vector place(Vector arm) const { return centre + rotated(arm, turn); }
   OSCULATE_PORTABLE Vector velocity_of(Vector arm) const {
-    return velocity + spin * across(turned(arm, turn));
+    return velocity + spin * perpendicular(rotated(arm, turn));
   }
 };
 
 /// `column` has been through `prepare`.
 OSCULATE_OUTLINED RelativePose relative_pose_at(const Column& column, int owner, double t) {
-  const Moment now = moment_at(column, t);
+  const RelativeState now = relative_state_at(column, t);
   const double sign = owner == 0 ? 1 : -1;
   const Vector own_turn = pick(owner == 0, now.turn_a, now.turn_b);
   const double spin = column[row::spin + owner];
-  const Vector centre = turned_back(sign * now.offset, own_turn);
-  return {centre, turned_back(sign * now.velocity, own_turn) - spin * across(centre),
-          turned_back(pick(owner == 0, now.turn_b, now.turn_a), own_turn),
-          column[row::spin + 1 - owner] - spin, own_turn};
+  const Vector centre = unrotated(sign * now.offset, own_turn);
+  return {centre, unrotated(sign * now.velocity, own_turn) - spin * perpendicular(centre),
+          unrotated(pick(owner == 0, now.turn_b, now.turn_a), own_turn), column[row::spin + 1 - owner] - spin,
+          own_turn};
 }
 
 /// The bounds on errors and on the motion that all proofs within one span of time share.
@@ -56,7 +56,7 @@ struct SpanBounds {
         time_error(column[row::time_error]),
         tolerance(column[row::tolerance]),
         spin(size_of(get_vector(column, row::spin)) * inflation) {
-    const Moment now = centres_at(column, from);
+    const RelativeState now = centres_at(column, from);
     const double length = (to - from + 2 * tolerance) * inflation;
     acceleration = size_of(now.acceleration) * inflation;
     speed = (size_of(now.velocity) + acceleration * length) * inflation + slope_error;

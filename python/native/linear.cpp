@@ -63,11 +63,11 @@ std::vector<std::pair<std::size_t, std::string_view>> linear_impacts(bool is_fac
       !std::equal(start.shape_ptr(), start.shape_ptr() + 3, end.shape_ptr()))
     throw Error("an array has the wrong size");
   const linear::Settings settings{given[0], given[1]};
-  if (const std::string_view fault = straight::fault_in(settings); !fault.empty())
+  if (const std::string_view fault = straight::input_error(settings); !fault.empty())
     throw Error(std::string(fault));
   const LinearColumns results{arrays, start.shape(0), axes};
   const linear::Kind kind = is_face ? linear::Kind::vertex_face : linear::Kind::edge_edge;
-  const straight::Aim aim = straight::aim_of(settings);
+  const straight::FilterSettings aim = straight::filter_settings_of(settings);
   const BatchOptions options = options_of(plain_options);
   const auto load = [&](std::size_t first, std::span<straight::Pair> pairs) {
     for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = pair_in(start, end, first + i);
@@ -75,7 +75,7 @@ std::vector<std::pair<std::size_t, std::string_view>> linear_impacts(bool is_fac
   std::mutex mutex;
   std::vector<std::pair<std::size_t, std::string_view>> refusals;
   const auto take = [&](std::size_t first, std::span<const straight::Pair> pairs,
-                        std::span<const straight::Findings<double>> findings) {
+                        std::span<const straight::FilterResult<double>> findings) {
     for (std::size_t i = 0; i < pairs.size(); ++i) {
       const straight::Answer answer = finish(kind, pairs[i], aim, findings[i]);
       results.write(first + i, answer);

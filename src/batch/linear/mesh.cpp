@@ -34,11 +34,11 @@ void check_indices(std::span<const std::array<std::uint32_t, size>> primitives, 
 }
 
 void check_mesh(const Mesh& mesh, const linear::Settings& settings) {
-  if (const std::string_view fault = fault_in(settings); !fault.empty()) throw Error(std::string(fault));
+  if (const std::string_view fault = input_error(settings); !fault.empty()) throw Error(std::string(fault));
   if (mesh.start.size() != mesh.end.size()) throw Error("a mesh needs as many ends as starts");
   if (mesh.start.size() > INT32_MAX) throw Error("a mesh takes fewer than 2^31 vertices");
   for (std::size_t i = 0; i < mesh.start.size(); ++i) {
-    if (const std::string_view fault = fault_in({mesh.start[i], mesh.end[i]}); !fault.empty())
+    if (const std::string_view fault = input_error({mesh.start[i], mesh.end[i]}); !fault.empty())
       throw Error("vertex " + std::to_string(i) + ": " + std::string(fault));
   }
   check_indices(mesh.edges, mesh.start.size(), "edge");
@@ -68,7 +68,7 @@ std::vector<Ends> all_edges(const Mesh& mesh) {
 /// The first touch of a mesh that lists all its edges.
 class MeshSearch {
  public:
-  MeshSearch(const Mesh& mesh, const Aim& aim, const BatchOptions& options)
+  MeshSearch(const Mesh& mesh, const FilterSettings& aim, const BatchOptions& options)
       : mesh_(mesh), aim_(aim), options_(options) {
     search(Kind::vertex_face, mesh.faces);
     search(Kind::edge_edge, mesh.edges);
@@ -184,7 +184,7 @@ class MeshSearch {
     return first_.status != Status::hit || clear < first_.t.hi;
   }
 
-  using Open = std::pair<std::size_t, Findings<double>>;
+  using Open = std::pair<std::size_t, FilterResult<double>>;
 
   /// Those that the filter does not prove to miss, the earliest first.
   [[nodiscard]] std::vector<Open> filter(Kind kind, std::span<const Candidate> block) const {
@@ -194,9 +194,9 @@ class MeshSearch {
       for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = pair_at(block[first + i]);
     };
     const auto take = [&](std::size_t first, std::span<const Pair>,
-                          std::span<const Findings<double>> findings) {
+                          std::span<const FilterResult<double>> findings) {
       for (std::size_t i = 0; i < findings.size(); ++i) {
-        if (findings[i].outcome == found::miss || !may_be_first(findings[i].clear)) continue;
+        if (findings[i].outcome == outcome::miss || !may_be_first(findings[i].clear)) continue;
         const std::scoped_lock lock(mutex);
         open.emplace_back(first + i, findings[i]);
       }
@@ -231,7 +231,7 @@ class MeshSearch {
   }
 
   Mesh mesh_;
-  Aim aim_;
+  FilterSettings aim_;
   BatchOptions options_;
   MeshStep first_{{.status = Status::miss, .t_safe = 1}};  ///< The hit whose bracket ends first.
   double earliest_ = 1;                                    ///< The least start of a bracket.
@@ -239,15 +239,15 @@ class MeshSearch {
 };
 
 /// Rounded positions can bring any pair together, so a time is proved safe by searching the move to them.
-double safe_time(Mesh mesh, double t, const Aim& aim, const BatchOptions& options) {
+double safe_time(Mesh mesh, double t, const FilterSettings& aim, const BatchOptions& options) {
   const std::span<const Vec3> end = mesh.end;
   std::vector<Vec3> moved(end.size());
   mesh.end = moved;
-  for (std::size_t attempt = 0; t > 0 && attempt < 2 * retreats.size(); ++attempt) {
+  for (std::size_t attempt = 0; t > 0 && attempt < 2 * backoff_fractions.size(); ++attempt) {
     for (std::size_t i = 0; i < moved.size(); ++i) moved[i] = linear::position_at({mesh.start[i], end[i]}, t);
     const std::optional<double> touch = MeshSearch(mesh, aim, options).earliest();
     if (!touch) return t;
-    t *= *touch * (1 - retreats[std::min(attempt, retreats.size() - 1)]);
+    t *= *touch * (1 - backoff_fractions[std::min(attempt, backoff_fractions.size() - 1)]);
   }
   return 0;
 }
@@ -264,9 +264,9 @@ MeshStep largest_safe_step(const Mesh& mesh, const Settings& settings, const Bat
     check_mesh(mesh, settings);
     const std::vector<Ends> edges = all_edges(mesh);
     const Mesh whole{mesh.start, mesh.end, edges, mesh.faces};
-    MeshStep step = MeshSearch(whole, aim_of(settings), options).result();
+    MeshStep step = MeshSearch(whole, filter_settings_of(settings), options).result();
     if (step.status == Status::hit)
-      step.t_safe = safe_time(whole, std::min(step.t_safe, step.t.lo), aim_of(settings), options);
+      step.t_safe = safe_time(whole, std::min(step.t_safe, step.t.lo), filter_settings_of(settings), options);
     return step;
   });
 }

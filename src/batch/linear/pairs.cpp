@@ -13,7 +13,7 @@ namespace {
 
 BatchStats run_in_turn(const Batch& batch, std::size_t first, std::size_t end, const BatchOptions& options) {
   std::vector<Pair> pairs(std::min(stretch, end - first));
-  std::array<Findings<double>, stretch> findings;
+  std::array<FilterResult<double>, stretch> findings;
   BatchStats stats;
   for (; first < end; first += pairs.size()) {
     pairs.resize(std::min(stretch, end - first));
@@ -23,7 +23,7 @@ BatchStats run_in_turn(const Batch& batch, std::size_t first, std::size_t end, c
       findings.fill({});
     } else if (options.backend == Backend::scalar) {
       for (std::size_t i = 0; i < pairs.size(); ++i)
-        findings[i] = filter_alone(batch.kind, pairs[i], batch.aim);
+        findings[i] = filter_one(batch.kind, pairs[i], batch.aim);
     } else {
       filter_across_lanes(batch.kind, pairs, batch.aim, findings.data());
     }
@@ -54,16 +54,16 @@ BatchStats answer_all(std::span<const Query> queries, std::span<Result> results,
                       const linear::Settings& settings, const BatchOptions& options) {
   const DefaultEnvironment environment;
   if (queries.size() != results.size()) throw Error("a batch needs as many results as queries");
-  if (const std::string_view fault = fault_in(settings); !fault.empty()) {
+  if (const std::string_view fault = input_error(settings); !fault.empty()) {
     std::ranges::fill(results, Result{.message = fault});
     return {.errors = results.size()};
   }
-  const Aim aim = aim_of(settings);
+  const FilterSettings aim = filter_settings_of(settings);
   const auto load = [&](std::size_t first, std::span<Pair> pairs) {
     for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i] = pair_of(queries[first + i]);
   };
   const auto take = [&](std::size_t first, std::span<const Pair> pairs,
-                        std::span<const Findings<double>> findings) {
+                        std::span<const FilterResult<double>> findings) {
     BatchStats stats;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
       if constexpr (std::is_same_v<Result, Answer>) {

@@ -14,18 +14,18 @@ Vector rounded_position(const linear::Path<Vector>& path, double t) {
   return t == 1 ? path.end : path.start + t * (path.end - path.start);
 }
 
-bool is_proved_miss(Kind kind, const Pair& pair, const Aim& aim, BudgetMeter& budget) {
-  const double outcome = filter_alone(kind, pair, aim).outcome;
+bool is_proved_miss(Kind kind, const Pair& pair, const FilterSettings& aim, BudgetMeter& budget) {
+  const double outcome = filter_one(kind, pair, aim).outcome;
   try {
-    return outcome == found::miss ||
-           (outcome != found::hit && !first_touch(kind, pair, aim.separation, budget));
+    return outcome == outcome::miss ||
+           (outcome != outcome::hit && !first_touch(kind, pair, aim.separation, budget));
   } catch (const OverBudget&) {
     return false;
   }
 }
 
 /// The error for a query that was stopped or ran out of work. It keeps the times that the filter proved.
-Answer unfinished(const Findings<double>& findings) {
+Answer unfinished(const FilterResult<double>& findings) {
   const std::string_view reason = reason_to_stop();
   return {.t = {findings.clear, 1},
           .t_safe = findings.safe,
@@ -71,40 +71,40 @@ linear::Impact<Vec2> in_the_plane(const Answer& answer) {
           answer.message};
 }
 
-std::string_view fault_in(const linear::Settings& settings) {
+std::string_view input_error(const linear::Settings& settings) {
   if (!(settings.separation >= 0 && settings.separation <= limits::magnitude))
     return "the separation must be from 0 to 1e100";
   return settings.tolerance >= 0 ? "" : "the tolerance must be 0 or more";
 }
 
-std::string_view fault_in(const linear::Path<Vec3>& path) {
+std::string_view input_error(const linear::Path<Vec3>& path) {
   for (const Vec3 at : {path.start, path.end}) {
     if (!is_valid({at.x, at.y, at.z})) return "a coordinate is not finite, or is beyond 1e100";
   }
   return "";
 }
 
-Aim aim_of(const linear::Settings& settings) {
+FilterSettings filter_settings_of(const linear::Settings& settings) {
   // A bracket is 3/4 of the width plus a rounding error of 2⁻⁵³, so a smaller tolerance needs the exact
   // stage.
   return {settings.separation, settings.tolerance < 0x1p-48 ? 0 : std::min(settings.tolerance, 0x1p-20)};
 }
 
-Findings<double> filter_alone(Kind kind, const Pair& pair, const Aim& aim) {
+FilterResult<double> filter_one(Kind kind, const Pair& pair, const FilterSettings& aim) {
   return kind == Kind::vertex_face ? run_filter<Kind::vertex_face>(pair, aim)
                                    : run_filter<Kind::edge_edge>(pair, aim);
 }
 
-Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double>& findings,
+Answer decide(Kind kind, const Pair& pair, const FilterSettings& aim, const FilterResult<double>& findings,
               BudgetMeter& budget) {
-  if (findings.outcome == found::miss) return {.status = Status::miss, .t_safe = 1};
+  if (findings.outcome == outcome::miss) return {.status = Status::miss, .t_safe = 1};
   Answer answer{.t = {findings.clear, findings.hi}, .t_safe = findings.safe};
-  if (findings.outcome == found::hit) {
+  if (findings.outcome == outcome::hit) {
     write_hit(kind, pair, {findings.u, findings.v, {findings.nx, findings.ny, findings.nz}}, answer);
     return answer;
   }
   for (const linear::Path<Vec3>& path : pair.vertex) {
-    if (const std::string_view fault = fault_in(path); !fault.empty()) return {.message = fault};
+    if (const std::string_view fault = input_error(path); !fault.empty()) return {.message = fault};
   }
   if (!reason_to_stop().empty()) return unfinished(findings);
   std::optional<Interval> t;
@@ -120,9 +120,10 @@ Answer decide(Kind kind, const Pair& pair, const Aim& aim, const Findings<double
   return answer;
 }
 
-void raise_safe_time(Kind kind, const Pair& pair, const Aim& aim, Answer& answer, BudgetMeter& budget) {
+void raise_safe_time(Kind kind, const Pair& pair, const FilterSettings& aim, Answer& answer,
+                     BudgetMeter& budget) {
   if (answer.status != Status::hit) return;
-  for (const double retreat : retreats) {
+  for (const double retreat : backoff_fractions) {
     if (answer.t_safe >= answer.t.lo * (1 - 4 * retreat) && answer.t_safe > 0) return;
     const double t = answer.t.lo * (1 - retreat);
     if (t <= answer.t_safe) return;
@@ -134,17 +135,17 @@ void raise_safe_time(Kind kind, const Pair& pair, const Aim& aim, Answer& answer
   }
 }
 
-Answer answer_alone(Kind kind, const Pair& pair, const linear::Settings& settings) {
-  if (const std::string_view fault = fault_in(settings); !fault.empty()) return {.message = fault};
-  const Aim aim = aim_of(settings);
-  return finish(kind, pair, aim, filter_alone(kind, pair, aim));
+Answer answer_one(Kind kind, const Pair& pair, const linear::Settings& settings) {
+  if (const std::string_view fault = input_error(settings); !fault.empty()) return {.message = fault};
+  const FilterSettings aim = filter_settings_of(settings);
+  return finish(kind, pair, aim, filter_one(kind, pair, aim));
 }
 
 }  // namespace osculate::detail::straight
 
 namespace osculate::linear {
 
-using detail::straight::answer_alone;
+using detail::straight::answer_one;
 using detail::straight::pair_of;
 
 Vec3 position_at(const Path<Vec3>& path, double t) noexcept {
@@ -159,17 +160,17 @@ Vec2 position_at(const Path<Vec2>& path, double t) noexcept {
 
 Impact<Vec3> time_of_impact(const VertexFace& query, const Settings& settings) {
   const detail::DefaultEnvironment environment;
-  return answer_alone(Kind::vertex_face, pair_of(query), settings);
+  return answer_one(Kind::vertex_face, pair_of(query), settings);
 }
 
 Impact<Vec3> time_of_impact(const EdgeEdge& query, const Settings& settings) {
   const detail::DefaultEnvironment environment;
-  return answer_alone(Kind::edge_edge, pair_of(query), settings);
+  return answer_one(Kind::edge_edge, pair_of(query), settings);
 }
 
 Impact<Vec2> time_of_impact(const PointSegment& query, const Settings& settings) {
   const detail::DefaultEnvironment environment;
-  return detail::straight::in_the_plane(answer_alone(Kind::edge_edge, pair_of(query), settings));
+  return detail::straight::in_the_plane(answer_one(Kind::edge_edge, pair_of(query), settings));
 }
 
 }  // namespace osculate::linear

@@ -11,10 +11,10 @@ namespace osculate::detail::straight {
 struct Batch {
   Kind kind;
   std::size_t count;
-  Aim aim;
+  FilterSettings aim;
   std::function<void(std::size_t first, std::span<Pair> pairs)> load;
   std::function<BatchStats(std::size_t first, std::span<const Pair> pairs,
-                           std::span<const Findings<double>> findings)>
+                           std::span<const FilterResult<double>> findings)>
       take;
 };
 
@@ -22,6 +22,7 @@ struct Batch {
 inline constexpr std::size_t stretch = 96;
 
 /// The filter across SIMD lanes. @pre There are at most `stretch` pairs.
-void filter_across_lanes(Kind kind, std::span<const Pair> pairs, const Aim& aim, Findings<double>* findings);
+void filter_across_lanes(Kind kind, std::span<const Pair> pairs, const FilterSettings& aim,
+                         FilterResult<double>* findings);
 
 }  // namespace osculate::detail::straight

@@ -13,7 +13,7 @@ using namespace scalar;
 #include "ccd/linear/filter.inl"
 
 template <Kind kind>
-OSCULATE_PORTABLE Findings<double> run_filter(const Pair& pair, const Aim& aim) {
+OSCULATE_PORTABLE FilterResult<double> run_filter(const Pair& pair, const FilterSettings& aim) {
   Vertices x{};
   OSCULATE_UNROLL
   for (int i = 0; i < 4; ++i) {
@@ -21,9 +21,9 @@ OSCULATE_PORTABLE Findings<double> run_filter(const Pair& pair, const Aim& aim) 
     x.start[i] = {path.start.x, path.start.y, path.start.z};
     x.end[i] = {path.end.x, path.end.y, path.end.z};
   }
-  Findings<double> findings{};
+  FilterResult<double> findings{};
   findings.outcome = cull<kind>(x, aim.separation);
-  for (int step = 0; step < most_steps && findings.outcome == found::nothing_yet; ++step)
+  for (int step = 0; step < most_steps && findings.outcome == outcome::nothing_yet; ++step)
     findings = advance<kind>(x, aim, findings.clear, findings.safe);
   return findings;
 }

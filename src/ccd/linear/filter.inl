@@ -94,10 +94,10 @@ OSCULATE_PORTABLE Real cull(const Vertices& x, double separation) {
   Mask valid = both(is_valid(x.start[0]), is_valid(x.end[0]));
   OSCULATE_UNROLL
   for (int i = 1; i < 4; ++i) valid = both(valid, both(is_valid(x.start[i]), is_valid(x.end[i])));
-  Real outcome = select(apart_along_an_axis<kind>(x, separation), found::miss, found::nothing_yet);
-  if (any(outcome < found::miss))
-    outcome = select(apart_across_the_plane<kind>(x, separation), found::miss, outcome);
-  return select(valid, outcome, found::undecided);
+  Real outcome = select(apart_along_an_axis<kind>(x, separation), outcome::miss, outcome::nothing_yet);
+  if (any(outcome < outcome::miss))
+    outcome = select(apart_across_the_plane<kind>(x, separation), outcome::miss, outcome);
+  return select(valid, outcome, outcome::undecided);
 }
 
 /// The Minkowski difference at one time.
@@ -283,7 +283,8 @@ OSCULATE_PORTABLE Mask touches_within(const Polygon<count>& polygon, const Axis&
 /// Takes one step of conservative advancement from the times `clear` and `safe`.
 /// @pre The coordinates are valid.
 template <Kind kind>
-OSCULATE_PORTABLE Findings<Real> advance(const Vertices& x, const Aim& aim, Real clear, Real safe) {
+OSCULATE_PORTABLE FilterResult<Real> advance(const Vertices& x, const FilterSettings& aim, Real clear,
+                                             Real safe) {
   const Polygon<corner_count<kind>> polygon = polygon_at<kind>(x, clear);
   const Axis axis = axis_of<kind>(polygon);
   const Mask is_unit = absolute(dot(axis.normal, axis.normal) - 1.0) < 0x1p-40;
@@ -299,21 +300,22 @@ OSCULATE_PORTABLE Findings<Real> advance(const Vertices& x, const Aim& aim, Real
   const Real next = select(Real(1.0) - clear < root, 1.0, clear + (root - 0.25 * aim.width));
   const Mask moves = both(is_unit, gap_bounds.positive_up_to(select(arrived, 0.0, next - clear)));
 
-  Findings<Real> now{select(moves, select(next < 1.0, found::nothing_yet, found::miss), found::undecided),
-                     select(moves, next, clear),
-                     select(both(moves, is_safe), next, safe),
-                     minimum(clear + 0.75 * aim.width, 1.0),
-                     axis.u,
-                     axis.v,
-                     axis.normal.x,
-                     axis.normal.y,
-                     axis.normal.z};
+  FilterResult<Real> now{
+      select(moves, select(next < 1.0, outcome::nothing_yet, outcome::miss), outcome::undecided),
+      select(moves, next, clear),
+      select(both(moves, is_safe), next, safe),
+      minimum(clear + 0.75 * aim.width, 1.0),
+      axis.u,
+      axis.v,
+      axis.normal.x,
+      axis.normal.y,
+      axis.normal.z};
   // A hit reports a normal that separates the primitives. A touch at the start has none, so it goes to the
   // exact stage.
   const Mask may_hit = both(both(arrived, is_unit), both(Real(0.0) < clear, Real(0.0) < root));
   if (any(may_hit)) {
     const Mask hit = touches_within(polygon, axis, now.hi - clear, aim.separation, error);
-    now.outcome = select(both(may_hit, hit), found::hit, now.outcome);
+    now.outcome = select(both(may_hit, hit), outcome::hit, now.outcome);
   }
   return now;
 }

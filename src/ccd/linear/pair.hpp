@@ -41,25 +41,25 @@ OSCULATE_PORTABLE constexpr Corner corner_of(Kind kind, int i) {
 }
 
 /// The outcomes of the filter. They are doubles, so that lanes can hold them.
-namespace found {
+namespace outcome {
 inline constexpr double nothing_yet = 0;
 inline constexpr double undecided = 1;
 inline constexpr double miss = 2;
 inline constexpr double hit = 3;
-}  // namespace found
+}  // namespace outcome
 
 /// After this many steps a query goes to the exact stage, which costs about as much as a thousand steps.
 inline constexpr int most_steps = 64;
 
 /// Validated settings, in the form that the filter takes.
-struct Aim {
+struct FilterSettings {
   double separation = 0;
   double width = 0;  ///< The width of a bracket. If it is 0, the filter proves no hit.
 };
 
 /// What the filter has proved.
 template <class Number>
-struct Findings {
+struct FilterResult {
   Number outcome;
   Number clear;  ///< There is no touch in [0, `clear`], unless that is 0.
   Number safe;   ///< A time that is valid as `Impact::t_safe`.

@@ -57,7 +57,8 @@ OSCULATE_PORTABLE Vertices vertices_of(const Pair* pairs, const std::int64_t* wh
 }
 
 template <Kind kind>
-HWY_NOINLINE void filter_kind(std::span<const Pair> pairs, const Aim& aim, Findings<double>* findings) {
+HWY_NOINLINE void filter_kind(std::span<const Pair> pairs, const FilterSettings& aim,
+                              FilterResult<double>* findings) {
   // Lanes past the end repeat the last query.
   std::array<std::int64_t, stretch + lanes> running;
   std::size_t count = pairs.size();
@@ -73,11 +74,11 @@ HWY_NOINLINE void filter_kind(std::span<const Pair> pairs, const Aim& aim, Findi
         const Lanes outcome = lanes_of(cull<kind>(x, aim.separation));
         for (std::size_t k = 0; k < used; ++k) findings[which[k]] = {outcome[k], 0, 0, 0, 0, 0, 0, 0, 0};
       } else {
-        const Findings<Real> f =
+        const FilterResult<Real> f =
             advance<kind>(x, aim, gathered(findings, which, 1), gathered(findings, which, 2));
-        const Findings<Lanes> all{lanes_of(f.outcome), lanes_of(f.clear), lanes_of(f.safe),
-                                  lanes_of(f.hi),      lanes_of(f.u),     lanes_of(f.v),
-                                  lanes_of(f.nx),      lanes_of(f.ny),    lanes_of(f.nz)};
+        const FilterResult<Lanes> all{lanes_of(f.outcome), lanes_of(f.clear), lanes_of(f.safe),
+                                      lanes_of(f.hi),      lanes_of(f.u),     lanes_of(f.v),
+                                      lanes_of(f.nx),      lanes_of(f.ny),    lanes_of(f.nz)};
         for (std::size_t k = 0; k < used; ++k) {
           findings[which[k]] = {all.outcome[k], all.clear[k], all.safe[k], all.hi[k], all.u[k],
                                 all.v[k],       all.nx[k],    all.ny[k],   all.nz[k]};
@@ -85,14 +86,15 @@ HWY_NOINLINE void filter_kind(std::span<const Pair> pairs, const Aim& aim, Findi
       }
       for (std::size_t k = 0; k < used; ++k) {
         running[kept] = which[k];
-        kept += findings[which[k]].outcome == found::nothing_yet ? 1 : 0;
+        kept += findings[which[k]].outcome == outcome::nothing_yet ? 1 : 0;
       }
     }
     count = kept;
   }
 }
 
-void filter_with_target(Kind kind, std::span<const Pair> pairs, const Aim& aim, Findings<double>* findings) {
+void filter_with_target(Kind kind, std::span<const Pair> pairs, const FilterSettings& aim,
+                        FilterResult<double>* findings) {
   if (kind == Kind::vertex_face) return filter_kind<Kind::vertex_face>(pairs, aim, findings);
   filter_kind<Kind::edge_edge>(pairs, aim, findings);
 }
@@ -107,7 +109,8 @@ namespace {
 HWY_EXPORT(filter_with_target);
 }
 
-void filter_across_lanes(Kind kind, std::span<const Pair> pairs, const Aim& aim, Findings<double>* findings) {
+void filter_across_lanes(Kind kind, std::span<const Pair> pairs, const FilterSettings& aim,
+                         FilterResult<double>* findings) {
   HWY_DYNAMIC_DISPATCH(filter_with_target)(kind, pairs, aim, findings);
 }
 

@@ -16,8 +16,6 @@ struct SpatialVector {
   double at[6];
 };
 
-using Six = SpatialVector;
-
 /// The normal constraint of one contact. Each array has an entry for each body of the pair.
 struct Bounce {
   SpatialVector jacobian[2];  ///< Its dot product with the velocities is the separating speed.

@@ -16,7 +16,7 @@ using osculate::detail::ShapeData;
 struct PosedBody {
   PosedBody(const WorldBody& given, double t)
       : body(given),
-        model(ShapeData::of(given.shape).model()),
+        model(ShapeData::of(given.shape).convex_pieces()),
         frame(given.path.pose(t)),
         twist(given.path.twist(t)) {}
 

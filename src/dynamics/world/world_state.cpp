@@ -28,14 +28,14 @@ constexpr Box no_box{{never, never}, {-never, -never}};
 /// For each face, whether any of it lies on the body's surface, and not inside another piece.
 std::vector<bool> exposed_faces(const ConvexPieces& model) {
   std::vector<bool> exposed(model.faces.size());
-  std::vector<Stretch> surface;
+  std::vector<SurfaceSegment> surface;
   BudgetMeter budget;
   for (std::uint32_t i = 0; i < exposed.size(); ++i) {
     const Face& face = model.faces[i];
     const bool may_be_covered =
         model.parts.size() > 1 && !face.seam && model.pieces[face.piece].form == Form::polygon;
     surface.clear();
-    if (may_be_covered) add_surface(model, i, {0, face.length}, surface, budget);
+    if (may_be_covered) append_surface(model, i, {0, face.length}, surface, budget);
     exposed[i] = may_be_covered ? !surface.empty() : !face.seam;
   }
   return exposed;
@@ -115,10 +115,11 @@ WorldBody::WorldBody(const SceneBody& body, const Scene& scene)
   const double size = length(extent.most - extent.least);
   max_depth = scene.max_penetration * (unbounded || size == 0 ? 1 : std::min(1.0, 100 * size));
   lookahead = std::max(bounding_radius, 1e3 * max_depth);
-  has_thin_piece = std::ranges::any_of(
-      data.model().pieces, [&](const Piece& piece) { return piece.is_thin() && piece.radius < max_depth; });
-  exposed = exposed_faces(data.model());
-  if (data.model().pieces.size() > 1) pieces = pieces_of(data.model());
+  has_thin_piece = std::ranges::any_of(data.convex_pieces().pieces, [&](const Piece& piece) {
+    return piece.is_thin() && piece.radius < max_depth;
+  });
+  exposed = exposed_faces(data.convex_pieces());
+  if (data.convex_pieces().pieces.size() > 1) pieces = pieces_of(data.convex_pieces());
 
   const Vec2 arm = rotated(mass.centre, Frame({{}, state.angle}).rotation);
   path.motion = {state.position + arm,           Twist{state.velocity, state.angular_velocity}.at(arm),

@@ -79,7 +79,7 @@ TEST(Scaling, StarsCostLessThanInProportionToTheirVertices) {
 TEST(Scaling, ASmallQueryBuildsFewNodesOfALargeShape) {
   const Query drop = benchmark::drop_on_tiles(10'000);
   EXPECT_TRUE(holds(time_of_impact(drop, Method::spectral).t, 0.25 + 0x1p-10));
-  const detail::Hierarchy& nodes = detail::ShapeData::of(drop.a.shape).model().nodes;
+  const detail::Hierarchy& nodes = detail::ShapeData::of(drop.a.shape).convex_pieces().nodes;
   std::size_t built = 0;
   for (std::size_t i = 0; i < nodes.size(); ++i) built += nodes.is_built(i) ? 1 : 0;
   EXPECT_LT(built, nodes.size() / 100);
@@ -88,7 +88,7 @@ TEST(Scaling, ASmallQueryBuildsFewNodesOfALargeShape) {
 TEST(Scaling, NodesDoNotDependOnWhoBuildsThem) {
   const Shape in_order = benchmark::star(2'000);
   const Shape shared = benchmark::star(2'000);
-  const detail::Hierarchy& nodes = detail::ShapeData::of(shared).model().nodes;
+  const detail::Hierarchy& nodes = detail::ShapeData::of(shared).convex_pieces().nodes;
   std::vector<std::jthread> threads;
   for (const std::size_t stride : {7919, 104'729, 1'299'709}) {
     threads.emplace_back([&nodes, stride] {
@@ -96,11 +96,12 @@ TEST(Scaling, NodesDoNotDependOnWhoBuildsThem) {
     });
   }
   threads.clear();
-  EXPECT_TRUE(std::ranges::equal(
-      nodes, detail::ShapeData::of(in_order).model().nodes, [](const detail::Node& x, const detail::Node& y) {
-        return x.item == y.item && x.leaf == y.leaf && x.bound.from == y.bound.from &&
-               x.bound.to == y.bound.to && x.bound.thickness == y.bound.thickness;
-      }));
+  EXPECT_TRUE(std::ranges::equal(nodes, detail::ShapeData::of(in_order).convex_pieces().nodes,
+                                 [](const detail::Node& x, const detail::Node& y) {
+                                   return x.item == y.item && x.leaf == y.leaf &&
+                                          x.bound.from == y.bound.from && x.bound.to == y.bound.to &&
+                                          x.bound.thickness == y.bound.thickness;
+                                 }));
 }
 
 /// What `first_impact` should say, from one query for each body.

@@ -55,16 +55,16 @@ TEST(Orientation, IsExactWhereDoublesRound) {
 
 TEST(ConvexPieces, CutsASawIntoFewPieces) {
   const Shape shape = saw(100);
-  const std::size_t pieces = ShapeData::of(shape).model().pieces.size();
+  const std::size_t pieces = ShapeData::of(shape).convex_pieces().pieces.size();
   EXPECT_TRUE(pieces >= 100 && pieces <= 202) << pieces;
 }
 
 TEST(ConvexPieces, FindsTheFurthestVertexInEveryDirection) {
   const Shape shape = regular(1000, 1);
-  const ConvexPieces& model = ShapeData::of(shape).model();
+  const ConvexPieces& model = ShapeData::of(shape).convex_pieces();
   for (std::uint32_t i = 0; i < 1000; ++i) {
     const Vec2 way = shape.parts()[0].vertices[i];
-    const VertexRun run = model.furthest(model.pieces[0], way, 1e-12);
+    const VertexRun run = model.support_vertices(model.pieces[0], way, 1e-12);
     EXPECT_TRUE(run.count == 1 && model.faces[run.first].vertex == i) << i;
   }
 }

@@ -5,8 +5,8 @@ namespace {
 
 Feature name_in_model(const ShapeData& shape, const Site& site) {
   if (shape.hull().count > 0) return name_of(shape, 0, site);
-  const Face& face = shape.model().faces[site.index];
-  const std::uint32_t part = shape.model().pieces[face.piece].part;
+  const Face& face = shape.convex_pieces().faces[site.index];
+  const std::uint32_t part = shape.convex_pieces().pieces[face.piece].part;
   if (!site.on_face) return {part, Feature::Kind::vertex, face.vertex};
   return {part, Feature::Kind::edge,
           edge_near(shape.parts()[part], face.edges, face.from + site.along * face.tangent)};

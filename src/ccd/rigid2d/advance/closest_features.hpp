@@ -2,7 +2,8 @@
 
 // Chooses the separating axis and the edge for a step, and writes them to the column. The choice needs no
 // proof, since the step checks what it relies on. Heights are measured along the axis, so the lowest vertex
-// of the other body is the one nearest to the owner. A `Search` is a class with the members of `Walk`.
+// of the other body is the one nearest to the owner. A `Search` is a class with the members of
+// `MinkowskiWalk`.
 
 #include "ccd/rigid2d/advance/minkowski_walk.hpp"
 
@@ -25,7 +26,7 @@ OSCULATE_PORTABLE int lowest_edge(const HullPair& pair, Column column, int owner
   const int turns_back = static_cast<int>(column[row::spin] < column[row::spin + 1]) ^ owner;
   const Vector turn{column[row::earlier_turn],
                     of_body(column, row::earlier_turn + 1, row::earlier_turn + 2, owner)};
-  const int edge = Search::lowest_corner(other, turned_back(axis, turn), near) - turns_back;
+  const int edge = Search::lowest_corner(other, unrotated(axis, turn), near) - turns_back;
   return edge + (other.count & -static_cast<int>(edge < 0));
 }
 
@@ -68,7 +69,7 @@ OSCULATE_PORTABLE void try_corners(const HullPair& pair, Column column, double f
   axis = line;
 }
 
-/// Finds the lowest edge under the best face, for the poses that `place` computed.
+/// Finds the lowest edge under the best face, for the poses that `compute_poses` computed.
 template <class Search>
 OSCULATE_PORTABLE int edge_under(const HullPair& pair, Column column, const BestFace& best) {
   return lowest_edge<Search>(pair, column, best.owner,

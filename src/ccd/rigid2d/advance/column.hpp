@@ -48,7 +48,7 @@ enum : int {
   safe_time,    ///< At most `time`. The bodies are then apart by more than the pose error.
   steps_left,
 
-  // Set by `place`, for `time`.
+  // Set by `compute_poses`, for `time`.
   turn,                        ///< The cosine and sine of the angle of body 0, and then of body 1.
   relative_turn = turn + 4,    ///< Those of the angle of body 1 less that of body 0.
   centre = relative_turn + 2,  ///< The other's centre, in the frame of body 0 and then in that of body 1.

@@ -58,7 +58,7 @@ OSCULATE_HOST DoubleDouble dot(const DoubleDoubleVector& a, const DoubleDoubleVe
 }
 
 /// Rotates a vector. For an angle below 2²⁰, the cosine and the sine are each within 2⁻⁷⁹.
-OSCULATE_HOST DoubleDoubleVector turned(const DoubleDoubleVector& v, DoubleDouble angle) {
+OSCULATE_HOST DoubleDoubleVector rotated(const DoubleDoubleVector& v, DoubleDouble angle) {
   if (!any(Real(0.0) < absolute(angle.high) + absolute(angle.low))) return v;
   // Cody-Waite reduction. The first two parts of π/2 have 33 bits, so their products with k are exact.
   const Real k = nearest_integer(angle.high * 0x1.45f306dc9c883p-1);
@@ -88,8 +88,8 @@ OSCULATE_HOST DoubleDoubleVector turned(const DoubleDoubleVector& v, DoubleDoubl
   const Real q = mul_take(nearest_integer(k * 0.25), 4.0, k);
   const Real along = Real(1.0) - absolute(q);
   const Vector quarters{along, q * (along + 1.0)};
-  const Vector high = turned(Vector{c.high, s.high}, quarters);
-  const Vector low = turned(Vector{c.low, s.low}, quarters);
+  const Vector high = rotated(Vector{c.high, s.high}, quarters);
+  const Vector low = rotated(Vector{c.low, s.low}, quarters);
   const DoubleDouble cosine{high.x, low.x};
   const DoubleDouble sine{high.y, low.y};
   return {v.x * cosine + -(v.y * sine), v.x * sine + v.y * cosine};
@@ -123,7 +123,7 @@ OSCULATE_HOST DoubleDoubleVector turned(const DoubleDoubleVector& v, DoubleDoubl
   const Vector from = get_vector(column, row::exact_face);
   const DoubleDoubleVector arm =
       difference(get_vector(column, row::exact_vertex), get_vector(column, row::exact_centres + 2));
-  const DoubleDoubleVector sum = turned(offset, -own_angle) + turned(arm, other_angle + -own_angle) +
+  const DoubleDoubleVector sum = rotated(offset, -own_angle) + rotated(arm, other_angle + -own_angle) +
                                  difference(get_vector(column, row::exact_centres), from);
   const DoubleDoubleVector to_vertex{normalised(sum.x), normalised(sum.y)};
 

@@ -1,6 +1,6 @@
-// The searches of `scalar::Walk`, by brute force, for hulls of a few corners. A SIMD vector holds the faces
-// or the corners of one hull, so the separating-axis test tries all of them at once. This file is included in
-// the namespace of each instruction set.
+// The searches of `scalar::MinkowskiWalk`, by brute force, for hulls of a few corners. A SIMD vector holds
+// the faces or the corners of one hull, so the separating-axis test tries all of them at once. This file is
+// included in the namespace of each instruction set.
 
 /// For hulls of up to `size` corners that are not half-planes. Portable code calls these searches, and a
 /// compiler refuses to force vector code inline into portable code. So they are inlined by the `flatten`

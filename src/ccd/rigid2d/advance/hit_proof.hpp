@@ -35,7 +35,7 @@ OSCULATE_PORTABLE bool meets_corner(const HullPair& pair, Column column) {
   const Vector axis = get_vector(column, row::axis);
   return is_support_corner(pair.hull(owner), pair.features.face, axis, margin) &&
          is_support_corner(pair.hull(1 - owner), leading_vertex(pair, column),
-                           -turned_back(axis, OtherFrame(pair, column, owner).turn), margin);
+                           -unrotated(axis, OtherFrame(pair, column, owner).turn), margin);
 }
 
 /// Writes an outcome, with the times up to which the column has proved the bodies apart.

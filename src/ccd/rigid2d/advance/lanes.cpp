@@ -86,7 +86,7 @@ HWY_NOINLINE LanesByFlag place_all(Lanes& all, LanesBySize& sizes) {
     skip_by_circles(all.column(first));
   });
   for_each_vector(all.busy, [&](int first) OSCULATE_INLINE {
-    place(all.column(first));
+    compute_poses(all.column(first));
     sizes.add(all.column(first), first);
     flagged.add(all, first);
   });
@@ -139,7 +139,8 @@ HWY_NOINLINE StoppedLanes choose_all(Lanes& all, LanesBySize sizes, Set wanted) 
   const Set scanned = wanted & ~sizes.above_eight;
   ((scanned & sizes.above_four) == 0 ? choose_with<FaceScan<4>> : choose_with<FaceScan<8>>)(all, scanned,
                                                                                             stopped);
-  if ((wanted & sizes.above_eight) != 0) choose_with<scalar::Walk>(all, wanted & sizes.above_eight, stopped);
+  if ((wanted & sizes.above_eight) != 0)
+    choose_with<scalar::MinkowskiWalk>(all, wanted & sizes.above_eight, stopped);
   return stopped;
 }
 
@@ -183,7 +184,7 @@ Lanes::Finished advance_on_target(Lanes& all) {
   if ((ending & ~sizes.above_eight) != 0)
     finished.others |= conclude_with<FaceScan<8>>(all, ending & ~sizes.above_eight);
   if ((ending & sizes.above_eight) != 0)
-    finished.others |= conclude_with<scalar::Walk>(all, ending & sizes.above_eight);
+    finished.others |= conclude_with<scalar::MinkowskiWalk>(all, ending & sizes.above_eight);
   all.busy &= ~(finished.missed | finished.hit | finished.others);
   all.with_corners &= all.busy;
   return finished;

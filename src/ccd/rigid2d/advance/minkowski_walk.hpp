@@ -16,11 +16,11 @@ struct OtherFrame {
         origin{of_body(column, row::centre, row::centre + 2, owner),
                of_body(column, row::centre + 1, row::centre + 3, owner)} {
     if (pair.has_centres)
-      origin = origin + vector_of(pair.centres[owner]) - turned(vector_of(pair.centres[1 - owner]), turn);
+      origin = origin + vector_of(pair.centres[owner]) - rotated(vector_of(pair.centres[1 - owner]), turn);
   }
 
   OSCULATE_PORTABLE Vector place(const HullCorner& corner) const {
-    return origin + turned(place_of(corner), turn);
+    return origin + rotated(place_of(corner), turn);
   }
 
   Vector turn;
@@ -81,7 +81,7 @@ class MinkowskiCursor {
         frame_(frame),
         direction_(direction),
         i_(support_corner(a_, direction)),
-        j_(support_corner(b_, -turned_back(direction, frame.turn))),
+        j_(support_corner(b_, -unrotated(direction, frame.turn))),
         faces_of_a_(a_.count == 1 ? 0 : a_.count),
         faces_of_b_(b_.count == 1 ? 0 : b_.count) {}
 
@@ -94,7 +94,7 @@ class MinkowskiCursor {
     const int face_a = anticlockwise ? i_ : a_.previous(i_);
     const int face_b = anticlockwise ? j_ : b_.previous(j_);
     const Vector normal_a = normal_of(a_.corners[face_a]);
-    const Vector normal_b = -turned(normal_of(b_.corners[face_b]), frame_.turn);
+    const Vector normal_b = -rotated(normal_of(b_.corners[face_b]), frame_.turn);
     // The cross product cannot order two normals that are half a turn apart.
     const bool b_is_nearer = dot(normal_a, normal_b) < 0 ? dot(normal_b - normal_a, direction_) > 0
                                                          : (cross(normal_a, normal_b) < 0) == anticlockwise;
@@ -133,7 +133,7 @@ class MinkowskiCursor {
 };
 
 /// The searches that the filter needs, in portable code and for hulls of any size.
-struct Walk {
+struct MinkowskiWalk {
   OSCULATE_PORTABLE static HullCorners corners_of(const Hull& hull) { return hull.corners; }
 
   /// The support point in the opposite direction, found by climbing from the corner `near`.
@@ -170,7 +170,7 @@ struct Walk {
     if (own.is_point()) return best;
     const OtherFrame frame(pair, column, owner);
     const int lowest =
-        other.count == 1 ? 0 : support_corner(other, -turned_back(normal_of(own.corners[0]), frame.turn));
+        other.count == 1 ? 0 : support_corner(other, -unrotated(normal_of(own.corners[0]), frame.turn));
     const Vector vertex = frame.place(other.corners[lowest]);
     for (int i = 0; i < own.count; ++i)
       consider({owner, i, dot(normal_of(own.corners[i]), vertex - place_of(own.corners[i])), lowest});
@@ -187,7 +187,7 @@ struct Walk {
       const ClosestFeatures& last = pair.features;
       const Vector direction = last.owner < 0    ? get_vector(column, row::centre)
                                : last.owner == 0 ? get_vector(column, row::axis)
-                                                 : -turned(get_vector(column, row::axis), frame.turn);
+                                                 : -rotated(get_vector(column, row::axis), frame.turn);
       MinkowskiCursor forwards(pair, frame, direction);
       MinkowskiCursor backwards = forwards;
       const BestFace after = forwards.move<true>();

@@ -181,18 +181,18 @@ class OutlineSearch {
     return std::clamp(std::sqrt(0.25 * detail / (max_acceleration + 1e-200)), duration * 0x1p-24, duration);
   }
 
-  OSCULATE_HOST RelativeFrame relative_frame(int owner, const scalar::Moment& now) const {
+  OSCULATE_HOST RelativeFrame relative_frame(int owner, const scalar::RelativeState& now) const {
     const double sign = 1 - 2 * owner;
     const Point own_turn = owner == 0 ? now.turn_a : now.turn_b;
     const double spin = column_[row::spin + owner];
     const double other_spin = column_[row::spin + 1 - owner];
-    const Point offset = sign * scalar::turned_back(now.offset, own_turn);
+    const Point offset = sign * scalar::unrotated(now.offset, own_turn);
     return {owner,
-            scalar::turned_back(owner == 0 ? now.turn_b : now.turn_a, own_turn),
+            scalar::unrotated(owner == 0 ? now.turn_b : now.turn_a, own_turn),
             scalar::vector_of(task_.motion[1 - owner]->centre),
             scalar::vector_of(task_.motion[owner]->centre),
             offset,
-            sign * scalar::turned_back(now.velocity, own_turn) - spin * scalar::across(offset),
+            sign * scalar::unrotated(now.velocity, own_turn) - spin * scalar::perpendicular(offset),
             fabs(spin),
             fabs(other_spin),
             other_spin - spin};
@@ -245,7 +245,7 @@ class OutlineSearch {
   /// Proves that no two edges cross, and that no part lies inside a part of the other body. The remaining way
   /// to touch is a vertex within the contact distance of an edge, and the first span finds that.
   [[gnu::noinline]] bool start_apart() {
-    const scalar::Moment now = scalar::moment_at(column_, task_.start);
+    const scalar::RelativeState now = scalar::relative_state_at(column_, task_.start);
     const int larger = trees_[0].blocks.size() < trees_[1].blocks.size() || task_.hull[1]->half_plane ? 1 : 0;
     const int edges_of = task_.hull[0]->half_plane ? 1 : 1 - larger;
     return std::ranges::none_of(std::array{0, 1}, [&](int body) {
@@ -262,8 +262,8 @@ class OutlineSearch {
     const unsigned near = entries_where([&](int i) OSCULATE_INLINE {
       const Vector half = Real(0.5) * (to_of(block, i) - from_of(block, i));
       const Vector arm = from_of(block, i) + half - broadcast(view.centre);
-      return paths.set(i, turned(arm, broadcast(view.turn)) + broadcast(view.offset + view.own_centre),
-                       turned(half, broadcast(view.turn)),
+      return paths.set(i, rotated(arm, broadcast(view.turn)) + broadcast(view.offset + view.own_centre),
+                       rotated(half, broadcast(view.turn)),
                        block.is_leaf ? Real(error) : load(&block.radius[i]) + error, reach_of(view.owner));
     });
     // A half-plane has no vertex to test for containment, so its bit in `first_edges` is clear.
@@ -323,7 +323,7 @@ class OutlineSearch {
     const double middle = start + (end - start) / 2;
     start_ = start;
     half_span_ = (end - start) / 2 + column_[row::time_error];
-    const scalar::Moment now = scalar::moment_at(column_, middle);
+    const scalar::RelativeState now = scalar::relative_state_at(column_, middle);
     acceleration_ = scalar::length_bound(now.acceleration);
     speed_ = scalar::length_bound(now.velocity) + acceleration_ * half_span_ + column_[row::slope_error];
     margin_ = task_.separation + column_[row::pose_error] +
@@ -346,7 +346,7 @@ class OutlineSearch {
     SweptCapsules paths;
     const unsigned near = entries_where([&](int i) OSCULATE_INLINE {
       const Vector half = Real(block.is_leaf ? 0.0 : 0.5) * (to_of(block, i) - from_of(block, i));
-      const Vector arm = turned(from_of(block, i) + half - broadcast(view.centre), broadcast(view.turn));
+      const Vector arm = rotated(from_of(block, i) + half - broadcast(view.centre), broadcast(view.turn));
       const Vector from_owner = arm + broadcast(view.offset);
       // Bound the point's speed and distance relative to the owner's centre in the world, and from those its
       // acceleration in the owner's rotating frame.
@@ -359,8 +359,8 @@ class OutlineSearch {
                                   length_bound(half) + load(&block.radius[i]) + margin_);
       return paths.set(
           i, from_owner + broadcast(view.own_centre),
-          half_span_ * mul_add(view.relative_spin, across(arm), broadcast(view.velocity_of_centre)), radius,
-          reach_of(view.owner));
+          half_span_ * mul_add(view.relative_spin, perpendicular(arm), broadcast(view.velocity_of_centre)),
+          radius, reach_of(view.owner));
     });
     any_entry(near & block.castable, [&](int i) OSCULATE_INLINE {
       const SweptCapsule path = paths[i];

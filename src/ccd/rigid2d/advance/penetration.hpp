@@ -12,8 +12,8 @@
 namespace osculate::detail::scalar {
 
 /// An upper bound, to within twice the value error, on the gap across every face but the chosen one, for the
-/// poses that `place` computed. If the other body's edge is `parallel` it is left out too, since its gap is
-/// the same.
+/// poses that `compute_poses` computed. If the other body's edge is `parallel` it is left out too, since its
+/// gap is the same.
 template <class Search>
 OSCULATE_HOST double largest_other_gap(const HullPair& pair, Column column, bool parallel) {
   const ClosestFeatures& features = pair.features;
@@ -28,8 +28,8 @@ OSCULATE_HOST double largest_other_gap(const HullPair& pair, Column column, bool
       .gap;
 }
 
-/// The greatest height of the leading vertex above the owner's other faces, for the poses that `place`
-/// computed.
+/// The greatest height of the leading vertex above the owner's other faces, for the poses that
+/// `compute_poses` computed.
 template <class Search>
 OSCULATE_HOST double height_above_other_faces(const HullPair& pair, Column column) {
   const int owner = pair.features.owner;
@@ -102,7 +102,7 @@ class StartingFeatures {
   template <class Search>
   [[nodiscard]] OSCULATE_HOST bool prove_overlap() const {
     if (!(pair_.contact_distance() - height_ > 0x1p-20 * column_[row::size])) return false;
-    const Vector down = -turned_back(axis_, frame_.turn);
+    const Vector down = -unrotated(axis_, frame_.turn);
     const bool second_is_lower = cross(normal_of(other_.corners[features_.edge]), down) > 0;
     const int lowest = second_is_lower ? other_.next(features_.edge) : features_.edge;
     if (!(features_.at_corner ? are_nearest_corners(lowest, down) : is_best_face<Search>(lowest, down)))

@@ -23,7 +23,7 @@ OSCULATE_HOST unsigned bits_of(Mask a) { return a ? 1 : 0; }
 }  // namespace scalar
 
 void run_portably(const Task& task, Verdict& verdict) {
-  scalar::run_whole<scalar::FeaturesBy<scalar::Walk>>(task, verdict, [](double) {});
+  scalar::run_to_verdict<scalar::FeaturesBy<scalar::MinkowskiWalk>>(task, verdict, [](double) {});
 }
 
 void run_portably(const OutlineTask& task, OutlineVerdict& verdict) {

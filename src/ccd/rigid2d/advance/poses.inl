@@ -34,7 +34,7 @@ OSCULATE_PORTABLE Real root_of(InverseRoot x) {
 
 /// The relative state of the two bodies at one time. A turn is the cosine and the sine of a body's angle. The
 /// other vectors are those of body 1's centre, relative to body 0's.
-struct Moment {
+struct RelativeState {
   Vector turn_a;
   Vector turn_b;
   Vector offset;
@@ -43,7 +43,7 @@ struct Moment {
 };
 
 /// The relative motion of the centres alone. The turns are left at the identity.
-OSCULATE_PORTABLE Moment centres_at(Column column, Real t) {
+OSCULATE_PORTABLE RelativeState centres_at(Column column, Real t) {
   const Vector v = get_vector(column, row::velocity);
   const Vector g = get_vector(column, row::acceleration);
   return {{1.0, 0.0},
@@ -53,7 +53,7 @@ OSCULATE_PORTABLE Moment centres_at(Column column, Real t) {
           g};
 }
 
-OSCULATE_PORTABLE Moment moment_at(Column column, Real t) {
+OSCULATE_PORTABLE RelativeState relative_state_at(Column column, Real t) {
   const auto turn_of = [&](int body) OSCULATE_INLINE {
     const Real angle = mul_add(get(column, row::spin + body), t, get(column, row::angle + body));
     // Level geometry stands still and many bodies stay upright, so an angle of zero is common. The series
@@ -62,7 +62,7 @@ OSCULATE_PORTABLE Moment moment_at(Column column, Real t) {
     const Turn turn = turn_by(angle);
     return Vector{turn.cos, turn.sin};
   };
-  const Moment centres = centres_at(column, t);
+  const RelativeState centres = centres_at(column, t);
   return {turn_of(0), turn_of(1), centres.offset, centres.velocity, centres.acceleration};
 }
 
@@ -130,7 +130,7 @@ OSCULATE_PORTABLE void prepare(Column column) {
 /// the query is a miss.
 OSCULATE_PORTABLE void skip_by_circles(Column column) {
   const Real t = get(column, row::time);
-  const Moment now = centres_at(column, t);
+  const RelativeState now = centres_at(column, t);
   const Real error = get(column, row::value_error);
   const Real radius = maximum(get(column, row::circle), 0.0) + (error + get(column, row::pose_error)) +
                       get(column, row::level_error);
@@ -158,16 +158,16 @@ OSCULATE_PORTABLE void skip_by_circles(Column column) {
 }
 
 /// Computes the poses at the columns' times, and each body's centre in the frame of the other.
-OSCULATE_PORTABLE void place(Column column) {
-  const Moment now = moment_at(column, get(column, row::time));
+OSCULATE_PORTABLE void compute_poses(Column column) {
+  const RelativeState now = relative_state_at(column, get(column, row::time));
   put_vector(column, row::turn, now.turn_a);
   put_vector(column, row::turn + 2, now.turn_b);
-  const Vector relative = turned_back(now.turn_b, now.turn_a);
+  const Vector relative = unrotated(now.turn_b, now.turn_a);
   const Real tilt = select(get(column, row::spin) < get(column, row::spin + 1), -0x1p-26, 0x1p-26);
-  const Vector earlier = mul_add(tilt, across(relative), relative);
+  const Vector earlier = mul_add(tilt, perpendicular(relative), relative);
   put_vector(column, row::relative_turn, relative);
   put_vector(column, row::earlier_turn, earlier);
   put(column, row::earlier_turn + 2, -earlier.y);
-  put_vector(column, row::centre, turned_back(now.offset, now.turn_a));
-  put_vector(column, row::centre + 2, -turned_back(now.offset, now.turn_b));
+  put_vector(column, row::centre, unrotated(now.offset, now.turn_a));
+  put_vector(column, row::centre + 2, -unrotated(now.offset, now.turn_b));
 }

@@ -55,17 +55,18 @@ OSCULATE_HOST int scan_size(const Hull& a, const Hull& b) {
 struct FeaturesBySize {
   OSCULATE_HOST static scalar::Next choose(HullPair& pair, Column column) {
     const int size = scan_size(pair.hull(0), pair.hull(1));
-    if (size > 8) return choose_with<scalar::Walk>(pair, column.top);
+    if (size > 8) return choose_with<scalar::MinkowskiWalk>(pair, column.top);
     return size > 4 ? choose_with<FaceScan<8>>(pair, column.top) : choose_with<FaceScan<4>>(pair, column.top);
   }
   OSCULATE_HOST static bool conclude(const HullPair& pair, Column column, Verdict& verdict) {
-    return scan_size(pair.hull(0), pair.hull(1)) > 8 ? conclude_with<scalar::Walk>(pair, column.top, verdict)
-                                                     : conclude_with<FaceScan<8>>(pair, column.top, verdict);
+    return scan_size(pair.hull(0), pair.hull(1)) > 8
+               ? conclude_with<scalar::MinkowskiWalk>(pair, column.top, verdict)
+               : conclude_with<FaceScan<8>>(pair, column.top, verdict);
   }
 };
 
 void run_single_on_target(const Task& task, Verdict& verdict, const StepObserver* stepped) {
-  run_whole<FeaturesBySize>(task, verdict, [stepped](double t) {
+  run_to_verdict<FeaturesBySize>(task, verdict, [stepped](double t) {
     if (HWY_UNLIKELY(stepped != nullptr)) (*stepped)(t);
   });
 }

@@ -4,7 +4,7 @@
 /// Runs a task to its verdict, without allocating. `Features` has the members of `scalar::FeaturesBy`.
 /// `stepped` is called with the time that each step reaches.
 template <class Features, class Observer>
-OSCULATE_HOST void run_whole(const Task& task, Verdict& verdict, Observer stepped) {
+OSCULATE_HOST void run_to_verdict(const Task& task, Verdict& verdict, Observer stepped) {
   double rows[row::total];  // NOLINT(modernize-avoid-c-arrays): not cleared
   const Column column{rows, 1};
   HullPair pair;
@@ -12,7 +12,7 @@ OSCULATE_HOST void run_whole(const Task& task, Verdict& verdict, Observer steppe
   prepare(column);
   column[row::level_error] = task.margin;
   for (skip_by_circles(column); column[row::flag] < flag::missed; skip_by_circles(column)) {
-    place(column);
+    compute_poses(column);
     if (pair.features.owner < 0 || column[row::flag] == flag::needs_features) {
       const scalar::Next next = Features::choose(pair, column);
       if (next == scalar::Next::give_up) break;

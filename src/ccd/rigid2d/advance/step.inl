@@ -25,15 +25,15 @@ struct AxisFrame {
     const Vector turn_a = get_vector(column, row::turn);
     const Vector turn_b = get_vector(column, row::turn + 2);
     const Vector own_axis = get_vector(column, row::axis);
-    face = turned_back(get_vector(column, row::face), own_axis);
+    face = unrotated(get_vector(column, row::face), own_axis);
     face_length = cross(own_axis, get_vector(column, row::face + 2)) - face.y;
-    normal = turned(own_axis, pick(of_b, turn_b, turn_a));
-    axis = turned_back(normal, pick(of_b, turn_a, turn_b));
+    normal = rotated(own_axis, pick(of_b, turn_b, turn_a));
+    axis = unrotated(normal, pick(of_b, turn_a, turn_b));
     const Vector from_a = pick(of_b, -normal, normal);
-    const Moment now = centres_at(column, get(column, row::time));
-    offset = turned_back(now.offset, from_a);
-    velocity = turned_back(now.velocity, from_a);
-    acceleration = turned_back(now.acceleration, from_a);
+    const RelativeState now = centres_at(column, get(column, row::time));
+    offset = unrotated(now.offset, from_a);
+    velocity = unrotated(now.velocity, from_a);
+    acceleration = unrotated(now.acceleration, from_a);
     spin = select(of_b, get(column, row::spin + 1), get(column, row::spin));
     other_spin = select(of_b, get(column, row::spin), get(column, row::spin + 1));
     relative_spin = other_spin - spin;
@@ -42,9 +42,7 @@ struct AxisFrame {
   }
 
   /// Reads a vector of the other body's frame from two rows, and converts it to the coordinates of the axis.
-  OSCULATE_PORTABLE Vector read(Column column, int r) const {
-    return turned_back(get_vector(column, r), axis);
-  }
+  OSCULATE_PORTABLE Vector read(Column column, int r) const { return unrotated(get_vector(column, r), axis); }
 
   Mask of_b;
   Vector normal;  ///< The axis in the world.
@@ -217,7 +215,7 @@ OSCULATE_PORTABLE Real safe_advance(const LowerBounds& low, const Quadratic& lea
 /// Rotates by an angle of at most 0.015, to within 1e-11.
 OSCULATE_PORTABLE Vector rotated_by_small_angle(Vector v, Real angle) {
   const Real square = angle * angle;
-  return turned(
+  return rotated(
       v, {mul_take(square, mul_take(square, 1.0 / 24, 0.5), 1.0), mul_take(angle * square, 1.0 / 6, angle)});
 }
 
@@ -231,7 +229,7 @@ OSCULATE_PORTABLE void write_touch(Column column, const AxisFrame& frame, Vector
   const Vector centre = mul_add(then, mul_add(then * 0.5, other_path(4), other_path(2)), other_path(0));
   put_vector(column, row::world_normal, rotated_by_small_angle(frame.normal, frame.spin * h));
   put_vector(column, row::world_vertex,
-             centre + rotated_by_small_angle(turned(leader, frame.normal), frame.other_spin * h));
+             centre + rotated_by_small_angle(rotated(leader, frame.normal), frame.other_spin * h));
 }
 
 /// Advances the columns as far as is proved free of contact, and sets their flags. If a column's flag was
@@ -265,7 +263,7 @@ OSCULATE_PORTABLE void step(Column column) {
   const Mask turns_back = Real(0.0) < frame.relative_spin;
   const Real relative_rate = absolute(frame.relative_spin);
   const Vector ahead = pick(turns_back, edge.normal_before, edge.normal_after);
-  const Vector tangent = pick(turns_back, -across(ahead), across(ahead));
+  const Vector tangent = pick(turns_back, -perpendicular(ahead), perpendicular(ahead));
   const Mask turns_past = unless(both(both(ahead.x < 0.0, -angle_error * 2.0 < tangent.x),
                                       tangent.x < mul_add(relative_rate, horizon, angle_error)),
                                  edge.is_whole_body);

@@ -29,7 +29,7 @@ OSCULATE_HOST Next check_initial_depth(const HullPair& pair, Column column, cons
 OSCULATE_HOST void read_overlap(const HullPair& pair, Column column, Verdict& verdict) {
   const int owner = pair.features.owner;
   const Vector normal =
-      sign_of_body(owner) * turned(get_vector(column, row::axis), get_vector(column, row::turn + 2 * owner));
+      sign_of_body(owner) * rotated(get_vector(column, row::axis), get_vector(column, row::turn + 2 * owner));
   read_progress(column, Outcome::overlap, verdict);
   verdict.depth = column[row::depth];
   verdict.normal = {normal.x, normal.y};

@@ -21,12 +21,12 @@ OSCULATE_PORTABLE Real dot(Vector a, Vector b) { return mul_add(a.x, b.x, a.y * 
 /// The coordinate of `b` along `a` turned a quarter anticlockwise.
 OSCULATE_PORTABLE Real cross(Vector a, Vector b) { return mul_take(a.y, b.x, a.x * b.y); }
 /// Rotates `a` a quarter turn anticlockwise.
-OSCULATE_PORTABLE Vector across(Vector a) { return {-a.y, a.x}; }
+OSCULATE_PORTABLE Vector perpendicular(Vector a) { return {-a.y, a.x}; }
 /// Rotates `v` by the angle of the unit vector `by`. `turned_back` is the inverse.
-OSCULATE_PORTABLE Vector turned(Vector v, Vector by) {
+OSCULATE_PORTABLE Vector rotated(Vector v, Vector by) {
   return {mul_take(v.y, by.y, v.x * by.x), mul_add(v.x, by.y, v.y * by.x)};
 }
-OSCULATE_PORTABLE Vector turned_back(Vector v, Vector by) { return {dot(by, v), cross(by, v)}; }
+OSCULATE_PORTABLE Vector unrotated(Vector v, Vector by) { return {dot(by, v), cross(by, v)}; }
 
 /// The taxicab norm, |x| + |y|.
 OSCULATE_PORTABLE Real size_of(Vector v) { return absolute(v.x) + absolute(v.y); }

@@ -50,7 +50,7 @@ LocalTime local_time_for(const Body& a, const Body& b, Interval window) {
 BodyPair::BodyPair(const Body& a, const Body& b, const LocalTime& local_time, double separation,
                    BudgetMeter& budget)
     : pair_{&a, &b},
-      shapes_{&ShapeData::of(a.shape).model(), &ShapeData::of(b.shape).model()},
+      shapes_{&ShapeData::of(a.shape).convex_pieces(), &ShapeData::of(b.shape).convex_pieces()},
       local_time_(local_time),
       motion_(ConstantSpin::of(a.motion), ConstantSpin::of(b.motion), local_time),
       separation_(separation),
@@ -216,7 +216,7 @@ FeatureGap BodyPair::new_gap(FeaturePair feature_pair) {
 VertexRun BodyPair::lowest_under(int owner, std::uint32_t face, const Piece& other,
                                  const MotionBounds& motion_bounds) const {
   const Vec2 down = motion_bounds.direction(1 - owner, -shape(owner).faces[face].normal());
-  const VertexRun run = shape(1 - owner).furthest(other, down, motion_bounds.angle_error());
+  const VertexRun run = shape(1 - owner).support_vertices(other, down, motion_bounds.angle_error());
   budget_.spend(run.count / 8);
   return run;
 }

@@ -80,7 +80,7 @@ class FaceSearch {
     const std::vector<Face>& all = bodies_.shape(owner).faces;
     const Face& first = all[faces.first];
     const Face& last = all[faces.first + faces.count - 1];
-    if (last.bearing - first.bearing > 1) return infinity;
+    if (last.normal_angle - first.normal_angle > 1) return infinity;
     const FeaturePair centre = measure(owner, faces.first + faces.count / 2).feature_pair;
     const Vec2 offset = motion_bounds_.position(owner, bodies_.vertex(centre)) - bodies_.face(centre).from;
     const bool within = cross(first.normal(), offset) >= 0 && cross(offset, last.normal()) >= 0;

@@ -104,18 +104,18 @@ void ConvexPieces::add_piece(std::uint32_t part, const Outline& outline, const R
     ++start;
   std::rotate(own.begin(), own.begin() + start, own.end());
   double highest = 0;
-  for (Face& face : own) face.bearing = highest = std::max(highest, pseudo_angle(outward(face)));
+  for (Face& face : own) face.normal_angle = highest = std::max(highest, pseudo_angle(outward(face)));
 }
 
 // A vertex is the furthest one for the directions between the normals of its two faces, so a binary search
 // among the normals finds it.
-VertexRun ConvexPieces::furthest(const Piece& piece, Vec2 direction, double error) const {
+VertexRun ConvexPieces::support_vertices(const Piece& piece, Vec2 direction, double error) const {
   if (piece.count == 1 || !(error < 0.25)) return {piece.first, piece.count};
   const std::span<const Face> own = faces_of(piece);
-  // How many faces come before a bearing between -4 and 8, counting from one full turn before 0.
+  // How many faces come before a normal_angle between -4 and 8, counting from one full turn before 0.
   const auto rank = [&](double key) {
     const int laps = key < 0 ? 0 : key <= 4 ? 1 : 2;
-    const auto face = std::ranges::lower_bound(own, key - 4 * (laps - 1), {}, &Face::bearing);
+    const auto face = std::ranges::lower_bound(own, key - 4 * (laps - 1), {}, &Face::normal_angle);
     return laps * piece.count + static_cast<std::uint32_t>(face - own.begin());
   };
   const double slack = error + 64 * roundoff;

@@ -19,7 +19,7 @@ struct Face {
   Vec2 to;
   Vec2 tangent;  ///< Has unit length.
   double length = 0;
-  double bearing = 0;  ///< The pseudo-angle of the normal, from 0 to 4. It rises around the piece.
+  double normal_angle = 0;  ///< The pseudo-angle of the normal, from 0 to 4. It rises around the piece.
   std::uint32_t piece = 0;
   std::uint32_t vertex = 0;  ///< The index of `from` among the input's vertices.
   EdgeRun edges;
@@ -60,7 +60,7 @@ struct ConvexPieces {
   /// The support function: a run of vertices that is proved to include every vertex that lies furthest in
   /// `direction`, even if that direction is wrong by `error` radians. Takes O(log n).
   /// @pre The piece is not a half-plane.
-  [[nodiscard]] VertexRun furthest(const Piece& piece, Vec2 direction, double error) const;
+  [[nodiscard]] VertexRun support_vertices(const Piece& piece, Vec2 direction, double error) const;
 
   [[nodiscard]] std::span<const Face> faces_of(const Piece& piece) const {
     return std::span(faces).subspan(piece.first, piece.count);

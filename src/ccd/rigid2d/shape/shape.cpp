@@ -70,7 +70,7 @@ EdgeTree ShapeData::edge_tree() const {
   return edge_tree_of(edge_blocks_);
 }
 
-const ConvexPieces& ShapeData::model() const {
+const ConvexPieces& ShapeData::convex_pieces() const {
   std::call_once(model_built_, [this] { model_ = std::make_unique<const ConvexPieces>(parts_, outlines_); });
   return *model_;
 }

@@ -57,7 +57,7 @@ class ShapeData {
   [[nodiscard]] EdgeTree edge_tree() const;
 
   /// The convex pieces. They are built on first use, since most shapes never get past the filter.
-  [[nodiscard]] const ConvexPieces& model() const;
+  [[nodiscard]] const ConvexPieces& convex_pieces() const;
 
   /// Records where the shape is stored on a device. Only the GPU code interprets it.
   [[nodiscard]] std::atomic<std::uint64_t>& device_tag() const { return device_tag_; }

@@ -54,8 +54,8 @@ Interval clip(Vec2 origin, Vec2 tangent, Interval extent, std::span<const Face> 
 
 }  // namespace
 
-void add_surface(const ConvexPieces& shape, std::uint32_t face, Interval extent,
-                 std::vector<Stretch>& surface, BudgetMeter& budget) {
+void append_surface(const ConvexPieces& shape, std::uint32_t face, Interval extent,
+                    std::vector<SurfaceSegment>& surface, BudgetMeter& budget) {
   const Face& line = shape.faces[face];
   const auto at = [&line](double along) {
     return along == line.length ? line.to : line.from + along * line.tangent;

@@ -13,7 +13,7 @@
 namespace osculate::detail {
 
 /// A segment of a face that no other part covers.
-struct Stretch {
+struct SurfaceSegment {
   Vec2 from;
   Vec2 to;
   std::uint32_t face = 0;
@@ -21,8 +21,8 @@ struct Stretch {
 
 /// Appends the uncovered stretches of a face to `surface`. It looks only at the distances in `extent` from
 /// the face's start.
-void add_surface(const ConvexPieces& shape, std::uint32_t face, Interval extent,
-                 std::vector<Stretch>& surface, BudgetMeter& budget);
+void append_surface(const ConvexPieces& shape, std::uint32_t face, Interval extent,
+                    std::vector<SurfaceSegment>& surface, BudgetMeter& budget);
 
 /// Whether a point is within `slack` of a solid piece, not counting the piece's radius.
 [[nodiscard]] bool is_covered(const ConvexPieces& shape, Vec2 point, double slack, BudgetMeter& budget);

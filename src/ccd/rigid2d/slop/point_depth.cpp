@@ -31,7 +31,7 @@ class PointDepthSearch {
     for (double reach = std::max(guess, motion_bounds.error()); reach < 0x1p52 * motion_bounds.error();
          reach *= 4) {
       double least = infinity;
-      for (const Stretch& stretch : surface_near(start.bounds(), reach)) {
+      for (const SurfaceSegment& stretch : surface_near(start.bounds(), reach)) {
         least = std::min(least, distance_to({stretch.from, stretch.to}, point) + radius_at(stretch));
       }
       if (least <= reach) return least + 2 * motion_bounds.error();
@@ -44,15 +44,16 @@ class PointDepthSearch {
     // Where there is no crack, the exact depth must decide. So this test allows more than its own rounding
     // error.
     depth += 2 * bodies_.motion_bounds({span.lo, span.lo}).error();
-    std::vector<Stretch> surface = surface_near(span, 2 * depth);
+    std::vector<SurfaceSegment> surface = surface_near(span, 2 * depth);
     // Where the radius is larger than the depth, the point is too deep in the piece itself before it reaches
     // the core.
     const double thinnest = depth / 16;
-    std::erase_if(surface, [&](const Stretch& stretch) { return radius_at(stretch) > depth + thinnest; });
+    std::erase_if(surface,
+                  [&](const SurfaceSegment& stretch) { return radius_at(stretch) > depth + thinnest; });
     if (surface.empty()) return std::nullopt;
     std::vector<Part> capsules;
     capsules.reserve(surface.size());
-    for (const Stretch& stretch : surface)
+    for (const SurfaceSegment& stretch : surface)
       capsules.push_back({{stretch.from, stretch.to}, std::max(depth - radius_at(stretch), thinnest)});
     const Body lining{Shape(std::move(capsules)), bodies_.body(0).motion};
 
@@ -66,7 +67,7 @@ class PointDepthSearch {
       Touch touch;
       classifier.describe(touch);
       touch.t = context.bracket(*instant);
-      const Stretch& stretch = surface[touch.contacts[0].a.part];
+      const SurfaceSegment& stretch = surface[touch.contacts[0].a.part];
       const Vec2 normal = -touch.normal;
       const Vec2 point = touch.point + depth / 2 * normal;
       touch.contacts = Contacts(Contact{
@@ -77,7 +78,7 @@ class PointDepthSearch {
   }
 
  private:
-  [[nodiscard]] double radius_at(const Stretch& stretch) const {
+  [[nodiscard]] double radius_at(const SurfaceSegment& stretch) const {
     return bodies_.shape(0).pieces[bodies_.shape(0).faces[stretch.face].piece].radius;
   }
 
@@ -90,12 +91,12 @@ class PointDepthSearch {
   }
 
   /// The surface along the faces that may come within `reach` of the point.
-  std::vector<Stretch> surface_near(Interval span, double reach) {
+  std::vector<SurfaceSegment> surface_near(Interval span, double reach) {
     const ConvexPieces& shape = bodies_.shape(0);
     std::set<std::uint32_t> faces;
     for (const std::uint32_t root : shape.outline_roots) collect(shape.nodes[root], span, reach, 12, faces);
     const MotionBounds motion_bounds = bodies_.motion_bounds(span);
-    std::vector<Stretch> surface;
+    std::vector<SurfaceSegment> surface;
     for (const std::uint32_t index : faces) {
       const Face& face = shape.faces[index];
       Interval extent{0, face.length};
@@ -103,7 +104,7 @@ class PointDepthSearch {
         extent = bodies_.estimate({FeaturePair::Kind::past_start, 0, index, 0}, motion_bounds) +
                  Interval{-reach, reach};
       }
-      add_surface(shape, index, extent, surface, bodies_.budget());
+      append_surface(shape, index, extent, surface, bodies_.budget());
     }
     return surface;
   }
