@@ -1,0 +1,35 @@
+#pragma once
+
+// What the collision code may ask of a motion in space, beside `pose_at`, `MotionBounds` and `RelativeMotion`.
+
+#include "ccd/rigid3d/shape/vectors.hpp"
+
+#include <osculate/interval.hpp>
+#include <osculate/space/motion.hpp>
+
+#include <string_view>
+
+namespace osculate::detail::rigid3d {
+
+/// Checks the numbers of a motion, and how far it travels and turns. @pre The window is valid.
+/// @throws Error, naming `owner`, if one is not finite or is beyond a limit, or if the orientation is zero.
+void check_motion(const space::Motion& motion, Interval window, std::string_view owner);
+
+/// The rate at which the body turns, within 4u of itself.
+[[nodiscard]] double fastest_turning(const space::Motion& motion);
+
+/// At least how far rounding can move a point of the body's vertices' hull, when its pose at `t` and then the
+/// point itself are computed in doubles. For a half-space it holds within `lever` of the body's centre.
+[[nodiscard]] double pose_error(const space::Body& body, double t, double lever = 0);
+
+/// The quaternion with unit length, within 8u, at any scale. @pre It is not zero.
+[[nodiscard]] space::Quaternion normalised(space::Quaternion q);
+
+/// `v` turned by a unit quaternion. The rounding adds less than 24u of its length.
+[[nodiscard]] inline Vec3 rotated(Vec3 v, const space::Quaternion& q) {
+  const Vec3 axis{q.x, q.y, q.z};
+  const Vec3 twice = 2 * cross(axis, v);
+  return v + q.w * twice + cross(axis, twice);
+}
+
+}  // namespace osculate::detail::rigid3d
