@@ -12,11 +12,12 @@ SOURCES = {".cpp", ".hpp", ".inl", ".cu"}
 
 BASE = ["core", "numeric"]
 SEARCH = [*BASE, "roots/chebyshev", "roots/exact", "ccd/search"]
-# The steps of a rigid query in the plane. Each may use those before it.
+# The steps of a rigid query, in the plane or in space. Each may use those before it.
 STEPS = "shape motion advance gap candidates classify depth context slop query".split()
 # What the rest of the project may know of such a query.
 RIGID = ["ccd/search", "ccd/rigid2d/shape", "ccd/rigid2d/motion", "ccd/rigid2d/query"]
 RIGID_FILTER = [*RIGID, "ccd/rigid2d/advance"]
+SPACE_FILTER = [f"ccd/rigid3d/{step}" for step in ("shape", "motion", "advance", "query")]
 
 # Each folder, with the others that it may include. A name stands for its subfolders too.
 LAYERS: dict[str, list[str]] = {
@@ -30,6 +31,10 @@ LAYERS: dict[str, list[str]] = {
         f"ccd/rigid2d/{step}": [*SEARCH, *(f"ccd/rigid2d/{earlier}" for earlier in STEPS[:i])]
         for i, step in enumerate(STEPS)
     },
+    **{
+        f"ccd/rigid3d/{step}": [*SEARCH, *(f"ccd/rigid3d/{earlier}" for earlier in STEPS[:i])]
+        for i, step in enumerate(STEPS)
+    },
     "ccd/linear": SEARCH,
     "dynamics/solver": BASE,
     "gpu/runtime": [*BASE, "ccd/search"],
@@ -38,7 +43,7 @@ LAYERS: dict[str, list[str]] = {
     "gpu/rebound": [*BASE, "dynamics/solver", "gpu/runtime"],
     "gpu/executors": [*BASE, "gpu/runtime", "gpu/rigid2d", "gpu/linear", "gpu/rebound"],
     "gpu": [*BASE, *RIGID_FILTER, "ccd/linear", "dynamics/solver", "gpu"],
-    "batch": [*BASE, *RIGID_FILTER, "ccd/linear", "gpu"],
+    "batch": [*BASE, *RIGID_FILTER, *SPACE_FILTER, "ccd/linear", "gpu"],
     "dynamics/world": [*BASE, *RIGID, "dynamics/solver"],
     "io/text": [],
     "io/json": ["ccd/rigid2d/motion", "io/text"],
@@ -56,7 +61,7 @@ LAYERS: dict[str, list[str]] = {
 WITHOUT_GEOMETRY = ("core", "numeric", "roots", "dynamics/solver")
 GEOMETRY = {"shape.hpp", "contact.hpp"}
 # Only these may read how a rigid body turns. All else in the collision code asks the motion's interface.
-MOTION_FOLDER = "ccd/rigid2d/motion"
+MOTION_FOLDERS = ("ccd/rigid2d/motion", "ccd/rigid3d/motion")
 COLLISION_CODE = ("ccd", "gpu", "batch", "cli")
 
 
@@ -90,9 +95,9 @@ def faults_in(path: str, text: str) -> Iterator[tuple[int, str]]:
         public = re.match(r"#include <osculate/(.+)>", line)
         if public and any(is_within(layer, f) for f in WITHOUT_GEOMETRY) and reached_by(public[1]) & GEOMETRY:
             yield number, f"{layer} may not reach shapes or queries through {public[1]}"
-        reads_spin = "angular_velocity" in line.partition("//")[0] and layer != MOTION_FOLDER
+        reads_spin = "angular_velocity" in line.partition("//")[0] and layer not in MOTION_FOLDERS
         if reads_spin and any(is_within(layer, folder) for folder in COLLISION_CODE):
-            yield number, f"only {MOTION_FOLDER} may name angular_velocity"
+            yield number, "only a motion folder may name angular_velocity"
 
 
 def main() -> int:

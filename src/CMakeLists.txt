@@ -35,6 +35,7 @@ add_library(osculate
   roots/expression/tape.cpp
   roots/expression/taylor.cpp
 
+  ccd/search/input_checks.cpp
   ccd/search/local_time.cpp
   ccd/search/names.cpp
 
@@ -42,7 +43,6 @@ add_library(osculate
   ccd/rigid2d/shape/decompose.cpp
   ccd/rigid2d/shape/edge_tree.cpp
   ccd/rigid2d/shape/hierarchy.cpp
-  ccd/rigid2d/shape/input_checks.cpp
   ccd/rigid2d/shape/monotone.cpp
   ccd/rigid2d/shape/outline.cpp
   ccd/rigid2d/shape/predicates.cpp
@@ -103,6 +103,8 @@ add_library(osculate
   ccd/rigid2d/query/safe_time.cpp
   ccd/rigid2d/query/sliding.cpp
   ccd/rigid2d/query/toi.cpp
+
+  ccd/rigid3d/motion/kinematics.cpp
 
   ccd/linear/answer.cpp
   ccd/linear/exact.cpp

@@ -1,5 +1,5 @@
-#include "ccd/rigid2d/shape/input_checks.hpp"
 #include "ccd/rigid2d/shape/shape_data.hpp"
+#include "ccd/search/input_checks.hpp"
 #include "core/environment.hpp"
 
 #include <osculate/world.hpp>

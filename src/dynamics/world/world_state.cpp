@@ -1,8 +1,8 @@
 #include "dynamics/world/world_state.hpp"
 
-#include "ccd/rigid2d/shape/input_checks.hpp"
 #include "ccd/rigid2d/shape/shape_data.hpp"
 #include "ccd/rigid2d/shape/surface.hpp"
+#include "ccd/search/input_checks.hpp"
 
 #include <numbers>
 #include <string>

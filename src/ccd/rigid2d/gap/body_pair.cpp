@@ -1,7 +1,7 @@
 #include "ccd/rigid2d/gap/body_pair.hpp"
 
 #include "ccd/rigid2d/motion/kinematics.hpp"
-#include "ccd/rigid2d/shape/input_checks.hpp"
+#include "ccd/search/input_checks.hpp"
 #include "numeric/rounding.hpp"
 
 namespace osculate::detail {
@@ -33,11 +33,7 @@ void check_query(const Body& a, const Body& b, const Settings& settings) {
   check_window(settings.window);
   check_motion(a.motion, settings.window, "a");
   check_motion(b.motion, settings.window, "b");
-  check_size(settings.separation, "", "the separation");
-  check_size(settings.slop, "", "the slop");
-  if (settings.tolerance) check_size(*settings.tolerance, "", "the tolerance");
-  if (settings.max_precision < 53 || settings.max_precision > limits::precision)
-    throw Error("max_precision must be from 53 to " + std::to_string(limits::precision) + " bits");
+  check_settings(settings);
   if (ShapeData::of(a.shape).has_half_plane() && ShapeData::of(b.shape).has_half_plane()) {
     throw Error("both bodies have a half-plane; at most one of them may");
   }

@@ -1,7 +1,7 @@
 #include "ccd/rigid2d/gap/feature_gap.hpp"
 #include "ccd/rigid2d/motion/kinematics.hpp"
-#include "ccd/rigid2d/shape/input_checks.hpp"
 #include "ccd/rigid2d/shape/predicates.hpp"
+#include "ccd/search/input_checks.hpp"
 #include "core/environment.hpp"
 #include "numeric/rounding.hpp"
 #include "roots/exact/exp_poly_roots.hpp"

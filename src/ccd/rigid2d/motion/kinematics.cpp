@@ -1,27 +1,18 @@
 #include "ccd/rigid2d/motion/kinematics.hpp"
 
 #include "ccd/rigid2d/motion/members.hpp"
-#include "ccd/rigid2d/shape/input_checks.hpp"
 #include "ccd/rigid2d/shape/predicates.hpp"
 #include "ccd/rigid2d/shape/shape_data.hpp"
+#include "ccd/search/input_checks.hpp"
 #include "numeric/rounding.hpp"
-
-#include <osculate/limits.hpp>
-
-#include <numbers>
-#include <string>
 
 namespace osculate::detail {
 
 void check_motion(const Motion& motion, Interval window, std::string_view owner) {
   for_each_motion_member([owner](const char* name, const auto& value) { check_number(value, owner, name); },
                          motion);
-  const double t = magnitude(window);
-  check_number((taxicab(motion.velocity) + taxicab(motion.acceleration) * t / 2) * t, owner,
-               "the distance travelled from t = 0");
-  static_assert(limits::turns == 1e5, "the message below states this");
-  if (fastest_turning(motion) * (window.hi - window.lo) > inflated(2 * std::numbers::pi * limits::turns))
-    throw Error(std::string(owner) + ": the spin is beyond the limit of 100000 turns in a window");
+  check_travel(taxicab(motion.velocity), taxicab(motion.acceleration), fastest_turning(motion), window,
+               owner);
 }
 
 double fastest_turning(const Motion& motion) { return std::abs(motion.angular_velocity); }

@@ -8,7 +8,7 @@
 #include "ccd/rigid2d/motion/kinematics.hpp"
 #include "ccd/rigid2d/query/safe_time.hpp"
 #include "ccd/rigid2d/query/toi.hpp"
-#include "ccd/rigid2d/shape/input_checks.hpp"
+#include "ccd/search/input_checks.hpp"
 #include "core/environment.hpp"
 #include "numeric/rounding.hpp"
 

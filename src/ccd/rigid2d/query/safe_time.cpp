@@ -3,8 +3,8 @@
 #include "ccd/rigid2d/classify/contact_classifier.hpp"
 #include "ccd/rigid2d/gap/proximity.hpp"
 #include "ccd/rigid2d/motion/kinematics.hpp"
-#include "ccd/rigid2d/shape/input_checks.hpp"
 #include "ccd/rigid2d/slop/witness.hpp"
+#include "ccd/search/input_checks.hpp"
 #include "numeric/rounding.hpp"
 
 #include <algorithm>

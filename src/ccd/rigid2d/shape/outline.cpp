@@ -1,7 +1,7 @@
 #include "ccd/rigid2d/shape/outline.hpp"
 
-#include "ccd/rigid2d/shape/input_checks.hpp"
 #include "ccd/rigid2d/shape/predicates.hpp"
+#include "ccd/search/input_checks.hpp"
 
 #include <osculate/limits.hpp>
 

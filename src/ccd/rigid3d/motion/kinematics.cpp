@@ -1,0 +1,98 @@
+#include "ccd/rigid3d/motion/kinematics.hpp"
+
+#include "ccd/rigid3d/shape/shape_data.hpp"
+#include "ccd/search/input_checks.hpp"
+#include "core/environment.hpp"
+#include "numeric/rounding.hpp"
+
+#include <string>
+
+namespace osculate::detail::rigid3d {
+
+void check_motion(const space::Motion& motion, Interval window, std::string_view owner) {
+  check_vector(motion.position, owner, "position");
+  check_vector(motion.velocity, owner, "velocity");
+  check_vector(motion.acceleration, owner, "acceleration");
+  const space::Quaternion& q = motion.orientation;
+  for (const double x : {q.w, q.x, q.y, q.z}) check_number(x, owner, "orientation");
+  if (q == space::Quaternion{0, 0, 0, 0})
+    throw Error(std::string(owner) + ": orientation is the zero quaternion, which stands for no rotation");
+  check_vector(motion.angular_velocity, owner, "angular_velocity");
+  check_vector(motion.centre, owner, "centre");
+  check_travel(taxicab(motion.velocity), taxicab(motion.acceleration), fastest_turning(motion), window,
+               owner);
+}
+
+double fastest_turning(const space::Motion& motion) { return length(motion.angular_velocity); }
+
+// A position has at most four roundings. The half angle is off by 5u of itself, which turns a point by 5u of
+// the whole angle. The two quaternions and their product are within 8u, 9u and 6u, and an error e in a
+// quaternion moves a point by at most 4e of its arm. Turning the point adds 24u. If t² underflows, the
+// acceleration magnifies that.
+double pose_error(const space::Body& body, double t, double lever) {
+  const space::Motion& m = body.motion;
+  const double far = std::abs(t);
+  const double path = taxicab(m.position) + (taxicab(m.velocity) + taxicab(m.acceleration) * far) * far;
+  const double arm = ShapeData::of(body.shape).reach() + taxicab(m.centre) + lever;
+  return 8 * roundoff * (path + arm * (16 + fastest_turning(m) * far)) + taxicab(m.acceleration) * DBL_MIN +
+         underflow_pad;
+}
+
+space::Quaternion normalised(space::Quaternion q) {
+  const double largest = std::max({std::abs(q.w), std::abs(q.x), std::abs(q.y), std::abs(q.z)});
+  q = {q.w / largest, q.x / largest, q.y / largest, q.z / largest};
+  const double size = std::sqrt(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z);
+  return {q.w / size, q.x / size, q.y / size, q.z / size};
+}
+
+}  // namespace osculate::detail::rigid3d
+
+namespace osculate::space {
+namespace {
+
+using namespace detail::rigid3d;
+
+Vec3 vector_part(const Quaternion& q) { return {q.x, q.y, q.z}; }
+
+/// Hamilton's product: the rotation `b`, and then `a`.
+Quaternion composed(const Quaternion& a, const Quaternion& b) {
+  const Vec3 v = a.w * vector_part(b) + b.w * vector_part(a) + cross(vector_part(a), vector_part(b));
+  return {a.w * b.w - dot(vector_part(a), vector_part(b)), v.x, v.y, v.z};
+}
+
+}  // namespace
+
+Motion sweep(const Pose& start, const Pose& end, Vec3 centre) noexcept {
+  const detail::DefaultEnvironment environment;
+  Motion motion{.position = start.position,
+                .velocity = end.position - start.position,
+                .orientation = start.orientation,
+                .centre = centre};
+  // A query refuses the zero quaternion. This hands it on, so that the error names it.
+  constexpr Quaternion zero{0, 0, 0, 0};
+  if (start.orientation == zero || end.orientation == zero) motion.orientation = zero;
+  if (motion.orientation == zero || start.orientation == end.orientation) return motion;
+
+  const Quaternion from = normalised(start.orientation);
+  const Quaternion turn = composed(normalised(end.orientation), {from.w, -from.x, -from.y, -from.z});
+  // q and -q are the same rotation, and the one with w >= 0 turns by at most half a turn.
+  const Vec3 axis = (turn.w < 0 ? -1 : 1) * vector_part(turn);
+  motion.angular_velocity = 2 * std::atan2(length(axis), std::abs(turn.w)) * unit(axis);
+  return motion;
+}
+
+Pose pose_at(const Motion& motion, double t) noexcept {
+  const detail::DefaultEnvironment environment;
+  const double half_angle = fastest_turning(motion) * t / 2;
+  const Vec3 axis = std::sin(half_angle) * unit(motion.angular_velocity);
+  return {motion.position + motion.velocity * t + motion.acceleration * (t * t / 2),
+          composed({std::cos(half_angle), axis.x, axis.y, axis.z}, normalised(motion.orientation))};
+}
+
+Vec3 point_at(const Motion& motion, Vec3 r, double t) noexcept {
+  const detail::DefaultEnvironment environment;
+  const Pose pose = pose_at(motion, t);
+  return pose.position + rotated(r - motion.centre, pose.orientation);
+}
+
+}  // namespace osculate::space
