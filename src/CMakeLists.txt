@@ -104,6 +104,12 @@ add_library(osculate
   ccd/rigid2d/query/sliding.cpp
   ccd/rigid2d/query/toi.cpp
 
+  ccd/rigid3d/shape/hull.cpp
+  ccd/rigid3d/shape/incremental_hull.cpp
+  ccd/rigid3d/shape/polytope.cpp
+  ccd/rigid3d/shape/predicates.cpp
+  ccd/rigid3d/shape/shape.cpp
+
   ccd/rigid3d/motion/kinematics.cpp
 
   ccd/linear/answer.cpp

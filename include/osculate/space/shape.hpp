@@ -34,8 +34,8 @@ struct Part {
 
 /// An immutable, validated union of parts. Copies share their data, and threads may share a shape.
 ///
-/// Every constructor throws `Error` for a number that is not finite, a negative size, a part without vertices,
-/// a half-space without a normal, or a size past `limits`.
+/// Every constructor throws `Error` for a number that is not finite, a negative size, a part without
+/// vertices, a half-space without a normal, or a size past `limits`.
 class Shape {
  public:
   /// A point at the origin.
@@ -59,5 +59,10 @@ class Shape {
   friend class detail::rigid3d::ShapeData;
   std::shared_ptr<const detail::rigid3d::ShapeData> data_;
 };
+
+/// The vertices of `Shape::box`, for a box that is one of several parts.
+///
+/// @throws Error if a half-extent is negative, not finite or past `limits`.
+[[nodiscard]] std::vector<Vec3> box_vertices(Vec3 half_extents);
 
 }  // namespace osculate::space

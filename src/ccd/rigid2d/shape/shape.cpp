@@ -1,4 +1,5 @@
 #include "ccd/rigid2d/shape/shape_data.hpp"
+#include "ccd/search/part_checks.hpp"
 #include "core/environment.hpp"
 #include "numeric/rounding.hpp"
 
@@ -7,32 +8,19 @@
 #include <oneapi/tbb/tbb_allocator.h>
 
 #include <algorithm>
-#include <string>
 
 namespace osculate {
 namespace detail {
 
 ShapeData::ShapeData(std::vector<Part> parts) : parts_(std::move(parts)) {
   const detail::DefaultEnvironment environment;
-  if (parts_.empty()) throw Error("a shape needs at least one part");
-  std::size_t vertices = 0;
-  for (const Part& part : parts_) vertices += part.vertices.size();
-  if (vertices > limits::vertices) {
-    throw Error("the shape has " + std::to_string(vertices) + " vertices, beyond the limit of " +
-                std::to_string(limits::vertices));
-  }
   outlines_.reserve(parts_.size());
-  for (const Part& part : parts_) {
-    try {
-      outlines_.emplace_back(part);
-    } catch (const Error& error) {
-      if (parts_.size() == 1) throw;
-      throw Error("part " + std::to_string(outlines_.size()) + ": " + error.what());
-    }
+  build_each_part(parts_, [this](const Part& part) {
+    outlines_.emplace_back(part);
     for (const Vec2 vertex : part.vertices) hull_.reach = std::max(hull_.reach, inflated(length(vertex)));
     hull_.radius = std::max(hull_.radius, part.radius);
     hull_.half_plane = hull_.half_plane || part.half_plane;
-  }
+  });
   hull_.as_given = std::ranges::equal(parts_, outlines_, [](const Part& part, const Outline& outline) {
     return outline.corners.size() == part.vertices.size() && !outline.reversed;
   });

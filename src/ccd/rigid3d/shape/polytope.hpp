@@ -27,13 +27,15 @@ struct Polytope {
   struct Edge {
     std::array<std::uint32_t, 2> ends;   ///< The lower number first.
     std::array<std::uint32_t, 2> faces;  ///< On either side. A segment's edge has none, and leaves these 0.
-    std::array<std::uint32_t, 2> wings;  ///< For each of those faces, a corner of it that is not on this edge.
+    std::array<std::uint32_t, 2>
+        wings;  ///< For each of those faces, a corner of it that is not on this edge.
   };
 
   struct Face {
     Vec3 normal;    ///< The outward unit normal, within 8u.
     double offset;  ///< The signed distance of the face's plane from the origin, within 4u of itself.
-    /// Its run of `face_corners`. That starts at the lowest number, and goes anticlockwise as seen from outside.
+    /// Its run of `face_corners`. That starts at the lowest number, and goes anticlockwise as seen from
+    /// outside.
     std::uint32_t first;
     std::uint32_t count;
   };
@@ -45,7 +47,7 @@ struct Polytope {
   };
 
   /// @throws Error if the part is invalid. `number` is its place in its shape.
-  Polytope(const space::Part& part, std::uint32_t number);
+  Polytope(const space::Part& given, std::uint32_t number);
 
   [[nodiscard]] std::span<const std::uint32_t> corners_of(std::uint32_t face) const {
     return std::span(face_corners).subspan(faces[face].first, faces[face].count);
@@ -64,7 +66,8 @@ struct Polytope {
   int dimension = 0;   ///< From 0 for a point to 3 for a solid or a half-space.
   double radius = 0;
   double reach = 0;  ///< At least the distance of every vertex from the origin. 0 for a half-space.
-  /// A sphere that holds every vertex. The centre is the rounded mean of the vertices. Both are 0 for a half-space.
+  /// A sphere that holds every vertex. The centre is the rounded mean of the vertices. Both are 0 for a
+  /// half-space.
   Vec3 centre;
   double size = 0;
   std::optional<space::HalfSpace> half_space;
