@@ -109,8 +109,15 @@ add_library(osculate
   ccd/rigid3d/shape/polytope.cpp
   ccd/rigid3d/shape/predicates.cpp
   ccd/rigid3d/shape/shape.cpp
+  ccd/rigid3d/shape/support_table.cpp
 
   ccd/rigid3d/motion/kinematics.cpp
+
+  ccd/rigid3d/advance/filter.cpp
+  ccd/rigid3d/advance/hill_climbing.cpp
+  ccd/rigid3d/advance/hit_proof.cpp
+  ccd/rigid3d/advance/lanes.cpp
+  ccd/rigid3d/advance/portable.cpp
 
   ccd/linear/answer.cpp
   ccd/linear/exact.cpp
@@ -120,6 +127,7 @@ add_library(osculate
   batch/rigid2d/arrays.cpp
   batch/rigid2d/converted.cpp
   batch/rigid2d/structs.cpp
+  batch/rigid3d/structs.cpp
   batch/linear/mesh.cpp
   batch/linear/pairs.cpp
   batch/linear/swept_boxes.cpp)

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t least_for_a_device = std::size_t{1} << 20U;
 
 bool takes_a_device(const Workload::Traits& traits, const BatchOptions& options) {
-  if (options.method != Method::automatic) return false;
+  if (options.method != Method::automatic || !traits.has_kernels) return false;
   if (options.backend == Backend::automatic)
     return traits.may_wake_a_device && traits.size >= least_for_a_device;
   return options.backend == Backend::cuda || options.backend == Backend::cuda_host;

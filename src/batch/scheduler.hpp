@@ -19,6 +19,8 @@ class Workload {
     std::size_t longest_range;  ///< Enough queries for one thread to keep its SIMD lanes full.
     /// Whether `Backend::automatic` tries a device for a large batch.
     bool may_wake_a_device = false;
+    /// If not, the CPU answers whichever back end is named, and `answer_on_device` is never called.
+    bool has_kernels = true;
   };
 
   explicit Workload(const Traits& traits) : traits_(traits) {}

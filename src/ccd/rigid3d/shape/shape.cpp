@@ -15,6 +15,11 @@ ShapeData::ShapeData(std::vector<space::Part> parts) : parts_(std::move(parts)) 
     rounding_ = std::max(rounding_, piece.radius);
     has_half_space_ = has_half_space_ || piece.half_space;
   });
+  if (pieces_.size() == 1) {
+    only_table_.emplace(pieces_[0]);
+  } else {
+    tables_ = std::vector<SupportTable>(pieces_.begin(), pieces_.end());
+  }
 }
 
 const ShapeData& ShapeData::origin() {

@@ -2,7 +2,7 @@
 
 // The data behind a `space::Shape`.
 
-#include "ccd/rigid3d/shape/polytope.hpp"
+#include "ccd/rigid3d/shape/support_table.hpp"
 
 namespace osculate::detail::rigid3d {
 
@@ -11,6 +11,12 @@ class ShapeData {
  public:
   /// @throws Error if a part is invalid, or the shape is past a limit.
   explicit ShapeData(std::vector<space::Part> parts);
+  // The tables point into the pieces.
+  ShapeData(const ShapeData&) = delete;
+  ShapeData(ShapeData&&) = delete;
+  ShapeData& operator=(const ShapeData&) = delete;
+  ShapeData& operator=(ShapeData&&) = delete;
+  ~ShapeData() = default;
 
   [[nodiscard]] static const ShapeData& of(const space::Shape& shape) {
     return shape.data_ ? *shape.data_ : origin();
@@ -19,6 +25,13 @@ class ShapeData {
   [[nodiscard]] std::span<const space::Part> parts() const { return parts_; }
   /// One for each part.
   [[nodiscard]] std::span<const Polytope> pieces() const { return pieces_; }
+  /// One for each part.
+  [[nodiscard]] std::span<const SupportTable> tables() const {
+    return only_table_ ? std::span(&*only_table_, 1) : std::span(tables_);
+  }
+  /// Null if the shape has several parts.
+  [[nodiscard]] const SupportTable* only_table() const { return only_table_ ? &*only_table_ : nullptr; }
+  [[gnu::always_inline]] void prefetch_table() const { prefetch(&only_table_, sizeof only_table_); }
   /// At least the distance of every vertex from the origin.
   [[nodiscard]] double reach() const { return reach_; }
   /// The largest radius of a part.
@@ -29,6 +42,9 @@ class ShapeData {
   /// The data of the default shape.
   static const ShapeData& origin();
 
+  /// The table of a convex shape is kept in place, which saves its queries a trip to memory.
+  std::optional<SupportTable> only_table_;
+  std::vector<SupportTable> tables_;
   std::vector<space::Part> parts_;
   std::vector<Polytope> pieces_;
   double reach_ = 0;

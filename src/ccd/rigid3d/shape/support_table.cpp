@@ -1,0 +1,28 @@
+#include "ccd/rigid3d/shape/support_table.hpp"
+
+#include "numeric/rounding.hpp"
+
+namespace osculate::detail::rigid3d {
+
+SupportTable::SupportTable(const Polytope& of)
+    : polytope(&of),
+      radius(of.radius),
+      reach(of.half_space ? inflated(std::abs(of.faces[0].offset)) : of.reach),
+      count(of.half_space ? 1 : static_cast<std::uint32_t>(of.vertices.size())),
+      part(of.part),
+      is_half_space(of.half_space.has_value()),
+      is_solid(of.dimension == 3),
+      // The numbers rise, so the last one tells.
+      is_as_given(is_half_space || of.input_numbers.back() == count - 1) {
+  blocks.resize((count + block_size - 1) / block_size);
+  for (std::uint32_t i = 0; i < blocks.size() * block_size; ++i) {
+    const Vec3 v =
+        is_half_space ? of.faces[0].offset * of.faces[0].normal : of.vertices[std::min(i, count - 1)];
+    Block& block = blocks[i / block_size];
+    block.x[i % block_size] = v.x;
+    block.y[i % block_size] = v.y;
+    block.z[i % block_size] = v.z;
+  }
+}
+
+}  // namespace osculate::detail::rigid3d

@@ -1,0 +1,54 @@
+#pragma once
+
+// What the filter reads of a convex part, in as few cache lines as will hold it.
+
+#include "ccd/rigid3d/shape/polytope.hpp"
+#include "core/prefetch.hpp"
+
+namespace osculate::detail::rigid3d {
+
+/// The vertices of a polytope, laid out so that a support function can scan them across SIMD lanes.
+///
+/// A half-space has one vertex here, the point of its boundary that is nearest the origin, within 16u.
+class SupportTable {
+ public:
+  static constexpr std::uint32_t block_size = 8;
+  /// The support function of a larger part climbs along its edges.
+  static constexpr std::uint32_t most_scanned = 256;
+
+  /// The last block is filled up with copies of the last vertex.
+  struct alignas(64) Block {
+    std::array<double, block_size> x;
+    std::array<double, block_size> y;
+    std::array<double, block_size> z;
+  };
+
+  /// The polytope must outlive the table, and stay in its place.
+  explicit SupportTable(const Polytope& of);
+
+  [[nodiscard]] Vec3 vertex(std::uint32_t number) const {
+    const Block& block = blocks[number / block_size];
+    const std::uint32_t place = number % block_size;
+    return {block.x[place], block.y[place], block.z[place]};
+  }
+
+  [[nodiscard]] std::uint32_t input_number(std::uint32_t number) const {
+    return is_as_given ? number : polytope->input_numbers[number];
+  }
+
+  [[gnu::always_inline]] void prefetch_vertices() const {
+    if (count <= most_scanned) prefetch(blocks.data(), blocks.size() * sizeof(Block));
+  }
+
+  std::vector<Block> blocks;
+  const Polytope* polytope;
+  double radius;
+  double reach;  ///< At least the distance of every vertex from the origin.
+  std::uint32_t count;
+  std::uint32_t part;
+  bool is_half_space;
+  bool is_solid;
+  bool is_as_given;  ///< Whether every vertex has the number that it has in the input.
+};
+
+}  // namespace osculate::detail::rigid3d
