@@ -118,6 +118,7 @@ add_library(osculate
   ccd/rigid3d/advance/hit_proof.cpp
   ccd/rigid3d/advance/lanes.cpp
   ccd/rigid3d/advance/portable.cpp
+  ccd/rigid3d/advance/single.cpp
 
   ccd/linear/answer.cpp
   ccd/linear/exact.cpp

@@ -42,7 +42,7 @@ BatchStats answer_in_turn(std::span<const space::Query> queries, std::span<space
     if (const std::string_view reason = reason_to_stop(); !reason.empty()) {
       write(next, refusal(reason, settings));
     } else if (const std::optional<double> clear_until =
-                   is_filtered ? run_filter(a, b, settings, results[next]) : settings.window.lo) {
+                   is_filtered ? run_filter_portably(a, b, settings, results[next]) : settings.window.lo) {
       answer_exactly(next, *clear_until);
     }
   }

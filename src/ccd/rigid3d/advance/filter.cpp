@@ -12,18 +12,20 @@ namespace {
 /// Every pair costs a query of its own. The exact stage has the budget that guards against more.
 constexpr std::size_t most_pairs = 1U << 16U;
 
+using RunTask = std::optional<double> (*)(const Task&, space::Impact&);
+
 class PartPairs {
  public:
-  PartPairs(const space::Body& a, const space::Body& b) : a_(a), b_(b) {}
+  PartPairs(const space::Body& a, const space::Body& b, RunTask run) : a_(a), b_(b), run_(run) {}
 
   /// A hit of one pair is that of the bodies if all other pairs are apart until its bracket ends.
-  std::optional<double> run(const Settings& settings, space::Impact& impact) const {
+  std::optional<double> answer(const Settings& settings, space::Impact& impact) const {
     space::Impact first;
     first.t = {infinity, infinity};
     space::Impact latest;
     double others_clear_until = infinity;
     const bool is_started = all_pairs(settings, [&](const Task& task) {
-      if (const std::optional<double> clear_until = run_portably(task, latest)) {
+      if (const std::optional<double> clear_until = run_(task, latest)) {
         others_clear_until = std::min(others_clear_until, *clear_until);
         return *clear_until > settings.window.lo;
       }
@@ -66,26 +68,36 @@ class PartPairs {
     settings.separation =
         above(settings.separation + inflated(pose_error(a_, t, lever) + pose_error(b_, t, lever)));
     space::Impact miss;
-    return all_pairs(settings, [&](const Task& task) { return !run_portably(task, miss); });
+    return all_pairs(settings, [&](const Task& task) { return !run_(task, miss); });
   }
 
   const space::Body& a_;
   const space::Body& b_;
+  RunTask run_;
 };
+
+std::optional<double> run_with(RunTask run, const space::Body& a, const space::Body& b,
+                               const Settings& settings, space::Impact& impact) {
+  const DefaultEnvironment environment;
+  const std::span of_a = ShapeData::of(a.shape).tables();
+  const std::span of_b = ShapeData::of(b.shape).tables();
+  const std::size_t pairs = of_a.size() * of_b.size();
+  if (pairs == 1) return run({{of_a.data(), of_b.data()}, {&a.motion, &b.motion}, &settings}, impact);
+  const bool has_slop = settings.first == First::penetration && settings.slop != 0;
+  if (pairs == 0 || pairs > most_pairs || has_slop) return settings.window.lo;
+  return PartPairs(a, b, run).answer(settings, impact);
+}
 
 }  // namespace
 
 std::optional<double> run_filter(const space::Body& a, const space::Body& b, const Settings& settings,
                                  space::Impact& impact) {
-  const DefaultEnvironment environment;
-  const std::span of_a = ShapeData::of(a.shape).tables();
-  const std::span of_b = ShapeData::of(b.shape).tables();
-  const std::size_t pairs = of_a.size() * of_b.size();
-  if (pairs == 1)
-    return run_portably({{of_a.data(), of_b.data()}, {&a.motion, &b.motion}, &settings}, impact);
-  const bool has_slop = settings.first == First::penetration && settings.slop != 0;
-  if (pairs == 0 || pairs > most_pairs || has_slop) return settings.window.lo;
-  return PartPairs(a, b).run(settings, impact);
+  return run_with(run_single, a, b, settings, impact);
+}
+
+std::optional<double> run_filter_portably(const space::Body& a, const space::Body& b,
+                                          const Settings& settings, space::Impact& impact) {
+  return run_with(run_portably, a, b, settings, impact);
 }
 
 }  // namespace osculate::detail::rigid3d

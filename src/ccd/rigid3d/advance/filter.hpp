@@ -20,6 +20,10 @@ namespace osculate::detail::rigid3d {
 [[nodiscard]] std::optional<double> run_filter(const space::Body& a, const space::Body& b,
                                                const Settings& settings, space::Impact& impact);
 
+/// The same in portable code.
+[[nodiscard]] std::optional<double> run_filter_portably(const space::Body& a, const space::Body& b,
+                                                        const Settings& settings, space::Impact& impact);
+
 /// Answers query `i` of a batch, for which `run_filter` would return `clear_until`.
 using ExactStage = std::function<void(std::size_t i, double clear_until)>;
 

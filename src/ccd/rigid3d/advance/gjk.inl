@@ -67,10 +67,30 @@ OSCULATE_PORTABLE void warm_start(QueryLanes& q) {
   q.axis = pick(is_warm, axis_of_simplex(q), cold_axis);
 }
 
+/// Finds the transposed vertex that is furthest along a direction, and returns its number.
+OSCULATE_HOST Real support_across_lanes(const BodyLanes& body, Vector direction, Set wanted, Vector& found) {
+  Vector best = body.vertices[0];
+  Real best_height = dot(direction, best);
+  Real best_number = 0.0;
+  for_each_vertex(body, wanted, [&](Vector vertex, Real number, Mask exists) OSCULATE_INLINE {
+    const Real height = select(exists, dot(direction, vertex), -infinity);
+    const Mask is_higher = best_height < height;
+    best = pick(is_higher, vertex, best);
+    best_number = select(is_higher, number, best_number);
+    best_height = maximum(height, best_height);
+  });
+  found = best;
+  return best_number;
+}
+
 /// Finds the pair of vertices that is least along the axis.
 OSCULATE_HOST void find_supports(QueryLanes& q, Set wanted) {
   const Vector against = -turned_back(q.now.turn, q.axis);
-  for_each_lane(wanted, [&](int lane) OSCULATE_INLINE {
+  if (const Set small = wanted & q.transposed; most_transposed > 0 && small != 0) {
+    q.support.key = mul_add(support_across_lanes(q.a, q.axis, small, q.support.a), key_of(1, 0),
+                            support_across_lanes(q.b, against, small, q.support.b));
+  }
+  for_each_lane(wanted & ~q.transposed, [&](int lane) OSCULATE_INLINE {
     const auto [a, b] = q.parts[lane];
     const auto [near_a, near_b] = numbers_in(read_lane(q.simplex[0].key, lane));
     const std::uint32_t of_a = scans::support_vertex(*a, lane_of(q.axis, lane), near_a);

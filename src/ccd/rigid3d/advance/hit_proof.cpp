@@ -20,8 +20,9 @@ struct Candidate {
   /// The corners. Those of a face are in anticlockwise order, as the other body sees them. A half-space has
   /// none.
   std::span<const std::uint32_t> corners;
-  std::array<std::uint32_t, 3> few;  ///< Holds the corners, if there are at most three.
-  std::array<Vec3, 3> points;        ///< As many points as span the feature.
+  std::array<std::uint32_t, SupportTable::block_size>
+      few;                     ///< Holds the corners, if the polytope need not be read.
+  std::array<Vec3, 3> points;  ///< As many points as span the feature.
 };
 
 /// The nearest points of the point, line or plane of one feature and that of another.
@@ -126,6 +127,31 @@ std::span<const std::uint32_t> face_with(const Polytope& polytope, std::span<con
           std::ranges::all_of(corners, is_listed))
         return corners;
     }
+  }
+  return {};
+}
+
+/// The vertices in an order around their feature, the lowest number first, or none if they are not a
+/// feature's.
+/// @pre There are at most three, or the table has one block.
+std::span<const std::uint32_t> corners_in_order(const SupportTable& table,
+                                                std::span<const std::uint32_t> vertices,
+                                                std::span<std::uint32_t> room) {
+  const std::span<std::uint32_t> corners = room.first(vertices.size());
+  if (vertices.size() <= 3) {
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      corners[i] = vertices[i];
+      for (std::size_t j = i; j > 0 && corners[j] < corners[j - 1]; --j)
+        std::swap(corners[j], corners[j - 1]);
+    }
+    return corners;
+  }
+  std::uint32_t members = 0;
+  for (const std::uint32_t vertex : vertices) members |= 1U << vertex;
+  for (const SupportTable::Polygon polygon : table.polygons) {
+    if (polygon.members != members) continue;
+    for (std::uint32_t i = 0; i < corners.size(); ++i) corners[i] = polygon.corner(i);
+    return corners;
   }
   return {};
 }
@@ -261,25 +287,18 @@ class HitProof {
       feature.points[0] = table.vertex(0);
       return true;
     }
-    if (top.count > 3) {
-      feature.corners = face_with(*table.polytope, numbers, outwards(body));
-      if (feature.corners.empty()) return false;
-      // Corners that are spread around the face give a well-conditioned normal.
-      for (std::uint32_t i = 0; i < 3; ++i)
-        feature.points[i] = place(body, feature.corners[i * top.count / 3]);
-      return true;
-    }
-    auto& few = feature.few;
-    for (std::uint32_t i = 0; i < top.count; ++i) {
-      few[i] = numbers[i];
-      for (std::uint32_t j = i; j > 0 && few[j] < few[j - 1]; --j) std::swap(few[j], few[j - 1]);
-    }
-    feature.corners = {few.data(), top.count};
+    const bool is_from_polytope = top.count > 3 && table.count > SupportTable::block_size;
+    feature.corners = is_from_polytope ? face_with(*table.polytope, numbers, outwards(body))
+                                       : corners_in_order(table, numbers, feature.few);
+    if (feature.corners.empty()) return false;
+    // Corners that are spread around a face give a well-conditioned normal.
     auto& points = feature.points;
-    for (std::uint32_t i = 0; i < top.count; ++i) points[i] = place(body, few[i]);
-    if (top.count == 3 &&
+    const std::uint32_t spanning = std::min(top.count, 3U);
+    for (std::uint32_t i = 0; i < spanning; ++i)
+      points[i] = place(body, feature.corners[i * std::max(top.count, 3U) / 3]);
+    if (spanning == 3 && !is_from_polytope &&
         (dot(cross(points[1] - points[0], points[2] - points[0]), approach_.axis) < 0) == (body == 0))
-      std::swap(few[1], few[2]);
+      std::reverse(feature.few.begin() + 1, feature.few.begin() + top.count);
     return true;
   }
 

@@ -3,6 +3,7 @@
 
 #include "ccd/rigid3d/advance/filter.hpp"
 #include "ccd/rigid3d/advance/hit_proof.hpp"
+#include "ccd/rigid3d/advance/prefetcher.hpp"
 #include "ccd/rigid3d/advance/task.hpp"
 #include "core/budget.hpp"
 #include "numeric/simd/targets.hpp"
@@ -20,40 +21,23 @@ namespace osculate::detail::rigid3d::HWY_NAMESPACE {
 namespace {
 
 constexpr std::size_t widest_pack = 8;
-#include "numeric/simd/vector_lanes.inl"
-
-OSCULATE_HOST Real load(const double* from) { return Real(hn::Load(Tag(), from)); }
-OSCULATE_HOST Mask mask_of(std::uint32_t bits) {
-  const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(bits)};
-  return {hn::LoadMaskBits(Tag(), bytes.data())};
-}
-OSCULATE_HOST double read_lane(const Real& x, int lane) { return reinterpret_cast<const double*>(&x)[lane]; }
-OSCULATE_HOST void write_lane(Real& x, int lane, double to) { reinterpret_cast<double*>(&x)[lane] = to; }
-OSCULATE_HOST Real lane_numbers() {
-  alignas(64) static constexpr std::array<double, widest_pack> numbers{0, 1, 2, 3, 4, 5, 6, 7};
-  return load(numbers.data());
-}
-OSCULATE_HOST Real largest_lane(Real x) { return Real(hn::MaxOfLanes(Tag(), x.pack)); }
-
-#include "ccd/rigid3d/advance/vector.inl"
+#include "ccd/rigid3d/advance/simd_lanes.inl"
 #include "numeric/simd/trig.inl"
 
 namespace scans {
 #include "ccd/rigid3d/advance/support.inl"
 }
 
-#include "ccd/rigid3d/advance/state.inl"
-// Each group of includes needs the groups above it.
-#include "ccd/rigid3d/advance/gjk.inl"
-#include "ccd/rigid3d/advance/poses.inl"
-#include "ccd/rigid3d/advance/step.inl"
-
 #include "ccd/rigid3d/advance/round.inl"
 
 class LaneFeeder {
  public:
   LaneFeeder(std::span<const space::Query> queries, std::span<space::Impact> results, const ExactStage& exact)
-      : queries_(queries), results_(results), exact_(exact), end_(queries.size()) {}
+      : queries_(queries),
+        results_(results),
+        exact_(exact),
+        end_(queries.size()),
+        prefetcher_(queries, results) {}
 
   std::size_t run() {
     while (refill()) {
@@ -66,21 +50,9 @@ class LaneFeeder {
  private:
   static constexpr std::size_t vectors = 2;
   static constexpr Set all_lanes = (Set{1} << lanes) - 1;
-  /// A query's vertices are fetched from memory this many queries ahead. Its shapes point to them, and are
-  /// fetched twice as early, and the query itself three times.
-  static constexpr std::size_t lead = 4;
 
-  HWY_NOINLINE void round() { run_round(all_); }
-
-  OSCULATE_HOST void prefetch_after(std::size_t i) const {
-    prefetch(&results_[i], sizeof(space::Impact));
-    if (i + 3 * lead >= end_) return;
-    prefetch(&queries_[i + 3 * lead], sizeof(space::Query));
-    for (const auto body : {&space::Query::a, &space::Query::b}) {
-      ShapeData::of((queries_[i + 2 * lead].*body).shape).prefetch_table();
-      if (const SupportTable* table = ShapeData::of((queries_[i + lead].*body).shape).only_table())
-        table->prefetch_vertices();
-    }
+  HWY_NOINLINE void round() {
+    run_round(all_, [this]() OSCULATE_INLINE { prefetcher_.step(next_); });
   }
 
   /// Returns whether any lane is busy.
@@ -90,7 +62,6 @@ class LaneFeeder {
     for (std::size_t i = 0; i < vectors; ++i) {
       QueryLanes& q = all_[i];
       for (; q.busy != all_lanes && next_ < end_; ++next_) {
-        prefetch_after(next_);
         const space::Query& query = queries_[next_];
         const Task task{
             {ShapeData::of(query.a.shape).only_table(), ShapeData::of(query.b.shape).only_table()},
@@ -132,6 +103,7 @@ class LaneFeeder {
   const ExactStage& exact_;
   std::size_t next_ = 0;
   std::size_t end_;
+  Prefetcher prefetcher_;
 };
 
 std::size_t run_on_target(std::span<const space::Query> queries, std::span<space::Impact> results,

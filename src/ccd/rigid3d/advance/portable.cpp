@@ -25,28 +25,14 @@ namespace scans {
 #include "ccd/rigid3d/advance/support.inl"
 }
 
-#include "ccd/rigid3d/advance/state.inl"
-// Each group of includes needs the groups above it.
-#include "ccd/rigid3d/advance/gjk.inl"
-#include "ccd/rigid3d/advance/poses.inl"
-#include "ccd/rigid3d/advance/step.inl"
-
 #include "ccd/rigid3d/advance/round.inl"
+#include "ccd/rigid3d/advance/single_query.inl"
 
 }  // namespace
 }  // namespace portable
 
 std::optional<double> run_portably(const Task& task, space::Impact& impact) {
-  std::array<portable::Round, 1> one{};
-  portable::Round& q = one[0];
-  if (!portable::load_query(task, 0, q)) return task.settings->window.lo;
-  while (q.busy != 0) portable::run_round(one);
-  if (q.missed != 0) {
-    write_miss(q.end, impact);
-    return std::nullopt;
-  }
-  if (q.near != 0 && portable::prove_hit_in(q, 0, impact)) return std::nullopt;
-  return q.t;
+  return portable::run_to_end(task, impact);
 }
 
 }  // namespace osculate::detail::rigid3d

@@ -1,4 +1,11 @@
-// A round of the filter: one step for every query in some vectors of lanes.
+// A round of the filter: one step for every query in some vectors of lanes. It is included after the
+// operations on lanes, vector.inl, trig.inl, and support.inl in the namespace `scans`.
+
+#include "ccd/rigid3d/advance/state.inl"
+// These need state.inl.
+#include "ccd/rigid3d/advance/gjk.inl"
+#include "ccd/rigid3d/advance/poses.inl"
+#include "ccd/rigid3d/advance/step.inl"
 
 /// One vector of queries, with what the parts of a round hand to each other.
 struct Round : QueryLanes {
@@ -20,14 +27,16 @@ OSCULATE_HOST void start_round(Round& q) {
 }
 
 /// Each part of the round runs for all the vectors in turn, so that the processor overlaps their long chains
-/// of dependent operations.
-template <std::size_t Count>
-OSCULATE_HOST void run_round(std::array<Round, Count>& all) {
+/// of dependent operations. `between` is called before each part.
+template <std::size_t Count, class Between>
+OSCULATE_HOST void run_round(std::array<Round, Count>& all, Between between) {
   constexpr int most_iterations = 48;
   const auto for_each_with = [&](auto wanted, auto visit) OSCULATE_INLINE {
 #pragma GCC unroll 1
     for (Round& q : all) {
-      if (q.*wanted != 0) visit(q);
+      if (q.*wanted == 0) continue;
+      between();
+      visit(q);
     }
   };
   for (Round& q : all) q.missed = q.near = q.undecided = 0;

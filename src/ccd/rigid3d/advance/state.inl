@@ -13,6 +13,9 @@ OSCULATE_HOST void for_each_lane(Set set, Visit visit) {
   }
 }
 
+/// With one lane there is nothing to gain from a copy of the vertices.
+constexpr std::uint32_t most_transposed = lanes > 1 ? SupportTable::block_size : 0;
+
 struct BodyLanes {
   // The input.
   Vector position;
@@ -31,6 +34,10 @@ struct BodyLanes {
   Quaternion half_turned;
 
   Vector local_spin;  ///< `spin` in the frame of body a.
+
+  /// The vertices of a small part, whose support function runs across queries like everything else.
+  std::array<Vector, most_transposed> vertices;
+  Real count;
 };
 
 /// A vertex of each body, in that body's frame, and the vector from the first to the second in the frame of
@@ -104,6 +111,7 @@ struct QueryLanes {
   Set half_spaces;
   Set swapped;  ///< The lanes whose body a is the query's b.
   Set with_slop;
+  Set transposed;  ///< The lanes that hold the vertices of both their parts.
 };
 
 OSCULATE_HOST void load_body(const SupportTable& part, ConstantSpin motion, int lane, BodyLanes& body) {
@@ -118,6 +126,24 @@ OSCULATE_HOST void load_body(const SupportTable& part, ConstantSpin motion, int 
   write_lane(body.reach, lane, part.reach);
   write_lane(body.radius, lane, part.radius);
   write_lane(body.arm, lane, taxicab(motion.centre()) == 0 ? part.reach : arm_about(part, motion.centre()));
+}
+
+OSCULATE_HOST void load_vertices(const SupportTable& part, int lane, BodyLanes& body) {
+  write_lane(body.count, lane, part.count);
+  // Copying a whole block, or a whole segment, spares a branch that is hard to predict.
+  const std::uint32_t copied = part.count <= 2 ? 2 : most_transposed;
+  for (std::uint32_t i = 0; i < copied; ++i) set_lane(body.vertices[i], lane, part.vertex(i));
+}
+
+/// Calls `visit` with each vector of a body's transposed vertices, their number, and the lanes that have one.
+template <class Visit>
+OSCULATE_HOST void for_each_vertex(const BodyLanes& body, Set wanted, Visit visit) {
+  const std::uint32_t count = (bits_of(Real(2.0) < body.count) & wanted) == 0 ? 2 : most_transposed;
+#pragma GCC unroll 1
+  for (std::uint32_t i = 1; i < count; ++i) {
+    const Real number = static_cast<double>(i);
+    visit(body.vertices[i], number, number < body.count);
+  }
 }
 
 /// Starts a query in a free lane. Returns false if the filter does not take its shapes or its settings.
@@ -141,6 +167,14 @@ OSCULATE_HOST bool load_query(const Task& task, int lane, QueryLanes& q) {
   flag(q.half_spaces, a.is_half_space);
   flag(q.swapped, first == 1);
   flag(q.with_slop, settings.first == First::penetration && settings.slop > 0);
+  if constexpr (most_transposed > 0) {
+    const bool is_small = std::max(a.count, q.parts[lane][1]->count) <= most_transposed;
+    flag(q.transposed, is_small);
+    if (is_small) {
+      load_vertices(a, lane, q.a);
+      load_vertices(*q.parts[lane][1], lane, q.b);
+    }
+  }
   q.busy |= bit;
   q.fresh |= bit;
   return true;

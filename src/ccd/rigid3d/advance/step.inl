@@ -136,12 +136,27 @@ OSCULATE_PORTABLE void start_bound(const QueryLanes& q, const StepPlan& plan, St
     bound.directions[1][i] = -turned_back(now.turn, in_b.controls[i]);
     bound.rest[i] =
         bound.rest[i] + (dot(bound.directions[0][i], q.a.centre) + dot(bound.directions[1][i], q.b.centre));
-    bound.supports[0][i] = bound.supports[1][i] = 0.0;
   }
 }
 
+OSCULATE_HOST Bezier<Real> heights_across_lanes(const BodyLanes& body, const Bezier<Vector>& directions,
+                                                Set wanted) {
+  const Vector first = body.vertices[0];
+  Bezier<Real> best{dot(directions[0], first), dot(directions[1], first), dot(directions[2], first)};
+  for_each_vertex(body, wanted, [&](Vector vertex, Real /*number*/, Mask exists) OSCULATE_INLINE {
+    OSCULATE_UNROLL
+    for (int i = 0; i < 3; ++i)
+      best[i] = select(exists, maximum(dot(directions[i], vertex), best[i]), best[i]);
+  });
+  return best;
+}
+
 OSCULATE_HOST void find_heights(const QueryLanes& q, Set wanted, StepBound& bound) {
-  for_each_lane(wanted, [&](int lane) OSCULATE_INLINE {
+  if (const Set small = wanted & q.transposed; most_transposed > 0 && small != 0) {
+    bound.supports[0] = heights_across_lanes(q.a, bound.directions[0], small);
+    bound.supports[1] = heights_across_lanes(q.b, bound.directions[1], small);
+  }
+  for_each_lane(wanted & ~q.transposed, [&](int lane) OSCULATE_INLINE {
     const std::array near = numbers_in(read_lane(q.simplex[0].key, lane));
     OSCULATE_UNROLL
     for (int body = 0; body < 2; ++body) {

@@ -21,7 +21,8 @@ struct Task {
   const Settings* settings;
 };
 
-/// As `run_filter`, for one pair of parts, in plain doubles.
+/// As `run_filter`, for one pair of parts. The first uses SIMD, and the second plain doubles.
+[[nodiscard]] std::optional<double> run_single(const Task& task, space::Impact& impact);
 [[nodiscard]] std::optional<double> run_portably(const Task& task, space::Impact& impact);
 
 /// Whether the shapes and the settings are valid, and in the filter's range. The lanes check the motions.

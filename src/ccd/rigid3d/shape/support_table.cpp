@@ -23,6 +23,17 @@ SupportTable::SupportTable(const Polytope& of)
     block.y[i % block_size] = v.y;
     block.z[i % block_size] = v.z;
   }
+  if (count > block_size) return;
+  std::size_t found = 0;
+  for (std::uint32_t face = 0; face < of.faces.size(); ++face) {
+    const std::span<const std::uint32_t> corners = of.corners_of(face);
+    if (corners.size() <= 3) continue;
+    Polygon& polygon = polygons[found++];
+    for (std::uint32_t i = 0; i < corners.size(); ++i) {
+      polygon.members |= 1U << corners[i];
+      polygon.corners |= corners[i] << (3 * i);
+    }
+  }
 }
 
 }  // namespace osculate::detail::rigid3d

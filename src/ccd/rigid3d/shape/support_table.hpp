@@ -40,12 +40,22 @@ class SupportTable {
     if (count <= most_scanned) prefetch(blocks.data(), blocks.size() * sizeof(Block));
   }
 
+  /// A face with more than three corners, of a part whose vertices fit in one block.
+  struct Polygon {
+    [[nodiscard]] std::uint32_t corner(std::uint32_t i) const { return corners >> (3 * i) & 7U; }
+
+    std::uint32_t members : 8;   ///< A bit for each corner.
+    std::uint32_t corners : 24;  ///< Three bits for each, in the order of `Polytope::corners_of`.
+  };
+
   std::vector<Block> blocks;
   const Polytope* polytope;
   double radius;
   double reach;  ///< At least the distance of every vertex from the origin.
   std::uint32_t count;
   std::uint32_t part;
+  /// Eight vertices have at most six such faces, as a box does. The unused entries have no members.
+  std::array<Polygon, 6> polygons{};
   bool is_half_space;
   bool is_solid;
   bool is_as_given;  ///< Whether every vertex has the number that it has in the input.
