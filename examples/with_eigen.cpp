@@ -15,6 +15,12 @@ int main() {
   const Eigen::Vector2d normal = impact.normal;
 
   const Eigen::Vector3d up = 2 * to_eigen(vec3(Eigen::MatrixXd::Identity(3, 3).row(2)));
+  // A quarter turn about z takes the x axis to the y axis, in osculate and in Eigen alike.
+  const space::Motion turned{.orientation = quaternion(Eigen::Quaternionf(1, 0, 0, 1))};
+  const Eigen::Vector3d tip = space::point_at(turned, {1, 0, 0}, 0);
+  const Eigen::Quaterniond rotation = to_eigen(space::pose_at(turned, 0).orientation);
+  if (!tip.isApprox(Eigen::Vector3d::UnitY()) || !tip.isApprox(rotation * Eigen::Vector3d::UnitX())) return 1;
+
   const bool is_right = normal.isApprox(Eigen::Vector2d::UnitX()) && impact.t.lo <= 0.5 && 0.5 <= impact.t.hi;
   return is_right && up.z() == 2 ? 0 : 1;
 }

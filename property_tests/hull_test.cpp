@@ -57,7 +57,8 @@ Supports supports_of(const std::vector<Vec3>& points) {
 /// corners besides them. A corner of a solid is a point that lies in three supporting planes.
 Numbers corners_of(std::vector<Vec3> points, int dimension) {
   const std::size_t count = points.size();
-  const std::array<Vec3, 3> apexes{{{1e3, 1, 0}, {0, 1e3, 1}, {1, 0, 1e3}}};
+  // These slopes are too steep for any line or plane of the lattice.
+  const std::array<Vec3, 3> apexes{{{1, 0, 0}, {20, -1, 0}, {1, 20, 400}}};
   for (int i = dimension; i < 3; ++i) points.push_back(points[0] + apexes[i]);
   const Supports supports = supports_of(points);
   Numbers corners;

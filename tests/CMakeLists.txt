@@ -77,7 +77,7 @@ if(OSCULATE_BUILD_CLI)
 
   find_package(Python3 COMPONENTS Interpreter)
   if(Python3_FOUND)
-    foreach(script cli fuzz manual rows simulate solve)
+    foreach(script cli fuzz manual rows simulate solve space)
       add_test(NAME ${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${script}_test.py)
       set_tests_properties(${script} PROPERTIES ENVIRONMENT OSCULATE=$<TARGET_FILE:osculate_cli>)
     endforeach()

@@ -2,13 +2,15 @@
 
 // Conversions to and from Eigen, which you supply. Even without this header, `Vec2` and `Vec3` convert to
 // Eigen's vectors, and can be assigned from those of a fixed size. This header is for function arguments,
-// initialisers, expressions, and matrices of points.
+// initialisers, expressions, matrices of points, and quaternions.
 
 #include <osculate/limits.hpp>
+#include <osculate/space/motion.hpp>
 #include <osculate/vec2.hpp>
 #include <osculate/vec3.hpp>
 
 #include <Eigen/Core>
+#include <Eigen/Geometry>
 
 #include <vector>
 
@@ -36,8 +38,16 @@ template <class Vector>
   return detail::from_eigen<Vec3>(from);
 }
 
+/// Converts by the names of the coefficients, since Eigen stores w last and `space::Quaternion` has it first.
+template <class Rotation>
+[[nodiscard]] space::Quaternion quaternion(const Eigen::QuaternionBase<Rotation>& from) {
+  return {from.w(), from.x(), from.y(), from.z()};
+}
+
 [[nodiscard]] inline Eigen::Vector2d to_eigen(Vec2 v) { return v; }
 [[nodiscard]] inline Eigen::Vector3d to_eigen(Vec3 v) { return v; }
+/// The length is kept. Eigen rotates only by unit quaternions, such as those from `space::pose_at`.
+[[nodiscard]] inline Eigen::Quaterniond to_eigen(space::Quaternion q) { return {q.w, q.x, q.y, q.z}; }
 
 /// One `Vec2` or `Vec3` for each row. For columns, pass `points.transpose()`.
 template <class Vec, class Matrix>

@@ -23,16 +23,22 @@ namespace {
 
 using detail::for_each_index;
 
-/// A batch of records. Each has what was parsed from it, its query, and the text of its answer.
+/// A batch of records. Each has its id and any error, its query, and the text of its answer.
 struct Batch {
   Batch(std::span<const io::Record> records, const Settings& defaults)
-      : parsed(records.size()), queries(records.size()), texts(records.size()) {
+      : infos(records.size()), queries(records.size()), texts(records.size()) {
     for_each_index(records.size(),
-                   [&](std::size_t i) { parsed[i] = io::read_query(records[i], defaults, queries[i]); });
+                   [&](std::size_t i) { infos[i] = io::read_any_query(records[i], defaults, queries[i]); });
   }
 
-  std::vector<io::QueryRecord> parsed;
-  std::vector<Query> queries;
+  /// The query of a record, or null if the record is refused or of the other dimension.
+  template <class In>
+  io::ParsedQuery<In>* query_in(std::size_t i) {
+    return infos[i].error.empty() ? std::get_if<io::ParsedQuery<In>>(&queries[i]) : nullptr;
+  }
+
+  std::vector<io::RecordInfo> infos;
+  std::vector<io::AnyQuery> queries;
   std::vector<std::string> texts;
 };
 
@@ -41,16 +47,23 @@ struct Totals : RecordCounts {
   bool warned_of_shift = false;
 };
 
-/// Runs the file through `answer`, which gives each record of a batch either a text or an error.
-template <class Answer>
-int stream_queries(const Options& options, std::string_view io::Format::*header, std::size_t batch_size,
-                   Totals& totals, Answer answer) {
+/// Runs the file through `answer`, which gives each record of a batch either a text or an error. `header_of`
+/// picks the header from a `RigidFormat`, and the first record's dimension says from which.
+template <class Header, class Answer>
+int stream_queries(const Options& options, Header header_of, std::size_t batch_size, Totals& totals,
+                   Answer answer) {
   const io::Format& format = options.format();
-  return stream(options, format.*header, batch_size, totals, [&](std::span<const io::Record> records) {
+  bool is_first = true;
+  return stream(options, "", batch_size, totals, [&](std::span<const io::Record> records) {
     Batch batch(records, options.defaults);
+    if (std::exchange(is_first, false)) {
+      batch.texts[0] = std::holds_alternative<io::ParsedQuery<io::Space>>(batch.queries[0])
+                           ? header_of(format.in_space)
+                           : header_of(format.in_plane);
+    }
     answer(batch, format);
     for (std::size_t i = 0; i < records.size(); ++i)
-      totals.refuse_if_bad(batch.parsed[i], format, batch.texts[i]);
+      totals.refuse_if_bad(batch.infos[i], format, batch.texts[i]);
     return std::move(batch.texts);
   });
 }
@@ -74,56 +87,72 @@ QueryArrays arrays_of(std::span<const Query> queries) {
           .settings = {queries, &Query::settings}};
 }
 
-void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& options, Totals& totals) {
+BatchStats solve_pairs(std::span<const Query> queries, std::vector<Impact>& impacts,
+                       const BatchOptions& options) {
+  return solve_batch(arrays_of(queries), members_of(impacts), options);
+}
+
+BatchStats solve_pairs(std::span<const space::Query> queries, std::vector<space::Impact>& impacts,
+                       const BatchOptions& options) {
+  return space::time_of_impact(queries, std::span(impacts).first(queries.size()), options);
+}
+
+/// Answers the queries of one dimension. It lengthens `impacts` as it needs, and writes the results there.
+template <class In>
+void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& options,
+                    std::vector<typename In::Impact>& impacts, Totals& totals) {
   std::vector<std::size_t> pairs;
   std::vector<std::size_t> lists;
   for (std::size_t i = 0; i < batch.queries.size(); ++i) {
-    if (batch.parsed[i].error.empty()) (batch.parsed[i].others ? lists : pairs).push_back(i);
+    if (const auto* parsed = batch.query_in<In>(i)) (parsed->others ? lists : pairs).push_back(i);
   }
-  std::vector<Query> queries;
+  if (pairs.empty() && lists.empty()) return;
+  const auto parsed = [&](std::size_t i) -> auto& { return std::get<io::ParsedQuery<In>>(batch.queries[i]); };
+  std::vector<typename In::Query> queries;
   queries.reserve(pairs.size());
-  for (const std::size_t i : pairs) queries.push_back(std::move(batch.queries[i]));
-  std::vector<Impact> impacts(pairs.size());
-  std::vector<FirstImpact> firsts(lists.size());
+  for (const std::size_t i : pairs) queries.push_back(std::move(parsed(i).query));
+  impacts.resize(std::max(impacts.size(), pairs.size()));
+  std::vector<typename In::FirstImpact> firsts(lists.size());
 
   {
     const detail::Stopwatch watch(totals.solve_seconds);
-    totals.stages = detail::sum(totals.stages, solve_batch(arrays_of(queries), members_of(impacts), options));
+    totals.stages = detail::sum(totals.stages, solve_pairs(queries, impacts, options));
     for_each_index(lists.size(), [&](std::size_t k) {
-      const Query& query = batch.queries[lists[k]];
-      firsts[k] = first_impact(query.a, *batch.parsed[lists[k]].others, query.settings, options.method);
+      const auto& [query, others] = parsed(lists[k]);
+      firsts[k] = first_impact(query.a, *others, query.settings, options.method);
     });
   }
 
-  const auto write = [&](std::size_t i, const Impact& impact, double start, std::optional<std::size_t> body) {
-    io::QueryRecord& parsed = batch.parsed[i];
+  const auto write = [&](std::size_t i, const typename In::Impact& impact, double start,
+                         std::optional<std::size_t> body) {
+    io::RecordInfo& info = batch.infos[i];
     batch.texts[i].reserve(impact.status == Status::hit ? 640 : 48);
-    if (impact.status != Status::error) return format.impact(batch.texts[i], parsed.id, impact, body);
-    if (impact.t.lo > start) parsed.clear_until = impact.t.lo;
-    parsed.error =
-        parsed.message(body ? fmt::format("against b[{}]: {}", *body, impact.message) : impact.message);
+    if (impact.status != Status::error)
+      return format.rigid(In()).impact(batch.texts[i], info.id, impact, body);
+    if (impact.t.lo > start) info.clear_until = impact.t.lo;
+    info.error =
+        info.message(body ? fmt::format("against b[{}]: {}", *body, impact.message) : impact.message);
   };
   for_each_index(pairs.size(), [&](std::size_t k) {
     write(pairs[k], impacts[k], queries[k].settings.window.lo, std::nullopt);
     queries[k] = {};  // Freeing the shapes here spreads that work over the threads.
   });
   for (std::size_t k = 0; k < lists.size(); ++k)
-    write(lists[k], firsts[k], batch.queries[lists[k]].settings.window.lo, firsts[k].body);
-  for (const Impact& impact : firsts) detail::tally(impact, totals.stages);
+    write(lists[k], firsts[k], parsed(lists[k]).query.settings.window.lo, firsts[k].body);
+  for (const auto& impact : firsts) detail::tally(impact, totals.stages);
 }
 
-void answer_events(Batch& batch, const io::Format& format, Method method) {
-  for_each_index(batch.queries.size(), [&](std::size_t i) {
-    io::QueryRecord& parsed = batch.parsed[i];
-    if (parsed.error.empty() && parsed.others) parsed.error = parsed.message(one_body_only);
-    if (!parsed.error.empty()) return;
-    const Timeline timeline = find_events(batch.queries[i], method);
-    if (timeline.error) {
-      parsed.error = parsed.message(*timeline.error);
-    } else {
-      format.timeline(batch.texts[i], parsed.id, timeline);
-    }
-  });
+template <class In>
+void answer_events(const io::ParsedQuery<In>& parsed, Method method, const io::Format& format,
+                   io::RecordInfo& info, std::string& text) {
+  if (info.error.empty() && parsed.others) info.error = info.message(one_body_only);
+  if (!info.error.empty()) return;
+  const auto timeline = find_events(parsed.query, method);
+  if (timeline.error) {
+    info.error = info.message(*timeline.error);
+  } else {
+    format.rigid(In()).timeline(text, info.id, timeline);
+  }
 }
 
 /// The number of records in a batch. A thread's part of a batch should stay in its cache from reading to
@@ -190,23 +219,34 @@ int stream_rows(const Options& options, Totals& totals) {
 
 int run_toi(const Options& options) {
   Totals totals;
+  // Results in space are large. They stay between batches, so that no page fault counts as the solver's time.
+  std::vector<space::Impact> in_space;
   const auto answer = [&](Batch& batch, const io::Format& format) {
-    answer_impacts(batch, format, options.batch, totals);
+    std::vector<Impact> in_plane;
+    answer_impacts<io::Plane>(batch, format, options.batch, in_plane, totals);
+    answer_impacts<io::Space>(batch, format, options.batch, in_space, totals);
   };
-  const int status = options.rows ? stream_rows(options, totals)
-                                  : stream_queries(options, &io::Format::impact_header,
-                                                   batch_size_for(options.batch), totals, answer);
+  const auto header_of = [](const auto& format) { return format.impact_header; };
+  const int status = options.rows
+                         ? stream_rows(options, totals)
+                         : stream_queries(options, header_of, batch_size_for(options.batch), totals, answer);
   totals.summarise(options, &totals.stages);
   return status;
 }
 
 int run_events(const Options& options) {
   Totals totals;
-  const int status = stream_queries(options, &io::Format::timeline_header, 64, totals,
-                                    [&](Batch& batch, const io::Format& format) {
-                                      const detail::Stopwatch watch(totals.solve_seconds);
-                                      answer_events(batch, format, options.batch.method);
-                                    });
+  const auto answer = [&](Batch& batch, const io::Format& format) {
+    const detail::Stopwatch watch(totals.solve_seconds);
+    for_each_index(batch.queries.size(), [&](std::size_t i) {
+      const auto answer_one = [&](const auto& parsed) {
+        answer_events(parsed, options.batch.method, format, batch.infos[i], batch.texts[i]);
+      };
+      std::visit(answer_one, batch.queries[i]);
+    });
+  };
+  const auto header_of = [](const auto& format) { return format.timeline_header; };
+  const int status = stream_queries(options, header_of, 64, totals, answer);
   totals.summarise(options);
   return status;
 }

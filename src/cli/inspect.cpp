@@ -40,17 +40,17 @@ int run_trace(const Options& options) {
   Query query;
   const io::QueryRecord parsed = find_query(options, query);
   Trace trace;
-  std::string result(options.events ? format.timeline_header : format.impact_header);
+  std::string result(options.events ? format.in_plane.timeline_header : format.in_plane.impact_header);
   std::optional<std::string> error;
   if (options.events) {
     const Timeline timeline = trace_events(query, trace, options.batch.method);
     error = timeline.error;
-    if (!error) format.timeline(result, parsed.id, timeline);
+    if (!error) format.in_plane.timeline(result, parsed.id, timeline);
   } else if (const Impact impact = trace_impact(query, trace, options.batch.method);
              impact.status == Status::error) {
     error = impact.message;
   } else {
-    format.impact(result, parsed.id, impact, std::nullopt);
+    format.in_plane.impact(result, parsed.id, impact, std::nullopt);
   }
   if (error) format.error(result, {parsed.id, parsed.line, parsed.message(*error)});
   write_out(options.json ? io::trace_json(trace, result) : io::trace_text(trace) + result);

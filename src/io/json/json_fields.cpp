@@ -62,6 +62,17 @@ std::optional<double> nearest_double(Field& field) {
   return std::isfinite(x) ? std::optional(x) : std::nullopt;
 }
 
+/// `list` describes the list in the error for any other value, and `numbers` in the error for another length.
+template <std::size_t size>
+std::array<double, size> read_numbers(Field& field, std::string_view list, std::string_view numbers) {
+  std::array<double, size> all{};
+  const std::size_t count = for_each_item(field, list, [&](Field& item) {
+    if (*item.index < size) all[*item.index] = read_number(item);
+  });
+  if (count != size) field.refuse(fmt::format("expected {}, found {}", numbers, count));
+  return all;
+}
+
 }  // namespace
 
 double read_number(Field& field) {
@@ -89,12 +100,18 @@ std::string_view read_string(Field& field) {
 }
 
 Vec2 read_pair(Field& field) {
-  std::array<double, 2> pair{};
-  const std::size_t count = for_each_item(field, "a list of two numbers", [&](Field& item) {
-    if (*item.index < pair.size()) pair[*item.index] = read_number(item);
-  });
-  if (count != pair.size()) field.refuse(fmt::format("expected two numbers, found {}", count));
-  return {pair[0], pair[1]};
+  const auto [x, y] = read_numbers<2>(field, "a list of two numbers", "two numbers");
+  return {x, y};
+}
+
+Vec3 read_triple(Field& field) {
+  const auto [x, y, z] = read_numbers<3>(field, "a list of three numbers", "three numbers");
+  return {x, y, z};
+}
+
+space::Quaternion read_quaternion(Field& field) {
+  const auto [w, x, y, z] = read_numbers<4>(field, "a quaternion [w, x, y, z]", "four numbers [w, x, y, z]");
+  return {w, x, y, z};
 }
 
 std::string compact_json(Field& field) {

@@ -5,6 +5,7 @@
 #include "io/text/records.hpp"
 #include "io/text/text.hpp"
 
+#include <osculate/space/motion.hpp>
 #include <osculate/vec2.hpp>
 
 #include <fmt/format.h>
@@ -142,6 +143,12 @@ bool read_boolean(Field& field);
 /// The view is valid until this thread reads its next record.
 std::string_view read_string(Field& field);
 Vec2 read_pair(Field& field);
+Vec3 read_triple(Field& field);
+space::Quaternion read_quaternion(Field& field);
+/// For code that serves both the plane and space.
+inline void read_value(Field& field, double& x) { x = read_number(field); }
+inline void read_value(Field& field, Vec2& v) { v = read_pair(field); }
+inline void read_value(Field& field, Vec3& v) { v = read_triple(field); }
 /// Any value, as compact JSON. Numbers keep their digits.
 std::string compact_json(Field& field);
 

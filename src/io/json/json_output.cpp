@@ -5,18 +5,20 @@
 namespace osculate::io {
 namespace {
 
-void write_touch(JsonWriter& json, const Touch& touch) {
+template <class AnyTouch>
+void write_touch(JsonWriter& json, const AnyTouch& touch) {
   json.members("t", touch.t, "point", touch.point, "normal", touch.normal, "features", name(touch.features));
   json.members("before", name(touch.before), "after", name(touch.after), "transition",
                name(touch.transition));
   json.members("order", touch.order, "sign", touch.sign);
-  json.objects("contacts", touch.contacts, [&](const Contact& c) {
+  json.objects("contacts", touch.contacts, [&](const auto& c) {
     json.members("point", c.point, "normal", c.normal, "a", c.a, "b", c.b);
   });
   json.members("depth_bound", touch.depth_bound);
 }
 
-void write_impact(std::string& out, std::string_view id, const Impact& impact,
+template <class In>
+void write_impact(std::string& out, std::string_view id, const typename In::Impact& impact,
                   std::optional<std::size_t> body) {
   write_line(out, [&](JsonWriter& json) {
     json.members("id", RawJson{id}, "status", name(impact.status), "body", body);
@@ -31,10 +33,11 @@ void write_impact(std::string& out, std::string_view id, const Impact& impact,
   });
 }
 
-void write_timeline(std::string& out, std::string_view id, const Timeline& timeline) {
+template <class In>
+void write_timeline(std::string& out, std::string_view id, const typename In::Timeline& timeline) {
   write_line(out, [&](JsonWriter& json) {
     json.members("id", RawJson{id}, "initial", name(timeline.initial));
-    json.objects("events", timeline.events, [&](const Event& event) {
+    json.objects("events", timeline.events, [&](const auto& event) {
       write_touch(json, event);
       json.members("until", event.until);
     });
@@ -58,9 +61,7 @@ void write_linear(std::string& out, std::string_view id, const linear::Impact<Ve
     json.members("id", RawJson{id}, "status", name(impact.status));
     if (impact.status != Status::hit) return;
     json.members("t_safe", impact.t_safe, "t", impact.t);
-    json.members("point", std::array{impact.point.x, impact.point.y, impact.point.z});
-    json.members("normal", std::array{impact.normal.x, impact.normal.y, impact.normal.z});
-    json.members("weights", impact.weights);
+    json.members("point", impact.point, "normal", impact.normal, "weights", impact.weights);
   });
 }
 
@@ -73,7 +74,12 @@ void write_error(std::string& out, const RecordInfo& record) {
 
 }  // namespace
 
-const Format json_format{"",          "",           "",         "", write_impact, write_timeline,
-                         write_roots, write_linear, write_error};
+const Format json_format{{"", "", write_impact<Plane>, write_timeline<Plane>},
+                         {"", "", write_impact<Space>, write_timeline<Space>},
+                         "",
+                         "",
+                         write_roots,
+                         write_linear,
+                         write_error};
 
 }  // namespace osculate::io

@@ -4,6 +4,7 @@
 // that class must not need any other library to be linked.
 
 #include <osculate/contact.hpp>
+#include <osculate/space/contact.hpp>
 
 // RapidJSON 1.1.0 adds an offset to a null pointer to learn that an empty stack must grow. It never uses the
 // result as an address, so Clang's sanitizer is told to let that one check pass in these headers.
@@ -20,6 +21,7 @@
 #include <concepts>
 #include <optional>
 #include <ranges>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -109,6 +111,7 @@ class JsonWriter {
   }
 
   void value(Vec2 v) { value(std::array{v.x, v.y}); }
+  void value(Vec3 v) { value(std::array{v.x, v.y, v.z}); }
   void value(Interval x) { value(std::array{x.lo, x.hi}); }
 
   void value(Sign sign) {
@@ -121,6 +124,18 @@ class JsonWriter {
   void value(Feature feature) {
     object([&] {
       members("part", feature.part, feature.kind == Feature::Kind::edge ? "edge" : "vertex", feature.index);
+    });
+  }
+
+  void value(const space::Feature& feature) {
+    using Kind = space::Feature::Kind;
+    const std::span<const std::uint32_t> corners = feature.vertices;
+    object([&] {
+      members("part", feature.part);
+      if (feature.kind == Kind::vertex) members("vertex", corners[0]);
+      if (feature.kind == Kind::edge) members("edge", corners.first(2));
+      // The boundary of a half-space has no corners, which its feature shows by repeating one.
+      if (feature.kind == Kind::face) members("face", corners.first(corners[0] == corners[1] ? 0 : 3));
     });
   }
 

@@ -1,5 +1,6 @@
 #include "io/json/query_json.hpp"
 
+#include "io/json/query_dimension.hpp"
 #include "io/json/shape_json.hpp"
 
 #include <osculate/limits.hpp>
@@ -9,46 +10,67 @@
 namespace osculate::io {
 namespace {
 
-Pose read_pose(Field& field) {
-  Pose pose;
-  Keys{"position", "angle"}.read_members(field, [&](Field& member) {
-    if (member.key == "position") {
-      pose.position = read_pair(member);
-    } else {
-      pose.angle = read_number(member);
-    }
-  });
+Keys pose_keys(Plane /*in*/) { return {"position", "angle"}; }
+Keys pose_keys(Space /*in*/) { return {"position", "orientation"}; }
+
+Keys body_keys(Plane /*in*/) {
+  return {"vertices",         "position",     "velocity", "angle",
+          "angular_velocity", "acceleration", "radius",   "parts",
+          "half_plane",       "centre",       "from",     "to"};
+}
+
+Keys body_keys(Space /*in*/) {
+  return {"vertices",     "box",    "half_space", "position", "velocity", "orientation", "angular_velocity",
+          "acceleration", "radius", "parts",      "centre",   "from",     "to"};
+}
+
+/// `Placed` is a pose or a motion, which both have a position and a rotation.
+template <class In, class Placed>
+void read_pose_member(Field& member, Placed& placed) {
+  if (member.key == "position") read_value(member, placed.position);
+  if constexpr (std::is_same_v<In, Plane>) {
+    if (member.key == "angle") placed.angle = read_number(member);
+  } else {
+    if (member.key == "orientation") placed.orientation = read_quaternion(member);
+  }
+}
+
+template <class In>
+typename In::Pose read_pose(Field& field) {
+  typename In::Pose pose;
+  pose_keys(In()).read_members(field, [&](Field& member) { read_pose_member<In>(member, pose); });
   return pose;
 }
 
-void read_motion_member(Field& member, Motion& motion) {
-  if (member.key == "position") motion.position = read_pair(member);
-  if (member.key == "velocity") motion.velocity = read_pair(member);
-  if (member.key == "acceleration") motion.acceleration = read_pair(member);
-  if (member.key == "angle") motion.angle = read_number(member);
-  if (member.key == "angular_velocity") motion.angular_velocity = read_number(member);
-  if (member.key == "centre") motion.centre = read_pair(member);
+template <class In>
+void read_motion_member(Field& member, typename In::Motion& motion) {
+  read_pose_member<In>(member, motion);
+  if (member.key == "velocity") read_value(member, motion.velocity);
+  if (member.key == "acceleration") read_value(member, motion.acceleration);
+  if (member.key == "angular_velocity") read_value(member, motion.angular_velocity);
+  if (member.key == "centre") read_value(member, motion.centre);
 }
 
 /// The parts of each body of a list, whose shapes are yet to be made.
-using PendingParts = std::vector<std::vector<Part>>;
+template <class In>
+using PendingParts = std::vector<std::vector<typename In::Part>>;
 
 /// If `pending` is given, the body gets no shape, and its parts are appended there.
-Body read_body(Field& field, PendingParts* pending = nullptr) {
-  Keys keys{"vertices",         "position",     "velocity", "angle",
-            "angular_velocity", "acceleration", "radius",   "parts",
-            "half_plane",       "centre",       "from",     "to"};
-  ShapeMembers shape;
-  Motion motion;
-  std::array<Pose, 2> ends;
+template <class In>
+typename In::Body read_body(Field& field, PendingParts<In>* pending = nullptr) {
+  Keys keys = body_keys(In());
+  ShapeMembers<In> shape;
+  typename In::Motion motion;
+  std::array<typename In::Pose, 2> ends;
   keys.read_members(field, [&](Field& member) {
     if (member.key == "from" || member.key == "to") {
-      ends[member.key == "to" ? 1 : 0] = read_pose(member);
+      ends[member.key == "to" ? 1 : 0] = read_pose<In>(member);
     } else if (!shape.read(member)) {
-      read_motion_member(member, motion);
+      read_motion_member<In>(member, motion);
     }
   });
-  keys.exclude(field, "from", {"position", "velocity", "acceleration", "angle", "angular_velocity"});
+  keys.exclude(field, "from",
+               {"position", "velocity", "acceleration", "angle", "orientation", "angular_velocity"});
   if (keys.has("from") != keys.has("to")) field.refuse(R"(a sweep needs both "from" and "to")");
   if (keys.has("from")) motion = sweep(ends[0], ends[1], motion.centre);
   if (pending == nullptr) return {std::move(shape).shape(field, keys), motion};
@@ -56,16 +78,18 @@ Body read_body(Field& field, PendingParts* pending = nullptr) {
   return {{}, motion};
 }
 
-std::vector<Body> read_bodies(Field& field, PendingParts* pending) {
-  std::vector<Body> bodies;
+template <class In>
+std::vector<typename In::Body> read_bodies(Field& field, PendingParts<In>* pending) {
+  std::vector<typename In::Body> bodies;
   if (pending != nullptr) {
     const std::size_t count = field.value.count_elements();
-    // No body takes fewer than 20 characters. A longer list than that allows is invalid, and must not reserve
-    // more.
-    bodies.reserve(std::min(count, most_record_bytes / 20));
+    // No body takes fewer characters than this. A longer list than that allows is invalid, and must not
+    // reserve more.
+    constexpr std::size_t shortest_body = std::is_same_v<In, Plane> ? 20 : 15;
+    bodies.reserve(std::min(count, most_record_bytes / shortest_body));
     pending->reserve(bodies.capacity());
   }
-  for_each_item(field, "a list", [&](Field& item) { bodies.push_back(read_body(item, pending)); });
+  for_each_item(field, "a list", [&](Field& item) { bodies.push_back(read_body<In>(item, pending)); });
   return bodies;
 }
 
@@ -90,17 +114,18 @@ void read_settings_member(Field& member, Settings& settings) {
   if (member.key == "max_precision") settings.max_precision = read_whole(member, 53, limits::precision);
 }
 
-void read_members(Field& root, QueryRecord& parsed, Query& query, PendingParts* pending) {
+template <class In>
+void read_members(Field& root, RecordInfo& info, ParsedQuery<In>& parsed, PendingParts<In>* pending) {
   Keys keys{"id", "a", "b", "window", "separation", "first", "tolerance", "slop", "max_precision"};
   keys.read_members(root, [&](Field& member) {
     if (member.key == "id") {
-      parsed.id = compact_json(member);
+      info.id = compact_json(member);
     } else if (member.key == "b" && member.token == "[") {
-      parsed.others = read_bodies(member, pending);
+      parsed.others = read_bodies<In>(member, pending);
     } else if (member.key == "a" || member.key == "b") {
-      (member.key == "a" ? query.a : query.b) = read_body(member);
+      (member.key == "a" ? parsed.query.a : parsed.query.b) = read_body<In>(member);
     } else {
-      read_settings_member(member, query.settings);
+      read_settings_member(member, parsed.query.settings);
     }
   });
   for (const std::string_view body : {"a", "b"}) {
@@ -108,16 +133,22 @@ void read_members(Field& root, QueryRecord& parsed, Query& query, PendingParts* 
   }
 }
 
-QueryRecord read_whole_record(const Record& record, const Settings& defaults, Query& query,
-                              PendingParts* pending) {
-  QueryRecord parsed;
-  query.settings = defaults;
-  read_record(record, parsed, [&](Field& root) { read_members(root, parsed, query, pending); });
-  return parsed;
+template <class In>
+RecordInfo read_whole_record(const Record& record, const Settings& defaults, ParsedQuery<In>& parsed,
+                             PendingParts<In>* pending) {
+  RecordInfo info;
+  parsed.query.settings = defaults;
+  parsed.others.reset();
+  read_record(record, info, [&](Field& root) { read_members(root, info, parsed, pending); });
+  return info;
 }
 
 bool is_same_part(const Part& a, const Part& b) {
   return a.vertices == b.vertices && a.radius == b.radius && a.half_plane == b.half_plane;
+}
+
+bool is_same_part(const space::Part& a, const space::Part& b) {
+  return a.vertices == b.vertices && a.radius == b.radius && !a.half_space && !b.half_space;
 }
 
 /// Reads a long record with less memory. The shapes of a list are made only after the parser's memory is
@@ -125,32 +156,69 @@ bool is_same_part(const Part& a, const Part& b) {
 ///
 /// Returns nothing if the record has a fault. It must then be read again in the usual way, which finds the
 /// first fault and its line.
-std::optional<QueryRecord> read_long_record(const Record& record, const Settings& defaults, Query& query) {
-  PendingParts pending;
-  QueryRecord parsed = read_whole_record(record, defaults, query, &pending);
+template <class In>
+std::optional<RecordInfo> read_long_record(const Record& record, const Settings& defaults,
+                                           ParsedQuery<In>& parsed) {
+  PendingParts<In> pending;
+  RecordInfo info = read_whole_record(record, defaults, parsed, &pending);
   release_parser();
-  if (!parsed.error.empty()) return std::nullopt;
+  if (!info.error.empty()) return std::nullopt;
   try {
+    const auto is_same = [](const auto& a, const auto& b) { return is_same_part(a, b); };
     for (std::size_t i = 0; i < pending.size(); ++i) {
-      std::vector<Body>& bodies = *parsed.others;
-      std::vector<Part> parts = std::move(pending[i]);
-      const bool repeats = i > 0 && std::ranges::equal(parts, bodies[i - 1].shape.parts(), is_same_part);
-      bodies[i].shape = repeats ? bodies[i - 1].shape : Shape(std::move(parts));
+      auto& bodies = *parsed.others;
+      auto parts = std::move(pending[i]);
+      const bool repeats = i > 0 && std::ranges::equal(parts, bodies[i - 1].shape.parts(), is_same);
+      bodies[i].shape = repeats ? bodies[i - 1].shape : typename In::Shape(std::move(parts));
     }
   } catch (const Error&) {
     return std::nullopt;
   }
-  return parsed;
+  return info;
+}
+
+template <class In>
+RecordInfo read_query_in(const Record& record, const Settings& defaults, AnyQuery& query) {
+  if (!std::holds_alternative<ParsedQuery<In>>(query)) query = ParsedQuery<In>();
+  auto& parsed = std::get<ParsedQuery<In>>(query);
+  if (record.text.size() >= long_record_bytes) {
+    if (std::optional<RecordInfo> info = read_long_record(record, defaults, parsed)) return std::move(*info);
+  }
+  return read_whole_record<In>(record, defaults, parsed, nullptr);
 }
 
 }  // namespace
 
-QueryRecord read_query(const Record& record, const Settings& defaults, Query& query) {
-  if (record.text.size() >= long_record_bytes) {
-    if (std::optional<QueryRecord> parsed = read_long_record(record, defaults, query))
-      return std::move(*parsed);
+// Keys come in any order, so the dimension is not known in advance. This tries the one that the thread's last
+// record had, and looks further only after a fault. No record is valid in both, so the guess changes no
+// result.
+RecordInfo read_any_query(const Record& record, const Settings& defaults, AnyQuery& query) {
+  thread_local bool is_in_space = false;
+  const auto read = [&] {
+    return is_in_space ? read_query_in<Space>(record, defaults, query)
+                       : read_query_in<Plane>(record, defaults, query);
+  };
+  RecordInfo info = read();
+  if (info.error.empty()) return info;
+  DimensionSurvey survey = survey_dimension(record);
+  if (survey.is_in_space != is_in_space) {
+    is_in_space = survey.is_in_space;
+    info = read();
   }
-  return read_whole_record(record, defaults, query, nullptr);
+  return survey.refusal ? std::move(*survey.refusal) : std::move(info);
+}
+
+QueryRecord read_query(const Record& record, const Settings& defaults, Query& query) {
+  AnyQuery any;
+  QueryRecord parsed{read_any_query(record, defaults, any), {}};
+  if (auto* const in_plane = std::get_if<ParsedQuery<Plane>>(&any)) {
+    query = std::move(in_plane->query);
+    parsed.others = std::move(in_plane->others);
+  } else if (parsed.error.empty()) {
+    parsed.error =
+        parsed.message("the query is in space, and only queries in the plane can be plotted or traced");
+  }
+  return parsed;
 }
 
 }  // namespace osculate::io

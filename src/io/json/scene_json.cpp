@@ -25,7 +25,7 @@ void read_scene_body(Field& field, SceneRecord& parsed) {
   world::SceneBody& body = parsed.scene.bodies.emplace_back();
   std::string& name = parsed.body_names.emplace_back();
   world::Mass mass;
-  ShapeMembers shape;
+  ShapeMembers<Plane> shape;
   keys.read_members(field, [&](Field& member) {
     if (member.key == "name") name = read_string(member);
     if (!shape.read(member)) read_dynamics(member, body, mass);

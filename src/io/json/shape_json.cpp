@@ -7,64 +7,127 @@
 namespace osculate::io {
 namespace {
 
-/// Returns false if the member's key is not one of a part's.
-bool read_part_member(Field& member, Part& part) {
-  if (member.key == "vertices") {
-    // The vertices are read into a reused buffer and then copied, so that the part has no spare capacity.
-    thread_local std::vector<Vec2> vertices;
-    vertices.clear();
-    for_each_item(member, "a list of points", [&](Field& item) {
-      if (*item.index == limits::vertices)
-        member.refuse(fmt::format("more than the limit of {} vertices", limits::vertices));
-      vertices.push_back(read_pair(item));
-    });
-    part.vertices = vertices.size() > 1024 ? std::exchange(vertices, {}) : std::vector(vertices);
-  } else if (member.key == "radius") {
-    part.radius = read_number(member);
-  } else if (member.key == "half_plane") {
-    part.half_plane = read_boolean(member);
+template <class Vector>
+std::vector<Vector> read_points(Field& field) {
+  // The points are read into a reused buffer and then copied, so that the part has no spare capacity.
+  thread_local std::vector<Vector> points;
+  points.clear();
+  for_each_item(field, "a list of points", [&](Field& item) {
+    if (*item.index == limits::vertices)
+      field.refuse(fmt::format("more than the limit of {} vertices", limits::vertices));
+    read_value(item, points.emplace_back());
+  });
+  return points.size() > 1024 ? std::exchange(points, {}) : std::vector(points);
+}
+
+std::vector<Vec3> read_box(Field& field) {
+  try {
+    return space::box_vertices(read_triple(field));
+  } catch (const Error& error) {
+    field.refuse(error.what());
+  }
+}
+
+space::HalfSpace read_half_space(Field& field) {
+  space::HalfSpace half_space;
+  Keys keys{"normal", "offset"};
+  keys.read_members(field, [&](Field& member) {
+    if (member.key == "normal") half_space.normal = read_triple(member);
+    if (member.key == "offset") half_space.offset = read_number(member);
+  });
+  keys.require(field, {"normal"});
+  return half_space;
+}
+
+Keys part_keys(Plane /*in*/) { return {"vertices", "radius", "half_plane"}; }
+Keys part_keys(Space /*in*/) { return {"vertices", "box", "half_space", "radius"}; }
+
+/// Reads a member that only one dimension has. Returns false if its key is not one of those.
+bool read_own_member(Field& member, Part& part) {
+  if (member.key != "half_plane") return false;
+  part.half_plane = read_boolean(member);
+  return true;
+}
+
+bool read_own_member(Field& member, space::Part& part) {
+  if (member.key == "box") {
+    part.vertices = read_box(member);
+  } else if (member.key == "half_space") {
+    part.half_space = read_half_space(member);
   } else {
     return false;
   }
   return true;
 }
 
-std::vector<Part> read_parts(Field& field) {
-  std::vector<Part> parts;
+/// Refuses an object that does not describe exactly one part.
+void require_one_part(Plane /*in*/, const Field& field, const Keys& keys) {
+  keys.require(field, {"vertices"});
+}
+
+void require_one_part(Space /*in*/, const Field& field, const Keys& keys) {
+  keys.exclude(field, "vertices", {"box", "half_space"});
+  keys.exclude(field, "box", {"half_space"});
+  if (!keys.has("vertices") && !keys.has("box") && !keys.has("half_space"))
+    field.refuse(R"("vertices", "box" or "half_space" is missing)");
+}
+
+/// Returns false if the member's key is not one of a part's.
+template <class In>
+bool read_part_member(Field& member, typename In::Part& part) {
+  if (member.key == "vertices") {
+    part.vertices = read_points<typename In::Vector>(member);
+  } else if (member.key == "radius") {
+    part.radius = read_number(member);
+  } else {
+    return read_own_member(member, part);
+  }
+  return true;
+}
+
+template <class In>
+std::vector<typename In::Part> read_parts(Field& field) {
+  std::vector<typename In::Part> parts;
   for_each_item(field, "a list of shapes", [&](Field& item) {
     if (*item.index == limits::vertices)
       field.refuse(fmt::format("more than the limit of {} vertices", limits::vertices));
-    Keys keys{"vertices", "radius", "half_plane"};
-    Part& part = parts.emplace_back();
-    keys.read_members(item, [&](Field& member) { read_part_member(member, part); });
-    keys.require(item, {"vertices"});
+    Keys keys = part_keys(In());
+    auto& part = parts.emplace_back();
+    keys.read_members(item, [&](Field& member) { read_part_member<In>(member, part); });
+    require_one_part(In(), item, keys);
   });
   return parts;
 }
 
 }  // namespace
 
-bool ShapeMembers::read(Field& member) {
-  if (member.key != "parts") return read_part_member(member, only_);
-  parts_ = read_parts(member);
+template <class In>
+bool ShapeMembers<In>::read(Field& member) {
+  if (member.key != "parts") return read_part_member<In>(member, only_);
+  parts_ = read_parts<In>(member);
   return true;
 }
 
-std::vector<Part> ShapeMembers::parts(const Field& body, const Keys& keys) && {
-  keys.exclude(body, "parts", {"vertices", "radius", "half_plane"});
+template <class In>
+std::vector<typename In::Part> ShapeMembers<In>::parts(const Field& body, const Keys& keys) && {
+  keys.exclude(body, "parts", {"vertices", "radius", "half_plane", "box", "half_space"});
   if (!keys.has("parts")) {
-    keys.require(body, {"vertices"});
+    require_one_part(In(), body, keys);
     parts_.push_back(std::move(only_));
   }
   return std::move(parts_);
 }
 
-Shape ShapeMembers::shape(const Field& body, const Keys& keys) && {
+template <class In>
+typename In::Shape ShapeMembers<In>::shape(const Field& body, const Keys& keys) && {
   try {
-    return Shape(std::move(*this).parts(body, keys));
+    return typename In::Shape(std::move(*this).parts(body, keys));
   } catch (const Error& error) {
     body.refuse(error.what());
   }
 }
+
+template class ShapeMembers<Plane>;
+template class ShapeMembers<Space>;
 
 }  // namespace osculate::io

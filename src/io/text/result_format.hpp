@@ -1,11 +1,10 @@
 #pragma once
 
+#include "io/text/dimensions.hpp"
 #include "io/text/records.hpp"
 
-#include <osculate/events.hpp>
 #include <osculate/find_roots.hpp>
 #include <osculate/linear.hpp>
-#include <osculate/toi.hpp>
 
 #include <optional>
 #include <string>
@@ -13,16 +12,26 @@
 
 namespace osculate::io {
 
-/// An output format for results. Each function appends whole lines to `out`, and `id` is JSON.
-struct Format {
+/// The part of a `Format` for rigid bodies. `In` is `Plane` or `Space`.
+template <class In>
+struct RigidFormat {
   std::string_view impact_header;
   std::string_view timeline_header;
+  /// `body` is set for a query whose `b` is a list. @pre The impact is no error.
+  void (*impact)(std::string& out, std::string_view id, const typename In::Impact& impact,
+                 std::optional<std::size_t> body);
+  void (*timeline)(std::string& out, std::string_view id, const typename In::Timeline& timeline);
+};
+
+/// An output format for results. Each function appends whole lines to `out`, and `id` is JSON.
+struct Format {
+  [[nodiscard]] const RigidFormat<Plane>& rigid(Plane /*in*/) const { return in_plane; }
+  [[nodiscard]] const RigidFormat<Space>& rigid(Space /*in*/) const { return in_space; }
+
+  RigidFormat<Plane> in_plane;
+  RigidFormat<Space> in_space;
   std::string_view roots_header;
   std::string_view linear_header;
-  /// `body` is set for a query whose `b` is a list. @pre The impact is no error.
-  void (*impact)(std::string& out, std::string_view id, const Impact& impact,
-                 std::optional<std::size_t> body);
-  void (*timeline)(std::string& out, std::string_view id, const Timeline& timeline);
   /// @pre The status is `found`.
   void (*roots)(std::string& out, std::string_view id, const Roots& roots);
   /// @pre The impact is no error.

@@ -7,6 +7,13 @@ namespace osculate::io {
 namespace {
 
 std::string rounded(Vec2 v) { return fmt::format("({:.6g}, {:.6g})", v.x + 0.0, v.y + 0.0); }
+std::string rounded(Vec3 v) {
+  return fmt::format("({:.6g}, {:.6g}, {:.6g})", v.x + 0.0, v.y + 0.0, v.z + 0.0);
+}
+
+/// The width of the column for a point.
+constexpr int width_of(Vec2 /*point*/) { return 22; }
+constexpr int width_of(Vec3 /*point*/) { return 33; }
 
 void write_row(std::string& out, std::string_view id, std::string_view status, std::string_view rest) {
   out += fmt::format("{:<20} {:<11} {}", plain_id(id), status, rest);
@@ -14,17 +21,20 @@ void write_row(std::string& out, std::string_view id, std::string_view status, s
   out += '\n';
 }
 
-std::string note_on(const Touch& touch) {
+template <class AnyTouch>
+std::string note_on(const AnyTouch& touch) {
   return touch.depth_bound ? fmt::format("  touch within {}", *touch.depth_bound) : "";
 }
 
-std::string columns_of(const Touch& touch) {
-  return fmt::format("{:<22} {:<22} {:<16} {:<5} {:<13} {:<22} {}{}", touch.t.lo + 0.0, touch.t.hi + 0.0,
+template <class AnyTouch>
+std::string columns_of(const AnyTouch& touch) {
+  return fmt::format("{:<22} {:<22} {:<16} {:<5} {:<13} {:<{}} {}{}", touch.t.lo + 0.0, touch.t.hi + 0.0,
                      name(touch.transition), touch.order, name(touch.features), rounded(touch.point),
-                     rounded(touch.normal), note_on(touch));
+                     width_of(touch.point), rounded(touch.normal), note_on(touch));
 }
 
-void tabulate_impact(std::string& out, std::string_view id, const Impact& impact,
+template <class In>
+void tabulate_impact(std::string& out, std::string_view id, const typename In::Impact& impact,
                      std::optional<std::size_t> body) {
   std::string rest = impact.status == Status::hit ? columns_of(impact)
                      : impact.status == Status::overlap
@@ -34,9 +44,10 @@ void tabulate_impact(std::string& out, std::string_view id, const Impact& impact
   write_row(out, id, name(impact.status), rest);
 }
 
-void tabulate_timeline(std::string& out, std::string_view id, const Timeline& timeline) {
+template <class In>
+void tabulate_timeline(std::string& out, std::string_view id, const typename In::Timeline& timeline) {
   if (timeline.events.empty()) write_row(out, id, name(timeline.initial), "no events");
-  for (const Event& event : timeline.events) {
+  for (const auto& event : timeline.events) {
     const bool first = &event == timeline.events.data();
     write_row(out, id, first ? name(timeline.initial) : "",
               columns_of(event) + (event.until ? fmt::format("  until {}", *event.until) : ""));
@@ -61,12 +72,9 @@ void tabulate_roots(std::string& out, std::string_view id, const Roots& roots) {
 }
 
 void tabulate_linear(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact) {
-  const auto triple = [](Vec3 v) {
-    return fmt::format("({:.6g}, {:.6g}, {:.6g})", v.x + 0.0, v.y + 0.0, v.z + 0.0);
-  };
   write_row(out, id, name(impact.status),
             impact.status == Status::hit ? fmt::format("{:<22} {:<22} {:<33} {}", impact.t.lo, impact.t.hi,
-                                                       triple(impact.point), triple(impact.normal))
+                                                       rounded(impact.point), rounded(impact.normal))
                                          : "");
 }
 
@@ -77,18 +85,20 @@ void tabulate_error(std::string& out, const RecordInfo& record) {
 }  // namespace
 
 const Format table_format{
-    "id                   status      t from                 t to                   transition       order "
-    "features      "
-    "point ~                normal ~\n",
-    "id                   initial     t from                 t to                   transition       order "
-    "features      "
-    "point ~                normal ~\n",
+    {"id                   status      t from                 t to                   transition       order "
+     "features      point ~                normal ~\n",
+     "id                   initial     t from                 t to                   transition       order "
+     "features      point ~                normal ~\n",
+     tabulate_impact<Plane>, tabulate_timeline<Plane>},
+    {"id                   status      t from                 t to                   transition       order "
+     "features      point ~                           normal ~\n",
+     "id                   initial     t from                 t to                   transition       order "
+     "features      point ~                           normal ~\n",
+     tabulate_impact<Space>, tabulate_timeline<Space>},
     "id                   what        x from                   x to                     multiplicity signs\n",
     "id                   status      t from                 t to                   point ~                  "
     "         "
     "normal ~\n",
-    tabulate_impact,
-    tabulate_timeline,
     tabulate_roots,
     tabulate_linear,
     tabulate_error};
