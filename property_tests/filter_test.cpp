@@ -216,8 +216,8 @@ Query draw_landing() {
                       .angular_velocity = chance(6) ? draw_real(0.5) : 0};
   const auto turned = [&](Vec2 v) { return point_at({.angle = ground.angle}, v, 0); };
   Query query{{chance(8) ? Shape::half_plane({1, 0}, {0, 0}) : slab(), ground}, {slab(), ground}};
-  query.b.motion.position = rotated({draw_int(-4, 4) / 4.0, chance(4) ? draw_between(0.1, 0.7) : 1.5});
-  query.b.motion.velocity = rotated({chance(2) ? 0 : draw_real(1), -draw_between(1, 3)});
+  query.b.motion.position = turned({draw_int(-4, 4) / 4.0, chance(4) ? draw_between(0.1, 0.7) : 1.5});
+  query.b.motion.velocity = turned({chance(2) ? 0 : draw_real(1), -draw_between(1, 3)});
   if (chance(3)) query.settings = {.first = First::penetration, .slop = chance(2) ? 1e-3 : 0.1};
   if (chance(2)) std::swap(query.a, query.b);
   return query;

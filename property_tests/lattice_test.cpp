@@ -98,7 +98,7 @@ Body mirror_image(const Body& body) {
 Body renumbered(const Body& body) {
   std::vector<Part> parts(body.shape.parts().rbegin(), body.shape.parts().rend());
   for (Part& part : parts) {
-    std::ranges::rotate(part.vertices, part.vertices.begin() + 1);
+    std::rotate(part.vertices.begin(), part.vertices.begin() + 1, part.vertices.end());
     if (draw_int(0, 1) == 0) std::ranges::reverse(part.vertices);
   }
   return {Shape(std::move(parts)), body.motion};
