@@ -109,8 +109,9 @@ class Keys {
       const char* at = member.key().raw();
       const std::string_view key = member.unescaped_key();
       if (key.starts_with('_') || key == "expect") continue;
-      if (bit(key) == 0 || has(key)) refuse_key(field, key, at);
-      seen_ |= bit(key);
+      const unsigned mask = bit(key);
+      if (mask == 0 || (seen_ & mask) != 0) refuse_key(field, key, at);
+      seen_ |= mask;
       Field child{member.value(), key, &field};
       read(child);
     }

@@ -71,8 +71,9 @@ typename In::Body read_body(Field& field, PendingParts<In>* pending = nullptr) {
   });
   keys.exclude(field, "from",
                {"position", "velocity", "acceleration", "angle", "orientation", "angular_velocity"});
-  if (keys.has("from") != keys.has("to")) field.refuse(R"(a sweep needs both "from" and "to")");
-  if (keys.has("from")) motion = sweep(ends[0], ends[1], motion.centre);
+  const bool is_sweep = keys.has("from");
+  if (is_sweep != keys.has("to")) field.refuse(R"(a sweep needs both "from" and "to")");
+  if (is_sweep) motion = sweep(ends[0], ends[1], motion.centre);
   if (pending == nullptr) return {std::move(shape).shape(field, keys), motion};
   pending->push_back(std::move(shape).parts(field, keys));
   return {{}, motion};
