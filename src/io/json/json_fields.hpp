@@ -5,6 +5,7 @@
 #include "io/text/records.hpp"
 #include "io/text/text.hpp"
 
+#include <osculate/space/motion.hpp>
 #include <osculate/vec2.hpp>
 
 #include <fmt/format.h>
@@ -108,8 +109,9 @@ class Keys {
       const char* at = member.key().raw();
       const std::string_view key = member.unescaped_key();
       if (key.starts_with('_') || key == "expect") continue;
-      if (bit(key) == 0 || has(key)) refuse_key(field, key, at);
-      seen_ |= bit(key);
+      const unsigned mask = bit(key);
+      if (mask == 0 || (seen_ & mask) != 0) refuse_key(field, key, at);
+      seen_ |= mask;
       Field child{member.value(), key, &field};
       read(child);
     }
@@ -142,6 +144,12 @@ bool read_boolean(Field& field);
 /// The view is valid until this thread reads its next record.
 std::string_view read_string(Field& field);
 Vec2 read_pair(Field& field);
+Vec3 read_triple(Field& field);
+space::Quaternion read_quaternion(Field& field);
+/// For code that serves both the plane and space.
+inline void read_value(Field& field, double& x) { x = read_number(field); }
+inline void read_value(Field& field, Vec2& v) { v = read_pair(field); }
+inline void read_value(Field& field, Vec3& v) { v = read_triple(field); }
 /// Any value, as compact JSON. Numbers keep their digits.
 std::string compact_json(Field& field);
 
