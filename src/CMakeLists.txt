@@ -38,6 +38,7 @@ add_library(osculate
   ccd/search/input_checks.cpp
   ccd/search/local_time.cpp
   ccd/search/names.cpp
+  ccd/search/refusal.cpp
 
   ccd/rigid2d/shape/convex_pieces.cpp
   ccd/rigid2d/shape/decompose.cpp
@@ -88,7 +89,6 @@ add_library(osculate
   ccd/rigid2d/depth/ray_search.cpp
 
   ccd/rigid2d/context/query_context.cpp
-  ccd/rigid2d/context/refusal.cpp
 
   ccd/rigid2d/slop/point_depth.cpp
   ccd/rigid2d/slop/slop_report.cpp

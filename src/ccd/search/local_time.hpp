@@ -23,6 +23,16 @@ class LocalTime {
     return {local(t.lo).enclosure().lo, local(t.hi).enclosure().hi};
   }
 
+  /// The coefficients, by rising power of local time, of a path with constant acceleration. `Vector` is exact.
+  template <class Vector>
+  [[nodiscard]] std::array<Vector, 3> local_path(const Vector& position, const Vector& velocity, const Vector& acceleration) const {
+    const Vector half_acceleration = Dyadic(0.5) * acceleration;
+    const Vector gained = origin_ * half_acceleration;
+    const Vector mean_velocity = velocity + gained;
+    return {position + origin_ * mean_velocity, power_of_two(scale_) * (mean_velocity + gained),
+            power_of_two(2 * scale_) * half_acceleration};
+  }
+
   /// Doubles around a span of local time.
   [[nodiscard]] Interval world(Interval u) const {
     return {(origin_ + Dyadic(u.lo).scaled(scale_)).enclosure().lo,

@@ -101,8 +101,7 @@ void QueryContext::give_up_if_hopeless() const {
 double QueryContext::searched_until() const {
   const Interval window = settings_.window;
   if (!search_ || !bodies_.allowed_depth().is_zero()) return window.lo;
-  const double local = std::min(search_->searched_until(), end_.bounds().lo);
-  return std::clamp(bodies_.local_time().world({local, local}).lo, window.lo, window.hi);
+  return world_time_searched(search_->searched_until(), bodies_.local_time(), window);
 }
 
 std::string QueryContext::main_cost() const {
@@ -120,11 +119,7 @@ void QueryContext::skip_repeats() {
 }
 
 Interval QueryContext::bracket(Instant& instant) {
-  const Interval window = settings_.window;
-  const double tolerance = settings_.tolerance.value_or(default_tolerance(window));
-  // The brackets for the shallow and the deep threshold will be joined, so each must be as narrow as
-  // possible.
-  return bodies_.local_time().bracket(instant, window, threshold_error_ ? 0 : tolerance, bodies_.budget());
+  return bracket_to_report(instant, bodies_.local_time(), settings_, threshold_error_.has_value(), bodies_.budget());
 }
 
 }  // namespace osculate::detail

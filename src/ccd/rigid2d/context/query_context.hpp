@@ -6,6 +6,7 @@
 #include "ccd/rigid2d/candidates/candidate_search.hpp"
 #include "ccd/rigid2d/depth/minimum_translation.hpp"
 #include "ccd/rigid2d/gap/body_pair.hpp"
+#include "ccd/search/scan.hpp"
 
 #include <osculate/query.hpp>
 
@@ -13,10 +14,6 @@
 #include <string>
 
 namespace osculate::detail {
-
-/// Which way to round a slop's threshold, the depth at which the query ends, if the starting depth is
-/// irrational.
-enum class Threshold : std::uint8_t { shallow, deep };
 
 /// One query in the spectral and precise stages: its bodies, and the instants to examine, in time order.
 class QueryContext {

@@ -56,11 +56,6 @@ struct PoseError {
 /// @throws Error if the query is invalid or past a limit.
 void check_query(const Body& a, const Body& b, const Settings& settings);
 
-/// The budget of one query.
-inline BudgetMeter budget_for(const Settings& settings) {
-  return BudgetMeter(current_budget.work, settings.max_precision);
-}
-
 /// Two bodies over a window of time. The spectral and precise stages share it while they answer one query.
 class BodyPair {
  public:

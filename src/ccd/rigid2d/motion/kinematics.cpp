@@ -3,6 +3,7 @@
 #include "ccd/rigid2d/motion/members.hpp"
 #include "ccd/rigid2d/shape/predicates.hpp"
 #include "ccd/rigid2d/shape/shape_data.hpp"
+#include "ccd/search/arrival.hpp"
 #include "ccd/search/input_checks.hpp"
 #include "numeric/rounding.hpp"
 
@@ -34,22 +35,12 @@ double pose_error(const Body& body, double t) {
          taxicab(body.motion.acceleration) * DBL_MIN + underflow_pad;
 }
 
-// The offset between the centres is its value at the start, plus the velocity there times the time since,
-// plus at most `bend`. It can be within reach only where both its components are: along that velocity, and
-// across.
 double arrival_time(const Motion& a, const Motion& b, double reach, Interval window) {
-  const double duration = window.hi - window.lo;
   const Vec2 acceleration = b.acceleration - a.acceleration;
   const Vec2 velocity = b.velocity - a.velocity + window.lo * acceleration;
   const Vec2 offset = pose_at(b, window.lo).position - pose_at(a, window.lo).position;
-  const double bend = (taxicab(acceleration) * duration / 2 + DBL_MIN) * duration;
-  reach = inflated(reach + bend);
   const Vec2 way = unit(velocity);
-  const double ahead = -dot(offset, way);
-  if (std::abs(cross(offset, way)) > reach || ahead < -reach) return infinity;
-  if (!(ahead > reach)) return window.lo;
-  const double wait = (ahead - reach) / inflated(length(velocity) + DBL_MIN);
-  return wait > 2 * duration ? infinity : std::max(window.lo, below(window.lo + below(wait)));
+  return earliest_arrival({-dot(offset, way), std::abs(cross(offset, way)), length(velocity), taxicab(acceleration)}, reach, window);
 }
 
 }  // namespace osculate::detail

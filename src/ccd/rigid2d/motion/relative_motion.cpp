@@ -10,12 +10,7 @@ namespace osculate::detail {
 namespace {
 
 std::array<Complex, 3> local_path(ConstantSpin motion, const LocalTime& local_time) {
-  const Complex half_acceleration = Dyadic(0.5) * exact(motion.acceleration());
-  const Complex gained = local_time.origin() * half_acceleration;
-  const Complex mean_velocity = exact(motion.velocity()) + gained;
-  return {exact(motion.position()) + local_time.origin() * mean_velocity,
-          power_of_two(local_time.scale()) * (mean_velocity + gained),
-          power_of_two(2 * local_time.scale()) * half_acceleration};
+  return local_time.local_path(exact(motion.position()), exact(motion.velocity()), exact(motion.acceleration()));
 }
 
 /// The greatest number of which both are whole multiples. @pre Each is a double times a power of two.

@@ -2,7 +2,7 @@
 
 #include "ccd/rigid2d/classify/contact_classifier.hpp"
 #include "ccd/rigid2d/context/query_context.hpp"
-#include "ccd/rigid2d/context/refusal.hpp"
+#include "ccd/search/refusal.hpp"
 #include "ccd/rigid2d/depth/piece_depth.hpp"
 #include "ccd/rigid2d/query/safe_time.hpp"
 #include "ccd/rigid2d/slop/point_depth.hpp"
@@ -31,7 +31,6 @@ bool report_minimum_translation(const BodyPair& bodies, const Instant& start, Im
 }
 
 void report_overlap(BodyPair& bodies, const Instant& start, Impact& impact) {
-  impact.status = Status::overlap;
   if (has_several_pieces(bodies) && report_minimum_translation(bodies, start, impact)) return;
   const auto is_lost = [](const Ball& depth) { return depth.middle <= depth.radius.scaled(56); };
   Depth depth = depth_at(bodies, start.lo(), bodies.budget().capped(first_bits));
@@ -43,55 +42,17 @@ void report_overlap(BodyPair& bodies, const Instant& start, Impact& impact) {
 
 /// Examines the candidates until one ends the query. It does not set the safe time.
 Impact search(QueryContext& context) {
-  const Settings& settings = context.settings();
-  Impact impact;
-  impact.status = Status::miss;
   context.skip_repeats();
-  while (Instant* instant = context.next()) {
-    ContactClassifier classifier(context.bodies(), *instant);
-    const State state = classifier.state(Side::at);
-    if (state == State::apart) continue;
-    if (state == State::penetrating) {
-      if (!context.at_start()) throw Error("the deepest precision left the first touch unclear");
-      report_overlap(context.bodies(), *instant, impact);
-      break;
-    }
-    if (settings.first == First::contact || classifier.state(Side::after) == State::penetrating) {
-      impact.status = Status::hit;
-      classifier.describe(impact);
-      impact.t = context.bracket(*instant);
-      break;
-    }
-    impact.depth_bound = std::max(impact.depth_bound, classifier.depth_bound());
-  }
-  return impact;
-}
-
-/// The true threshold lies between a shallow and a deep rounded one, so the true time lies between their
-/// times. A miss of the shallow threshold is therefore a proof, but a hit must be checked against the deep
-/// one. If that is not hit at the same time, the gap only came within rounding of the threshold.
-void check_against_deep(QueryContext& shallow, double clear_until, Impact& impact) {
-  const Settings& settings = shallow.settings();
-  QueryContext context(shallow.bodies().body(0), shallow.bodies().body(1), settings, clear_until,
-                       shallow.bodies().budget(), shallow.recorder(), Threshold::deep);
-  Impact deep = search(context);
-  const double near = impact.t.hi + 0x1p-40 * (settings.window.hi - settings.window.lo);
-  if (deep.status == Status::hit && deep.t.lo <= near) {
-    impact.t.hi = std::max(impact.t.hi, deep.t.hi);
-    return;
-  }
-  if (deep.status == Status::miss && settings.window.hi <= near) {
-    impact.t.hi = settings.window.hi;
-  } else {
-    impact = std::move(deep);
-  }
-  impact.depth_bound = std::max(impact.depth_bound, shallow.threshold_error());
+  return scan_for_impact<Impact, ContactClassifier>(context, report_overlap);
 }
 
 Impact search_pairs(QueryContext& context, double clear_until) {
   Impact impact = search(context);
-  if (impact.status == Status::hit && context.threshold_error())
-    check_against_deep(context, clear_until, impact);
+  if (impact.status == Status::hit && context.threshold_error()) {
+    QueryContext deep(context.bodies().body(0), context.bodies().body(1), context.settings(), clear_until,
+                      context.bodies().budget(), context.recorder(), Threshold::deep);
+    join_with_deep_threshold(impact, search(deep), context.settings().window, context.threshold_error());
+  }
   return impact;
 }
 
@@ -141,7 +102,7 @@ Impact solve_exactly(const Body& a, const Body& b, const Settings& settings, dou
   try {
     return answer(context.emplace(a, b, settings, clear_until, budget, recorder.if_wanted()), clear_until);
   } catch (const OverBudget& error) {
-    return unfinished(error, context ? &*context : nullptr, settings, clear_until);
+    return unfinished<Impact>(error, context ? &*context : nullptr, settings, clear_until);
   } catch (const Error& error) {
     return refusal(error.what(), settings);
   }

@@ -2,7 +2,7 @@
 
 // The stages of a time-of-impact query, chained together. The batch call enters here after its own filter.
 
-#include "ccd/rigid2d/context/refusal.hpp"
+#include "ccd/search/refusal.hpp"
 #include "ccd/rigid2d/query/exact_impact.hpp"
 
 #include <osculate/toi.hpp>

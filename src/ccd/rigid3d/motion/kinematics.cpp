@@ -1,6 +1,7 @@
 #include "ccd/rigid3d/motion/kinematics.hpp"
 
 #include "ccd/rigid3d/shape/shape_data.hpp"
+#include "ccd/search/arrival.hpp"
 #include "ccd/search/input_checks.hpp"
 #include "core/environment.hpp"
 #include "numeric/rounding.hpp"
@@ -36,6 +37,14 @@ double pose_error(const space::Body& body, double t, double lever) {
   const double arm = ShapeData::of(body.shape).reach() + taxicab(m.centre) + lever;
   return 8 * roundoff * (path + arm * (16 + fastest_turning(m) * far)) + taxicab(m.acceleration) * DBL_MIN +
          underflow_pad;
+}
+
+double arrival_time(const space::Motion& a, const space::Motion& b, double reach, Interval window) {
+  const Vec3 acceleration = b.acceleration - a.acceleration;
+  const Vec3 velocity = b.velocity - a.velocity + window.lo * acceleration;
+  const Vec3 offset = pose_at(b, window.lo).position - pose_at(a, window.lo).position;
+  const Vec3 way = unit(velocity);
+  return earliest_arrival({-dot(offset, way), length(cross(offset, way)), length(velocity), taxicab(acceleration)}, reach, window);
 }
 
 space::Quaternion normalised(space::Quaternion q) {

@@ -1,0 +1,38 @@
+#pragma once
+
+// Classifies a touch in space: the states before and after it, its order, and its contacts. See docs/space.md.
+
+#include "ccd/rigid3d/classify/pair_touch.hpp"
+
+#include <osculate/space/contact.hpp>
+
+namespace osculate::detail::rigid3d {
+
+/// The whole bodies at one instant. Their gap is the least of their pieces' gaps.
+class ContactClassifier {
+ public:
+  ContactClassifier(BodyPair& bodies, Instant& instant);
+
+  /// A point that passes through a polygon is `penetrating` after, unless that would hide the end of an overlap.
+  [[nodiscard]] State state(Side side);
+
+  /// Sets everything about the touch but its time. @pre The bodies touch at the instant.
+  void describe(space::Touch& touch);
+
+  [[nodiscard]] std::optional<double> depth_bound() const { return now_.depth_bound(); }
+
+ private:
+  /// The gap of one pair on that side. It is negative after the pieces have passed through each other.
+  [[nodiscard]] LeadingAxis gap_of(const PairTouch& touch, Side side);
+  [[nodiscard]] Vec3 normal_of(const PairTouch& touch);
+  /// The lowest order at which a thin piece goes behind a face that it lies on. That is how fast it enters a seam.
+  [[nodiscard]] int order_into_seam();
+
+  Snapshot now_;
+  State state_ = State::apart;
+  std::vector<PairTouch> touches_;
+  std::optional<State> before_;
+  std::optional<State> after_;
+};
+
+}  // namespace osculate::detail::rigid3d

@@ -1,0 +1,70 @@
+#include "ccd/rigid3d/classify/snapshot.hpp"
+
+namespace osculate::detail::rigid3d {
+
+TaylorTerm Snapshot::leading_term(const Measure& measure) {
+  if (const auto kept = terms_.find(measure); kept != terms_.end()) return kept->second;
+  bodies_.budget().spend(4);
+  const PiecePair pair = measure.axis.pair;
+  const ScalarModel clearance = measure.kind == Measure::Kind::gap ? bodies_.clearance(pair).rounded : ScalarModel();
+  const Interval range = estimate(measure, bodies_.pieces(pair), motion_bounds_, clearance);
+  if (strict_sign(range) != 0) return {0, strict_sign(range), std::log2(magnitude(range)), {}};
+
+  const ScaledFunction function = bodies_.function(measure);
+  TaylorTerm term = leading_term_at(*function.f, instant_, bodies_.budget());
+  term.log_size += function.log_unit;
+  if (term.doubt) *term.doubt += static_cast<int>(std::ceil(function.log_unit)) + 1;
+  note_doubt(term, 0);
+  return terms_[measure] = term;
+}
+
+// The measure may be a length or a difference of squares, and |x - y|² <= |x² - y²| for positive x and y.
+void Snapshot::note_doubt(const TaylorTerm& term, double log_divisor) {
+  if (!term.doubt) return;
+  const int bits = *term.doubt - static_cast<int>(std::floor(std::min(log_divisor, 0.0))) + 1;
+  depth_bound_ = std::max(depth_bound_, {power_of_two(std::max(bits, bits / 2 + 1)).enclosure().hi});
+}
+
+bool Snapshot::has_direction(const Axis& axis, Side side) {
+  if (axis.kind == Axis::Kind::face_vertex) return true;
+  // Without a clearance, the gap of a vertex is its squared distance, which is the simpler function.
+  const bool by_gap = !axis.is_planar() && bodies_.clearance(axis.pair).exact.is_zero();
+  return sign({axis, by_gap ? Measure::Kind::gap : Measure::Kind::norm}, side) > 0;
+}
+
+bool Snapshot::is_supported(const Axis& axis, Side side) {
+  return all_support_tests(axis, bodies_.pieces(axis.pair), [&](const Measure& test) { return sign(test, side) >= 0; });
+}
+
+// With the gap g and the clearance c, the `gap` measure is g - c for a face, and g² - c² for a vertex. For two edges
+// it is g |n| without a clearance, and (g² - c²) |n|² with one. Where edges are parallel, n vanishes too, and its order
+// must be taken away. Near a touch, g² - c² is about 2c (g - c).
+TaylorTerm Snapshot::gap_term(const Axis& axis, Side side) {
+  const Dyadic clearance = bodies_.clearance(axis.pair).exact;
+  const int clearance_sign = clearance.sign();
+  const auto on_this_side = [side](TaylorTerm term) {
+    return TaylorTerm{term.order, sign_on(term, side), term.log_size, term.doubt, true};
+  };
+  if (axis.kind == Axis::Kind::edge_edge && clearance_sign != 0 && sign({axis, Measure::Kind::height}, side) != clearance_sign)
+    return {0, -clearance_sign, log_size(clearance), {}, true};
+
+  TaylorTerm term = on_this_side(leading_term({axis, Measure::Kind::gap}));
+  if (axis.kind == Axis::Kind::face_vertex || term.sign == 0) return term;
+  if (axis.kind == Axis::Kind::edge_edge) {
+    const TaylorTerm norm = leading_term({axis, Measure::Kind::norm});
+    const int share = clearance_sign == 0 ? 2 : 1;
+    note_doubt(term, norm.log_size);
+    term.order -= norm.order / share;
+    term.log_size -= norm.log_size / share;
+  } else if (clearance_sign == 0) {
+    term.order /= 2;
+    term.log_size /= 2;
+  }
+  if (clearance_sign != 0) {
+    term.sign *= clearance_sign;
+    term.log_size -= log_size(clearance) + 1;
+  }
+  return term;
+}
+
+}  // namespace osculate::detail::rigid3d

@@ -1,0 +1,147 @@
+#include "ccd/rigid3d/depth/depth.hpp"
+
+#include "ccd/rigid3d/classify/pair_touch.hpp"
+#include "ccd/rigid3d/gap/axis_finder.hpp"
+
+namespace osculate::detail::rigid3d {
+namespace {
+
+/// The precision for a depth that is too small to resolve at the first precision. It reaches down to the least double.
+constexpr int tiny_depth_bits = 1536;
+/// The most directions in which a move of several pieces is tried.
+constexpr std::size_t most_directions = 32;
+
+/// The axes that may set the signed distance of two cores. The gap along any direction is a lower bound on that
+/// distance, and rules out the axes whose own gap is less.
+std::vector<Axis> best_axes(BodyPair& bodies, PiecePair pair, const MotionBounds& motion_bounds, const Separation& separation) {
+  const Pieces pieces = bodies.pieces(pair);
+  const auto finder_from = [&](double level) {
+    return AxisFinder(bodies, pair, motion_bounds, Clearance(level), AxisFinder::Wanted::at_least_level);
+  };
+  double level = separation.gap().lo;
+  const double most_distance = inflated(separation.most_distance() + travel_of(*pieces[0], 0, motion_bounds) +
+                                        travel_of(*pieces[1], 1, motion_bounds));
+  std::vector<Axis> axes = finder_from(level).find(separation, std::max(-level, most_distance), bodies.clearance(pair).exact.sign() > 0);
+  for (const Axis& axis : axes) {
+    if (finder_from(level).may_matter(axis))
+      level = std::max(level, separation.along(normal_along(axis, pieces, motion_bounds)).gap().lo);
+  }
+  const AxisFinder finder = finder_from(level);
+  std::erase_if(axes, [&finder](const Axis& axis) { return !finder.may_matter(axis); });
+  return axes;
+}
+
+/// @pre The pieces penetrate.
+PairDepth depth_of(Snapshot& now, PiecePair pair, const Dyadic& u) {
+  BodyPair& bodies = now.bodies();
+  const Pieces pieces = bodies.pieces(pair);
+  const Separation separation(pieces, now.motion_bounds(), bodies.budget());
+  std::optional<Enclosure<Dyadic>> distance;
+  Vec3 normal = separation.normal();
+  for (const Axis& axis : best_axes(bodies, pair, now.motion_bounds(), separation)) {
+    if (!now.is_valid(axis, Side::at)) continue;
+    const Enclosure<Dyadic> gap = precise_gap(axis, pieces, bodies.motion(), u);
+    if (!gap.is_bounded()) throw Error("two edges are too nearly parallel for the depth to be measured");
+    if (!distance || gap.lo > distance->lo) normal = normal_along(axis, pieces, now.motion_bounds());
+    distance = distance ? Enclosure<Dyadic>(std::max(distance->lo, gap.lo), std::max(distance->hi, gap.hi)) : gap;
+  }
+  // Without any axis, the cores are points and segments that meet on one line.
+  if (!distance) normal = across_line(pieces, now.motion_bounds());
+  const Dyadic clearance = bodies.clearance(pair).exact;
+  return {pair, (Enclosure<Dyadic>(clearance, clearance) - distance.value_or(0.0)).not_negative(), normal};
+}
+
+/// Finds moves that separate all pairs of pieces, by pushing body 1 along a line until no pair is left.
+class Pusher {
+ public:
+  Pusher(BodyPair& bodies, const MotionBounds& motion_bounds) : bodies_(bodies), motion_bounds_(motion_bounds) {}
+
+  /// The length of a move along `direction`, from `length` up, or infinity if none below `limit` was found.
+  double push(Vec3 direction, double length, double limit) {
+    // A pair that is apart along an axis that the move only widens stays apart.
+    std::vector<bool> is_settled(bodies_.shape(0).pieces().size() * bodies_.shape(1).pieces().size());
+    for (double last = -1; length > last && length < limit;) {
+      last = length;
+      for (std::size_t k = 0; k < is_settled.size() && length < limit; ++k) {
+        const std::size_t of_b = bodies_.shape(1).pieces().size();
+        const PiecePair pair{static_cast<std::uint32_t>(k / of_b), static_cast<std::uint32_t>(k % of_b)};
+        const double more = is_settled[k] ? 0 : needed_for(pair, direction, length);
+        if (more > 0) is_settled[k] = true;
+        length += more;
+      }
+    }
+    return length < limit ? length : infinity;
+  }
+
+  /// The directions of the pairs that have been in the way.
+  std::vector<Vec3> directions;
+
+ private:
+  double needed_for(PiecePair pair, Vec3 direction, double length) {
+    const Pieces pieces = bodies_.pieces(pair);
+    const Separation best(pieces, motion_bounds_, bodies_.budget(), length * direction);
+    const double clearance = range_of(bodies_.clearance(pair).rounded).hi;
+    // Solids may be left touching. A thin piece must come clear, since it could otherwise still be in a seam.
+    const bool may_touch = std::ranges::all_of(pieces, [](const Polytope* p) { return p->dimension == 3 || p->radius > 0; });
+    if ((may_touch ? best.gap().hi : best.gap().lo) >= clearance) return 0;
+    if (directions.size() < most_directions) directions.push_back(best.normal());
+    double least = infinity;
+    for (const Separation& axis : {best, best.along(direction)}) {
+      if (const double rate = dot(axis.normal(), direction); rate > 0)
+        least = std::min(least, std::max(clearance - axis.gap().lo, underflow_pad) / rate);
+    }
+    return least;
+  }
+
+  BodyPair& bodies_;
+  const MotionBounds& motion_bounds_;
+};
+
+Move move_of(BodyPair& bodies, const Dyadic& u) {
+  std::optional<PairDepth> deepest = deepest_pair(bodies, u, first_bits);
+  if (!deepest) return {0, {1, 0, 0}};
+  if (deepest->depth.lo <= (deepest->depth.hi - deepest->depth.lo).scaled(56)) deepest = deepest_pair(bodies, u, tiny_depth_bits);
+  const PairDepth found = deepest.value_or(PairDepth());
+  return {std::max(found.depth.hi.enclosure().hi, DBL_TRUE_MIN), found.normal};
+}
+
+}  // namespace
+
+std::optional<PairDepth> deepest_pair(BodyPair& bodies, const Dyadic& u, int bits) {
+  const Precision precision(bodies.budget().capped(bits), bodies.budget());
+  Instant instant(u);
+  Snapshot now(bodies, instant);
+  std::optional<PairDepth> deepest;
+  for (const PiecePair pair : bodies.near_pairs()) {
+    if (PairTouch touch; examine_pair(now, pair, touch) != State::penetrating) continue;
+    PairDepth next = depth_of(now, pair, u);
+    const Dyadic most = deepest ? std::max(deepest->depth.hi, next.depth.hi) : next.depth.hi;
+    if (!deepest || next.depth.lo > deepest->depth.lo) deepest = std::move(next);
+    deepest->depth.hi = most;
+  }
+  return deepest;
+}
+
+Move separating_move(BodyPair& bodies, const Dyadic& u) {
+  const Move of_pair = move_of(bodies, u);
+  if (bodies.shape(0).pieces().size() + bodies.shape(1).pieces().size() == 2) return of_pair;
+  const MotionBounds motion_bounds = bodies.motion_bounds(u.enclosure());
+  Pusher pusher(bodies, motion_bounds);
+  pusher.directions = {of_pair.direction};
+  for (const int body : {0, 1}) {
+    for (const Vec3 axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
+      if (bodies.shape(body).pieces().size() == 1) continue;
+      pusher.directions.push_back(motion_bounds.to_world(body, axis));
+      pusher.directions.push_back(-pusher.directions.back());
+    }
+  }
+  // No move that separates the whole bodies is shorter than that of a pair.
+  Move best{infinity, {}};
+  for (std::size_t i = 0; i < pusher.directions.size() && best.length > of_pair.length; ++i) {
+    const Vec3 direction = pusher.directions[i];
+    if (const double length = pusher.push(direction, of_pair.length, best.length); length < best.length) best = {length, direction};
+  }
+  return best.length < infinity ? best : of_pair;
+}
+
+}  // namespace osculate::detail::rigid3d

@@ -1,0 +1,91 @@
+// The public queries of two bodies in space, and of one body against a list.
+
+#include "ccd/rigid3d/advance/filter.hpp"
+#include "ccd/rigid3d/classify/contact_classifier.hpp"
+#include "ccd/rigid3d/context/query_context.hpp"
+#include "ccd/rigid3d/motion/kinematics.hpp"
+#include "ccd/rigid3d/query/exact_impact.hpp"
+#include "ccd/rigid3d/query/safe_time.hpp"
+#include "ccd/search/list_search.hpp"
+#include "core/environment.hpp"
+
+namespace osculate::detail::rigid3d {
+namespace {
+
+/// What `ListSearch` needs to know of bodies in space.
+struct InSpace {
+  using Body = space::Body;
+  using Impact = space::Impact;
+  using FirstImpact = space::FirstImpact;
+
+  static Impact solve(const Body& a, const Body& b, const Settings& settings, Method method) {
+    Impact impact;
+    const std::optional<double> clear_until = method == Method::spectral ? settings.window.lo : run_filter(a, b, settings, impact);
+    if (clear_until) impact = solve_exactly(a, b, settings, *clear_until);
+    return impact;
+  }
+
+  static bool filter_proves_miss(const Body& a, const Body& b, const Settings& settings) {
+    Impact impact;
+    return !run_filter(a, b, settings, impact) && impact.status == Status::miss;
+  }
+
+  static void check_query(const Body& a, const Body& b, const Settings& settings) { rigid3d::check_query(a, b, settings); }
+
+  static void check_other(const Body& a, const Body& b, Interval window) { check_query(a, b, {window}); }
+
+  /// The radius includes room for the rounding in `arrival_time`, as in the plane.
+  static double bounding_radius(const Body& body, double far) {
+    const ShapeData& shape = ShapeData::of(body.shape);
+    if (shape.has_half_space()) return infinity;
+    return shape.reach() + shape.rounding() + taxicab(body.motion.centre) + 16 * pose_error(body, far);
+  }
+
+  static double arrival_time(const Body& a, const Body& b, double reach, Interval window) {
+    return rigid3d::arrival_time(a.motion, b.motion, reach, window);
+  }
+
+  static double safe_time(const Body& a, const Body& b, const Settings& settings, Method /*method*/, double t) {
+    stop_if_asked();
+    BudgetMeter budget = budget_for(settings);
+    QueryContext context(a, b, settings, settings.window.lo, budget);
+    return rigid3d::safe_time(context.bodies(), settings.window.lo, t);
+  }
+};
+
+}  // namespace
+}  // namespace osculate::detail::rigid3d
+
+namespace osculate::space {
+
+using detail::rigid3d::InSpace;
+
+Impact time_of_impact(const Query& query, Method method) {
+  const detail::DefaultEnvironment environment;
+  return InSpace::solve(query.a, query.b, query.settings, method);
+}
+
+FirstImpact first_impact(const Body& a, std::span<const Body> others, const Settings& settings, Method method) {
+  const detail::DefaultEnvironment environment;
+  return detail::search_list<InSpace>(a, others, settings, method);
+}
+
+Timeline find_events(const Query& query, Method method) {
+  const detail::DefaultEnvironment environment;
+  return detail::timeline_or_error<Timeline>(query.settings, [&](const Settings& settings, Timeline& timeline) {
+    Impact first;
+    const std::optional<double> left = method == Method::spectral ? settings.window.lo : detail::rigid3d::run_filter(query.a, query.b, settings, first);
+    if (!left && first.status == Status::miss) return;
+    detail::BudgetMeter budget = detail::budget_for(settings);
+    detail::rigid3d::QueryContext context(query.a, query.b, settings, left.value_or(first.t_safe), budget);
+    detail::scan_for_events<detail::rigid3d::ContactClassifier>(context, timeline);
+  });
+}
+
+std::string_view name(Features features) noexcept {
+  constexpr std::array names{"vertex-vertex", "vertex-edge", "edge-edge", "vertex-face", "edge-face", "face-face"};
+  const auto i = static_cast<std::size_t>(features);
+  return i < names.size() ? names[i] : "";
+}
+
+}  // namespace osculate::space
