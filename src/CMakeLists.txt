@@ -112,12 +112,32 @@ add_library(osculate
   ccd/rigid3d/shape/support_table.cpp
 
   ccd/rigid3d/motion/kinematics.cpp
+  ccd/rigid3d/motion/motion_bounds.cpp
+  ccd/rigid3d/motion/relative_motion.cpp
 
   ccd/rigid3d/advance/filter.cpp
   ccd/rigid3d/advance/hill_climbing.cpp
   ccd/rigid3d/advance/hit_proof.cpp
   ccd/rigid3d/advance/lanes.cpp
   ccd/rigid3d/advance/portable.cpp
+
+  ccd/rigid3d/gap/axis_finder.cpp
+  ccd/rigid3d/gap/body_pair.cpp
+  ccd/rigid3d/gap/measures.cpp
+  ccd/rigid3d/gap/nearest_point.cpp
+  ccd/rigid3d/gap/separation.cpp
+  ccd/rigid3d/gap/spin_polynomial.cpp
+  ccd/rigid3d/candidates/candidate_search.cpp
+  ccd/rigid3d/classify/contact_classifier.cpp
+  ccd/rigid3d/classify/manifold.cpp
+  ccd/rigid3d/classify/pair_touch.cpp
+  ccd/rigid3d/classify/seams.cpp
+  ccd/rigid3d/classify/snapshot.cpp
+  ccd/rigid3d/depth/depth.cpp
+  ccd/rigid3d/context/query_context.cpp
+  ccd/rigid3d/query/exact_impact.cpp
+  ccd/rigid3d/query/queries.cpp
+  ccd/rigid3d/query/safe_time.cpp
 
   ccd/linear/answer.cpp
   ccd/linear/exact.cpp

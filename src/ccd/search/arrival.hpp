@@ -14,8 +14,8 @@ struct Approach {
 
 /// A time before which the centres are further apart than `reach`. It is after the window if they stay so.
 ///
-/// Their offset is its value at the start, plus the velocity there times the time since, plus at most `bend`. It can
-/// be within reach only where both its components are: along that velocity, and across it.
+/// Their offset is its value at the start, plus the velocity there times the time since, plus at most `bend`.
+/// It can be within reach only where both its components are: along that velocity, and across it.
 inline double earliest_arrival(const Approach& approach, double reach, Interval window) {
   const double duration = window.hi - window.lo;
   const double bend = (approach.acceleration * duration / 2 + DBL_MIN) * duration;

@@ -6,10 +6,10 @@
 //
 // A `Geometry` names the types `Body`, `Impact` and `FirstImpact`, and has these functions:
 //
-//     check_query(a, b, settings), check_other(a, b, window)   throw for invalid input; the second checks only b
-//     bounding_radius(body, far), arrival_time(a, b, reach, window)
-//     filter_proves_miss(a, b, settings), solve(a, b, settings, method)
-//     safe_time(a, b, settings, method, t)                     a time up to t that is safe for these two bodies
+//     check_query(a, b, settings), check_other(a, b, window)   throw for invalid input; the second checks
+//     only b bounding_radius(body, far), arrival_time(a, b, reach, window) filter_proves_miss(a, b,
+//     settings), solve(a, b, settings, method) safe_time(a, b, settings, method, t)                     a
+//     time up to t that is safe for these two bodies
 
 #include "ccd/search/refusal.hpp"
 #include "numeric/rounding.hpp"
@@ -189,7 +189,8 @@ class ListSearch {
 
 /// Errors go in the result.
 template <class Geometry, class Body = typename Geometry::Body>
-typename Geometry::FirstImpact search_list(const Body& a, std::span<const Body> others, const Settings& settings, Method method) {
+typename Geometry::FirstImpact search_list(const Body& a, std::span<const Body> others,
+                                           const Settings& settings, Method method) {
   try {
     return ListSearch<Geometry>(a, others, settings, method).run();
   } catch (const Error& error) {

@@ -23,9 +23,11 @@ class LocalTime {
     return {local(t.lo).enclosure().lo, local(t.hi).enclosure().hi};
   }
 
-  /// The coefficients, by rising power of local time, of a path with constant acceleration. `Vector` is exact.
+  /// The coefficients, by rising power of local time, of a path with constant acceleration. `Vector` is
+  /// exact.
   template <class Vector>
-  [[nodiscard]] std::array<Vector, 3> local_path(const Vector& position, const Vector& velocity, const Vector& acceleration) const {
+  [[nodiscard]] std::array<Vector, 3> local_path(const Vector& position, const Vector& velocity,
+                                                 const Vector& acceleration) const {
     const Vector half_acceleration = Dyadic(0.5) * acceleration;
     const Vector gained = origin_ * half_acceleration;
     const Vector mean_velocity = velocity + gained;

@@ -2,10 +2,10 @@
 
 // The loops over the candidate instants of a query, for the plane and for space.
 //
-// A `Context` holds one query in the exact stages. It has `settings()` and `bodies()`, gives the instants through
-// `next()`, `at_start()` and `bracket(instant)`, and describes a refusal through `searched_until()`, `main_cost()` and
-// `cost_of_depth`. A `Classifier` is made from those bodies and an instant, and has `state(side)`, `describe(touch)` and
-// `depth_bound()`.
+// A `Context` holds one query in the exact stages. It has `settings()` and `bodies()`, gives the instants
+// through `next()`, `at_start()` and `bracket(instant)`, and describes a refusal through `searched_until()`,
+// `main_cost()` and `cost_of_depth`. A `Classifier` is made from those bodies and an instant, and has
+// `state(side)`, `describe(touch)` and `depth_bound()`.
 
 #include "ccd/search/local_time.hpp"
 #include "ccd/search/refusal.hpp"
@@ -20,8 +20,8 @@ namespace osculate::detail {
 /// irrational.
 enum class Threshold : std::uint8_t { shallow, deep };
 
-/// The bracket of an instant, within the query's tolerance. If the threshold was rounded, the brackets for the shallow
-/// and the deep one will be joined, so each must be as narrow as possible.
+/// The bracket of an instant, within the query's tolerance. If the threshold was rounded, the brackets for
+/// the shallow and the deep one will be joined, so each must be as narrow as possible.
 inline Interval bracket_to_report(Instant& instant, const LocalTime& local_time, const Settings& settings,
                                   bool has_rounded_threshold, BudgetMeter& budget) {
   const double tolerance = settings.tolerance.value_or(1e-9 * (settings.window.hi - settings.window.lo));
@@ -34,8 +34,8 @@ inline double world_time_searched(double u, const LocalTime& local_time, Interva
   return std::clamp(local_time.world({u, u}).lo, window.lo, window.hi);
 }
 
-/// Examines the candidates until one ends the query. It does not set the safe time. For bodies that start inside each
-/// other, `report_overlap(bodies, instant, impact)` sets the depth and the normal.
+/// Examines the candidates until one ends the query. It does not set the safe time. For bodies that start
+/// inside each other, `report_overlap(bodies, instant, impact)` sets the depth and the normal.
 template <class Result, class Classifier, class Context, class ReportOverlap>
 Result scan_for_impact(Context& context, ReportOverlap report_overlap) {
   const Settings& settings = context.settings();
@@ -66,7 +66,8 @@ Result scan_for_impact(Context& context, ReportOverlap report_overlap) {
 /// times. A miss of the shallow threshold is therefore a proof, but a hit must be checked against the deep
 /// one. If that is not hit at the same time, the gap only came within rounding of the threshold.
 template <class Result>
-void join_with_deep_threshold(Result& impact, Result deep, Interval window, std::optional<double> threshold_error) {
+void join_with_deep_threshold(Result& impact, Result deep, Interval window,
+                              std::optional<double> threshold_error) {
   const double near = impact.t.hi + 0x1p-40 * (window.hi - window.lo);
   if (deep.status == Status::hit && deep.t.lo <= near) {
     impact.t.hi = std::max(impact.t.hi, deep.t.hi);
@@ -104,14 +105,15 @@ void scan_for_events(Context& context, Events& timeline) try {
     if (was_resting) events.back().until = event.t.lo;
     contacts += event.contacts.size();
     events.push_back(std::move(event));
-    context.bodies().budget().hold(BudgetMeter::Store::results,
-                                   events.capacity() * sizeof(Event) + contacts * sizeof(events[0].contacts[0]));
+    context.bodies().budget().hold(BudgetMeter::Store::results, events.capacity() * sizeof(Event) +
+                                                                    contacts * sizeof(events[0].contacts[0]));
   }
 } catch (const OverBudget& error) {
   throw Error(unfinished_events(error, context, timeline.events.size()));
 }
 
-/// Calls `fill(settings, timeline)` with the settings for a search of events, and puts any error in the result.
+/// Calls `fill(settings, timeline)` with the settings for a search of events, and puts any error in the
+/// result.
 template <class Events, class Fill>
 Events timeline_or_error(Settings settings, Fill fill) {
   Events timeline;

@@ -119,7 +119,8 @@ void QueryContext::skip_repeats() {
 }
 
 Interval QueryContext::bracket(Instant& instant) {
-  return bracket_to_report(instant, bodies_.local_time(), settings_, threshold_error_.has_value(), bodies_.budget());
+  return bracket_to_report(instant, bodies_.local_time(), settings_, threshold_error_.has_value(),
+                           bodies_.budget());
 }
 
 }  // namespace osculate::detail

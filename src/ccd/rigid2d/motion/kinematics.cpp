@@ -40,7 +40,9 @@ double arrival_time(const Motion& a, const Motion& b, double reach, Interval win
   const Vec2 velocity = b.velocity - a.velocity + window.lo * acceleration;
   const Vec2 offset = pose_at(b, window.lo).position - pose_at(a, window.lo).position;
   const Vec2 way = unit(velocity);
-  return earliest_arrival({-dot(offset, way), std::abs(cross(offset, way)), length(velocity), taxicab(acceleration)}, reach, window);
+  return earliest_arrival(
+      {-dot(offset, way), std::abs(cross(offset, way)), length(velocity), taxicab(acceleration)}, reach,
+      window);
 }
 
 }  // namespace osculate::detail

@@ -10,7 +10,8 @@ namespace osculate::detail {
 namespace {
 
 std::array<Complex, 3> local_path(ConstantSpin motion, const LocalTime& local_time) {
-  return local_time.local_path(exact(motion.position()), exact(motion.velocity()), exact(motion.acceleration()));
+  return local_time.local_path(exact(motion.position()), exact(motion.velocity()),
+                               exact(motion.acceleration()));
 }
 
 /// The greatest number of which both are whole multiples. @pre Each is a double times a power of two.

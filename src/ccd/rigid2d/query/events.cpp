@@ -2,8 +2,8 @@
 
 #include "ccd/rigid2d/classify/contact_classifier.hpp"
 #include "ccd/rigid2d/context/query_context.hpp"
-#include "ccd/search/refusal.hpp"
 #include "ccd/rigid2d/query/toi.hpp"
+#include "ccd/search/refusal.hpp"
 #include "core/environment.hpp"
 
 #include <osculate/events.hpp>

@@ -2,11 +2,11 @@
 
 #include "ccd/rigid2d/classify/contact_classifier.hpp"
 #include "ccd/rigid2d/context/query_context.hpp"
-#include "ccd/search/refusal.hpp"
 #include "ccd/rigid2d/depth/piece_depth.hpp"
 #include "ccd/rigid2d/query/safe_time.hpp"
 #include "ccd/rigid2d/slop/point_depth.hpp"
 #include "ccd/rigid2d/slop/slop_search.hpp"
+#include "ccd/search/refusal.hpp"
 
 #include <cfloat>
 

@@ -2,11 +2,11 @@
 
 #include "ccd/rigid2d/advance/adapter.hpp"
 #include "ccd/rigid2d/context/query_context.hpp"
-#include "ccd/search/refusal.hpp"
 #include "ccd/rigid2d/motion/kinematics.hpp"
 #include "ccd/rigid2d/query/safe_time.hpp"
 #include "ccd/rigid2d/query/toi.hpp"
 #include "ccd/search/list_search.hpp"
+#include "ccd/search/refusal.hpp"
 #include "core/environment.hpp"
 
 namespace osculate {
@@ -28,28 +28,33 @@ class InThePlane {
   using Impact = osculate::Impact;
   using FirstImpact = osculate::FirstImpact;
 
-  static void check_query(const Body& a, const Body& b, const Settings& settings) { detail::check_query(a, b, settings); }
+  static void check_query(const Body& a, const Body& b, const Settings& settings) {
+    detail::check_query(a, b, settings);
+  }
 
   static void check_other(const Body& a, const Body& b, Interval window) {
-    if (ShapeData::of(a.shape).has_half_plane() && ShapeData::of(b.shape).has_half_plane()) check_query(a, b, {window});
+    if (ShapeData::of(a.shape).has_half_plane() && ShapeData::of(b.shape).has_half_plane())
+      check_query(a, b, {window});
     check_motion(b.motion, window, "b");
   }
 
-/// An upper bound on the distance of any point of the body from its centre's exact path, in any rounded pose
-/// up to the time `far`. It includes room for the rounding in `arrival_time`, which is less than `pose_error`
-/// in each of five places: the offset, the velocity, its direction, the two products, and the caller's own
-/// poses.
-static double bounding_radius(const Body& body, double far) {
-  const ShapeData& shape = ShapeData::of(body.shape);
-  if (shape.has_half_plane()) return infinity;
-  return shape.reach() + shape.rounding() + taxicab(body.motion.centre) + 8 * pose_error(body, far);
-}
+  /// An upper bound on the distance of any point of the body from its centre's exact path, in any rounded
+  /// pose up to the time `far`. It includes room for the rounding in `arrival_time`, which is less than
+  /// `pose_error` in each of five places: the offset, the velocity, its direction, the two products, and the
+  /// caller's own poses.
+  static double bounding_radius(const Body& body, double far) {
+    const ShapeData& shape = ShapeData::of(body.shape);
+    if (shape.has_half_plane()) return infinity;
+    return shape.reach() + shape.rounding() + taxicab(body.motion.centre) + 8 * pose_error(body, far);
+  }
 
   static double arrival_time(const Body& a, const Body& b, double reach, Interval window) {
     return detail::arrival_time(a.motion, b.motion, reach, window);
   }
 
-  static bool filter_proves_miss(const Body& a, const Body& b, const Settings& settings) { return !filter_until(a, b, settings, nullptr); }
+  static bool filter_proves_miss(const Body& a, const Body& b, const Settings& settings) {
+    return !filter_until(a, b, settings, nullptr);
+  }
 
   Impact solve(const Body& a, const Body& b, const Settings& settings, Method method) {
     return detail::solve(a, body_for_exact_stages(b), settings, method);
@@ -79,7 +84,8 @@ static double bounding_radius(const Body& body, double far) {
   }
 
   /// Whether the filter proves that `b` is clear at `t`, by more than rounding can move the poses.
-  [[nodiscard]] static bool filter_proves_safe(const Body& a, const Body& b, const Settings& settings, double t) {
+  [[nodiscard]] static bool filter_proves_safe(const Body& a, const Body& b, const Settings& settings,
+                                               double t) {
     const double margin = 2 * (pose_error(a, t) + pose_error(b, t));
     const double separation = above(settings.separation + margin);
     if (filter_proves_miss(a, b, {.window = {t, t}, .separation = separation})) return true;

@@ -2,8 +2,8 @@
 
 // The stages of a time-of-impact query, chained together. The batch call enters here after its own filter.
 
-#include "ccd/search/refusal.hpp"
 #include "ccd/rigid2d/query/exact_impact.hpp"
+#include "ccd/search/refusal.hpp"
 
 #include <osculate/toi.hpp>
 #include <osculate/trace.hpp>

@@ -14,8 +14,8 @@ constexpr int most_halvings = 10;
 /// About the memory of a candidate, with the function that defines it.
 constexpr std::size_t candidate_bytes = 8000;
 
-/// Whether a shorter span would leave far fewer features to pair, or would leave out a stretch in which the pieces
-/// are deep in each other.
+/// Whether a shorter span would leave far fewer features to pair, or would leave out a stretch in which the
+/// pieces are deep in each other.
 bool has_too_many_features(const Separation& separation, double clearance) {
   const auto count_at = [&](double gap) {
     const double depth = std::max(0.0, std::abs(clearance) - gap);
@@ -61,15 +61,18 @@ void CandidateSearch::examine(Cell cell) {
   bodies_.budget().spend(8);
   const MotionBounds motion_bounds = bodies_.motion_bounds(cell.span);
   if (!cell.axes && bodies_.are_spheres_apart(cell.pair, motion_bounds)) return;
-  AxisFinder finder(bodies_, cell.pair, motion_bounds, bodies_.clearance(cell.pair), AxisFinder::Wanted::equal_to_level);
-  std::optional<std::vector<Axis>> axes = cell.axes ? *cell.axes : list_axes(cell.pair, motion_bounds, finder);
+  AxisFinder finder(bodies_, cell.pair, motion_bounds, bodies_.clearance(cell.pair),
+                    AxisFinder::Wanted::equal_to_level);
+  std::optional<std::vector<Axis>> axes =
+      cell.axes ? *cell.axes : list_axes(cell.pair, motion_bounds, finder);
   if (!axes) return halve(std::move(cell));
   const std::size_t before = axes->size();
   std::erase_if(*axes, [&](const Axis& axis) {
     return (cell.axes && !finder.may_matter(axis)) || finder.is_always_zero({axis, Measure::Kind::gap});
   });
   if (axes->empty()) return;
-  // Axes that no halving has ruled out are likely to be near zero throughout, and then more halvings gain nothing.
+  // Axes that no halving has ruled out are likely to be near zero throughout, and then more halvings gain
+  // nothing.
   cell.halvings += !cell.axes || axes->size() < before ? 1 : 2;
   if (cell.halvings > most_halvings || radius(cell.span) < shortest_span) {
     for (const Axis& axis : *axes) add_roots(axis, cell.span);
@@ -79,13 +82,15 @@ void CandidateSearch::examine(Cell cell) {
   halve(std::move(cell));
 }
 
-std::optional<std::vector<Axis>> CandidateSearch::list_axes(PiecePair pair, const MotionBounds& motion_bounds, AxisFinder& finder) {
+std::optional<std::vector<Axis>> CandidateSearch::list_axes(PiecePair pair, const MotionBounds& motion_bounds,
+                                                            AxisFinder& finder) {
   const Pieces pieces = bodies_.pieces(pair);
   const Clearance clearance = bodies_.clearance(pair);
   const Interval level = range_of(clearance.rounded);
   const Separation separation(pieces, motion_bounds, bodies_.budget());
   const bool has_half_space = pieces[0]->half_space || pieces[1]->half_space;
-  if (separation.gap().lo > level.hi || (has_half_space && separation.gap().hi < level.lo)) return std::vector<Axis>();
+  if (separation.gap().lo > level.hi || (has_half_space && separation.gap().hi < level.lo))
+    return std::vector<Axis>();
   if (radius(motion_bounds.span()) > shortest_span &&
       (turns_far(pieces, motion_bounds) || has_too_many_features(separation, clearance.rounded.value))) {
     return std::nullopt;
@@ -96,7 +101,8 @@ std::optional<std::vector<Axis>> CandidateSearch::list_axes(PiecePair pair, cons
 // A sphere that turns about its own centre is the same at any angle.
 bool CandidateSearch::turns_far(const Pieces& pieces, const MotionBounds& motion_bounds) const {
   return std::ranges::any_of(std::array{0, 1}, [&](int body) {
-    const bool is_centred = pieces[body]->dimension == 0 && pieces[body]->vertices[0] == bodies_.motion().rotation[body].centre;
+    const bool is_centred =
+        pieces[body]->dimension == 0 && pieces[body]->vertices[0] == bodies_.motion().rotation[body].centre;
     return !is_centred && motion_bounds.half_turn(body) > most_half_turn;
   });
 }
@@ -113,7 +119,9 @@ void CandidateSearch::add_roots(const Axis& axis, Interval span) {
     // A snapshot places the bodies by the bracket, so that must be narrow.
     if (radius(root.bounds()) > 0x1p-40) root.refine(56, bodies_.budget());
     const MotionBounds at_root = bodies_.motion_bounds(root.bounds());
-    if (AxisFinder(bodies_, axis.pair, at_root, bodies_.clearance(axis.pair), AxisFinder::Wanted::equal_to_level).may_matter(axis))
+    if (AxisFinder(bodies_, axis.pair, at_root, bodies_.clearance(axis.pair),
+                   AxisFinder::Wanted::equal_to_level)
+            .may_matter(axis))
       found_.add(std::move(root), axis.pair, candidate_bytes);
   }
 }

@@ -11,9 +11,10 @@ namespace osculate::detail::rigid3d {
 
 /// Finds, in time order, the instants at which the state of two bodies can change.
 ///
-/// If two pieces touch at an instant and do not on one side of it, the axis that sets their gap on that side has a
-/// root at the instant, and is not zero at all times. So the candidates are the roots of such gaps. The search halves
-/// spans of time, earliest first, until the pieces are proved apart or only a few axes are left.
+/// If two pieces touch at an instant and do not on one side of it, the axis that sets their gap on that side
+/// has a root at the instant, and is not zero at all times. So the candidates are the roots of such gaps. The
+/// search halves spans of time, earliest first, until the pieces are proved apart or only a few axes are
+/// left.
 class CandidateSearch {
  public:
   /// The candidates after `start`, in a span of local time. The last ones may lie a rounding beyond it.
@@ -30,7 +31,8 @@ class CandidateSearch {
   struct Cell {
     PiecePair pair;
     Interval span;
-    /// Once they have been listed: the axes that may have a root, and how often the span has been halved since.
+    /// Once they have been listed: the axes that may have a root, and how often the span has been halved
+    /// since.
     std::shared_ptr<const std::vector<Axis>> axes{};
     int halvings = 0;
 
@@ -39,7 +41,8 @@ class CandidateSearch {
 
   void examine(Cell cell);
   /// Empty if the cell should be halved first.
-  [[nodiscard]] std::optional<std::vector<Axis>> list_axes(PiecePair pair, const MotionBounds& motion_bounds, AxisFinder& finder);
+  [[nodiscard]] std::optional<std::vector<Axis>> list_axes(PiecePair pair, const MotionBounds& motion_bounds,
+                                                           AxisFinder& finder);
   [[nodiscard]] bool turns_far(const Pieces& pieces, const MotionBounds& motion_bounds) const;
   void halve(Cell cell);
   void add_roots(const Axis& axis, Interval span);

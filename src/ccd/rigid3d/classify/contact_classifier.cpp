@@ -35,17 +35,21 @@ State ContactClassifier::state(Side side) {
   return *known;
 }
 
-// Solids report the direction in which they are least deep afterwards. Thin pieces report the side from which they came.
+// Solids report the direction in which they are least deep afterwards. Thin pieces report the side from which
+// they came.
 Vec3 ContactClassifier::normal_of(const PairTouch& touch) {
   const Pieces pieces = now_.bodies().pieces(touch.pair);
   LeadingAxis leading = leading_axis_of(now_, touch, Side::before);
   const bool by_arrival = are_thin(pieces) && leading.term.sign > 0;
   if (!by_arrival) leading = leading_axis_of(now_, touch, Side::after);
   if (leading.axis == nullptr) return across_line(pieces, now_.motion_bounds());
-  if (now_.has_direction(*leading.axis, Side::at)) return normal_along(*leading.axis, pieces, now_.motion_bounds());
+  if (now_.has_direction(*leading.axis, Side::at))
+    return normal_along(*leading.axis, pieces, now_.motion_bounds());
   // The direction is a limit. This near the instant, both its rounding and its drift are small.
-  const double rates = now_.bodies().motion().rotation[0].local_rate + now_.bodies().motion().rotation[1].local_rate;
-  const double beside = middle(now_.motion_bounds().span()) + (by_arrival ? -0x1p-24 : 0x1p-24) / std::max(1.0, rates);
+  const double rates =
+      now_.bodies().motion().rotation[0].local_rate + now_.bodies().motion().rotation[1].local_rate;
+  const double beside =
+      middle(now_.motion_bounds().span()) + (by_arrival ? -0x1p-24 : 0x1p-24) / std::max(1.0, rates);
   return normal_along(*leading.axis, pieces, now_.bodies().motion_bounds({beside, beside}));
 }
 
@@ -53,7 +57,8 @@ int ContactClassifier::order_into_seam() {
   int lowest = INT_MAX;
   for (const PairTouch& touch : touches_) {
     for (const Axis& axis : touch.axes) {
-      if (const TaylorTerm term = now_.gap_term(axis, Side::after); term.sign < 0) lowest = std::min(lowest, term.order);
+      if (const TaylorTerm term = now_.gap_term(axis, Side::after); term.sign < 0)
+        lowest = std::min(lowest, term.order);
     }
   }
   return lowest == INT_MAX ? 1 : lowest;

@@ -1,6 +1,7 @@
 #pragma once
 
-// Classifies a touch in space: the states before and after it, its order, and its contacts. See docs/space.md.
+// Classifies a touch in space: the states before and after it, its order, and its contacts. See
+// docs/space.md.
 
 #include "ccd/rigid3d/classify/pair_touch.hpp"
 
@@ -13,7 +14,8 @@ class ContactClassifier {
  public:
   ContactClassifier(BodyPair& bodies, Instant& instant);
 
-  /// A point that passes through a polygon is `penetrating` after, unless that would hide the end of an overlap.
+  /// A point that passes through a polygon is `penetrating` after, unless that would hide the end of an
+  /// overlap.
   [[nodiscard]] State state(Side side);
 
   /// Sets everything about the touch but its time. @pre The bodies touch at the instant.
@@ -25,7 +27,8 @@ class ContactClassifier {
   /// The gap of one pair on that side. It is negative after the pieces have passed through each other.
   [[nodiscard]] LeadingAxis gap_of(const PairTouch& touch, Side side);
   [[nodiscard]] Vec3 normal_of(const PairTouch& touch);
-  /// The lowest order at which a thin piece goes behind a face that it lies on. That is how fast it enters a seam.
+  /// The lowest order at which a thin piece goes behind a face that it lies on. That is how fast it enters a
+  /// seam.
   [[nodiscard]] int order_into_seam();
 
   Snapshot now_;

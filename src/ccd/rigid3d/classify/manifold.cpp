@@ -1,6 +1,6 @@
-// Each piece has one extreme feature along an axis on which they touch. Seen along that axis, the two features are
-// convex sets in a plane, and the contact is what they share. Its corners are the vertices of each that lie in the
-// other, and the crossings of their edges. All tests are exact.
+// Each piece has one extreme feature along an axis on which they touch. Seen along that axis, the two
+// features are convex sets in a plane, and the contact is what they share. Its corners are the vertices of
+// each that lie in the other, and the crossings of their edges. All tests are exact.
 
 #include "ccd/rigid3d/classify/manifold.hpp"
 
@@ -26,7 +26,9 @@ struct ExtremeFeature {
   std::vector<std::uint32_t> corners;
   int winding = 1;  ///< For a face: the sign of the turn that its corners make about the axis.
 
-  [[nodiscard]] std::size_t edge_count() const { return corners.size() > 2 ? corners.size() : corners.size() / 2; }
+  [[nodiscard]] std::size_t edge_count() const {
+    return corners.size() > 2 ? corners.size() : corners.size() / 2;
+  }
   [[nodiscard]] std::uint32_t after(std::size_t i) const { return corners[(i + 1) % corners.size()]; }
 };
 
@@ -36,7 +38,9 @@ struct Corner {
   int body;
 };
 
-[[noreturn]] void refuse_unclear() { throw Error("the deepest precision left the features of a touch unclear"); }
+[[noreturn]] void refuse_unclear() {
+  throw Error("the deepest precision left the features of a touch unclear");
+}
 
 Site edge_between(const Polytope& piece, std::uint32_t from, std::uint32_t to) {
   const std::span<const Polytope::Link> links = piece.links_of(from);
@@ -52,14 +56,18 @@ space::Feature name_of(const Polytope& piece, Site site) {
 
 space::Features label_of(Kind a, Kind b) {
   using enum space::Features;
-  if (std::max(a, b) == Kind::face) return std::array{vertex_face, edge_face, face_face}[static_cast<int>(std::min(a, b))];
+  if (std::max(a, b) == Kind::face)
+    return std::array{vertex_face, edge_face, face_face}[static_cast<int>(std::min(a, b))];
   return std::array{vertex_vertex, vertex_edge, edge_edge}[static_cast<int>(a) + static_cast<int>(b)];
 }
 
 class ManifoldBuilder {
  public:
   ManifoldBuilder(Snapshot& now, const Axis& axis)
-      : now_(now), axis_(axis), pieces_(now.bodies().pieces(axis.pair)), extreme_{extreme_feature(0), extreme_feature(1)} {}
+      : now_(now),
+        axis_(axis),
+        pieces_(now.bodies().pieces(axis.pair)),
+        extreme_{extreme_feature(0), extreme_feature(1)} {}
 
   Manifold build(Vec3 normal) {
     find_corners();
@@ -67,9 +75,12 @@ class ManifoldBuilder {
     Manifold manifold{{}, label_of(kind_that_holds_all(0), kind_that_holds_all(1))};
     const double clearance = now_.bodies().clearance(axis_.pair).rounded.value;
     for (const Corner& corner : corners_) {
-      const double to_middle = (clearance + pieces_[corner.body]->radius - pieces_[1 - corner.body]->radius) / 2;
-      manifold.contacts.push_back({now_.motion_bounds().origin() + (corner.point + (corner.body == 0 ? to_middle : -to_middle) * normal),
-                                   normal, name_of(*pieces_[0], corner.sites[0]), name_of(*pieces_[1], corner.sites[1])});
+      const double to_middle =
+          (clearance + pieces_[corner.body]->radius - pieces_[1 - corner.body]->radius) / 2;
+      manifold.contacts.push_back({now_.motion_bounds().origin() +
+                                       (corner.point + (corner.body == 0 ? to_middle : -to_middle) * normal),
+                                   normal, name_of(*pieces_[0], corner.sites[0]),
+                                   name_of(*pieces_[1], corner.sites[1])});
     }
     return manifold;
   }
@@ -82,7 +93,9 @@ class ManifoldBuilder {
     std::set<std::uint32_t> seen{level[0]};
     for (std::size_t i = 0; i < level.size(); ++i) {
       for (const Polytope::Link& link : piece.links_of(level[i])) {
-        if (seen.contains(link.neighbour) || now_.sign(support_test(axis_, body, level[i], link.neighbour), Side::at) != 0) continue;
+        if (seen.contains(link.neighbour) ||
+            now_.sign(support_test(axis_, body, level[i], link.neighbour), Side::at) != 0)
+          continue;
         seen.insert(link.neighbour);
         level.push_back(link.neighbour);
       }
@@ -91,7 +104,8 @@ class ManifoldBuilder {
     const Site edge = edge_between(piece, level[0], level[1]);
     if (level.size() == 2) return {edge, level};
     for (const std::uint32_t face : piece.edges[edge.number].faces) {
-      if (std::ranges::all_of(piece.corners_of(face), [&seen](std::uint32_t v) { return seen.contains(v); })) return whole_face(body, face);
+      if (std::ranges::all_of(piece.corners_of(face), [&seen](std::uint32_t v) { return seen.contains(v); }))
+        return whole_face(body, face);
     }
     refuse_unclear();
   }
@@ -101,10 +115,13 @@ class ManifoldBuilder {
     // The face is at right angles to the axis, so this product is within rounding of 1 or -1.
     const double cosine = dot(now_.motion_bounds().to_world(body, pieces_[body]->faces[face].normal),
                               normal_along(axis_, pieces_, now_.motion_bounds()));
-    return {{Kind::face, face}, {corners.begin(), corners.end()}, (cosine > 0) == (axis_.owner == 0) ? 1 : -1};
+    return {
+        {Kind::face, face}, {corners.begin(), corners.end()}, (cosine > 0) == (axis_.owner == 0) ? 1 : -1};
   }
 
-  [[nodiscard]] int turn(VertexOf p, VertexOf q, VertexOf r) { return now_.sign({axis_, Measure::Kind::turn, {p, q, r}}, Side::at); }
+  [[nodiscard]] int turn(VertexOf p, VertexOf q, VertexOf r) {
+    return now_.sign({axis_, Measure::Kind::turn, {p, q, r}}, Side::at);
+  }
 
   /// Where a vertex of one body lies in the other body's extreme feature, if it does. @pre That is no vertex.
   [[nodiscard]] std::optional<Site> locate(VertexOf v) {
@@ -119,14 +136,17 @@ class ManifoldBuilder {
     if (edges_under.empty()) return feature.whole;
     const std::array ends{feature.corners[edges_under[0]], feature.after(edges_under[0])};
     for (const int k : {0, 1}) {
-      const int inward = now_.sign({axis_, Measure::Kind::along, {{{body, ends[k]}, {body, ends[1 - k]}, v}}}, Side::at);
+      const int inward =
+          now_.sign({axis_, Measure::Kind::along, {{{body, ends[k]}, {body, ends[1 - k]}, v}}}, Side::at);
       if (inward < 0) return std::nullopt;
       if (inward == 0) return Site{Kind::vertex, ends[k]};
     }
     return edge_between(*pieces_[body], ends[0], ends[1]);
   }
 
-  [[nodiscard]] Vec3 position(VertexOf v) const { return now_.motion_bounds().point(v.body, pieces_[v.body]->vertices[v.vertex]).value; }
+  [[nodiscard]] Vec3 position(VertexOf v) const {
+    return now_.motion_bounds().point(v.body, pieces_[v.body]->vertices[v.vertex]).value;
+  }
 
   void add_vertex(VertexOf v, Site on_other) {
     const Site own{Kind::vertex, v.vertex};
@@ -138,7 +158,8 @@ class ManifoldBuilder {
       if (extreme_[body].whole.kind != Kind::vertex) continue;
       const VertexOf only{body, extreme_[body].whole.number};
       const Site other = extreme_[1 - body].whole;
-      if (const std::optional<Site> site = other.kind == Kind::vertex ? other : locate(only)) add_vertex(only, *site);
+      if (const std::optional<Site> site = other.kind == Kind::vertex ? other : locate(only))
+        add_vertex(only, *site);
       return;
     }
     for (const int body : {0, 1}) {
@@ -150,30 +171,37 @@ class ManifoldBuilder {
     }
     for (std::size_t i = 0; i < extreme_[0].edge_count(); ++i) {
       for (std::size_t j = 0; j < extreme_[1].edge_count(); ++j)
-        add_crossing({0, extreme_[0].corners[i]}, {0, extreme_[0].after(i)}, {1, extreme_[1].corners[j]}, {1, extreme_[1].after(j)});
+        add_crossing({0, extreme_[0].corners[i]}, {0, extreme_[0].after(i)}, {1, extreme_[1].corners[j]},
+                     {1, extreme_[1].after(j)});
     }
   }
 
   /// Adds the point at which the insides of the edges pq and rs cross, if they do.
   void add_crossing(VertexOf p, VertexOf q, VertexOf r, VertexOf s) {
     if (turn(p, q, r) * turn(p, q, s) >= 0 || turn(r, s, p) * turn(r, s, q) >= 0) return;
-    const Vec3 across = cross(normal_along(axis_, pieces_, now_.motion_bounds()), unit(position(s) - position(r)));
+    const Vec3 across =
+        cross(normal_along(axis_, pieces_, now_.motion_bounds()), unit(position(s) - position(r)));
     const double before = std::abs(dot(across, position(p) - position(r)));
     const double beyond = std::abs(dot(across, position(q) - position(r)));
     const double share = before > 0 ? before / (before + beyond) : 0;
-    corners_.push_back({{edge_between(*pieces_[0], p.vertex, q.vertex), edge_between(*pieces_[1], r.vertex, s.vertex)},
-                        position(p) + share * (position(q) - position(p)), 0});
+    corners_.push_back(
+        {{edge_between(*pieces_[0], p.vertex, q.vertex), edge_between(*pieces_[1], r.vertex, s.vertex)},
+         position(p) + share * (position(q) - position(p)),
+         0});
   }
 
   /// The kind of the smallest feature of a body that holds every corner.
   [[nodiscard]] Kind kind_that_holds_all(int body) const {
     const Site first = corners_.front().sites[body];
-    if (std::ranges::all_of(corners_, [&](const Corner& corner) { return corner.sites[body] == first; })) return first.kind;
+    if (std::ranges::all_of(corners_, [&](const Corner& corner) { return corner.sites[body] == first; }))
+      return first.kind;
     const ExtremeFeature& feature = extreme_[body];
     for (std::size_t i = 0; i < feature.edge_count(); ++i) {
       const std::array parts{edge_between(*pieces_[body], feature.corners[i], feature.after(i)),
                              Site{Kind::vertex, feature.corners[i]}, Site{Kind::vertex, feature.after(i)}};
-      const auto is_on_edge = [&](const Corner& corner) { return std::ranges::find(parts, corner.sites[body]) != parts.end(); };
+      const auto is_on_edge = [&](const Corner& corner) {
+        return std::ranges::find(parts, corner.sites[body]) != parts.end();
+      };
       if (std::ranges::all_of(corners_, is_on_edge)) return Kind::edge;
     }
     return Kind::face;
@@ -188,11 +216,13 @@ class ManifoldBuilder {
 
 }  // namespace
 
-// Every axis on which the pieces touch gives the same contact, and the first is the simplest. Points and segments
-// on one line have only axes without a direction. Along those, each whole piece is extreme and every turn is zero.
+// Every axis on which the pieces touch gives the same contact, and the first is the simplest. Points and
+// segments on one line have only axes without a direction. Along those, each whole piece is extreme and every
+// turn is zero.
 Manifold manifold_of(Snapshot& now, const PairTouch& touch, Vec3 normal) {
   if (touch.axes.empty() && touch.degenerate.empty()) refuse_unclear();
-  return ManifoldBuilder(now, touch.axes.empty() ? touch.degenerate.front() : touch.axes.front()).build(normal);
+  return ManifoldBuilder(now, touch.axes.empty() ? touch.degenerate.front() : touch.axes.front())
+      .build(normal);
 }
 
 }  // namespace osculate::detail::rigid3d

@@ -10,7 +10,8 @@ namespace {
 /// Whether two axes are each other's reverse at all times.
 bool are_opposite(const Axis& x, const Axis& y, const Pieces& pieces) {
   if (x.kind != y.kind) return false;
-  if (x.kind == Axis::Kind::face_vertex) return x.owner == y.owner && x.own != y.own && pieces[x.owner]->dimension == 2;
+  if (x.kind == Axis::Kind::face_vertex)
+    return x.owner == y.owner && x.own != y.own && pieces[x.owner]->dimension == 2;
   return x.kind == Axis::Kind::edge_edge && x.owner != y.owner && x.own == y.other && x.other == y.own;
 }
 
@@ -30,10 +31,12 @@ State examine_pair(Snapshot& now, PiecePair pair, PairTouch& touch) {
   const bool has_half_space = pieces[0]->half_space || pieces[1]->half_space;
   if ((has_half_space ? separation.gap().hi : most_distance) < level.lo) return State::penetrating;
 
-  // Unless the pieces penetrate, their signed distance is within this reach, so its axis is among those found.
+  // Unless the pieces penetrate, their signed distance is within this reach, so its axis is among those
+  // found.
   AxisFinder finder(bodies, pair, motion_bounds, clearance, AxisFinder::Wanted::at_least_level);
   touch = {pair, {}, {}};
-  for (const Axis& axis : finder.find(separation, std::max(magnitude(level), most_distance), needs_vertex_axes(pieces, clearance))) {
+  for (const Axis& axis : finder.find(separation, std::max(magnitude(level), most_distance),
+                                      needs_vertex_axes(pieces, clearance))) {
     if (!now.has_direction(axis, Side::at)) {
       // With a clearance, a vertex that lies on the other core is deep inside the rounded piece.
       if (axis.is_planar() || clearance.exact.is_zero()) touch.degenerate.push_back(axis);
@@ -45,7 +48,8 @@ State examine_pair(Snapshot& now, PiecePair pair, PairTouch& touch) {
     touch.axes.push_back(axis);
   }
   // Points and segments on one line have no axis when they meet, and no interior to be in.
-  const bool are_linear = std::max(pieces[0]->dimension, pieces[1]->dimension) < 2 && clearance.exact.is_zero();
+  const bool are_linear =
+      std::max(pieces[0]->dimension, pieces[1]->dimension) < 2 && clearance.exact.is_zero();
   return !touch.axes.empty() || are_linear ? State::touching : State::penetrating;
 }
 
@@ -55,30 +59,35 @@ LeadingAxis leading_axis_of(Snapshot& now, const PairTouch& touch, Side side) {
     for (const Axis& axis : *axes) {
       if (!now.has_direction(axis, side)) continue;
       const TaylorTerm term = now.gap_term(axis, side);
-      if ((best.axis == nullptr || is_lower(best.term, term, side)) && now.is_supported(axis, side)) best = {term, &axis};
+      if ((best.axis == nullptr || is_lower(best.term, term, side)) && now.is_supported(axis, side))
+        best = {term, &axis};
     }
   }
   return best;
 }
 
-// The Minkowski difference must be flat at the instant. All planar axes then lie along one line, and the pieces
-// pass if they are apart along one of its directions before, and along the other after.
+// The Minkowski difference must be flat at the instant. All planar axes then lie along one line, and the
+// pieces pass if they are apart along one of its directions before, and along the other after.
 LeadingAxis passing_through(Snapshot& now, const PairTouch& touch) {
   const Pieces pieces = now.bodies().pieces(touch.pair);
   const auto has_opposite = [&](const Axis& x) {
     now.bodies().budget().spend(touch.axes.size() / 16);
     return std::ranges::any_of(touch.axes, [&](const Axis& y) { return are_opposite(x, y, pieces); });
   };
-  if (!are_thin(pieces) || !now.bodies().clearance(touch.pair).exact.is_zero() || std::ranges::none_of(touch.axes, has_opposite))
+  if (!are_thin(pieces) || !now.bodies().clearance(touch.pair).exact.is_zero() ||
+      std::ranges::none_of(touch.axes, has_opposite))
     return {};
   const auto apart_along = [&](Side side) {
-    return std::ranges::find_if(touch.axes, [&](const Axis& axis) { return now.gap_term(axis, side).sign > 0 && now.is_supported(axis, side); });
+    return std::ranges::find_if(touch.axes, [&](const Axis& axis) {
+      return now.gap_term(axis, side).sign > 0 && now.is_supported(axis, side);
+    });
   };
   const auto arrival = apart_along(Side::before);
   const auto departure = apart_along(Side::after);
   // The two are parallel, so their dot product is within rounding of 1 or -1.
   if (arrival == touch.axes.end() || departure == touch.axes.end() ||
-      dot(normal_along(*arrival, pieces, now.motion_bounds()), normal_along(*departure, pieces, now.motion_bounds())) > 0) {
+      dot(normal_along(*arrival, pieces, now.motion_bounds()),
+          normal_along(*departure, pieces, now.motion_bounds())) > 0) {
     return {};
   }
   TaylorTerm term = now.gap_term(*departure, Side::after);

@@ -15,7 +15,8 @@ struct PairTouch {
   std::vector<Axis> degenerate;  ///< They have no direction at the instant, but may have one on either side.
 };
 
-/// The axis that sets the gap on one side of the instant, and the gap's leading term, with its sign on that side.
+/// The axis that sets the gap on one side of the instant, and the gap's leading term, with its sign on that
+/// side.
 struct LeadingAxis {
   TaylorTerm term;
   const Axis* axis = nullptr;  ///< Null if no axis has a direction there. The pieces then touch.
@@ -27,8 +28,8 @@ struct LeadingAxis {
 /// @pre The side is not `at`.
 [[nodiscard]] LeadingAxis leading_axis_of(Snapshot& now, const PairTouch& touch, Side side);
 
-/// If two pieces without an interior pass through each other at the instant: the axis by which they meet, and the gap
-/// along it just afterwards. Otherwise the axis is null.
+/// If two pieces without an interior pass through each other at the instant: the axis by which they meet, and
+/// the gap along it just afterwards. Otherwise the axis is null.
 [[nodiscard]] LeadingAxis passing_through(Snapshot& now, const PairTouch& touch);
 
 }  // namespace osculate::detail::rigid3d

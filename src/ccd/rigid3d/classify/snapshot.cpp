@@ -6,7 +6,8 @@ TaylorTerm Snapshot::leading_term(const Measure& measure) {
   if (const auto kept = terms_.find(measure); kept != terms_.end()) return kept->second;
   bodies_.budget().spend(4);
   const PiecePair pair = measure.axis.pair;
-  const ScalarModel clearance = measure.kind == Measure::Kind::gap ? bodies_.clearance(pair).rounded : ScalarModel();
+  const ScalarModel clearance =
+      measure.kind == Measure::Kind::gap ? bodies_.clearance(pair).rounded : ScalarModel();
   const Interval range = estimate(measure, bodies_.pieces(pair), motion_bounds_, clearance);
   if (strict_sign(range) != 0) return {0, strict_sign(range), std::log2(magnitude(range)), {}};
 
@@ -33,19 +34,21 @@ bool Snapshot::has_direction(const Axis& axis, Side side) {
 }
 
 bool Snapshot::is_supported(const Axis& axis, Side side) {
-  return all_support_tests(axis, bodies_.pieces(axis.pair), [&](const Measure& test) { return sign(test, side) >= 0; });
+  return all_support_tests(axis, bodies_.pieces(axis.pair),
+                           [&](const Measure& test) { return sign(test, side) >= 0; });
 }
 
-// With the gap g and the clearance c, the `gap` measure is g - c for a face, and g² - c² for a vertex. For two edges
-// it is g |n| without a clearance, and (g² - c²) |n|² with one. Where edges are parallel, n vanishes too, and its order
-// must be taken away. Near a touch, g² - c² is about 2c (g - c).
+// With the gap g and the clearance c, the `gap` measure is g - c for a face, and g² - c² for a vertex. For
+// two edges it is g |n| without a clearance, and (g² - c²) |n|² with one. Where edges are parallel, n
+// vanishes too, and its order must be taken away. Near a touch, g² - c² is about 2c (g - c).
 TaylorTerm Snapshot::gap_term(const Axis& axis, Side side) {
   const Dyadic clearance = bodies_.clearance(axis.pair).exact;
   const int clearance_sign = clearance.sign();
   const auto on_this_side = [side](TaylorTerm term) {
     return TaylorTerm{term.order, sign_on(term, side), term.log_size, term.doubt, true};
   };
-  if (axis.kind == Axis::Kind::edge_edge && clearance_sign != 0 && sign({axis, Measure::Kind::height}, side) != clearance_sign)
+  if (axis.kind == Axis::Kind::edge_edge && clearance_sign != 0 &&
+      sign({axis, Measure::Kind::height}, side) != clearance_sign)
     return {0, -clearance_sign, log_size(clearance), {}, true};
 
   TaylorTerm term = on_this_side(leading_term({axis, Measure::Kind::gap}));

@@ -21,11 +21,14 @@ class Snapshot {
 
   [[nodiscard]] int sign(const Measure& measure, Side side) { return sign_on(leading_term(measure), side); }
 
-  /// Whether the axis has a direction on that side. Parallel edges give none, and nor do points that coincide.
+  /// Whether the axis has a direction on that side. Parallel edges give none, and nor do points that
+  /// coincide.
   [[nodiscard]] bool has_direction(const Axis& axis, Side side);
   /// Whether both features are extreme along the axis on that side.
   [[nodiscard]] bool is_supported(const Axis& axis, Side side);
-  [[nodiscard]] bool is_valid(const Axis& axis, Side side) { return has_direction(axis, side) && is_supported(axis, side); }
+  [[nodiscard]] bool is_valid(const Axis& axis, Side side) {
+    return has_direction(axis, side) && is_supported(axis, side);
+  }
 
   /// The leading term of the axis's gap less the clearance. Its `sign` is the sign on that side.
   /// @pre The axis has a direction on that side.

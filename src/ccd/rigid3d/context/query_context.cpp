@@ -21,8 +21,8 @@ bool could_slip_down_a_seam(const ShapeData& shape, const ShapeData& other, cons
 
 }  // namespace
 
-QueryContext::QueryContext(const space::Body& a, const space::Body& b, const Settings& settings, double clear_until,
-                           BudgetMeter& budget, Threshold threshold)
+QueryContext::QueryContext(const space::Body& a, const space::Body& b, const Settings& settings,
+                           double clear_until, BudgetMeter& budget, Threshold threshold)
     : settings_(checked(a, b, settings)),
       bodies_(a, b, settings, budget),
       start_(bodies_.local_time().local(clear_until)),
@@ -34,12 +34,15 @@ QueryContext::QueryContext(const space::Body& a, const space::Body& b, const Set
 void QueryContext::apply_slop(Threshold threshold) {
   if (could_slip_down_a_seam(bodies_.shape(0), bodies_.shape(1), settings_) ||
       could_slip_down_a_seam(bodies_.shape(1), bodies_.shape(0), settings_)) {
-    throw Error("a slop needs every point, segment and polygon to have a larger radius, if the other body has several parts");
+    throw Error(
+        "a slop needs every point, segment and polygon to have a larger radius, if the other body has "
+        "several parts");
   }
   // The threshold is rounded to far less than the slop, so that even a root of a high order hardly moves.
   const double size = 0x1p46 * bodies_.pose_margin(settings_.window.lo);
   const int bits = 400 + std::max(0, Dyadic(size).top_bit() - Dyadic(settings_.slop).top_bit());
-  const std::optional<PairDepth> deepest = deepest_pair(bodies_, bodies_.local_time().local(settings_.window.lo), bits);
+  const std::optional<PairDepth> deepest =
+      deepest_pair(bodies_, bodies_.local_time().local(settings_.window.lo), bits);
   const Enclosure<Dyadic> depth = deepest ? deepest->depth : 0.0;
   if (depth.lo != depth.hi) threshold_error_ = (depth.hi - depth.lo).enclosure().hi;
   bodies_.allow_depth(threshold == Threshold::deep ? depth.hi : depth.lo, settings_.slop);
@@ -55,11 +58,13 @@ Instant* QueryContext::next() {
 }
 
 Interval QueryContext::bracket(Instant& instant) {
-  return bracket_to_report(instant, bodies_.local_time(), settings_, threshold_error_.has_value(), bodies_.budget());
+  return bracket_to_report(instant, bodies_.local_time(), settings_, threshold_error_.has_value(),
+                           bodies_.budget());
 }
 
 double QueryContext::searched_until() const {
-  return search_ ? world_time_searched(search_->searched_until(), bodies_.local_time(), settings_.window) : settings_.window.lo;
+  return search_ ? world_time_searched(search_->searched_until(), bodies_.local_time(), settings_.window)
+                 : settings_.window.lo;
 }
 
 std::string QueryContext::main_cost() const {

@@ -1,7 +1,7 @@
 #pragma once
 
-// The state of one query in space after the filter. It checks the query, applies its slop, and lists its candidate
-// instants. It is a `Context` for the loops of ccd/search/scan.hpp.
+// The state of one query in space after the filter. It checks the query, applies its slop, and lists its
+// candidate instants. It is a `Context` for the loops of ccd/search/scan.hpp.
 
 #include "ccd/rigid3d/candidates/candidate_search.hpp"
 #include "ccd/search/scan.hpp"
@@ -12,7 +12,8 @@ namespace osculate::detail::rigid3d {
 
 class QueryContext {
  public:
-  /// The filter has proved the gap positive from the window's start up to `clear_until`, unless that is the start.
+  /// The filter has proved the gap positive from the window's start up to `clear_until`, unless that is the
+  /// start.
   /// @throws Error if the query is invalid or past a limit. So may every member function.
   QueryContext(const space::Body& a, const space::Body& b, const Settings& settings, double clear_until,
                BudgetMeter& budget, Threshold threshold = Threshold::shallow);
@@ -22,7 +23,8 @@ class QueryContext {
   /// Set if a slop's threshold was rounded. It is the distance between the shallow and the deep threshold.
   [[nodiscard]] std::optional<double> threshold_error() const { return threshold_error_; }
 
-  /// The next instant to examine, or null at the end. The first is the window's start, unless the filter cleared it.
+  /// The next instant to examine, or null at the end. The first is the window's start, unless the filter
+  /// cleared it.
   [[nodiscard]] Instant* next();
   /// Whether the instant that `next` last returned is the window's start.
   [[nodiscard]] bool at_start() const { return !search_; }

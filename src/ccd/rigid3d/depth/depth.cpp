@@ -6,14 +6,16 @@
 namespace osculate::detail::rigid3d {
 namespace {
 
-/// The precision for a depth that is too small to resolve at the first precision. It reaches down to the least double.
+/// The precision for a depth that is too small to resolve at the first precision. It reaches down to the
+/// least double.
 constexpr int tiny_depth_bits = 1536;
 /// The most directions in which a move of several pieces is tried.
 constexpr std::size_t most_directions = 32;
 
-/// The axes that may set the signed distance of two cores. The gap along any direction is a lower bound on that
-/// distance, and rules out the axes whose own gap is less.
-std::vector<Axis> best_axes(BodyPair& bodies, PiecePair pair, const MotionBounds& motion_bounds, const Separation& separation) {
+/// The axes that may set the signed distance of two cores. The gap along any direction is a lower bound on
+/// that distance, and rules out the axes whose own gap is less.
+std::vector<Axis> best_axes(BodyPair& bodies, PiecePair pair, const MotionBounds& motion_bounds,
+                            const Separation& separation) {
   const Pieces pieces = bodies.pieces(pair);
   const auto finder_from = [&](double level) {
     return AxisFinder(bodies, pair, motion_bounds, Clearance(level), AxisFinder::Wanted::at_least_level);
@@ -21,7 +23,8 @@ std::vector<Axis> best_axes(BodyPair& bodies, PiecePair pair, const MotionBounds
   double level = separation.gap().lo;
   const double most_distance = inflated(separation.most_distance() + travel_of(*pieces[0], 0, motion_bounds) +
                                         travel_of(*pieces[1], 1, motion_bounds));
-  std::vector<Axis> axes = finder_from(level).find(separation, std::max(-level, most_distance), bodies.clearance(pair).exact.sign() > 0);
+  std::vector<Axis> axes = finder_from(level).find(separation, std::max(-level, most_distance),
+                                                   bodies.clearance(pair).exact.sign() > 0);
   for (const Axis& axis : axes) {
     if (finder_from(level).may_matter(axis))
       level = std::max(level, separation.along(normal_along(axis, pieces, motion_bounds)).gap().lo);
@@ -43,7 +46,8 @@ PairDepth depth_of(Snapshot& now, PiecePair pair, const Dyadic& u) {
     const Enclosure<Dyadic> gap = precise_gap(axis, pieces, bodies.motion(), u);
     if (!gap.is_bounded()) throw Error("two edges are too nearly parallel for the depth to be measured");
     if (!distance || gap.lo > distance->lo) normal = normal_along(axis, pieces, now.motion_bounds());
-    distance = distance ? Enclosure<Dyadic>(std::max(distance->lo, gap.lo), std::max(distance->hi, gap.hi)) : gap;
+    distance =
+        distance ? Enclosure<Dyadic>(std::max(distance->lo, gap.lo), std::max(distance->hi, gap.hi)) : gap;
   }
   // Without any axis, the cores are points and segments that meet on one line.
   if (!distance) normal = across_line(pieces, now.motion_bounds());
@@ -54,7 +58,8 @@ PairDepth depth_of(Snapshot& now, PiecePair pair, const Dyadic& u) {
 /// Finds moves that separate all pairs of pieces, by pushing body 1 along a line until no pair is left.
 class Pusher {
  public:
-  Pusher(BodyPair& bodies, const MotionBounds& motion_bounds) : bodies_(bodies), motion_bounds_(motion_bounds) {}
+  Pusher(BodyPair& bodies, const MotionBounds& motion_bounds)
+      : bodies_(bodies), motion_bounds_(motion_bounds) {}
 
   /// The length of a move along `direction`, from `length` up, or infinity if none below `limit` was found.
   double push(Vec3 direction, double length, double limit) {
@@ -82,7 +87,8 @@ class Pusher {
     const Separation best(pieces, motion_bounds_, bodies_.budget(), length * direction);
     const double clearance = range_of(bodies_.clearance(pair).rounded).hi;
     // Solids may be left touching. A thin piece must come clear, since it could otherwise still be in a seam.
-    const bool may_touch = std::ranges::all_of(pieces, [](const Polytope* p) { return p->dimension == 3 || p->radius > 0; });
+    const bool may_touch =
+        std::ranges::all_of(pieces, [](const Polytope* p) { return p->dimension == 3 || p->radius > 0; });
     if ((may_touch ? best.gap().hi : best.gap().lo) >= clearance) return 0;
     if (directions.size() < most_directions) directions.push_back(best.normal());
     double least = infinity;
@@ -100,7 +106,8 @@ class Pusher {
 Move move_of(BodyPair& bodies, const Dyadic& u) {
   std::optional<PairDepth> deepest = deepest_pair(bodies, u, first_bits);
   if (!deepest) return {0, {1, 0, 0}};
-  if (deepest->depth.lo <= (deepest->depth.hi - deepest->depth.lo).scaled(56)) deepest = deepest_pair(bodies, u, tiny_depth_bits);
+  if (deepest->depth.lo <= (deepest->depth.hi - deepest->depth.lo).scaled(56))
+    deepest = deepest_pair(bodies, u, tiny_depth_bits);
   const PairDepth found = deepest.value_or(PairDepth());
   return {std::max(found.depth.hi.enclosure().hi, DBL_TRUE_MIN), found.normal};
 }
@@ -139,7 +146,8 @@ Move separating_move(BodyPair& bodies, const Dyadic& u) {
   Move best{infinity, {}};
   for (std::size_t i = 0; i < pusher.directions.size() && best.length > of_pair.length; ++i) {
     const Vec3 direction = pusher.directions[i];
-    if (const double length = pusher.push(direction, of_pair.length, best.length); length < best.length) best = {length, direction};
+    if (const double length = pusher.push(direction, of_pair.length, best.length); length < best.length)
+      best = {length, direction};
   }
   return best.length < infinity ? best : of_pair;
 }

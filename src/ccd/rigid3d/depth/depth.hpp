@@ -15,8 +15,8 @@ struct PairDepth {
   Vec3 normal;  ///< The direction of that move, for body 1.
 };
 
-/// The deepest pair of pieces at the local time `u`, to about `bits` bits of the bodies' size. It is empty if no pair
-/// penetrates. @pre The bodies have no allowed depth.
+/// The deepest pair of pieces at the local time `u`, to about `bits` bits of the bodies' size. It is empty if
+/// no pair penetrates. @pre The bodies have no allowed depth.
 [[nodiscard]] std::optional<PairDepth> deepest_pair(BodyPair& bodies, const Dyadic& u, int bits);
 
 /// A move of body 1, as its length and its unit direction.
@@ -25,8 +25,9 @@ struct Move {
   Vec3 direction;
 };
 
-/// A move that separates the whole bodies at the local time `u`. It is the shortest if each body is convex, or if
-/// the move of the deepest pair of pieces separates the others too. If no move is found, it is that pair's.
+/// A move that separates the whole bodies at the local time `u`. It is the shortest if each body is convex,
+/// or if the move of the deepest pair of pieces separates the others too. If no move is found, it is that
+/// pair's.
 /// @pre The bodies penetrate, and have no allowed depth.
 [[nodiscard]] Move separating_move(BodyPair& bodies, const Dyadic& u);
 

@@ -2,10 +2,10 @@
 
 // The candidate separating axes of two convex pieces, and the functions of time that describe each.
 //
-// The signed distance of two cores is the largest, over all directions, of their gap along that direction. The best
-// direction is one of four kinds of axis, each made from a feature of each core. An axis is *valid* while both
-// features are extreme along it. Its own gap is then the cores' gap along it. So the signed distance is the largest
-// gap of a valid axis.
+// The signed distance of two cores is the largest, over all directions, of their gap along that direction.
+// The best direction is one of four kinds of axis, each made from a feature of each core. An axis is *valid*
+// while both features are extreme along it. Its own gap is then the cores' gap along it. So the signed
+// distance is the largest gap of a valid axis.
 
 #include "ccd/rigid3d/shape/polytope.hpp"
 
@@ -23,8 +23,8 @@ using Pieces = std::array<const Polytope*, 2>;
 /// A direction from the `owner`'s piece to the other body's.
 struct Axis {
   enum class Kind : std::uint8_t {
-    face_vertex,    ///< The normal of the owner's face.
-    edge_edge,      ///< The cross product of the owner's edge with the other's. The other owner has the opposite.
+    face_vertex,  ///< The normal of the owner's face.
+    edge_edge,  ///< The cross product of the owner's edge with the other's. The other owner has the opposite.
     edge_vertex,    ///< The perpendicular from the line of the owner's edge to the vertex.
     vertex_vertex,  ///< From the owner's vertex to the other's.
   };
@@ -35,7 +35,8 @@ struct Axis {
   std::uint32_t own = 0;    ///< The owner's feature.
   std::uint32_t other = 0;  ///< The other body's feature.
 
-  /// Whether it is the normal of a face of the pieces' Minkowski difference. Only such an axis can have a negative gap.
+  /// Whether it is the normal of a face of the pieces' Minkowski difference. Only such an axis can have a
+  /// negative gap.
   [[nodiscard]] bool is_planar() const { return kind == Kind::face_vertex || kind == Kind::edge_edge; }
 
   friend auto operator<=>(const Axis&, const Axis&) = default;
@@ -48,14 +49,14 @@ struct VertexOf {
   friend auto operator<=>(const VertexOf&, const VertexOf&) = default;
 };
 
-/// One function of time about an axis. Below, n is the axis, not made a unit vector; d leads from a point of the
-/// owner's feature to a point of the other's; c is the clearance; and p, q and r are the `vertices`.
+/// One function of time about an axis. Below, n is the axis, not made a unit vector; d leads from a point of
+/// the owner's feature to a point of the other's; c is the clearance; and p, q and r are the `vertices`.
 struct Measure {
   enum class Kind : std::uint8_t {
     height,  ///< n · d.
     norm,    ///< n · n.
-    /// Zero wherever the axis's gap is c. For a face it is that gap less c, and for two edges with c = 0 it is n · d.
-    /// Otherwise it is the square of the gap less c², times n · n for two edges.
+    /// Zero wherever the axis's gap is c. For a face it is that gap less c, and for two edges with c = 0 it
+    /// is n · d. Otherwise it is the square of the gap less c², times n · n for two edges.
     gap,
     support,  ///< How far the neighbour q is behind p, along n as it points away from their body.
     turn,     ///< n · ((q - p) × (r - p)): positive if they go anticlockwise about n.
@@ -72,7 +73,8 @@ struct Measure {
 /// A vertex of the feature that an axis has on that body. @pre The body's piece is no half-space.
 inline std::uint32_t anchor_of(const Axis& axis, const Pieces& pieces, int body) {
   const Polytope& piece = *pieces[body];
-  if (body != axis.owner) return axis.kind == Axis::Kind::edge_edge ? piece.edges[axis.other].ends[0] : axis.other;
+  if (body != axis.owner)
+    return axis.kind == Axis::Kind::edge_edge ? piece.edges[axis.other].ends[0] : axis.other;
   if (axis.kind == Axis::Kind::face_vertex) return piece.corners_of(axis.own)[0];
   return axis.kind == Axis::Kind::vertex_vertex ? axis.own : piece.edges[axis.own].ends[0];
 }
@@ -84,8 +86,8 @@ inline Measure support_test(Axis axis, int body, std::uint32_t from, std::uint32
   return {axis, Measure::Kind::support, {{{body, from}, {body, to}}}};
 }
 
-/// Whether `passes` holds for each measure that must not be negative for the axis to be valid. A piece is convex,
-/// so a feature is extreme if none of its neighbours is further out.
+/// Whether `passes` holds for each measure that must not be negative for the axis to be valid. A piece is
+/// convex, so a feature is extreme if none of its neighbours is further out.
 template <class Passes>
 bool all_support_tests(const Axis& axis, const Pieces& pieces, Passes passes) {
   for (const int body : {1 - axis.owner, axis.owner}) {

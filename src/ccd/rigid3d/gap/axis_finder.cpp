@@ -13,7 +13,8 @@ void sort_and_drop_repeats(std::vector<Value>& values) {
 
 }  // namespace
 
-AxisFinder::AxisFinder(BodyPair& bodies, PiecePair pair, const MotionBounds& motion_bounds, Clearance level, Wanted wanted)
+AxisFinder::AxisFinder(BodyPair& bodies, PiecePair pair, const MotionBounds& motion_bounds, Clearance level,
+                       Wanted wanted)
     : bodies_(bodies),
       pair_(pair),
       pieces_(bodies.pieces(pair)),
@@ -22,17 +23,20 @@ AxisFinder::AxisFinder(BodyPair& bodies, PiecePair pair, const MotionBounds& mot
       level_(std::move(level)),
       wanted_(wanted) {}
 
-// Two points that are within reach of each other are also within reach along the separating direction. So each is
-// in a thin cap of its piece, and its feature has a vertex there. Against a half-space only the lowest vertex counts.
+// Two points that are within reach of each other are also within reach along the separating direction. So
+// each is in a thin cap of its piece, and its feature has a vertex there. Against a half-space only the
+// lowest vertex counts.
 std::vector<Axis> AxisFinder::find(const Separation& separation, double reach, bool with_vertex_axes) {
   const bool has_half_space = pieces_[0]->half_space || pieces_[1]->half_space;
   const double depth = has_half_space ? 0 : std::max(0.0, above(reach - separation.gap().lo));
-  const std::array features{features_of(0, separation.cap(0, depth)), features_of(1, separation.cap(1, depth))};
+  const std::array features{features_of(0, separation.cap(0, depth)),
+                            features_of(1, separation.cap(1, depth))};
   for (const int owner : {0, 1}) {
     const Features& own = features[owner];
     const Features& other = features[1 - owner];
     for (const std::uint32_t face : own.faces) {
-      for (const Bounded& vertex : other.vertices) add({pair_, Axis::Kind::face_vertex, owner, face, vertex.number});
+      for (const Bounded& vertex : other.vertices)
+        add({pair_, Axis::Kind::face_vertex, owner, face, vertex.number});
     }
     add_near(Axis::Kind::edge_edge, owner, own.edges, other.edges, reach);
     if (!with_vertex_axes) continue;
@@ -64,33 +68,38 @@ AxisFinder::Features AxisFinder::features_of(int body, const std::vector<std::ui
   for (const std::uint32_t number : edges) {
     const Polytope::Edge& edge = piece.edges[number];
     features.edges.push_back(bounded(number, edge.ends[0], edge.ends[1]));
-    if (piece.dimension > 1) features.faces.insert(features.faces.end(), edge.faces.begin(), edge.faces.end());
+    if (piece.dimension > 1)
+      features.faces.insert(features.faces.end(), edge.faces.begin(), edge.faces.end());
   }
   sort_and_drop_repeats(features.faces);
   return features;
 }
 
-void AxisFinder::add_near(Axis::Kind kind, int owner, std::span<const Bounded> own, std::span<const Bounded> other, double reach) {
+void AxisFinder::add_near(Axis::Kind kind, int owner, std::span<const Bounded> own,
+                          std::span<const Bounded> other, double reach) {
   for (const Bounded& x : own) {
     bodies_.budget().spend(other.size() / 16);
     for (const Bounded& y : other) {
-      if (!(length(y.centre - x.centre) > inflated(x.radius + y.radius + reach))) add({pair_, kind, owner, x.number, y.number});
+      if (!(length(y.centre - x.centre) > inflated(x.radius + y.radius + reach)))
+        add({pair_, kind, owner, x.number, y.number});
     }
   }
 }
 
 void AxisFinder::add(const Axis& axis) {
-  if (may_matter(axis) && !(axis.kind == Axis::Kind::edge_edge && add_equal_faces(axis))) found_.push_back(axis);
+  if (may_matter(axis) && !(axis.kind == Axis::Kind::edge_edge && add_equal_faces(axis)))
+    found_.push_back(axis);
 }
 
-// If an edge stays parallel to a face beside the other edge, their cross product is that face's normal. Faces that
-// lie flat on each other have many such pairs of edges, and the face's own gap is the simpler function.
+// If an edge stays parallel to a face beside the other edge, their cross product is that face's normal. Faces
+// that lie flat on each other have many such pairs of edges, and the face's own gap is the simpler function.
 bool AxisFinder::add_equal_faces(const Axis& edges) {
   bool found = false;
   for (const int body : {0, 1}) {
     if (pieces_[body]->dimension < 2) continue;
     const bool is_owner = body == edges.owner;
-    const std::array<std::uint32_t, 2> ends = pieces_[1 - body]->edges[is_owner ? edges.other : edges.own].ends;
+    const std::array<std::uint32_t, 2> ends =
+        pieces_[1 - body]->edges[is_owner ? edges.other : edges.own].ends;
     for (const std::uint32_t face : pieces_[body]->edges[is_owner ? edges.own : edges.other].faces) {
       const Axis of_face{pair_, Axis::Kind::face_vertex, body, face, ends[0]};
       if (!is_always_zero(support_test(of_face, 1 - body, ends[0], ends[1]))) continue;
@@ -103,7 +112,8 @@ bool AxisFinder::add_equal_faces(const Axis& edges) {
 }
 
 bool AxisFinder::is_always_zero(const Measure& measure) const {
-  return strict_sign(estimate(measure, pieces_, at_middle_, level_.rounded)) == 0 && bodies_.function(measure).f->is_zero();
+  return strict_sign(estimate(measure, pieces_, at_middle_, level_.rounded)) == 0 &&
+         bodies_.function(measure).f->is_zero();
 }
 
 Interval AxisFinder::range(const Measure& measure) const {

@@ -54,8 +54,8 @@ void BodyPair::allow_depth(const Dyadic& starting_depth, double slop) {
   functions_.clear();
 }
 
-// Cores without an interior can pass through each other without ever being deep. So a slop takes no more than their
-// radii, unless the cores may have crossed at the start.
+// Cores without an interior can pass through each other without ever being deep. So a slop takes no more than
+// their radii, unless the cores may have crossed at the start.
 Clearance BodyPair::clearance(PiecePair pair) const {
   const Pieces both = pieces(pair);
   const Dyadic sum = Dyadic(both[0]->radius) + both[1]->radius + separation_;
@@ -70,7 +70,8 @@ double BodyPair::pose_margin(double t) const {
   if (shape(0).has_half_space() || shape(1).has_half_space()) {
     const std::array<Vec3, 3>& d = motion_.rounded_offset;  // A window lies within [-2, 2] in local time.
     lever = taxicab(d[0]) + 2 * taxicab(d[1]) + 4 * taxicab(d[2]);
-    for (const int i : {0, 1}) lever += shape(i).reach() + shape(i).rounding() + taxicab(motion_.rotation[i].centre);
+    for (const int i : {0, 1})
+      lever += shape(i).reach() + shape(i).rounding() + taxicab(motion_.rotation[i].centre);
   }
   return pose_error(body(0), t, shape(0).has_half_space() ? lever : 0) +
          pose_error(body(1), t, shape(1).has_half_space() ? lever : 0);

@@ -14,8 +14,8 @@ namespace osculate::detail::rigid3d {
 /// @throws Error if the query is invalid or past a limit.
 void check_query(const space::Body& a, const space::Body& b, const Settings& settings);
 
-/// The signed distance at which two cores count as touching: their radii and the separation, less any depth that a
-/// slop allows.
+/// The signed distance at which two cores count as touching: their radii and the separation, less any depth
+/// that a slop allows.
 struct Clearance {
   explicit Clearance(Dyadic value);
 
@@ -40,7 +40,9 @@ class BodyPair {
 
   [[nodiscard]] const space::Body& body(int i) const { return *bodies_[i]; }
   [[nodiscard]] const ShapeData& shape(int i) const { return ShapeData::of(body(i).shape); }
-  [[nodiscard]] Pieces pieces(PiecePair pair) const { return {&shape(0).pieces()[pair[0]], &shape(1).pieces()[pair[1]]}; }
+  [[nodiscard]] Pieces pieces(PiecePair pair) const {
+    return {&shape(0).pieces()[pair[0]], &shape(1).pieces()[pair[1]]};
+  }
   [[nodiscard]] const RelativeMotion& motion() const { return motion_; }
   [[nodiscard]] const LocalTime& local_time() const { return motion_.local_time; }
   [[nodiscard]] MotionBounds motion_bounds(Interval span) const { return {motion_, span}; }
@@ -48,12 +50,15 @@ class BodyPair {
   [[nodiscard]] double separation() const { return separation_; }
   [[nodiscard]] Clearance clearance(PiecePair pair) const;
 
-  /// At least how far rounding can move the bodies against each other, when their poses at `t` are computed in doubles.
+  /// At least how far rounding can move the bodies against each other, when their poses at `t` are computed
+  /// in doubles.
   [[nodiscard]] double pose_margin(double t) const;
   /// The pairs of pieces that may come within their clearance and that margin at some time in the window.
   [[nodiscard]] const std::vector<PiecePair>& near_pairs() const { return near_pairs_; }
-  /// Whether the bounding spheres of two pieces are proved to be further apart than `margin` throughout the span.
-  [[nodiscard]] bool are_spheres_apart(PiecePair pair, const MotionBounds& motion_bounds, double margin = 0) const;
+  /// Whether the bounding spheres of two pieces are proved to be further apart than `margin` throughout the
+  /// span.
+  [[nodiscard]] bool are_spheres_apart(PiecePair pair, const MotionBounds& motion_bounds,
+                                       double margin = 0) const;
 
   /// The exact function of a measure. Recent ones are kept.
   [[nodiscard]] ScaledFunction function(const Measure& measure);

@@ -3,8 +3,8 @@
 namespace osculate::detail::rigid3d {
 namespace {
 
-/// The formulas, in the arithmetic of a `Geometry`. That gives points, the directions of edges, the normals of
-/// faces and heights above them. Each direction or normal may have a positive factor of its own.
+/// The formulas, in the arithmetic of a `Geometry`. That gives points, the directions of edges, the normals
+/// of faces and heights above them. Each direction or normal may have a positive factor of its own.
 template <class Geometry>
 class Formulas {
  public:
@@ -15,7 +15,8 @@ class Formulas {
     if (axis_.kind == Axis::Kind::face_vertex) return geometry_.normal(owner_, *pieces_[owner_], axis_.own);
     if (axis_.kind == Axis::Kind::vertex_vertex) return between();
     const auto own = edge(owner_, axis_.own);
-    return cross(own, axis_.kind == Axis::Kind::edge_edge ? edge(other_, axis_.other) : cross(between(), own));
+    return cross(own,
+                 axis_.kind == Axis::Kind::edge_edge ? edge(other_, axis_.other) : cross(between(), own));
   }
 
   [[nodiscard]] auto height() const {
@@ -90,11 +91,13 @@ struct RoundedGeometry {
   [[nodiscard]] VectorModel normal(int body, const Polytope& piece, std::uint32_t face) const {
     return bounds.direction(body, piece.faces[face].normal);
   }
-  [[nodiscard]] ScalarModel height(int body, const Polytope& piece, std::uint32_t face, const VectorModel& x) const {
+  [[nodiscard]] ScalarModel height(int body, const Polytope& piece, std::uint32_t face,
+                                   const VectorModel& x) const {
     const VectorModel n = normal(body, piece, face);
     if (!piece.half_space) return dot(n, x - point(body, piece.vertices[piece.corners_of(face)[0]]));
     const double offset = piece.faces[face].offset;
-    return dot(n, x - point(body, {})) - ScalarModel{offset, 0, 8 * roundoff * std::abs(offset) + underflow_pad};
+    return dot(n, x - point(body, {})) -
+           ScalarModel{offset, 0, 8 * roundoff * std::abs(offset) + underflow_pad};
   }
 
   const MotionBounds& bounds;
@@ -108,11 +111,14 @@ struct ExactGeometry {
     const ExactVector arm = exact(r) - exact(motion.rotation[body].centre);
     return centre(body) + turned(body, motion.rotation[1 - body].denominator * arm, log_size(length_factor));
   }
-  [[nodiscard]] Vector direction(int body, Vec3 from, Vec3 to) const { return along(body, exact(to) - exact(from)); }
+  [[nodiscard]] Vector direction(int body, Vec3 from, Vec3 to) const {
+    return along(body, exact(to) - exact(from));
+  }
   [[nodiscard]] Vector normal(int body, const Polytope& piece, std::uint32_t face) const {
     return along(body, piece.plane_of(face).normal);
   }
-  [[nodiscard]] SpinPolynomial height(int body, const Polytope& piece, std::uint32_t face, const Vector& x) const {
+  [[nodiscard]] SpinPolynomial height(int body, const Polytope& piece, std::uint32_t face,
+                                      const Vector& x) const {
     const ExactPlane plane = piece.plane_of(face);
     const Rotation& rotation = motion.rotation[body];
     const Dyadic beyond_centre = plane.offset - dot(plane.normal, exact(rotation.centre));
@@ -130,14 +136,17 @@ struct ExactGeometry {
   [[nodiscard]] double log_length(int body, const ExactVector& v) const {
     return log_size(dot(v, v)) / 2 + log_size(motion.rotation[body].denominator);
   }
-  [[nodiscard]] Vector along(int body, const ExactVector& v) const { return turned(body, v, log_length(body, v)); }
+  [[nodiscard]] Vector along(int body, const ExactVector& v) const {
+    return turned(body, v, log_length(body, v));
+  }
 
   [[nodiscard]] Vector turned(int body, const ExactVector& v, double log_factor) const {
     const Rotation& rotation = motion.rotation[body];
     const ExactVector first = rotation.oriented(v);
     const ExactVector once = cross(rotation.spin, first);
-    return from_coefficients({first, once, cross(rotation.spin, once)}, log_factor,
-                             [&](const std::array<Dyadic, 3>& c) { return SpinPolynomial::turning(motion, body, c); });
+    return from_coefficients(
+        {first, once, cross(rotation.spin, once)}, log_factor,
+        [&](const std::array<Dyadic, 3>& c) { return SpinPolynomial::turning(motion, body, c); });
   }
 
   [[nodiscard]] Vector centre(int body) const {
@@ -166,8 +175,8 @@ bool is_gap_of_face(const Measure& measure) {
 Interval estimate(const Measure& measure, const Pieces& pieces, const MotionBounds& motion_bounds,
                   const ScalarModel& clearance) {
   const RoundedGeometry geometry{motion_bounds};
-  const ScalarModel value =
-      Formulas(geometry, measure.axis, pieces).value(measure, clearance, clearance.value != 0 || clearance.error != 0);
+  const ScalarModel value = Formulas(geometry, measure.axis, pieces)
+                                .value(measure, clearance, clearance.value != 0 || clearance.error != 0);
   return range_of(is_gap_of_face(measure) ? value - clearance : value);
 }
 
@@ -179,14 +188,15 @@ Vec3 normal_along(const Axis& axis, const Pieces& pieces, const MotionBounds& mo
 Vec3 across_line(const Pieces& pieces, const MotionBounds& motion_bounds) {
   const int body = pieces[0]->dimension > 0 ? 0 : 1;
   const Vec3 line = unit(pieces[body]->vertices.back() - pieces[body]->vertices.front());
-  return motion_bounds.to_world(body, unit(cross(line, std::abs(line.y) < 0.5 ? Vec3{0, 1, 0} : Vec3{1, 0, 0})));
+  return motion_bounds.to_world(body,
+                                unit(cross(line, std::abs(line.y) < 0.5 ? Vec3{0, 1, 0} : Vec3{1, 0, 0})));
 }
 
 ScaledFunction exact_function(const Measure& measure, const Pieces& pieces, const RelativeMotion& motion,
                               const Dyadic& clearance, BudgetMeter& budget) {
   const ExactGeometry geometry{motion};
-  const SpinPolynomial value =
-      Formulas(geometry, measure.axis, pieces).value(measure, geometry.length(clearance), !clearance.is_zero());
+  const SpinPolynomial value = Formulas(geometry, measure.axis, pieces)
+                                   .value(measure, geometry.length(clearance), !clearance.is_zero());
   budget.spend(200 + 100 * value.size());
   if (!is_gap_of_face(measure) || clearance.is_zero()) return value.to_function();
   const int owner = measure.axis.owner;
@@ -195,7 +205,8 @@ ScaledFunction exact_function(const Measure& measure, const Pieces& pieces, cons
       {-clearance * geometry.length_factor * motion.rotation[owner].denominator, dot(normal, normal)});
 }
 
-Enclosure<Dyadic> precise_gap(const Axis& axis, const Pieces& pieces, const RelativeMotion& motion, const Dyadic& u) {
+Enclosure<Dyadic> precise_gap(const Axis& axis, const Pieces& pieces, const RelativeMotion& motion,
+                              const Dyadic& u) {
   const ExactGeometry geometry{motion};
   const Formulas formulas(geometry, axis, pieces);
   return formulas.height().value_at(u) / (formulas.norm().value_at(u).square_root() *

@@ -1,7 +1,7 @@
 #pragma once
 
-// Each `Measure` in two forms: a Taylor model in doubles over a span of time, and the exact function. Both come
-// from one formula, and differ only by a positive factor.
+// Each `Measure` in two forms: a Taylor model in doubles over a span of time, and the exact function. Both
+// come from one formula, and differ only by a positive factor.
 
 #include "ccd/rigid3d/gap/axis.hpp"
 #include "ccd/rigid3d/gap/spin_polynomial.hpp"
@@ -10,13 +10,14 @@
 namespace osculate::detail::rigid3d {
 
 /// Contains the measure throughout the span, for a clearance that `clearance` contains.
-[[nodiscard]] Interval estimate(const Measure& measure, const Pieces& pieces, const MotionBounds& motion_bounds,
-                                const ScalarModel& clearance);
+[[nodiscard]] Interval estimate(const Measure& measure, const Pieces& pieces,
+                                const MotionBounds& motion_bounds, const ScalarModel& clearance);
 
 /// The unit vector along an axis at the middle of the span, in the world and from body 0 to body 1.
 [[nodiscard]] Vec3 normal_along(const Axis& axis, const Pieces& pieces, const MotionBounds& motion_bounds);
 
-/// The normal of points and segments that meet on one line, and so have no axis: a unit vector across that line.
+/// The normal of points and segments that meet on one line, and so have no axis: a unit vector across that
+/// line.
 [[nodiscard]] Vec3 across_line(const Pieces& pieces, const MotionBounds& motion_bounds);
 
 [[nodiscard]] ScaledFunction exact_function(const Measure& measure, const Pieces& pieces,
@@ -24,7 +25,7 @@ namespace osculate::detail::rigid3d {
                                             BudgetMeter& budget);
 
 /// Encloses the cores' gap along an axis at the local time `u`, with the thread's `Precision`.
-[[nodiscard]] Enclosure<Dyadic> precise_gap(const Axis& axis, const Pieces& pieces, const RelativeMotion& motion,
-                                            const Dyadic& u);
+[[nodiscard]] Enclosure<Dyadic> precise_gap(const Axis& axis, const Pieces& pieces,
+                                            const RelativeMotion& motion, const Dyadic& u);
 
 }  // namespace osculate::detail::rigid3d

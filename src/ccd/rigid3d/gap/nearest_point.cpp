@@ -13,7 +13,8 @@ struct Simplex {
   std::array<Vec3, 4> points;
   int count = 0;
   double distance = infinity;
-  /// Towards that point, with any length. It comes from cross products, so it is accurate however near the point is.
+  /// Towards that point, with any length. It comes from cross products, so it is accurate however near the
+  /// point is.
   Vec3 direction;
 };
 

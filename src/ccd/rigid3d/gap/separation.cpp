@@ -16,15 +16,16 @@ std::size_t furthest(const Polytope& piece, Vec3 direction, BudgetMeter& budget)
   std::size_t best = 0;
   double most = -infinity;
   for (std::size_t i = 0; i < piece.vertices.size(); ++i) {
-    if (const double here = extent(piece, i, direction); here > most) std::tie(most, best) = std::pair(here, i);
+    if (const double here = extent(piece, i, direction); here > most)
+      std::tie(most, best) = std::pair(here, i);
   }
   return best;
 }
 
 double rounding_in(const Polytope& piece) { return 32 * roundoff * piece.size + underflow_pad; }
 
-/// The Minkowski difference of two cores at the middle of a span: each point of body 1 less each of body 0. It is
-/// scaled to a size near 1.
+/// The Minkowski difference of two cores at the middle of a span: each point of body 1 less each of body 0.
+/// It is scaled to a size near 1.
 class Difference {
  public:
   Difference(const Pieces& pieces, const MotionBounds& bounds, Vec3 shift, BudgetMeter& budget)
@@ -36,8 +37,9 @@ class Difference {
 
   [[nodiscard]] double size() const { return size_; }
 
-  /// If the cores meet, there is no nearest point to give a direction. They are then moved apart along a guess, and
-  /// the nearest point from there gives a better one. That ends at a direction in which the depth is locally least.
+  /// If the cores meet, there is no nearest point to give a direction. They are then moved apart along a
+  /// guess, and the nearest point from there gives a better one. That ends at a direction in which the depth
+  /// is locally least.
   [[nodiscard]] NearestPoint best_direction() const {
     NearestPoint best = nearest({}, centre_);
     double most = gap_along(best.direction);
@@ -57,7 +59,8 @@ class Difference {
   [[nodiscard]] Vec3 lowest(Vec3 n) const {
     const auto arm = [this](int body, Vec3 direction) {
       const Polytope& piece = *pieces_[body];
-      return bounds_.to_world(body, piece.vertices[furthest(piece, bounds_.to_body(body, direction), budget_)] - piece.centre);
+      return bounds_.to_world(
+          body, piece.vertices[furthest(piece, bounds_.to_body(body, direction), budget_)] - piece.centre);
     };
     return 1 / size_ * (centre_ + arm(1, -n) - arm(0, n));
   }
@@ -82,7 +85,8 @@ double travel_of(const Polytope& piece, int body, const MotionBounds& motion_bou
 }
 
 // The direction turns with the larger piece, whose own vertices then keep their heights.
-Separation::Separation(const Pieces& pieces, const MotionBounds& motion_bounds, BudgetMeter& budget, Vec3 shift)
+Separation::Separation(const Pieces& pieces, const MotionBounds& motion_bounds, BudgetMeter& budget,
+                       Vec3 shift)
     : pieces_(pieces),
       motion_bounds_(&motion_bounds),
       budget_(&budget),
@@ -107,8 +111,8 @@ Separation Separation::along(Vec3 normal) const {
   return turned;
 }
 
-// The gap is that of the pieces' centres, less how far each piece sticks out. For the owner that is constant. For
-// the other piece it changes by at most the piece's size times the swing of the direction.
+// The gap is that of the pieces' centres, less how far each piece sticks out. For the owner that is constant.
+// For the other piece it changes by at most the piece's size times the swing of the direction.
 void Separation::measure_gap() {
   const MotionBounds& bounds = *motion_bounds_;
   const Polytope& own = *pieces_[owner_];
@@ -116,14 +120,17 @@ void Separation::measure_gap() {
   const VectorModel between = bounds.point(1 - owner_, other.centre) - bounds.point(owner_, own.centre) +
                               VectorModel{owner_ == 0 ? shift_ : -shift_};
   const Vec3 back = -bounds.to_body(1 - owner_, bounds.to_world(owner_, direction_));
-  const double top = own.half_space ? own.faces[0].offset : extent(own, furthest(own, direction_, *budget_), direction_);
+  const double top =
+      own.half_space ? own.faces[0].offset : extent(own, furthest(own, direction_, *budget_), direction_);
   const ScalarModel own_extent{top, 0, rounding_in(own) + 8 * roundoff * std::abs(top)};
   const ScalarModel other_extent{extent(other, furthest(other, back, *budget_), back), 0,
                                  rounding_in(other) + other.size * bounds.swing(owner_, direction_)};
   gap_ = range_of(dot(bounds.direction(owner_, direction_), between) - own_extent - other_extent);
 }
 
-Vec3 Separation::normal() const { return (owner_ == 0 ? 1 : -1) * motion_bounds_->to_world(owner_, direction_); }
+Vec3 Separation::normal() const {
+  return (owner_ == 0 ? 1 : -1) * motion_bounds_->to_world(owner_, direction_);
+}
 
 std::vector<std::uint32_t> Separation::cap(int body, double depth) const {
   const Polytope& piece = *pieces_[body];
@@ -134,7 +141,8 @@ std::vector<std::uint32_t> Separation::cap(int body, double depth) const {
     outward = -motion_bounds_->to_body(body, motion_bounds_->to_world(owner_, direction_));
     depth += 2 * piece.size * motion_bounds_->swing(owner_, direction_);
   }
-  const double least = extent(piece, furthest(piece, outward, *budget_), outward) - inflated(depth + 4 * rounding_in(piece));
+  const double least =
+      extent(piece, furthest(piece, outward, *budget_), outward) - inflated(depth + 4 * rounding_in(piece));
   for (std::uint32_t i = 0; i < piece.vertices.size(); ++i) {
     if (!(extent(piece, i, outward) < least)) vertices.push_back(i);
   }

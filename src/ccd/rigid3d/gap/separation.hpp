@@ -10,18 +10,21 @@
 
 namespace osculate::detail::rigid3d {
 
-/// The gap of two cores along a direction that is fixed in one of them. It is never more than their signed distance.
+/// The gap of two cores along a direction that is fixed in one of them. It is never more than their signed
+/// distance.
 class Separation {
  public:
   /// Chooses the direction for the middle of the span. The choice needs no proof, since any is sound.
   /// Body 1 is first moved by `shift`, in the world.
   Separation(const Pieces& pieces, const MotionBounds& motion_bounds, BudgetMeter& budget, Vec3 shift = {});
-  /// The same pieces along a unit vector in the world, from body 0 to body 1. A half-space keeps its own normal.
+  /// The same pieces along a unit vector in the world, from body 0 to body 1. A half-space keeps its own
+  /// normal.
   [[nodiscard]] Separation along(Vec3 normal) const;
 
   /// Contains the gap along the direction throughout the span.
   [[nodiscard]] Interval gap() const { return gap_; }
-  /// At least the distance of the cores at the middle of the span. It is 0 for a half-space, whose `gap` is exact.
+  /// At least the distance of the cores at the middle of the span. It is 0 for a half-space, whose `gap` is
+  /// exact.
   [[nodiscard]] double most_distance() const { return most_distance_; }
   /// In the world, from body 0 to body 1.
   [[nodiscard]] Vec3 normal() const;

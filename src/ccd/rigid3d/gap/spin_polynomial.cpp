@@ -11,13 +11,16 @@ constexpr std::uint32_t time_variable = 1;
 constexpr std::uint32_t sigma(int body) { return 1U << (6 + 12 * body); }
 constexpr std::uint32_t nu(int body) { return 1U << (12 + 12 * body); }
 
-int power_in(std::uint32_t powers, std::uint32_t variable) { return static_cast<int>(powers / variable % 64); }
+int power_in(std::uint32_t powers, std::uint32_t variable) {
+  return static_cast<int>(powers / variable % 64);
+}
 
 /// The real coefficients of z^-n to z^n, with z = exp(iθ), in (1 - cos θ)^cosines × (i sin θ)^sines.
 std::vector<double> harmonics_of(int cosines, int sines) {
   std::vector<double> product{1};
   for (int i = 0; i < cosines + sines; ++i) {
-    const std::array<double, 3> factor = i < cosines ? std::array{-0.5, 1.0, -0.5} : std::array{-0.5, 0.0, 0.5};
+    const std::array<double, 3> factor =
+        i < cosines ? std::array{-0.5, 1.0, -0.5} : std::array{-0.5, 0.0, 0.5};
     std::vector<double> next(product.size() + 2);
     for (std::size_t j = 0; j < product.size(); ++j) {
       for (std::size_t k = 0; k < 3; ++k) next[j + k] += product[j] * factor[k];
@@ -64,8 +67,10 @@ class WaveCollector {
       if (std::ranges::all_of(polynomial, &Complex::is_zero)) continue;
       const auto [k, l, sine_a, sine_b] = key;
       const SurdSum rate = rates[0] * k + rates[1] * l;
-      all.push_back({rate * local_time.origin(), rate * power_of_two(local_time.scale()), std::move(polynomial)});
-      if (sine_a + sine_b > 0) all.back().radicand = (sine_a > 0 ? squares[0] : 1) * (sine_b > 0 ? squares[1] : 1);
+      all.push_back(
+          {rate * local_time.origin(), rate * power_of_two(local_time.scale()), std::move(polynomial)});
+      if (sine_a + sine_b > 0)
+        all.back().radicand = (sine_a > 0 ? squares[0] : 1) * (sine_b > 0 ? squares[1] : 1);
     }
     return all;
   }
@@ -97,7 +102,8 @@ SpinPolynomial SpinPolynomial::quadratic(const std::array<Dyadic, 3>& c) {
   return p;
 }
 
-SpinPolynomial SpinPolynomial::turning(const RelativeMotion& motion, int body, const std::array<Dyadic, 3>& c) {
+SpinPolynomial SpinPolynomial::turning(const RelativeMotion& motion, int body,
+                                       const std::array<Dyadic, 3>& c) {
   // Bodies with equal rates share their variables, so that what cancels between them cancels here already.
   if (motion.rotation[0].squared_rate == motion.rotation[1].squared_rate) body = 0;
   SpinPolynomial p(c[0]);
@@ -141,7 +147,8 @@ SpinPolynomial operator*(const SpinPolynomial& a, const SpinPolynomial& b) {
   product.motion_ = a.motion_ != nullptr ? a.motion_ : b.motion_;
   product.log_factor_ = a.log_factor_ + b.log_factor_;
   for (const SpinPolynomial::Term& x : a.terms_) {
-    for (const SpinPolynomial::Term& y : b.terms_) product.add(x.powers + y.powers, x.coefficient * y.coefficient);
+    for (const SpinPolynomial::Term& y : b.terms_)
+      product.add(x.powers + y.powers, x.coefficient * y.coefficient);
   }
   return product;
 }

@@ -2,10 +2,10 @@
 
 // Exact functions of time for two bodies with constant spin.
 //
-// Let a body turn at the rate α about ω, and let K be the cross product with ω. Rodrigues' formula gives its rotation
-// as 1 + σK + νK², where σ = sin(αt)/α and ν = (1 - cos αt)/α². So every coordinate is a polynomial in time and in
-// each body's σ and ν, and its coefficients are dyadic although α is a square root. The only relation that is needed
-// is σ² = 2ν - α²ν².
+// Let a body turn at the rate α about ω, and let K be the cross product with ω. Rodrigues' formula gives its
+// rotation as 1 + σK + νK², where σ = sin(αt)/α and ν = (1 - cos αt)/α². So every coordinate is a polynomial
+// in time and in each body's σ and ν, and its coefficients are dyadic although α is a square root. The only
+// relation that is needed is σ² = 2ν - α²ν².
 
 #include "ccd/rigid3d/motion/relative_motion.hpp"
 #include "numeric/enclosure.hpp"
@@ -21,8 +21,8 @@ struct ScaledFunction {
   double log_unit = 0;  ///< The quantity is about `f` times 2^log_unit.
 };
 
-/// A polynomial in local time and the σ and ν of each body. It stands for a quantity times some positive factor,
-/// which is what clears the denominators. Only polynomials with the same factor may be added.
+/// A polynomial in local time and the σ and ν of each body. It stands for a quantity times some positive
+/// factor, which is what clears the denominators. Only polynomials with the same factor may be added.
 class SpinPolynomial {
  public:
   SpinPolynomial() = default;
@@ -31,7 +31,8 @@ class SpinPolynomial {
   /// `c[0] + c[1] u + c[2] u²` in the local time u.
   [[nodiscard]] static SpinPolynomial quadratic(const std::array<Dyadic, 3>& c);
   /// `c[0] + c[1] σ + c[2] ν` for one body. The motion must outlive the polynomial.
-  [[nodiscard]] static SpinPolynomial turning(const RelativeMotion& motion, int body, const std::array<Dyadic, 3>& c);
+  [[nodiscard]] static SpinPolynomial turning(const RelativeMotion& motion, int body,
+                                              const std::array<Dyadic, 3>& c);
 
   /// Records the factor, as its log₂. It serves only to rank sizes and to state bounds.
   void set_log_factor(double log_factor) { log_factor_ = log_factor; }

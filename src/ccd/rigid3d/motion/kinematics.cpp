@@ -44,7 +44,9 @@ double arrival_time(const space::Motion& a, const space::Motion& b, double reach
   const Vec3 velocity = b.velocity - a.velocity + window.lo * acceleration;
   const Vec3 offset = pose_at(b, window.lo).position - pose_at(a, window.lo).position;
   const Vec3 way = unit(velocity);
-  return earliest_arrival({-dot(offset, way), length(cross(offset, way)), length(velocity), taxicab(acceleration)}, reach, window);
+  return earliest_arrival(
+      {-dot(offset, way), length(cross(offset, way)), length(velocity), taxicab(acceleration)}, reach,
+      window);
 }
 
 space::Quaternion normalised(space::Quaternion q) {

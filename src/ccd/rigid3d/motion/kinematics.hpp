@@ -1,6 +1,7 @@
 #pragma once
 
-// What the collision code may ask of a motion in space, beside `pose_at`, `MotionBounds` and `RelativeMotion`.
+// What the collision code may ask of a motion in space, beside `pose_at`, `MotionBounds` and
+// `RelativeMotion`.
 
 #include "ccd/rigid3d/shape/vectors.hpp"
 
@@ -22,9 +23,10 @@ void check_motion(const space::Motion& motion, Interval window, std::string_view
 /// point itself are computed in doubles. For a half-space it holds within `lever` of the body's centre.
 [[nodiscard]] double pose_error(const space::Body& body, double t, double lever = 0);
 
-/// A time before which the centres of two bodies are proved to be further apart than `reach`. It is after the window if
-/// they stay so, and otherwise at least the window's start. `reach` must include room for rounding.
-[[nodiscard]] double arrival_time(const space::Motion& a, const space::Motion& b, double reach, Interval window);
+/// A time before which the centres of two bodies are proved to be further apart than `reach`. It is after the
+/// window if they stay so, and otherwise at least the window's start. `reach` must include room for rounding.
+[[nodiscard]] double arrival_time(const space::Motion& a, const space::Motion& b, double reach,
+                                  Interval window);
 
 /// The quaternion with unit length, within 8u, at any scale. @pre It is not zero.
 [[nodiscard]] space::Quaternion normalised(space::Quaternion q);

@@ -22,9 +22,10 @@ MotionBounds::MotionBounds(const RelativeMotion& motion, Interval span) : motion
       v = v + sine * once + (1 - cosine) * cross(rotation.axis, once);
     }
   }
-  // For the local angle x, the cosine and the sine are each within (18 + 6|x|)u. With the errors of the axis and of
-  // the first matrix and the roundings, a column is within (100 + 12|x|)u, and so a product with the matrix is within
-  // (180 + 21|x|)u of the vector's length. That leaves more than 16u for each body's input and 60u for a slope.
+  // For the local angle x, the cosine and the sine are each within (18 + 6|x|)u. With the errors of the axis
+  // and of the first matrix and the roundings, a column is within (100 + 12|x|)u, and so a product with the
+  // matrix is within (180 + 21|x|)u of the vector's length. That leaves more than 16u for each body's input
+  // and 60u for a slope.
   rotation_error_ =
       roundoff * (512 + 24 * (motion.rotation[0].local_rate + motion.rotation[1].local_rate) * far);
 
@@ -34,15 +35,16 @@ MotionBounds::MotionBounds(const RelativeMotion& motion, Interval span) : motion
              inflated(taxicab(d[2]) * half * half + 24 * roundoff * size + underflow_pad)};
 }
 
-// The vector goes round a circle whose radius is its distance from the axis. By Taylor's theorem it strays from
-// its tangent by at most that radius times half the square of the angle.
+// The vector goes round a circle whose radius is its distance from the axis. By Taylor's theorem it strays
+// from its tangent by at most that radius times half the square of the angle.
 VectorModel MotionBounds::direction(int body, Vec3 v) const {
   const Vec3 value = to_world(body, v);
   const Vec3 tangent = cross(motion_.rotation[body].axis, value);
   const double angle = half_turn_[body];
   const double rounding = rotation_error_ * taxicab(v);
-  return {value, angle * tangent,
-          inflated((taxicab(tangent) + rounding) * angle * angle / 2 + rounding * (1 + angle) + underflow_pad)};
+  return {
+      value, angle * tangent,
+      inflated((taxicab(tangent) + rounding) * angle * angle / 2 + rounding * (1 + angle) + underflow_pad)};
 }
 
 VectorModel MotionBounds::point(int body, Vec3 r) const {
@@ -50,8 +52,8 @@ VectorModel MotionBounds::point(int body, Vec3 r) const {
   return body == 0 ? arm : arm + offset_;
 }
 
-// In the other body's frame, the vector n has the speed |Δω × n|. In the world, n itself has the constant speed
-// |ω × n| for the owner's ω, which bounds how much the first speed can change.
+// In the other body's frame, the vector n has the speed |Δω × n|. In the world, n itself has the constant
+// speed |ω × n| for the owner's ω, which bounds how much the first speed can change.
 double MotionBounds::swing(int owner, Vec3 unit_vector) const {
   const Vec3 n = to_world(owner, unit_vector);
   const Vec3 own = half_turn_[owner] * motion_.rotation[owner].axis;

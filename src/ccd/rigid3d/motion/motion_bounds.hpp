@@ -5,14 +5,15 @@
 
 namespace osculate::detail::rigid3d {
 
-/// Two bodies over a span of local time, in doubles, with proved bounds. It answers the easy questions, so that
-/// exact gaps are built only for features that may touch. A span may be a single instant. The frame of the
-/// results is that of `RelativeMotion`.
+/// Two bodies over a span of local time, in doubles, with proved bounds. It answers the easy questions, so
+/// that exact gaps are built only for features that may touch. A span may be a single instant. The frame of
+/// the results is that of `RelativeMotion`.
 class MotionBounds {
  public:
   MotionBounds(const RelativeMotion& motion, Interval span);
 
-  /// A vector that is fixed in a body. The model also holds for any vector within 16u of `v`, relative to its length.
+  /// A vector that is fixed in a body. The model also holds for any vector within 16u of `v`, relative to its
+  /// length.
   [[nodiscard]] VectorModel direction(int body, Vec3 v) const;
   /// A point of a body's frame.
   [[nodiscard]] VectorModel point(int body, Vec3 r) const;

@@ -12,7 +12,10 @@ std::array<ExactVector, 3> local_path(ConstantSpin motion, const LocalTime& time
 }  // namespace
 
 Rotation::Rotation(ConstantSpin motion, const LocalTime& local_time)
-    : spin(exact(motion.spin())), squared_rate(dot(spin, spin)), centre(motion.centre()), axis(unit(motion.spin())) {
+    : spin(exact(motion.spin())),
+      squared_rate(dot(spin, spin)),
+      centre(motion.centre()),
+      axis(unit(motion.spin())) {
   const Dyadic w = motion.orientation().w;
   const Dyadic x = motion.orientation().x;
   const Dyadic y = motion.orientation().y;

@@ -17,7 +17,8 @@ struct Rotation {
     return {dot(rows[0], v), dot(rows[1], v), dot(rows[2], v)};
   }
 
-  /// The matrix of the orientation at t = 0 is `rows` divided by `denominator`, the quaternion's squared length.
+  /// The matrix of the orientation at t = 0 is `rows` divided by `denominator`, the quaternion's squared
+  /// length.
   std::array<ExactVector, 3> rows;
   Dyadic denominator;
   ExactVector spin;  ///< The angular velocity, in the world and for the world's time.
@@ -32,8 +33,8 @@ struct Rotation {
   double first_sine = 0;
 };
 
-/// The motion of two bodies in local time, with the axes of the world and an origin that follows the centre of
-/// body 0. Only differences of positions enter, so bodies far from the world's origin lose nothing.
+/// The motion of two bodies in local time, with the axes of the world and an origin that follows the centre
+/// of body 0. Only differences of positions enter, so bodies far from the world's origin lose nothing.
 struct RelativeMotion {
   RelativeMotion(ConstantSpin a, ConstantSpin b, const LocalTime& time);
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// First-order Taylor models (Berz and Makino): a function over a span of time, as a line plus a proved bound on
-// everything else. Sums and products keep the line, so terms that cancel to first order do not widen the bound.
+// First-order Taylor models (Berz and Makino): a function over a span of time, as a line plus a proved bound
+// on everything else. Sums and products keep the line, so terms that cancel to first order do not widen the
+// bound.
 
 #include "ccd/rigid3d/shape/vectors.hpp"
 #include "numeric/rounding.hpp"
@@ -10,8 +11,8 @@ namespace osculate::detail::rigid3d {
 
 inline double taxicab(double x) { return std::abs(x); }
 
-/// As s runs from -1 to 1 over the span, the function stays within `error` of `value + s * slope`. `Value` is a
-/// number or a vector, and for a vector the error is a Euclidean length.
+/// As s runs from -1 to 1 over the span, the function stays within `error` of `value + s * slope`. `Value` is
+/// a number or a vector, and for a vector the error is a Euclidean length.
 template <class Value>
 struct TaylorModel {
   Value value{};
@@ -33,12 +34,12 @@ struct TaylorModel {
 using ScalarModel = TaylorModel<double>;
 using VectorModel = TaylorModel<Vec3>;
 
-/// The model of any product that is bilinear, and no larger than the product of the factors' lengths. The term
-/// in s² goes to the error. Each coefficient has at most four roundings in a row.
+/// The model of any product that is bilinear, and no larger than the product of the factors' lengths. The
+/// term in s² goes to the error. Each coefficient has at most four roundings in a row.
 template <class A, class B, class Product>
 auto product_of(const TaylorModel<A>& a, const TaylorModel<B>& b, Product times) {
-  const double error = taxicab(a.slope) * taxicab(b.slope) + a.error * (b.size() + b.error) + b.error * a.size() +
-                       8 * roundoff * a.size() * b.size() + underflow_pad;
+  const double error = taxicab(a.slope) * taxicab(b.slope) + a.error * (b.size() + b.error) +
+                       b.error * a.size() + 8 * roundoff * a.size() * b.size() + underflow_pad;
   return TaylorModel<decltype(times(a.value, b.value))>{
       times(a.value, b.value), times(a.value, b.slope) + times(a.slope, b.value), inflated(error)};
 }
@@ -54,6 +55,8 @@ inline VectorModel cross(const VectorModel& a, const VectorModel& b) {
 }
 
 /// Contains the function throughout the span. Overflow gives the whole line.
-inline Interval range_of(const ScalarModel& f) { return around(f.value, inflated(std::abs(f.slope) + f.error)); }
+inline Interval range_of(const ScalarModel& f) {
+  return around(f.value, inflated(std::abs(f.slope) + f.error));
+}
 
 }  // namespace osculate::detail::rigid3d

@@ -16,14 +16,17 @@ void report_overlap(BodyPair& bodies, const Instant& start, space::Impact& impac
   impact.normal = move.direction;
 }
 
-space::Impact search(QueryContext& context) { return scan_for_impact<space::Impact, ContactClassifier>(context, report_overlap); }
+space::Impact search(QueryContext& context) {
+  return scan_for_impact<space::Impact, ContactClassifier>(context, report_overlap);
+}
 
 space::Impact answer(QueryContext& context, double clear_until) {
   BodyPair& bodies = context.bodies();
   const Interval window = context.settings().window;
   space::Impact impact = search(context);
   if (impact.status == Status::hit && context.threshold_error()) {
-    QueryContext deep(bodies.body(0), bodies.body(1), context.settings(), clear_until, bodies.budget(), Threshold::deep);
+    QueryContext deep(bodies.body(0), bodies.body(1), context.settings(), clear_until, bodies.budget(),
+                      Threshold::deep);
     join_with_deep_threshold(impact, search(deep), window, context.threshold_error());
   }
   impact.stage = bodies.budget().used_precise() ? Stage::precise : Stage::spectral;
@@ -35,7 +38,8 @@ space::Impact answer(QueryContext& context, double clear_until) {
 
 }  // namespace
 
-space::Impact solve_exactly(const space::Body& a, const space::Body& b, const Settings& settings, double clear_until) {
+space::Impact solve_exactly(const space::Body& a, const space::Body& b, const Settings& settings,
+                            double clear_until) {
   BudgetMeter budget = budget_for(settings);
   std::optional<QueryContext> context;
   try {

@@ -20,7 +20,8 @@ struct InSpace {
 
   static Impact solve(const Body& a, const Body& b, const Settings& settings, Method method) {
     Impact impact;
-    const std::optional<double> clear_until = method == Method::spectral ? settings.window.lo : run_filter(a, b, settings, impact);
+    const std::optional<double> clear_until =
+        method == Method::spectral ? settings.window.lo : run_filter(a, b, settings, impact);
     if (clear_until) impact = solve_exactly(a, b, settings, *clear_until);
     return impact;
   }
@@ -30,7 +31,9 @@ struct InSpace {
     return !run_filter(a, b, settings, impact) && impact.status == Status::miss;
   }
 
-  static void check_query(const Body& a, const Body& b, const Settings& settings) { rigid3d::check_query(a, b, settings); }
+  static void check_query(const Body& a, const Body& b, const Settings& settings) {
+    rigid3d::check_query(a, b, settings);
+  }
 
   static void check_other(const Body& a, const Body& b, Interval window) { check_query(a, b, {window}); }
 
@@ -45,7 +48,8 @@ struct InSpace {
     return rigid3d::arrival_time(a.motion, b.motion, reach, window);
   }
 
-  static double safe_time(const Body& a, const Body& b, const Settings& settings, Method /*method*/, double t) {
+  static double safe_time(const Body& a, const Body& b, const Settings& settings, Method /*method*/,
+                          double t) {
     stop_if_asked();
     BudgetMeter budget = budget_for(settings);
     QueryContext context(a, b, settings, settings.window.lo, budget);
@@ -65,16 +69,20 @@ Impact time_of_impact(const Query& query, Method method) {
   return InSpace::solve(query.a, query.b, query.settings, method);
 }
 
-FirstImpact first_impact(const Body& a, std::span<const Body> others, const Settings& settings, Method method) {
+FirstImpact first_impact(const Body& a, std::span<const Body> others, const Settings& settings,
+                         Method method) {
   const detail::DefaultEnvironment environment;
   return detail::search_list<InSpace>(a, others, settings, method);
 }
 
 Timeline find_events(const Query& query, Method method) {
   const detail::DefaultEnvironment environment;
-  return detail::timeline_or_error<Timeline>(query.settings, [&](const Settings& settings, Timeline& timeline) {
+  return detail::timeline_or_error<Timeline>(query.settings, [&](const Settings& settings,
+                                                                 Timeline& timeline) {
     Impact first;
-    const std::optional<double> left = method == Method::spectral ? settings.window.lo : detail::rigid3d::run_filter(query.a, query.b, settings, first);
+    const std::optional<double> left = method == Method::spectral
+                                           ? settings.window.lo
+                                           : detail::rigid3d::run_filter(query.a, query.b, settings, first);
     if (!left && first.status == Status::miss) return;
     detail::BudgetMeter budget = detail::budget_for(settings);
     detail::rigid3d::QueryContext context(query.a, query.b, settings, left.value_or(first.t_safe), budget);
@@ -83,7 +91,8 @@ Timeline find_events(const Query& query, Method method) {
 }
 
 std::string_view name(Features features) noexcept {
-  constexpr std::array names{"vertex-vertex", "vertex-edge", "edge-edge", "vertex-face", "edge-face", "face-face"};
+  constexpr std::array names{"vertex-vertex", "vertex-edge", "edge-edge",
+                             "vertex-face",   "edge-face",   "face-face"};
   const auto i = static_cast<std::size_t>(features);
   return i < names.size() ? names[i] : "";
 }

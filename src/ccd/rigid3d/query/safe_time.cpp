@@ -21,8 +21,8 @@ bool has_margin(const BodyPair& bodies, double t) {
 }  // namespace
 
 double safe_time(const BodyPair& bodies, double start, double lo) {
-  // The first step is about the time in which the margin is covered at a speed of the bodies' size for each window.
-  // The later ones grow until one is enough.
+  // The first step is about the time in which the margin is covered at a speed of the bodies' size for each
+  // window. The later ones grow until one is enough.
   double step = std::max(0x1p-44 * (lo - start), DBL_TRUE_MIN);
   for (double t = lo; t > start; t = lo - step, step *= 8) {
     // A safe time is not worth losing the answer.
