@@ -121,6 +121,7 @@ add_library(osculate
   ccd/rigid3d/advance/lanes.cpp
   ccd/rigid3d/advance/portable.cpp
   ccd/rigid3d/advance/single.cpp
+  ccd/rigid3d/advance/slop.cpp
 
   ccd/rigid3d/gap/axis_finder.cpp
   ccd/rigid3d/gap/body_pair.cpp

@@ -26,6 +26,8 @@ add_executable(osculate_tests
   ccd/linear/mesh_test.cpp
   batch/arrays_test.cpp
   batch/batch_test.cpp
+  batch/space_batch_test.cpp
+  ../benchmarks/space_workloads.cpp
   c/api_test.cpp
   testing/generate_test.cpp
   dynamics/world/world_test.cpp
@@ -58,6 +60,7 @@ osculate_compile_together(osculate_gpu_tests)
 osculate_compile_together(osculate_solver_tests)
 
 add_executable(osculate_memory_tests ccd/rigid2d/memory_test.cpp ccd/rigid2d/allocation_test.cpp ../benchmarks/heap.cpp)
+target_sources(osculate_memory_tests PRIVATE ccd/rigid3d/allocation_test.cpp)
 target_include_directories(osculate_memory_tests PRIVATE .. ../src)
 target_link_libraries(osculate_memory_tests PRIVATE osculate GTest::gtest_main)
 target_compile_options(osculate_memory_tests PRIVATE -O0)

@@ -3,6 +3,7 @@
 #include "batch/scheduler.hpp"
 #include "ccd/rigid3d/advance/filter.hpp"
 #include "ccd/rigid3d/query/exact_impact.hpp"
+#include "ccd/search/refusal.hpp"
 #include "ccd/search/stats.hpp"
 #include "core/budget.hpp"
 
@@ -10,14 +11,6 @@
 
 namespace osculate::detail::rigid3d {
 namespace {
-
-space::Impact refusal(std::string_view cause, const Settings& settings) {
-  space::Impact refused;
-  refused.t = {settings.window.lo, settings.window.lo};
-  refused.t_safe = settings.window.lo;
-  refused.message = cause;
-  return refused;
-}
 
 BatchStats answer_in_turn(std::span<const space::Query> queries, std::span<space::Impact> results,
                           const BatchOptions& options) {
@@ -40,7 +33,7 @@ BatchStats answer_in_turn(std::span<const space::Query> queries, std::span<space
   for (; next < queries.size(); ++next) {
     const auto& [a, b, settings] = queries[next];
     if (const std::string_view reason = reason_to_stop(); !reason.empty()) {
-      write(next, refusal(reason, settings));
+      write(next, refusal<space::Impact>(reason, settings));
     } else if (const std::optional<double> clear_until =
                    is_filtered ? run_filter_portably(a, b, settings, results[next]) : settings.window.lo) {
       answer_exactly(next, *clear_until);

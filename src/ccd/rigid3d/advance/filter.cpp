@@ -2,7 +2,7 @@
 
 #include "ccd/rigid3d/advance/filter.hpp"
 
-#include "ccd/rigid3d/advance/task.hpp"
+#include "ccd/rigid3d/advance/slop.hpp"
 #include "ccd/rigid3d/motion/kinematics.hpp"
 #include "core/environment.hpp"
 
@@ -11,8 +11,6 @@ namespace {
 
 /// Every pair costs a query of its own. The exact stage has the budget that guards against more.
 constexpr std::size_t most_pairs = 1U << 16U;
-
-using RunTask = std::optional<double> (*)(const Task&, space::Impact&);
 
 class PartPairs {
  public:
@@ -82,9 +80,11 @@ std::optional<double> run_with(RunTask run, const space::Body& a, const space::B
   const std::span of_a = ShapeData::of(a.shape).tables();
   const std::span of_b = ShapeData::of(b.shape).tables();
   const std::size_t pairs = of_a.size() * of_b.size();
-  if (pairs == 1) return run({{of_a.data(), of_b.data()}, {&a.motion, &b.motion}, &settings}, impact);
-  const bool has_slop = settings.first == First::penetration && settings.slop != 0;
-  if (pairs == 0 || pairs > most_pairs || has_slop) return settings.window.lo;
+  if (pairs == 1) {
+    const Task task{{of_a.data(), of_b.data()}, {&a.motion, &b.motion}, &settings};
+    return has_slop(settings) ? run_with_slop(run, task, impact) : run(task, impact);
+  }
+  if (pairs == 0 || pairs > most_pairs || has_slop(settings)) return settings.window.lo;
   return PartPairs(a, b, run).answer(settings, impact);
 }
 

@@ -8,7 +8,8 @@ OSCULATE_PORTABLE VertexPair pick(Mask which, const VertexPair& yes, const Verte
 }
 
 OSCULATE_PORTABLE void place(const QueryLanes& q, VertexPair& pair) {
-  pair.difference = turned(q.now.turn, pair.b) + (q.now.offset - pair.a);
+  pair.difference =
+      turned(q.now.turn, pair.b) + ((lanes == 1 ? q.now.offset + q.now.lift : q.now.offset) - pair.a);
 }
 
 /// The vector from `origin` to entry `i` of the simplex, or zero if there is no such entry.

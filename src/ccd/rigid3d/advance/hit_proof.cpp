@@ -4,8 +4,6 @@
 
 #include "ccd/rigid3d/advance/hit_proof.hpp"
 
-#include "ccd/rigid3d/advance/task.hpp"
-
 namespace osculate::detail::rigid3d {
 namespace {
 

@@ -4,20 +4,11 @@
 // order 1.
 
 #include "ccd/rigid3d/advance/hill_climbing.hpp"
+#include "ccd/rigid3d/advance/task.hpp"
 
 #include <osculate/space.hpp>
 
 namespace osculate::detail::rigid3d {
-
-/// A rotation, as the images of the three axes.
-struct Axes {
-  [[nodiscard]] Vec3 turned(Vec3 v) const { return v.x * x + v.y * y + v.z * z; }
-  [[nodiscard]] Vec3 turned_back(Vec3 v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
-
-  Vec3 x;
-  Vec3 y;
-  Vec3 z;
-};
 
 /// Two convex parts that are about to touch. Vectors are in the frame of a at the time `t`, unless their
 /// names say otherwise. The symbols are those of docs/space-filter.md.

@@ -69,20 +69,20 @@ class LaneFeeder {
             &query.settings};
         const int lane = std::countr_one(q.busy);
         numbers_[i][lane] = next_;
-        if (task.parts[0] == nullptr || task.parts[1] == nullptr || !load_query(task, lane, q))
-          answer_alone();
+        if (task.parts[0] == nullptr || task.parts[1] == nullptr || !load_query(task, lane, q)) {
+          answer_alone(next_);
+          if (!reason_to_stop().empty()) end_ = next_ + 1;
+        }
       }
       busy |= q.busy;
     }
     return busy != 0;
   }
 
-  HWY_NOINLINE void answer_alone() {
-    const space::Query& query = queries_[next_];
-    if (const std::optional<double> clear_until =
-            run_filter(query.a, query.b, query.settings, results_[next_]))
-      exact_(next_, *clear_until);
-    if (!reason_to_stop().empty()) end_ = next_ + 1;
+  HWY_NOINLINE void answer_alone(std::size_t i) {
+    const auto& [a, b, settings] = queries_[i];
+    if (const std::optional<double> clear_until = run_filter(a, b, settings, results_[i]))
+      exact_(i, *clear_until);
   }
 
   HWY_NOINLINE void finish(Round& q, const std::array<std::size_t, lanes>& numbers) {
@@ -92,7 +92,9 @@ class LaneFeeder {
     for_each_lane(q.near, [&](int lane) OSCULATE_INLINE {
       if (!prove_hit_in(q, lane, results_[numbers[lane]])) q.undecided |= Set{1} << lane;
     });
-    for_each_lane(q.undecided,
+    // The lanes prove only misses of contact for a query with a slop.
+    for_each_lane(q.undecided & q.with_slop, [&](int lane) OSCULATE_INLINE { answer_alone(numbers[lane]); });
+    for_each_lane(q.undecided & ~q.with_slop,
                   [&](int lane) OSCULATE_INLINE { exact_(numbers[lane], read_lane(q.t, lane)); });
   }
 

@@ -51,7 +51,8 @@ OSCULATE_PORTABLE Set prepare(QueryLanes& q) {
   const Real angle = rates * far;
   q.most_acceleration = norm(q.acceleration);
   q.most_speed = mul_add(q.most_acceleration, far, norm(q.velocity));
-  q.size = mul_add(q.most_speed, far, norm(q.position)) + (q.a.reach + q.b.reach + q.clearance) +
+  q.size = mul_add(q.most_speed, far, norm(q.position)) +
+           (q.a.reach + q.b.reach + q.a.radius + q.b.radius + absolute(q.separation)) +
            (taxicab_norm(q.a.centre) + taxicab_norm(q.b.centre) + 1 / largest_input);
   q.epsilon = mul_add(angle, 16 * roundoff, 512 * roundoff);
   const auto path = [&](const BodyLanes& body) OSCULATE_INLINE {
@@ -84,7 +85,7 @@ OSCULATE_PORTABLE Set skip_by_spheres(QueryLanes& q) {
   const auto [position, velocity] = relative_path(q);
   const Real left = q.end - q.t;
   // The skip ends with room for the safe time and for a step.
-  const Real near = mul_add(q.a.arm + q.b.arm + q.clearance, 1 + 0x1p-20, q.pose_margin * 8.0);
+  const Real near = mul_add(q.a.arm + q.b.arm + maximum(q.clearance, 0.0), 1 + 0x1p-20, q.pose_margin * 8.0);
   // The acceleration moves the bodies from their straight paths by less than the spheres grow.
   const Real grown = mul_add(q.most_acceleration * left, left * 0.5, near);
   const Vector last = scale_add(left, velocity, position);
@@ -114,4 +115,11 @@ OSCULATE_PORTABLE void compute_poses(QueryLanes& q) {
   q.b.local_spin = turned_back(to_world, q.b.spin);
   q.now.turn = matrix_of(relative_to(a, orientation_at(q.b, q.t)));
   q.now.offset = q.now.position + (q.a.centre - turned(q.now.turn, q.b.centre));
+  if (lanes == 1 && any(Real(0.0) < q.lift)) {
+    const auto middle = [&](int body) OSCULATE_INLINE {
+      const auto [x, y, z] = q.parts[0][body]->polytope->centre;
+      return Vector{x, y, z};
+    };
+    q.now.lift = q.lift * (turned(q.now.turn, middle(1)) + q.now.offset - middle(0));
+  }
 }

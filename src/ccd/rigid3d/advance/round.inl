@@ -71,9 +71,7 @@ OSCULATE_HOST bool prove_hit_in(const Round& q, int lane, space::Impact& impact)
   if ((q.with_slop >> lane & 1U) != 0) return false;
   const auto number = [lane](const Real& x) OSCULATE_INLINE { return read_lane(x, lane); };
   const auto vector = [lane](const Vector& v) OSCULATE_INLINE { return lane_of(v, lane); };
-  const auto matrix = [&](const Matrix& m) OSCULATE_INLINE {
-    return Axes{vector(m.x), vector(m.y), vector(m.z)};
-  };
+
   const auto body = [&](const BodyLanes& of, int i) OSCULATE_INLINE {
     return Approach::Body{q.parts[lane][i], vector(of.centre), vector(of.local_spin), number(of.arm)};
   };
@@ -87,11 +85,11 @@ OSCULATE_HOST bool prove_hit_in(const Round& q, int lane, space::Impact& impact)
                           .end = number(q.end),
                           .tolerance = number(q.tolerance),
                           .axis = vector(q.plan.axis),
-                          .turn = matrix(q.now.turn),
+                          .turn = lane_of(q.now.turn, lane),
                           .offset = vector(q.now.offset),
                           .position = vector(q.now.position),
                           .velocity = vector(q.now.velocity),
-                          .to_world = matrix(q.now.to_world),
+                          .to_world = lane_of(q.now.to_world, lane),
                           .world_position = vector(q.a.position) + t / 2 * (vector(q.a.velocity) + velocity),
                           .world_velocity = velocity,
                           .clearance = number(q.clearance),

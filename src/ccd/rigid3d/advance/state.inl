@@ -66,8 +66,9 @@ struct QueryLanes {
   BodyLanes b;
   Real start;
   Real end;
-  Real separation;
+  Real separation;         ///< Less the depth to which the bodies may sink.
   Real tolerance;          ///< The width of a bracket.
+  Real lift;               ///< As in `Task`.
   Vector boundary_normal;  ///< Of a half-space.
 
   // The motion of b's centre relative to a's, in the world at t = 0.
@@ -93,6 +94,7 @@ struct QueryLanes {
     Matrix to_world;
     Matrix turn;
     Vector offset;
+    Vector lift;  ///< What GJK adds to the offset.
     // Of b's centre relative to a's.
     Vector position;
     Vector velocity;
@@ -158,15 +160,16 @@ OSCULATE_HOST bool load_query(const Task& task, int lane, QueryLanes& q) {
   load_body(*task.parts[1 - first], ConstantSpin::of(*task.motions[1 - first]), lane, q.b);
   write_lane(q.start, lane, settings.window.lo);
   write_lane(q.end, lane, settings.window.hi);
-  write_lane(q.separation, lane, settings.separation);
+  write_lane(q.separation, lane, settings.separation - task.sink);
   write_lane(q.tolerance, lane, settings.tolerance.value_or(largest_input));
   write_lane(q.simplex[0].key, lane, 0);
+  if constexpr (lanes == 1) q.lift = task.lift;
   if (a.is_half_space) set_lane(q.boundary_normal, lane, a.polytope->faces[0].normal);
 
   const auto flag = [bit](Set& set, bool value) OSCULATE_INLINE { set = (set & ~bit) | (value ? bit : 0); };
   flag(q.half_spaces, a.is_half_space);
   flag(q.swapped, first == 1);
-  flag(q.with_slop, settings.first == First::penetration && settings.slop > 0);
+  flag(q.with_slop, has_slop(settings));
   if constexpr (most_transposed > 0) {
     const bool is_small = std::max(a.count, q.parts[lane][1]->count) <= most_transposed;
     flag(q.transposed, is_small);

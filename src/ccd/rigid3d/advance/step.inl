@@ -46,11 +46,12 @@ OSCULATE_PORTABLE StepPlan plan_step(const QueryLanes& q) {
   const Vector following = pick(is_half_space, spin_a, spin_of_axis(q, n));
 
   const VertexPair& pair = q.simplex[0];
+  const Vector difference = lanes == 1 ? pair.difference - q.now.lift : pair.difference;
   const Vector arm_a = pair.a - q.a.centre;
-  const Vector arm_b = pair.difference + arm_a - q.now.position;
-  const Real gap = dot(n, pair.difference) - q.clearance;
-  const Real closing = dot(
-      n, cross(spin_a, arm_a) - cross(spin_b, arm_b) - q.now.velocity + cross(following, pair.difference));
+  const Vector arm_b = difference + arm_a - q.now.position;
+  const Real gap = dot(n, difference) - q.clearance;
+  const Real closing =
+      dot(n, cross(spin_a, arm_a) - cross(spin_b, arm_b) - q.now.velocity + cross(following, difference));
   // Across a wide gap, the nearest features change before the bodies meet.
   const Vector relative_spin = spin_b - spin_a;
   const Mask is_fixed = unless(closing * absolute(closing) < gap * gap * dot(relative_spin, relative_spin),

@@ -18,8 +18,45 @@ inline constexpr double largest_input = 1e30;
 struct Task {
   std::array<const SupportTable*, 2> parts;
   std::array<const space::Motion*, 2> motions;
+  /// Its slop is left out of the gap, and forbids a hit.
   const Settings* settings;
+  /// How far the gap may fall below zero.
+  double sink = 0;
+  /// GJK sees b moved away by this fraction of the vector between the parts' middles, so that it finds an
+  /// axis for cores that overlap. Only a single query reads it.
+  double lift = 0;
 };
+
+/// A rotation, as the images of the three axes.
+struct Axes {
+  [[nodiscard]] Vec3 turned(Vec3 v) const { return v.x * x + v.y * y + v.z * z; }
+  [[nodiscard]] Vec3 turned_back(Vec3 v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
+
+  Vec3 x;
+  Vec3 y;
+  Vec3 z;
+};
+
+/// The simplex at which GJK stopped. Only the first part may be a half-space.
+struct Simplex {
+  std::array<const SupportTable*, 2> parts;
+  std::array<std::array<Vec3, 2>, 3> pairs;  ///< A vertex of each part, in that part's frame.
+  int size;
+  Axes turn;  ///< A point y of the second part is at `turn.turned(y) + offset` in the frame of the first.
+  Vec3 offset;
+  Vec3 lift;
+  double error;  ///< εL
+};
+
+inline bool has_slop(const Settings& settings) {
+  return settings.first == First::penetration && settings.slop != 0;
+}
+
+using RunTask = std::optional<double> (*)(const Task& task, space::Impact& impact);
+
+/// Runs GJK at the start of the window. There is no simplex if the query is out of range, or its parts are
+/// far apart.
+[[nodiscard]] std::optional<Simplex> starting_simplex(const Task& task);
 
 /// As `run_filter`, for one pair of parts. The first uses SIMD, and the second plain doubles.
 [[nodiscard]] std::optional<double> run_single(const Task& task, space::Impact& impact);

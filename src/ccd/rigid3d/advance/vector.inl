@@ -47,6 +47,10 @@ struct Matrix {
   Vector z;
 };
 
+[[maybe_unused]] OSCULATE_PORTABLE Axes lane_of(const Matrix& m, int lane) {
+  return {lane_of(m.x, lane), lane_of(m.y, lane), lane_of(m.z, lane)};
+}
+
 /// The rotation `b`, and then the inverse of `a`.
 OSCULATE_PORTABLE Quaternion relative_to(Quaternion a, Quaternion b) {
   return {mul_add(a.w, b.w, dot(a.v, b.v)), scale_add(a.w, b.v, scale_add(-b.w, a.v, cross(b.v, a.v)))};

@@ -1,0 +1,410 @@
+// Holds the filter in space against the spectral method, on an engine's kinds of query and on ones that are a
+// hair from being degenerate.
+
+#include "generators.hpp"
+
+#include "ccd/rigid3d/advance/filter.hpp"
+#include "ccd/rigid3d/advance/hill_climbing.hpp"
+#include "ccd/rigid3d/motion/kinematics.hpp"
+#include "ccd/rigid3d/shape/shape_data.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numbers>
+#include <random>
+
+namespace osculate::space::filter_test {
+namespace {
+
+using namespace detail::rigid3d;
+using test::draw_int;
+using test::draw_real;
+
+bool chance(int one_in) { return draw_int(1, one_in) == 1; }
+double draw_between(double lo, double hi) { return (lo + hi) / 2 + draw_real((hi - lo) / 2); }
+/// Of either sign, and of any size from 1 down to 2⁻⁶⁰.
+double draw_tiny() { return std::ldexp(draw_real(1), -draw_int(0, 60)); }
+Vec3 draw_vector(double most) { return {draw_real(most), draw_real(most), draw_real(most)}; }
+Quaternion draw_orientation() { return {draw_between(0.1, 1), draw_real(1), draw_real(1), draw_real(1)}; }
+
+/// Points on an ellipsoid. They come from one seed, since a property's own draws are slow.
+std::vector<Vec3> draw_ellipsoid(int count) {
+  const Vec3 size{draw_between(0.3, 1), draw_between(0.2, 0.8), draw_between(0.05, 0.8)};
+  std::mt19937 random(draw_int(0, 1 << 30));
+  const auto next = [&] { return static_cast<double>(random()) / 0x1p31 - 1; };
+  std::vector<Vec3> points(count);
+  for (Vec3& point : points) {
+    const Vec3 way = unit({next(), next(), next()});
+    point = {size.x * way.x, size.y * way.y, size.z * way.z};
+  }
+  return points;
+}
+
+/// A prism whose caps are regular polygons, or one such polygon if it has no height.
+std::vector<Vec3> prism(int sides, double half_height) {
+  std::vector<Vec3> points;
+  for (int k = 0; k < sides; ++k) {
+    const double angle = 2 * std::numbers::pi * k / sides;
+    for (const double z : {-half_height, half_height})
+      points.push_back({0.6 * std::cos(angle), 0.6 * std::sin(angle), z});
+  }
+  return points;
+}
+
+Part draw_part() {
+  const double radius = chance(3) ? draw_between(0.01, 0.4) : 0;
+  switch (draw_int(0, 5)) {
+    case 0:
+      return {box_vertices({draw_between(0.3, 1), draw_between(0.2, 0.8), draw_between(0.05, 0.8)}), radius};
+    case 1: return {prism(draw_int(3, 9), chance(2) ? 0 : 0.3), radius};
+    case 2: return {draw_ellipsoid(draw_int(1, 2)), chance(8) ? 0 : draw_between(0.1, 0.6)};
+    default: return {draw_ellipsoid(draw_int(3, 18)), radius};
+  }
+}
+
+Shape draw_convex() { return Shape({draw_part()}); }
+
+Shape draw_compound() {
+  std::vector<Part> parts(draw_int(2, 4));
+  for (Part& part : parts) {
+    part = draw_part();
+    const Vec3 shift = draw_vector(0.5);
+    for (Vec3& vertex : part.vertices) vertex = 0.5 * vertex + shift;
+  }
+  return Shape(std::move(parts));
+}
+
+Motion draw_tumbling(double spin) {
+  return {.position = draw_vector(5),
+          .velocity = draw_vector(1),
+          .acceleration = chance(3) ? draw_vector(4) : Vec3{},
+          .orientation = draw_orientation(),
+          .angular_velocity = chance(6) ? Vec3{} : draw_vector(spin),
+          .centre = chance(4) ? draw_vector(0.3) : Vec3{}};
+}
+
+/// Body b starts at that distance from a, and is aimed near it.
+Query draw_throw(Shape a, Shape b, double distance) {
+  const double spin = chance(3) ? 7 : 0.5;
+  Query query{{std::move(a), draw_tumbling(spin)},
+              {std::move(b), draw_tumbling(spin)},
+              {.first = chance(2) ? First::contact : First::penetration, .separation = chance(6) ? 0.05 : 0}};
+  const Vec3 heading = unit(draw_vector(1));
+  query.b.motion.position = query.a.motion.position + distance * heading;
+  query.b.motion.velocity = query.a.motion.velocity + draw_between(0.5, 4) * (draw_vector(0.4) - heading);
+  return query;
+}
+
+Query draw_convex_throw() { return draw_throw(draw_convex(), draw_convex(), draw_between(1.5, 2.6)); }
+
+/// A box of half-extent 1 stands still in some pose. The centre of b passes `target` at t = 1/2. The target
+/// and b's motion are given in the box's frame.
+Query draw_aimed(Shape b, Vec3 target, Vec3 velocity, Vec3 acceleration = {}) {
+  const Quaternion orientation = chance(3) ? Quaternion{} : draw_orientation();
+  const auto turned = [&](Vec3 v) { return rotated(v, normalised(orientation)); };
+  return {{Shape::box({1, 1, 1}), {.orientation = orientation}},
+          {std::move(b),
+           {.position = turned(target - 0.5 * velocity + 0.125 * acceleration),
+            .velocity = turned(velocity - 0.5 * acceleration),
+            .acceleration = turned(acceleration),
+            .orientation = orientation}}};
+}
+
+/// What the filter says of a query: an answer, or the time up to which there is no impact.
+struct Filtered {
+  Impact impact;
+  std::optional<double> clear_until;
+};
+
+/// By each of the filter's three ways of running.
+std::array<Filtered, 3> filter(const Query& query) {
+  std::array<Filtered, 3> all;
+  all[0].clear_until = run_filter(query.a, query.b, query.settings, all[0].impact);
+  all[1].clear_until = run_filter_portably(query.a, query.b, query.settings, all[1].impact);
+  run_filter_across_lanes({&query, 1}, {&all[2].impact, 1},
+                          [&](std::size_t, double t) { all[2].clear_until = t; });
+  return all;
+}
+
+void assert_safe(const Query& query, const Impact& hit) {
+  const double t = hit.t_safe;
+  RC_ASSERT(query.settings.window.lo <= t);
+  RC_ASSERT(t <= hit.t.lo);
+  Query still = query;
+  const double margin = pose_error(query.a, t) + pose_error(query.b, t);
+  if (query.settings.slop > 0) {
+    still.settings.window.hi = t;
+    still.settings.slop -= margin;
+  } else {
+    still.settings = {.window = {t, t}, .separation = query.settings.separation + margin};
+  }
+  RC_ASSERT(time_of_impact(still, Method::spectral).status == Status::miss);
+}
+
+void assert_same_hit(const Query& query, const Impact& fast, const Impact& slow, double size) {
+  const Interval window = query.settings.window;
+  RC_ASSERT(window.lo < fast.t.lo);
+  RC_ASSERT(fast.t.hi <= window.hi);
+  RC_ASSERT(fast.t.hi - fast.t.lo <= query.settings.tolerance.value_or(1e-9 * (window.hi - window.lo)));
+  RC_ASSERT(fast.t.lo <= slow.t.hi);
+  RC_ASSERT(slow.t.lo <= fast.t.hi);
+  RC_ASSERT(fast.features == slow.features);
+  RC_ASSERT(std::tie(fast.before, fast.after, fast.transition, fast.order, fast.sign) ==
+            std::tie(slow.before, slow.after, slow.transition, slow.order, slow.sign));
+  RC_ASSERT(fast.contacts.size() == slow.contacts.size());
+  RC_ASSERT(fast.contacts[0].a == slow.contacts[0].a);
+  RC_ASSERT(fast.contacts[0].b == slow.contacts[0].b);
+  RC_ASSERT(length(fast.normal - slow.normal) < 1e-7);
+  RC_ASSERT(length(fast.point - slow.point) < 1e-7 * size + 1e-14 * length(slow.point));
+}
+
+/// Checks the drawn queries, whose bodies are about `size` across. The filter must settle at least that
+/// share.
+void check_filter(double share, const std::function<Query()>& draw, int divisor = 2, double size = 1) {
+  int all = 0;
+  int settled = 0;
+  EXPECT_TRUE(test::check_fewer(divisor, [&] {
+    const Query query = draw();
+    // The narrowest bracket shows the most.
+    Query narrow = query;
+    narrow.settings.tolerance = 0;
+    const Impact slow = time_of_impact(narrow, Method::spectral);
+    RC_LOG() << slow.message;
+    RC_ASSERT(slow.status != Status::error);
+    std::optional<double> safe_time;
+    for (const auto& [fast, clear_until] : filter(query)) {
+      ++all;
+      if (clear_until) {
+        RC_ASSERT(*clear_until == query.settings.window.lo || slow.status == Status::miss ||
+                  (slow.status == Status::hit && *clear_until < slow.t.hi));
+        continue;
+      }
+      ++settled;
+      RC_ASSERT(fast.status == slow.status);
+      if (fast.status == Status::miss) continue;
+      assert_same_hit(query, fast, slow, size);
+      if (std::exchange(safe_time, fast.t_safe) != fast.t_safe) assert_safe(query, fast);
+    }
+  }));
+  EXPECT_GE(settled, share * all);
+  testing::Test::RecordProperty("percent_settled", 100 * settled / std::max(all, 1));
+}
+
+TEST(SpaceFilter, ConvexShapes) { check_filter(0.9, draw_convex_throw, 1); }
+
+TEST(SpaceFilter, LargeHulls) {
+  check_filter(
+      0.9,
+      [] {
+        const Shape large =
+            Shape::hull(chance(2) ? draw_ellipsoid(draw_int(60, 400)) : prism(draw_int(30, 150), 0.4));
+        return chance(2) ? draw_throw(large, draw_convex(), 2.5) : draw_throw(draw_convex(), large, 2.5);
+      },
+      20);
+}
+
+TEST(SpaceFilter, HalfSpaces) {
+  check_filter(0.8, [] {
+    Query query = draw_throw({}, draw_convex(), 2.5);
+    const Vec3 up = query.b.motion.position - query.a.motion.position;
+    query.a.shape = Shape({Part{.radius = chance(4) ? 0.1 : 0, .half_space = HalfSpace{up, draw_real(1)}}});
+    query.a.motion.orientation = {1, draw_real(0.1), draw_real(0.1), 0};
+    if (chance(2)) std::swap(query.a, query.b);
+    return query;
+  });
+}
+
+TEST(SpaceFilter, SeveralParts) {
+  check_filter(
+      0.85, [] { return draw_throw(draw_compound(), chance(2) ? draw_compound() : draw_convex(), 2.5); }, 4);
+}
+
+TEST(SpaceFilter, PartsThatArriveTogether) {
+  check_filter(0.1, [] {
+    const Shape pair({Part{{{0.5, 0, 0}}, 0.25}, Part{{{-0.5, 0, draw_tiny() / 1024}}, 0.25}});
+    return draw_aimed(pair, {0, 0, 1.25}, {0, 0, -1});
+  });
+}
+
+TEST(SpaceFilter, BodiesThatStartNearOrInside) {
+  check_filter(0.1, [] { return draw_throw(draw_convex(), draw_convex(), draw_between(0, 1.5)); });
+}
+
+TEST(SpaceFilter, FarFromTheOrigin) {
+  check_filter(0.85, [] {
+    Query query = draw_convex_throw();
+    const Vec3 far = draw_vector(std::ldexp(1, draw_int(10, 30)));
+    for (Body* body : {&query.a, &query.b}) body->motion.position = body->motion.position + far;
+    return query;
+  });
+}
+
+TEST(SpaceFilter, OtherWindowsAndTolerances) {
+  check_filter(0.6, [] {
+    Query query = draw_convex_throw();
+    const double start = draw_real(std::ldexp(1, draw_int(0, 8)));
+    const double rate = std::ldexp(1, draw_int(-4, 4));
+    for (Motion* motion : {&query.a.motion, &query.b.motion}) {
+      motion->velocity = rate * motion->velocity;
+      motion->angular_velocity = rate * motion->angular_velocity;
+      motion->acceleration = {};
+      motion->position = motion->position - start * motion->velocity;
+    }
+    query.settings.window = {start, chance(8) ? start : start + 1 / rate};
+    if (chance(3)) query.settings.tolerance = std::abs(draw_tiny());
+    return query;
+  });
+}
+
+TEST(SpaceFilter, OtherSizes) {
+  for (const double size : {1e-20, 1e20}) {
+    check_filter(
+        0.85,
+        [size] {
+          Query query = draw_convex_throw();
+          for (Body* body : {&query.a, &query.b}) {
+            Part part = body->shape.parts()[0];
+            for (Vec3& vertex : part.vertices) vertex = size * vertex;
+            body->shape = Shape::hull(part.vertices, size * part.radius);
+            Motion& motion = body->motion;
+            for (Vec3* v : {&motion.position, &motion.velocity, &motion.acceleration, &motion.centre})
+              *v = size * *v;
+          }
+          query.settings.separation *= size;
+          return query;
+        },
+        10, size);
+  }
+}
+
+TEST(SpaceFilter, WindowsThatStartOrEndAtAHit) {
+  check_filter(0.3, [] {
+    Query query = draw_convex_throw();
+    query.settings.tolerance = 0;
+    const Impact hit = time_of_impact(query);
+    query.settings.tolerance.reset();
+    Interval& window = query.settings.window;
+    if (hit.status == Status::hit)
+      (chance(2) ? window.lo : window.hi) = std::clamp(hit.t.lo + draw_tiny() / 1024, 0.0, 1.0);
+    return query;
+  });
+}
+
+TEST(SpaceFilter, ContactsAHairFromAnEdgeOrACorner) {
+  check_filter(
+      0.1,
+      [] {
+        const double radius = chance(2) ? 0 : 0.25;
+        const Vec3 target{1 + draw_tiny() / 1024, chance(2) ? 1 + draw_tiny() / 1024 : draw_real(0.9),
+                          1 + radius};
+        const Vec3 velocity{draw_real(2), draw_real(2), -1};
+        // A point, the tip of a spike, or the end of a bar that lies across the edge.
+        const std::array<std::vector<Vec3>, 3> shapes{
+            {{{}}, {{}, {0.2, 0, 1}, {-0.1, 0.2, 1}, {-0.1, -0.2, 1}}, {{}, {1, 0.3, -0.5}}}};
+        return draw_aimed(Shape::hull(shapes[draw_int(0, 2)], radius), target, velocity);
+      },
+      1);
+}
+
+TEST(SpaceFilter, BallsAHairFromTheEndOfAnEdgesNormals) {
+  check_filter(0.1, [] {
+    const Vec3 normal = unit({1, draw_tiny() / 1024, 1});
+    return draw_aimed(Shape::sphere({}, 0.5), Vec3{1, 1, 1} + 0.5 * normal, draw_vector(0.5) - normal);
+  });
+}
+
+TEST(SpaceFilter, LandingsThatAreAHairFromFlat) {
+  check_filter(0.1, [] {
+    const Shape shape =
+        chance(2) ? Shape::box({0.3, 0.2, 0.25}) : Shape::segment({-0.3, 0, 0}, {0.3, 0, 0}, 0.25);
+    Query query = draw_aimed(shape, {draw_real(1), draw_real(1), 1.25}, {draw_real(1), 0, -1});
+    Quaternion& tilt = query.b.motion.orientation;
+    tilt.x += draw_tiny() / 64;
+    tilt.y += draw_tiny() / 64;
+    return query;
+  });
+}
+
+TEST(SpaceFilter, TumblingBodiesThatPassThroughFlat) {
+  check_filter(0.1, [] {
+    const Vec3 spin = draw_vector(1);
+    const double start = -0.25;
+    return Query{
+        {Shape::box({1, 1, 1})},
+        {Shape::box({0.3, 0.2, 0.25}),
+         {.position = {0, 0, 1.25 + draw_tiny() / 1024}, .velocity = {0, 0, -2}, .angular_velocity = spin}},
+        {.window = {start, start + 1}}};
+  });
+}
+
+TEST(SpaceFilter, GrazesAndShallowDips) {
+  check_filter(0.2, [] {
+    const double radius = chance(2) ? 0 : 0.25;
+    const Vec3 lowest{draw_real(0.5), draw_real(0.5), 1 + radius + draw_tiny() / 16};
+    if (chance(2))
+      return draw_aimed(Shape::sphere({}, radius), lowest, {draw_real(1), 0, 0}, {0, 0, draw_between(1, 9)});
+    // The tip of a turning arm.
+    Query query = draw_aimed(Shape::sphere({0, 0, -0.5}, radius), lowest + Vec3{0, 0, 0.5}, {});
+    query.b.motion.angular_velocity =
+        rotated({draw_between(1, 6), 0, 0}, normalised(query.a.motion.orientation));
+    query.settings.window = {-draw_between(0.1, 0.5), 0.5};
+    return query;
+  });
+}
+
+TEST(SpaceFilter, BallsThatAlmostMeet) {
+  check_filter(0.2, [] {
+    Query query = draw_aimed(Shape::sphere({}, 0.5), {0, 0, 1 + draw_tiny()}, {draw_between(1, 1e4), 0, 0});
+    query.a.shape = Shape::sphere({}, 0.5);
+    return query;
+  });
+}
+
+Query with_slop(Query query, double slop) {
+  query.settings.first = First::penetration;
+  query.settings.slop = slop;
+  return query;
+}
+
+TEST(SpaceFilter, SlopsFromOutsideAndInside) {
+  check_filter(0.3, [] {
+    Query query = draw_throw(draw_convex(), draw_convex(), draw_between(0.8, 2));
+    if (chance(4)) query.b.shape = Shape::half_space(draw_vector(1) + Vec3{0, 0, 2}, -1);
+    return with_slop(query, chance(2) ? draw_between(0.01, 0.2) : 1e-4);
+  });
+}
+
+TEST(SpaceFilter, SlidingWithASlop) {
+  check_filter(0.35, [] {
+    const double slop = 1e-3;
+    const std::array shapes{Shape::box({0.3, 0.2, 0.25}), Shape::sphere({}, 0.25),
+                            Shape::segment({-0.3, 0, 0}, {0.3, 0, 0}, 0.25)};
+    // It sinks by up to about the slop, from a start that is just inside or outside.
+    const double sinking = slop * (chance(2) ? draw_real(1) : 1 + draw_tiny());
+    const double start = chance(3) ? 0 : slop * draw_between(-3, 1);
+    Query query =
+        draw_aimed(shapes[draw_int(0, 2)], {draw_real(0.4), draw_real(0.4), 1.25 + start - sinking / 2},
+                   {draw_real(0.5), draw_real(0.5), -sinking});
+    if (chance(4)) query.a.shape = Shape::half_space({0, 0, 1}, 1);
+    if (chance(2)) std::swap(query.a, query.b);
+    return with_slop(query, slop);
+  });
+}
+
+// The caps of a prism with a tiny tilt are plateaus, on which rounding stops a plain climb at random.
+TEST(SpaceFilter, ClimbsToTheTopOfAPlateau) {
+  EXPECT_TRUE(test::check_fewer(20, [] {
+    const Shape shape = Shape::hull(prism(draw_int(20, 100), 1));
+    const Polytope& polytope = ShapeData::of(shape).pieces()[0];
+    for (int trial = 0; trial < 20; ++trial) {
+      const Vec3 direction = Vec3{0, 0, 1} + std::ldexp(1, -draw_int(44, 54)) * draw_vector(1);
+      double highest = -1;
+      for (const Vec3 vertex : polytope.vertices) highest = std::max(highest, dot(direction, vertex));
+      RC_ASSERT(climb_to_top(polytope, direction, draw_int(0, 39)) >= highest - 0x1p-50);
+    }
+  }));
+}
+
+}  // namespace
+}  // namespace osculate::space::filter_test
