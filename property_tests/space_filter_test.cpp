@@ -11,6 +11,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <iomanip>
 #include <numbers>
 #include <random>
 
@@ -111,6 +112,42 @@ Query draw_aimed(Shape b, Vec3 target, Vec3 velocity, Vec3 acceleration = {}) {
             .orientation = orientation}}};
 }
 
+std::ostream& operator<<(std::ostream& out, Vec3 v) {
+  return out << '[' << v.x << ',' << v.y << ',' << v.z << ']';
+}
+
+std::ostream& operator<<(std::ostream& out, const Body& body) {
+  const char* comma = R"({"parts":[)";
+  for (const Part& part : body.shape.parts()) {
+    out << std::exchange(comma, ",") << R"({"radius":)" << part.radius;
+    if (part.half_space)
+      out << R"(,"half_space":{"normal":)" << part.half_space->normal << R"(,"offset":)"
+          << part.half_space->offset << '}';
+    const char* before = R"(,"vertices":[)";
+    for (const Vec3 vertex : part.vertices) out << std::exchange(before, ",") << vertex;
+    out << (part.half_space ? "}" : "]}");
+  }
+  const auto& [position, velocity, acceleration, q, spin, centre] = body.motion;
+  return out << R"(],"position":)" << position << R"(,"velocity":)" << velocity << R"(,"acceleration":)"
+             << acceleration << R"(,"orientation":[)" << q.w << ',' << q.x << ',' << q.y << ',' << q.z
+             << R"(],"angular_velocity":)" << spin << R"(,"centre":)" << centre << '}';
+}
+
+/// Logs a query as `osculate toi` reads it, in case the property fails.
+void log(const Query& query) {
+  const Settings& settings = query.settings;
+  RC_LOG() << std::setprecision(17) << R"({"a":)" << query.a << R"(,"b":)" << query.b << R"(,"window":[)"
+           << settings.window.lo << ',' << settings.window.hi << R"(],"first":")"
+           << (settings.first == First::contact ? "contact" : "penetration") << R"(","separation":)"
+           << settings.separation << R"(,"slop":)" << settings.slop << "}\n";
+}
+
+void log(const Impact& impact) {
+  RC_LOG() << name(impact.stage) << ": " << name(impact.status) << ' ' << name(impact.features) << " from "
+           << impact.t.lo << " to " << impact.t.hi << " at " << impact.point << " along " << impact.normal
+           << ' ' << impact.message << '\n';
+}
+
 /// What the filter says of a query: an answer, or the time up to which there is no impact.
 struct Filtered {
   Impact impact;
@@ -170,7 +207,8 @@ void check_filter(double share, const std::function<Query()>& draw, int divisor 
     Query narrow = query;
     narrow.settings.tolerance = 0;
     const Impact slow = time_of_impact(narrow, Method::spectral);
-    RC_LOG() << slow.message;
+    log(query);
+    log(slow);
     RC_ASSERT(slow.status != Status::error);
     std::optional<double> safe_time;
     for (const auto& [fast, clear_until] : filter(query)) {
@@ -181,6 +219,7 @@ void check_filter(double share, const std::function<Query()>& draw, int divisor 
         continue;
       }
       ++settled;
+      log(fast);
       RC_ASSERT(fast.status == slow.status);
       if (fast.status == Status::miss) continue;
       assert_same_hit(query, fast, slow, size);
