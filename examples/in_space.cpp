@@ -11,7 +11,7 @@ namespace {
 using osculate::Vec3;
 namespace space = osculate::space;
 
-constexpr Vec3 gravity{0, 0, -9.81};
+constexpr Vec3 free_fall{0, 0, -9.81};
 constexpr double restitution = 0.8;
 /// The crate is a cube of side 1 and mass 1. Its inertia is the same about every axis, so its spin is
 /// constant in flight.
@@ -41,9 +41,11 @@ int main() {
       {{space::Shape::half_space({0, 0, 1}, 0)},
        {space::Shape::hull({{0, -9, 0}, {0, 9, 0}, {8, -9, 0}, {8, 9, 0}, {8, -9, 4}, {8, 9, 4}})}}};
   const std::array names{"ground", "ramp"};
-  space::Body crate{
-      space::Shape::box({0.5, 0.5, 0.5}),
-      {.position = {0, 0, 5}, .velocity = {5, 0, 0}, .acceleration = gravity, .angular_velocity = {2, 7, 1}}};
+  space::Body crate{space::Shape::box({0.5, 0.5, 0.5}),
+                    {.position = {0, 0, 5},
+                     .velocity = {5, 0, 0},
+                     .acceleration = free_fall,
+                     .angular_velocity = {2, 7, 1}}};
 
   std::array<int, 2> bounces{};
   for (int frame = 0; frame < 240; ++frame) {

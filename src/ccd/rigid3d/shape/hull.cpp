@@ -32,7 +32,8 @@ std::vector<Index> distinct_in_order(std::span<const Vec3> points) {
   std::vector<Index> order(points.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](Index i) { return std::tuple(points[i].x, points[i].y, points[i].z, i); });
-  order.erase(std::ranges::unique(order, {}, [&](Index i) { return points[i]; }).begin(), order.end());
+  const auto is_copy = [&](Index i, Index j) { return points[i] == points[j]; };
+  order.erase(std::unique(order.begin(), order.end(), is_copy), order.end());
   return order;
 }
 
@@ -42,8 +43,8 @@ Ring flat_outline(std::span<const Vec3> points, std::span<const Index> order, co
   // Turns are judged as seen from a point off the plane. Moving along the normal's largest coordinate gives
   // one.
   const Vec3 n = direction_of(normal);
-  const auto axis =
-      std::ranges::max({&Vec3::x, &Vec3::y, &Vec3::z}, {}, [&](auto k) { return std::abs(n.*k); });
+  const auto axis = std::max({&Vec3::x, &Vec3::y, &Vec3::z},
+                             [&](auto i, auto j) { return std::abs(n.*i) < std::abs(n.*j); });
   Vec3 viewpoint = points[order[0]];
   viewpoint.*axis = OrientedPlane::largest;
 
@@ -124,12 +125,12 @@ std::vector<Ring> solid_faces(std::span<const Vec3> points, std::vector<Index> o
 ConvexHull hull_with_faces(int dimension, std::vector<Ring> faces) {
   std::vector<Index> corners;
   for (Ring& face : faces) {
-    std::ranges::rotate(face, std::ranges::min_element(face));
+    std::rotate(face.begin(), std::ranges::min_element(face), face.end());
     corners.insert(corners.end(), face.begin(), face.end());
   }
   std::ranges::sort(faces);
   std::ranges::sort(corners);
-  corners.erase(std::ranges::unique(corners).begin(), corners.end());
+  corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
   return {dimension, std::move(corners), std::move(faces)};
 }
 

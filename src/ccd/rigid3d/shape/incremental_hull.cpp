@@ -51,8 +51,9 @@ class IncrementalHull {
     visible_.clear();
     cone_.clear();
     reach(seen_by_[point]);
-    for (std::size_t next = 0; next < visible_.size(); ++next) {
-      const Index inner = visible_[next];
+    // The list grows while it is walked.
+    for (std::size_t walked = 0; walked < visible_.size();) {
+      const Index inner = visible_[walked++];
       for (int side = 0; side < 3; ++side) {
         const Index outer = triangles_[inner].neighbours[side];
         if (conflicts_[outer].empty() || conflicts_[outer][0] != point) {
