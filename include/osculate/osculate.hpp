@@ -14,5 +14,6 @@
 #include <osculate/limits.hpp>
 #include <osculate/mesh.hpp>
 #include <osculate/roots.hpp>
+#include <osculate/space.hpp>
 #include <osculate/toi.hpp>
 #include <osculate/trace.hpp>

@@ -26,7 +26,9 @@ class Space(unittest.TestCase):
         status, [flat, hit] = answers(lines(DROP, BOUNCE))
         self.assertEqual((status, list(hit)), (0, list(flat)))
         self.assert_hit(hit, 0.5)
-        self.assertEqual([hit[k] for k in ("normal", "features", "transition")], [[0, 0, 1], "vertex-face", "entering"])
+        self.assertEqual(
+            [hit[k] for k in ("normal", "features", "transition")], [[0, 0, 1], "vertex-face", "entering"]
+        )
         self.assertLess(math.hypot(*hit["point"]), 1e-8)
         [contact] = hit["contacts"]
         self.assertEqual((contact["a"], contact["b"]), ({"part": 0, "face": []}, {"part": 0, "vertex": 0}))
@@ -39,7 +41,9 @@ class Space(unittest.TestCase):
         )
         self.assert_hit(crossed, 1)
         [contact] = crossed["contacts"]
-        self.assertEqual((contact["a"], contact["b"]), ({"part": 0, "edge": [1, 2]}, {"part": 1, "edge": [0, 1]}))
+        self.assertEqual(
+            (contact["a"], contact["b"]), ({"part": 0, "edge": [1, 2]}, {"part": 1, "edge": [0, 1]})
+        )
         self.assert_hit(landed, 0.25)
         self.assertEqual(landed["contacts"][0]["a"], {"part": 0, "face": [4, 5, 7]})
 
@@ -71,7 +75,12 @@ class Space(unittest.TestCase):
         self.assertEqual([len(result["normal"]) for result in got[:2]], [3, 2])
 
     def test_a_result_owes_nothing_to_the_batch_before(self):
-        kinds = [BOUNCE, BOUNCE | {"window": [0, 0.25]}, BOUNCE | {"window": [0.75, 1]}, BOUNCE | {"window": [1, 0]}]
+        kinds = [
+            BOUNCE,
+            BOUNCE | {"window": [0, 0.25]},
+            BOUNCE | {"window": [0.75, 1]},
+            BOUNCE | {"window": [1, 0]},
+        ]
         kinds.append({"a": GROUND, "b": {"box": [1, 1, 1]} | FALL})
         _, got = answers(lines(*(query | {"id": 0} for query in kinds * 60)))
         for result in got:
@@ -107,7 +116,8 @@ class Space(unittest.TestCase):
     def test_a_fault_is_named_and_costs_one_record(self):
         mixes = "is in space, and a query cannot mix dimensions"
         faults = {
-            f"b.vertices[0]: expected three numbers, found 2; a.half_space {mixes}": BOUNCE | {"b": DROP["b"]},
+            f"b.vertices[0]: expected three numbers, found 2; a.half_space {mixes}": BOUNCE
+            | {"b": DROP["b"]},
             "b.box: this key is for space; a.vertices[0] is in the plane": DROP | {"b": {"box": [1, 1, 1]}},
             "b[1].vertices[0]: expected three numbers, found 2": BOUNCE | {"b": [BALL, DROP["b"]]},
             f"b.angle: this key is for the plane; a.half_space {mixes}": with_ball(angle=1),
