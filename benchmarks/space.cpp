@@ -81,7 +81,7 @@ bool time_regime(const SpaceRegime& regime, std::size_t count, std::string& accu
   return ours.is_right() && stats.errors == 0;
 }
 
-int time_collisions(std::span<char*> arguments) {
+int time_space(std::span<char*> arguments) {
   const long count = arguments.size() > 1 ? std::strtol(arguments[1], nullptr, 10) : 20'000;
   if (count <= 0 || arguments.size() > 2) {
     std::cerr << "usage: osculate_space_benchmark [QUERIES]\n";
@@ -105,5 +105,5 @@ int time_collisions(std::span<char*> arguments) {
 }  // namespace osculate::benchmark
 
 int main(int argc, char** argv) {
-  return osculate::benchmark::run_program(osculate::benchmark::time_collisions, argc, argv);
+  return osculate::benchmark::run_program(osculate::benchmark::time_space, argc, argv);
 }

@@ -254,6 +254,23 @@ TEST(SpaceFilter, HalfSpaces) {
   });
 }
 
+// In each of these, one term of the bound on the third derivative stands alone.
+TEST(SpaceFilter, AHalfSpaceThatSweepsOverABall) {
+  check_filter(0.9, [] {
+    return Query{{Shape::half_space({0, 0, 1}, draw_between(3.8, 3.9)), {.angular_velocity = draw_vector(3)}},
+                 {Shape::sphere({}, 0.1), {.position = {draw_real(1), draw_real(1), 4}}}};
+  });
+}
+
+TEST(SpaceFilter, BodiesThatAlmostTurnTogether) {
+  check_filter(0.9, [] {
+    const Vec3 spin = draw_vector(8);
+    return Query{
+        {Shape::half_space({0, 0, 1}, 0), {.angular_velocity = spin}},
+        {Shape::point({1, 0, draw_between(1e-4, 1e-3)}), {.angular_velocity = spin + draw_vector(0.01)}}};
+  });
+}
+
 TEST(SpaceFilter, SeveralParts) {
   check_filter(
       0.85, [] { return draw_throw(draw_compound(), chance(2) ? draw_compound() : draw_convex(), 2.5); }, 4);
@@ -263,6 +280,16 @@ TEST(SpaceFilter, PartsThatArriveTogether) {
   check_filter(0.1, [] {
     const Shape pair({Part{{{0.5, 0, 0}}, 0.25}, Part{{{-0.5, 0, draw_tiny() / 1024}}, 0.25}});
     return draw_aimed(pair, {0, 0, 1.25}, {0, 0, -1});
+  });
+}
+
+TEST(SpaceFilter, APartThatHoversWhileAnotherIsHit) {
+  check_filter(0.1, [] {
+    const Shape ground({Part{.half_space = HalfSpace{}}, Part{{{0, 0, 0.5}}, 0.5}});
+    const Vec3 far{0x1p30, 0, 0};
+    return Query{{ground, {.position = far}},
+                 {Shape::sphere({}, 0.5),
+                  {.position = far + Vec3{2, 0, 0.5 + std::abs(draw_tiny())}, .velocity = {-3, 0, 0}}}};
   });
 }
 
@@ -393,8 +420,9 @@ TEST(SpaceFilter, GrazesAndShallowDips) {
 }
 
 TEST(SpaceFilter, BallsThatAlmostMeet) {
-  check_filter(0.2, [] {
-    Query query = draw_aimed(Shape::sphere({}, 0.5), {0, 0, 1 + draw_tiny()}, {draw_between(1, 1e4), 0, 0});
+  check_filter(0.1, [] {
+    Query query = draw_aimed(Shape::sphere({}, 0.5), {0, 0, 1 + draw_tiny()},
+                             {std::ldexp(draw_between(1, 2), draw_int(0, 32)), 0, 0});
     query.a.shape = Shape::sphere({}, 0.5);
     return query;
   });
