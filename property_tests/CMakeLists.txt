@@ -7,11 +7,11 @@ add_executable(osculate_property_tests cases_test.cpp depth_judge.cpp depth_test
                filter_test.cpp functions_test.cpp generators.cpp lattice_test.cpp linear_test.cpp main.cpp numerics_test.cpp
                oracle.cpp oracle_test.cpp polygons_test.cpp queries_test.cpp shortcuts_test.cpp
                hull_test.cpp
-               space_gaps_test.cpp)
+               space_gaps_test.cpp space_oracle.cpp space_test.cpp)
 target_include_directories(osculate_property_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(osculate_property_tests PRIVATE osculate::testing rapidcheck GTest::gtest ${OSCULATE_MPFR})
 target_compile_options(osculate_property_tests PRIVATE -O0)
 gtest_discover_tests(osculate_property_tests DISCOVERY_TIMEOUT 60)
 # Brute force needs the optimiser.
-set_source_files_properties(depth_judge.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(depth_judge.cpp space_oracle.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
 osculate_compile_together(osculate_property_tests filter_test.cpp main.cpp)

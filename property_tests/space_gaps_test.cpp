@@ -7,7 +7,7 @@
 
 #include <osculate/vec3.hpp>
 
-namespace osculate::test::space {
+namespace osculate::test::space_gaps {
 namespace {
 
 using detail::Dyadic;
@@ -336,4 +336,4 @@ TEST(SpaceGaps, TheTipOfATopStaysOnATurntable) {
 }
 
 }  // namespace
-}  // namespace osculate::test::space
+}  // namespace osculate::test::space_gaps

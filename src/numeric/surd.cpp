@@ -1,5 +1,7 @@
 #include "numeric/surd.hpp"
 
+#include "numeric/rounding.hpp"
+
 #include <algorithm>
 
 namespace osculate::detail {
@@ -16,12 +18,27 @@ Dyadic odd_gcd(Dyadic a, Dyadic b) {
   return a;
 }
 
+/// False if the mantissa is proved to be no square, by Euler's criterion for a few primes. Each of these
+/// divides 2^64 - 1, so the mantissa has the same residue as the sum of its limbs.
+bool has_square_residues(const Dyadic& x) {
+  return std::ranges::all_of(
+      std::array<std::uint64_t, 6>{3, 5, 17, 257, 641, 65537}, [&x](std::uint64_t prime) {
+        std::uint64_t base = 0;
+        for (const std::uint64_t limb : x.limbs()) base = (base + limb % prime) % prime;
+        std::uint64_t power = 1;
+        for (std::uint64_t exponent = prime / 2; exponent > 0; exponent /= 2, base = base * base % prime) {
+          if (exponent % 2 != 0) power = power * base % prime;
+        }
+        return power <= 1;
+      });
+}
+
 }  // namespace
 
 std::optional<Dyadic> exact_square_root(const Dyadic& x) {
   if (x.is_zero()) return x;
   // An odd square is 1 modulo 8, so most numbers are turned away without a division.
-  if (x.low_bit() % 2 != 0 || x.limbs().front() % 8 != 1) return std::nullopt;
+  if (x.low_bit() % 2 != 0 || x.limbs().front() % 8 != 1 || !has_square_residues(x)) return std::nullopt;
   Dyadic root = square_root(x, 1);
   return root * root == x ? std::optional(std::move(root)) : std::nullopt;
 }
@@ -101,6 +118,15 @@ Ball SurdSum::approximate(int bits) const {
 // An irrational number is neither zero nor a boundary of rounding, so both of these loops end.
 
 int SurdSum::irrational_sign() const {
+  if (dyadic_.is_zero() && surds_.size() == 1) return surds_[0].factor.sign();
+  // Doubles decide most signs. Their enclosures are wide, but still right, where a number is beyond their
+  // range.
+  Interval sum = dyadic_.enclosure();
+  for (const Surd& term : surds_) {
+    const Interval square = term.radicand.enclosure();
+    sum = sum + term.factor.enclosure() * Interval{below(std::sqrt(square.lo)), above(std::sqrt(square.hi))};
+  }
+  if (strict_sign(sum) != 0) return strict_sign(sum);
   for (int bits = 64;; bits *= 2) {
     if (const int sign = approximate(bits).strict_sign(); sign != 0) return sign;
   }

@@ -23,8 +23,8 @@ using Pieces = std::array<const Polytope*, 2>;
 /// A direction from the `owner`'s piece to the other body's.
 struct Axis {
   enum class Kind : std::uint8_t {
-    face_vertex,  ///< The normal of the owner's face.
-    edge_edge,  ///< The cross product of the owner's edge with the other's. The other owner has the opposite.
+    face_vertex,    ///< The normal of the owner's face.
+    edge_edge,      ///< Body 0's edge crossed with body 1's. So the other owner gives the opposite axis.
     edge_vertex,    ///< The perpendicular from the line of the owner's edge to the vertex.
     vertex_vertex,  ///< From the owner's vertex to the other's.
   };

@@ -15,8 +15,8 @@ class Formulas {
     if (axis_.kind == Axis::Kind::face_vertex) return geometry_.normal(owner_, *pieces_[owner_], axis_.own);
     if (axis_.kind == Axis::Kind::vertex_vertex) return between();
     const auto own = edge(owner_, axis_.own);
-    return cross(own,
-                 axis_.kind == Axis::Kind::edge_edge ? edge(other_, axis_.other) : cross(between(), own));
+    if (axis_.kind == Axis::Kind::edge_vertex) return cross(own, cross(between(), own));
+    return owner_ == 0 ? cross(own, edge(1, axis_.other)) : cross(edge(0, axis_.other), own);
   }
 
   [[nodiscard]] auto height() const {

@@ -1,0 +1,202 @@
+#include "support.hpp"
+
+#include <osculate/space.hpp>
+
+namespace osculate::test::queries_in_space {
+namespace {
+
+namespace sp = osculate::space;
+
+const sp::Shape cube = sp::Shape::box({1, 1, 1});
+const sp::Body floor{sp::Shape::half_space({0, 0, 1}, 0)};
+
+sp::Part block(Vec3 low, Vec3 high) {
+  sp::Part part;
+  for (unsigned i = 0; i < 8; ++i)
+    part.vertices.push_back(
+        {(i & 1U) != 0 ? high.x : low.x, (i & 2U) != 0 ? high.y : low.y, (i & 4U) != 0 ? high.z : low.z});
+  return part;
+}
+
+const sp::Body tiles{sp::Shape({block({-4, -4, -1}, {0, 4, 0}), block({0, -4, -1}, {4, 4, 0})})};
+
+/// The answer of the exact stages, once both methods have been seen to agree.
+sp::Impact ask(const sp::Body& a, const sp::Body& b, const Settings& settings = {}) {
+  const sp::Query query{a, b, settings};
+  sp::Impact exact = time_of_impact(query, Method::spectral);
+  const sp::Impact quick = time_of_impact(query);
+  EXPECT_EQ(quick.status, exact.status);
+  EXPECT_TRUE(exact.status != Status::hit ||
+              (quick.features == exact.features && quick.order == exact.order));
+  return exact;
+}
+
+testing::AssertionResult hits(const sp::Impact& impact, double t, std::string_view want) {
+  const std::string got = std::string(name(impact.transition)) + " " + std::to_string(impact.order) + " " +
+                          std::string(name(impact.features));
+  if (impact.status == Status::hit && impact.t.lo <= t && t <= impact.t.hi && got == want &&
+      !impact.depth_bound)
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure() << name(impact.status) << " " << impact.t << " " << got << " "
+                                     << impact.message;
+}
+
+bool is_near(Vec3 got, Vec3 want) { return dot(got - want, got - want) < 1e-16; }
+
+TEST(Space, AFlatLandingHasTheCornersOfItsPatch) {
+  const sp::Motion falling{.position = {0, 0, 3}, .acceleration = {0, 0, -4}};
+  const sp::Impact offset = ask({cube, {.position = {1, 1, 0}}}, {cube, falling});
+  EXPECT_TRUE(hits(offset, std::sqrt(0.5), "entering 1 face-face"));
+  EXPECT_EQ(offset.contacts.size(), 4U);
+  EXPECT_TRUE(is_near(offset.point, {0.5, 0.5, 1}) && is_near(offset.normal, {0, 0, 1}));
+
+  sp::Motion twisting = falling;
+  twisting.angular_velocity.z = 1;
+  const sp::Impact twisted = ask({cube}, {cube, twisting});
+  EXPECT_TRUE(hits(twisted, std::sqrt(0.5), "entering 1 face-face"));
+  ASSERT_EQ(twisted.contacts.size(), 8U);
+  for (const sp::Contact& contact : twisted.contacts)
+    EXPECT_TRUE(contact.a.kind == sp::Feature::Kind::edge && contact.b.kind == sp::Feature::Kind::edge);
+}
+
+TEST(Space, FeaturesAreNamedByTheInputsVertices) {
+  const sp::Impact impact = ask({cube}, {sp::Shape::hull({{0, 0, 1}, {1, 0, 1}, {0, 0, 0}}),
+                                         {.position = {0, 0, 2}, .velocity = {0, 0, -2}}});
+  EXPECT_TRUE(hits(impact, 0.5, "entering 1 vertex-face"));
+  EXPECT_EQ(impact.contacts[0].a, (sp::Feature{0, sp::Feature::Kind::face, {4, 5, 7}}));
+  EXPECT_EQ(impact.contacts[0].b, (sp::Feature{0, sp::Feature::Kind::vertex, {2, 0, 0}}));
+}
+
+TEST(Space, SlidingAndTurningTogetherAreRests) {
+  const sp::Body spinning{cube,
+                          {.position = {-2, 0, 1}, .velocity = {4, 1, 0}, .angular_velocity = {0, 0, 30}}};
+  for (const sp::Body& ground : {floor, tiles}) {
+    EXPECT_TRUE(hits(ask(ground, spinning), 0, "resting 0 face-face"));
+    EXPECT_EQ(ask(ground, spinning, penetration).status, Status::miss);
+  }
+  const sp::Motion tumbling{
+      .velocity = {1, 2, 3}, .orientation = {0.3, -0.4, 0.5, 0.7}, .angular_velocity = {3, 1, 2}};
+  const auto rider = [&](double z) { return sp::Body{sp::Shape({block({0, 0, z}, {2, 2, 2})}), tumbling}; };
+  EXPECT_TRUE(hits(ask({cube, tumbling}, rider(1)), 0, "resting 0 face-face"));
+  EXPECT_EQ(ask({cube, tumbling}, rider(std::nextafter(1, 2))).status, Status::miss);
+  EXPECT_EQ(ask({cube, tumbling}, rider(std::nextafter(1, 0))).depth, 0x1p-53);
+}
+
+TEST(Space, ThinShapesThatPassThroughEachOtherEnter) {
+  const sp::Body sheet{sp::Shape::hull({{0, 0, 0}, {2, 0, 0}, {0, 2, 0}})};
+  const auto rising = [](const sp::Shape& shape) {
+    return sp::Body{shape, {.position = {0, 0, -1}, .velocity = {0, 0, 4}}};
+  };
+  const sp::Impact through = ask(sheet, rising(sp::Shape::point({0.5, 0.5, 0})), penetration);
+  EXPECT_TRUE(hits(through, 0.25, "entering 1 vertex-face"));
+  EXPECT_TRUE(is_near(through.normal, {0, 0, -1}));
+  EXPECT_TRUE(
+      hits(ask(sheet, rising(sp::Shape::point({1, 1, 0})), penetration), 0.25, "entering 1 vertex-edge"));
+  EXPECT_TRUE(hits(ask(sheet, rising(sheet.shape), {.first = First::penetration, .slop = 0.1}), 0.25,
+                   "entering 1 face-face"));
+  const sp::Body wire{sp::Shape::segment({-1, 0, 0}, {1, 0, 0})};
+  EXPECT_TRUE(hits(ask(wire, rising(sp::Shape::segment({0, -1, 0}, {0, 1, 0})), penetration), 0.25,
+                   "entering 1 edge-edge"));
+  // A line has no sides in space.
+  EXPECT_TRUE(hits(ask(wire, rising(sp::Shape())), 0.25, "glancing-outside 1 vertex-edge"));
+}
+
+TEST(Space, ASeamIsInsideTheBody) {
+  const sp::Motion falling{.position = {0, 0, 1}, .velocity = {0, 0, -4}};
+  for (const sp::Shape& thin : {sp::Shape(), sp::Shape::segment({0, -1, 0}, {0, 1, 1})}) {
+    const sp::Impact impact = ask(tiles, {thin, falling}, penetration);
+    EXPECT_TRUE(impact.status == Status::hit && holds(impact.t, 0.25) && impact.order == 1 &&
+                impact.sign == -1);
+    EXPECT_EQ(ask(tiles, {thin, {.position = {0, -2, 0}, .velocity = {0, 4, 0}}}, penetration).status,
+              Status::miss);
+  }
+  const sp::Impact inside = ask(tiles, {sp::Shape::point({0, 0, -0.25})});
+  EXPECT_TRUE(inside.status == Status::overlap && std::abs(inside.depth - 0.25) < 1e-9 &&
+              is_near(inside.normal, {0, 0, 1}));
+  EXPECT_TRUE(contains(ask(tiles, {{}, falling}, {.first = First::penetration, .slop = 1e-6}).message,
+                       "several parts"));
+}
+
+TEST(Space, ADepthSeparatesAllParts) {
+  const sp::Body corner{sp::Shape({block({-4, -4, -9}, {4, 4, 0}), block({2, -4, 0}, {9, 4, 9})})};
+  sp::Body crate{cube, {.position = {1.25, 0, 0.5}}};
+  const sp::Impact impact = ask(corner, crate);
+  ASSERT_EQ(impact.status, Status::overlap);
+  EXPECT_GE(impact.depth, std::hypot(0.25, 0.5));
+  crate.motion.position = crate.motion.position + (impact.depth + 1e-9) * impact.normal;
+  EXPECT_EQ(ask(corner, crate).status, Status::miss);
+}
+
+TEST(Space, ASlopLetsABodySlideAndStopsItSinking) {
+  const Settings settings{.first = First::penetration, .slop = 0.125};
+  const sp::Motion tilted{.position = {0, 0, 1.25},
+                          .velocity = {3, 0, 0},
+                          .orientation = {3, 1, 0, 0},
+                          .angular_velocity = {0, 0, 2}};
+  EXPECT_EQ(ask(floor, {cube, tilted}).status, Status::overlap);
+  EXPECT_EQ(ask(floor, {cube, tilted}, settings).status, Status::miss);
+  sp::Motion sinking = tilted;
+  sinking.velocity.z = -1;
+  EXPECT_TRUE(hits(ask(floor, {cube, sinking}, settings), 0.125, "entering 1 edge-face"));
+}
+
+TEST(Space, LateWindowsFarPlacesAndOddScalesLoseNothing) {
+  for (const double scale : {0x1p-600, 1.0, 0x1p300}) {
+    const sp::Shape ball = sp::Shape::sphere({}, scale);
+    const sp::Motion coming{.position = {0, 0, 4 * scale}, .velocity = {0, 0, -4 * scale}};
+    EXPECT_TRUE(hits(
+        ask({sp::Shape::box({scale, scale, scale}), {.orientation = {1e-300, 0, 0, 2e-300}}}, {ball, coming}),
+        0.5, "entering 1 vertex-face"));
+  }
+  const sp::Body table{cube, {.position = {0x1p50, 0, 0}, .angular_velocity = {0, 0, 1}}};
+  const sp::Body dropped{cube, {.position = {0x1p50, 0, 0x1p40 + 2.5}, .velocity = {0, 0, -1}}};
+  EXPECT_TRUE(
+      hits(ask(table, dropped, {.window = {0x1p40, 0x1p40 + 1}}), 0x1p40 + 0.5, "entering 1 face-face"));
+}
+
+TEST(Space, EventsListEveryTouch) {
+  const sp::Timeline timeline =
+      find_events(sp::Query{{cube}, {cube, {.position = {-4, 0, 2}, .velocity = {8, 0, 0}}}});
+  ASSERT_EQ(timeline.events.size(), 2U);
+  EXPECT_TRUE(timeline.events[0].transition == Transition::resting && timeline.events[0].until == 0.75);
+  EXPECT_TRUE(timeline.events[1].transition == Transition::exiting &&
+              timeline.events[1].features == sp::Features::edge_edge);
+}
+
+TEST(Space, AListGivesItsFirstBodyAndATimeThatIsSafeForAll) {
+  std::vector<sp::Body> posts;
+  for (const double x : {9.0, 5.0, -3.0, 7.0}) posts.push_back({cube, {.position = {x, 0, 0}}});
+  const sp::Body ball{sp::Shape::sphere({}, 1), {.velocity = {12, 0, 0}}};
+  const sp::FirstImpact first = first_impact(ball, posts);
+  EXPECT_TRUE(hits(first, 0.25, "entering 1 vertex-face"));
+  EXPECT_TRUE(first.body == 1U && first.t_safe < 0.25 && first.t_safe > 0.25 - 1e-8);
+  posts[3].motion.orientation.w = 0;
+  const sp::FirstImpact refused = first_impact(ball, posts);
+  EXPECT_TRUE(refused.body == 3U && contains(refused.message, "zero quaternion"));
+}
+
+TEST(Space, ASweepTakesTheShortestTurn) {
+  const sp::Pose end{{1, 2, 3}, {-1, 0, 0, -1}};
+  const sp::Motion motion = sp::sweep({}, end, {1, 0, 0});
+  EXPECT_TRUE(is_near(motion.angular_velocity, {0, 0, pi / 2}));
+  EXPECT_TRUE(is_near(point_at(motion, {2, 0, 0}, 1), {1, 3, 3}));
+}
+
+TEST(Space, BadInputAndSmallBudgetsAreRefusedWithTheirCause) {
+  EXPECT_TRUE(contains(ask(floor, floor).message, "both bodies have a half-space"));
+  EXPECT_TRUE(
+      contains(ask(floor, {cube, {.velocity = {0, NAN, 0}}}).message, "b: velocity is not a finite number"));
+  EXPECT_TRUE(contains(ask({cube, {.angular_velocity = {0, 1e6, 0}}}, floor).message, "100000 turns"));
+  const sp::Query whirl{
+      floor, {cube, {.position = {0, 0, 2}, .velocity = {0, 0, -0.5}, .angular_velocity = {100, 30, 0}}}};
+  const double t = time_of_impact(whirl).t.hi;
+  for (std::size_t work = 1; work < 30'000; work *= 3) {
+    const BudgetScope scope({.work = work});
+    const sp::Impact impact = time_of_impact(whirl, Method::spectral);
+    EXPECT_TRUE(impact.t.lo <= t &&
+                (impact.status == Status::hit || contains(impact.message, "units of work")));
+  }
+}
+
+}  // namespace
+}  // namespace osculate::test::queries_in_space
