@@ -234,7 +234,7 @@ TEST(InSpace, TurningTheWorldRenumberingAndSwappingChangeNoLabel) {
     const sp::Query query = draw_query_in_space();
     const sp::Timeline one = find_events(query, Method::spectral);
     const sp::Timeline other =
-        find_events({in_turned_world(query.b), in_turned_world(query.a), query.settings});
+        sp::find_events({in_turned_world(query.b), in_turned_world(query.a), query.settings});
     RC_ASSERT(!one.error && !other.error && one.initial == other.initial &&
               one.events.size() == other.events.size());
     for (std::size_t i = 0; i < one.events.size(); ++i) {

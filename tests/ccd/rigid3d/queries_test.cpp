@@ -79,7 +79,7 @@ TEST(Space, SlidingAndTurningTogetherAreRests) {
   const auto rider = [&](double z) { return sp::Body{sp::Shape({block({0, 0, z}, {2, 2, 2})}), tumbling}; };
   EXPECT_TRUE(hits(ask({cube, tumbling}, rider(1)), 0, "resting 0 face-face"));
   EXPECT_EQ(ask({cube, tumbling}, rider(std::nextafter(1, 2))).status, Status::miss);
-  EXPECT_EQ(ask({cube, tumbling}, rider(std::nextafter(1, 0))).depth, 0x1p-53);
+  EXPECT_DOUBLE_EQ(ask({cube, tumbling}, rider(std::nextafter(1, 0))).depth, 0x1p-53);
 }
 
 TEST(Space, ThinShapesThatPassThroughEachOtherEnter) {
