@@ -16,8 +16,7 @@ class Formulas {
     if (axis_.kind == Axis::Kind::vertex_vertex) return between();
     const auto own = edge(owner_, axis_.own);
     if (axis_.kind == Axis::Kind::edge_vertex) return cross(own, cross(between(), own));
-    const auto other = edge(other_, axis_.other);
-    return owner_ == 0 ? cross(own, other) : cross(other, own);
+    return owner_ == 0 ? cross(own, edge(1, axis_.other)) : cross(edge(0, axis_.other), own);
   }
 
   [[nodiscard]] auto height() const {
