@@ -8,7 +8,6 @@ add_executable(osculate_property_tests cases_test.cpp depth_judge.cpp depth_test
                oracle.cpp oracle_test.cpp polygons_test.cpp queries_test.cpp shortcuts_test.cpp
                hull_test.cpp
                space_filter_test.cpp
-               space_gaps_test.cpp)
                space_gaps_test.cpp space_oracle.cpp space_test.cpp)
 target_include_directories(osculate_property_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(osculate_property_tests PRIVATE osculate::testing rapidcheck GTest::gtest ${OSCULATE_MPFR})

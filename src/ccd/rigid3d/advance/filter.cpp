@@ -9,8 +9,9 @@
 namespace osculate::detail::rigid3d {
 namespace {
 
-/// Every pair costs a query of its own. The exact stage has the budget that guards against more.
-constexpr std::size_t most_pairs = 1U << 16U;
+/// Every pair costs a query of its own, and about a step for each radian. Past this many of those, the query
+/// is left to the exact stages, which count their work against a budget.
+constexpr double most_pair_steps = 0x1p16;
 
 class PartPairs {
  public:
@@ -84,7 +85,10 @@ std::optional<double> run_with(RunTask run, const space::Body& a, const space::B
     const Task task{{of_a.data(), of_b.data()}, {&a.motion, &b.motion}, &settings};
     return has_slop(settings) ? run_with_slop(run, task, impact) : run(task, impact);
   }
-  if (pairs == 0 || pairs > most_pairs || has_slop(settings)) return settings.window.lo;
+  const double angle = (fastest_turning(a.motion) + fastest_turning(b.motion)) *
+                       std::abs(settings.window.hi - settings.window.lo);
+  const bool is_cheap = static_cast<double>(pairs) * (1 + angle) <= most_pair_steps;
+  if (pairs == 0 || !is_cheap || has_slop(settings)) return settings.window.lo;
   return PartPairs(a, b, run).answer(settings, impact);
 }
 
