@@ -50,8 +50,8 @@ struct Totals : RecordCounts {
 /// Runs the file through `answer`, which gives each record of a batch either a text or an error. `header_of`
 /// picks the header from a `RigidFormat`, and the first record's dimension says from which.
 template <class Header, class Answer>
-int stream_queries(const Options& options, Header header_of, std::size_t batch_size, Totals& totals,
-                   Answer answer) {
+int stream_queries(const Options& options, Header header_of, const std::atomic<std::size_t>& batch_size,
+                   Totals& totals, Answer answer) {
   const io::Format& format = options.format();
   bool is_first = true;
   return stream(options, "", batch_size, totals, [&](std::span<const io::Record> records) {
@@ -221,15 +221,18 @@ int run_toi(const Options& options) {
   Totals totals;
   // Results in space are large. They stay between batches, so that no page fault counts as the solver's time.
   std::vector<space::Impact> in_space;
+  std::atomic<std::size_t> batch_size = batch_size_for(options.batch);
   const auto answer = [&](Batch& batch, const io::Format& format) {
     std::vector<Impact> in_plane;
     answer_impacts<io::Plane>(batch, format, options.batch, in_plane, totals);
     answer_impacts<io::Space>(batch, format, options.batch, in_space, totals);
+    // Building hulls drives the filter out of the caches between batches, so space gets fewer and longer
+    // ones.
+    if (!in_space.empty()) batch_size = 6 * batch_size_for(options.batch);
   };
   const auto header_of = [](const auto& format) { return format.impact_header; };
-  const int status = options.rows
-                         ? stream_rows(options, totals)
-                         : stream_queries(options, header_of, batch_size_for(options.batch), totals, answer);
+  const int status = options.rows ? stream_rows(options, totals)
+                                  : stream_queries(options, header_of, batch_size, totals, answer);
   totals.summarise(options, &totals.stages);
   return status;
 }

@@ -47,8 +47,8 @@ void RecordCounts::summarise(const Options& options, const BatchStats* stages) c
   }
 }
 
-int stream(const Options& options, std::string_view header, std::size_t batch_size, RecordCounts& counts,
-           const BatchHandler& answer) {
+int stream(const Options& options, std::string_view header, const std::atomic<std::size_t>& batch_size,
+           RecordCounts& counts, const BatchHandler& answer) {
   Input input(options.file, options.rows ? Input::Splitter(io::RowSplitter()) : Input::Splitter());
   // Nothing marks where a query's rows start, so one missing row would spoil every answer after it.
   if (options.rows) input.check_ahead();

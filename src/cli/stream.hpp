@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "io/text/records.hpp"
 
+#include <atomic>
 #include <functional>
 
 namespace osculate::cli {
@@ -22,7 +23,8 @@ struct RecordCounts {
 using BatchHandler = std::function<std::vector<std::string>(std::span<const io::Record>)>;
 
 /// Runs the file through `answer` in batches, and writes the texts that it gives. Returns the exit status.
-int stream(const Options& options, std::string_view header, std::size_t batch_size, RecordCounts& counts,
-           const BatchHandler& answer);
+/// `answer` may change the size of later batches.
+int stream(const Options& options, std::string_view header, const std::atomic<std::size_t>& batch_size,
+           RecordCounts& counts, const BatchHandler& answer);
 
 }  // namespace osculate::cli
