@@ -168,6 +168,9 @@ TEST(InSpace, DepthsSlopsAndSafeTimesAreTheOracles) {
     sp::Query query = draw_query_in_space();
     query.settings = {.window = {draw_int(-4, 0) / 4.0, 1}, .first = First::penetration};
     const Real start = oracle::gap(query, query.settings.window.lo);
+    const Interval measured = gap_at(query.a, query.b, query.settings.window.lo).value;
+    RC_ASSERT(measured.lo <= start + 0x1p-300 && start - 0x1p-300 <= measured.hi &&
+              measured.hi - measured.lo < 1e-14);
     const sp::Impact plain = time_of_impact(query, Method::spectral);
     RC_ASSERT((plain.status == Status::overlap) == (start < -0x1p-300));
     if (plain.status == Status::overlap) {

@@ -135,7 +135,9 @@ add_library(osculate
   ccd/rigid3d/classify/seams.cpp
   ccd/rigid3d/classify/snapshot.cpp
   ccd/rigid3d/depth/depth.cpp
+  ccd/rigid3d/depth/pair_gap.cpp
   ccd/rigid3d/context/query_context.cpp
+  ccd/rigid3d/query/distance.cpp
   ccd/rigid3d/query/exact_impact.cpp
   ccd/rigid3d/query/queries.cpp
   ccd/rigid3d/query/safe_time.cpp

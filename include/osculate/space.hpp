@@ -1,7 +1,7 @@
 #pragma once
 
-// Collision queries for rigid bodies in space. They have the settings, the states and the guarantees of those in
-// the plane, and each name here means what it means in `osculate`. docs/space.md has what differs.
+// Collision queries for rigid bodies in space. They have the settings, the states and the guarantees of those
+// in the plane, and each name here means what it means in `osculate`. docs/space.md has what differs.
 
 #include <osculate/batch.hpp>
 #include <osculate/space/contact.hpp>
@@ -16,20 +16,23 @@
 
 namespace osculate::space {
 
+using osculate::name;
+
 struct Query {
   Body a{};
   Body b{};
   Settings settings{};
 };
 
-/// The answer to a time-of-impact query. The status says which fields have a meaning, as in `osculate::Impact`.
+/// The answer to a time-of-impact query. The status says which fields have a meaning, as in
+/// `osculate::Impact`.
 struct Impact : Touch {
   Status status = Status::error;
   Stage stage = Stage::filter;
   /// The time to move to. On a `hit`, the rounded poses from `pose_at` are proved not to penetrate then.
   double t_safe = 0;
   /// Moving `b` this far along `normal` separates the whole bodies, to rounding. For two convex bodies it is
-  /// the shortest such move.
+  /// the shortest such move. docs/space.md has the limits for bodies of several parts.
   double depth = 0;
   /// The cause of an `error`.
   std::string message;
@@ -70,5 +73,20 @@ struct Timeline {
 
 /// Every instant at which the whole bodies touch, as if they could pass through each other.
 [[nodiscard]] Timeline find_events(const Query& query, Method method = Method::automatic);
+
+/// The gap of two bodies at one instant.
+struct GapSample {
+  /// Contains the signed distance, less the radii. If bodies of several parts penetrate, it runs from minus
+  /// the length of a move that separates them, which is along `normal`, up to the gap of their deepest pair
+  /// of parts.
+  Interval value;
+  Vec3 normal;  ///< The direction, in the world, in which moving `b` widens the gap fastest.
+  /// Features whose distance along their common normal is the gap of the nearest or deepest pair of parts.
+  Feature a;
+  Feature b;
+};
+
+/// @throws Error for bodies that a query would refuse.
+[[nodiscard]] GapSample gap_at(const Body& a, const Body& b, double t);
 
 }  // namespace osculate::space

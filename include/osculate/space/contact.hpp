@@ -18,7 +18,14 @@ namespace osculate::space {
 
 /// The smallest feature of each body that holds the contact, the lower dimension first. `edge_edge` is two
 /// edges that cross or share a segment. A flat polygon and the boundary of a half-space are faces.
-enum class Features : std::uint8_t { vertex_vertex, vertex_edge, edge_edge, vertex_face, edge_face, face_face };
+enum class Features : std::uint8_t {
+  vertex_vertex,
+  vertex_edge,
+  edge_edge,
+  vertex_face,
+  edge_face,
+  face_face
+};
 
 /// A vertex, an edge or a face of a part's convex hull.
 struct Feature {
@@ -26,9 +33,9 @@ struct Feature {
 
   std::uint32_t part = 0;
   Kind kind = Kind::vertex;
-  /// Numbers in `Part::vertices`; of equal points, the first. A vertex has one, and an edge has its two ends in
-  /// rising order. A face has its lowest-numbered corner and the next two, anticlockwise as seen from outside.
-  /// The other entries are 0, as are all three for the boundary of a half-space.
+  /// Numbers in `Part::vertices`; of equal points, the first. A vertex has one, and an edge has its two ends
+  /// in rising order. A face has its lowest-numbered corner and the next two, anticlockwise as seen from
+  /// outside. The other entries are 0, as are all three for the boundary of a half-space.
   std::array<std::uint32_t, 3> vertices{};
 
   friend constexpr bool operator==(const Feature&, const Feature&) = default;
@@ -42,7 +49,7 @@ struct Contact {
   Feature b;
 };
 
-/// A read-only sequence of contacts. Up to four, as of a box that lands flat, need no allocation.
+/// A sequence of contacts. Up to four, as of a box that lands flat, need no allocation.
 class Contacts {
  public:
   Contacts() noexcept : none_() {}
@@ -74,8 +81,8 @@ class Contacts {
   };
 };
 
-/// An instant at which two bodies touch: when, where, and how the gap behaves. The members mean what they mean
-/// in `osculate::Touch`.
+/// An instant at which two bodies touch: when, where, and how the gap behaves. The members mean what they
+/// mean in `osculate::Touch`.
 ///
 /// The time and the labels are proved. Points and normals are computed in doubles, for a time in `t`.
 struct Touch {

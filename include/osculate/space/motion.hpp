@@ -7,8 +7,8 @@
 
 namespace osculate::space {
 
-/// A rotation. The quaternion may have any length but 0, and stands for the exact rotation of its unit
-/// multiple. eigen.hpp converts to and from Eigen's quaternions.
+/// A rotation, with the real part `w` first. The quaternion may have any length but 0, and stands for the
+/// exact rotation of its unit multiple. eigen.hpp converts to and from Eigen's quaternions.
 struct Quaternion {
   double w = 1;
   double x = 0;
@@ -24,7 +24,8 @@ struct Pose {
   Quaternion orientation{};
 };
 
-/// Quadratic translation, and constant spin about a fixed axis. At time t, the point `r` of the body's frame is at
+/// Quadratic translation, and constant spin about a fixed axis. At time t, the point `r` of the body's frame
+/// is at
 ///
 ///     position + velocity t + acceleration t²/2 + exp(t [angular_velocity]×) Q (r - centre)
 ///
@@ -48,8 +49,8 @@ struct Body {
   Motion motion{};
 };
 
-/// The motion from `start` at t = 0 to `end` at t = 1 by the shortest turn, as engines store a step. The start
-/// is exact. The velocities are rounded, so the pose at t = 1 differs from `end` by a few ulp.
+/// The motion from `start` at t = 0 to `end` at t = 1 by the shortest turn, as engines store a step. The
+/// start is exact. The velocities are rounded, so the pose at t = 1 differs from `end` by a few ulp.
 [[nodiscard]] Motion sweep(const Pose& start, const Pose& end, Vec3 centre = {}) noexcept;
 
 /// The pose in plain doubles. Its quaternion has unit length, to rounding.

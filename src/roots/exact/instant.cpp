@@ -1,5 +1,6 @@
 #include "roots/exact/instant.hpp"
 
+#include "roots/exact/enclose.hpp"
 #include "roots/exact/narrowing.hpp"
 
 #include <utility>
@@ -54,15 +55,6 @@ bool newton_step(Instant& root, double curvature, int precision, BudgetMeter& bu
   const Dyadic margin = error + power_of_two(unit);
   root.shrink_to(to_multiple(guess - margin, unit, -1), to_multiple(guess + margin, unit, 1));
   return true;
-}
-
-/// Encloses a derivative of `g` on the whole bracket of `t`, by the mean value theorem.
-Ball enclose_on_bracket(const ExpPoly& g, int order, const Instant& t, int bits) {
-  Ball value = g.precise(order, t.lo(), bits);
-  if (t.lo() != t.hi())
-    value.radius =
-        value.radius + (t.hi() - t.lo()) * g.precise_bound(order + 1, std::max(abs(t.lo()), abs(t.hi())));
-  return value;
 }
 
 /// The sign and the size of a derivative of `g` at `t`, as a term of order 0. It tries doubles, then the

@@ -117,6 +117,64 @@ TEST(Space, ASeamIsInsideTheBody) {
                        "several parts"));
 }
 
+TEST(Space, JointsAndRoundedSeamsHaveNoHoles) {
+  const sp::Body quad{
+      sp::Shape({{{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}}}, {{{-1, -1, 0}, {-1, 1, 0}, {1, 1, 0}}}})};
+  const sp::Body needle{sp::Shape::segment({0, 0, 0}, {0, 0, 1}),
+                        {.position = {0, 0, 1}, .velocity = {0, 0, -4}}};
+  const sp::Impact through = ask(quad, needle, penetration);
+  EXPECT_TRUE(through.status == Status::hit && holds(through.t, 0.25));
+  const auto slab = [](double z) { return sp::Part{{{-1, -1, z}, {1, -1, z}, {0, 1, z}}, 1}; };
+  const sp::Impact between = ask({sp::Shape({slab(1), slab(-1)})},
+                                 {{}, {.position = {-2.5, 0, 0}, .velocity = {4, 0, 0}}}, penetration);
+  EXPECT_TRUE(between.status == Status::hit && holds(between.t, 0.5));
+  // A rod that fits a slot exactly is in no seam.
+  const sp::Body slot{sp::Shape(
+      {block({-2, -4, -1}, {2, 4, 0}), block({-2, -4, 0}, {-1, 4, 1}), block({1, -4, 0}, {2, 4, 1})})};
+  EXPECT_EQ(
+      ask(slot, {sp::Shape::segment({-1, 0, 0}, {1, 0, 0}), {.velocity = {0, 1, 0}}}, penetration).status,
+      Status::miss);
+  // A blade first touches the rim of a seam.
+  const sp::Impact rim = ask(
+      tiles, {sp::Shape::segment({0, 3, 1}, {0, 5, -1}), {.position = {0, 0, 1}, .velocity = {0, 0, -2}}});
+  EXPECT_TRUE(rim.status == Status::hit && holds(rim.t, 0.5) && rim.transition == Transition::entering);
+}
+
+TEST(Space, AnAxisThatNearlyVanishesKeepsItsDirection) {
+  const sp::Quaternion turned{2, 0, 1, 0};
+  const sp::Body wedge{sp::Shape::hull({{-1, 0, 0}, {1, 0, 0}, {0, -1, 1}, {0, -1, -1}}),
+                       {.orientation = turned}};
+  const sp::Body wire{sp::Shape::segment({-1, 0, -1e-17}, {1, 0, 1e-17}),
+                      {.position = {0, 0.5, 0}, .velocity = {0, -1, 0}, .orientation = turned}};
+  EXPECT_TRUE(is_near(ask(wedge, wire).normal, {0, 1, 0}));
+  const sp::Body capsule{sp::Shape::segment({0, 0, 0}, {3, 4, 0}, 0.5)};
+  EXPECT_LT(std::abs(dot(ask(capsule, {sp::Shape::sphere({0.3, 0.4, 0}, 0.5)}).normal, {3, 4, 0})), 1e-7);
+  const sp::Body creeping{sp::Shape::segment({-1, 0, 0}, {1, 0, 0}, 0.5),
+                          {.angular_velocity = {0, 0, 1e-30}}};
+  EXPECT_NEAR(ask(creeping, {sp::Shape::sphere({0.5, 0, 0}, 0.5)}, {.window = {1, 2}}).depth, 1, 1e-15);
+  const sp::Body sheet{sp::Shape::hull({{-2, 1e-17, 0}, {2, 1e-17, 0}, {0, 2, 0}}),
+                       {.orientation = {1, 0, 1, 2}}};
+  const sp::Body rod{
+      sp::Shape::segment({0, 0, 0}, {1, 2e-17, 0}),
+      {.acceleration = {-2, -4, -4}, .orientation = {1, 0, 1, 2}, .angular_velocity = {-4, -2, 4}}};
+  EXPECT_EQ(ask(sheet, rod, {.window = {-0.01, 0.01}, .first = First::penetration}).status, Status::hit);
+}
+
+TEST(Space, ADepthNearTheRoundingErrorCostsLittle) {
+  const auto prism = [](double radius) {
+    std::vector<Vec3> points;
+    for (int i = 0; i < 12; ++i) {
+      for (const double z : {-1, 1})
+        points.push_back({radius * std::cos(i * pi / 6), radius * std::sin(i * pi / 6), z});
+    }
+    return sp::Shape::hull(points);
+  };
+  const BudgetScope scope({.work = 2'000'000});
+  const sp::Timeline timeline = find_events(
+      sp::Query{{prism(2)}, {prism(1), {.position = {0, 0, 2 - 1e-13}, .velocity = {0.1, 0, 0}}}});
+  EXPECT_TRUE(!timeline.error && timeline.initial == State::penetrating && timeline.events.empty());
+}
+
 TEST(Space, ADepthSeparatesAllParts) {
   const sp::Body corner{sp::Shape({block({-4, -4, -9}, {4, 4, 0}), block({2, -4, 0}, {9, 4, 9})})};
   sp::Body crate{cube, {.position = {1.25, 0, 0.5}}};
@@ -173,6 +231,18 @@ TEST(Space, AListGivesItsFirstBodyAndATimeThatIsSafeForAll) {
   posts[3].motion.orientation.w = 0;
   const sp::FirstImpact refused = first_impact(ball, posts);
   EXPECT_TRUE(refused.body == 3U && contains(refused.message, "zero quaternion"));
+}
+
+TEST(Space, TheGapIsThatOfTheNearestParts) {
+  const sp::Body ball{sp::Shape::sphere({}, 1), {.position = {7, 0, 4}, .velocity = {-7, 0, -4.25}}};
+  const sp::GapSample far = gap_at(tiles, ball, 0);
+  EXPECT_TRUE(holds(far.value, 4) && far.value.hi - far.value.lo < 1e-15 &&
+              is_near(far.normal, {0.6, 0, 0.8}));
+  EXPECT_EQ(far.a, (sp::Feature{1, sp::Feature::Kind::edge, {5, 7, 0}}));
+  // On the seam it is only 1 deep in each tile.
+  const sp::GapSample sunk = gap_at(tiles, ball, 1);
+  EXPECT_TRUE(holds(sunk.value, -1.25) && sunk.value.lo > -1.2501 && is_near(sunk.normal, {0, 0, 1}));
+  EXPECT_THROW(static_cast<void>(gap_at(floor, floor, 0)), Error);
 }
 
 TEST(Space, ASweepTakesTheShortestTurn) {

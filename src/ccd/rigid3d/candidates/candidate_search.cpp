@@ -16,7 +16,9 @@ constexpr std::size_t candidate_bytes = 8000;
 
 /// Whether a shorter span would leave far fewer features to pair, or would leave out a stretch in which the
 /// pieces are deep in each other.
-bool has_too_many_features(const Separation& separation, double clearance) {
+bool has_too_many_features(const BodyPair& bodies, PiecePair pair, const Separation& separation,
+                           double time) {
+  const double clearance = bodies.clearance(pair).rounded.value;
   const auto count_at = [&](double gap) {
     const double depth = std::max(0.0, std::abs(clearance) - gap);
     return separation.cap(0, depth).size() * separation.cap(1, depth).size();
@@ -24,6 +26,10 @@ bool has_too_many_features(const Separation& separation, double clearance) {
   const Interval gap = separation.gap();
   const std::size_t count = count_at(gap.lo);
   if (count <= few_vertex_pairs) return false;
+  // Halving cannot narrow the part of the bound that comes from rounding.
+  const MotionBounds at_instant = bodies.motion_bounds({time, time});
+  if (radius(gap) < 4 * radius(Separation(bodies.pieces(pair), at_instant, bodies.budget()).gap()))
+    return false;
   const double sunk = clearance - middle(gap);
   return count > 2 * count_at(middle(gap)) || (sunk > radius(gap) / 4 && sunk < 4 * radius(gap));
 }
@@ -92,7 +98,8 @@ std::optional<std::vector<Axis>> CandidateSearch::list_axes(PiecePair pair, cons
   if (separation.gap().lo > level.hi || (has_half_space && separation.gap().hi < level.lo))
     return std::vector<Axis>();
   if (radius(motion_bounds.span()) > shortest_span &&
-      (turns_far(pieces, motion_bounds) || has_too_many_features(separation, clearance.rounded.value))) {
+      (turns_far(pieces, motion_bounds) ||
+       has_too_many_features(bodies_, pair, separation, middle(motion_bounds.span())))) {
     return std::nullopt;
   }
   return finder.find(separation, magnitude(level), needs_vertex_axes(pieces, clearance));

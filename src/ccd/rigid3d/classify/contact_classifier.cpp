@@ -13,7 +13,11 @@ ContactClassifier::ContactClassifier(BodyPair& bodies, Instant& instant) : now_(
     if (state == State::penetrating) return;
     if (state == State::touching) touches_.push_back(std::move(touch));
   }
-  if (is_inside_seam(now_, touches_, Side::at)) state_ = State::penetrating;
+  // On the rim of a seam the bodies only touch. What is inside one penetrates on both sides of the instant
+  // too.
+  if (is_inside_seam(now_, touches_, Side::at) && state(Side::before) == State::penetrating &&
+      state(Side::after) == State::penetrating)
+    state_ = State::penetrating;
 }
 
 LeadingAxis ContactClassifier::gap_of(const PairTouch& touch, Side side) {
@@ -39,18 +43,12 @@ State ContactClassifier::state(Side side) {
 // they came.
 Vec3 ContactClassifier::normal_of(const PairTouch& touch) {
   const Pieces pieces = now_.bodies().pieces(touch.pair);
+  if (const Axis* arrival = passing_through(now_, touch).axis) return now_.normal(*arrival, Side::at);
   LeadingAxis leading = leading_axis_of(now_, touch, Side::before);
   const bool by_arrival = are_thin(pieces) && leading.term.sign > 0;
   if (!by_arrival) leading = leading_axis_of(now_, touch, Side::after);
   if (leading.axis == nullptr) return across_line(pieces, now_.motion_bounds());
-  if (now_.has_direction(*leading.axis, Side::at))
-    return normal_along(*leading.axis, pieces, now_.motion_bounds());
-  // The direction is a limit. This near the instant, both its rounding and its drift are small.
-  const double rates =
-      now_.bodies().motion().rotation[0].local_rate + now_.bodies().motion().rotation[1].local_rate;
-  const double beside =
-      middle(now_.motion_bounds().span()) + (by_arrival ? -0x1p-24 : 0x1p-24) / std::max(1.0, rates);
-  return normal_along(*leading.axis, pieces, now_.bodies().motion_bounds({beside, beside}));
+  return now_.normal(*leading.axis, by_arrival ? Side::before : Side::after);
 }
 
 int ContactClassifier::order_into_seam() {

@@ -112,9 +112,9 @@ class ManifoldBuilder {
 
   [[nodiscard]] ExtremeFeature whole_face(int body, std::uint32_t face) {
     const std::span<const std::uint32_t> corners = pieces_[body]->corners_of(face);
-    // The face is at right angles to the axis, so this product is within rounding of 1 or -1.
+    // The face is at right angles to the axis, so this product is 1 or -1 but for the small error of each.
     const double cosine = dot(now_.motion_bounds().to_world(body, pieces_[body]->faces[face].normal),
-                              normal_along(axis_, pieces_, now_.motion_bounds()));
+                              now_.normal(axis_, Side::at));
     return {
         {Kind::face, face}, {corners.begin(), corners.end()}, (cosine > 0) == (axis_.owner == 0) ? 1 : -1};
   }
@@ -179,8 +179,7 @@ class ManifoldBuilder {
   /// Adds the point at which the insides of the edges pq and rs cross, if they do.
   void add_crossing(VertexOf p, VertexOf q, VertexOf r, VertexOf s) {
     if (turn(p, q, r) * turn(p, q, s) >= 0 || turn(r, s, p) * turn(r, s, q) >= 0) return;
-    const Vec3 across =
-        cross(normal_along(axis_, pieces_, now_.motion_bounds()), unit(position(s) - position(r)));
+    const Vec3 across = cross(now_.normal(axis_, Side::at), unit(position(s) - position(r)));
     const double before = std::abs(dot(across, position(p) - position(r)));
     const double beyond = std::abs(dot(across, position(q) - position(r)));
     const double share = before > 0 ? before / (before + beyond) : 0;

@@ -26,8 +26,7 @@ State examine_pair(Snapshot& now, PiecePair pair, PairTouch& touch) {
   const Interval level = range_of(clearance.rounded);
   const Separation separation(pieces, motion_bounds, bodies.budget());
   if (separation.gap().lo > level.hi) return State::apart;
-  const double most_distance = inflated(separation.most_distance() + travel_of(*pieces[0], 0, motion_bounds) +
-                                        travel_of(*pieces[1], 1, motion_bounds));
+  const double most_distance = separation.most_distance();
   const bool has_half_space = pieces[0]->half_space || pieces[1]->half_space;
   if ((has_half_space ? separation.gap().hi : most_distance) < level.lo) return State::penetrating;
 
@@ -77,22 +76,26 @@ LeadingAxis passing_through(Snapshot& now, const PairTouch& touch) {
   if (!are_thin(pieces) || !now.bodies().clearance(touch.pair).exact.is_zero() ||
       std::ranges::none_of(touch.axes, has_opposite))
     return {};
-  const auto apart_along = [&](Side side) {
-    return std::ranges::find_if(touch.axes, [&](const Axis& axis) {
-      return now.gap_term(axis, side).sign > 0 && now.is_supported(axis, side);
-    });
-  };
-  const auto arrival = apart_along(Side::before);
-  const auto departure = apart_along(Side::after);
-  // The two are parallel, so their dot product is within rounding of 1 or -1.
-  if (arrival == touch.axes.end() || departure == touch.axes.end() ||
-      dot(normal_along(*arrival, pieces, now.motion_bounds()),
-          normal_along(*departure, pieces, now.motion_bounds())) > 0) {
-    return {};
+  // For each side of the instant, an axis along which they are apart in each of the two directions. At the
+  // rim of the difference there can be both, since the axes tilt differently.
+  const Vec3 line = now.normal(touch.axes.front(), Side::at);
+  std::array<const Axis*, 2> arrivals{};
+  std::array<const Axis*, 2> departures{};
+  for (const Axis& axis : touch.axes) {
+    // The two are parallel, so their dot product is 1 or -1 but for the small error of each.
+    const std::size_t way = dot(now.normal(axis, Side::at), line) > 0 ? 0 : 1;
+    for (const Side side : {Side::before, Side::after}) {
+      if (now.gap_term(axis, side).sign > 0 && now.is_supported(axis, side))
+        (side == Side::before ? arrivals : departures)[way] = &axis;
+    }
   }
-  TaylorTerm term = now.gap_term(*departure, Side::after);
-  term.sign = -1;
-  return {term, &*arrival};
+  for (const std::size_t way : {0U, 1U}) {
+    if (arrivals[way] == nullptr || departures[1 - way] == nullptr) continue;
+    TaylorTerm term = leading_axis_of(now, touch, Side::after).term;
+    term.sign = -1;
+    return {term, arrivals[way]};
+  }
+  return {};
 }
 
 }  // namespace osculate::detail::rigid3d

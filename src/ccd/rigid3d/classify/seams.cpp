@@ -1,55 +1,90 @@
-// A small move takes a piece off a solid if it has a positive component along the normal of one of the faces
-// that the piece lies on. The piece is in a seam if no move does that for all the solids at once. The normals
-// are all fixed in one body, so this is a matter of exact linear algebra.
+// A small move takes a thin piece off another piece if it has a positive component along one of the axes on
+// which they touch. The thin piece is in a seam if several pieces touch it at one place, and no move takes it
+// off all of them. The normals are rounded, so a move counts only if it clears their error. That can only err
+// towards a penetration.
 
 #include "ccd/rigid3d/classify/seams.hpp"
 
+#include "ccd/rigid3d/classify/manifold.hpp"
+#include "ccd/rigid3d/gap/nearest_point.hpp"
+
 #include <algorithm>
 #include <map>
-#include <set>
 
 namespace osculate::detail::rigid3d {
 namespace {
 
-/// The outward normals of the faces of one solid that a thin piece lies on.
-using Normals = std::vector<ExactVector>;
+/// A piece that touches the thin piece.
+struct Wall {
+  const PairTouch* touch;
+  std::vector<Vec3> normals;
+  std::vector<Vec3> corners{};  ///< Of the contact.
+};
 
-/// Whether a combination of `newest` and at most three of the `others`, with positive weights, is zero. By
-/// the theorems of Gordan and Carathéodory, some direction is ahead of all these normals unless such a
-/// combination exists.
-bool cancels(const ExactVector& newest, std::span<const ExactVector* const> others) {
-  for (std::size_t i = 0; i < others.size(); ++i) {
-    const ExactVector& a = *others[i];
-    if (cross(a, newest).is_zero() && dot(a, newest).sign() < 0) return true;
-    for (std::size_t j = 0; j < i; ++j) {
-      const ExactVector& b = *others[j];
-      const ExactVector n = cross(a, b);
-      const int ahead = dot(n, newest).sign();
-      if (ahead == 0 && dot(n, cross(b, newest)).sign() > 0 && dot(n, cross(newest, a)).sign() > 0)
-        return true;
-      for (std::size_t k = 0; k < j && ahead != 0; ++k) {
-        const ExactVector& c = *others[k];
-        if (dot(n, c).sign() == -ahead && dot(cross(b, c), newest).sign() == ahead &&
-            dot(cross(c, a), newest).sign() == ahead)
-          return true;
-      }
-    }
-  }
-  return false;
+Vec3 lowest_of(std::span<const Vec3> points, Vec3 direction) {
+  return *std::ranges::min_element(points, {}, [direction](Vec3 p) { return dot(direction, p); });
 }
 
-/// Tries each choice of one normal from each solid that is left, beside those `chosen`.
-bool has_free_move(std::span<const Normals> solids, std::vector<const ExactVector*>& chosen,
-                   BudgetMeter& budget) {
-  if (solids.empty()) return true;
-  return std::ranges::any_of(solids.front(), [&](const ExactVector& normal) {
-    budget.spend(1 + chosen.size() * chosen.size() * chosen.size());
-    if (cancels(normal, chosen)) return false;
-    chosen.push_back(&normal);
-    const bool is_free = has_free_move(solids.subspan(1), chosen, budget);
+/// Whether the convex set with this support function is proved to be further than `error` from the origin.
+bool is_clear_of_origin(const std::function<Vec3(Vec3)>& lowest, double error) {
+  const Vec3 direction = nearest_point(lowest, lowest({1, 0, 0})).direction;
+  return dot(direction, lowest(direction)) > error;
+}
+
+/// Tries each choice of one normal from each wall that is left, beside those `chosen`. By Gordan's theorem,
+/// some move is ahead of all the chosen normals exactly if their convex hull does not hold the origin.
+bool has_free_move(std::span<const Wall* const> walls, std::vector<Vec3>& chosen, BudgetMeter& budget) {
+  if (walls.empty()) return true;
+  return std::ranges::any_of(walls.front()->normals, [&](Vec3 normal) {
+    budget.spend(8 + chosen.size() / 4);
+    chosen.push_back(normal);
+    const bool is_free =
+        is_clear_of_origin([&chosen](Vec3 n) { return lowest_of(chosen, n); }, 2 * Snapshot::normal_error) &&
+        has_free_move(walls.subspan(1), chosen, budget);
     chosen.pop_back();
     return is_free;
   });
+}
+
+bool is_blocked_by(std::span<const Wall* const> walls, BudgetMeter& budget) {
+  std::vector<Vec3> chosen;
+  return !has_free_move(walls, chosen, budget);
+}
+
+/// Walls that touch the piece at different places only hold it in an exact fit, as two ends of a slot hold a
+/// rod.
+bool is_blocked_at_one_place(Snapshot& now, std::span<Wall> walls) {
+  BudgetMeter& budget = now.bodies().budget();
+  std::vector<const Wall*> group;
+  for (const Wall& wall : walls) group.push_back(&wall);
+  if (!is_blocked_by(group, budget)) return false;
+
+  double size = underflow_pad;
+  for (Wall& wall : walls) {
+    for (const space::Contact& contact : manifold_of(now, *wall.touch, wall.normals.front()).contacts) {
+      wall.corners.push_back(contact.point);
+      size = std::max(size, taxicab(contact.point));
+    }
+    for (const Polytope* piece : now.bodies().pieces(wall.touch->pair))
+      size = std::max(size, piece->reach + piece->radius);
+  }
+  const auto may_meet = [&](const Wall& x, const Wall& y) {
+    budget.spend(8 + (x.corners.size() + y.corners.size()) / 4);
+    return !is_clear_of_origin(
+        [&](Vec3 n) { return 1 / size * (lowest_of(x.corners, n) - lowest_of(y.corners, -n)); },
+        4 * Snapshot::normal_error);
+  };
+  for (std::size_t i = 0; i < walls.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (!may_meet(walls[i], walls[j])) continue;
+      group.clear();
+      for (const Wall& wall : walls) {
+        if (may_meet(wall, walls[i]) && may_meet(wall, walls[j])) group.push_back(&wall);
+      }
+      if (is_blocked_by(group, budget)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -57,33 +92,24 @@ bool has_free_move(std::span<const Normals> solids, std::vector<const ExactVecto
 bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side) {
   const BodyPair& bodies = now.bodies();
   if (touches.size() < 2 || bodies.separation() > 0 || !bodies.allowed_depth().is_zero()) return false;
-  // For each vertex of a thin piece, the solids in whose planes it lies. Solids that touch a segment at
-  // different ends hold it in an exact fit, which is no seam.
-  std::map<std::array<std::uint32_t, 3>, std::vector<Normals>> around_vertex;
+  std::map<std::pair<int, std::uint32_t>, std::vector<Wall>> around_thin;
   for (const PairTouch& touch : touches) {
-    const Pieces pieces = bodies.pieces(touch.pair);
-    const int solid = pieces[0]->dimension == 3 ? 0 : 1;
-    const Polytope& thin = *pieces[1 - solid];
-    if (pieces[solid]->dimension < 3 || thin.dimension == 3 || thin.radius > 0) continue;
-    if (side != Side::at && leading_axis_of(now, touch, side).term.sign != 0) continue;
-    std::set<std::uint32_t> faces;
-    std::set<std::uint32_t> vertices;
-    for (const Axis& axis : touch.axes) {
-      if (axis.kind != Axis::Kind::face_vertex || axis.owner != solid || now.gap_term(axis, side).sign != 0 ||
-          !now.is_supported(axis, side))
-        continue;
-      faces.insert(axis.own);
-      vertices.insert(axis.other);
+    for (const int body : {0, 1}) {
+      const Polytope& piece = *bodies.pieces(touch.pair)[body];
+      if (piece.dimension == 3 || piece.radius > 0) continue;
+      if (side != Side::at && leading_axis_of(now, touch, side).term.sign != 0) continue;
+      Wall wall{&touch, {}};
+      for (const std::vector<Axis>* axes : {&touch.axes, &touch.degenerate}) {
+        for (const Axis& axis : *axes) {
+          if (now.is_valid(axis, side) && now.gap_term(axis, side).sign == 0)
+            wall.normals.push_back(now.normal(axis, side));
+        }
+      }
+      if (!wall.normals.empty()) around_thin[{body, piece.part}].push_back(std::move(wall));
     }
-    Normals normals;
-    for (const std::uint32_t face : faces) normals.push_back(pieces[solid]->plane_of(face).normal);
-    for (const std::uint32_t vertex : vertices)
-      around_vertex[{static_cast<std::uint32_t>(solid), thin.part, vertex}].push_back(normals);
   }
-  return std::ranges::any_of(around_vertex, [&](const auto& entry) {
-    std::vector<const ExactVector*> chosen;
-    return !has_free_move(entry.second, chosen, bodies.budget());
-  });
+  return std::ranges::any_of(around_thin,
+                             [&now](auto& entry) { return is_blocked_at_one_place(now, entry.second); });
 }
 
 }  // namespace osculate::detail::rigid3d

@@ -1,5 +1,7 @@
 #include "ccd/rigid3d/classify/snapshot.hpp"
 
+#include "roots/exact/enclose.hpp"
+
 namespace osculate::detail::rigid3d {
 
 TaylorTerm Snapshot::leading_term(const Measure& measure) {
@@ -31,6 +33,42 @@ bool Snapshot::has_direction(const Axis& axis, Side side) {
   // Without a clearance, the gap of a vertex is its squared distance, which is the simpler function.
   const bool by_gap = !axis.is_planar() && bodies_.clearance(axis.pair).exact.is_zero();
   return sign({axis, by_gap ? Measure::Kind::gap : Measure::Kind::norm}, side) > 0;
+}
+
+Vec3 Snapshot::normal(const Axis& axis, Side side) {
+  const VectorModel n = direction_model(axis, bodies_.pieces(axis.pair), motion_bounds_);
+  return taxicab(n.slope) + n.error < normal_error / 4 * length(n.value) ? unit(n.value)
+                                                                         : precise_normal(axis, side);
+}
+
+// The first derivative of the axis that does not vanish points along it. The precision rises until that is
+// accurate.
+Vec3 Snapshot::precise_normal(const Axis& axis, Side side) {
+  constexpr std::array kinds{Measure::Kind::x, Measure::Kind::y, Measure::Kind::z};
+  int order = INT_MAX;
+  for (const Measure::Kind kind : kinds) {
+    if (const TaylorTerm term = leading_term({axis, kind}); term.sign != 0)
+      order = std::min(order, term.order);
+  }
+  if (order == INT_MAX) throw Error("the deepest precision left the normal of a touch unclear");
+  const bool is_reversed = (axis.owner == 1) != (side == Side::before && order % 2 == 1);
+  BudgetMeter& budget = bodies_.budget();
+  for (int bits = budget.capped(first_bits);; bits = budget.deeper(bits)) {
+    instant_.refine(budget.capped(bits + 16) - 16, budget);
+    budget.spend_precise(bits);
+    std::array<Dyadic, 3> values;
+    Dyadic error;
+    for (std::size_t i = 0; i < 3; ++i) {
+      const ScaledFunction coordinate = bodies_.function({axis, kinds[i]});
+      const Ball value = enclose_on_bracket(*coordinate.f, order, instant_, bits);
+      const double whole = std::floor(coordinate.log_unit);
+      const Dyadic scale = Dyadic(std::exp2(coordinate.log_unit - whole)).scaled(static_cast<int>(whole));
+      values[i] = value.middle * scale;
+      error = error + value.radius * scale;
+    }
+    if (error < normal_error / 8 * (abs(values[0]) + abs(values[1]) + abs(values[2])))
+      return (is_reversed ? -1 : 1) * direction_of({values[0], values[1], values[2]});
+  }
 }
 
 bool Snapshot::is_supported(const Axis& axis, Side side) {

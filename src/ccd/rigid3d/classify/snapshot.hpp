@@ -34,12 +34,19 @@ class Snapshot {
   /// @pre The axis has a direction on that side.
   [[nodiscard]] TaylorTerm gap_term(const Axis& axis, Side side);
 
+  /// The most by which `normal` can be off.
+  static constexpr double normal_error = 0x1p-28;
+  /// The unit vector along the axis, in the world and from body 0 to body 1. If the axis has no direction at
+  /// the instant, it is the limit from that side. @pre The axis has a direction on that side.
+  [[nodiscard]] Vec3 normal(const Axis& axis, Side side);
+
   /// Set if any sign was taken as zero without proof: a bound on the gaps that were.
   [[nodiscard]] std::optional<double> depth_bound() const { return depth_bound_; }
 
  private:
   /// Its size is that of the measure with unit vectors for its directions.
   [[nodiscard]] TaylorTerm leading_term(const Measure& measure);
+  [[nodiscard]] Vec3 precise_normal(const Axis& axis, Side side);
   void note_doubt(const TaylorTerm& term, double log_divisor);
 
   BodyPair& bodies_;

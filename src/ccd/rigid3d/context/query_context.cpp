@@ -13,9 +13,10 @@ const Settings& checked(const space::Body& a, const space::Body& b, const Settin
 }
 
 /// A slop limits the depth of each pair of pieces. A point that goes down a seam is never deep in any piece.
-bool could_slip_down_a_seam(const ShapeData& shape, const ShapeData& other, const Settings& settings) {
-  return other.pieces().size() > 1 && std::ranges::any_of(shape.pieces(), [&](const Polytope& piece) {
-           return piece.dimension < 3 && piece.radius + settings.separation <= settings.slop;
+bool could_slip_down_a_seam(const BodyPair& bodies, int body) {
+  return bodies.shape(1 - body).pieces().size() > 1 &&
+         std::ranges::any_of(bodies.shape(body).pieces(), [&](const Polytope& piece) {
+           return piece.dimension < 3 && Dyadic(piece.radius) + bodies.separation() <= bodies.allowed_depth();
          });
 }
 
@@ -32,12 +33,6 @@ QueryContext::QueryContext(const space::Body& a, const space::Body& b, const Set
 }
 
 void QueryContext::apply_slop(Threshold threshold) {
-  if (could_slip_down_a_seam(bodies_.shape(0), bodies_.shape(1), settings_) ||
-      could_slip_down_a_seam(bodies_.shape(1), bodies_.shape(0), settings_)) {
-    throw Error(
-        "a slop needs every point, segment and polygon to have a larger radius, if the other body has "
-        "several parts");
-  }
   // The threshold is rounded to far less than the slop, so that even a root of a high order hardly moves.
   const double size = 0x1p46 * bodies_.pose_margin(settings_.window.lo);
   const int bits = 400 + std::max(0, Dyadic(size).top_bit() - Dyadic(settings_.slop).top_bit());
@@ -46,6 +41,11 @@ void QueryContext::apply_slop(Threshold threshold) {
   const Enclosure<Dyadic> depth = deepest ? deepest->depth : 0.0;
   if (depth.lo != depth.hi) threshold_error_ = (depth.hi - depth.lo).enclosure().hi;
   bodies_.allow_depth(threshold == Threshold::deep ? depth.hi : depth.lo, settings_.slop);
+  if (could_slip_down_a_seam(bodies_, 0) || could_slip_down_a_seam(bodies_, 1)) {
+    throw Error(
+        "against a body of several parts, every point, segment and polygon needs a radius that is larger "
+        "than the slop plus the starting depth");
+  }
 }
 
 Instant* QueryContext::next() {

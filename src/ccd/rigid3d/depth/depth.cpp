@@ -1,7 +1,8 @@
 #include "ccd/rigid3d/depth/depth.hpp"
 
 #include "ccd/rigid3d/classify/pair_touch.hpp"
-#include "ccd/rigid3d/gap/axis_finder.hpp"
+#include "ccd/rigid3d/depth/pair_gap.hpp"
+#include "ccd/rigid3d/gap/separation.hpp"
 
 namespace osculate::detail::rigid3d {
 namespace {
@@ -11,49 +12,6 @@ namespace {
 constexpr int tiny_depth_bits = 1536;
 /// The most directions in which a move of several pieces is tried.
 constexpr std::size_t most_directions = 32;
-
-/// The axes that may set the signed distance of two cores. The gap along any direction is a lower bound on
-/// that distance, and rules out the axes whose own gap is less.
-std::vector<Axis> best_axes(BodyPair& bodies, PiecePair pair, const MotionBounds& motion_bounds,
-                            const Separation& separation) {
-  const Pieces pieces = bodies.pieces(pair);
-  const auto finder_from = [&](double level) {
-    return AxisFinder(bodies, pair, motion_bounds, Clearance(level), AxisFinder::Wanted::at_least_level);
-  };
-  double level = separation.gap().lo;
-  const double most_distance = inflated(separation.most_distance() + travel_of(*pieces[0], 0, motion_bounds) +
-                                        travel_of(*pieces[1], 1, motion_bounds));
-  std::vector<Axis> axes = finder_from(level).find(separation, std::max(-level, most_distance),
-                                                   bodies.clearance(pair).exact.sign() > 0);
-  for (const Axis& axis : axes) {
-    if (finder_from(level).may_matter(axis))
-      level = std::max(level, separation.along(normal_along(axis, pieces, motion_bounds)).gap().lo);
-  }
-  const AxisFinder finder = finder_from(level);
-  std::erase_if(axes, [&finder](const Axis& axis) { return !finder.may_matter(axis); });
-  return axes;
-}
-
-/// @pre The pieces penetrate.
-PairDepth depth_of(Snapshot& now, PiecePair pair, const Dyadic& u) {
-  BodyPair& bodies = now.bodies();
-  const Pieces pieces = bodies.pieces(pair);
-  const Separation separation(pieces, now.motion_bounds(), bodies.budget());
-  std::optional<Enclosure<Dyadic>> distance;
-  Vec3 normal = separation.normal();
-  for (const Axis& axis : best_axes(bodies, pair, now.motion_bounds(), separation)) {
-    if (!now.is_valid(axis, Side::at)) continue;
-    const Enclosure<Dyadic> gap = precise_gap(axis, pieces, bodies.motion(), u);
-    if (!gap.is_bounded()) throw Error("two edges are too nearly parallel for the depth to be measured");
-    if (!distance || gap.lo > distance->lo) normal = normal_along(axis, pieces, now.motion_bounds());
-    distance =
-        distance ? Enclosure<Dyadic>(std::max(distance->lo, gap.lo), std::max(distance->hi, gap.hi)) : gap;
-  }
-  // Without any axis, the cores are points and segments that meet on one line.
-  if (!distance) normal = across_line(pieces, now.motion_bounds());
-  const Dyadic clearance = bodies.clearance(pair).exact;
-  return {pair, (Enclosure<Dyadic>(clearance, clearance) - distance.value_or(0.0)).not_negative(), normal};
-}
 
 /// Finds moves that separate all pairs of pieces, by pushing body 1 along a line until no pair is left.
 class Pusher {
@@ -121,7 +79,8 @@ std::optional<PairDepth> deepest_pair(BodyPair& bodies, const Dyadic& u, int bit
   std::optional<PairDepth> deepest;
   for (const PiecePair pair : bodies.near_pairs()) {
     if (PairTouch touch; examine_pair(now, pair, touch) != State::penetrating) continue;
-    PairDepth next = depth_of(now, pair, u);
+    const PairGap measured = gap_of_pair(now, pair, u);
+    PairDepth next{pair, (-measured.gap).not_negative(), measured.normal};
     const Dyadic most = deepest ? std::max(deepest->depth.hi, next.depth.hi) : next.depth.hi;
     if (!deepest || next.depth.lo > deepest->depth.lo) deepest = std::move(next);
     deepest->depth.hi = most;

@@ -61,6 +61,9 @@ struct Measure {
     support,  ///< How far the neighbour q is behind p, along n as it points away from their body.
     turn,     ///< n · ((q - p) × (r - p)): positive if they go anticlockwise about n.
     along,    ///< (q - p) · (r - p).
+    x,        ///< The three coordinates of n in the world.
+    y,
+    z,
   };
 
   Axis axis;

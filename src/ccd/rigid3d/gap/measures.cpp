@@ -36,6 +36,9 @@ class Formulas {
       case Measure::Kind::gap: return gap(clearance, has_clearance);
       case Measure::Kind::support: return dot(direction(), p.body == owner_ ? arrow(q, p) : arrow(p, q));
       case Measure::Kind::turn: return dot(direction(), cross(arrow(p, q), arrow(p, r)));
+      case Measure::Kind::x: return Geometry::coordinates(direction())[0];
+      case Measure::Kind::y: return Geometry::coordinates(direction())[1];
+      case Measure::Kind::z: return Geometry::coordinates(direction())[2];
       case Measure::Kind::along: break;
     }
     return dot(arrow(p, q), arrow(p, r));
@@ -84,6 +87,10 @@ class Formulas {
 
 /// Directions are unit vectors here, which keeps every measure within the range of doubles.
 struct RoundedGeometry {
+  [[nodiscard]] static std::array<ScalarModel, 3> coordinates(const VectorModel& v) {
+    return {
+        {{v.value.x, v.slope.x, v.error}, {v.value.y, v.slope.y, v.error}, {v.value.z, v.slope.z, v.error}}};
+  }
   [[nodiscard]] VectorModel point(int body, Vec3 r) const { return bounds.point(body, r); }
   [[nodiscard]] VectorModel direction(int body, Vec3 from, Vec3 to) const {
     return bounds.direction(body, unit(to - from));
@@ -107,6 +114,7 @@ struct RoundedGeometry {
 struct ExactGeometry {
   using Vector = VectorOf<SpinPolynomial>;
 
+  [[nodiscard]] static std::array<SpinPolynomial, 3> coordinates(const Vector& v) { return {v.x, v.y, v.z}; }
   [[nodiscard]] Vector point(int body, Vec3 r) const {
     const ExactVector arm = exact(r) - exact(motion.rotation[body].centre);
     return centre(body) + turned(body, motion.rotation[1 - body].denominator * arm, log_size(length_factor));
@@ -180,9 +188,10 @@ Interval estimate(const Measure& measure, const Pieces& pieces, const MotionBoun
   return range_of(is_gap_of_face(measure) ? value - clearance : value);
 }
 
-Vec3 normal_along(const Axis& axis, const Pieces& pieces, const MotionBounds& motion_bounds) {
+VectorModel direction_model(const Axis& axis, const Pieces& pieces, const MotionBounds& motion_bounds) {
   const RoundedGeometry geometry{motion_bounds};
-  return (axis.owner == 0 ? 1 : -1) * unit(Formulas(geometry, axis, pieces).direction().value);
+  const VectorModel n = Formulas(geometry, axis, pieces).direction();
+  return axis.owner == 0 ? n : -n;
 }
 
 Vec3 across_line(const Pieces& pieces, const MotionBounds& motion_bounds) {
@@ -206,11 +215,19 @@ ScaledFunction exact_function(const Measure& measure, const Pieces& pieces, cons
 }
 
 Enclosure<Dyadic> precise_gap(const Axis& axis, const Pieces& pieces, const RelativeMotion& motion,
-                              const Dyadic& u) {
+                              const Dyadic& u, BudgetMeter& budget) {
   const ExactGeometry geometry{motion};
   const Formulas formulas(geometry, axis, pieces);
-  return formulas.height().value_at(u) / (formulas.norm().value_at(u).square_root() *
-                                          Enclosure<Dyadic>(geometry.length_factor, geometry.length_factor));
+  const SpinPolynomial squared_length = formulas.norm();
+  const int wanted = Precision::bits();
+  // An axis that nearly vanishes loses bits to cancellation.
+  for (int bits = wanted;; bits = budget.deeper(bits)) {
+    const Precision precision(bits, budget);
+    const Enclosure<Dyadic> square = squared_length.value_at(u);
+    if (square.sign() <= 0 || square.lo < square.width().scaled(wanted - 32)) continue;
+    return formulas.height().value_at(u) /
+           (square.square_root() * Enclosure<Dyadic>(geometry.length_factor, geometry.length_factor));
+  }
 }
 
 }  // namespace osculate::detail::rigid3d

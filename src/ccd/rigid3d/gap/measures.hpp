@@ -13,8 +13,9 @@ namespace osculate::detail::rigid3d {
 [[nodiscard]] Interval estimate(const Measure& measure, const Pieces& pieces,
                                 const MotionBounds& motion_bounds, const ScalarModel& clearance);
 
-/// The unit vector along an axis at the middle of the span, in the world and from body 0 to body 1.
-[[nodiscard]] Vec3 normal_along(const Axis& axis, const Pieces& pieces, const MotionBounds& motion_bounds);
+/// The vector n of an axis throughout the span, but pointing from body 0 to body 1.
+[[nodiscard]] VectorModel direction_model(const Axis& axis, const Pieces& pieces,
+                                          const MotionBounds& motion_bounds);
 
 /// The normal of points and segments that meet on one line, and so have no axis: a unit vector across that
 /// line.
@@ -25,7 +26,9 @@ namespace osculate::detail::rigid3d {
                                             BudgetMeter& budget);
 
 /// Encloses the cores' gap along an axis at the local time `u`, with the thread's `Precision`.
+/// @pre The axis has a direction then.
 [[nodiscard]] Enclosure<Dyadic> precise_gap(const Axis& axis, const Pieces& pieces,
-                                            const RelativeMotion& motion, const Dyadic& u);
+                                            const RelativeMotion& motion, const Dyadic& u,
+                                            BudgetMeter& budget);
 
 }  // namespace osculate::detail::rigid3d

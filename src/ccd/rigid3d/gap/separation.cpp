@@ -98,7 +98,9 @@ Separation::Separation(const Pieces& pieces, const MotionBounds& motion_bounds, 
     const Difference difference(pieces, motion_bounds, shift, budget);
     const NearestPoint nearest = difference.best_direction();
     direction_ = unit(motion_bounds.to_body(owner_, (owner_ == 0 ? 1 : -1) * nearest.direction));
-    most_distance_ = inflated((nearest.distance + 64 * roundoff) * difference.size());
+    most_distance_ =
+        inflated((nearest.distance + 64 * roundoff) * difference.size() +
+                 travel_of(*pieces[0], 0, motion_bounds) + travel_of(*pieces[1], 1, motion_bounds));
   }
   measure_gap();
 }

@@ -23,7 +23,7 @@ class Separation {
 
   /// Contains the gap along the direction throughout the span.
   [[nodiscard]] Interval gap() const { return gap_; }
-  /// At least the distance of the cores at the middle of the span. It is 0 for a half-space, whose `gap` is
+  /// At least the distance of the cores throughout the span. It is 0 for a half-space, whose `gap` is
   /// exact.
   [[nodiscard]] double most_distance() const { return most_distance_; }
   /// In the world, from body 0 to body 1.
