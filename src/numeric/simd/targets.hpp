@@ -10,6 +10,7 @@
 // target with vectors and one without.
 #define HWY_DISABLED_TARGETS (OSCULATE_UNSIZED_TARGETS | HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_DL)
 #else
-// SSE4 serves the processors before AVX2.
-#define HWY_DISABLED_TARGETS (OSCULATE_UNSIZED_TARGETS | HWY_SSSE3)
+// SSE4 serves the processors before AVX2. AVX3_DL adds nothing for doubles, and Highway 1.0.3 fails to
+// compile if `-march=native` makes it the baseline while it is not asked for.
+#define HWY_DISABLED_TARGETS (OSCULATE_UNSIZED_TARGETS | HWY_SSSE3 | HWY_AVX3_DL)
 #endif

@@ -112,7 +112,8 @@ std::vector<Contact> contacts_of(Snapshot& now, const TouchingFeature& feature, 
         has_own ? normal_of(now, closing_of(now, {&feature.gaps[*member.gap], 1}, after)) : normal;
     contacts.push_back(contact_at(now, member.touch->pair, member.location, own));
   }
-  std::ranges::stable_partition(contacts, [normal](const Contact& c) { return c.normal == normal; });
+  std::stable_partition(contacts.begin(), contacts.end(),
+                        [normal](const Contact& c) { return c.normal == normal; });
   return contacts;
 }
 

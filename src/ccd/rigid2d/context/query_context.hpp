@@ -80,7 +80,7 @@ class QueryContext {
 
   /// The depth at the window's start. It is that of the whole bodies or, if no translation separates them,
   /// that of their deepest pair of pieces.
-  [[nodiscard]] Ball starting_depth(Instant& opening);
+  [[nodiscard]] Ball starting_depth(Instant& window_start);
 
   Settings settings_;
   TraceRecorder* recorder_;
