@@ -175,7 +175,8 @@ endif()
 # The library's own build keeps its files apart, so that a program takes only what it uses. The sanitizers' need not.
 if(OSCULATE_SANITIZE)
   set_target_properties(osculate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(folder roots ccd/rigid2d/shape "ccd/rigid2d/(gap|candidates|classify|depth|context|slop|query)" ccd/linear batch)
+  foreach(folder roots ccd/rigid2d/shape "ccd/rigid2d/(gap|candidates|classify|depth|context|slop|query)" "ccd/rigid3d/(shape|motion|gap|candidates|classify|depth|context|query)"
+          ccd/linear batch)
     get_target_property(sources osculate SOURCES)
     list(FILTER sources INCLUDE REGEX "^${folder}/")
     list(FILTER sources EXCLUDE REGEX "simd|/expression.cpp|/common_denominator|/parse|/tape")

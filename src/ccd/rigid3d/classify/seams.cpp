@@ -21,6 +21,19 @@ struct Wall {
   std::vector<Vec3> corners{};  ///< Of the contact.
 };
 
+/// The axes on which two pieces touch on that side. There are none unless they do.
+std::vector<Vec3> touching_normals(Snapshot& now, const PairTouch& touch, Side side) {
+  std::vector<Vec3> normals;
+  if (side != Side::at && leading_axis_of(now, touch, side).term.sign != 0) return normals;
+  for (const std::vector<Axis>* axes : {&touch.axes, &touch.degenerate}) {
+    for (const Axis& axis : *axes) {
+      if (now.is_valid(axis, side) && now.gap_term(axis, side).sign == 0)
+        normals.push_back(now.normal(axis, side));
+    }
+  }
+  return normals;
+}
+
 Vec3 lowest_of(std::span<const Vec3> points, Vec3 direction) {
   return *std::ranges::min_element(points, {}, [direction](Vec3 p) { return dot(direction, p); });
 }
@@ -97,14 +110,7 @@ bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side
     for (const int body : {0, 1}) {
       const Polytope& piece = *bodies.pieces(touch.pair)[body];
       if (piece.dimension == 3 || piece.radius > 0) continue;
-      if (side != Side::at && leading_axis_of(now, touch, side).term.sign != 0) continue;
-      Wall wall{&touch, {}};
-      for (const std::vector<Axis>* axes : {&touch.axes, &touch.degenerate}) {
-        for (const Axis& axis : *axes) {
-          if (now.is_valid(axis, side) && now.gap_term(axis, side).sign == 0)
-            wall.normals.push_back(now.normal(axis, side));
-        }
-      }
+      Wall wall{&touch, touching_normals(now, touch, side)};
       if (!wall.normals.empty()) around_thin[{body, piece.part}].push_back(std::move(wall));
     }
   }
