@@ -110,6 +110,10 @@ Real distance_from_half_space(const space::HalfSpace& half, const Placed& owner,
 }  // namespace
 }  // namespace in_space
 
+std::array<Real, 3> place(const space::Motion& motion, Vec3 r, const Real& t) {
+  return in_space::Placed(motion, t).points({r})[0];
+}
+
 Real gap(const space::Query& query, const Real& t) {
   using namespace in_space;
   const Placed a(query.a.motion, t);

@@ -9,6 +9,9 @@
 
 namespace osculate::oracle {
 
+/// Where the point `r` of a body is in the world.
+[[nodiscard]] std::array<Real, 3> place(const space::Motion& motion, Vec3 r, const Real& t);
+
 /// The least signed distance of a part of `a` from a part of `b`, less their radii and the separation.
 [[nodiscard]] Real gap(const space::Query& query, const Real& t);
 

@@ -1,6 +1,8 @@
 // The exact stages in space, held against an oracle in MPFR, against the plane, and against themselves in a
 // turned world.
 
+#include "ccd/rigid3d/motion/kinematics.hpp"
+#include "ccd/rigid3d/motion/motion_bounds.hpp"
 #include "generators.hpp"
 #include "space_oracle.hpp"
 
@@ -159,6 +161,56 @@ TEST(InSpace, EventsAreTheOraclesAndNoneIsMissing) {
       from = event.t.hi;
     }
     check_until(1);
+  }));
+}
+
+TEST(InSpace, EdgesThatAreParallelOnlyAsTheyTouchHaveTheOraclesEvents) {
+  oracle::use_bits(oracle_bits);
+  EXPECT_TRUE(check_fewer(6, [] {
+    const Numbers numbers{true};
+    const double radius = one_in(3) ? 0.5 : 0;
+    const auto wedge = [radius](double z) {
+      return sp::Shape::hull({{-1, 0, 0}, {1, 0, 0}, {0, -1, z}, {0, 1, z}}, radius);
+    };
+    const sp::Motion motion{.position = {numbers.draw(1) / 2, 0, 2 * radius},
+                            .velocity = numbers.rate(1),
+                            .acceleration = numbers.rate(2),
+                            .angular_velocity = numbers.vector(1)};
+    const sp::Query query{{wedge(-1)}, {wedge(1), motion}, {.window = {0, 0}}};
+    RC_LOG() << as_json(query);
+    const sp::Timeline timeline = find_events(query, Method::spectral);
+    RC_ASSERT(timeline.events.size() == 1U);
+    check_event(query, timeline.events[0]);
+  }));
+}
+
+Real distance_between(const std::array<Real, 3>& p, Vec3 q) {
+  return sqrt(sqr(p[0] - q.x) + sqr(p[1] - q.y) + sqr(p[2] - q.z));
+}
+
+TEST(InSpace, ModelsAndPosesAreWithinTheirErrors) {
+  using namespace detail::rigid3d;
+  oracle::use_bits(256);
+  EXPECT_TRUE(rc::check([] {
+    const sp::Motion still;
+    sp::Body body = draw_body({false}, false);
+    if (one_in(2)) body.motion.velocity = body.motion.acceleration = {};
+    const double start = std::ldexp(draw_real(1), draw_int(-4, 30));
+    const detail::LocalTime time =
+        detail::LocalTime::for_window({start, start + std::ldexp(1, draw_int(-8, 14))}, 0);
+    const RelativeMotion motion(ConstantSpin::of(still), ConstantSpin::of(body.motion), time);
+    const double u = draw_real(1);
+    const double half = one_in(2) ? 0 : std::ldexp(1, -draw_int(1, 40));
+    const Interval span{u - half, u + half};
+    const Vec3 r = body.shape.parts()[0].vertices[0];
+    const VectorModel model = MotionBounds(motion, span).point(1, r);
+    std::array<Real, 3> truth =
+        oracle::place(body.motion, r, time.origin().nearest() + ldexp(Real(span.hi), time.scale()));
+    const Real s = half == 0 ? Real(0) : (Real(span.hi) - detail::middle(span)) / detail::radius(span);
+    truth = {truth[0] - s * model.slope.x, truth[1] - s * model.slope.y, truth[2] - s * model.slope.z};
+    RC_ASSERT(distance_between(truth, model.value) <= model.error);
+    RC_ASSERT(distance_between(oracle::place(body.motion, r, start), point_at(body.motion, r, start)) <=
+              pose_error(body, start));
   }));
 }
 
