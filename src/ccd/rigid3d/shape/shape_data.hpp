@@ -31,7 +31,11 @@ class ShapeData {
   }
   /// Null if the shape has several parts.
   [[nodiscard]] const SupportTable* only_table() const { return only_table_ ? &*only_table_ : nullptr; }
-  [[gnu::always_inline]] void prefetch_table() const { prefetch(&only_table_, sizeof only_table_); }
+  [[gnu::always_inline]] void prefetch_table() const {
+    // An optional keeps its flag after its value.
+    __builtin_prefetch(reinterpret_cast<const char*>(&only_table_) + sizeof(SupportTable));
+    prefetch(&only_table_, SupportTable::header_bytes);
+  }
   /// At least the distance of every vertex from the origin.
   [[nodiscard]] double reach() const { return reach_; }
   /// The largest radius of a part.

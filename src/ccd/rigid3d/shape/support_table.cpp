@@ -14,11 +14,14 @@ SupportTable::SupportTable(const Polytope& of)
       is_solid(of.dimension == 3),
       // The numbers rise, so the last one tells.
       is_as_given(is_half_space || of.input_numbers.back() == count - 1) {
-  blocks.resize((count + block_size - 1) / block_size);
-  for (std::uint32_t i = 0; i < blocks.size() * block_size; ++i) {
+  const std::size_t block_count = (count + block_size - 1) / block_size;
+  if (block_count > few_.size()) many_.resize(block_count);
+  Block* const all = many_.empty() ? few_.data() : many_.data();
+  blocks = all;
+  for (std::uint32_t i = 0; i < block_count * block_size; ++i) {
     const Vec3 v =
         is_half_space ? of.faces[0].offset * of.faces[0].normal : of.vertices[std::min(i, count - 1)];
-    Block& block = blocks[i / block_size];
+    Block& block = all[i / block_size];
     block.x[i % block_size] = v.x;
     block.y[i % block_size] = v.y;
     block.z[i % block_size] = v.z;

@@ -26,6 +26,13 @@ class SupportTable {
   /// The polytope must outlive the table, and stay in its place.
   explicit SupportTable(const Polytope& of);
 
+  // `blocks` may point into the table itself.
+  SupportTable(const SupportTable&) = delete;
+  SupportTable(SupportTable&&) = delete;
+  SupportTable& operator=(const SupportTable&) = delete;
+  SupportTable& operator=(SupportTable&&) = delete;
+  ~SupportTable() = default;
+
   [[nodiscard]] Vec3 vertex(std::uint32_t number) const {
     const Block& block = blocks[number / block_size];
     const std::uint32_t place = number % block_size;
@@ -37,7 +44,7 @@ class SupportTable {
   }
 
   [[gnu::always_inline]] void prefetch_vertices() const {
-    if (count <= most_scanned) prefetch(blocks.data(), blocks.size() * sizeof(Block));
+    if (count <= most_scanned) prefetch(blocks, (count + block_size - 1) / block_size * sizeof(Block));
   }
 
   /// A face with more than three corners, of a part whose vertices fit in one block.
@@ -48,7 +55,7 @@ class SupportTable {
     std::uint32_t corners : 24;  ///< Three bits for each, in the order of `Polytope::corners_of`.
   };
 
-  std::vector<Block> blocks;
+  const Block* blocks = nullptr;
   const Polytope* polytope;
   double radius;
   double reach;  ///< At least the distance of every vertex from the origin.
@@ -59,6 +66,14 @@ class SupportTable {
   bool is_half_space;
   bool is_solid;
   bool is_as_given;  ///< Whether every vertex has the number that it has in the input.
+
+  /// The members above are in the table's first two cache lines.
+  static constexpr std::size_t header_bytes = 128;
+
+ private:
+  std::vector<Block> many_;
+  /// A small part's vertices are kept in place, on a page of memory that the query has already looked up.
+  std::array<Block, 2> few_{};
 };
 
 }  // namespace osculate::detail::rigid3d

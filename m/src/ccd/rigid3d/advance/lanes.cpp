@@ -62,6 +62,7 @@ class LaneFeeder {
     for (std::size_t i = 0; i < vectors; ++i) {
       QueryLanes& q = all_[i];
       for (; q.busy != all_lanes && next_ < end_; ++next_) {
+        prefetcher_.catch_up(next_);
         const space::Query& query = queries_[next_];
         const Task task{
             {ShapeData::of(query.a.shape).only_table(), ShapeData::of(query.b.shape).only_table()},

@@ -14,41 +14,48 @@ class Prefetcher {
   Prefetcher(std::span<const space::Query> queries, std::span<const space::Impact> results)
       : queries_(queries), results_(results) {}
 
-  /// `next` is the first query that has not been started.
-  [[gnu::noinline]] void step(std::size_t next) {
-    query_ = std::max(query_, next);
-    if (query_ >= std::min(next + most_ahead, queries_.size())) return;
-    switch (stage_++) {
-      case 0:
-        if (query_ + 2 * lead < queries_.size()) prefetch(&queries_[query_ + 2 * lead], sizeof(space::Query));
-        break;
-      case 1: fetch_shape(&space::Query::a); break;
-      case 2: fetch_shape(&space::Query::b); break;
-      default:
-        // The filter writes the members before and after the contacts, and only the first of those.
-        prefetch(&results_[query_], sizeof(space::Touch) - 3 * sizeof(space::Contact));
-        prefetch(&results_[query_].status, sizeof(space::Impact) - sizeof(space::Touch));
-        stage_ = 0;
-        ++query_;
-    }
+  /// Fetches a little, unless it is far enough ahead of `next`, the first query that has not been started.
+  [[gnu::always_inline]] void step(std::size_t next) {
+    if (position_ < next + most_ahead) advance();
+  }
+
+  /// Fetches whatever it takes to be well ahead of the query `next`.
+  [[gnu::always_inline]] void catch_up(std::size_t next) {
+    while (position_ < next + least_ahead) advance();
   }
 
  private:
-  static constexpr std::size_t most_ahead = 16;
   /// A query points to its shapes, and they to their vertices. Each is fetched this many queries before the
   /// next.
   static constexpr std::size_t lead = 4;
+  static constexpr std::size_t least_ahead = 3 * lead;
+  static constexpr std::size_t most_ahead = least_ahead + 16;
 
-  [[gnu::always_inline]] void fetch_shape(space::Body space::Query::*body) const {
-    if (query_ + lead < queries_.size())
-      ShapeData::of((queries_[query_ + lead].*body).shape).prefetch_table();
-    const SupportTable* const table = ShapeData::of((queries_[query_].*body).shape).only_table();
+  /// The numbers of queries before the first wrap around, so they are past the last too.
+  [[gnu::noinline]] void advance() {
+    const std::size_t count = queries_.size();
+    const std::size_t latest = position_ - 2 * lead;
+    if (stage_ == 2) {
+      if (position_ < count) prefetch(&queries_[position_], sizeof(space::Query));
+      if (latest < count) {
+        // The filter writes the members before and after the contacts, and only the first of those.
+        prefetch(&results_[latest], sizeof(space::Touch) - 3 * sizeof(space::Contact));
+        prefetch(&results_[latest].status, sizeof(space::Impact) - sizeof(space::Touch));
+      }
+      stage_ = 0;
+      ++position_;
+      return;
+    }
+    const auto body = stage_++ == 0 ? &space::Query::a : &space::Query::b;
+    if (position_ - lead < count) ShapeData::of((queries_[position_ - lead].*body).shape).prefetch_table();
+    if (latest >= count) return;
+    const SupportTable* const table = ShapeData::of((queries_[latest].*body).shape).only_table();
     if (table != nullptr) table->prefetch_vertices();
   }
 
   std::span<const space::Query> queries_;
   std::span<const space::Impact> results_;
-  std::size_t query_ = 0;
+  std::size_t position_ = 0;  ///< The next query whose own bytes are fetched.
   int stage_ = 0;
 };
 

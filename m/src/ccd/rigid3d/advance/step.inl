@@ -85,11 +85,11 @@ OSCULATE_PORTABLE AxisPath axis_path(const StepPlan& plan, Real swing, const Bod
   const Vector kappa = cross(delta, body.local_spin);
   const Vector first = cross(delta, plan.axis);
   const Vector second = cross(kappa, plan.axis) + cross(delta, first);
-  const Real rate = norm(delta);
-  const Real most_first = minimum(rate, mul_add(rate * swing, h, norm(first)));
+  const Real rate = norm_bound(delta);
+  const Real most_first = minimum(rate, mul_add(rate * swing, h, norm_bound(first)));
   return {{plan.axis, scale_add(h * 0.5, first, plan.axis),
            scale_add(h, scale_add(h * 0.5, second, first), plan.axis)},
-          mul_add(rate * rate, most_first, norm(kappa) * mul_add(rate, 3.0, body.rate))};
+          mul_add(dot(delta, delta), most_first, norm_bound(kappa) * mul_add(rate, 3.0, body.rate))};
 }
 
 /// The Bézier curve below the gap, less the supports of the two bodies, and the directions of those supports.
@@ -103,7 +103,7 @@ OSCULATE_PORTABLE void start_bound(const QueryLanes& q, const StepPlan& plan, St
   const Real h = plan.horizon;
   const Vector n = plan.axis;
   const Vector first = cross(plan.spin, n);
-  const Real swing = norm(first);
+  const Real swing = norm_bound(first);
   const AxisPath in_a = axis_path(plan, swing, q.a);
   const AxisPath in_b = axis_path(plan, swing, q.b);
 
@@ -114,8 +114,8 @@ OSCULATE_PORTABLE void start_bound(const QueryLanes& q, const StepPlan& plan, St
   const Real bend = mul_add(dot(first, now.velocity), 2.0,
                             dot(cross(plan.spin, first), now.position) + dot(n, now.acceleration));
 
-  const Real rate = norm(plan.spin);
-  const Real distance = mul_add(q.most_speed, h, norm(now.position));
+  const Real rate = norm_bound(plan.spin);
+  const Real distance = mul_add(q.most_speed, h, norm_bound(now.position));
   const Real jerk =
       mul_add(swing, mul_add(rate, mul_add(rate, distance, q.most_speed * 3.0), q.most_acceleration * 3.0),
               mul_add(q.a.arm, in_a.most_jerk, q.b.arm * in_b.most_jerk));

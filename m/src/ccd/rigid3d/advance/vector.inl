@@ -26,6 +26,14 @@ OSCULATE_PORTABLE Vector cross(Vector a, Vector b) {
 OSCULATE_PORTABLE Real norm(Vector v) { return square_root(dot(v, v)); }
 OSCULATE_PORTABLE Real taxicab_norm(Vector v) { return absolute(v.x) + absolute(v.y) + absolute(v.z); }
 
+/// At least the length, and less than 16% more, without a square root. For sizes x >= y >= z the length is at
+/// most x + (√2 - 1)(y + z), since that holds at (1, 0, 0), (1, 1, 0) and (1, 1, 1), and the length is
+/// convex.
+OSCULATE_PORTABLE Real norm_bound(Vector v) {
+  return mul_add(maximum(maximum(absolute(v.x), absolute(v.y)), absolute(v.z)), 0.586,
+                 taxicab_norm(v) * 0.4143);
+}
+
 OSCULATE_PORTABLE Vec3 lane_of(const Vector& v, int lane) {
   return {read_lane(v.x, lane), read_lane(v.y, lane), read_lane(v.z, lane)};
 }
