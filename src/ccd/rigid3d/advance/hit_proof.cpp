@@ -230,12 +230,24 @@ class HitProof {
     return -gap / slope;
   }
 
-  /// The contact at a time `delay` after the bracket's start.
-  [[nodiscard]] space::Contact contact_after(double delay) const {
+  /// The nearest points at a time `delay` after the bracket's start.
+  [[nodiscard]] Nearest nearest_after(double delay) const {
     Candidate moved = features_[1];
     for (int i = 0; i <= dimension_of(moved.kind); ++i)
       moved.points[i] = moved.points[i] + delay * velocity_at(moved.points[i]);
-    const Nearest nearest = nearest_of(features_[0], moved, approach_);
+    return nearest_of(features_[0], moved, approach_);
+  }
+
+  /// The contact at the root, which is about `delay` after the bracket's start.
+  [[nodiscard]] space::Contact contact_after(double delay) const {
+    Nearest nearest = nearest_after(delay);
+    // A very fast body sees the gap bend even within the bracket, so Newton's method goes on.
+    for (int iteration = 0; iteration < 4; ++iteration) {
+      const double gap = dot(nearest.normal, nearest.on_b - nearest.on_a) - approach_.clearance;
+      if (!(std::abs(gap) > error_ / 64)) break;
+      delay = std::clamp(delay - gap / dot(nearest.normal, velocity_at(nearest.on_b)), 0.0, width_);
+      nearest = nearest_after(delay);
+    }
     const Vec3 point =
         0.5 * (nearest.on_a + nearest.on_b + (part(0).radius - part(1).radius) * nearest.normal);
     const auto in_world = [&](Vec3 v) {
