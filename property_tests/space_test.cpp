@@ -189,7 +189,7 @@ Real distance_between(const std::array<Real, 3>& p, Vec3 q) {
 }
 
 TEST(InSpace, ModelsAndPosesAreWithinTheirErrors) {
-  using namespace detail::rigid3d;
+  namespace rigid3d = detail::rigid3d;
   oracle::use_bits(256);
   EXPECT_TRUE(rc::check([] {
     const sp::Motion still;
@@ -198,19 +198,20 @@ TEST(InSpace, ModelsAndPosesAreWithinTheirErrors) {
     const double start = std::ldexp(draw_real(1), draw_int(-4, 30));
     const detail::LocalTime time =
         detail::LocalTime::for_window({start, start + std::ldexp(1, draw_int(-8, 14))}, 0);
-    const RelativeMotion motion(ConstantSpin::of(still), ConstantSpin::of(body.motion), time);
+    const rigid3d::RelativeMotion motion(rigid3d::ConstantSpin::of(still),
+                                         rigid3d::ConstantSpin::of(body.motion), time);
     const double u = draw_real(1);
     const double half = one_in(2) ? 0 : std::ldexp(1, -draw_int(1, 40));
     const Interval span{u - half, u + half};
     const Vec3 r = body.shape.parts()[0].vertices[0];
-    const VectorModel model = MotionBounds(motion, span).point(1, r);
+    const rigid3d::VectorModel model = rigid3d::MotionBounds(motion, span).point(1, r);
     std::array<Real, 3> truth =
         oracle::place(body.motion, r, time.origin().nearest() + ldexp(Real(span.hi), time.scale()));
     const Real s = half == 0 ? Real(0) : (Real(span.hi) - detail::middle(span)) / detail::radius(span);
     truth = {truth[0] - s * model.slope.x, truth[1] - s * model.slope.y, truth[2] - s * model.slope.z};
     RC_ASSERT(distance_between(truth, model.value) <= model.error);
     RC_ASSERT(distance_between(oracle::place(body.motion, r, start), point_at(body.motion, r, start)) <=
-              pose_error(body, start));
+              rigid3d::pose_error(body, start));
   }));
 }
 

@@ -212,6 +212,15 @@ TEST(Space, LateWindowsFarPlacesAndOddScalesLoseNothing) {
       hits(ask(table, dropped, {.window = {0x1p40, 0x1p40 + 1}}), 0x1p40 + 0.5, "entering 1 face-face"));
 }
 
+TEST(Space, AFastBulletIsSafeJustBeforeItsHit) {
+  for (const double pull : {0, 1}) {
+    const sp::Impact impact = time_of_impact(
+        sp::Query{{sp::Shape::sphere({}, 1)}, {{}, {{-1400, 0.3, 0}, {2800, 0, 0}, {pull, 0, 0}}}});
+    EXPECT_TRUE(impact.status == Status::hit && impact.stage == Stage::filter &&
+                impact.t.lo - impact.t_safe < 1e-8);
+  }
+}
+
 TEST(Space, EventsListEveryTouch) {
   const sp::Timeline timeline =
       find_events(sp::Query{{cube}, {cube, {.position = {-4, 0, 2}, .velocity = {8, 0, 0}}}});

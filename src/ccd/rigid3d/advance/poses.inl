@@ -84,7 +84,7 @@ OSCULATE_PORTABLE std::array<Vector, 2> relative_path(const QueryLanes& q) {
 OSCULATE_PORTABLE Set skip_by_spheres(QueryLanes& q) {
   const auto [position, velocity] = relative_path(q);
   const Real left = q.end - q.t;
-  // The skip ends with room for the safe time and for a step.
+  // The skip ends where the gap still exceeds the rounding of the poses, so its end is a safe time.
   const Real near = mul_add(q.a.arm + q.b.arm + maximum(q.clearance, 0.0), 1 + 0x1p-20, q.pose_margin * 8.0);
   // The acceleration moves the bodies from their straight paths by less than the spheres grow.
   const Real grown = mul_add(q.most_acceleration * left, left * 0.5, near);
@@ -93,7 +93,9 @@ OSCULATE_PORTABLE Set skip_by_spheres(QueryLanes& q) {
   const PositiveSpan span = positive_span(mul_take(near, near, dot(position, position)) - error,
                                           mul_take(near, grown, dot(position, last)) - error,
                                           mul_take(grown, grown, dot(last, last)) - error);
-  q.t = select(mask_of(q.half_spaces), q.t, minimum(mul_add(span.fraction, left, q.t), q.end));
+  const Real reached = select(mask_of(q.half_spaces), q.t, minimum(mul_add(span.fraction, left, q.t), q.end));
+  q.safe = select(q.t < reached, reached, q.safe);
+  q.t = reached;
   return bits_of(span.is_whole) & ~q.half_spaces;
 }
 
