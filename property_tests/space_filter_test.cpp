@@ -463,7 +463,7 @@ TEST(SpaceFilter, SlidingWithASlop) {
 TEST(SpaceFilter, ClimbsToTheTopOfAPlateau) {
   EXPECT_TRUE(test::check_fewer(20, [] {
     const Shape shape = Shape::hull(prism(draw_int(20, 100), 1));
-    const Polytope& polytope = ShapeData::of(shape).pieces()[0];
+    const Polytope& polytope = ShapeData::of(shape).convex_pieces()[0];
     for (int trial = 0; trial < 20; ++trial) {
       const Vec3 direction = Vec3{0, 0, 1} + std::ldexp(1, -draw_int(44, 54)) * draw_vector(1);
       double highest = -1;

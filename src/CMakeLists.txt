@@ -104,12 +104,14 @@ add_library(osculate
   ccd/rigid2d/query/sliding.cpp
   ccd/rigid2d/query/toi.cpp
 
+  ccd/rigid3d/shape/hierarchy.cpp
   ccd/rigid3d/shape/hull.cpp
   ccd/rigid3d/shape/incremental_hull.cpp
   ccd/rigid3d/shape/polytope.cpp
   ccd/rigid3d/shape/predicates.cpp
   ccd/rigid3d/shape/shape.cpp
   ccd/rigid3d/shape/support_table.cpp
+  ccd/rigid3d/shape/triangle_mesh.cpp
 
   ccd/rigid3d/motion/kinematics.cpp
   ccd/rigid3d/motion/motion_bounds.cpp
@@ -126,11 +128,14 @@ add_library(osculate
   ccd/rigid3d/gap/axis_finder.cpp
   ccd/rigid3d/gap/body_pair.cpp
   ccd/rigid3d/gap/measures.cpp
+  ccd/rigid3d/gap/near_pairs.cpp
   ccd/rigid3d/gap/nearest_point.cpp
   ccd/rigid3d/gap/separation.cpp
   ccd/rigid3d/gap/spin_polynomial.cpp
   ccd/rigid3d/candidates/candidate_search.cpp
   ccd/rigid3d/classify/contact_classifier.cpp
+  ccd/rigid3d/classify/inner_edges.cpp
+  ccd/rigid3d/classify/interior.cpp
   ccd/rigid3d/classify/manifold.cpp
   ccd/rigid3d/classify/pair_touch.cpp
   ccd/rigid3d/classify/seams.cpp

@@ -17,8 +17,10 @@ class Error : public std::runtime_error {
 /// Past any of these limits, the answer is an error. A later release may raise them.
 namespace limits {
 
-/// Vertices in one shape, over all its parts.
+/// Vertices in one shape, over all its parts but its meshes.
 inline constexpr std::size_t vertices = 1'000'000;
+/// Triangles in the meshes of one shape. They may have three times as many vertices.
+inline constexpr std::size_t triangles = 10'000'000;
 /// Turns of one body in one window.
 inline constexpr double turns = 100'000;
 /// Events in one window.

@@ -27,7 +27,7 @@ enum class Features : std::uint8_t {
   face_face
 };
 
-/// A vertex, an edge or a face of a part's convex hull.
+/// A vertex, an edge or a face of a part's convex hull, or of its mesh.
 struct Feature {
   enum class Kind : std::uint8_t { vertex, edge, face };
 
@@ -37,6 +37,8 @@ struct Feature {
   /// in rising order. A face has its lowest-numbered corner and the next two, anticlockwise as seen from
   /// outside. The other entries are 0, as are all three for the boundary of a half-space.
   std::array<std::uint32_t, 3> vertices{};
+  /// In a mesh, the number of a triangle that has the feature. Otherwise 0.
+  std::uint32_t triangle = 0;
 
   friend constexpr bool operator==(const Feature&, const Feature&) = default;
 };

@@ -1,9 +1,11 @@
 #pragma once
 
-// Shapes in space: unions of convex hulls and half-spaces, which may be rounded.
+// Shapes in space: unions of convex hulls, half-spaces and triangle meshes, which may be rounded.
 
 #include <osculate/vec3.hpp>
 
+#include <array>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -21,21 +23,30 @@ struct HalfSpace {
   double offset = 0;
 };
 
-/// One convex part of a shape, in the body's frame.
+/// The numbers of three vertices, in either winding.
+using Triangle = std::array<std::uint32_t, 3>;
+
+/// One part of a shape, in the body's frame.
 struct Part {
-  /// The part is the convex hull of these exact doubles: a point, a segment, a flat polygon or a solid.
-  /// Repeated, inner and coplanar points are accepted.
+  /// Without triangles, the part is the convex hull of these exact doubles: a point, a segment, a flat
+  /// polygon or a solid. Repeated, inner and coplanar points are accepted.
   std::vector<Vec3> vertices{};
   /// Rounds the part: everything within this distance belongs to it.
   double radius = 0;
   /// If set, the part is this half-space, and has no vertices.
   std::optional<HalfSpace> half_space{};
+  /// If there are any, the part is this mesh. Triangles without an area are accepted.
+  std::vector<Triangle> triangles{};
+  /// Whether a mesh is a solid, by the even-odd rule, or only a surface. By default it is a solid if it is
+  /// closed: once equal vertices are merged, each edge is in an even number of triangles.
+  std::optional<bool> solid{};
 };
 
 /// An immutable, validated union of parts. Copies share their data, and threads may share a shape.
 ///
 /// Every constructor throws `Error` for a number that is not finite, a negative size, a part without
-/// vertices, a half-space without a normal, or a size past `limits`.
+/// vertices, a half-space without a normal, an index that names no vertex, an open mesh that is to be solid,
+/// or a size past `limits`.
 class Shape {
  public:
   /// A point at the origin.
@@ -51,6 +62,8 @@ class Shape {
   /// and z are positive.
   [[nodiscard]] static Shape box(Vec3 half_extents, double radius = 0);
   [[nodiscard]] static Shape half_space(Vec3 normal, double offset);
+  [[nodiscard]] static Shape mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles,
+                                  std::optional<bool> solid = {});
 
   /// The parts as they were given. Results number parts and vertices by this list.
   [[nodiscard]] std::span<const Part> parts() const;

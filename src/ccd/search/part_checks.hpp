@@ -17,7 +17,12 @@ template <class Part, class Build>
 void build_each_part(const std::vector<Part>& parts, Build build) {
   if (parts.empty()) throw Error("a shape needs at least one part");
   std::size_t vertices = 0;
-  for (const Part& part : parts) vertices += part.vertices.size();
+  for (const Part& part : parts) {
+    if constexpr (requires { part.triangles; }) {
+      if (!part.triangles.empty()) continue;
+    }
+    vertices += part.vertices.size();
+  }
   if (vertices > limits::vertices) {
     throw Error("the shape has " + std::to_string(vertices) + " vertices, beyond the limit of " +
                 std::to_string(limits::vertices));

@@ -14,14 +14,15 @@ Keys pose_keys(Plane /*in*/) { return {"position", "angle"}; }
 Keys pose_keys(Space /*in*/) { return {"position", "orientation"}; }
 
 Keys body_keys(Plane /*in*/) {
-  return {"vertices",         "position",     "velocity", "angle",
-          "angular_velocity", "acceleration", "radius",   "parts",
-          "half_plane",       "centre",       "from",     "to"};
+  return {"vertices",     "position", "velocity",  "angle",      "angular_velocity",
+          "acceleration", "radius",   "parts",     "half_plane", "centre",
+          "from",         "to",       "triangles", "solid"};
 }
 
 Keys body_keys(Space /*in*/) {
   return {"vertices",     "box",    "half_space", "position", "velocity", "orientation", "angular_velocity",
-          "acceleration", "radius", "parts",      "centre",   "from",     "to"};
+          "acceleration", "radius", "parts",      "centre",   "from",     "to",          "triangles",
+          "solid"};
 }
 
 /// `Placed` is a pose or a motion, which both have a position and a rotation.

@@ -28,6 +28,23 @@ std::vector<Vec3> read_box(Field& field) {
   }
 }
 
+std::vector<space::Triangle> read_triangles(Field& field) {
+  std::vector<space::Triangle> triangles;
+  for_each_item(field, "a list of triangles", [&](Field& item) {
+    if (*item.index == limits::triangles)
+      field.refuse(fmt::format("more than the limit of {} triangles", limits::triangles));
+    space::Triangle& triangle = triangles.emplace_back();
+    std::size_t count = 0;
+    for_each_item(item, "three indices", [&](Field& index) {
+      if (count == 3) item.refuse("a triangle needs three indices");
+      triangle[count++] = static_cast<std::uint32_t>(read_whole(index, 0, 3 * limits::triangles));
+    });
+    if (count < 3) item.refuse("a triangle needs three indices");
+  });
+  if (triangles.empty()) field.refuse("a mesh needs at least one triangle");
+  return triangles;
+}
+
 space::HalfSpace read_half_space(Field& field) {
   space::HalfSpace half_space;
   Keys keys{"normal", "offset"};
@@ -40,7 +57,7 @@ space::HalfSpace read_half_space(Field& field) {
 }
 
 Keys part_keys(Plane /*in*/) { return {"vertices", "radius", "half_plane"}; }
-Keys part_keys(Space /*in*/) { return {"vertices", "box", "half_space", "radius"}; }
+Keys part_keys(Space /*in*/) { return {"vertices", "box", "half_space", "radius", "triangles", "solid"}; }
 
 /// Reads a member that only one dimension has. Returns false if its key is not one of those.
 bool read_own_member(Field& member, Part& part) {
@@ -54,6 +71,10 @@ bool read_own_member(Field& member, space::Part& part) {
     part.vertices = read_box(member);
   } else if (member.key == "half_space") {
     part.half_space = read_half_space(member);
+  } else if (member.key == "triangles") {
+    part.triangles = read_triangles(member);
+  } else if (member.key == "solid") {
+    part.solid = read_boolean(member);
   } else {
     return false;
   }
@@ -110,7 +131,8 @@ bool ShapeMembers<In>::read(Field& member) {
 
 template <class In>
 std::vector<typename In::Part> ShapeMembers<In>::parts(const Field& body, const Keys& keys) && {
-  keys.exclude(body, "parts", {"vertices", "radius", "half_plane", "box", "half_space"});
+  keys.exclude(body, "parts",
+               {"vertices", "radius", "half_plane", "box", "half_space", "triangles", "solid"});
   if (!keys.has("parts")) {
     require_one_part(In(), body, keys);
     parts_.push_back(std::move(only_));

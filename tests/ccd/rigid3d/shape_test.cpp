@@ -84,7 +84,7 @@ TEST(SpaceShape, AHalfSpaceIsOneFaceWithAUnitNormal) {
   const Shape shape = Shape::half_space({0, 0x3p-1070, 0x4p-1070}, -0xAp-1070);
   const auto& data = detail::rigid3d::ShapeData::of(shape);
   EXPECT_TRUE(data.has_half_space());
-  const Polytope& piece = data.pieces()[0];
+  const Polytope& piece = data.convex_pieces()[0];
   EXPECT_EQ(counts_of(piece), (Counts{3, 0, 0, 1}));
   EXPECT_EQ(piece.faces[0].normal, (Vec3{0, 0.6, 0.8}));
   EXPECT_EQ(piece.faces[0].offset, -2);

@@ -78,6 +78,8 @@ class PartPairs {
 std::optional<double> run_with(RunTask run, const space::Body& a, const space::Body& b,
                                const Settings& settings, space::Impact& impact) {
   const DefaultEnvironment environment;
+  if (!ShapeData::of(a.shape).meshes().empty() || !ShapeData::of(b.shape).meshes().empty())
+    return settings.window.lo;
   const std::span of_a = ShapeData::of(a.shape).tables();
   const std::span of_b = ShapeData::of(b.shape).tables();
   const std::size_t pairs = of_a.size() * of_b.size();

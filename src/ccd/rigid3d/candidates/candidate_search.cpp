@@ -38,7 +38,7 @@ bool has_too_many_features(const BodyPair& bodies, PiecePair pair, const Separat
 
 CandidateSearch::CandidateSearch(BodyPair& bodies, Instant start, Interval span)
     : bodies_(bodies), searched_until_(span.lo), found_(std::move(start), bodies.budget()) {
-  for (const PiecePair pair : bodies.near_pairs()) cells_.push({pair, span});
+  for (const NodePair roots : root_pairs(bodies)) cells_.push({roots, span});
 }
 
 Instant* CandidateSearch::next() {
@@ -64,13 +64,23 @@ void CandidateSearch::note_progress() {
 }
 
 void CandidateSearch::examine(Cell cell) {
-  bodies_.budget().spend(8);
   const MotionBounds motion_bounds = bodies_.motion_bounds(cell.span);
-  if (!cell.axes && bodies_.are_spheres_apart(cell.pair, motion_bounds)) return;
-  AxisFinder finder(bodies_, cell.pair, motion_bounds, bodies_.clearance(cell.pair),
+  const std::optional<PiecePair> pair = pieces_of(bodies_, cell.nodes);
+  if (!cell.axes && bodies_.shape(0).piece_count() + bodies_.shape(1).piece_count() > 2) {
+    const NodeGap gap = gap_of_nodes(bodies_, cell.nodes, motion_bounds);
+    if (gap.least > 0) return;
+    if (!pair && gap.is_blurred && radius(cell.span) > shortest_span) return halve(std::move(cell));
+  }
+  if (pair) return examine_pieces(std::move(cell), *pair, motion_bounds);
+  for (const NodePair children : children_of(bodies_, cell.nodes)) cells_.push({children, cell.span});
+}
+
+void CandidateSearch::examine_pieces(Cell cell, PiecePair pair, const MotionBounds& motion_bounds) {
+  bodies_.budget().spend(8);
+  if (!cell.axes && bodies_.are_spheres_apart(pair, motion_bounds)) return;
+  AxisFinder finder(bodies_, pair, motion_bounds, bodies_.clearance(pair),
                     AxisFinder::Wanted::equal_to_level);
-  std::optional<std::vector<Axis>> axes =
-      cell.axes ? *cell.axes : list_axes(cell.pair, motion_bounds, finder);
+  std::optional<std::vector<Axis>> axes = cell.axes ? *cell.axes : list_axes(pair, motion_bounds, finder);
   if (!axes) return halve(std::move(cell));
   const std::size_t before = axes->size();
   std::erase_if(*axes, [&](const Axis& axis) {
@@ -116,8 +126,8 @@ bool CandidateSearch::turns_far(const Pieces& pieces, const MotionBounds& motion
 
 void CandidateSearch::halve(Cell cell) {
   const double cut = cut_point(cell.span);
-  cells_.push({cell.pair, {cell.span.lo, cut}, cell.axes, cell.halvings});
-  cells_.push({cell.pair, {cut, cell.span.hi}, std::move(cell.axes), cell.halvings});
+  cells_.push({cell.nodes, {cell.span.lo, cut}, cell.axes, cell.halvings});
+  cells_.push({cell.nodes, {cut, cell.span.hi}, std::move(cell.axes), cell.halvings});
 }
 
 void CandidateSearch::add_roots(const Axis& axis, Interval span) {

@@ -3,6 +3,7 @@
 // The search for candidate instants in space.
 
 #include "ccd/rigid3d/gap/axis_finder.hpp"
+#include "ccd/rigid3d/gap/near_pairs.hpp"
 #include "ccd/search/candidate_queue.hpp"
 
 #include <queue>
@@ -27,9 +28,9 @@ class CandidateSearch {
   [[nodiscard]] double searched_until() const { return searched_until_; }
 
  private:
-  /// Two pieces during a span.
+  /// Two nodes of the hierarchies during a span.
   struct Cell {
-    PiecePair pair;
+    NodePair nodes;
     Interval span;
     /// Once they have been listed: the axes that may have a root, and how often the span has been halved
     /// since.
@@ -40,6 +41,7 @@ class CandidateSearch {
   };
 
   void examine(Cell cell);
+  void examine_pieces(Cell cell, PiecePair pair, const MotionBounds& motion_bounds);
   /// Empty if the cell should be halved first.
   [[nodiscard]] std::optional<std::vector<Axis>> list_axes(PiecePair pair, const MotionBounds& motion_bounds,
                                                            AxisFinder& finder);

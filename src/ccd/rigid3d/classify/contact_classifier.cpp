@@ -1,28 +1,61 @@
 #include "ccd/rigid3d/classify/contact_classifier.hpp"
 
-#include "ccd/rigid3d/classify/manifold.hpp"
+#include "ccd/rigid3d/classify/inner_edges.hpp"
 #include "ccd/rigid3d/classify/seams.hpp"
+#include "ccd/rigid3d/gap/near_pairs.hpp"
+
+#include <map>
 
 namespace osculate::detail::rigid3d {
+namespace {
+
+/// Triangles that share a feature each give its contacts. This is the same for all of them.
+auto identity_of(const space::Contact& contact) {
+  const auto& [point, normal, a, b] = contact;
+  return std::tuple(a.part, a.kind, a.vertices, b.part, b.kind, b.vertices);
+}
+
+}  // namespace
 
 ContactClassifier::ContactClassifier(BodyPair& bodies, Instant& instant) : now_(bodies, instant) {
-  for (const PiecePair pair : bodies.near_pairs()) {
+  all_near_pairs(bodies, now_.motion_bounds(), 0, [&](PiecePair pair) {
     PairTouch touch;
     const State state = examine_pair(now_, pair, touch);
     state_ = std::max(state_, state);
-    if (state == State::penetrating) return;
     if (state == State::touching) touches_.push_back(std::move(touch));
-  }
+    return state != State::penetrating;
+  });
+  if (state_ == State::penetrating) return;
+  std::ranges::sort(touches_, {}, &PairTouch::pair);
   // On the rim of a seam the bodies only touch. What is inside one penetrates on both sides of the instant
   // too.
-  if (is_inside_seam(now_, touches_, Side::at) && state(Side::before) == State::penetrating &&
-      state(Side::after) == State::penetrating)
+  if (is_inside_mesh(Side::at) ||
+      (is_inside_seam(now_, interior_, touches_, Side::at) && state(Side::before) == State::penetrating &&
+       state(Side::after) == State::penetrating))
     state_ = State::penetrating;
+}
+
+// A slop lets pieces sink into a mesh, and it is refused if they could get through its triangles.
+bool ContactClassifier::is_inside_mesh(Side side) {
+  return now_.bodies().allowed_depth().is_zero() &&
+         (interior_.contains_any_part(side) || std::ranges::any_of(touches_, [&](const PairTouch& touch) {
+            return interior_.is_entered_at(touch, side);
+          }));
+}
+
+LeadingAxis ContactClassifier::passing_of(const PairTouch& touch) {
+  const LeadingAxis passing = passing_through(now_, touch);
+  if (passing.axis == nullptr) return {};
+  const Pieces pieces = now_.bodies().pieces(touch.pair);
+  const bool has_other_rule = interior_.bounds_solid(0, *pieces[0]) ||
+                              interior_.bounds_solid(1, *pieces[1]) ||
+                              stays_on_one_side(now_, interior_, touch, touches_);
+  return has_other_rule ? LeadingAxis() : passing;
 }
 
 LeadingAxis ContactClassifier::gap_of(const PairTouch& touch, Side side) {
   if (side == Side::after) {
-    const LeadingAxis passing = passing_through(now_, touch);
+    const LeadingAxis passing = passing_of(touch);
     if (passing.axis != nullptr && state(Side::before) != State::penetrating) return passing;
   }
   return leading_axis_of(now_, touch, side);
@@ -34,21 +67,40 @@ State ContactClassifier::state(Side side) {
   std::optional<State>& known = side == Side::before ? before_ : after_;
   if (known) return *known;
   int least = 1;
-  for (const PairTouch& touch : touches_) least = std::min(least, gap_of(touch, side).term.sign);
-  known = state_of(least == 0 && is_inside_seam(now_, touches_, side) ? -1 : least);
+  for (auto touch = touches_.begin(); touch != touches_.end() && least >= 0; ++touch)
+    least = std::min(least, gap_of(*touch, side).term.sign);
+  const bool is_inside =
+      least < 0 || is_inside_mesh(side) || (least == 0 && is_inside_seam(now_, interior_, touches_, side));
+  known = state_of(is_inside ? -1 : least);
   return *known;
 }
 
 // Solids report the direction in which they are least deep afterwards. Thin pieces report the side from which
 // they came.
-Vec3 ContactClassifier::normal_of(const PairTouch& touch) {
+ContactClassifier::PairReport ContactClassifier::report_of(const PairTouch& touch) {
   const Pieces pieces = now_.bodies().pieces(touch.pair);
-  if (const Axis* arrival = passing_through(now_, touch).axis) return now_.normal(*arrival, Side::at);
-  LeadingAxis leading = leading_axis_of(now_, touch, Side::before);
-  const bool by_arrival = are_thin(pieces) && leading.term.sign > 0;
-  if (!by_arrival) leading = leading_axis_of(now_, touch, Side::after);
-  if (leading.axis == nullptr) return across_line(pieces, now_.motion_bounds());
-  return now_.normal(*leading.axis, by_arrival ? Side::before : Side::after);
+  const LeadingAxis arrival = leading_axis_of(now_, touch, Side::before);
+  const Axis* axis = passing_of(touch).axis;
+  Side side = Side::at;
+  if (axis == nullptr) {
+    side = are_thin(pieces) && arrival.term.sign > 0 ? Side::before : Side::after;
+    axis = leading_axis_of(now_, touch, side).axis;
+  }
+  const Vec3 normal = axis != nullptr ? now_.normal(*axis, side) : across_line(pieces, now_.motion_bounds());
+  PairReport report{manifold_of(now_, touch, normal), arrival.term, gap_of(touch, Side::after).term, false};
+  if (axis == nullptr || !is_ghost_normal(now_, interior_, *axis, normal, report.manifold.holders))
+    return report;
+
+  report.is_ghost = true;
+  for (const Axis& other : touch.axes) {
+    const Vec3 candidate = now_.normal(other, Side::at);
+    if (is_ghost_normal(now_, interior_, other, candidate, report.manifold.holders)) continue;
+    // A normal that the pieces came from is better than its reverse.
+    if (report.is_ghost || now_.gap_term(other, Side::before).sign > 0)
+      report.manifold = manifold_of(now_, touch, candidate);
+    report.is_ghost = false;
+  }
+  return report;
 }
 
 int ContactClassifier::order_into_seam() {
@@ -67,26 +119,57 @@ void ContactClassifier::describe(space::Touch& touch) {
   touch.after = state(Side::after);
   touch.transition = transition_of(touch.before, touch.after);
 
+  std::vector<PairReport> reports;
+  reports.reserve(touches_.size());
+  for (const PairTouch& pair : touches_) reports.push_back(report_of(pair));
+  TaylorTerm leading = reports.front().after;
+  for (const PairReport& report : reports) {
+    if (is_lower(report.after, leading, Side::after)) leading = report.after;
+  }
+  // The bodies may enter each other through a seam or the boundary of a solid mesh, and no two pieces do.
+  const bool enters_between = touch.after == State::penetrating && leading.sign >= 0;
+  touch.order = enters_between && leading.sign == 0 ? order_into_seam() : leading.order;
+  touch.sign = enters_between ? -1 : leading.sign;
+
+  // The pair that closes fastest stands for all. Of those that are equal but for rounding, the one with the
+  // largest features does.
+  const auto is_faster = [enters_between](const PairReport& x, const PairReport& y) {
+    TaylorTerm own = enters_between ? y.before : x.after;
+    const TaylorTerm& other = enters_between ? x.before : y.after;
+    own.log_size += own.sign * 0x1p-20;
+    return is_lower(own, other, Side::after);
+  };
+  const PairReport* best = &reports.front();
+  for (const PairReport& report : reports) {
+    const bool is_better =
+        report.is_ghost != best->is_ghost ? best->is_ghost
+        : is_faster(*best, report)
+            ? false
+            : is_faster(report, *best) || report.manifold.features > best->manifold.features;
+    if (is_better) best = &report;
+  }
+  const std::vector<space::Contact>& corners = best->manifold.contacts;
+  touch.features = best->manifold.features;
+  touch.normal = corners.front().normal;
+  touch.point = corners.front().point;
+  for (const space::Contact& corner : corners)
+    touch.point =
+        touch.point + 1.0 / static_cast<double>(corners.size()) * (corner.point - corners.front().point);
+
+  // A crease has one contact for each of its normals.
   std::vector<space::Contact> contacts;
-  std::optional<TaylorTerm> lowest;
-  for (const PairTouch& pair : touches_) {
-    const Manifold manifold = manifold_of(now_, pair, normal_of(pair));
-    contacts.insert(contacts.end(), manifold.contacts.begin(), manifold.contacts.end());
-    const TaylorTerm term = gap_of(pair, Side::after).term;
-    if (lowest && !is_lower(term, *lowest, Side::after)) continue;
-    lowest = term;
-    touch.features = manifold.features;
-    touch.normal = manifold.contacts.front().normal;
-    touch.point = manifold.contacts.front().point;
-    const double share = 1.0 / static_cast<double>(manifold.contacts.size());
-    for (const space::Contact& contact : manifold.contacts)
-      touch.point = touch.point + share * (contact.point - manifold.contacts.front().point);
+  std::map<decltype(identity_of({})), std::vector<Vec3>> normals;
+  for (const PairReport& report : reports) {
+    if (report.is_ghost && !best->is_ghost) continue;
+    for (const space::Contact& contact : report.manifold.contacts) {
+      std::vector<Vec3>& listed = normals[identity_of(contact)];
+      const auto is_same = [&](Vec3 n) { return length(n - contact.normal) < 2 * Snapshot::normal_error; };
+      if (std::ranges::any_of(listed, is_same)) continue;
+      listed.push_back(contact.normal);
+      contacts.push_back(contact);
+    }
   }
   touch.contacts.assign(contacts);
-  const TaylorTerm leading = lowest.value_or(TaylorTerm());
-  const bool enters_seam = touch.after == State::penetrating && leading.sign == 0;
-  touch.order = enters_seam ? order_into_seam() : leading.order;
-  touch.sign = enters_seam ? -1 : leading.sign;
   touch.depth_bound = depth_bound();
 }
 

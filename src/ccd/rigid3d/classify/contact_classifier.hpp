@@ -3,7 +3,8 @@
 // Classifies a touch in space: the states before and after it, its order, and its contacts. See
 // docs/space.md.
 
-#include "ccd/rigid3d/classify/pair_touch.hpp"
+#include "ccd/rigid3d/classify/interior.hpp"
+#include "ccd/rigid3d/classify/manifold.hpp"
 
 #include <osculate/space/contact.hpp>
 
@@ -24,14 +25,26 @@ class ContactClassifier {
   [[nodiscard]] std::optional<double> depth_bound() const { return now_.depth_bound(); }
 
  private:
+  /// What one pair of pieces adds to the description of a touch.
+  struct PairReport {
+    Manifold manifold;
+    TaylorTerm before;  ///< Of the pair's gap.
+    TaylorTerm after;
+    bool is_ghost;  ///< None of the pair's normals is one of the whole meshes.
+  };
+
+  [[nodiscard]] bool is_inside_mesh(Side side);
+  /// As `passing_through`, if that makes the whole bodies penetrate.
+  [[nodiscard]] LeadingAxis passing_of(const PairTouch& touch);
   /// The gap of one pair on that side. It is negative after the pieces have passed through each other.
   [[nodiscard]] LeadingAxis gap_of(const PairTouch& touch, Side side);
-  [[nodiscard]] Vec3 normal_of(const PairTouch& touch);
+  [[nodiscard]] PairReport report_of(const PairTouch& touch);
   /// The lowest order at which a thin piece goes behind a face that it lies on. That is how fast it enters a
   /// seam.
   [[nodiscard]] int order_into_seam();
 
   Snapshot now_;
+  MeshInterior interior_{now_};
   State state_ = State::apart;
   std::vector<PairTouch> touches_;
   std::optional<State> before_;

@@ -63,16 +63,20 @@ space::Features label_of(Kind a, Kind b) {
 
 class ManifoldBuilder {
  public:
-  ManifoldBuilder(Snapshot& now, const Axis& axis)
+  ManifoldBuilder(Snapshot& now, const Axis& axis, Side side)
       : now_(now),
         axis_(axis),
+        side_(side),
         pieces_(now.bodies().pieces(axis.pair)),
         extreme_{extreme_feature(0), extreme_feature(1)} {}
 
   Manifold build(Vec3 normal) {
     find_corners();
     if (corners_.empty()) refuse_unclear();
-    Manifold manifold{{}, label_of(kind_that_holds_all(0), kind_that_holds_all(1))};
+    const std::array holders{site_that_holds_all(0), site_that_holds_all(1)};
+    Manifold manifold{{},
+                      label_of(holders[0].kind, holders[1].kind),
+                      {name_of(*pieces_[0], holders[0]), name_of(*pieces_[1], holders[1])}};
     const double clearance = now_.bodies().clearance(axis_.pair).rounded.value;
     for (const Corner& corner : corners_) {
       const double to_middle =
@@ -85,6 +89,24 @@ class ManifoldBuilder {
     return manifold;
   }
 
+  std::vector<Location> exact_corners() {
+    find_corners();
+    std::vector<Location> locations;
+    for (const Corner& corner : corners_) {
+      const Site own = corner.sites[corner.body];
+      if (own.kind == Kind::vertex) {
+        locations.push_back(Location::of(corner.body, pieces_[corner.body]->vertices[own.number]));
+        continue;
+      }
+      Location& crossing = locations.emplace_back(Location{.kind = Location::Kind::crossing});
+      for (const int body : {0, 1}) {
+        const auto [from, to] = pieces_[body]->edges[corner.sites[body].number].ends;
+        crossing.edges[body] = {pieces_[body]->vertices[from], pieces_[body]->vertices[to]};
+      }
+    }
+    return locations;
+  }
+
  private:
   [[nodiscard]] ExtremeFeature extreme_feature(int body) {
     const Polytope& piece = *pieces_[body];
@@ -94,7 +116,7 @@ class ManifoldBuilder {
     for (std::size_t i = 0; i < level.size(); ++i) {
       for (const Polytope::Link& link : piece.links_of(level[i])) {
         if (seen.contains(link.neighbour) ||
-            now_.sign(support_test(axis_, body, level[i], link.neighbour), Side::at) != 0)
+            now_.sign(support_test(axis_, body, level[i], link.neighbour), side_) != 0)
           continue;
         seen.insert(link.neighbour);
         level.push_back(link.neighbour);
@@ -114,13 +136,13 @@ class ManifoldBuilder {
     const std::span<const std::uint32_t> corners = pieces_[body]->corners_of(face);
     // The face is at right angles to the axis, so this product is 1 or -1 but for the small error of each.
     const double cosine = dot(now_.motion_bounds().to_world(body, pieces_[body]->faces[face].normal),
-                              now_.normal(axis_, Side::at));
+                              now_.normal(axis_, side_));
     return {
         {Kind::face, face}, {corners.begin(), corners.end()}, (cosine > 0) == (axis_.owner == 0) ? 1 : -1};
   }
 
   [[nodiscard]] int turn(VertexOf p, VertexOf q, VertexOf r) {
-    return now_.sign({axis_, Measure::Kind::turn, {p, q, r}}, Side::at);
+    return now_.sign({axis_, Measure::Kind::turn, {p, q, r}}, side_);
   }
 
   /// Where a vertex of one body lies in the other body's extreme feature, if it does. @pre That is no vertex.
@@ -137,7 +159,7 @@ class ManifoldBuilder {
     const std::array ends{feature.corners[edges_under[0]], feature.after(edges_under[0])};
     for (const int k : {0, 1}) {
       const int inward =
-          now_.sign({axis_, Measure::Kind::along, {{{body, ends[k]}, {body, ends[1 - k]}, v}}}, Side::at);
+          now_.sign({axis_, Measure::Kind::along, {{{body, ends[k]}, {body, ends[1 - k]}, v}}}, side_);
       if (inward < 0) return std::nullopt;
       if (inward == 0) return Site{Kind::vertex, ends[k]};
     }
@@ -179,7 +201,7 @@ class ManifoldBuilder {
   /// Adds the point at which the insides of the edges pq and rs cross, if they do.
   void add_crossing(VertexOf p, VertexOf q, VertexOf r, VertexOf s) {
     if (turn(p, q, r) * turn(p, q, s) >= 0 || turn(r, s, p) * turn(r, s, q) >= 0) return;
-    const Vec3 across = cross(now_.normal(axis_, Side::at), unit(position(s) - position(r)));
+    const Vec3 across = cross(now_.normal(axis_, side_), unit(position(s) - position(r)));
     const double before = std::abs(dot(across, position(p) - position(r)));
     const double beyond = std::abs(dot(across, position(q) - position(r)));
     const double share = before > 0 ? before / (before + beyond) : 0;
@@ -189,11 +211,11 @@ class ManifoldBuilder {
          0});
   }
 
-  /// The kind of the smallest feature of a body that holds every corner.
-  [[nodiscard]] Kind kind_that_holds_all(int body) const {
+  /// The smallest feature of a body that holds every corner.
+  [[nodiscard]] Site site_that_holds_all(int body) const {
     const Site first = corners_.front().sites[body];
     if (std::ranges::all_of(corners_, [&](const Corner& corner) { return corner.sites[body] == first; }))
-      return first.kind;
+      return first;
     const ExtremeFeature& feature = extreme_[body];
     for (std::size_t i = 0; i < feature.edge_count(); ++i) {
       const std::array parts{edge_between(*pieces_[body], feature.corners[i], feature.after(i)),
@@ -201,13 +223,14 @@ class ManifoldBuilder {
       const auto is_on_edge = [&](const Corner& corner) {
         return std::ranges::find(parts, corner.sites[body]) != parts.end();
       };
-      if (std::ranges::all_of(corners_, is_on_edge)) return Kind::edge;
+      if (std::ranges::all_of(corners_, is_on_edge)) return parts[0];
     }
-    return Kind::face;
+    return feature.whole;
   }
 
   Snapshot& now_;
   const Axis& axis_;
+  Side side_;
   Pieces pieces_;
   std::array<ExtremeFeature, 2> extreme_;
   std::vector<Corner> corners_;
@@ -220,8 +243,18 @@ class ManifoldBuilder {
 // turn is zero.
 Manifold manifold_of(Snapshot& now, const PairTouch& touch, Vec3 normal) {
   if (touch.axes.empty() && touch.degenerate.empty()) refuse_unclear();
-  return ManifoldBuilder(now, touch.axes.empty() ? touch.degenerate.front() : touch.axes.front())
+  return ManifoldBuilder(now, touch.axes.empty() ? touch.degenerate.front() : touch.axes.front(), Side::at)
       .build(normal);
+}
+
+std::vector<Location> contact_corners(Snapshot& now, const PairTouch& touch, Side side) {
+  const LeadingAxis leading = side == Side::at ? LeadingAxis() : leading_axis_of(now, touch, side);
+  if (leading.term.sign != 0) return {};
+  if (side == Side::at && !touch.axes.empty())
+    return ManifoldBuilder(now, touch.axes.front(), side).exact_corners();
+  if (leading.axis == nullptr && touch.degenerate.empty()) refuse_unclear();
+  return ManifoldBuilder(now, leading.axis != nullptr ? *leading.axis : touch.degenerate.front(), side)
+      .exact_corners();
 }
 
 }  // namespace osculate::detail::rigid3d

@@ -74,7 +74,7 @@ bool is_blocked_at_one_place(Snapshot& now, std::span<Wall> walls) {
 
   double size = underflow_pad;
   for (Wall& wall : walls) {
-    for (const space::Contact& contact : manifold_of(now, *wall.touch, wall.normals.front()).contacts) {
+    for (const space::Contact& contact : manifold_of(now, *wall.touch, {}).contacts) {
       wall.corners.push_back(contact.point);
       size = std::max(size, taxicab(contact.point));
     }
@@ -100,9 +100,30 @@ bool is_blocked_at_one_place(Snapshot& now, std::span<Wall> walls) {
   return false;
 }
 
+/// Takes from the walls of a body the normals that lead into its solid meshes. Returns false if all the walls
+/// bound one solid mesh, which has no seams of its own.
+bool close_solid_meshes(Snapshot& now, MeshInterior& interior, int body, std::span<Wall> walls) {
+  const auto piece_of = [&](const Wall& wall) { return now.bodies().pieces(wall.touch->pair)[body]; };
+  if (std::ranges::all_of(walls, [&](const Wall& wall) {
+        return piece_of(wall)->part == piece_of(walls[0])->part &&
+               interior.bounds_solid(body, *piece_of(wall));
+      })) {
+    return false;
+  }
+  for (Wall& wall : walls) {
+    const Polytope& piece = *piece_of(wall);
+    for (std::uint32_t face = 0; face < 2 && piece.dimension == 2; ++face) {
+      if (!interior.faces_inward(body, piece, face)) continue;
+      const Vec3 inward = (body == 0 ? 1 : -1) * now.motion_bounds().to_world(body, piece.faces[face].normal);
+      std::erase_if(wall.normals, [&](Vec3 n) { return length(n - inward) < 2 * Snapshot::normal_error; });
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
-bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side) {
+bool is_inside_seam(Snapshot& now, MeshInterior& interior, std::span<const PairTouch> touches, Side side) {
   const BodyPair& bodies = now.bodies();
   if (touches.size() < 2 || bodies.separation() > 0 || !bodies.allowed_depth().is_zero()) return false;
   std::map<std::pair<int, std::uint32_t>, std::vector<Wall>> around_thin;
@@ -111,11 +132,13 @@ bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side
       const Polytope& piece = *bodies.pieces(touch.pair)[body];
       if (piece.dimension == 3 || piece.radius > 0) continue;
       Wall wall{&touch, touching_normals(now, touch, side)};
-      if (!wall.normals.empty()) around_thin[{body, piece.part}].push_back(std::move(wall));
+      if (!wall.normals.empty()) around_thin[{body, touch.pair[body]}].push_back(std::move(wall));
     }
   }
-  return std::ranges::any_of(around_thin,
-                             [&now](auto& entry) { return is_blocked_at_one_place(now, entry.second); });
+  return std::ranges::any_of(around_thin, [&](auto& entry) {
+    return close_solid_meshes(now, interior, 1 - entry.first.first, entry.second) &&
+           is_blocked_at_one_place(now, entry.second);
+  });
 }
 
 }  // namespace osculate::detail::rigid3d

@@ -4,11 +4,12 @@
 // a point on a seam only touches each solid, and a needle through the joint of two polygons only touches each
 // of their edges.
 
-#include "ccd/rigid3d/classify/pair_touch.hpp"
+#include "ccd/rigid3d/classify/interior.hpp"
 
 namespace osculate::detail::rigid3d {
 
 /// Whether a piece without an interior is caught between pieces that meet, on that side of the instant.
-[[nodiscard]] bool is_inside_seam(Snapshot& now, std::span<const PairTouch> touches, Side side);
+[[nodiscard]] bool is_inside_seam(Snapshot& now, MeshInterior& interior, std::span<const PairTouch> touches,
+                                  Side side);
 
 }  // namespace osculate::detail::rigid3d

@@ -12,13 +12,33 @@ TaylorTerm Snapshot::leading_term(const Measure& measure) {
       measure.kind == Measure::Kind::gap ? bodies_.clearance(pair).rounded : ScalarModel();
   const Interval range = estimate(measure, bodies_.pieces(pair), motion_bounds_, clearance);
   if (strict_sign(range) != 0) return {0, strict_sign(range), std::log2(magnitude(range)), {}};
+  return terms_[measure] = leading_term(bodies_.function(measure));
+}
 
-  const ScaledFunction function = bodies_.function(measure);
+TaylorTerm Snapshot::leading_term(const ScaledFunction& function) {
   TaylorTerm term = leading_term_at(*function.f, instant_, bodies_.budget());
   term.log_size += function.log_unit;
   if (term.doubt) *term.doubt += static_cast<int>(std::ceil(function.log_unit)) + 1;
   note_doubt(term, 0);
-  return terms_[measure] = term;
+  return term;
+}
+
+int Snapshot::side_of(const FixedPlane& plane, const Location& location, Side side) {
+  bodies_.budget().spend(4);
+  const auto side_of_point = [&plane](const ExactVector& x) {
+    return dot(plane.normal, x - exact(plane.through)).sign();
+  };
+  if (location.kind == Location::Kind::crossing) {
+    // Two edges cross away from their ends.
+    const int from = side_of_point(exact(location.edges[plane.body][0]));
+    const int to = side_of_point(exact(location.edges[plane.body][1]));
+    if (from * to >= 0) return from != 0 ? from : to;
+  } else if (location.body == plane.body) {
+    return location.kind == Location::Kind::point ? side_of_point(location.vector)
+                                                  : dot(plane.normal, location.vector).sign();
+  }
+  if (const int sign = strict_sign(estimate_height(plane, location, motion_bounds_)); sign != 0) return sign;
+  return sign_on(leading_term(exact_height(plane, location, bodies_.motion(), bodies_.budget())), side);
 }
 
 // The measure may be a length or a difference of squares, and |x - y|² <= |x² - y²| for positive x and y.

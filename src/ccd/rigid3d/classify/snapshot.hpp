@@ -21,6 +21,9 @@ class Snapshot {
 
   [[nodiscard]] int sign(const Measure& measure, Side side) { return sign_on(leading_term(measure), side); }
 
+  /// 1 if a location is in front of a plane on that side of the instant, -1 if it is behind, and otherwise 0.
+  [[nodiscard]] int side_of(const FixedPlane& plane, const Location& location, Side side);
+
   /// Whether the axis has a direction on that side. Parallel edges give none, and nor do points that
   /// coincide.
   [[nodiscard]] bool has_direction(const Axis& axis, Side side);
@@ -46,6 +49,7 @@ class Snapshot {
  private:
   /// Its size is that of the measure with unit vectors for its directions.
   [[nodiscard]] TaylorTerm leading_term(const Measure& measure);
+  [[nodiscard]] TaylorTerm leading_term(const ScaledFunction& function);
   [[nodiscard]] Vec3 precise_normal(const Axis& axis, Side side);
   void note_doubt(const TaylorTerm& term, double log_divisor);
 

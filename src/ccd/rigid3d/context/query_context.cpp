@@ -1,5 +1,6 @@
 #include "ccd/rigid3d/context/query_context.hpp"
 
+#include "ccd/rigid3d/classify/interior.hpp"
 #include "ccd/rigid3d/depth/depth.hpp"
 
 #include <algorithm>
@@ -12,12 +13,48 @@ const Settings& checked(const space::Body& a, const space::Body& b, const Settin
   return settings;
 }
 
-/// A slop limits the depth of each pair of pieces. A point that goes down a seam is never deep in any piece.
-bool could_slip_down_a_seam(const BodyPair& bodies, int body) {
-  return bodies.shape(1 - body).pieces().size() > 1 &&
-         std::ranges::any_of(bodies.shape(body).pieces(), [&](const Polytope& piece) {
-           return piece.dimension < 3 && Dyadic(piece.radius) + bodies.separation() <= bodies.allowed_depth();
+/// The radius of a sphere about a piece's centre that lies in its core, or 0.
+double inner_radius(const Polytope& piece) {
+  if (piece.dimension < 3) return 0;
+  if (piece.half_space) return limits::magnitude;
+  double least = infinity;
+  for (const Polytope::Face& face : piece.faces)
+    least = std::min(least, face.offset - dot(face.normal, piece.centre));
+  return std::max(0.0, least - 32 * roundoff * piece.reach);
+}
+
+/// A slop limits the depth of each pair of pieces. A piece that is no thicker than that depth could go down a
+/// seam or through a triangle, and never be too deep in any one piece.
+bool could_slip_through(const BodyPair& bodies, int body) {
+  const ShapeData& other = bodies.shape(1 - body);
+  const auto is_too_thin = [&](double core, double radius) {
+    return Dyadic(core) + radius + bodies.separation() <= bodies.allowed_depth();
+  };
+  if (other.piece_count() == 1) return false;
+  return std::ranges::any_of(
+             bodies.shape(body).convex_pieces(),
+             [&](const Polytope& piece) { return is_too_thin(inner_radius(piece), piece.radius); }) ||
+         std::ranges::any_of(bodies.shape(body).meshes(), [&](const TriangleMesh& mesh) {
+           return !other.meshes().empty() && is_too_thin(0, mesh.radius + other.least_rounding());
          });
+}
+
+/// Whether the middle of a piece is inside a solid mesh, where no triangle measures its depth.
+bool starts_inside_mesh(BodyPair& bodies, Instant start) {
+  Snapshot now(bodies, start);
+  MeshInterior interior(now);
+  return std::ranges::any_of(std::array{0, 1}, [&](int body) {
+    const auto is_inside = [&](Vec3 point) {
+      return interior.contains(1 - body, {Location::of(body, point)}, Side::at);
+    };
+    return std::ranges::any_of(
+               bodies.shape(body).convex_pieces(),
+               [&](const Polytope& piece) { return !piece.half_space && is_inside(piece.centre); }) ||
+           std::ranges::any_of(bodies.shape(body).meshes(), [&](const TriangleMesh& mesh) {
+             return std::ranges::any_of(mesh.shells,
+                                        [&](std::uint32_t i) { return is_inside(mesh.corners_of(i)[0]); });
+           });
+  });
 }
 
 }  // namespace
@@ -41,11 +78,14 @@ void QueryContext::apply_slop(Threshold threshold) {
   const Enclosure<Dyadic> depth = deepest ? deepest->depth : 0.0;
   if (depth.lo != depth.hi) threshold_error_ = (depth.hi - depth.lo).enclosure().hi;
   bodies_.allow_depth(threshold == Threshold::deep ? depth.hi : depth.lo, settings_.slop);
-  if (could_slip_down_a_seam(bodies_, 0) || could_slip_down_a_seam(bodies_, 1)) {
+  if (could_slip_through(bodies_, 0) || could_slip_through(bodies_, 1)) {
     throw Error(
-        "against a body of several parts, every point, segment and polygon needs a radius that is larger "
+        "against a mesh or a body of several parts, every part needs a radius or a half-thickness that is "
+        "larger "
         "than the slop plus the starting depth");
   }
+  if (starts_inside_mesh(bodies_, Instant(bodies_.local_time().local(settings_.window.lo))))
+    throw Error("a slop cannot be applied to a part whose middle starts inside a solid mesh");
 }
 
 Instant* QueryContext::next() {

@@ -2,7 +2,10 @@
 
 #include "ccd/rigid3d/classify/pair_touch.hpp"
 #include "ccd/rigid3d/depth/pair_gap.hpp"
+#include "ccd/rigid3d/gap/near_pairs.hpp"
 #include "ccd/rigid3d/gap/separation.hpp"
+
+#include <set>
 
 namespace osculate::detail::rigid3d {
 namespace {
@@ -22,16 +25,16 @@ class Pusher {
   /// The length of a move along `direction`, from `length` up, or infinity if none below `limit` was found.
   double push(Vec3 direction, double length, double limit) {
     // A pair that is apart along an axis that the move only widens stays apart.
-    std::vector<bool> is_settled(bodies_.shape(0).pieces().size() * bodies_.shape(1).pieces().size());
+    std::set<PiecePair> settled;
     for (double last = -1; length > last && length < limit;) {
       last = length;
-      for (std::size_t k = 0; k < is_settled.size() && length < limit; ++k) {
-        const std::size_t of_b = bodies_.shape(1).pieces().size();
-        const PiecePair pair{static_cast<std::uint32_t>(k / of_b), static_cast<std::uint32_t>(k % of_b)};
-        const double more = is_settled[k] ? 0 : needed_for(pair, direction, length);
-        if (more > 0) is_settled[k] = true;
+      const auto settle = [&](PiecePair pair) {
+        const double more = settled.contains(pair) ? 0 : needed_for(pair, direction, length);
+        if (more > 0) settled.insert(pair);
         length += more;
-      }
+        return length < limit;
+      };
+      all_near_pairs(bodies_, motion_bounds_, 0, settle, last * direction);
     }
     return length < limit ? length : infinity;
   }
@@ -70,6 +73,24 @@ Move move_of(BodyPair& bodies, const Dyadic& u) {
   return {std::max(found.depth.hi.enclosure().hi, DBL_TRUE_MIN), found.normal};
 }
 
+/// Moves the bodies' outermost boxes clear of each other.
+Move past_each_other(BodyPair& bodies, const Dyadic& u) {
+  const MotionBounds bounds = bodies.motion_bounds(u.enclosure());
+  Vec3 direction = unit(bounds.point(1, {}).value - bounds.point(0, {}).value);
+  for (const int body : {0, 1}) {
+    for (const Polytope& piece : bodies.shape(body).convex_pieces()) {
+      if (piece.half_space) direction = (body == 0 ? 1 : -1) * bounds.to_world(body, piece.faces[0].normal);
+    }
+  }
+  for (double length = 1e-3 * (bodies.shape(0).reach() + bodies.shape(1).reach()) + underflow_pad;;
+       length *= 2) {
+    if (std::ranges::all_of(root_pairs(bodies), [&](NodePair roots) {
+          return gap_of_nodes(bodies, roots, bounds, length * direction).least > 0;
+        }))
+      return {length, direction};
+  }
+}
+
 }  // namespace
 
 std::optional<PairDepth> deepest_pair(BodyPair& bodies, const Dyadic& u, int bits) {
@@ -77,26 +98,29 @@ std::optional<PairDepth> deepest_pair(BodyPair& bodies, const Dyadic& u, int bit
   Instant instant(u);
   Snapshot now(bodies, instant);
   std::optional<PairDepth> deepest;
-  for (const PiecePair pair : bodies.near_pairs()) {
-    if (PairTouch touch; examine_pair(now, pair, touch) != State::penetrating) continue;
+  all_near_pairs(bodies, now.motion_bounds(), 0, [&](PiecePair pair) {
+    if (PairTouch touch; examine_pair(now, pair, touch) != State::penetrating) return true;
     const PairGap measured = gap_of_pair(now, pair, u);
     PairDepth next{pair, (-measured.gap).not_negative(), measured.normal};
     const Dyadic most = deepest ? std::max(deepest->depth.hi, next.depth.hi) : next.depth.hi;
     if (!deepest || next.depth.lo > deepest->depth.lo) deepest = std::move(next);
     deepest->depth.hi = most;
-  }
+    return true;
+  });
   return deepest;
 }
 
 Move separating_move(BodyPair& bodies, const Dyadic& u) {
+  if (!bodies.shape(0).meshes().empty() || !bodies.shape(1).meshes().empty())
+    return past_each_other(bodies, u);
   const Move of_pair = move_of(bodies, u);
-  if (bodies.shape(0).pieces().size() + bodies.shape(1).pieces().size() == 2) return of_pair;
+  if (bodies.shape(0).piece_count() + bodies.shape(1).piece_count() == 2) return of_pair;
   const MotionBounds motion_bounds = bodies.motion_bounds(u.enclosure());
   Pusher pusher(bodies, motion_bounds);
   pusher.directions = {of_pair.direction};
   for (const int body : {0, 1}) {
     for (const Vec3 axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
-      if (bodies.shape(body).pieces().size() == 1) continue;
+      if (bodies.shape(body).piece_count() == 1) continue;
       pusher.directions.push_back(motion_bounds.to_world(body, axis));
       pusher.directions.push_back(-pusher.directions.back());
     }

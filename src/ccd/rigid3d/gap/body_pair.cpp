@@ -7,6 +7,8 @@ namespace osculate::detail::rigid3d {
 namespace {
 
 constexpr std::size_t most_kept_functions = 2000;
+/// About the memory of a triangle as a polytope.
+constexpr std::size_t triangle_bytes = 900;
 
 /// A lower bound on the length of a vector throughout the span: its least component along one direction.
 double least_length(const VectorModel& v) {
@@ -37,15 +39,18 @@ BodyPair::BodyPair(const space::Body& a, const space::Body& b, const Settings& s
       motion_(ConstantSpin::of(a.motion), ConstantSpin::of(b.motion),
               LocalTime::for_window(settings.window, fastest_turning(a.motion) + fastest_turning(b.motion))),
       separation_(settings.separation),
-      budget_(budget) {
-  const MotionBounds whole = motion_bounds(local_time().local(settings.window));
-  const double margin = pose_margin(magnitude(settings.window));
-  for (std::uint32_t i = 0; i < shape(0).pieces().size(); ++i) {
-    for (std::uint32_t j = 0; j < shape(1).pieces().size(); ++j) {
-      if (!are_spheres_apart({i, j}, whole, margin)) near_pairs_.push_back({i, j});
-    }
-    budget_.hold(BudgetMeter::Store::search, 2 * sizeof(PiecePair) * near_pairs_.size());
+      budget_(budget) {}
+
+const Polytope& BodyPair::piece(int body, std::uint32_t number) const {
+  const std::span<const Polytope> convex = shape(body).convex_pieces();
+  if (number < convex.size()) return convex[number];
+  const TriangleMesh& mesh = shape(body).mesh_of(number);
+  const auto [kept, is_new] = triangles_.try_emplace({body, number}, mesh, number - mesh.first_piece);
+  if (is_new) {
+    budget_.spend(40);
+    budget_.hold(BudgetMeter::Store::contacts, triangle_bytes * triangles_.size());
   }
+  return kept->second;
 }
 
 void BodyPair::allow_depth(const Dyadic& starting_depth, double slop) {

@@ -40,9 +40,9 @@ class BodyPair {
 
   [[nodiscard]] const space::Body& body(int i) const { return *bodies_[i]; }
   [[nodiscard]] const ShapeData& shape(int i) const { return ShapeData::of(body(i).shape); }
-  [[nodiscard]] Pieces pieces(PiecePair pair) const {
-    return {&shape(0).pieces()[pair[0]], &shape(1).pieces()[pair[1]]};
-  }
+  [[nodiscard]] Pieces pieces(PiecePair pair) const { return {&piece(0, pair[0]), &piece(1, pair[1])}; }
+  /// A triangle is made a polytope when it is first asked for, and stays valid as long as the pair.
+  [[nodiscard]] const Polytope& piece(int body, std::uint32_t number) const;
   [[nodiscard]] const RelativeMotion& motion() const { return motion_; }
   [[nodiscard]] const LocalTime& local_time() const { return motion_.local_time; }
   [[nodiscard]] MotionBounds motion_bounds(Interval span) const { return {motion_, span}; }
@@ -53,8 +53,6 @@ class BodyPair {
   /// At least how far rounding can move the bodies against each other, when their poses at `t` are computed
   /// in doubles.
   [[nodiscard]] double pose_margin(double t) const;
-  /// The pairs of pieces that may come within their clearance and that margin at some time in the window.
-  [[nodiscard]] const std::vector<PiecePair>& near_pairs() const { return near_pairs_; }
   /// Whether the bounding spheres of two pieces are proved to be further apart than `margin` throughout the
   /// span.
   [[nodiscard]] bool are_spheres_apart(PiecePair pair, const MotionBounds& motion_bounds,
@@ -70,7 +68,7 @@ class BodyPair {
   Dyadic starting_depth_;
   Dyadic allowed_depth_;
   BudgetMeter& budget_;
-  std::vector<PiecePair> near_pairs_;
+  mutable std::map<std::pair<int, std::uint32_t>, Polytope> triangles_;
   std::map<Measure, ScaledFunction> functions_;
 };
 

@@ -92,6 +92,12 @@ struct RoundedGeometry {
         {{v.value.x, v.slope.x, v.error}, {v.value.y, v.slope.y, v.error}, {v.value.z, v.slope.z, v.error}}};
   }
   [[nodiscard]] VectorModel point(int body, Vec3 r) const { return bounds.point(body, r); }
+  [[nodiscard]] VectorModel point(int body, const ExactVector& r) const {
+    return point(body, nearest(r)) + VectorModel{{}, {}, 2 * roundoff * taxicab(nearest(r)) + underflow_pad};
+  }
+  [[nodiscard]] VectorModel along(int body, const ExactVector& v) const {
+    return bounds.direction(body, direction_of(v));
+  }
   [[nodiscard]] VectorModel direction(int body, Vec3 from, Vec3 to) const {
     return bounds.direction(body, unit(to - from));
   }
@@ -103,7 +109,7 @@ struct RoundedGeometry {
     const VectorModel n = normal(body, piece, face);
     if (!piece.half_space) return dot(n, x - point(body, piece.vertices[piece.corners_of(face)[0]]));
     const double offset = piece.faces[face].offset;
-    return dot(n, x - point(body, {})) -
+    return dot(n, x - point(body, Vec3{})) -
            ScalarModel{offset, 0, 8 * roundoff * std::abs(offset) + underflow_pad};
   }
 
@@ -115,8 +121,9 @@ struct ExactGeometry {
   using Vector = VectorOf<SpinPolynomial>;
 
   [[nodiscard]] static std::array<SpinPolynomial, 3> coordinates(const Vector& v) { return {v.x, v.y, v.z}; }
-  [[nodiscard]] Vector point(int body, Vec3 r) const {
-    const ExactVector arm = exact(r) - exact(motion.rotation[body].centre);
+  [[nodiscard]] Vector point(int body, Vec3 r) const { return point(body, exact(r)); }
+  [[nodiscard]] Vector point(int body, const ExactVector& r) const {
+    const ExactVector arm = r - exact(motion.rotation[body].centre);
     return centre(body) + turned(body, motion.rotation[1 - body].denominator * arm, log_size(length_factor));
   }
   [[nodiscard]] Vector direction(int body, Vec3 from, Vec3 to) const {
@@ -174,6 +181,24 @@ struct ExactGeometry {
   Dyadic length_factor = motion.rotation[0].denominator * motion.rotation[1].denominator;
 };
 
+// The edge from r along e crosses the edge from p along f at r + e ((p - r) × f) · n / n · n, with n = e × f.
+template <class Geometry>
+auto height_above(const Geometry& geometry, const FixedPlane& plane, const Location& location) {
+  const int own = plane.body;
+  const auto normal = geometry.along(own, plane.normal);
+  if (location.kind == Location::Kind::direction)
+    return dot(normal, geometry.along(1 - own, location.vector));
+  const auto origin = geometry.point(own, plane.through);
+  if (location.kind == Location::Kind::point)
+    return dot(normal, geometry.point(1 - own, location.vector) - origin);
+  const auto r = geometry.point(own, location.edges[own][0]);
+  const auto p = geometry.point(1 - own, location.edges[1 - own][0]);
+  const auto e = geometry.direction(own, location.edges[own][0], location.edges[own][1]);
+  const auto f = geometry.direction(1 - own, location.edges[1 - own][0], location.edges[1 - own][1]);
+  const auto n = cross(e, f);
+  return dot(normal, r - origin) * dot(n, n) + dot(normal, e) * dot(cross(p - r, f), n);
+}
+
 bool is_gap_of_face(const Measure& measure) {
   return measure.kind == Measure::Kind::gap && measure.axis.kind == Axis::Kind::face_vertex;
 }
@@ -212,6 +237,18 @@ ScaledFunction exact_function(const Measure& measure, const Pieces& pieces, cons
   const ExactVector normal = pieces[owner]->plane_of(measure.axis.own).normal;
   return value.to_function(
       {-clearance * geometry.length_factor * motion.rotation[owner].denominator, dot(normal, normal)});
+}
+
+Interval estimate_height(const FixedPlane& plane, const Location& location,
+                         const MotionBounds& motion_bounds) {
+  return range_of(height_above(RoundedGeometry{motion_bounds}, plane, location));
+}
+
+ScaledFunction exact_height(const FixedPlane& plane, const Location& location, const RelativeMotion& motion,
+                            BudgetMeter& budget) {
+  const SpinPolynomial value = height_above(ExactGeometry{motion}, plane, location);
+  budget.spend(200 + 100 * value.size());
+  return value.to_function();
 }
 
 Enclosure<Dyadic> precise_gap(const Axis& axis, const Pieces& pieces, const RelativeMotion& motion,

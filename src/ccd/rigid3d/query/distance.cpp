@@ -3,6 +3,7 @@
 #include "ccd/rigid3d/classify/contact_classifier.hpp"
 #include "ccd/rigid3d/depth/depth.hpp"
 #include "ccd/rigid3d/depth/pair_gap.hpp"
+#include "ccd/rigid3d/gap/near_pairs.hpp"
 #include "ccd/rigid3d/gap/separation.hpp"
 #include "core/environment.hpp"
 
@@ -11,27 +12,23 @@
 namespace osculate::detail::rigid3d {
 namespace {
 
-/// The least gap of all pairs of pieces. Pairs are tried in the order of a lower bound, until none can be
-/// less.
+/// The least gap of all pairs of pieces. A pair is measured only if a lower bound does not rule it out.
 PairGap least_gap(Snapshot& now) {
   BodyPair& bodies = now.bodies();
-  std::vector<std::pair<double, PiecePair>> pairs;
-  for (const Polytope& a : bodies.shape(0).pieces()) {
-    for (const Polytope& b : bodies.shape(1).pieces()) {
-      const Interval gap = Separation({&a, &b}, now.motion_bounds(), bodies.budget()).gap();
-      pairs.push_back({below(gap.lo - above(a.radius + b.radius)), {a.part, b.part}});
-    }
-    bodies.budget().hold(BudgetMeter::Store::results, 2 * sizeof(pairs[0]) * pairs.size());
-  }
-  std::ranges::sort(pairs);
-  PairGap least = gap_of_pair(now, pairs[0].second, 0);
-  for (std::size_t i = 1; i < pairs.size() && pairs[i].first < least.gap.in_doubles().lo; ++i) {
-    PairGap next = gap_of_pair(now, pairs[i].second, 0);
-    const Dyadic lowest = std::min(least.gap.lo, next.gap.lo);
-    if (next.gap.hi < least.gap.hi) least = std::move(next);
-    least.gap.lo = lowest;
-  }
-  return least;
+  std::optional<PairGap> least;
+  double reach = infinity;
+  all_near_pairs(bodies, now.motion_bounds(), reach, [&](PiecePair pair) {
+    const Pieces pieces = bodies.pieces(pair);
+    const Interval gap = Separation(pieces, now.motion_bounds(), bodies.budget()).gap();
+    if (below(gap.lo - above(pieces[0]->radius + pieces[1]->radius)) >= reach) return true;
+    PairGap next = gap_of_pair(now, pair, 0);
+    const Dyadic lowest = least ? std::min(least->gap.lo, next.gap.lo) : next.gap.lo;
+    if (!least || next.gap.hi < least->gap.hi) least = std::move(next);
+    least->gap.lo = lowest;
+    reach = least->gap.in_doubles().lo;
+    return true;
+  });
+  return least.value();
 }
 
 space::Feature feature_of(const PairGap& nearest, const Pieces& pieces, int body) {
@@ -63,10 +60,12 @@ osculate::space::GapSample osculate::space::gap_at(const Body& a, const Body& b,
   const rigid3d::Pieces pieces = bodies.pieces(least.pair);
   GapSample sample{least.gap.in_doubles(), least.normal, rigid3d::feature_of(least, pieces, 0),
                    rigid3d::feature_of(least, pieces, 1)};
-  if (sample.value.lo <= 0 && a.shape.parts().size() + b.shape.parts().size() > 2 &&
+  const bool has_solid_mesh = bodies.shape(0).has_solid_mesh() || bodies.shape(1).has_solid_mesh();
+  if ((sample.value.lo <= 0 || has_solid_mesh) &&
+      bodies.shape(0).piece_count() + bodies.shape(1).piece_count() > 2 &&
       rigid3d::ContactClassifier(bodies, instant).state(Side::at) == State::penetrating) {
     const rigid3d::Move move = separating_move(bodies, 0);
-    sample.value.lo = std::min(sample.value.lo, -move.length);
+    sample.value = {std::min(sample.value.lo, -move.length), std::min(sample.value.hi, 0.0)};
     sample.normal = move.direction;
   }
   return sample;

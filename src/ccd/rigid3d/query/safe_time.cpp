@@ -1,5 +1,6 @@
 #include "ccd/rigid3d/query/safe_time.hpp"
 
+#include "ccd/rigid3d/gap/near_pairs.hpp"
 #include "ccd/rigid3d/gap/separation.hpp"
 
 #include <algorithm>
@@ -11,7 +12,7 @@ namespace {
 bool has_margin(const BodyPair& bodies, double t) {
   const MotionBounds motion_bounds = bodies.motion_bounds(bodies.local_time().local(t).enclosure());
   const double margin = bodies.pose_margin(t);
-  return std::ranges::all_of(bodies.near_pairs(), [&](PiecePair pair) {
+  return all_near_pairs(bodies, motion_bounds, margin, [&](PiecePair pair) {
     return bodies.are_spheres_apart(pair, motion_bounds, margin) ||
            Separation(bodies.pieces(pair), motion_bounds, bodies.budget()).gap().lo >
                above(range_of(bodies.clearance(pair).rounded).hi + margin);

@@ -26,6 +26,7 @@ void check_half_space(const space::HalfSpace& half_space) {
 void check(const space::Part& part) {
   check_size(part.radius, "", "the radius");
   for (const Vec3 vertex : part.vertices) check_vector(vertex, "", "a coordinate");
+  if (part.solid) throw Error("only a mesh can be said to be solid or not, and this part has no triangles");
   if (part.half_space) {
     if (!part.vertices.empty()) throw Error("a half-space cannot have vertices");
     check_half_space(*part.half_space);
@@ -125,6 +126,14 @@ void build_from_points(Polytope& polytope, std::span<const Vec3> points) {
   if (hull.dimension == 1) polytope.edges.push_back({{0, 1}, {}, {}});
 }
 
+void place_faces(Polytope& polytope) {
+  for (Index face = 0; face < polytope.faces.size(); ++face) {
+    const ExactPlane plane = polytope.plane_of(face);
+    polytope.faces[face].normal = direction_of(plane.normal);
+    polytope.faces[face].offset = distance_of(plane);
+  }
+}
+
 }  // namespace
 
 Polytope::Polytope(const space::Part& given, std::uint32_t number)
@@ -137,11 +146,18 @@ Polytope::Polytope(const space::Part& given, std::uint32_t number)
     build_from_points(*this, given.vertices);
   }
   link_vertices(*this);
-  for (Index face = 0; face < faces.size(); ++face) {
-    const ExactPlane plane = plane_of(face);
-    faces[face].normal = direction_of(plane.normal);
-    faces[face].offset = distance_of(plane);
-  }
+  place_faces(*this);
+}
+
+Polytope::Polytope(const TriangleMesh& of, std::uint32_t number)
+    : part(of.part), mesh(&of), triangle(number), radius(of.radius) {
+  space::Triangle corners = of.triangles[number];
+  std::ranges::sort(corners);
+  build_from_points(*this,
+                    std::array{of.vertices[corners[0]], of.vertices[corners[1]], of.vertices[corners[2]]});
+  for (Index& input_number : input_numbers) input_number = corners[input_number];
+  link_vertices(*this);
+  place_faces(*this);
 }
 
 ExactPlane Polytope::plane_of(std::uint32_t face) const {
@@ -153,12 +169,12 @@ ExactPlane Polytope::plane_of(std::uint32_t face) const {
 }
 
 space::Feature Polytope::vertex_feature(std::uint32_t vertex) const {
-  return {part, space::Feature::Kind::vertex, {input_numbers[vertex], 0, 0}};
+  return {part, space::Feature::Kind::vertex, {input_numbers[vertex], 0, 0}, triangle};
 }
 
 space::Feature Polytope::edge_feature(std::uint32_t edge) const {
   const auto [low, high] = edges[edge].ends;
-  return {part, space::Feature::Kind::edge, {input_numbers[low], input_numbers[high], 0}};
+  return {part, space::Feature::Kind::edge, {input_numbers[low], input_numbers[high], 0}, triangle};
 }
 
 space::Feature Polytope::face_feature(std::uint32_t face) const {
@@ -166,7 +182,8 @@ space::Feature Polytope::face_feature(std::uint32_t face) const {
   const std::span<const Index> ring = corners_of(face);
   return {part,
           space::Feature::Kind::face,
-          {input_numbers[ring[0]], input_numbers[ring[1]], input_numbers[ring[2]]}};
+          {input_numbers[ring[0]], input_numbers[ring[1]], input_numbers[ring[2]]},
+          triangle};
 }
 
 }  // namespace osculate::detail::rigid3d

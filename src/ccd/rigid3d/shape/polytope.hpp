@@ -1,7 +1,9 @@
 #pragma once
 
-// One convex part of a shape, with its vertices, edges and faces and how they are joined.
+// One convex part of a shape or one triangle of a mesh, with its vertices, edges and faces and how they are
+// joined.
 
+#include "ccd/rigid3d/shape/triangle_mesh.hpp"
 #include "ccd/rigid3d/shape/vectors.hpp"
 
 #include <osculate/space/contact.hpp>
@@ -48,6 +50,8 @@ struct Polytope {
 
   /// @throws Error if the part is invalid. `number` is its place in its shape.
   Polytope(const space::Part& given, std::uint32_t number);
+  /// One triangle, which is a segment or a point if it has no area.
+  Polytope(const TriangleMesh& of, std::uint32_t number);
 
   [[nodiscard]] std::span<const std::uint32_t> corners_of(std::uint32_t face) const {
     return std::span(face_corners).subspan(faces[face].first, faces[face].count);
@@ -62,8 +66,10 @@ struct Polytope {
   [[nodiscard]] space::Feature edge_feature(std::uint32_t edge) const;
   [[nodiscard]] space::Feature face_feature(std::uint32_t face) const;
 
-  std::uint32_t part;  ///< Its place in its shape.
-  int dimension = 0;   ///< From 0 for a point to 3 for a solid or a half-space.
+  std::uint32_t part;                  ///< Its place in its shape.
+  const TriangleMesh* mesh = nullptr;  ///< Set for a triangle, along with its number.
+  std::uint32_t triangle = 0;
+  int dimension = 0;  ///< From 0 for a point to 3 for a solid or a half-space.
   double radius = 0;
   double reach = 0;  ///< At least the distance of every vertex from the origin. 0 for a half-space.
   /// A sphere that holds every vertex. The centre is the rounded mean of the vertices. Both are 0 for a

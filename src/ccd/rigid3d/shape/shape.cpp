@@ -6,20 +6,51 @@
 namespace osculate {
 namespace detail::rigid3d {
 
+namespace {
+
+void check_size_of_meshes(std::span<const space::Part> parts) {
+  std::size_t triangles = 0;
+  std::size_t vertices = 0;
+  for (const space::Part& part : parts) {
+    triangles += part.triangles.size();
+    if (!part.triangles.empty()) vertices += part.vertices.size();
+  }
+  const auto check = [](std::size_t count, std::size_t limit, const char* what) {
+    if (count > limit) {
+      throw Error("the shape's meshes have " + std::to_string(count) + what + ", beyond the limit of " +
+                  std::to_string(limit));
+    }
+  };
+  check(triangles, limits::triangles, " triangles");
+  check(vertices, 3 * limits::triangles, " vertices");
+}
+
+}  // namespace
+
 ShapeData::ShapeData(std::vector<space::Part> parts) : parts_(std::move(parts)) {
   const DefaultEnvironment environment;
-  pieces_.reserve(parts_.size());
+  check_size_of_meshes(parts_);
   build_each_part(parts_, [this](const space::Part& part) {
-    const Polytope& piece = pieces_.emplace_back(part, static_cast<std::uint32_t>(pieces_.size()));
-    reach_ = std::max(reach_, piece.reach);
-    rounding_ = std::max(rounding_, piece.radius);
-    has_half_space_ = has_half_space_ || piece.half_space;
+    const auto number = static_cast<std::uint32_t>(pieces_.size() + meshes_.size());
+    const double reach = part.triangles.empty() ? pieces_.emplace_back(part, number).reach
+                                                : meshes_.emplace_back(part, number).reach;
+    reach_ = std::max(reach_, reach);
+    rounding_ = std::max(rounding_, part.radius);
+    least_rounding_ = std::min(least_rounding_, part.radius);
+    has_half_space_ = has_half_space_ || part.half_space;
   });
-  if (pieces_.size() == 1) {
+  piece_count_ = static_cast<std::uint32_t>(pieces_.size());
+  for (TriangleMesh& mesh : meshes_) {
+    mesh.first_piece = piece_count_;
+    piece_count_ += static_cast<std::uint32_t>(mesh.triangles.size());
+    has_solid_mesh_ = has_solid_mesh_ || mesh.is_solid;
+  }
+  if (pieces_.size() == 1 && meshes_.empty()) {
     only_table_.emplace(pieces_[0]);
   } else {
     tables_ = std::vector<SupportTable>(pieces_.begin(), pieces_.end());
   }
+  hierarchy_ = build_hierarchy(*this);
 }
 
 const ShapeData& ShapeData::origin() {
@@ -50,6 +81,13 @@ Shape Shape::box(Vec3 half_extents, double radius) { return hull(box_vertices(ha
 
 Shape Shape::half_space(Vec3 normal, double offset) {
   return Shape({Part{.half_space = HalfSpace{normal, offset}}});
+}
+
+Shape Shape::mesh(std::vector<Vec3> vertices, std::vector<Triangle> triangles, std::optional<bool> solid) {
+  if (triangles.empty()) throw Error("a mesh needs at least one triangle");
+  std::vector<Part> parts;
+  parts.push_back({.vertices = std::move(vertices), .triangles = std::move(triangles), .solid = solid});
+  return Shape(std::move(parts));
 }
 
 std::span<const Part> Shape::parts() const { return detail::rigid3d::ShapeData::of(*this).parts(); }

@@ -2,11 +2,16 @@
 
 // The data behind a `space::Shape`.
 
+#include "ccd/rigid3d/shape/hierarchy.hpp"
 #include "ccd/rigid3d/shape/support_table.hpp"
+
+#include <osculate/limits.hpp>
 
 namespace osculate::detail::rigid3d {
 
-/// Shared by all copies of a shape, and immutable.
+/// Shared by all copies of a shape, and immutable. A shape is a union of convex *pieces*, and of the
+/// interiors of its solid meshes. The pieces are numbered: first its convex parts, and then the triangles of
+/// each mesh.
 class ShapeData {
  public:
   /// @throws Error if a part is invalid, or the shape is past a limit.
@@ -23,13 +28,29 @@ class ShapeData {
   }
 
   [[nodiscard]] std::span<const space::Part> parts() const { return parts_; }
-  /// One for each part.
-  [[nodiscard]] std::span<const Polytope> pieces() const { return pieces_; }
-  /// One for each part.
+  [[nodiscard]] std::span<const Polytope> convex_pieces() const { return pieces_; }
+  [[nodiscard]] std::span<const TriangleMesh> meshes() const { return meshes_; }
+  [[nodiscard]] std::uint32_t piece_count() const { return piece_count_; }
+  /// @pre The piece is a triangle.
+  [[nodiscard]] const TriangleMesh& mesh_of(std::uint32_t piece) const {
+    return *std::prev(std::ranges::upper_bound(meshes_, piece, {}, &TriangleMesh::first_piece));
+  }
+  /// Calls `visit` with each vertex of a piece, and the piece's radius.
+  template <class Visit>
+  void visit_vertices(std::uint32_t piece, Visit visit) const {
+    if (piece < pieces_.size()) {
+      for (const Vec3 vertex : pieces_[piece].vertices) visit(vertex, pieces_[piece].radius);
+      return;
+    }
+    const TriangleMesh& mesh = mesh_of(piece);
+    for (const Vec3 vertex : mesh.corners_of(piece - mesh.first_piece)) visit(vertex, mesh.radius);
+  }
+  [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
+  /// One for each convex piece.
   [[nodiscard]] std::span<const SupportTable> tables() const {
     return only_table_ ? std::span(&*only_table_, 1) : std::span(tables_);
   }
-  /// Null if the shape has several parts.
+  /// Null unless the shape is one convex part.
   [[nodiscard]] const SupportTable* only_table() const { return only_table_ ? &*only_table_ : nullptr; }
   [[gnu::always_inline]] void prefetch_table() const {
     // An optional keeps its flag after its value.
@@ -40,6 +61,8 @@ class ShapeData {
   [[nodiscard]] double reach() const { return reach_; }
   /// The largest radius of a part.
   [[nodiscard]] double rounding() const { return rounding_; }
+  [[nodiscard]] double least_rounding() const { return least_rounding_; }
+  [[nodiscard]] bool has_solid_mesh() const { return has_solid_mesh_; }
   [[nodiscard]] bool has_half_space() const { return has_half_space_; }
 
  private:
@@ -51,6 +74,11 @@ class ShapeData {
   std::vector<SupportTable> tables_;
   std::vector<space::Part> parts_;
   std::vector<Polytope> pieces_;
+  std::vector<TriangleMesh> meshes_;
+  Hierarchy hierarchy_;
+  std::uint32_t piece_count_ = 0;
+  double least_rounding_ = limits::magnitude;
+  bool has_solid_mesh_ = false;
   double reach_ = 0;
   double rounding_ = 0;
   bool has_half_space_ = false;

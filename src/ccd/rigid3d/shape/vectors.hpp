@@ -39,8 +39,12 @@ struct VectorOf {
 
   [[nodiscard]] bool is_zero() const { return x.is_zero() && y.is_zero() && z.is_zero(); }
 
-  friend VectorOf operator+(const VectorOf& a, const VectorOf& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-  friend VectorOf operator-(const VectorOf& a, const VectorOf& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  friend VectorOf operator+(const VectorOf& a, const VectorOf& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+  }
+  friend VectorOf operator-(const VectorOf& a, const VectorOf& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+  }
   friend VectorOf operator-(const VectorOf& a) { return {-a.x, -a.y, -a.z}; }
   friend VectorOf operator*(const Number& k, const VectorOf& a) { return {k * a.x, k * a.y, k * a.z}; }
   friend Number dot(const VectorOf& a, const VectorOf& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }

@@ -1,0 +1,225 @@
+#include "ccd/rigid3d/classify/interior.hpp"
+
+#include "ccd/rigid3d/classify/manifold.hpp"
+#include "ccd/rigid3d/shape/predicates.hpp"
+
+namespace osculate::detail::rigid3d {
+namespace {
+
+/// Any direction is right. This one is seldom parallel to a face, which saves exact arithmetic.
+constexpr Vec3 ray_direction{0.75, 0.546875, 0.3671875};
+
+Location inner_point(int body, const std::array<Vec3, 3>& corners) {
+  return {Location::Kind::point, body,
+          Dyadic(0.25) * (exact(corners[0]) + exact(corners[1])) + Dyadic(0.5) * exact(corners[2])};
+}
+
+Location direction_in(int body, ExactVector direction) {
+  return {Location::Kind::direction, body, std::move(direction)};
+}
+
+/// A point in the interior of a piece, or for a thin piece inside its face or edge.
+PerturbedPoint inside_piece(int body, const Polytope& piece) {
+  PerturbedPoint point;
+  const auto add = [&](std::uint32_t vertex) { point.push_back(Location::of(body, piece.vertices[vertex])); };
+  const Polytope::Edge edge = piece.dimension > 0 ? piece.edges[0] : Polytope::Edge{};
+  const std::array vertices{edge.ends[0], edge.ends[1], edge.wings[0], edge.wings[1]};
+  for (int i = 0; i <= piece.dimension; ++i) add(vertices[i]);
+  return point;
+}
+
+/// A sphere that holds a location throughout the span, in the frame of a body.
+std::pair<Vec3, double> sphere_around(const Location& location, int body, const MotionBounds& bounds) {
+  if (location.kind == Location::Kind::crossing) {
+    const auto [from, to] = location.edges[body];
+    return {0.5 * (from + to), length(to - from) + 4 * roundoff * (taxicab(from) + taxicab(to))};
+  }
+  const Vec3 rounded = nearest(location.vector);
+  const double rounding = 2 * roundoff * taxicab(rounded) + underflow_pad;
+  if (location.body == body) return {rounded, rounding};
+  const VectorModel offset = bounds.point(location.body, rounded) - bounds.point(body, {});
+  return {bounds.to_body(body, offset.value),
+          inflated(rounding + taxicab(offset.slope) + offset.error +
+                   taxicab(offset.value) * (bounds.half_turn(body) + bounds.rotation_error()))};
+}
+
+/// Whether a box is proved to be further than `reach` from the ray that starts at `start`.
+bool is_off_ray(const BoxNode& box, Vec3 start, double reach) {
+  const Vec3 offset = box.centre - start;
+  const double rounding = 32 * roundoff * (taxicab(offset) + box.size()) + underflow_pad;
+  if (-dot(ray_direction, offset) > box.extent(ray_direction) + 2 * reach + rounding) return true;
+  for (std::size_t i = 0; i < 3; ++i) {
+    // It is at right angles to the ray within 8u, and the ray can meet the box only within their distance.
+    const Vec3 across = cross(ray_direction, box.axis(i));
+    if (std::abs(dot(across, offset)) > box.extent(across) + 2 * reach + rounding) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> MeshInterior::near_ray(int body, const TriangleMesh& mesh,
+                                                  const Location& start) const {
+  const ShapeData& shape = now_.bodies().shape(body);
+  const auto [centre, radius] = sphere_around(start, body, now_.motion_bounds());
+  std::vector<std::uint32_t> triangles;
+  std::vector<std::uint32_t> stack{shape.hierarchy().root_count - 1};
+  while (!stack.empty()) {
+    const BoxNode& box = shape.hierarchy().nodes[stack.back()];
+    stack.pop_back();
+    now_.bodies().budget().spend(1);
+    if (is_off_ray(box, centre, radius)) continue;
+    if (box.is_leaf == 0) {
+      stack.insert(stack.end(), {box.index, box.index + 1U});
+    } else if (const std::uint32_t triangle = box.index - mesh.first_piece;
+               triangle < mesh.triangles.size()) {
+      triangles.push_back(triangle);
+    }
+  }
+  return triangles;
+}
+
+int MeshInterior::side_of(const FixedPlane& plane, const PerturbedPoint& point, Side side) {
+  for (const Location& term : point) {
+    if (const int sign = now_.side_of(plane, term, side); sign != 0) return sign;
+  }
+  return 0;
+}
+
+bool MeshInterior::ray_crosses(int body, const std::array<Vec3, 3>& corners, const PerturbedPoint& point,
+                               Side side) {
+  now_.bodies().budget().spend(16);
+  const auto sign_at = [&](const ExactVector& normal, Vec3 through) {
+    const int sign = side_of({body, normal, through}, point, side);
+    return sign != 0 ? sign
+                     : (!normal.x.is_zero()   ? normal.x
+                        : !normal.y.is_zero() ? normal.y
+                                              : normal.z)
+                           .sign();
+  };
+  const ExactVector normal = exact_normal(corners[0], corners[1], corners[2]);
+  const int facing = dot(normal, exact(ray_direction)).sign();
+  if (facing == 0) return false;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const ExactVector edge = exact(corners[(i + 1) % 3]) - exact(corners[i]);
+    if (sign_at(cross(exact(ray_direction), edge), corners[i]) != facing) return false;
+  }
+  return sign_at(normal, corners[0]) != facing;
+}
+
+bool MeshInterior::lies_on(int body, const std::array<Vec3, 3>& corners, const PerturbedPoint& point,
+                           Side side) {
+  const ExactVector normal = exact_normal(corners[0], corners[1], corners[2]);
+  if (normal.is_zero() || side_of({body, normal, corners[0]}, point, side) != 0) return false;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const ExactVector edge = exact(corners[(i + 1) % 3]) - exact(corners[i]);
+    if (side_of({body, cross(normal, edge), corners[i]}, point, side) < 0) return false;
+  }
+  return true;
+}
+
+bool MeshInterior::has_odd_crossings(int body, const TriangleMesh& mesh, const PerturbedPoint& point,
+                                     Side side) {
+  bool is_odd = false;
+  for (const std::uint32_t triangle : near_ray(body, mesh, point[0]))
+    is_odd = is_odd != ray_crosses(body, mesh.corners_of(triangle), point, side);
+  return is_odd;
+}
+
+// A point on a triangle is still in the interior if the solid is on both sides, as at a wall between two
+// cells.
+bool MeshInterior::contains(int body, const TriangleMesh& mesh, PerturbedPoint point, Side side) {
+  if (!has_odd_crossings(body, mesh, point, side)) return false;
+  const std::size_t terms = point.size();
+  for (const std::uint32_t triangle : near_ray(body, mesh, point[0])) {
+    const std::array<Vec3, 3> corners = mesh.corners_of(triangle);
+    point.resize(terms);
+    if (!lies_on(body, corners, point, side)) continue;
+    point.push_back(inner_point(body, corners));
+    point.push_back(direction_in(body, exact_normal(corners[0], corners[1], corners[2])));
+    if (!has_odd_crossings(body, mesh, point, side)) return false;
+    point.back().vector = -point.back().vector;
+    if (!has_odd_crossings(body, mesh, point, side)) return false;
+  }
+  return true;
+}
+
+bool MeshInterior::contains(int body, const PerturbedPoint& point, Side side) {
+  return std::ranges::any_of(now_.bodies().shape(body).meshes(), [&](const TriangleMesh& mesh) {
+    return mesh.is_solid && contains(body, mesh, point, side);
+  });
+}
+
+bool MeshInterior::contains_any_part(Side side) {
+  BodyPair& bodies = now_.bodies();
+  for (const int body : {0, 1}) {
+    if (!bodies.shape(1 - body).has_solid_mesh()) continue;
+    for (const Polytope& piece : bodies.shape(body).convex_pieces()) {
+      if (!piece.half_space && contains(1 - body, inside_piece(body, piece), side)) return true;
+    }
+    for (const TriangleMesh& mesh : bodies.shape(body).meshes()) {
+      for (const std::uint32_t triangle : mesh.shells) {
+        const auto [a, b, c] = mesh.corners_of(triangle);
+        if (contains(1 - body, {Location::of(body, a), Location::of(body, b), Location::of(body, c)}, side))
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool MeshInterior::faces_inward(int body, const Polytope& piece, std::uint32_t face) {
+  if (piece.mesh == nullptr || !piece.mesh->is_solid) return false;
+  const auto [kept, is_new] = inward_.try_emplace({body, &piece, face});
+  if (is_new) {
+    const PerturbedPoint in_front{inner_point(body, piece.mesh->corners_of(piece.triangle)),
+                                  direction_in(body, piece.plane_of(face).normal)};
+    kept->second = has_odd_crossings(body, *piece.mesh, in_front, Side::at);
+  }
+  return kept->second;
+}
+
+bool MeshInterior::bounds_solid(int body, const Polytope& piece) {
+  return piece.mesh != nullptr && piece.mesh->is_solid &&
+         (piece.dimension < 2 || faces_inward(body, piece, 0) || faces_inward(body, piece, 1));
+}
+
+// Every point that is tried lies in the piece itself, so a positive answer needs no further argument.
+bool MeshInterior::is_entered_at(const PairTouch& touch, Side side) {
+  const Pieces pieces = now_.bodies().pieces(touch.pair);
+  const auto is_solid = [&](int body) {
+    return pieces[body]->mesh != nullptr && pieces[body]->mesh->is_solid;
+  };
+  if (!(is_solid(0) || is_solid(1)) || !are_thin(pieces) ||
+      !now_.bodies().clearance(touch.pair).exact.is_zero())
+    return false;
+  const std::vector<Location> corners = contact_corners(now_, touch, side);
+  if (corners.size() >= 3) {
+    PerturbedPoint in_patch{corners[0], corners[1], corners[2]};
+    if ((is_solid(0) && contains(0, in_patch, side)) || (is_solid(1) && contains(1, in_patch, side)))
+      return true;
+    if (!is_solid(0) || !is_solid(1)) return false;
+    return std::ranges::any_of(std::array{0U, 1U}, [&](std::uint32_t face) {
+      const PerturbedPoint in_front{corners[0], corners[1], corners[2],
+                                    direction_in(0, pieces[0]->plane_of(face).normal)};
+      return contains(0, in_front, side) && contains(1, in_front, side);
+    });
+  }
+  for (const int body : {0, 1}) {
+    const Polytope& piece = *pieces[1 - body];
+    // A polygon goes on from a shared segment, and a segment from a shared point.
+    if (!is_solid(body) || std::ssize(corners) < piece.dimension) continue;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      PerturbedPoint point{corners[i]};
+      if (piece.dimension == 2) point.push_back(corners[1 - i]);
+      for (const Vec3 vertex : piece.vertices) {
+        point.push_back(Location::of(1 - body, vertex));
+        if (contains(body, *pieces[body]->mesh, point, side)) return true;
+        point.pop_back();
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace osculate::detail::rigid3d
