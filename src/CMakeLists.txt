@@ -142,6 +142,8 @@ add_library(osculate
   ccd/rigid3d/classify/snapshot.cpp
   ccd/rigid3d/depth/depth.cpp
   ccd/rigid3d/depth/pair_gap.cpp
+  ccd/rigid3d/depth/pusher.cpp
+  ccd/rigid3d/depth/sphere_move.cpp
   ccd/rigid3d/context/query_context.cpp
   ccd/rigid3d/query/distance.cpp
   ccd/rigid3d/query/exact_impact.cpp

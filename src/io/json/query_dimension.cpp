@@ -60,7 +60,7 @@ class DimensionSurveyor {
       note(member, true, "this key is for space");
     } else if (key == "angular_velocity") {
       visit_spin(member);
-    } else if (is_among(key, {"triangles", "mesh", "solid", "scale", "convex"})) {
+    } else if (is_among(key, {"mesh", "scale", "convex"})) {
       visit_mesh_member(member);
     }
   }

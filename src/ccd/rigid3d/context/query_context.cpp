@@ -47,13 +47,7 @@ bool starts_inside_mesh(BodyPair& bodies, Instant start) {
     const auto is_inside = [&](Vec3 point) {
       return interior.contains(1 - body, {Location::of(body, point)}, Side::at);
     };
-    return std::ranges::any_of(
-               bodies.shape(body).convex_pieces(),
-               [&](const Polytope& piece) { return !piece.half_space && is_inside(piece.centre); }) ||
-           std::ranges::any_of(bodies.shape(body).meshes(), [&](const TriangleMesh& mesh) {
-             return std::ranges::any_of(mesh.shells,
-                                        [&](std::uint32_t i) { return is_inside(mesh.corners_of(i)[0]); });
-           });
+    return std::ranges::any_of(one_point_of_each_part(bodies.shape(body)), is_inside);
   });
 }
 

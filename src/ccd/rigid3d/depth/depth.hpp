@@ -2,6 +2,7 @@
 
 // How deep two bodies in space are in each other at one instant. The allowed depth of a slop plays no part.
 
+#include "ccd/rigid3d/depth/move.hpp"
 #include "ccd/rigid3d/gap/body_pair.hpp"
 
 #include <optional>
@@ -19,15 +20,9 @@ struct PairDepth {
 /// no pair penetrates. @pre The bodies have no allowed depth.
 [[nodiscard]] std::optional<PairDepth> deepest_pair(BodyPair& bodies, const Dyadic& u, int bits);
 
-/// A move of body 1, as its length and its unit direction.
-struct Move {
-  double length = 0;
-  Vec3 direction;
-};
-
 /// A move that separates the whole bodies at the local time `u`. It is the shortest if each body is convex,
-/// or if the move of the deepest pair of pieces separates the others too. If no move is found, it is that
-/// pair's.
+/// if one is a point or a sphere, or if the move of the deepest pair of pieces separates the others too. If
+/// no move is found, it is that pair's.
 /// @pre The bodies penetrate, and have no allowed depth.
 [[nodiscard]] Move separating_move(BodyPair& bodies, const Dyadic& u);
 
