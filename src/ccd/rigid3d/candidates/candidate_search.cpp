@@ -34,6 +34,13 @@ bool has_too_many_features(const BodyPair& bodies, PiecePair pair, const Separat
   return count > 2 * count_at(middle(gap)) || (sunk > radius(gap) / 4 && sunk < 4 * radius(gap));
 }
 
+/// Whether a triangle is so far from the other piece, at the middle of a span, that a few halvings will do.
+/// Most of the triangles near a contact are.
+bool is_soon_ruled_out(const Pieces& pieces, Interval gap, double level) {
+  return (pieces[0]->mesh != nullptr || pieces[1]->mesh != nullptr) &&
+         middle(gap) - level > radius(gap) / 8 && radius(gap) > 0x1p-20 * (pieces[0]->size + pieces[1]->size);
+}
+
 }  // namespace
 
 CandidateSearch::CandidateSearch(BodyPair& bodies, Instant start, Interval span)
@@ -91,6 +98,10 @@ void CandidateSearch::examine_pieces(Cell cell, PiecePair pair, const MotionBoun
   // nothing.
   cell.halvings += !cell.axes || axes->size() < before ? 1 : 2;
   if (cell.halvings > most_halvings || radius(cell.span) < shortest_span) {
+    // An axis can have a root while another one holds the pieces apart.
+    if (Separation(bodies_.pieces(pair), motion_bounds, bodies_.budget()).gap().lo >
+        range_of(bodies_.clearance(pair).rounded).hi)
+      return;
     for (const Axis& axis : *axes) add_roots(axis, cell.span);
     return;
   }
@@ -108,7 +119,7 @@ std::optional<std::vector<Axis>> CandidateSearch::list_axes(PiecePair pair, cons
   if (separation.gap().lo > level.hi || (has_half_space && separation.gap().hi < level.lo))
     return std::vector<Axis>();
   if (radius(motion_bounds.span()) > shortest_span &&
-      (turns_far(pieces, motion_bounds) ||
+      (turns_far(pieces, motion_bounds) || is_soon_ruled_out(pieces, separation.gap(), level.hi) ||
        has_too_many_features(bodies_, pair, separation, middle(motion_bounds.span())))) {
     return std::nullopt;
   }

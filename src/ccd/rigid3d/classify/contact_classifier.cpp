@@ -88,19 +88,30 @@ ContactClassifier::PairReport ContactClassifier::report_of(const PairTouch& touc
   }
   const Vec3 normal = axis != nullptr ? now_.normal(*axis, side) : across_line(pieces, now_.motion_bounds());
   PairReport report{manifold_of(now_, touch, normal), arrival.term, gap_of(touch, Side::after).term, false};
-  if (axis == nullptr || !is_ghost_normal(now_, interior_, *axis, normal, report.manifold.holders))
-    return report;
-
-  report.is_ghost = true;
-  for (const Axis& other : touch.axes) {
-    const Vec3 candidate = now_.normal(other, Side::at);
-    if (is_ghost_normal(now_, interior_, other, candidate, report.manifold.holders)) continue;
-    // A normal that the pieces came from is better than its reverse.
-    if (report.is_ghost || now_.gap_term(other, Side::before).sign > 0)
-      report.manifold = manifold_of(now_, touch, candidate);
-    report.is_ghost = false;
-  }
+  if (axis != nullptr && side != Side::at && (pieces[0]->mesh != nullptr || pieces[1]->mesh != nullptr))
+    leave_out_ghosts(touch, *axis, report);
   return report;
+}
+
+// A triangle is soon cleared by a move along a ghost normal, but its mesh is not. So only the other axes say
+// how deep the bodies get.
+void ContactClassifier::leave_out_ghosts(const PairTouch& touch, const Axis& reported, PairReport& report) {
+  const std::array<space::Feature, 2> holders = report.manifold.holders;
+  report.is_ghost = is_ghost_normal(now_, interior_, reported, report.manifold.contacts[0].normal, holders);
+  LeadingAxis best;
+  for (const Axis& axis : touch.axes) {
+    if (is_ghost_normal(now_, interior_, axis, now_.normal(axis, Side::at), holders)) continue;
+    if (!now_.is_supported(axis, Side::after)) continue;
+    const TaylorTerm term = now_.gap_term(axis, Side::after);
+    if (best.axis == nullptr || is_lower(best.term, term, Side::after)) best = {term, &axis};
+  }
+  if (best.axis == nullptr) return;
+  const bool goes_in = best.term.sign < 0 && state(Side::after) == State::penetrating;
+  if (goes_in) report.after = best.term;
+  if (report.is_ghost || (goes_in && (interior_.bounds_solid(0, now_.bodies().piece(0, touch.pair[0])) ||
+                                      interior_.bounds_solid(1, now_.bodies().piece(1, touch.pair[1])))))
+    report.manifold = manifold_of(now_, touch, now_.normal(*best.axis, Side::at));
+  report.is_ghost = false;
 }
 
 int ContactClassifier::order_into_seam() {

@@ -39,6 +39,7 @@ class ContactClassifier {
   /// The gap of one pair on that side. It is negative after the pieces have passed through each other.
   [[nodiscard]] LeadingAxis gap_of(const PairTouch& touch, Side side);
   [[nodiscard]] PairReport report_of(const PairTouch& touch);
+  void leave_out_ghosts(const PairTouch& touch, const Axis& reported, PairReport& report);
   /// The lowest order at which a thin piece goes behind a face that it lies on. That is how fast it enters a
   /// seam.
   [[nodiscard]] int order_into_seam();

@@ -15,31 +15,25 @@ struct BoxAxis {
   Vec3 direction;
 };
 
-/// Of the boxes' own axes and the directions from each box to the other's centre, the one with the widest
-/// gap. The choice needs no proof.
+/// Of the boxes' own axes, their cross products, and the direction between their centres, the one with the
+/// widest gap. The choice needs no proof. The axis turns with the larger box.
 BoxAxis best_box_axis(const Boxes& boxes, const VectorModel& between, const MotionBounds& bounds) {
-  BoxAxis best;
+  std::array<Vec3, 6> axes;
+  for (std::size_t i = 0; i < 6; ++i) axes[i] = bounds.to_world(i < 3 ? 0 : 1, boxes[i / 3]->axis(i % 3));
+  const auto [a, b] = std::pair(boxes[0]->half, boxes[1]->half);
+  const std::array half{a.x, a.y, a.z, b.x, b.y, b.z};
+  Vec3 best{1, 0, 0};
   double widest = -infinity;
-  for (const int owner : {0, 1}) {
-    const BoxNode& own = *boxes[owner];
-    const Vec3 offset = bounds.to_body(owner, owner == 0 ? between.value : -between.value);
-    const Vec3 drift = bounds.to_body(owner, between.slope);
-    const auto consider = [&](Vec3 n) {
-      const Vec3 for_other = bounds.to_body(1 - owner, bounds.to_world(owner, n));
-      const double gap =
-          dot(n, offset) - std::abs(dot(n, drift)) - own.extent(n) - boxes[1 - owner]->extent(for_other);
-      if (gap > widest) std::tie(widest, best) = std::pair(gap, BoxAxis{owner, n});
-    };
-    Vec3 outside;
-    const std::array half{own.half.x, own.half.y, own.half.z};
-    for (std::size_t i = 0; i < 3; ++i) {
-      const double x = dot(own.axis(i), offset);
-      consider(x < 0 ? -own.axis(i) : own.axis(i));
-      outside = outside + (x - std::clamp(x, -half[i], half[i])) * own.axis(i);
-    }
-    consider(unit(outside));
-  }
-  return {best.owner, unit(best.direction)};
+  const auto consider = [&](Vec3 n) {
+    double gap = std::abs(dot(n, between.value)) - std::abs(dot(n, between.slope));
+    for (std::size_t i = 0; i < 6; ++i) gap -= half[i] * std::abs(dot(n, axes[i]));
+    if (gap > widest) std::tie(widest, best) = std::pair(gap, n);
+  };
+  for (const Vec3 axis : axes) consider(axis);
+  consider(unit(between.value));
+  for (std::size_t i = 0; i < 9 && widest <= 0; ++i) consider(unit(cross(axes[i / 3], axes[3 + i % 3])));
+  const int owner = boxes[1]->size() > boxes[0]->size() ? 1 : 0;
+  return {owner, unit(bounds.to_body(owner, (dot(best, between.value) < 0) == (owner == 0) ? -best : best))};
 }
 
 }  // namespace
