@@ -23,6 +23,7 @@ add_executable(osculate_tests
   ccd/rigid2d/trace_test.cpp
   ccd/rigid3d/shape_test.cpp
   ccd/rigid3d/queries_test.cpp
+  ccd/rigid3d/meshes_test.cpp
   ccd/linear/primitives_test.cpp
   ccd/linear/mesh_test.cpp
   batch/arrays_test.cpp

@@ -1,6 +1,5 @@
 #include "ccd/rigid3d/classify/contact_classifier.hpp"
 
-#include "ccd/rigid3d/classify/inner_edges.hpp"
 #include "ccd/rigid3d/classify/seams.hpp"
 #include "ccd/rigid3d/gap/near_pairs.hpp"
 
@@ -10,8 +9,7 @@ namespace osculate::detail::rigid3d {
 namespace {
 
 /// Triangles that share a feature each give its contacts. This is the same for all of them.
-auto identity_of(const space::Contact& contact) {
-  const auto& [point, normal, a, b] = contact;
+auto identity_of(const space::Feature& a, const space::Feature& b) {
   return std::tuple(a.part, a.kind, a.vertices, b.part, b.kind, b.vertices);
 }
 
@@ -87,31 +85,55 @@ ContactClassifier::PairReport ContactClassifier::report_of(const PairTouch& touc
     axis = leading_axis_of(now_, touch, side).axis;
   }
   const Vec3 normal = axis != nullptr ? now_.normal(*axis, side) : across_line(pieces, now_.motion_bounds());
-  PairReport report{manifold_of(now_, touch, normal), arrival.term, gap_of(touch, Side::after).term, false};
-  if (axis != nullptr && side != Side::at && (pieces[0]->mesh != nullptr || pieces[1]->mesh != nullptr))
-    leave_out_ghosts(touch, *axis, report);
+  PairReport report{&touch, manifold_of(now_, touch, normal), arrival.term, gap_of(touch, Side::after).term};
+  if (axis != nullptr && side != Side::at && (pieces[0]->mesh != nullptr || pieces[1]->mesh != nullptr)) {
+    report.is_on_mesh = true;
+    report.is_ghost =
+        kind_of_normal(now_, interior_, touch.pair, normal, report.manifold.holders) == NormalKind::ghost;
+  }
   return report;
 }
 
-// A triangle is soon cleared by a move along a ghost normal, but its mesh is not. So only the other axes say
-// how deep the bodies get.
-void ContactClassifier::leave_out_ghosts(const PairTouch& touch, const Axis& reported, PairReport& report) {
-  const std::array<space::Feature, 2> holders = report.manifold.holders;
-  report.is_ghost = is_ghost_normal(now_, interior_, reported, report.manifold.contacts[0].normal, holders);
+LeadingAxis ContactClassifier::widest_axis(std::span<PairReport* const> reports, NormalKind kind) {
   LeadingAxis best;
-  for (const Axis& axis : touch.axes) {
-    if (is_ghost_normal(now_, interior_, axis, now_.normal(axis, Side::at), holders)) continue;
-    if (!now_.is_supported(axis, Side::after)) continue;
-    const TaylorTerm term = now_.gap_term(axis, Side::after);
-    if (best.axis == nullptr || is_lower(best.term, term, Side::after)) best = {term, &axis};
+  for (const PairReport* report : reports) {
+    for (const std::vector<Axis>* axes : {&report->touch->axes, &report->touch->degenerate}) {
+      for (const Axis& axis : *axes) {
+        if (!now_.is_valid(axis, Side::after)) continue;
+        const TaylorTerm term = now_.gap_term(axis, Side::after);
+        if (best.axis != nullptr && !is_lower(best.term, term, Side::after)) continue;
+        if (kind_of_normal(now_, interior_, axis.pair, now_.normal(axis, Side::after),
+                           report->manifold.holders) == kind)
+          best = {term, &axis};
+      }
+    }
   }
-  if (best.axis == nullptr) return;
-  const bool goes_in = best.term.sign < 0 && state(Side::after) == State::penetrating;
-  if (goes_in) report.after = best.term;
-  if (report.is_ghost || (goes_in && (interior_.bounds_solid(0, now_.bodies().piece(0, touch.pair[0])) ||
-                                      interior_.bounds_solid(1, now_.bodies().piece(1, touch.pair[1])))))
-    report.manifold = manifold_of(now_, touch, now_.normal(*best.axis, Side::at));
-  report.is_ghost = false;
+  return best;
+}
+
+// A triangle is soon cleared by a move along a ghost normal, but its mesh is not. At a convex feature, the
+// gap of the meshes is that along the best axis that supports all its triangles. In a crease, each must be
+// cleared along its own.
+void ContactClassifier::leave_out_ghosts(std::span<PairReport> reports) {
+  std::map<decltype(identity_of({}, {})), std::vector<PairReport*>> at_features;
+  for (PairReport& report : reports) {
+    if (report.is_on_mesh)
+      at_features[identity_of(report.manifold.holders[0], report.manifold.holders[1])].push_back(&report);
+  }
+  for (const auto& [features, group] : at_features) {
+    const LeadingAxis of_all = widest_axis(group, NormalKind::supporting);
+    for (PairReport* report : group) {
+      const LeadingAxis best =
+          of_all.axis != nullptr ? of_all : widest_axis(std::span(&report, 1), NormalKind::in_crease);
+      if (best.axis == nullptr) continue;
+      const bool goes_in = best.term.sign < 0 && state(Side::after) == State::penetrating &&
+                           !is_lower(report->after, best.term, Side::after);
+      if (goes_in) report->after = best.term;
+      if (goes_in || report->is_ghost)
+        report->manifold = manifold_of(now_, *report->touch, now_.normal(*best.axis, Side::after));
+      report->is_ghost = false;
+    }
+  }
 }
 
 int ContactClassifier::order_into_seam() {
@@ -133,6 +155,7 @@ void ContactClassifier::describe(space::Touch& touch) {
   std::vector<PairReport> reports;
   reports.reserve(touches_.size());
   for (const PairTouch& pair : touches_) reports.push_back(report_of(pair));
+  leave_out_ghosts(reports);
   TaylorTerm leading = reports.front().after;
   for (const PairReport& report : reports) {
     if (is_lower(report.after, leading, Side::after)) leading = report.after;
@@ -169,11 +192,11 @@ void ContactClassifier::describe(space::Touch& touch) {
 
   // A crease has one contact for each of its normals.
   std::vector<space::Contact> contacts;
-  std::map<decltype(identity_of({})), std::vector<Vec3>> normals;
+  std::map<decltype(identity_of({}, {})), std::vector<Vec3>> normals;
   for (const PairReport& report : reports) {
     if (report.is_ghost && !best->is_ghost) continue;
     for (const space::Contact& contact : report.manifold.contacts) {
-      std::vector<Vec3>& listed = normals[identity_of(contact)];
+      std::vector<Vec3>& listed = normals[identity_of(contact.a, contact.b)];
       const auto is_same = [&](Vec3 n) { return length(n - contact.normal) < 2 * Snapshot::normal_error; };
       if (std::ranges::any_of(listed, is_same)) continue;
       listed.push_back(contact.normal);

@@ -3,7 +3,7 @@
 // Classifies a touch in space: the states before and after it, its order, and its contacts. See
 // docs/space.md.
 
-#include "ccd/rigid3d/classify/interior.hpp"
+#include "ccd/rigid3d/classify/inner_edges.hpp"
 #include "ccd/rigid3d/classify/manifold.hpp"
 
 #include <osculate/space/contact.hpp>
@@ -27,10 +27,12 @@ class ContactClassifier {
  private:
   /// What one pair of pieces adds to the description of a touch.
   struct PairReport {
+    const PairTouch* touch;
     Manifold manifold;
     TaylorTerm before;  ///< Of the pair's gap.
     TaylorTerm after;
-    bool is_ghost;  ///< None of the pair's normals is one of the whole meshes.
+    bool is_on_mesh = false;  ///< A piece is a triangle, and they do not pass through each other.
+    bool is_ghost = false;    ///< The manifold's normal is none of the whole meshes.
   };
 
   [[nodiscard]] bool is_inside_mesh(Side side);
@@ -39,7 +41,9 @@ class ContactClassifier {
   /// The gap of one pair on that side. It is negative after the pieces have passed through each other.
   [[nodiscard]] LeadingAxis gap_of(const PairTouch& touch, Side side);
   [[nodiscard]] PairReport report_of(const PairTouch& touch);
-  void leave_out_ghosts(const PairTouch& touch, const Axis& reported, PairReport& report);
+  /// Of those pairs' axes of one kind, the one with the widest gap just after the instant.
+  [[nodiscard]] LeadingAxis widest_axis(std::span<PairReport* const> reports, NormalKind kind);
+  void leave_out_ghosts(std::span<PairReport> reports);
   /// The lowest order at which a thin piece goes behind a face that it lies on. That is how fast it enters a
   /// seam.
   [[nodiscard]] int order_into_seam();

@@ -42,30 +42,33 @@ bool is_one_sheet(const TriangleMesh& mesh, const space::Feature& feature,
 
 }  // namespace
 
-// A triangle's own normal is always one of its mesh, also in a crease. Any other is one only if no
-// neighbouring triangle is ahead along it. The normal is rounded, so a neighbour counts only if it clears
-// that error.
-bool is_ghost_normal(Snapshot& now, MeshInterior& interior, const Axis& axis, Vec3 normal,
-                     const std::array<space::Feature, 2>& holders) {
-  const Pieces pieces = now.bodies().pieces(axis.pair);
+// The normal is rounded, so a neighbour counts as ahead only if it clears that error.
+NormalKind kind_of_normal(Snapshot& now, MeshInterior& interior, PiecePair pair, Vec3 normal,
+                          const std::array<space::Feature, 2>& holders) {
+  const Pieces pieces = now.bodies().pieces(pair);
+  NormalKind kind = NormalKind::supporting;
   for (const int body : {0, 1}) {
     const Polytope& piece = *pieces[body];
     if (piece.mesh == nullptr) continue;
     const Vec3 outward = now.motion_bounds().to_body(body, body == 0 ? normal : -normal);
-    if (piece.dimension == 2 && length(cross(outward, piece.faces[0].normal)) < 2 * Snapshot::normal_error) {
-      if (interior.faces_inward(body, piece, dot(outward, piece.faces[0].normal) > 0 ? 0 : 1)) return true;
-      continue;
-    }
+    const bool is_own =
+        piece.dimension == 2 && length(cross(outward, piece.faces[0].normal)) < 2 * Snapshot::normal_error;
+    if (is_own && interior.faces_inward(body, piece, dot(outward, piece.faces[0].normal) > 0 ? 0 : 1))
+      return NormalKind::ghost;
+    if (holders[body].kind == space::Feature::Kind::face) continue;
     const TriangleMesh& mesh = *piece.mesh;
     const Vec3 anchor = mesh.vertices[holders[body].vertices[0]];
+    const auto is_ahead = [&](Vec3 corner) {
+      return dot(outward, corner - anchor) > 2 * Snapshot::normal_error * length(corner - anchor);
+    };
     for (const std::uint32_t triangle : triangles_around(mesh, holders[body])) {
       now.bodies().budget().spend(1);
-      for (const Vec3 corner : mesh.corners_of(triangle)) {
-        if (dot(outward, corner - anchor) > 2 * Snapshot::normal_error * length(corner - anchor)) return true;
-      }
+      if (std::ranges::none_of(mesh.corners_of(triangle), is_ahead)) continue;
+      if (!is_own) return NormalKind::ghost;
+      kind = NormalKind::in_crease;
     }
   }
-  return false;
+  return kind;
 }
 
 // One sheet divides the space near the contact in two. A ray from the point crosses it an odd number of times

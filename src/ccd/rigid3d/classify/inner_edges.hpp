@@ -7,10 +7,17 @@
 
 namespace osculate::detail::rigid3d {
 
-/// Whether an axis on which two pieces touch is no normal of their meshes, with `normal` as its unit vector
-/// from body 0 to body 1. `holders` has the smallest feature of each piece that holds the contact.
-[[nodiscard]] bool is_ghost_normal(Snapshot& now, MeshInterior& interior, const Axis& axis, Vec3 normal,
-                                   const std::array<space::Feature, 2>& holders);
+/// What a normal of two pieces is to the meshes that they belong to.
+enum class NormalKind : std::uint8_t {
+  supporting,  ///< No neighbouring triangle is ahead along it.
+  in_crease,   ///< One is, but it is the normal of a triangle itself.
+  ghost,       ///< It is none of the meshes' normals.
+};
+
+/// `normal` is a unit vector from body 0 to body 1, along which the pieces touch. `holders` has the smallest
+/// feature of each that holds the contact.
+[[nodiscard]] NormalKind kind_of_normal(Snapshot& now, MeshInterior& interior, PiecePair pair, Vec3 normal,
+                                        const std::array<space::Feature, 2>& holders);
 
 /// Whether a point that touches a triangle of a surface, at an inner edge or vertex, is proved to stay on one
 /// side of the surface. `touches` has all the pairs that touch.
