@@ -134,6 +134,7 @@ add_library(osculate
   ccd/rigid3d/gap/spin_polynomial.cpp
   ccd/rigid3d/candidates/candidate_search.cpp
   ccd/rigid3d/classify/contact_classifier.cpp
+  ccd/rigid3d/classify/description.cpp
   ccd/rigid3d/classify/inner_edges.cpp
   ccd/rigid3d/classify/interior.cpp
   ccd/rigid3d/classify/manifold.cpp

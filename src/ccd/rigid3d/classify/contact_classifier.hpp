@@ -10,6 +10,16 @@
 
 namespace osculate::detail::rigid3d {
 
+/// What one pair of pieces adds to the description of a touch.
+struct PairReport {
+  const PairTouch* touch;
+  Manifold manifold;
+  TaylorTerm before;  ///< Of the pair's gap.
+  TaylorTerm after;
+  bool is_on_mesh = false;  ///< A piece is a triangle, and they do not pass through each other.
+  bool is_ghost = false;    ///< The manifold's normal is none of the whole meshes.
+};
+
 /// The whole bodies at one instant. Their gap is the least of their pieces' gaps.
 class ContactClassifier {
  public:
@@ -25,16 +35,6 @@ class ContactClassifier {
   [[nodiscard]] std::optional<double> depth_bound() const { return now_.depth_bound(); }
 
  private:
-  /// What one pair of pieces adds to the description of a touch.
-  struct PairReport {
-    const PairTouch* touch;
-    Manifold manifold;
-    TaylorTerm before;  ///< Of the pair's gap.
-    TaylorTerm after;
-    bool is_on_mesh = false;  ///< A piece is a triangle, and they do not pass through each other.
-    bool is_ghost = false;    ///< The manifold's normal is none of the whole meshes.
-  };
-
   [[nodiscard]] bool is_inside_mesh(Side side);
   /// As `passing_through`, if that makes the whole bodies penetrate.
   [[nodiscard]] LeadingAxis passing_of(const PairTouch& touch);

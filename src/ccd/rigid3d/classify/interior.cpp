@@ -205,29 +205,33 @@ bool MeshInterior::is_entered_at(const PairTouch& touch, Side side) {
       !now_.bodies().clearance(touch.pair).exact.is_zero())
     return false;
   const std::vector<Location> corners = contact_corners(now_, touch, side);
-  if (corners.size() >= 3) {
-    PerturbedPoint in_patch{corners[0], corners[1], corners[2]};
-    if ((is_solid(0) && contains(0, in_patch, side)) || (is_solid(1) && contains(1, in_patch, side)))
-      return true;
-    if (!is_solid(0) || !is_solid(1)) return false;
-    return std::ranges::any_of(std::array{0U, 1U}, [&](std::uint32_t face) {
-      const PerturbedPoint in_front{corners[0], corners[1], corners[2],
-                                    direction_in(0, pieces[0]->plane_of(face).normal)};
-      return contains(0, in_front, side) && contains(1, in_front, side);
-    });
-  }
-  for (const int body : {0, 1}) {
-    const Polytope& piece = *pieces[1 - body];
-    // A polygon goes on from a shared segment, and a segment from a shared point.
-    if (!is_solid(body) || std::ssize(corners) < piece.dimension) continue;
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      PerturbedPoint point{corners[i]};
-      if (piece.dimension == 2) point.push_back(corners[1 - i]);
-      for (const Vec3 vertex : piece.vertices) {
-        point.push_back(Location::of(1 - body, vertex));
-        if (contains(body, *pieces[body]->mesh, point, side)) return true;
-        point.pop_back();
-      }
+  if (corners.size() >= 3) return is_entered_at_patch(pieces, {corners[0], corners[1], corners[2]}, side);
+  return std::ranges::any_of(std::array{0, 1}, [&](int body) {
+    return is_solid(body) && goes_on_into(body, *pieces[body]->mesh, *pieces[1 - body], corners, side);
+  });
+}
+
+bool MeshInterior::is_entered_at_patch(const Pieces& pieces, const PerturbedPoint& in_patch, Side side) {
+  if (contains(0, in_patch, side) || contains(1, in_patch, side)) return true;
+  return std::ranges::any_of(std::array{0U, 1U}, [&](std::uint32_t face) {
+    PerturbedPoint in_front = in_patch;
+    in_front.push_back(direction_in(0, pieces[0]->plane_of(face).normal));
+    return now_.bodies().shape(1).has_solid_mesh() && contains(0, in_front, side) &&
+           contains(1, in_front, side);
+  });
+}
+
+// A polygon goes on from a shared segment, and a segment from a shared point.
+bool MeshInterior::goes_on_into(int body, const TriangleMesh& mesh, const Polytope& piece,
+                                std::span<const Location> corners, Side side) {
+  if (std::ssize(corners) < piece.dimension) return false;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    PerturbedPoint point{corners[i]};
+    if (piece.dimension == 2) point.push_back(corners[1 - i]);
+    for (const Vec3 vertex : piece.vertices) {
+      point.push_back(Location::of(1 - body, vertex));
+      if (contains(body, mesh, point, side)) return true;
+      point.pop_back();
     }
   }
   return false;

@@ -42,6 +42,10 @@ class MeshInterior {
                                  Side side);
 
  private:
+  [[nodiscard]] bool is_entered_at_patch(const Pieces& pieces, const PerturbedPoint& in_patch, Side side);
+  /// Whether the other body's `piece` goes on from a contact with those corners into a mesh.
+  [[nodiscard]] bool goes_on_into(int body, const TriangleMesh& mesh, const Polytope& piece,
+                                  std::span<const Location> corners, Side side);
   [[nodiscard]] bool contains(int body, const TriangleMesh& mesh, PerturbedPoint point, Side side);
   [[nodiscard]] bool has_odd_crossings(int body, const TriangleMesh& mesh, const PerturbedPoint& point,
                                        Side side);
