@@ -122,6 +122,78 @@ TEST(MeshInSpace, AMeshAndABoxHaveNoSeamBetweenThem) {
   EXPECT_EQ(summary(sp::time_of_impact({both, point, until_penetration})), "entering 1 at 0.5");
 }
 
+std::string drive(const sp::Shape& still, const sp::Shape& moving, Vec3 from, Vec3 velocity,
+                  double slop = 0) {
+  return summary(sp::time_of_impact({{still},
+                                     {moving, {.position = from, .velocity = velocity}},
+                                     {.first = First::penetration, .slop = slop}}));
+}
+
+sp::Part moved(sp::Part part, Vec3 by) {
+  for (Vec3& vertex : part.vertices) vertex = vertex + by;
+  return part;
+}
+
+TEST(MeshInSpace, APointFallsThroughNoSlope) {
+  // The first of these slopes holds the direction of the rays that count crossings.
+  for (const Vec3 along : {Vec3{0x0.c3a5b1p0, 0x0.8b7d2fp0, 0x0.5e19c7p0}, Vec3{1, 1, 0.625}}) {
+    const sp::Shape quad = sp::Shape::mesh({-along, {1, -1, 0}, along, {-1, 1, 0}}, {{0, 1, 2}, {0, 2, 3}});
+    EXPECT_EQ(drive(quad, {}, {0, 0, 1}, {0, 0, -2}), "entering 1 at 0.5");
+  }
+}
+
+TEST(MeshInSpace, ThinShapesDoNotSlideOrSwingThroughASurface) {
+  const sp::Shape needle = sp::Shape::segment({}, {0.5, 0, 0});
+  const sp::Shape plate = sp::Shape::hull({{}, {0.5, 0, 0}, {0, 0.25, 0}});
+  for (const sp::Shape& thin : {needle, plate}) {
+    EXPECT_EQ(drive(cube_mesh(1, false), thin, {0, 0.5, -1}, {1, 0, 0}), "entering 1 at 0.5");
+    EXPECT_EQ(drive(cube_mesh(1), thin, {0, 0.5, -1}, {1, 0, 0}), "miss");
+    EXPECT_EQ(drive(roof(0).shape, thin, {-2, 0.5, 0}, {4, 0, 0}), "miss");
+    const sp::Body door{thin, {.position = {0.25, 0.5, 0}, .angular_velocity = {0, 1, 0}}};
+    EXPECT_EQ(summary(sp::time_of_impact({roof(0), door, {.window = {-1, 1}, .first = First::penetration}})),
+              "entering 1 at 0");
+  }
+}
+
+TEST(MeshInSpace, SheetsCrossAlongTheirInnerEdges) {
+  const auto sheet = [](Vec3 across) {
+    return sp::Shape::mesh({{-1, 0, 0}, {1, 0, 0}, across, -across}, {{0, 1, 2}, {0, 1, 3}});
+  };
+  EXPECT_EQ(drive(sheet({0, 1, 0}), sheet({0, 0, 1}), {}, {}), "overlap");
+  EXPECT_EQ(drive(sheet({0, 1, 0}), sheet({0, 0, 1}), {4, 0, 0}, {-4, 0, 0}), "entering 1 at 0.5");
+}
+
+TEST(MeshInSpace, AFinOfASolidIsASurface) {
+  sp::Part finned = cube_mesh(1).parts()[0];
+  finned.vertices.insert(finned.vertices.end(), {{2, 0.5, 0}, {2, -0.5, 0}, {-0.9, 0, 0}});
+  finned.triangles.insert(finned.triangles.end(), {{8, 9, 10}, {9, 8, 10}});
+  EXPECT_EQ(drive(sp::Shape({finned}), {}, {1.5, 0, 1}, {0, 0, -2}), "entering 1 at 0.5");
+}
+
+TEST(MeshInSpace, BodiesSlideOverTheSeamOfTwoMeshesButNotDownIt) {
+  const sp::Part tile = cube_mesh(1).parts()[0];
+  const sp::Shape tiles({tile, moved(tile, {2, 0, 0})});
+  EXPECT_EQ(drive(tiles, {}, {1, -0.5, 1}, {0, 1, 0}), "miss");
+  EXPECT_EQ(drive(tiles, cube_mesh(0.25), {0.75, -0.5, 1.25}, {0, 1, 0}), "miss");
+  EXPECT_EQ(drive(tiles, {}, {1, 0.25, 2}, {0, 0, -2}), "entering 1 at 0.5");
+  const sp::Shape boxes({{tile.vertices}, moved({tile.vertices}, {2, 0, 0})});
+  EXPECT_TRUE(contains(drive(boxes, cube_mesh(0.001), {1, 0, 2}, {0, 0, -2}, 0.01), "half-thickness"));
+}
+
+TEST(MeshInSpace, ASmallSphereLeavesASolidByItsNearestFace) {
+  const auto depth = [](const sp::Shape& shape, Vec3 centre, double radius) {
+    return sp::time_of_impact({{shape}, {sp::Shape::sphere(centre, radius)}}).depth;
+  };
+  const sp::Shape octahedron = sp::Shape::mesh(
+      {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}},
+      {{0, 2, 4}, {0, 2, 5}, {0, 3, 4}, {0, 3, 5}, {1, 2, 4}, {1, 2, 5}, {1, 3, 4}, {1, 3, 5}});
+  for (const double radius : {0.0, 1e-9, 1e-4, 0.1}) {
+    EXPECT_NEAR(depth(octahedron, {0.2, 0.1, 0.05}, radius), 0.65 / std::sqrt(3.0) + radius, 1e-11);
+    EXPECT_NEAR(depth(cube_mesh(1), {}, radius), 1 + radius, 1e-11);
+    EXPECT_NEAR(depth(cube_mesh(1), {0.25, 0.25, 0.5}, radius), 0.5 + radius, 1e-11);
+  }
+}
+
 TEST(MeshInSpace, FeaturesHaveTheNumbersOfTheInput) {
   const sp::Body soup{
       sp::Shape::mesh({{9, 9, 9}, {0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {0, 0, 0}, {2, 2, 0}, {0, 2, 0}},

@@ -32,13 +32,31 @@ bool ContactClassifier::is_inside_mesh(Side side) {
 }
 
 LeadingAxis ContactClassifier::passing_of(const PairTouch& touch) {
-  const LeadingAxis passing = passing_through(now_, touch);
-  if (passing.axis == nullptr) return {};
+  if (!are_thin(now_.bodies().pieces(touch.pair)) || !now_.bodies().clearance(touch.pair).exact.is_zero())
+    return {};
+  LeadingAxis passing = passing_through(now_, touch);
+  if (passing.axis == nullptr) passing = swinging_through(touch);
+  if (passing.axis == nullptr) passing = sliding_past_fold(now_, touch, touches_);
+  const bool is_passage = passing.axis != nullptr && !interior_.bounds_solid(touch, 0) &&
+                          !interior_.bounds_solid(touch, 1) &&
+                          !stays_on_one_side(now_, interior_, touch, touches_);
+  return is_passage ? passing : LeadingAxis();
+}
+
+// It is wholly in front of the polygon before, flat on it at the instant, and wholly behind it afterwards.
+LeadingAxis ContactClassifier::swinging_through(const PairTouch& touch) {
   const Pieces pieces = now_.bodies().pieces(touch.pair);
-  const bool has_other_rule = interior_.bounds_solid(0, *pieces[0]) ||
-                              interior_.bounds_solid(1, *pieces[1]) ||
-                              stays_on_one_side(now_, interior_, touch, touches_);
-  return has_other_rule ? LeadingAxis() : passing;
+  for (const Axis& axis : touch.axes) {
+    const Polytope& door = *pieces[1 - axis.owner];
+    if (axis.kind != Axis::Kind::face_vertex || now_.gap_term(axis, Side::before).sign <= 0) continue;
+    const TaylorTerm after = now_.gap_term(axis, Side::after);
+    bool flips = after.sign < 0;
+    for (Axis other = {axis.pair, axis.kind, axis.owner, axis.own, 0};
+         flips && other.other < door.vertices.size(); ++other.other)
+      flips = now_.gap_term(other, Side::before).sign >= 0 && now_.gap_term(other, Side::after).sign <= 0;
+    if (flips && std::ssize(contact_corners(now_, touch, Side::at)) > door.dimension) return {after, &axis};
+  }
+  return {};
 }
 
 LeadingAxis ContactClassifier::gap_of(const PairTouch& touch, Side side) {

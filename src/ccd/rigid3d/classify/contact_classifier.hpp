@@ -36,7 +36,9 @@ class ContactClassifier {
 
  private:
   [[nodiscard]] bool is_inside_mesh(Side side);
-  /// As `passing_through`, if that makes the whole bodies penetrate.
+  /// As `passing_through`, for a segment or a polygon that is hinged on a polygon and swings through it.
+  [[nodiscard]] LeadingAxis swinging_through(const PairTouch& touch);
+  /// Any passage of two thin pieces through each other that makes the whole bodies penetrate.
   [[nodiscard]] LeadingAxis passing_of(const PairTouch& touch);
   /// The gap of one pair on that side. It is negative after the pieces have passed through each other.
   [[nodiscard]] LeadingAxis gap_of(const PairTouch& touch, Side side);

@@ -67,7 +67,7 @@ PairReport ContactClassifier::report_of(const PairTouch& touch) {
   if (axis != nullptr && side != Side::at && (pieces[0]->mesh != nullptr || pieces[1]->mesh != nullptr)) {
     report.is_on_mesh = true;
     report.is_ghost =
-        kind_of_normal(now_, interior_, touch.pair, normal, report.manifold.holders) == NormalKind::ghost;
+        kind_of_normal(now_, interior_, touch, normal, report.manifold.holders) == NormalKind::ghost;
   }
   return report;
 }
@@ -80,7 +80,7 @@ LeadingAxis ContactClassifier::widest_axis(std::span<PairReport* const> reports,
         if (!now_.is_valid(axis, Side::after)) continue;
         const TaylorTerm term = now_.gap_term(axis, Side::after);
         if (best.axis != nullptr && !is_lower(best.term, term, Side::after)) continue;
-        if (kind_of_normal(now_, interior_, axis.pair, now_.normal(axis, Side::after),
+        if (kind_of_normal(now_, interior_, *report->touch, now_.normal(axis, Side::after),
                            report->manifold.holders) == kind)
           best = {term, &axis};
       }

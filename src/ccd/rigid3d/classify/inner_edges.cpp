@@ -43,9 +43,9 @@ bool is_one_sheet(const TriangleMesh& mesh, const space::Feature& feature,
 }  // namespace
 
 // The normal is rounded, so a neighbour counts as ahead only if it clears that error.
-NormalKind kind_of_normal(Snapshot& now, MeshInterior& interior, PiecePair pair, Vec3 normal,
+NormalKind kind_of_normal(Snapshot& now, MeshInterior& interior, const PairTouch& touch, Vec3 normal,
                           const std::array<space::Feature, 2>& holders) {
-  const Pieces pieces = now.bodies().pieces(pair);
+  const Pieces pieces = now.bodies().pieces(touch.pair);
   NormalKind kind = NormalKind::supporting;
   for (const int body : {0, 1}) {
     const Polytope& piece = *pieces[body];
@@ -53,7 +53,7 @@ NormalKind kind_of_normal(Snapshot& now, MeshInterior& interior, PiecePair pair,
     const Vec3 outward = now.motion_bounds().to_body(body, body == 0 ? normal : -normal);
     const bool is_own =
         piece.dimension == 2 && length(cross(outward, piece.faces[0].normal)) < 2 * Snapshot::normal_error;
-    if (is_own && interior.faces_inward(body, piece, dot(outward, piece.faces[0].normal) > 0 ? 0 : 1))
+    if (is_own && interior.faces_inward(touch, body, dot(outward, piece.faces[0].normal) > 0 ? 0 : 1))
       return NormalKind::ghost;
     if (holders[body].kind == space::Feature::Kind::face) continue;
     const TriangleMesh& mesh = *piece.mesh;
@@ -72,7 +72,7 @@ NormalKind kind_of_normal(Snapshot& now, MeshInterior& interior, PiecePair pair,
 }
 
 // One sheet divides the space near the contact in two. A ray from the point crosses it an odd number of times
-// from one side, and an even number from the other.
+// from one side, and an even number from the other, unless the ray runs along the sheet.
 bool stays_on_one_side(Snapshot& now, MeshInterior& interior, const PairTouch& touch,
                        std::span<const PairTouch> touches) {
   const Pieces pieces = now.bodies().pieces(touch.pair);
@@ -82,7 +82,10 @@ bool stays_on_one_side(Snapshot& now, MeshInterior& interior, const PairTouch& t
   const space::Feature holder = manifold_of(now, touch, {}).holders[body];
   if (holder.kind == space::Feature::Kind::face) return false;
   const std::vector<std::uint32_t> around = triangles_around(mesh, holder);
-  if (!is_one_sheet(mesh, holder, around)) return false;
+  const auto is_along_ray = [&mesh](std::uint32_t i) {
+    return MeshInterior::is_along_ray(mesh.corners_of(i));
+  };
+  if (!is_one_sheet(mesh, holder, around) || std::ranges::any_of(around, is_along_ray)) return false;
   // A point that slides on the surface is on neither side, and so may be leaving to the wrong one.
   for (const PairTouch& other : touches) {
     if (other.pair[1 - body] == touch.pair[1 - body] &&
@@ -96,6 +99,28 @@ bool stays_on_one_side(Snapshot& now, MeshInterior& interior, const PairTouch& t
       changes_side = changes_side != interior.ray_crosses(body, mesh.corners_of(triangle), point, side);
   }
   return !changes_side;
+}
+
+// A surface has no outside, so this cannot tell a wall from a ridge.
+LeadingAxis sliding_past_fold(Snapshot& now, const PairTouch& touch, std::span<const PairTouch> touches) {
+  const Pieces pieces = now.bodies().pieces(touch.pair);
+  for (const Axis& axis : touch.axes) {
+    const int slider = 1 - axis.owner;
+    if (axis.kind != Axis::Kind::face_vertex || pieces[axis.owner]->mesh == nullptr ||
+        pieces[slider]->dimension == 0)
+      continue;
+    if (now.gap_term(axis, Side::before).sign <= 0 || !now.is_supported(axis, Side::before)) continue;
+    const TaylorTerm after = now.gap_term(axis, Side::after);
+    const auto lies_on_neighbour = [&](const PairTouch& other) {
+      const Polytope& under = now.bodies().piece(axis.owner, other.pair[axis.owner]);
+      return other.pair[slider] == touch.pair[slider] && under.mesh == pieces[axis.owner]->mesh &&
+             std::ranges::find_first_of(under.input_numbers, pieces[axis.owner]->input_numbers) !=
+                 under.input_numbers.end() &&
+             std::ssize(contact_corners(now, other, Side::before)) > pieces[slider]->dimension;
+    };
+    if (after.sign < 0 && std::ranges::any_of(touches, lies_on_neighbour)) return {after, &axis};
+  }
+  return {};
 }
 
 }  // namespace osculate::detail::rigid3d

@@ -7,7 +7,7 @@ namespace osculate::detail::rigid3d {
 namespace {
 
 /// Any direction is right. This one is seldom parallel to a face, which saves exact arithmetic.
-constexpr Vec3 ray_direction{0.75, 0.546875, 0.3671875};
+constexpr Vec3 ray_direction{0x0.c3a5b1p0, 0x0.8b7d2fp0, 0x0.5e19c7p0};
 
 Location inner_point(int body, const std::array<Vec3, 3>& corners) {
   return {Location::Kind::point, body,
@@ -97,6 +97,10 @@ int MeshInterior::side_of(const FixedPlane& plane, const PerturbedPoint& point, 
   return 0;
 }
 
+bool MeshInterior::is_along_ray(const std::array<Vec3, 3>& corners) {
+  return dot(exact_normal(corners[0], corners[1], corners[2]), exact(ray_direction)).is_zero();
+}
+
 bool MeshInterior::ray_crosses(int body, const std::array<Vec3, 3>& corners, const PerturbedPoint& point,
                                Side side) {
   now_.bodies().budget().spend(16);
@@ -179,20 +183,41 @@ bool MeshInterior::contains_any_part(Side side) {
   return false;
 }
 
-bool MeshInterior::faces_inward(int body, const Polytope& piece, std::uint32_t face) {
+bool MeshInterior::faces_inward(const PairTouch& touch, int body, std::uint32_t face) {
+  const Polytope& piece = now_.bodies().piece(body, touch.pair[body]);
   if (piece.mesh == nullptr || !piece.mesh->is_solid) return false;
-  const auto [kept, is_new] = inward_.try_emplace({body, &piece, face});
+  const auto [kept, is_new] = inward_.try_emplace({touch.pair, body, face});
   if (is_new) {
-    const PerturbedPoint in_front{inner_point(body, piece.mesh->corners_of(piece.triangle)),
-                                  direction_in(body, piece.plane_of(face).normal)};
+    PerturbedPoint in_front = contact_corners(now_, touch, Side::at);
+    in_front.push_back(inner_point(body, piece.mesh->corners_of(piece.triangle)));
+    in_front.push_back(direction_in(body, piece.plane_of(face).normal));
     kept->second = has_odd_crossings(body, *piece.mesh, in_front, Side::at);
   }
   return kept->second;
 }
 
-bool MeshInterior::bounds_solid(int body, const Polytope& piece) {
-  return piece.mesh != nullptr && piece.mesh->is_solid &&
-         (piece.dimension < 2 || faces_inward(body, piece, 0) || faces_inward(body, piece, 1));
+bool MeshInterior::is_beside_interior(int body, const TriangleMesh& mesh, const Location& point) {
+  return std::ranges::any_of(near_ray(body, mesh, point), [&](std::uint32_t triangle) {
+    const std::array<Vec3, 3> corners = mesh.corners_of(triangle);
+    const auto is_inside = [&](const ExactVector& normal) {
+      return has_odd_crossings(body, mesh, {point, inner_point(body, corners), direction_in(body, normal)},
+                               Side::at);
+    };
+    const ExactVector normal = exact_normal(corners[0], corners[1], corners[2]);
+    return lies_on(body, corners, {point}, Side::at) && (is_inside(normal) || is_inside(-normal));
+  });
+}
+
+bool MeshInterior::bounds_solid(const PairTouch& touch, int body) {
+  const TriangleMesh* mesh = now_.bodies().piece(body, touch.pair[body]).mesh;
+  if (mesh == nullptr || !mesh->is_solid) return false;
+  const auto [kept, is_new] = beside_solid_.try_emplace({touch.pair, body});
+  if (is_new) {
+    kept->second = std::ranges::all_of(contact_corners(now_, touch, Side::at), [&](const Location& corner) {
+      return is_beside_interior(body, *mesh, corner);
+    });
+  }
+  return kept->second;
 }
 
 // Every point that is tried lies in the piece itself, so a positive answer needs no further argument.

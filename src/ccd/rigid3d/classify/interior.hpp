@@ -30,18 +30,22 @@ class MeshInterior {
   /// Whether one of two pieces that touch goes on from their contact into the other's mesh.
   [[nodiscard]] bool is_entered_at(const PairTouch& touch, Side side);
 
-  /// Whether the interior of a triangle's mesh is in front of one of its two faces.
-  [[nodiscard]] bool faces_inward(int body, const Polytope& piece, std::uint32_t face);
-  /// Whether a piece is a triangle of a solid. A closed mesh may also have sheets, with no interior on either
-  /// side, and those count as surfaces.
-  [[nodiscard]] bool bounds_solid(int body, const Polytope& piece);
+  /// Whether a body's piece is a triangle that has the interior of its mesh in front of one of its two faces,
+  /// at its contact.
+  [[nodiscard]] bool faces_inward(const PairTouch& touch, int body, std::uint32_t face);
+  /// Whether a body's piece is a triangle of a solid, with the interior beside each corner of its contact. A
+  /// closed mesh may also have sheets and whiskers with no interior beside them, and those count as surfaces.
+  [[nodiscard]] bool bounds_solid(const PairTouch& touch, int body);
 
+  /// Whether the ray of `ray_crosses` is parallel to a triangle.
+  [[nodiscard]] static bool is_along_ray(const std::array<Vec3, 3>& corners);
   /// Whether a ray from the point, in a fixed direction, crosses a triangle. The point is first moved off
   /// every plane, by less than its own terms move it.
   [[nodiscard]] bool ray_crosses(int body, const std::array<Vec3, 3>& corners, const PerturbedPoint& point,
                                  Side side);
 
  private:
+  [[nodiscard]] bool is_beside_interior(int body, const TriangleMesh& mesh, const Location& point);
   [[nodiscard]] bool is_entered_at_patch(const Pieces& pieces, const PerturbedPoint& in_patch, Side side);
   /// Whether the other body's `piece` goes on from a contact with those corners into a mesh.
   [[nodiscard]] bool goes_on_into(int body, const TriangleMesh& mesh, const Polytope& piece,
@@ -57,7 +61,8 @@ class MeshInterior {
                                                     const Location& start) const;
 
   Snapshot& now_;
-  std::map<std::tuple<int, const Polytope*, std::uint32_t>, bool> inward_;
+  std::map<std::tuple<PiecePair, int, std::uint32_t>, bool> inward_;
+  std::map<std::pair<PiecePair, int>, bool> beside_solid_;
 };
 
 }  // namespace osculate::detail::rigid3d

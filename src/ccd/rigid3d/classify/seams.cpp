@@ -5,11 +5,13 @@
 
 #include "ccd/rigid3d/classify/seams.hpp"
 
+#include "ccd/rigid3d/classify/inner_edges.hpp"
 #include "ccd/rigid3d/classify/manifold.hpp"
 #include "ccd/rigid3d/gap/nearest_point.hpp"
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace osculate::detail::rigid3d {
 namespace {
@@ -34,6 +36,8 @@ std::vector<Vec3> touching_normals(Snapshot& now, const PairTouch& touch, Side s
   return normals;
 }
 
+bool is_same_normal(Vec3 a, Vec3 b) { return length(a - b) < 2 * Snapshot::normal_error; }
+
 Vec3 lowest_of(std::span<const Vec3> points, Vec3 direction) {
   return *std::ranges::min_element(points, {}, [direction](Vec3 p) { return dot(direction, p); });
 }
@@ -47,6 +51,11 @@ bool is_clear_of_origin(const std::function<Vec3(Vec3)>& lowest, double error) {
 /// Tries each choice of one normal from each wall that is left, beside those `chosen`. By Gordan's theorem,
 /// some move is ahead of all the chosen normals exactly if their convex hull does not hold the origin.
 bool has_free_move(std::span<const Wall* const> walls, std::vector<Vec3>& chosen, BudgetMeter& budget) {
+  // A wall that has one of the chosen normals asks for nothing more.
+  const auto is_served = [&chosen](const Wall* wall) {
+    return std::ranges::find_first_of(wall->normals, chosen) != wall->normals.end();
+  };
+  while (!walls.empty() && is_served(walls.front())) walls = walls.subspan(1);
   if (walls.empty()) return true;
   return std::ranges::any_of(walls.front()->normals, [&](Vec3 normal) {
     budget.spend(8 + chosen.size() / 4);
@@ -100,45 +109,65 @@ bool is_blocked_at_one_place(Snapshot& now, std::span<Wall> walls) {
   return false;
 }
 
-/// Takes from the walls of a body the normals that lead into its solid meshes. Returns false if all the walls
-/// bound one solid mesh, which has no seams of its own.
-bool close_solid_meshes(Snapshot& now, MeshInterior& interior, int body, std::span<Wall> walls) {
-  const auto piece_of = [&](const Wall& wall) { return now.bodies().pieces(wall.touch->pair)[body]; };
-  if (std::ranges::all_of(walls, [&](const Wall& wall) {
-        return piece_of(wall)->part == piece_of(walls[0])->part &&
-               interior.bounds_solid(body, *piece_of(wall));
-      })) {
-    return false;
-  }
-  for (Wall& wall : walls) {
-    const Polytope& piece = *piece_of(wall);
-    for (std::uint32_t face = 0; face < 2 && piece.dimension == 2; ++face) {
-      if (!interior.faces_inward(body, piece, face)) continue;
+/// The triangles of a solid around one of its convex features are one wall, with the normals that support
+/// them all. In a crease, each is a wall without the normal that leads into the solid.
+void add_walls_of_solid(Snapshot& now, MeshInterior& interior, std::span<Wall> around, int body,
+                        std::vector<Wall>& walls) {
+  Wall merged{around.front().touch, {}};
+  for (Wall& wall : around) {
+    const std::array<space::Feature, 2> holders = manifold_of(now, *wall.touch, {}).holders;
+    for (const Vec3 normal : wall.normals) {
+      if (kind_of_normal(now, interior, *wall.touch, normal, holders) == NormalKind::supporting)
+        merged.normals.push_back(normal);
+    }
+    const Polytope& piece = now.bodies().piece(body, wall.touch->pair[body]);
+    for (std::uint32_t face = 0; face < piece.faces.size(); ++face) {
       const Vec3 inward = (body == 0 ? 1 : -1) * now.motion_bounds().to_world(body, piece.faces[face].normal);
-      std::erase_if(wall.normals, [&](Vec3 n) { return length(n - inward) < 2 * Snapshot::normal_error; });
+      if (interior.faces_inward(*wall.touch, body, face))
+        std::erase_if(wall.normals, [&](Vec3 n) { return is_same_normal(n, inward); });
     }
   }
-  return true;
+  if (merged.normals.empty()) {
+    walls.insert(walls.end(), around.begin(), around.end());
+  } else {
+    walls.push_back(std::move(merged));
+  }
 }
 
 }  // namespace
 
+// The thin pieces of a body move as one, so two sheets also cross where each has an inner edge.
 bool is_inside_seam(Snapshot& now, MeshInterior& interior, std::span<const PairTouch> touches, Side side) {
   const BodyPair& bodies = now.bodies();
   if (touches.size() < 2 || bodies.separation() > 0 || !bodies.allowed_depth().is_zero()) return false;
-  std::map<std::pair<int, std::uint32_t>, std::vector<Wall>> around_thin;
+  std::vector<Wall> walls;
+  // By the solid's body, its part and its feature, and the thin piece.
+  std::map<std::tuple<int, std::uint32_t, space::Feature::Kind, std::array<std::uint32_t, 3>, std::uint32_t>,
+           std::vector<Wall>>
+      of_solids;
+  std::set<std::pair<int, std::uint32_t>> solids;
   for (const PairTouch& touch : touches) {
-    for (const int body : {0, 1}) {
-      const Polytope& piece = *bodies.pieces(touch.pair)[body];
-      if (piece.dimension == 3 || piece.radius > 0) continue;
-      Wall wall{&touch, touching_normals(now, touch, side)};
-      if (!wall.normals.empty()) around_thin[{body, touch.pair[body]}].push_back(std::move(wall));
+    const auto is_thin = [&](int body) {
+      const Polytope& piece = bodies.piece(body, touch.pair[body]);
+      return piece.dimension < 3 && piece.radius == 0 && !interior.bounds_solid(touch, body);
+    };
+    if (!is_thin(0) && !is_thin(1)) continue;
+    Wall wall{&touch, touching_normals(now, touch, side)};
+    const int body = is_thin(0) ? 1 : 0;
+    if (wall.normals.empty()) continue;
+    if (!interior.bounds_solid(touch, body)) {
+      walls.push_back(std::move(wall));
+      continue;
     }
+    const space::Feature holder = manifold_of(now, touch, {}).holders[body];
+    solids.emplace(body, holder.part);
+    of_solids[{body, holder.part, holder.kind, holder.vertices, touch.pair[1 - body]}].push_back(
+        std::move(wall));
   }
-  return std::ranges::any_of(around_thin, [&](auto& entry) {
-    return close_solid_meshes(now, interior, 1 - entry.first.first, entry.second) &&
-           is_blocked_at_one_place(now, entry.second);
-  });
+  // One solid mesh has no seams of its own.
+  if (walls.empty() && solids.size() < 2) return false;
+  for (auto& [key, around] : of_solids) add_walls_of_solid(now, interior, around, std::get<0>(key), walls);
+  return is_blocked_at_one_place(now, walls);
 }
 
 }  // namespace osculate::detail::rigid3d

@@ -28,15 +28,14 @@ double inner_radius(const Polytope& piece) {
 bool could_slip_through(const BodyPair& bodies, int body) {
   const ShapeData& other = bodies.shape(1 - body);
   const auto is_too_thin = [&](double core, double radius) {
-    return Dyadic(core) + radius + bodies.separation() <= bodies.allowed_depth();
+    return Dyadic(core) + radius + other.least_rounding() + bodies.separation() <= bodies.allowed_depth();
   };
   if (other.piece_count() == 1) return false;
   return std::ranges::any_of(
              bodies.shape(body).convex_pieces(),
              [&](const Polytope& piece) { return is_too_thin(inner_radius(piece), piece.radius); }) ||
-         std::ranges::any_of(bodies.shape(body).meshes(), [&](const TriangleMesh& mesh) {
-           return !other.meshes().empty() && is_too_thin(0, mesh.radius + other.least_rounding());
-         });
+         std::ranges::any_of(bodies.shape(body).meshes(),
+                             [&](const TriangleMesh& mesh) { return is_too_thin(0, mesh.radius); });
 }
 
 /// Whether the middle of a piece is inside a solid mesh, where no triangle measures its depth.

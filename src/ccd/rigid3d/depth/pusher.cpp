@@ -12,6 +12,8 @@ namespace {
 /// The most directions that are tried, and the work after which no more are once one has succeeded.
 constexpr std::size_t most_directions = 32;
 constexpr std::size_t most_pushing_work = 400'000;
+/// After this much, a push is given up.
+constexpr std::size_t most_work_of_all = 4'000'000;
 
 class Pusher {
  public:
@@ -26,6 +28,7 @@ class Pusher {
       const double more = settled.contains(pair) ? 0 : needed_for(pair, direction, length);
       if (more > 0) settled.insert(pair);
       length += more;
+      if (bodies_.budget().spent() > last_unit_) length = infinity;
       return length < limit;
     };
     while (length < limit) {
@@ -108,7 +111,19 @@ class Pusher {
   BodyPair& bodies_;
   const MotionBounds& motion_bounds_;
   MeshInterior interior_;
+  std::size_t last_unit_ = bodies_.budget().spent() + most_work_of_all;
 };
+
+/// Takes the spheres around the two bodies apart. A half-space has none.
+Move clear_of_boxes(const BodyPair& bodies, const MotionBounds& bounds) {
+  if (bodies.shape(0).has_half_space() || bodies.shape(1).has_half_space()) return {infinity, {}};
+  const BoxNode& a = bodies.shape(0).hierarchy().nodes[0];
+  const BoxNode& b = bodies.shape(1).hierarchy().nodes[0];
+  const Vec3 between = bounds.point(1, b.centre).value - bounds.point(0, a.centre).value;
+  const double reach = a.size() + b.size() + bodies.shape(0).least_rounding() +
+                       bodies.shape(1).least_rounding() + bodies.separation();
+  return {reach - length(between), unit(between)};
+}
 
 }  // namespace
 
@@ -140,7 +155,7 @@ Move push_apart(Snapshot& now, Move least) {
     }
     if (best.length < infinity) break;
   }
-  return best;
+  return best.length < infinity ? best : clear_of_boxes(bodies, now.motion_bounds());
 }
 
 }  // namespace osculate::detail::rigid3d

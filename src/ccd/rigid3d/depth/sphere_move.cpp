@@ -9,12 +9,15 @@
 #include "ccd/rigid3d/classify/interior.hpp"
 
 #include <queue>
+#include <set>
 
 namespace osculate::detail::rigid3d {
 namespace {
 
 /// Cubes are split until they are this fraction of the best move.
 constexpr double finest_cube = 1.0 / 24;
+/// The search ends after this much work, with the best move so far.
+constexpr std::size_t most_search_work = 4'000'000;
 
 /// The points x with `dot(normal, x) >= offset`.
 struct Cut {
@@ -41,7 +44,10 @@ Cut supporting_cut(const Polytope& piece, Vec3 x) {
   for (const Polytope::Edge& edge : piece.edges) {
     const Vec3 from = piece.vertices[edge.ends[0]];
     const Vec3 along = piece.vertices[edge.ends[1]] - from;
-    const Vec3 next = x - from - std::clamp(dot(x - from, unit(along)), 0.0, length(along)) * unit(along);
+    const double share = std::clamp(dot(x - from, unit(along)), 0.0, length(along));
+    Vec3 next = x - from - share * unit(along);
+    // Very near the edge, the rounding would tilt the plane into it.
+    if (share > 0 && share < length(along)) next = next - dot(next, unit(along)) * unit(along);
     if (length(next) < length(away)) away = next;
   }
   Cut cut{unit(away), -infinity};
@@ -84,7 +90,7 @@ class SphereSearch {
     start_beside_triangles();
     std::priority_queue<Cube> cubes;
     cubes.push({0, centre_, best_.length});
-    while (!cubes.empty() && cubes.top().distance < best_.length - slack_) {
+    while (!cubes.empty() && cubes.top().distance < best_.length - slack_ && has_work_left()) {
       const Cube cube = cubes.top();
       cubes.pop();
       if (is_blocked(cube)) continue;
@@ -105,6 +111,8 @@ class SphereSearch {
   };
 
   [[nodiscard]] const ShapeData& shape() const { return bodies_.shape(other_); }
+
+  [[nodiscard]] bool has_work_left() const { return bodies_.budget().spent() < last_unit_; }
 
   [[nodiscard]] Cube child_of(const Cube& cube, unsigned corner) const {
     const double half = cube.half / 2;
@@ -174,42 +182,56 @@ class SphereSearch {
     return std::ranges::none_of(near, is_near) && is_in_solid(cube.centre);
   }
 
-  /// For a point, a crack in a solid mesh is a way out, however narrow it is. No cube need start in it.
+  /// For a small sphere, a narrow crack in a solid mesh is a way out. No cube need start in it.
   void start_beside_triangles() {
-    if (radius_ + shape().least_rounding() > 0) return;
-    for (double reach = 0x1p-12 * best_.length; reach < 2 * best_.length; reach *= 2) {
+    std::set<const Polytope*> tried;
+    for (double reach = 0x1p-12 * best_.length; reach < 2 * best_.length && radius_ < best_.length / 4;
+         reach *= 2) {
       std::vector<std::pair<double, const Polytope*>> near;
-      for (const Polytope* piece : pieces_near(centre_, reach)) {
+      for (const Polytope* piece : pieces_near(centre_, std::min(reach, best_.length))) {
         if (piece->mesh != nullptr && piece->dimension == 2)
           near.emplace_back(gap_of(*piece, centre_), piece);
       }
       std::ranges::stable_sort(near, {}, &std::pair<double, const Polytope*>::first);
       for (const auto& [gap, piece] : near) {
-        if (gap >= best_.length) break;
-        const Vec3 foot = centre_ - gap * supporting_cut(*piece, centre_).normal;
-        for (const Polytope::Face& face : piece->faces)
-          descend_from(foot + 0x1p-16 * (piece->centre - foot) + 64 * slack_ * face.normal,
-                       0x1p-15 * piece->size);
+        if (gap < best_.length && has_work_left() && tried.insert(piece).second) start_beside(*piece);
       }
     }
+  }
+
+  void start_beside(const Polytope& triangle) {
+    const Cut cut = supporting_cut(triangle, centre_);
+    const Vec3 foot = centre_ - (dot(cut.normal, centre_) - cut.offset) * cut.normal;
+    for (const Polytope::Face& face : triangle.faces) {
+      const Vec3 x = foot + (radius_ + triangle.radius + 16 * slack_) * face.normal;
+      const auto is_clear = [&](const Polytope* piece) { return gap_of(*piece, x) >= 0; };
+      if (std::ranges::all_of(pieces_near(x, 0), is_clear)) offer(x);
+      descend_from(x + 0x1p-16 * (triangle.centre - foot), 0x1p-15 * triangle.size);
+    }
+  }
+
+  /// Takes a point that is clear of all pieces, if it is the nearest so far. Returns false if that finds it
+  /// to be in a solid.
+  bool offer(Vec3 x) {
+    const double distance = length(x - centre_);
+    if (!(distance < best_.length - slack_ && distance > 0)) return true;
+    if (is_in_solid(x)) return false;
+    best_ = {distance, (other_ == 0 ? 1 : -1) * bounds_.to_world(other_, unit(x - centre_))};
+    return true;
   }
 
   /// Starts with the pieces within `reach` of `x`, and adds those that are in the way of each new point.
   void descend_from(Vec3 x, double reach) {
     constexpr int most_rounds = 400;
-    std::vector<const Polytope*> pieces =
-        pieces_near(x, std::min(reach, radius_ / 4 + 0x1p-15 * shape().reach()));
+    std::vector<const Polytope*> pieces = pieces_near(x, std::min(reach, best_.length / 8));
     double last_length = infinity;
-    for (int round = 0; round < most_rounds; ++round) {
+    for (int round = 0; round < most_rounds && has_work_left(); ++round) {
       const std::optional<Vec3> next = nearest_free_point(x, pieces);
       if (!next) return;
       x = *next;
       const double distance = length(x - centre_);
       const double gain = std::exchange(last_length, distance) - distance;
-      if (distance < best_.length - slack_ && distance > 0) {
-        if (is_in_solid(x)) return;
-        best_ = {distance, (other_ == 0 ? 1 : -1) * bounds_.to_world(other_, unit(x - centre_))};
-      }
+      if (!offer(x)) return;
       // The gains fall off about geometrically, so a descent that is far behind cannot catch up.
       if (gain <= slack_ || distance - 64 * gain > best_.length) return;
     }
@@ -238,6 +260,7 @@ class SphereSearch {
   const MotionBounds& bounds_;
   MeshInterior interior_;
   int other_;
+  std::size_t last_unit_ = bodies_.budget().spent() + most_search_work;
   Move best_;
   Vec3 centre_;
   double radius_;
