@@ -160,9 +160,13 @@ add_library(osculate
   batch/rigid2d/converted.cpp
   batch/rigid2d/structs.cpp
   batch/rigid3d/structs.cpp
+  batch/linear/box_tree.cpp
+  batch/linear/broad_phase.cpp
+  batch/linear/crossing.cpp
+  batch/linear/first_hit.cpp
   batch/linear/mesh.cpp
   batch/linear/pairs.cpp
-  batch/linear/swept_boxes.cpp)
+  batch/linear/primitives.cpp)
 osculate_publish(osculate osculate)
 target_include_directories(osculate PRIVATE .)
 target_link_libraries(osculate PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>

@@ -53,8 +53,9 @@ raise SystemExit(os.wait()[1] != 0)
 
 
 def test_a_mesh():
-    start = np.arange(300_000.0)[:, None] * (1, 0, 0)
-    interrupt(lambda: linear.largest_safe_step(start, start + (1e6, 0, 0)))
+    # The points swing past each other, so every pair of them must be tested.
+    along = np.arange(300_000.0)[:, None]
+    interrupt(lambda: linear.largest_safe_step(along * (1, 0, 0), along * (-4, 5, 0)))
 
 
 def test_the_solver():

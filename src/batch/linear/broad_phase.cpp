@@ -1,0 +1,147 @@
+#include "batch/linear/broad_phase.hpp"
+
+#include "core/environment.hpp"
+#include "core/threads.hpp"
+#include "numeric/rounding.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+namespace osculate::detail::straight {
+namespace {
+
+/// The first blocks are small, so that little is searched before the first touch lowers the horizon.
+constexpr std::size_t steps_in_first_block = 64;
+constexpr std::size_t most_steps_in_a_block = 8192;
+constexpr std::size_t leaf_pairs_in_a_task = 32;
+
+/// The paths of the vertices of two primitives, of which the first has `split` vertices.
+template <std::size_t split, std::size_t count>
+struct MovingPair {
+  /// Whether the second primitive stays ahead of the first along `axis`, by more than `clearance`, up to the
+  /// horizon. Any axis is sound, and one whose length overflows proves nothing.
+  [[nodiscard]] bool is_apart_along(Vec3 axis, double horizon, double clearance) const {
+    std::array<double, count> before;
+    std::array<double, count> after;
+    for (std::size_t k = 0; k < count; ++k) {
+      before[k] = dot(axis, start[k]);
+      after[k] = before[k] + horizon * (dot(axis, end[k]) - before[k]);
+    }
+    const double length = std::sqrt(dot(axis, axis)) + 0x1p-500;
+    return std::min(gap_of(before), gap_of(after)) > length * clearance + underflow_pad;
+  }
+
+  [[nodiscard]] static double gap_of(const std::array<double, count>& heights) {
+    double behind = heights[0];
+    double ahead = heights[split];
+    for (std::size_t k = 1; k < split; ++k) behind = std::max(behind, heights[k]);
+    for (std::size_t k = split + 1; k < count; ++k) ahead = std::min(ahead, heights[k]);
+    return ahead - behind;
+  }
+
+  /// From the middle of the first primitive to that of the second. It parts most neighbours in one surface.
+  [[nodiscard]] Vec3 offset() const {
+    Vec3 a = start[0];
+    Vec3 b = start[split];
+    for (std::size_t k = 1; k < split; ++k) a = a + start[k];
+    for (std::size_t k = split + 1; k < count; ++k) b = b + start[k];
+    return (1.0 / (count - split)) * b - (1.0 / split) * a;
+  }
+
+  /// Perpendicular to the face, or to both edges. It parts most layers that lie on each other.
+  [[nodiscard]] Vec3 normal() const {
+    const Vec3 side = count - split == 3 ? start[count - 3] - start[count - 2] : start[0] - start[1];
+    return cross(side, start[count - 1] - start[count - 2]);
+  }
+
+  std::array<Vec3, count> start;
+  std::array<Vec3, count> end;
+};
+
+linear::Group group_of(const Primitive& primitive, std::span<const linear::Group> groups) {
+  return united(groups[primitive[0]], united(groups[primitive[1]], groups[primitive[2]]));
+}
+
+}  // namespace
+
+BroadPhase::BroadPhase(const linear::Mesh& mesh, const linear::PairFilter& filter, double separation)
+    : mesh_(mesh), filter_(&filter), separation_(separation), tree_(mesh, filter.groups, separation) {
+  sizes_.resize(mesh.start.size());
+  std::ranges::transform(mesh.start, mesh.end, sizes_.begin(), size_of_path);
+}
+
+void BroadPhase::start(double horizon) {
+  horizon_ = fitted_horizon_ = horizon;
+  tree_.fit(horizon);
+  stack_.assign(1, {0, 0});
+  steps_ = steps_in_first_block;
+}
+
+bool BroadPhase::next_block(double horizon) {
+  stop_if_asked();
+  if (stack_.empty()) return false;
+  horizon_ = std::min(horizon_, horizon);
+  // Fitting takes a pass over the mesh, so it is done only for a large gain, and at most five times.
+  if (horizon_ < fitted_horizon_ / 4 && fitted_horizon_ > 0x1p-10) {
+    fitted_horizon_ = horizon_;
+    tree_.fit(horizon_);
+  }
+  leaves_ = tree_.descend(stack_, steps_);
+  steps_ = std::min(2 * steps_, most_steps_in_a_block);
+  return true;
+}
+
+template <std::size_t first, std::size_t second>
+bool BroadPhase::may_touch(const Candidate& pair) const {
+  const std::span<const linear::Group> groups = filter_->groups;
+  if (!groups.empty() && !collide(group_of(pair.a, groups), group_of(pair.b, groups))) return false;
+  MovingPair<first + 1, first + second + 2> moving;
+  double size = 0;
+  for (std::size_t k = 0; k < moving.start.size(); ++k) {
+    const std::uint32_t vertex = k <= first ? pair.a[k] : pair.b[k - first - 1];
+    moving.start[k] = mesh_.start[vertex];
+    moving.end[k] = mesh_.end[vertex];
+    size = std::max(size, sizes_[vertex]);
+  }
+  // In units of u times the size and the axis's length, a height errs by at most 3 at either end, and by 8 at
+  // the horizon. So a gap errs by at most 18, and the caller's rounding changes it by at most 10.
+  const double clearance = inflated(separation_) + 32 * roundoff * size + underflow_pad;
+  const Vec3 offset = moving.offset();
+  if (moving.is_apart_along(offset, horizon_, clearance)) return false;
+  const Vec3 normal = moving.normal();
+  if (moving.is_apart_along(std::copysign(1.0, dot(normal, offset)) * normal, horizon_, clearance))
+    return false;
+  return !filter_->can_collide ||
+         filter_->can_collide({pair.a.data(), first + 1}, {pair.b.data(), second + 1});
+}
+
+template <std::size_t first, std::size_t second>
+std::vector<Candidate> BroadPhase::candidates() {
+  std::vector<std::vector<Candidate>> lists((leaves_.size() + leaf_pairs_in_a_task - 1) /
+                                            leaf_pairs_in_a_task);
+  std::atomic<std::size_t> box_pairs = 0;
+  for_each_range(lists.size(), 1, [&](std::size_t begin, std::size_t end) {
+    const DefaultEnvironment environment;
+    std::vector<Candidate> found;
+    for (std::size_t task = begin; task < end; ++task) {
+      found.clear();
+      const std::size_t last = std::min(leaves_.size(), (task + 1) * leaf_pairs_in_a_task);
+      for (std::size_t i = task * leaf_pairs_in_a_task; i < last; ++i)
+        tree_.collect<first, second>(leaves_[i], found);
+      box_pairs += found.size();
+      for (const Candidate& pair : found) {
+        if (may_touch<first, second>(pair)) lists[task].push_back(pair);
+      }
+    }
+  });
+  box_pairs_ += box_pairs;
+  std::vector<Candidate> block;
+  for (const std::vector<Candidate>& list : lists) block.insert(block.end(), list.begin(), list.end());
+  return block;
+}
+
+template std::vector<Candidate> BroadPhase::candidates<0, 2>();
+template std::vector<Candidate> BroadPhase::candidates<1, 1>();
+template std::vector<Candidate> BroadPhase::candidates<1, 2>();
+
+}  // namespace osculate::detail::straight
