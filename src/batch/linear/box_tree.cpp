@@ -24,8 +24,13 @@ Box box_around(const Box& a, const Box& b) {
 /// of the coordinate k. It works on one box, or on one in each lane.
 template <class Box, class Reach>
 auto is_beyond(const Box& box, const Reach& reach) {
-  auto beyond = (box[0] > reach(0)) & (box[6] > reach(6));
-  for (std::size_t k = 1; k < 6; ++k) beyond |= (box[k] > reach(k)) & (box[k + 6] > reach(k + 6));
+  const auto is_beyond_side = [&](std::size_t k) {
+    const auto at_start = box[k] > reach(k);
+    const auto at_horizon = box[k + 6] > reach(k + 6);
+    return at_start & at_horizon;
+  };
+  auto beyond = is_beyond_side(0);
+  for (std::size_t k = 1; k < 6; ++k) beyond |= is_beyond_side(k);
   return beyond;
 }
 
@@ -39,6 +44,20 @@ std::uint32_t clear_lanes(Integers lanes) {
 
 }  // namespace
 
+template <class AtLeaf, class Join>
+void BoxTree::from_the_leaves(const AtLeaf& at_leaf, const Join& join) {
+  for_each_range(nodes_.size(), 256, [&](std::size_t begin, std::size_t end) {
+    const DefaultEnvironment environment;
+    for (std::size_t i = begin; i < end; ++i) {
+      if (nodes_[i].children == 0) at_leaf(nodes_[i]);
+    }
+  });
+  for (std::size_t i = nodes_.size(); i-- > 0;) {
+    if (const std::uint32_t children = nodes_[i].children; children != 0)
+      join(nodes_[i], nodes_[children], nodes_[children + 1]);
+  }
+}
+
 BoxTree::BoxTree(const linear::Mesh& mesh, std::span<const linear::Group> groups, double separation)
     : mesh_(mesh), separation_(separation), nodes_(1), vertex_boxes_(mesh.start.size()) {
   const std::array<PrimitiveList, 3> lists = list_primitives(mesh);
@@ -46,20 +65,17 @@ BoxTree::BoxTree(const linear::Mesh& mesh, std::span<const linear::Group> groups
   for (std::size_t d = 0; d < 3; ++d) nodes_[0].ranges[d] = {0, lists[d].first.back()};
   nodes_.reserve(mesh.start.size() / 2);
   split(0, lists);
-  std::size_t packs = 0;
-  for (const Node& node : nodes_) {
-    for (const Range range : node.ranges)
-      packs += node.children == 0 ? (range.count + pack_size - 1) / pack_size : 0;
-  }
-  packs_.reserve(packs);
-  for (std::size_t i = nodes_.size(); i-- > 0;) {
-    Node& node = nodes_[i];
-    if (node.children == 0) {
-      fill_leaf(node, lists, groups);
-    } else {
-      node.group = united(nodes_[node.children].group, nodes_[node.children + 1].group);
+  std::uint32_t packs = 0;
+  for (Node& node : nodes_) {
+    for (Range& range : node.ranges) {
+      range.first_pack = packs;
+      packs += node.children == 0 ? range.pack_count() : 0;
     }
   }
+  packs_ = std::make_unique_for_overwrite<Packs>(packs);
+  if (packs > 0) origin_ = lists[0].items[mesh.start.size() / 2][0];
+  from_the_leaves([&](Node& leaf) { fill_leaf(leaf, lists, groups); },
+                  [](Node& node, const Node& a, const Node& b) { node.group = united(a.group, b.group); });
 }
 
 void BoxTree::split(std::uint32_t index, const std::array<PrimitiveList, 3>& lists) {
@@ -86,9 +102,8 @@ void BoxTree::fill_leaf(Node& leaf, const std::array<PrimitiveList, 3>& lists,
   if (groups.empty()) leaf.group = {};
   for (std::size_t d = 0; d < 3; ++d) {
     const auto items = std::span(lists[d].items).subspan(leaf.ranges[d].first, leaf.ranges[d].count);
-    leaf.ranges[d].first = static_cast<std::uint32_t>(packs_.size());
     for (std::size_t first = 0; first < items.size(); first += pack_size) {
-      Pack& pack = packs_.emplace_back();
+      Pack& pack = packs_[leaf.ranges[d].first_pack + first / pack_size];
       for (std::size_t lane = 0; lane < pack_size; ++lane) {
         const Primitive& item = items[std::min(first + lane, items.size() - 1)];
         for (std::size_t k = 0; k < 3; ++k) pack.vertices[k][lane] = static_cast<std::int32_t>(item[k]);
@@ -109,13 +124,12 @@ void BoxTree::fit_vertices(double horizon) {
   // Boxes are only compared, so any monotone map to floats loses no pair, however it rounds. This one cannot
   // overflow, and is finest around a vertex from the middle of the tree.
   const double scale = 0x1p100 / size;
-  const auto middle = static_cast<std::size_t>(packs_[packs_.size() / 2].vertices[0][0]);
   const auto coordinates_of = [&](std::size_t i) {
     const Vec3 start = mesh_.start[i];
     const Vec3 end = start + horizon * (mesh_.end[i] - start);
     return std::array{start.x, start.y, start.z, end.x, end.y, end.z};
   };
-  const std::array origin = coordinates_of(middle);
+  const std::array origin = coordinates_of(origin_);
   for_each_range(vertex_boxes_.size(), 1024, [&](std::size_t begin, std::size_t end) {
     const DefaultEnvironment environment;
     for (std::size_t i = begin; i < end; ++i) {
@@ -137,7 +151,7 @@ void BoxTree::fit_leaf(Node& leaf) {
   Boxes all;
   all.fill(Floats{} + HUGE_VALF);
   for (const Range range : leaf.ranges) {
-    for (Pack& pack : std::span(packs_).subspan(range.first, (range.count + pack_size - 1) / pack_size)) {
+    for (Pack& pack : std::span(packs_.get() + range.first_pack, range.pack_count())) {
       std::array<std::array<Floats, 3>, pack_size> lanes;
       for (std::size_t lane = 0; lane < pack_size; ++lane) {
         const auto corner = [&](std::size_t k) {
@@ -157,16 +171,8 @@ void BoxTree::fit_leaf(Node& leaf) {
 
 void BoxTree::fit(double horizon) {
   fit_vertices(horizon);
-  for_each_range(nodes_.size(), 256, [&](std::size_t begin, std::size_t end) {
-    const DefaultEnvironment environment;
-    for (std::size_t i = end; i-- > begin;) {
-      if (nodes_[i].children == 0) fit_leaf(nodes_[i]);
-    }
-  });
-  for (std::size_t i = nodes_.size(); i-- > 0;) {
-    if (const std::uint32_t children = nodes_[i].children; children != 0)
-      nodes_[i].box = box_around(nodes_[children].box, nodes_[children + 1].box);
-  }
+  from_the_leaves([this](Node& leaf) { fit_leaf(leaf); },
+                  [](Node& node, const Node& a, const Node& b) { node.box = box_around(a.box, b.box); });
 }
 
 std::vector<BoxTree::NodePair> BoxTree::descend(std::vector<NodePair>& stack, std::size_t steps) const {
@@ -196,7 +202,7 @@ std::vector<BoxTree::NodePair> BoxTree::descend(std::vector<NodePair>& stack, st
 }
 
 inline Primitive BoxTree::primitive_at(Range range, std::uint32_t i) const {
-  const Pack& pack = packs_[range.first + i / pack_size];
+  const Pack& pack = packs_[range.first_pack + i / pack_size];
   const auto vertex = [&](std::size_t k) {
     return static_cast<std::uint32_t>(pack.vertices[k][i % pack_size]);
   };
@@ -207,7 +213,7 @@ std::uint32_t BoxTree::meeting(Range range, const Box& box) const {
   const auto reach = [&box](std::size_t side) { return -box[opposite_side(side)]; };
   std::uint32_t bits = 0;
   for (std::uint32_t i = 0; i < range.count; i += pack_size)
-    bits |= clear_lanes(is_beyond(packs_[range.first + i / pack_size].boxes, reach)) << i;
+    bits |= clear_lanes(is_beyond(packs_[range.first_pack + i / pack_size].boxes, reach)) << i;
   return bits & static_cast<std::uint32_t>((std::uint64_t{1} << range.count) - 1);
 }
 
@@ -222,14 +228,14 @@ void BoxTree::collect_one_way(const Node& a, const Node& b, std::vector<Candidat
     const std::uint32_t i = std::countr_zero(near_sources);
     // Within one list, each pair is taken in one order only.
     if (first == second && &a == &b) near_targets &= ~std::uint32_t{1} << i;
-    const Pack& own = packs_[sources.first + i / pack_size];
+    const Pack& own = packs_[sources.first_pack + i / pack_size];
     const std::uint32_t lane = i % pack_size;
     const auto reach = [&](std::size_t side) { return -own.boxes[opposite_side(side)][lane]; };
     std::uint32_t bits = 0;
     for (std::uint32_t left = near_targets; left != 0;) {
       const std::uint32_t k = std::countr_zero(left) & ~(pack_size - 1);
       left &= ~(((1U << pack_size) - 1) << k);
-      const Pack& pack = packs_[targets.first + k / pack_size];
+      const Pack& pack = packs_[targets.first_pack + k / pack_size];
       Integers skipped = is_beyond(pack.boxes, reach);
       for (std::size_t m = 0; m <= first; ++m) {
         for (std::size_t n = 0; n <= second; ++n) skipped |= pack.vertices[n] == own.vertices[m][lane];

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 namespace osculate::detail::straight {
 
@@ -64,20 +65,28 @@ class BoxTree {
     std::array<Integers, 3> vertices;
   };
 
+  // Unlike a vector, it can be left unset, so that all threads share the first writes.
+  using Packs = Pack[];  // NOLINT(modernize-avoid-c-arrays)
+
+  /// A stretch of a `PrimitiveList`.
   struct Range {
-    std::uint32_t first;
-    std::uint32_t count;
+    [[nodiscard]] std::uint32_t pack_count() const { return (count + pack_size - 1) / pack_size; }
+
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::uint32_t first_pack = 0;  ///< Only leaves have packs.
   };
 
   struct Node {
     Box box{};
     linear::Group group{0, 0};   ///< The union of the groups below it.
     std::uint32_t children = 0;  ///< The first of its two children, which are neighbours. It is 0 for a leaf.
-    /// For each dimension, the node's primitives. Once the tree is built, a leaf has its first pack in
-    /// `first`.
-    std::array<Range, 3> ranges{};
+    std::array<Range, 3> ranges{};  ///< Its vertices, its edges and its faces.
   };
 
+  /// Calls `at_leaf(leaf)` on many threads, and then `join(node, child, child)` up to the root.
+  template <class AtLeaf, class Join>
+  void from_the_leaves(const AtLeaf& at_leaf, const Join& join);
   void split(std::uint32_t index, const std::array<PrimitiveList, 3>& lists);
   void fill_leaf(Node& leaf, const std::array<PrimitiveList, 3>& lists,
                  std::span<const linear::Group> groups);
@@ -93,7 +102,8 @@ class BoxTree {
   linear::Mesh mesh_;
   double separation_;
   std::vector<Node> nodes_;  ///< Children come after their parents.
-  std::vector<Pack> packs_;
+  std::unique_ptr<Packs> packs_;
+  std::uint32_t origin_ = 0;  ///< The vertex from which the floats are measured.
   std::vector<Box> vertex_boxes_;
 };
 

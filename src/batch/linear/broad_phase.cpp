@@ -54,6 +54,14 @@ struct MovingPair {
     return cross(side, start[count - 1] - start[count - 2]);
   }
 
+  /// The part of `offset` that is perpendicular to the longer of two edges. It parts more neighbours.
+  [[nodiscard]] Vec3 across_an_edge(Vec3 offset) const {
+    const Vec3 a = start[1] - start[0];
+    const Vec3 b = start[count - 1] - start[count - 2];
+    const Vec3 edge = dot(a, a) > dot(b, b) ? a : b;
+    return dot(edge, edge) * offset - dot(edge, offset) * edge;
+  }
+
   std::array<Vec3, count> start;
   std::array<Vec3, count> end;
 };
@@ -110,6 +118,8 @@ bool BroadPhase::may_touch(const Candidate& pair) const {
   if (moving.is_apart_along(offset, horizon_, clearance)) return false;
   const Vec3 normal = moving.normal();
   if (moving.is_apart_along(std::copysign(1.0, dot(normal, offset)) * normal, horizon_, clearance))
+    return false;
+  if (first == 1 && second == 1 && moving.is_apart_along(moving.across_an_edge(offset), horizon_, clearance))
     return false;
   return !filter_->can_collide ||
          filter_->can_collide({pair.a.data(), first + 1}, {pair.b.data(), second + 1});

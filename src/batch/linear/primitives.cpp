@@ -4,6 +4,8 @@
 #include "core/environment.hpp"
 #include "core/threads.hpp"
 
+#include <oneapi/tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <numeric>
 #include <string>
@@ -129,8 +131,11 @@ std::array<PrimitiveList, 3> list_primitives(const linear::Mesh& mesh) {
     for (const Primitive& face : mesh.faces)
       add(std::min({rank[face[0]], rank[face[1]], rank[face[2]]}), face);
   };
-  return {listed_by_owner(rank.size(), vertices), list_edges(mesh, sites, rank),
-          listed_by_owner(rank.size(), faces)};
+  std::array<PrimitiveList, 3> lists;
+  tbb::parallel_invoke([&] { lists[0] = listed_by_owner(rank.size(), vertices); },
+                       [&] { lists[1] = list_edges(mesh, sites, rank); },
+                       [&] { lists[2] = listed_by_owner(rank.size(), faces); });
+  return lists;
 }
 
 }  // namespace osculate::detail::straight
