@@ -28,6 +28,9 @@ if(EXISTS "${OSCULATE_TIGHT_INCLUSION}/lib/libtight_inclusion.so")
                         ${OSCULATE_TIGHT_INCLUSION}/lib/libstdc++.so)
 endif()
 
+add_library(osculate_cloth_benchmark MODULE linear_cloth.cpp)
+target_link_libraries(osculate_cloth_benchmark PRIVATE osculate)
+
 add_executable(osculate_roots_benchmark roots.cpp)
 target_link_libraries(osculate_roots_benchmark PRIVATE osculate fmt::fmt)
 

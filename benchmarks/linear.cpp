@@ -1,5 +1,4 @@
-// Times the 3D queries: those in files beside Tight-Inclusion, if it was found, and random batches and a
-// mesh.
+// Times the 3D queries: those in files beside Tight-Inclusion, if it was found, and random batches.
 
 #include "io/formats/rational_csv.hpp"
 #include "linear_workloads.hpp"
@@ -122,21 +121,6 @@ void time_batches(std::string_view kind, double travel, double separation) {
              ns[1], ns[0] / ns[1]);
 }
 
-void time_meshes() {
-  fmt::print(
-      "\n| faces | drop | status | candidates | ms on one thread | on all |\n|---|---|---|---|---|---|\n");
-  for (const auto& [side, drop] : {std::pair(50U, 2.0), {160U, 2.0}, {160U, 0.5}}) {
-    const Sheets sheets(side, drop);
-    linear::MeshStep step;
-    const std::vector<double> ms =
-        time_in_turns({[&] { step = largest_safe_step(sheets.mesh(), {}, {.threads = 1}); },
-                       [&] { step = largest_safe_step(sheets.mesh()); }},
-                      1'000'000, 3);
-    fmt::print("| {} | {} | {} | {} | {:.0f} | {:.0f} |\n", sheets.faces.size(), drop, name(step.status),
-               step.candidates, ms[0], ms[1]);
-  }
-}
-
 int time_linear(std::span<char*> arguments) {
   fmt::print(
       "| 100,000 queries | travel | separation | hits | exact stage | scalar, ns | SIMD, ns "
@@ -145,7 +129,6 @@ int time_linear(std::span<char*> arguments) {
     time_batches<linear::VertexFace>("vertex-face", travel, separation);
     time_batches<linear::EdgeEdge>("edge-edge", travel, separation);
   }
-  time_meshes();
   fmt::print("\n");
   std::vector<Sample> samples;
   for (const char* path : arguments.subspan(1)) read_samples(path, samples);
