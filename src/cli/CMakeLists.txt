@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(osculate_cli commands.cpp fuzzing.cpp input.cpp inspect.cpp main.cpp output.cpp output_file.cpp
-               progress_bar.cpp roots.cpp simulate.cpp solve.cpp stop_signals.cpp stream.cpp)
+               progress_bar.cpp roots.cpp simulate.cpp solve.cpp step.cpp stop_signals.cpp stream.cpp)
 target_compile_definitions(osculate_cli PRIVATE OSCULATE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(osculate_cli PRIVATE osculate_fuzz osculate::cuda CLI11::CLI11 TBB::tbb)
 set_target_properties(osculate_cli PROPERTIES OUTPUT_NAME osculate RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

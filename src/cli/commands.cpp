@@ -123,22 +123,25 @@ void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& 
     });
   }
 
-  const auto write = [&](std::size_t i, const typename In::Impact& impact, double start,
-                         std::optional<std::size_t> body) {
+  const auto write = [&](std::size_t i, const typename In::Impact& impact, const typename In::Query& query,
+                         const typename In::Body& b, std::optional<std::size_t> body) {
     io::RecordInfo& info = batch.infos[i];
     batch.texts[i].reserve(impact.status == Status::hit ? 640 : 48);
     if (impact.status != Status::error)
-      return format.rigid(In()).impact(batch.texts[i], info.id, impact, body);
-    if (impact.t.lo > start) info.clear_until = impact.t.lo;
+      return format.rigid(In()).impact(batch.texts[i], info.id, impact, body, {query.a.shape, b.shape});
+    if (impact.t.lo > query.settings.window.lo) info.clear_until = impact.t.lo;
     info.error =
         info.message(body ? fmt::format("against b[{}]: {}", *body, impact.message) : impact.message);
   };
   for_each_index(pairs.size(), [&](std::size_t k) {
-    write(pairs[k], impacts[k], queries[k].settings.window.lo, std::nullopt);
+    write(pairs[k], impacts[k], queries[k], queries[k].b, std::nullopt);
     queries[k] = {};  // Freeing the shapes here spreads that work over the threads.
   });
-  for (std::size_t k = 0; k < lists.size(); ++k)
-    write(lists[k], firsts[k], parsed(lists[k]).query.settings.window.lo, firsts[k].body);
+  for (std::size_t k = 0; k < lists.size(); ++k) {
+    const auto& [query, others] = parsed(lists[k]);
+    const std::optional<std::size_t> body = firsts[k].body;
+    write(lists[k], firsts[k], query, body ? (*others)[*body] : query.b, body);
+  }
   for (const auto& impact : firsts) detail::tally(impact, totals.stages);
 }
 
@@ -151,7 +154,7 @@ void answer_events(const io::ParsedQuery<In>& parsed, Method method, const io::F
   if (timeline.error) {
     info.error = info.message(*timeline.error);
   } else {
-    format.rigid(In()).timeline(text, info.id, timeline);
+    format.rigid(In()).timeline(text, info.id, timeline, {parsed.query.a.shape, parsed.query.b.shape});
   }
 }
 

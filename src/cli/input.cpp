@@ -29,7 +29,8 @@ Input::Input(const std::string& path, Splitter splitter)
     : path_(path),
       descriptor_(path == "-" ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC)),
       bytes_(read_bytes),
-      splitter_(std::move(splitter)) {
+      splitter_(std::move(splitter)),
+      meshes_(path) {
   if (descriptor_ < 0) fail();
   struct stat status {};
   if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode))
@@ -84,6 +85,7 @@ std::vector<io::Record> Input::next(std::size_t most) {
     if (std::optional<io::Record> record =
             std::visit([](auto& splitter) { return splitter.next(); }, splitter_)) {
       bytes += record->text.size();
+      record->meshes = &meshes_;
       records.push_back(std::move(*record));
     } else if (ended_ || (!records.empty() && size_ == 0 && !is_ready(descriptor_, 0))) {
       break;

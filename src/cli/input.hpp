@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/formats/rational_csv.hpp"
+#include "io/json/mesh_cache.hpp"
 #include "io/text/decoder.hpp"
 #include "io/text/records.hpp"
 
@@ -25,7 +26,8 @@ class Input {
   ~Input();
 
   /// Up to `most` records, or none at the end. Once it has a record it does not wait for more, so another
-  /// program can write a query and then read the answer.
+  /// program can write a query and then read the answer. The records must not outlive the input, whose
+  /// cache of mesh files they point to.
   /// @throws Error if the file cannot be read.
   [[nodiscard]] std::vector<io::Record> next(std::size_t most);
 
@@ -56,6 +58,7 @@ class Input {
   std::string peeked_;
   io::Decoder decoder_;
   Splitter splitter_;
+  io::MeshCache meshes_;
 };
 
 }  // namespace osculate::cli

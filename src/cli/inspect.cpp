@@ -45,12 +45,12 @@ int run_trace(const Options& options) {
   if (options.events) {
     const Timeline timeline = trace_events(query, trace, options.batch.method);
     error = timeline.error;
-    if (!error) format.in_plane.timeline(result, parsed.id, timeline);
+    if (!error) format.in_plane.timeline(result, parsed.id, timeline, {query.a.shape, query.b.shape});
   } else if (const Impact impact = trace_impact(query, trace, options.batch.method);
              impact.status == Status::error) {
     error = impact.message;
   } else {
-    format.in_plane.impact(result, parsed.id, impact, std::nullopt);
+    format.in_plane.impact(result, parsed.id, impact, std::nullopt, {query.a.shape, query.b.shape});
   }
   if (error) format.error(result, {parsed.id, parsed.line, parsed.message(*error)});
   write_out(options.json ? io::trace_json(trace, result) : io::trace_text(trace) + result);

@@ -3,6 +3,7 @@
 #include "cli/fuzzing.hpp"
 #include "cli/simulate.hpp"
 #include "cli/solve.hpp"
+#include "cli/step.hpp"
 #include "core/shared_budget.hpp"
 
 #include <osculate/gpu.hpp>
@@ -57,9 +58,7 @@ void add_format_flag(CLI::App& command, Options& options) {
              "The last two are 3D queries, as CSV files (default json)");
 }
 
-void add_stream_flags(CLI::App& command, Options& options) {
-  add_answer_flags(command, options);
-  add_stats_flag(command, options);
+void add_backend_flag(CLI::App& command, Options& options) {
   add_choice(command, "--backend", options.batch.backend,
              {{"auto", Backend::automatic},
               {"scalar", Backend::scalar},
@@ -71,6 +70,24 @@ void add_stream_flags(CLI::App& command, Options& options) {
         const std::optional<std::string> cause = word == "cuda" ? gpu::why_unavailable() : std::nullopt;
         return cause ? "cuda cannot run: " + *cause : "";
       });
+}
+
+void add_stream_flags(CLI::App& command, Options& options) {
+  add_answer_flags(command, options);
+  add_stats_flag(command, options);
+  add_backend_flag(command, options);
+}
+
+CLI::App& add_step(CLI::App& app, Options& options, StepOptions& stepping) {
+  CLI::App& command =
+      *app.add_subcommand("step", "How far a deforming mesh can move before it touches itself");
+  command.add_option("START", options.file, "The mesh at t = 0, as OBJ, STL, PLY or OFF")->required();
+  command.add_option("END", stepping.end_file, "The same mesh at t = 1")->required();
+  add_number(command, "--separation", options.defaults.separation, 0.0, limits::magnitude,
+             "The distance that counts as a touch (default 0)");
+  add_answer_flags(command, options);
+  add_backend_flag(command, options);
+  return command;
 }
 
 CLI::App& add_roots(CLI::App& app, Options& options) {
@@ -211,6 +228,7 @@ int run(int argc, char** argv) {
   FuzzOptions fuzzing;
   SolveOptions solving;
   SimulateOptions simulating;
+  StepOptions stepping;
   CLI::App app(
       "When two moving, spinning shapes first touch, and how: a miss is a proof, a hit a tight bracket.",
       "osculate");
@@ -253,6 +271,7 @@ int run(int argc, char** argv) {
   });
 
   const CLI::App& fuzz = add_fuzz(app, fuzzing);
+  const CLI::App& step = add_step(app, options, stepping);
   const CLI::App& roots = add_roots(app, options);
   const CLI::App& solve = add_solve(app, options, solving);
   const CLI::App& simulate = add_simulate(app, options, simulating);
@@ -280,6 +299,7 @@ int run(int argc, char** argv) {
   const BudgetScope scope(budget.for_call());
   if (generate.parsed()) return run_generate(fuzzing.campaign.range, options.rows);
   if (fuzz.parsed()) return run_fuzz(fuzzing);
+  if (step.parsed()) return run_step(options, stepping);
   if (roots.parsed()) return run_roots(options);
   if (solve.parsed()) return run_solve(options, solving);
   if (simulate.parsed()) return run_simulate(options, simulating);

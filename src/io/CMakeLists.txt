@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(RapidJSON REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(TBB REQUIRED)
 
 file(READ replay/replay.html replay_page)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS replay/replay.html)
@@ -15,13 +16,17 @@ add_library(osculate_io STATIC
   json/query_dimension.cpp json/world_output.cpp
   formats/csv_row.cpp formats/csv_vertices.cpp formats/rational_csv.cpp
   svg/plot.cpp svg/plot_curve.cpp svg/plot_gap.cpp svg/plot_roots.cpp svg/plot_shapes.cpp
-  replay/replay.cpp replay/scene_run.cpp ${CMAKE_CURRENT_BINARY_DIR}/replay_template.cpp)
+  replay/replay.cpp replay/scene_run.cpp ${CMAKE_CURRENT_BINARY_DIR}/replay_template.cpp
+  formats/mesh/obj.cpp formats/mesh/off.cpp formats/mesh/ply.cpp formats/mesh/polygon_mesh.cpp formats/mesh/scanners.cpp
+  formats/mesh/stl.cpp formats/mesh/triangulation.cpp formats/mesh_file.cpp json/mesh_cache.cpp
+  formats/deforming_mesh.cpp json/step_output.cpp)
 # The Python module, a shared library, links it too.
 set_target_properties(osculate_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(osculate_io PRIVATE -fno-semantic-interposition)
 target_include_directories(osculate_io PUBLIC ..)
 target_include_directories(osculate_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
-target_link_libraries(osculate_io PUBLIC osculate osculate::world fmt::fmt PRIVATE Boost::headers Iconv::Iconv simdjson::simdjson)
+target_link_libraries(osculate_io PUBLIC osculate osculate::world fmt::fmt PRIVATE Boost::headers Iconv::Iconv simdjson::simdjson
+                      TBB::tbb)
 osculate_guide_fuzzer(osculate_io)
 
 if(OSCULATE_HDF5)

@@ -128,17 +128,14 @@ class Space(unittest.TestCase):
             "b: orientation is the zero quaternion": with_ball(orientation=[0, 0, 0, 0]),
             'b: unknown key "spin"; the keys are vertices, box,': with_ball(spin=1),
             'b: "box" cannot be given beside "vertices"': with_ball(box=[1, 1, 1]),
-            'b: "vertices", "box" or "half_space" is missing': BOUNCE | {"b": FALL},
+            'b: "vertices", "box", "half_space" or "mesh" is missing': BOUNCE | {"b": FALL},
             'b: "orientation" cannot be given beside "from"': BOUNCE
             | {"b": {"box": [1, 1, 1], "from": {}, "to": {}, "orientation": [1, 0, 0, 0]}},
             "b.box: a half-extent of the box is negative": BOUNCE | {"b": {"box": [1, -1, 1]}},
             "b: part 1: the radius is negative": BOUNCE | {"b": {"parts": [GROUND, GROUND | {"radius": -1}]}},
             'a.half_space: "normal" is missing': BOUNCE | {"a": {"half_space": {"offset": 1}}},
             "a: the normal of the half-space is zero": BOUNCE | {"a": {"half_space": {"normal": [0, 0, 0]}}},
-            "a.mesh: triangle meshes are not supported": BOUNCE | {"a": {"mesh": "bunny.obj"}},
         }
-        for key, value in {"triangles": [[0, 0, 0]], "solid": False, "scale": 2, "convex": True}.items():
-            faults[f"b.{key}: triangle meshes are not supported"] = with_ball(**{key: value})
         # The record before a fault decides which dimension is tried first, and must not change the message.
         for good, command in itertools.product((BOUNCE, DROP), ("toi", "events")):
             text = lines(*(query for fault in faults.values() for query in (fault | {"id": "bad"}, good)))

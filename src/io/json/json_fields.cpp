@@ -1,8 +1,6 @@
 #include "io/json/json_fields.hpp"
 
-#include <charconv>
 #include <cmath>
-#include <cstdlib>
 
 namespace osculate::io {
 namespace {
@@ -54,12 +52,7 @@ std::string find_id(const Record& record) {
 /// because its own conversion is wrong for some numbers of 20 digits or more.
 std::optional<double> nearest_double(Field& field) {
   if (field.value.get_double().error() != simdjson::SUCCESS) return std::nullopt;
-  double x = 0;
-  const std::string_view text = field.token;
-  if (std::from_chars(text.data(), text.data() + text.size(), x).ec == std::errc()) return x;
-  // from_chars does not say whether the number was too small, and so reads as zero, or too large.
-  x = std::strtod(std::string(text).c_str(), nullptr);
-  return std::isfinite(x) ? std::optional(x) : std::nullopt;
+  return finite_number_in(field.token);
 }
 
 /// `list` describes the list in the error for any other value, and `numbers` in the error for another length.

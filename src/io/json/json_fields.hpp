@@ -133,7 +133,7 @@ class Keys {
                                   fmt::join(known_.begin(), known_.begin() + count_, ", ")));
   }
 
-  std::array<std::string_view, 15> known_;
+  std::array<std::string_view, 18> known_;
   std::size_t count_;
   unsigned seen_ = 0;
 };

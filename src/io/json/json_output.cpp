@@ -5,26 +5,32 @@
 namespace osculate::io {
 namespace {
 
-template <class AnyTouch>
-void write_touch(JsonWriter& json, const AnyTouch& touch) {
+Feature feature_in(Feature feature, const Shape& /*shape*/) { return feature; }
+NumberedFeature feature_in(const space::Feature& feature, const space::Shape& shape) {
+  return {feature, triangle_of(feature, shape)};
+}
+
+template <class AnyTouch, class In>
+void write_touch(JsonWriter& json, const AnyTouch& touch, ShapePair<In> shapes) {
   json.members("t", touch.t, "point", touch.point, "normal", touch.normal, "features", name(touch.features));
   json.members("before", name(touch.before), "after", name(touch.after), "transition",
                name(touch.transition));
   json.members("order", touch.order, "sign", touch.sign);
   json.objects("contacts", touch.contacts, [&](const auto& c) {
-    json.members("point", c.point, "normal", c.normal, "a", c.a, "b", c.b);
+    json.members("point", c.point, "normal", c.normal, "a", feature_in(c.a, shapes.a), "b",
+                 feature_in(c.b, shapes.b));
   });
   json.members("depth_bound", touch.depth_bound);
 }
 
 template <class In>
 void write_impact(std::string& out, std::string_view id, const typename In::Impact& impact,
-                  std::optional<std::size_t> body) {
+                  std::optional<std::size_t> body, ShapePair<In> shapes) {
   write_line(out, [&](JsonWriter& json) {
     json.members("id", RawJson{id}, "status", name(impact.status), "body", body);
     if (impact.status == Status::hit) {
       json.members("t_safe", impact.t_safe);
-      write_touch(json, impact);
+      write_touch(json, impact, shapes);
     } else if (impact.status == Status::overlap) {
       json.members("depth", impact.depth, "normal", impact.normal);
     } else {
@@ -34,11 +40,12 @@ void write_impact(std::string& out, std::string_view id, const typename In::Impa
 }
 
 template <class In>
-void write_timeline(std::string& out, std::string_view id, const typename In::Timeline& timeline) {
+void write_timeline(std::string& out, std::string_view id, const typename In::Timeline& timeline,
+                    ShapePair<In> shapes) {
   write_line(out, [&](JsonWriter& json) {
     json.members("id", RawJson{id}, "initial", name(timeline.initial));
     json.objects("events", timeline.events, [&](const auto& event) {
-      write_touch(json, event);
+      write_touch(json, event, shapes);
       json.members("until", event.until);
     });
   });

@@ -32,6 +32,12 @@ struct RawJson {
   std::string_view text;
 };
 
+/// A feature in space, with the number of its triangle if it is a mesh's.
+struct NumberedFeature {
+  space::Feature feature;
+  std::optional<std::uint32_t> triangle{};
+};
+
 /// Writes a number in at most 32 characters, and returns their end. The spelling of numbers is part of each
 /// format, and RapidJSON's own is not always the shortest.
 using NumberFormatter = char* (*)(char* to, double x);
@@ -127,7 +133,10 @@ class JsonWriter {
     });
   }
 
-  void value(const space::Feature& feature) {
+  void value(const space::Feature& feature) { value(NumberedFeature{feature}); }
+
+  void value(const NumberedFeature& numbered) {
+    const space::Feature& feature = numbered.feature;
     using Kind = space::Feature::Kind;
     const std::span<const std::uint32_t> corners = feature.vertices;
     object([&] {
@@ -136,6 +145,7 @@ class JsonWriter {
       if (feature.kind == Kind::edge) members("edge", corners.first(2));
       // The boundary of a half-space has no corners, which its feature shows by repeating one.
       if (feature.kind == Kind::face) members("face", corners.first(corners[0] == corners[1] ? 0 : 3));
+      members("triangle", numbered.triangle);
     });
   }
 

@@ -15,7 +15,6 @@ class DimensionSurveyor {
     for_each_member(root, [this](Field& member) {
       if (member.key == "a" || member.key == "b") visit(member);
     });
-    if (is_in_space_ && mesh_fault_) refuse(*mesh_fault_);
   }
 
   [[nodiscard]] DimensionSurvey result(RecordInfo info) const {
@@ -56,12 +55,11 @@ class DimensionSurveyor {
       visit_point(member);
     } else if (is_among(key, {"angle", "half_plane"})) {
       note(member, false, "this key is for the plane");
-    } else if (is_among(key, {"orientation", "box", "half_space"})) {
+    } else if (is_among(key, {"orientation", "box", "half_space", "triangles", "mesh"})) {
+      // The options of a mesh, such as "scale", are common words. In the plane they stay unknown keys.
       note(member, true, "this key is for space");
     } else if (key == "angular_velocity") {
       visit_spin(member);
-    } else if (is_among(key, {"mesh", "scale", "convex"})) {
-      visit_mesh_member(member);
     }
   }
 
@@ -77,16 +75,6 @@ class DimensionSurveyor {
     } else if (length_of(field) == 3) {
       note(field, true, "expected one number, found 3");
     }
-  }
-
-  /// The options of a mesh are common words. In the plane they stay unknown keys like any other.
-  void visit_mesh_member(const Field& member) {
-    const RecordError fault(member.token.data(),
-                            member.path() +
-                                ": triangle meshes are not supported; give a convex hull as "
-                                R"("vertices" alone, or a union of hulls as "parts")");
-    if (member.key == "triangles" || member.key == "mesh") refuse(fault);
-    if (!mesh_fault_) mesh_fault_ = fault;
   }
 
   /// Notes a field that belongs to one dimension. `fault` says what is wrong with it in the other.
@@ -109,7 +97,6 @@ class DimensionSurveyor {
   std::string first_path_;  ///< Of the field that set the dimension.
   bool is_in_space_ = false;
   bool has_refused_ = false;
-  std::optional<RecordError> mesh_fault_;
 };
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace osculate::io {
 struct DimensionSurvey {
   /// Whether the first point or key that belongs to only one dimension belongs to space.
   bool is_in_space = false;
-  /// Set if the record mixes dimensions or has a triangle mesh, so that neither reader can take it.
+  /// Set if the record mixes dimensions, so that neither reader can take it.
   std::optional<RecordInfo> refusal;
 };
 

@@ -14,15 +14,15 @@ Keys pose_keys(Plane /*in*/) { return {"position", "angle"}; }
 Keys pose_keys(Space /*in*/) { return {"position", "orientation"}; }
 
 Keys body_keys(Plane /*in*/) {
-  return {"vertices",     "position", "velocity",  "angle",      "angular_velocity",
-          "acceleration", "radius",   "parts",     "half_plane", "centre",
-          "from",         "to",       "triangles", "solid"};
+  return {"vertices",         "position",     "velocity", "angle",
+          "angular_velocity", "acceleration", "radius",   "parts",
+          "half_plane",       "centre",       "from",     "to"};
 }
 
 Keys body_keys(Space /*in*/) {
   return {"vertices",     "box",    "half_space", "position", "velocity", "orientation", "angular_velocity",
           "acceleration", "radius", "parts",      "centre",   "from",     "to",          "triangles",
-          "solid"};
+          "solid",        "mesh",   "scale",      "convex"};
 }
 
 /// `Placed` is a pose or a motion, which both have a position and a rotation.
@@ -54,13 +54,14 @@ void read_motion_member(Field& member, typename In::Motion& motion) {
 
 /// The parts of each body of a list, whose shapes are yet to be made.
 template <class In>
-using PendingParts = std::vector<std::vector<typename In::Part>>;
+using PendingParts = std::vector<std::optional<std::vector<typename In::Part>>>;
 
-/// If `pending` is given, the body gets no shape, and its parts are appended there.
+/// If `pending` is given, the body gets no shape, and its parts are appended there. A shape from files
+/// is shared already, so it is made at once, and its entry there is unset.
 template <class In>
-typename In::Body read_body(Field& field, PendingParts<In>* pending = nullptr) {
+typename In::Body read_body(Field& field, MeshCache* meshes, PendingParts<In>* pending = nullptr) {
   Keys keys = body_keys(In());
-  ShapeMembers<In> shape;
+  ShapeMembers<In> shape(meshes);
   typename In::Motion motion;
   std::array<typename In::Pose, 2> ends;
   keys.read_members(field, [&](Field& member) {
@@ -75,13 +76,14 @@ typename In::Body read_body(Field& field, PendingParts<In>* pending = nullptr) {
   const bool is_sweep = keys.has("from");
   if (is_sweep != keys.has("to")) field.refuse(R"(a sweep needs both "from" and "to")");
   if (is_sweep) motion = sweep(ends[0], ends[1], motion.centre);
-  if (pending == nullptr) return {std::move(shape).shape(field, keys), motion};
-  pending->push_back(std::move(shape).parts(field, keys));
+  if (pending != nullptr) pending->emplace_back();
+  if (pending == nullptr || shape.names_a_file()) return {std::move(shape).shape(field, keys), motion};
+  pending->back() = std::move(shape).parts(field, keys);
   return {{}, motion};
 }
 
 template <class In>
-std::vector<typename In::Body> read_bodies(Field& field, PendingParts<In>* pending) {
+std::vector<typename In::Body> read_bodies(Field& field, MeshCache* meshes, PendingParts<In>* pending) {
   std::vector<typename In::Body> bodies;
   if (pending != nullptr) {
     const std::size_t count = field.value.count_elements();
@@ -91,7 +93,8 @@ std::vector<typename In::Body> read_bodies(Field& field, PendingParts<In>* pendi
     bodies.reserve(std::min(count, most_record_bytes / shortest_body));
     pending->reserve(bodies.capacity());
   }
-  for_each_item(field, "a list", [&](Field& item) { bodies.push_back(read_body<In>(item, pending)); });
+  for_each_item(field, "a list",
+                [&](Field& item) { bodies.push_back(read_body<In>(item, meshes, pending)); });
   return bodies;
 }
 
@@ -117,15 +120,16 @@ void read_settings_member(Field& member, Settings& settings) {
 }
 
 template <class In>
-void read_members(Field& root, RecordInfo& info, ParsedQuery<In>& parsed, PendingParts<In>* pending) {
+void read_members(Field& root, RecordInfo& info, ParsedQuery<In>& parsed, MeshCache* meshes,
+                  PendingParts<In>* pending) {
   Keys keys{"id", "a", "b", "window", "separation", "first", "tolerance", "slop", "max_precision"};
   keys.read_members(root, [&](Field& member) {
     if (member.key == "id") {
       info.id = compact_json(member);
     } else if (member.key == "b" && member.token == "[") {
-      parsed.others = read_bodies<In>(member, pending);
+      parsed.others = read_bodies<In>(member, meshes, pending);
     } else if (member.key == "a" || member.key == "b") {
-      (member.key == "a" ? parsed.query.a : parsed.query.b) = read_body<In>(member);
+      (member.key == "a" ? parsed.query.a : parsed.query.b) = read_body<In>(member, meshes);
     } else {
       read_settings_member(member, parsed.query.settings);
     }
@@ -141,7 +145,7 @@ RecordInfo read_whole_record(const Record& record, const Settings& defaults, Par
   RecordInfo info;
   parsed.query.settings = defaults;
   parsed.others.reset();
-  read_record(record, info, [&](Field& root) { read_members(root, info, parsed, pending); });
+  read_record(record, info, [&](Field& root) { read_members(root, info, parsed, record.meshes, pending); });
   return info;
 }
 
@@ -150,7 +154,8 @@ bool is_same_part(const Part& a, const Part& b) {
 }
 
 bool is_same_part(const space::Part& a, const space::Part& b) {
-  return a.vertices == b.vertices && a.radius == b.radius && !a.half_space && !b.half_space;
+  return a.vertices == b.vertices && a.radius == b.radius && !a.half_space && !b.half_space &&
+         a.triangles == b.triangles && a.solid == b.solid;
 }
 
 /// Reads a long record with less memory. The shapes of a list are made only after the parser's memory is
@@ -168,8 +173,9 @@ std::optional<RecordInfo> read_long_record(const Record& record, const Settings&
   try {
     const auto is_same = [](const auto& a, const auto& b) { return is_same_part(a, b); };
     for (std::size_t i = 0; i < pending.size(); ++i) {
+      if (!pending[i]) continue;
       auto& bodies = *parsed.others;
-      auto parts = std::move(pending[i]);
+      auto parts = std::move(*pending[i]);
       const bool repeats = i > 0 && std::ranges::equal(parts, bodies[i - 1].shape.parts(), is_same);
       bodies[i].shape = repeats ? bodies[i - 1].shape : typename In::Shape(std::move(parts));
     }

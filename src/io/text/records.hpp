@@ -17,12 +17,16 @@ inline constexpr std::size_t long_record_bytes = std::size_t{1} << 18U;
 /// Spare capacity after a record's text, which the parser may read.
 inline constexpr std::size_t record_padding = 64;
 
+class MeshCache;
+
 /// The text of one record of a file, or the reason why a stretch of the file is no record.
 struct Record {
   std::size_t number = 0;  ///< From 1.
   std::size_t line = 0;    ///< Where it starts, from 1.
   std::string text;        ///< Its brackets match; nothing else has been checked.
   std::string fault;       ///< If not empty, why there is no text.
+  /// Reads the files that the record names. If this is null, it may name none.
+  MeshCache* meshes = nullptr;
 };
 
 /// Identifies a record in results and messages, and says whether it was refused.

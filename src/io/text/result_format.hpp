@@ -12,6 +12,19 @@
 
 namespace osculate::io {
 
+/// The shapes that a result is about.
+template <class In>
+struct ShapePair {
+  const typename In::Shape& a;
+  const typename In::Shape& b;
+};
+
+/// The number of a triangle that has the feature, if its part of the shape is a mesh.
+[[nodiscard]] inline std::optional<std::uint32_t> triangle_of(const space::Feature& feature,
+                                                              const space::Shape& shape) {
+  return shape.parts()[feature.part].triangles.empty() ? std::nullopt : std::optional(feature.triangle);
+}
+
 /// The part of a `Format` for rigid bodies. `In` is `Plane` or `Space`.
 template <class In>
 struct RigidFormat {
@@ -19,8 +32,9 @@ struct RigidFormat {
   std::string_view timeline_header;
   /// `body` is set for a query whose `b` is a list. @pre The impact is no error.
   void (*impact)(std::string& out, std::string_view id, const typename In::Impact& impact,
-                 std::optional<std::size_t> body);
-  void (*timeline)(std::string& out, std::string_view id, const typename In::Timeline& timeline);
+                 std::optional<std::size_t> body, ShapePair<In> shapes);
+  void (*timeline)(std::string& out, std::string_view id, const typename In::Timeline& timeline,
+                   ShapePair<In> shapes);
 };
 
 /// An output format for results. Each function appends whole lines to `out`, and `id` is JSON.

@@ -26,17 +26,32 @@ std::string note_on(const AnyTouch& touch) {
   return touch.depth_bound ? fmt::format("  touch within {}", *touch.depth_bound) : "";
 }
 
-template <class AnyTouch>
-std::string columns_of(const AnyTouch& touch) {
+/// Names the triangles of the first contact, in those bodies that are meshes there.
+template <class AnyTouch, class In>
+std::string triangles_at(const AnyTouch& touch, ShapePair<In> shapes) {
+  std::string note;
+  if constexpr (std::is_same_v<In, Space>) {
+    if (touch.contacts.empty()) return note;
+    if (const auto number = triangle_of(touch.contacts[0].a, shapes.a))
+      note += fmt::format("  triangle {} of a", *number);
+    if (const auto number = triangle_of(touch.contacts[0].b, shapes.b))
+      note += fmt::format("  triangle {} of b", *number);
+  }
+  return note;
+}
+
+template <class AnyTouch, class In>
+std::string columns_of(const AnyTouch& touch, ShapePair<In> shapes) {
   return fmt::format("{:<22} {:<22} {:<16} {:<5} {:<13} {:<{}} {}{}", touch.t.lo + 0.0, touch.t.hi + 0.0,
                      name(touch.transition), touch.order, name(touch.features), rounded(touch.point),
-                     width_of(touch.point), rounded(touch.normal), note_on(touch));
+                     width_of(touch.point), rounded(touch.normal),
+                     triangles_at(touch, shapes) + note_on(touch));
 }
 
 template <class In>
 void tabulate_impact(std::string& out, std::string_view id, const typename In::Impact& impact,
-                     std::optional<std::size_t> body) {
-  std::string rest = impact.status == Status::hit ? columns_of(impact)
+                     std::optional<std::size_t> body, ShapePair<In> shapes) {
+  std::string rest = impact.status == Status::hit ? columns_of(impact, shapes)
                      : impact.status == Status::overlap
                          ? fmt::format("depth {} along {}", impact.depth, rounded(impact.normal))
                          : note_on(impact);
@@ -45,12 +60,13 @@ void tabulate_impact(std::string& out, std::string_view id, const typename In::I
 }
 
 template <class In>
-void tabulate_timeline(std::string& out, std::string_view id, const typename In::Timeline& timeline) {
+void tabulate_timeline(std::string& out, std::string_view id, const typename In::Timeline& timeline,
+                       ShapePair<In> shapes) {
   if (timeline.events.empty()) write_row(out, id, name(timeline.initial), "no events");
   for (const auto& event : timeline.events) {
     const bool first = &event == timeline.events.data();
     write_row(out, id, first ? name(timeline.initial) : "",
-              columns_of(event) + (event.until ? fmt::format("  until {}", *event.until) : ""));
+              columns_of(event, shapes) + (event.until ? fmt::format("  until {}", *event.until) : ""));
   }
 }
 

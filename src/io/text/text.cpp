@@ -2,7 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+
 namespace osculate::io {
+
+std::optional<double> finite_number_in(std::string_view text) {
+  double x = 0;
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), x);
+  if (fault == std::errc::invalid_argument || end != text.data() + text.size()) return std::nullopt;
+  // from_chars does not say whether the number was too small, and so reads as zero, or too large.
+  if (fault != std::errc()) x = std::strtod(std::string(text).c_str(), nullptr);
+  return std::isfinite(x) ? std::optional(x) : std::nullopt;
+}
 
 std::string json_string(std::string_view text) {
   std::string out = "\"";

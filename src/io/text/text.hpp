@@ -1,11 +1,15 @@
 #pragma once
 
-// Users' text, made safe for each place that it is written to.
+// Users' text: read as numbers, and made safe for each place that it is written to.
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace osculate::io {
+
+/// The double nearest to the decimal number that the whole text spells, if it spells one and that is finite.
+[[nodiscard]] std::optional<double> finite_number_in(std::string_view text);
 
 /// The text as a JSON string, with its quotes and with every control character escaped. @pre It is valid
 /// UTF-8.
