@@ -4,6 +4,7 @@
 #include "io/json/once_map.hpp"
 
 #include <osculate/budget.hpp>
+#include <osculate/vec2.hpp>
 
 #include <gtest/gtest.h>
 
