@@ -166,6 +166,21 @@ std::optional<detail::rigid3d::ExactVector> area_normal(std::span<const std::uin
   return sum;
 }
 
+/// Appends the triangles of a face. Returns false if it crosses itself and cannot be cut.
+bool cut_face(std::span<const std::uint32_t> face, std::span<const Vec3> vertices, EarClipper& clipper,
+              std::vector<space::Triangle>& triangles) {
+  const std::size_t first = triangles.size();
+  const bool is_fan = face.size() == 3 || (face.size() == 4 && is_cut_by_first_diagonal(face, vertices));
+  if (const auto normal = is_fan ? std::nullopt : area_normal(face, vertices)) {
+    if (!normal->is_zero() && clipper.cut(face, vertices, direction_of(*normal))) return true;
+    // Smoothing and skinning leave some twisted quadrilaterals, which renderers draw as a fan.
+    if (face.size() > 4) return false;
+    triangles.resize(first);
+  }
+  for (std::size_t i = 2; i < face.size(); ++i) triangles.push_back({face[0], face[i - 1], face[i]});
+  return true;
+}
+
 }  // namespace
 
 std::vector<space::Triangle> triangulate(const PolygonMesh& mesh) {
@@ -175,21 +190,15 @@ std::vector<space::Triangle> triangulate(const PolygonMesh& mesh) {
   // A small budget for each query should not make a file unreadable.
   detail::BudgetMeter meter(detail::BudgetMeter().nominal_limit());
   EarClipper clipper(triangles, meter);
-  for (std::size_t number = 0; number < mesh.face_count(); ++number) {
-    const std::span<const std::uint32_t> face = mesh.face(number);
-    const std::size_t first = triangles.size();
-    const bool is_fan =
-        face.size() == 3 || (face.size() == 4 && is_cut_by_first_diagonal(face, mesh.vertices));
-    if (const auto normal = is_fan ? std::nullopt : area_normal(face, mesh.vertices)) {
-      if (!normal->is_zero() && clipper.cut(face, mesh.vertices, direction_of(*normal))) continue;
-      // Smoothing and skinning leave some twisted quadrilaterals, which every renderer draws as a fan.
-      if (face.size() > 4) {
-        throw Error(
-            fmt::format("face {} (counted from 0) crosses itself; mend it, or export triangles", number));
-      }
-      triangles.resize(first);
+  for (std::size_t i = 0; i < mesh.face_count(); ++i) {
+    try {
+      if (!cut_face(mesh.face(i), mesh.vertices, clipper, triangles))
+        throw Error(fmt::format("face {} (counted from 0) crosses itself; mend it, or export triangles", i));
+    } catch (const detail::OverBudget& error) {
+      if (error.was_stopped) throw;
+      throw Error(fmt::format("cutting its polygons takes more than {} units of work; export triangles",
+                              meter.limit()));
     }
-    for (std::size_t i = 2; i < face.size(); ++i) triangles.push_back({face[0], face[i - 1], face[i]});
   }
   return triangles;
 }
