@@ -130,7 +130,8 @@ TEST(MeshFile, StlKeepsTheCornersOfEverySolid) {
 }
 
 TEST(MeshFile, OffHasManyHeaders) {
-  for (const char* header : {"OFF 3 1 0", "OFF3 1 0", "3 1", "# made by hand\nOFF\n# counts\n3 1 3"})
+  for (const char* header :
+       {"OFF 3 1 0", "OFF3 1 0", "NCOFF\n3 1 0", "3 1", "# made by hand\nOFF\n# counts\n3 1 3"})
     expect_sample(replaced(off_text, "OFF\n3 1 0", header), MeshFormat::off);
   expect_sample("COFF\n3 1 0\n0.1 0 0 9 9 9 9\n1 0 0 9 9 9 9\n0 1 -2 9 9 9 9\n3 0 1 2 1. 0 0\n",
                 MeshFormat::off);

@@ -18,9 +18,9 @@ std::size_t read_off_keyword(TextScanner& text) {
     if (found) rest.remove_prefix(start.size());
     return found;
   };
-  std::size_t extras = take("ST") ? 2 : 0;  // Texture coordinates.
-  if (take("C")) extras += 4;               // A colour.
-  if (take("N")) extras += 3;               // A normal.
+  // Texture coordinates, a colour and a normal. MeshLab writes these prefixes in another order than Geomview.
+  std::size_t extras = 0;
+  while (const std::size_t more = take("ST") ? 2 : take("C") ? 4 : take("N") ? 3 : 0) extras += more;
   if (!take("OFF")) text.expected(R"("OFF")", first);
   // The files of ModelNet have no space between the keyword and the first count.
   text.skip(first.size() - rest.size());
