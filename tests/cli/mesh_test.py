@@ -44,7 +44,9 @@ class Queries(InFolder):
 
     def test_a_file_answers_as_the_same_mesh_inline(self):
         for command in ("toi", "events"):
-            status, got = answers(lines(*({"id": 0, "a": a, "b": POINT} for a in (CUBE, self.cube))), command=command)
+            status, got = answers(
+                lines(*({"id": 0, "a": a, "b": POINT} for a in (CUBE, self.cube))), command=command
+            )
             self.assertEqual((status, got[1]), (0, got[0]))
 
     def test_only_features_of_meshes_have_a_triangle(self):
@@ -52,7 +54,9 @@ class Queries(InFolder):
         queries = [{"a": both, "b": POINT}, {"a": POINT, "b": [{"vertices": [[9, 9, 9]]}, self.cube]}]
         _, got = answers(lines(*queries, {"a": self.cube | {"convex": True}, "b": POINT}))
         parts, listed, hull = (record["contacts"][0] for record in got)
-        self.assertEqual((parts["a"]["part"], parts["a"]["triangle"], parts["b"]), (1, 3, {"part": 0, "vertex": 0}))
+        self.assertEqual(
+            (parts["a"]["part"], parts["a"]["triangle"], parts["b"]), (1, 3, {"part": 0, "vertex": 0})
+        )
         self.assertEqual((listed["a"], listed["b"]["triangle"]), ({"part": 0, "vertex": 0}, 3))
         self.assertNotIn("triangle", hull["a"])
         self.assertRegex(run("toi", "-", text=lines(queries[0]))[1], r"\)  triangle 3 of a\n")
@@ -114,7 +118,9 @@ class Queries(InFolder):
             "a.triangles: this key is for space": DROP["a"] | {"triangles": [[0, 1, 1]]},
         }
         good = {"a": self.cube, "b": POINT}
-        status, got = answers(lines(*(query for a in faults.values() for query in ({"a": a, "b": POINT}, good))))
+        status, got = answers(
+            lines(*(query for a in faults.values() for query in ({"a": a, "b": POINT}, good)))
+        )
         self.assertEqual((status, {record["status"] for record in got[1::2]}), (1, {"hit"}))
         for cause, record in zip(faults, got[::2], strict=True):
             self.assertIn(cause, record["message"])
@@ -138,7 +144,9 @@ class Step(InFolder):
 
     def files(self, start, end, encode=obj):
         meshes = {"start": spike_over_square(start), "end": spike_over_square(end)}
-        return [self.write(f"{name}.{encode.__name__}", encode(mesh, self.FACES)) for name, mesh in meshes.items()]
+        return [
+            self.write(f"{name}.{encode.__name__}", encode(mesh, self.FACES)) for name, mesh in meshes.items()
+        ]
 
     def step(self, *arguments):
         status, out, err = run("step", *arguments, "--json")
