@@ -83,6 +83,9 @@ CLI::App& add_step(CLI::App& app, Options& options, StepOptions& stepping) {
       *app.add_subcommand("step", "How far a deforming mesh can move before it touches itself");
   command.add_option("START", options.file, "The mesh at t = 0, as OBJ, STL, PLY or OFF")->required();
   command.add_option("END", stepping.end_file, "The same mesh at t = 1")->required();
+  command.add_flag("--allow-crossings", stepping.allow_crossings, "Do not refuse a mesh that starts tangled");
+  command.add_flag("--between-components", stepping.between_components,
+                   "Let each connected component pass through itself");
   add_number(command, "--separation", options.defaults.separation, 0.0, limits::magnitude,
              "The distance that counts as a touch (default 0)");
   add_answer_flags(command, options);

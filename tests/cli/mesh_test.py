@@ -165,6 +165,19 @@ class Step(InFolder):
         self.assertEqual(self.step(*files), {"status": "miss", "t_safe": 1})
         self.assertAlmostEqual(self.step(*files, "--separation", "0.25")["t"][0], 6 / 7)
 
+    def test_a_tangled_start_is_refused_unless_allowed(self):
+        files = self.files(-1, -2)
+        status, _, err = run("step", *files)
+        self.assertEqual(status, 1)
+        self.assertRegex(err, r"start.obj: the mesh starts tangled: edge \(5, [67]\) meets face \(1, 2, 3\)")
+        self.assertEqual(self.step(*files, "--allow-crossings")["status"], "miss")
+
+    def test_a_component_may_pass_through_itself(self):
+        self.assertEqual(self.step(*self.files(1, -3), "--between-components")["status"], "hit")
+        self.FACES = (*self.FACES, (4, 6, 7))
+        self.assertEqual(self.step(*self.files(1, -3))["status"], "hit")
+        self.assertEqual(self.step(*self.files(1, -3), "--between-components")["status"], "miss")
+
     def test_a_polygon_may_stop_being_convex(self):
         start = self.write("start.obj", obj([[0, 0, 0], [4, 0, 0], [4, 4, 0], [0, 4, 0]], [[0, 1, 2, 3]]))
         end = self.write("end.obj", obj([[0, 0, 0], [1, 2, 1], [4, 4, 0], [0, 4, 0]], [[0, 1, 2, 3]]))

@@ -5,6 +5,7 @@
 #include <osculate/limits.hpp>
 
 #include <fmt/format.h>
+#include <boost/pending/disjoint_sets.hpp>
 
 #include <algorithm>
 #include <tuple>
@@ -69,6 +70,17 @@ DeformingMesh welded(MeshFile start, std::span<const Vec3> end) {
 }
 
 }  // namespace
+
+std::vector<std::uint32_t> DeformingMesh::components() const {
+  boost::disjoint_sets_with_storage<> sets(start.size());
+  for (const auto [a, b, c] : faces) {
+    sets.union_set(a, b);
+    sets.union_set(a, c);
+  }
+  std::vector<std::uint32_t> numbers(start.size());
+  for (std::uint32_t vertex = 0; vertex < numbers.size(); ++vertex) numbers[vertex] = sets.find_set(vertex);
+  return numbers;
+}
 
 DeformingMesh read_deforming_mesh(const std::string& start_path, const std::string& end_path) {
   PolygonMesh start = read_polygons(start_path);

@@ -14,6 +14,8 @@ namespace osculate::io {
 /// triangles of an STL file, and those beside a seam in a texture, would touch from the start.
 struct DeformingMesh {
   [[nodiscard]] linear::Mesh view() const { return {.start = start, .end = end, .faces = faces}; }
+  /// For each vertex, a number that it shares with just the vertices that edges connect it to.
+  [[nodiscard]] std::vector<std::uint32_t> components() const;
 
   std::vector<Vec3> start;
   std::vector<Vec3> end;
