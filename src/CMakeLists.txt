@@ -65,6 +65,7 @@ add_library(osculate
   ccd/rigid2d/advance/single.cpp
 
   ccd/rigid2d/gap/body_pair.cpp
+  ccd/rigid2d/gap/closest_points.cpp
   ccd/rigid2d/gap/feature_gap.cpp
   ccd/rigid2d/gap/line_point_gap.cpp
   ccd/rigid2d/gap/proximity.cpp
@@ -95,6 +96,7 @@ add_library(osculate
   ccd/rigid2d/slop/slop_search.cpp
   ccd/rigid2d/slop/witness.cpp
 
+  ccd/rigid2d/query/clearance.cpp
   ccd/rigid2d/query/distance.cpp
   ccd/rigid2d/query/events.cpp
   ccd/rigid2d/query/exact_impact.cpp
@@ -127,6 +129,7 @@ add_library(osculate
 
   ccd/rigid3d/gap/axis_finder.cpp
   ccd/rigid3d/gap/body_pair.cpp
+  ccd/rigid3d/gap/closest_points.cpp
   ccd/rigid3d/gap/measures.cpp
   ccd/rigid3d/gap/near_pairs.cpp
   ccd/rigid3d/gap/nearest_point.cpp
@@ -146,6 +149,7 @@ add_library(osculate
   ccd/rigid3d/depth/pusher.cpp
   ccd/rigid3d/depth/sphere_move.cpp
   ccd/rigid3d/context/query_context.cpp
+  ccd/rigid3d/query/clearance.cpp
   ccd/rigid3d/query/distance.cpp
   ccd/rigid3d/query/exact_impact.cpp
   ccd/rigid3d/query/queries.cpp

@@ -97,6 +97,11 @@ BatchStats solve_pairs(std::span<const space::Query> queries, std::vector<space:
   return space::time_of_impact(queries, std::span(impacts).first(queries.size()), options);
 }
 
+/// An error's message, with the body of a list that it is about.
+std::string against(std::optional<std::size_t> body, const std::string& message) {
+  return body ? fmt::format("against b[{}]: {}", *body, message) : message;
+}
+
 /// Answers the queries of one dimension. It lengthens `impacts` as it needs, and writes the results there.
 template <class In>
 void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& options,
@@ -130,8 +135,7 @@ void answer_impacts(Batch& batch, const io::Format& format, const BatchOptions& 
     if (impact.status != Status::error)
       return format.rigid(In()).impact(batch.texts[i], info.id, impact, body);
     if (impact.t.lo > start) info.clear_until = impact.t.lo;
-    info.error =
-        info.message(body ? fmt::format("against b[{}]: {}", *body, impact.message) : impact.message);
+    info.error = info.message(against(body, impact.message));
   };
   for_each_index(pairs.size(), [&](std::size_t k) {
     write(pairs[k], impacts[k], queries[k].settings.window.lo, std::nullopt);
@@ -153,6 +157,36 @@ void answer_events(const io::ParsedQuery<In>& parsed, Method method, const io::F
   } else {
     format.rigid(In()).timeline(text, info.id, timeline);
   }
+}
+
+template <class In>
+void answer_clearance(const io::ParsedQuery<In>& parsed, Method method, const io::Format& format,
+                      io::RecordInfo& info, std::string& text) {
+  if (!info.error.empty()) return;
+  const auto& [query, others] = parsed;
+  const auto closest =
+      others ? clearance(query.a, *others, query.settings, method) : clearance(query, method);
+  if (closest.status != Status::error) return format.rigid(In()).clearance(text, info.id, closest);
+  info.error = info.message(against(closest.body, closest.message));
+}
+
+/// Runs a command whose queries gain nothing from a batch call. `answer_one` takes the arguments of
+/// `answer_events`.
+template <class Header, class AnswerOne>
+int answer_each(const Options& options, Header header_of, AnswerOne answer_one) {
+  Totals totals;
+  const auto answer = [&](Batch& batch, const io::Format& format) {
+    const detail::Stopwatch watch(totals.solve_seconds);
+    for_each_index(batch.queries.size(), [&](std::size_t i) {
+      const auto answer_parsed = [&](const auto& parsed) {
+        answer_one(parsed, options.batch.method, format, batch.infos[i], batch.texts[i]);
+      };
+      std::visit(answer_parsed, batch.queries[i]);
+    });
+  };
+  const int status = stream_queries(options, header_of, 64, totals, answer);
+  totals.summarise(options);
+  return status;
 }
 
 /// The number of records in a batch. A thread's part of a batch should stay in its cache from reading to
@@ -238,20 +272,15 @@ int run_toi(const Options& options) {
 }
 
 int run_events(const Options& options) {
-  Totals totals;
-  const auto answer = [&](Batch& batch, const io::Format& format) {
-    const detail::Stopwatch watch(totals.solve_seconds);
-    for_each_index(batch.queries.size(), [&](std::size_t i) {
-      const auto answer_one = [&](const auto& parsed) {
-        answer_events(parsed, options.batch.method, format, batch.infos[i], batch.texts[i]);
-      };
-      std::visit(answer_one, batch.queries[i]);
-    });
-  };
-  const auto header_of = [](const auto& format) { return format.timeline_header; };
-  const int status = stream_queries(options, header_of, 64, totals, answer);
-  totals.summarise(options);
-  return status;
+  return answer_each(
+      options, [](const auto& format) { return format.timeline_header; },
+      [](auto&&... arguments) { answer_events(arguments...); });
+}
+
+int run_clearance(const Options& options) {
+  return answer_each(
+      options, [](const auto& format) { return format.clearance_header; },
+      [](auto&&... arguments) { answer_clearance(arguments...); });
 }
 
 }  // namespace osculate::cli

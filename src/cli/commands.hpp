@@ -13,7 +13,8 @@ inline constexpr int exit_done = 0;
 inline constexpr int exit_refused = 1;
 inline constexpr int exit_usage = 2;
 
-inline constexpr std::string_view one_body_only = "\"b\" is a list, which only the toi command takes";
+inline constexpr std::string_view one_body_only =
+    "\"b\" is a list, which only the toi and clearance commands take";
 
 /// The flags of the commands that read records.
 struct Options {
@@ -36,6 +37,7 @@ struct Options {
 /// Each runs one command and returns its exit status. @throws Error if a file cannot be read or written.
 int run_toi(const Options& options);
 int run_events(const Options& options);
+int run_clearance(const Options& options);
 int run_plot(const Options& options);
 int run_trace(const Options& options);
 int run_roots(const Options& options);

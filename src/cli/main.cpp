@@ -232,6 +232,12 @@ int run(int argc, char** argv) {
   CLI::App& events = add_command(app, "events", "Every touch in each query's window", options);
   add_stream_flags(events, options);
 
+  CLI::App& nearest = add_command(app, "clearance", "The least gap in each query's window", options);
+  add_answer_flags(nearest, options);
+  add_stats_flag(nearest, options);
+  nearest.get_option("--tolerance")
+      ->description("How late the time of a first touch may be (default 1e-9 of the window)");
+
   CLI::App& plot = add_command(
       app, "plot", "An SVG picture of one query: the swept shapes, and the gap with its roots", options);
   plot.add_option("-o,--output", options.output, "The file to write (default: standard output)");
@@ -283,6 +289,7 @@ int run(int argc, char** argv) {
   if (roots.parsed()) return run_roots(options);
   if (solve.parsed()) return run_solve(options, solving);
   if (simulate.parsed()) return run_simulate(options, simulating);
+  if (nearest.parsed()) return run_clearance(options);
   if (trace.parsed()) return run_trace(options);
   return toi.parsed() ? run_toi(options) : events.parsed() ? run_events(options) : run_plot(options);
 }

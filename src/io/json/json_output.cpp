@@ -44,6 +44,16 @@ void write_timeline(std::string& out, std::string_view id, const typename In::Ti
   });
 }
 
+template <class Vector>
+void write_clearance(std::string& out, std::string_view id, const ClosestApproach<Vector>& closest) {
+  write_line(out, [&](JsonWriter& json) {
+    json.members("id", RawJson{id}, "status", name(closest.status), "body", closest.body);
+    // Against an empty list nothing is near.
+    if (std::isfinite(closest.gap.lo))
+      json.members("gap", closest.gap, "t", closest.t, "points", closest.points);
+  });
+}
+
 void write_roots(std::string& out, std::string_view id, const Roots& roots) {
   write_line(out, [&](JsonWriter& json) {
     json.members("id", RawJson{id}, "status", "found");
@@ -74,8 +84,8 @@ void write_error(std::string& out, const RecordInfo& record) {
 
 }  // namespace
 
-const Format json_format{{"", "", write_impact<Plane>, write_timeline<Plane>},
-                         {"", "", write_impact<Space>, write_timeline<Space>},
+const Format json_format{{"", "", "", write_impact<Plane>, write_timeline<Plane>, write_clearance<Vec2>},
+                         {"", "", "", write_impact<Space>, write_timeline<Space>, write_clearance<Vec3>},
                          "",
                          "",
                          write_roots,

@@ -3,6 +3,7 @@
 #include "io/text/dimensions.hpp"
 #include "io/text/records.hpp"
 
+#include <osculate/clearance.hpp>
 #include <osculate/find_roots.hpp>
 #include <osculate/linear.hpp>
 
@@ -17,10 +18,14 @@ template <class In>
 struct RigidFormat {
   std::string_view impact_header;
   std::string_view timeline_header;
+  std::string_view clearance_header;
   /// `body` is set for a query whose `b` is a list. @pre The impact is no error.
   void (*impact)(std::string& out, std::string_view id, const typename In::Impact& impact,
                  std::optional<std::size_t> body);
   void (*timeline)(std::string& out, std::string_view id, const typename In::Timeline& timeline);
+  /// @pre The result is no error.
+  void (*clearance)(std::string& out, std::string_view id,
+                    const ClosestApproach<typename In::Vector>& closest);
 };
 
 /// An output format for results. Each function appends whole lines to `out`, and `id` is JSON.

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace osculate::io {
 namespace {
 
@@ -54,6 +56,15 @@ void tabulate_timeline(std::string& out, std::string_view id, const typename In:
   }
 }
 
+template <class Vector>
+void tabulate_clearance(std::string& out, std::string_view id, const ClosestApproach<Vector>& closest) {
+  std::string rest =
+      fmt::format("{:<23} {:<23} {:<22} {:<{}} {}", closest.gap.lo, closest.gap.hi, closest.t + 0.0,
+                  rounded(closest.points[0]), width_of(Vector()), rounded(closest.points[1]));
+  if (closest.body) rest += fmt::format("  body {}", *closest.body);
+  write_row(out, id, name(closest.status), std::isfinite(closest.gap.lo) ? rest : "");
+}
+
 void tabulate_roots(std::string& out, std::string_view id, const Roots& roots) {
   const auto ends = [](Interval x) { return fmt::format("{:<24} {:<24}", x.lo + 0.0, x.hi + 0.0); };
   const auto symbol = [](Sign sign) {
@@ -89,12 +100,18 @@ const Format table_format{
      "features      point ~                normal ~\n",
      "id                   initial     t from                 t to                   transition       order "
      "features      point ~                normal ~\n",
-     tabulate_impact<Plane>, tabulate_timeline<Plane>},
+     "id                   status      gap from                gap to                  t                     "
+     " "
+     "point of a ~           point of b ~\n",
+     tabulate_impact<Plane>, tabulate_timeline<Plane>, tabulate_clearance<Vec2>},
     {"id                   status      t from                 t to                   transition       order "
      "features      point ~                           normal ~\n",
      "id                   initial     t from                 t to                   transition       order "
      "features      point ~                           normal ~\n",
-     tabulate_impact<Space>, tabulate_timeline<Space>},
+     "id                   status      gap from                gap to                  t                     "
+     " "
+     "point of a ~                      point of b ~\n",
+     tabulate_impact<Space>, tabulate_timeline<Space>, tabulate_clearance<Vec3>},
     "id                   what        x from                   x to                     multiplicity signs\n",
     "id                   status      t from                 t to                   point ~                  "
     "         "

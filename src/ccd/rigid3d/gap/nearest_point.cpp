@@ -3,8 +3,6 @@
 #include "ccd/rigid3d/shape/vectors.hpp"
 #include "numeric/rounding.hpp"
 
-#include <array>
-
 namespace osculate::detail::rigid3d {
 namespace {
 
@@ -16,6 +14,8 @@ struct Simplex {
   /// Towards that point, with any length. It comes from cross products, so it is accurate however near the
   /// point is.
   Vec3 direction;
+  std::array<int, 4> calls{};  ///< The round in which each point was found.
+  std::array<double, 4> weights{};
 };
 
 /// Sets the distance and the direction, if the origin's projection is strictly inside the simplex.
@@ -38,19 +38,22 @@ void project_origin(Simplex& simplex) {
   Vec3 point;
   for (int i = 0; i < simplex.count; ++i) {
     if (!(weights[i] / total > 0) || total == 0) return;
-    point = point + weights[i] / total * simplex.points[i];
+    simplex.weights[i] = weights[i] / total;
+    point = point + simplex.weights[i] * simplex.points[i];
   }
   simplex.distance = length(point);
   simplex.direction = direction;
 }
 
 /// The nearest of the simplices that `newest` makes with some of the points of `last`.
-Simplex nearest_with(const Simplex& last, Vec3 newest) {
+Simplex nearest_with(const Simplex& last, Vec3 newest, int round) {
   Simplex best;
   for (unsigned subset = 0; subset < 1U << last.count; ++subset) {
-    Simplex trial{{newest}, 1, infinity, {}};
+    Simplex trial{{newest}, 1, infinity, {}, {round}};
     for (int i = 0; i < last.count; ++i) {
-      if ((subset >> i & 1U) != 0) trial.points[trial.count++] = last.points[i];
+      if ((subset >> i & 1U) == 0) continue;
+      trial.calls[trial.count] = last.calls[i];
+      trial.points[trial.count++] = last.points[i];
     }
     project_origin(trial);
     if (trial.distance < best.distance) best = trial;
@@ -68,13 +71,13 @@ NearestPoint nearest_point(const std::function<Vec3(Vec3)>& lowest, Vec3 first_d
     const Vec3 newest = lowest(direction);
     if (round > 0 && dot(direction, newest) >= simplex.distance - 4 * roundoff) break;
     // Near the end a better face gains less than the distance resolves, so an equal one is taken too.
-    const Simplex next = nearest_with(simplex, newest);
+    const Simplex next = nearest_with(simplex, newest, round);
     if (!(next.distance <= simplex.distance)) break;
     simplex = next;
     if (simplex.direction == Vec3{}) break;
     direction = unit(simplex.direction);
   }
-  return {simplex.distance, direction};
+  return {simplex.distance, direction, simplex.calls, simplex.weights};
 }
 
 }  // namespace osculate::detail::rigid3d

@@ -2,6 +2,7 @@
 
 #include <osculate/vec3.hpp>
 
+#include <array>
 #include <functional>
 
 namespace osculate::detail::rigid3d {
@@ -13,6 +14,9 @@ struct NearestPoint {
   /// The unit vector towards the nearest point. If the set holds the origin, it is the last one that was
   /// tried.
   Vec3 direction;
+  /// That combination: the numbers of the calls of `lowest` that gave its points, from 0, and their weights.
+  std::array<int, 4> calls{};
+  std::array<double, 4> weights{};
 };
 
 /// The point of a convex set that is nearest to the origin, by the algorithm of Gilbert, Johnson and Keerthi
