@@ -118,6 +118,7 @@ add_library(osculate
   ccd/rigid3d/motion/kinematics.cpp
   ccd/rigid3d/motion/motion_bounds.cpp
   ccd/rigid3d/motion/relative_motion.cpp
+  ccd/rigid3d/motion/sag.cpp
 
   ccd/rigid3d/advance/filter.cpp
   ccd/rigid3d/advance/hill_climbing.cpp
@@ -130,9 +131,11 @@ add_library(osculate
   ccd/rigid3d/gap/axis_finder.cpp
   ccd/rigid3d/gap/body_pair.cpp
   ccd/rigid3d/gap/closest_points.cpp
+  ccd/rigid3d/gap/level_proof.cpp
   ccd/rigid3d/gap/measures.cpp
   ccd/rigid3d/gap/near_pairs.cpp
   ccd/rigid3d/gap/nearest_point.cpp
+  ccd/rigid3d/gap/node_core.cpp
   ccd/rigid3d/gap/separation.cpp
   ccd/rigid3d/gap/spin_polynomial.cpp
   ccd/rigid3d/candidates/candidate_search.cpp

@@ -6,15 +6,15 @@
 //
 // A `Geometry` names the types `Vector`, `Shape`, `Pose`, `Motion` and `Body`, and has these functions:
 //
-//     check_query(a, b, settings)                   throws for invalid input
-//     size_of(shape)                                at most its diameter, without any unbounded part
-//     turning_of(motion)                            its rate of turning
-//     sample(a, b, t, budget)                       a `ProximitySample`
-//     most_distance(a, b, t, budget)                a proved upper bound on the distance
-//     first_touch(a, b, settings, method, budget)   a `FirstTouch`
-//     enclosed_point(a, b, t, budget)               a point of one body inside the other, if there is one
-//     that
-//                                                   `sample` cannot see
+// - `check_query(a, b, settings)` throws for invalid input.
+// - `size_of(shape)` is at most the diameter of its bounded parts.
+// - `turning_of(motion)` is its rate of turning.
+// - `sample(a, b, t, budget)` gives a `ProximitySample`.
+// - `most_distance(a, b, t, budget)` is a proved upper bound on the distance.
+// - `first_touch(a, b, settings, method, budget)` gives a `FirstTouch`.
+// - `filter_proves_level(a, b, span, level, on_dip, budget)` may prove more cheaply that the distance stays
+//   above the level. It may first call `on_dip(t)`, which can lower the level.
+// - `enclosed_point(a, b, t, budget)` gives a point of one body inside the other, where `sample` sees none.
 
 #include "ccd/search/proximity_sample.hpp"
 #include "ccd/search/refusal.hpp"
@@ -24,6 +24,7 @@
 #include <osculate/clearance.hpp>
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <numeric>
 #include <vector>
@@ -208,6 +209,15 @@ class ClearanceSearch {
   /// Proves that the pair stays above the level in the span, or lowers the level and leaves the rest open.
   void examine(const OpenSpan& open) {
     if (level_ <= settings_.separation) return;
+    turn_to(*open.pair);
+    const auto on_dip = [&](double t) { descend(open.pair, sample_at(*open.pair, t)); };
+    if (method_ == Method::automatic && Geometry::filter_proves_level(open.pair->a, *open.pair->b, open.span,
+                                                                      level_, on_dip, open.pair->budget))
+      return;
+    if (level_ > settings_.separation) examine_exactly(open);
+  }
+
+  void examine_exactly(const OpenSpan& open) {
     const double level = level_;
     const FirstTouch touch =
         touch_of(*open.pair, {.window = open.span,

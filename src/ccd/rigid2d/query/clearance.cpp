@@ -72,6 +72,12 @@ struct PlaneGeometry {
     return scan_for_touch<ContactClassifier>(context);
   }
 
+  /// `first_touch` is already cheap for any separation.
+  static bool filter_proves_level(const Body& /*a*/, const Body& /*b*/, Interval /*span*/, double /*level*/,
+                                  const std::function<void(double)>& /*on_dip*/, BudgetMeter& /*budget*/) {
+    return false;
+  }
+
   /// The convex pieces fill a polygon, so `sample` sees all of it.
   static std::optional<Vec2> enclosed_point(const Body& /*a*/, const Body& /*b*/, double /*t*/,
                                             BudgetMeter& /*budget*/) {

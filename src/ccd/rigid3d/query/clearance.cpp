@@ -5,6 +5,7 @@
 #include "ccd/rigid3d/context/query_context.hpp"
 #include "ccd/rigid3d/depth/pair_gap.hpp"
 #include "ccd/rigid3d/gap/closest_points.hpp"
+#include "ccd/rigid3d/gap/level_proof.hpp"
 #include "ccd/rigid3d/motion/kinematics.hpp"
 #include "ccd/search/clearance_search.hpp"
 
@@ -69,6 +70,11 @@ struct SpaceGeometry {
     if (!clear_until) return {impact.status, impact.t};
     QueryContext context(a, b, settings, *clear_until, budget);
     return scan_for_touch<ContactClassifier>(context);
+  }
+
+  static bool filter_proves_level(const Body& a, const Body& b, Interval span, const double& level,
+                                  const std::function<void(double)>& on_dip, BudgetMeter& budget) {
+    return proves_level(BodyPair(a, b, {.window = span}, budget), span, level, on_dip);
   }
 
   /// Surfaces that are apart can belong to bodies that overlap, if a solid mesh holds a whole shell.
