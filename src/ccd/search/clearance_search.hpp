@@ -10,7 +10,7 @@
 // - `size_of(shape)` is at most the diameter of its bounded parts.
 // - `turning_of(motion)` is its rate of turning.
 // - `sample(a, b, t, budget)` gives a `ProximitySample`.
-// - `most_distance(a, b, t, budget)` is a proved upper bound on the distance.
+// - `most_distance(a, b, t, budget)` is a proved upper bound that is tighter than a sample's.
 // - `first_touch(a, b, settings, method, budget)` gives a `FirstTouch`.
 // - `filter_proves_level(a, b, span, level, on_dip, budget)` may prove more cheaply that the distance stays
 //   above the level. It may first call `on_dip(t)`, which can lower the level.
@@ -195,8 +195,9 @@ class ClearanceSearch {
     for (; !open_.empty(); open_.pop_front()) examine(open_.front());
 
     turn_to(*best_pair_);
-    Interval gap{std::max(level_, settings_.separation),
-                 Geometry::most_distance(best_pair_->a, *best_pair_->b, best_.t, best_pair_->budget)};
+    Interval gap{std::max(level_, settings_.separation), best_.most_distance};
+    if (gap.hi - best_.distance > margin_at(best_) / 16)
+      gap.hi = Geometry::most_distance(best_pair_->a, *best_pair_->b, best_.t, best_pair_->budget);
     if (settings_.separation > 0) gap = gap - Interval{settings_.separation, settings_.separation};
     return result_of(Status::miss, {std::max(gap.lo, 0.0), gap.hi}, *best_pair_, best_);
   }

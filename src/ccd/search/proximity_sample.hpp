@@ -1,7 +1,7 @@
 #pragma once
 
 // The nearest points of two bodies at one time, in the plane or in space. They are computed in doubles, and
-// prove nothing.
+// only `most_distance` is proved.
 
 #include "numeric/rounding.hpp"
 
@@ -12,10 +12,11 @@ namespace osculate::detail {
 template <class Vector>
 struct ProximitySample {
   double t = 0;
-  double distance = infinity;      ///< It is at most 0 for bodies that meet, but is not their depth.
-  double rate = 0;                 ///< The derivative of the distance in time.
-  double noise = 0;                ///< About the rounding error of the distance.
-  std::array<Vector, 2> points{};  ///< In the world.
+  double distance = infinity;       ///< It is at most 0 for bodies that meet, but is not their depth.
+  double most_distance = infinity;  ///< An upper bound on the distance.
+  double rate = 0;                  ///< The derivative of the distance in time.
+  double noise = 0;                 ///< About the rounding error of the distance.
+  std::array<Vector, 2> points{};   ///< In the world.
 };
 
 /// Turns the nearest points of two cores into those of the parts that the radii make of them. `apart` is the

@@ -72,7 +72,9 @@ Vec2 shared_point(const BodyPair& bodies, PiecePair pair, const MotionBounds& mo
 
 ProximitySample<Vec2> closest_points(const BodyPair& bodies, const PairGap& nearest,
                                      const MotionBounds& motion_bounds) {
-  ProximitySample<Vec2> sample{.distance = middle(nearest.value), .noise = motion_bounds.error() / 16};
+  ProximitySample<Vec2> sample{.distance = middle(nearest.value),
+                               .most_distance = nearest.value.hi,
+                               .noise = motion_bounds.error() / 16};
   const std::array radii{bodies.piece(nearest.pair, 0).radius, bodies.piece(nearest.pair, 1).radius};
   const double apart = sample.distance + radii[0] + radii[1];
   if (apart <= 2 * motion_bounds.error()) {

@@ -9,19 +9,28 @@ VectorModel between_anchors(const NodeCores& cores, const MotionBounds& now) {
   return now.point(1, cores[1].anchor()) - now.point(0, cores[0].anchor());
 }
 
+/// A distance that is found is that of a point of each core. Each rotation adds ε of `scale` to the error of
+/// the anchors, and all other roundings add less than 100u of it.
+double error_of(const VectorModel& between, double scale, const MotionBounds& now) {
+  return inflated(between.error + 3 * now.rotation_error() * scale + underflow_pad);
+}
+
 CoreDistance distance_from_half_space(int owner, const NodeCores& cores, const MotionBounds& now,
                                       BudgetMeter& budget, std::array<Vec3, 2>* points) {
   const Polytope::Face& plane = *cores[owner].plane();
   const NodeCore& other = cores[1 - owner];
   const Vec3 up = now.to_world(owner, plane.normal);
-  const Vec3 lowest = other.anchor() + other.support(now.to_body(1 - owner, -up), budget);
-  const Vec3 seen = now.to_body(owner, now.point(1 - owner, lowest).value - now.point(owner, {}).value);
+  const Vec3 arm = other.support(now.to_body(1 - owner, -up), budget);
+  const VectorModel between = between_anchors(cores, now);
+  const Vec3 seen =
+      now.to_body(owner, (owner == 0 ? between : -between).value + now.to_world(1 - owner, arm));
   const double apart = std::max(0.0, dot(plane.normal, seen) - plane.offset);
   if (points != nullptr) {
     (*points)[owner] = seen - apart * plane.normal;
-    (*points)[1 - owner] = lowest;
+    (*points)[1 - owner] = other.anchor() + arm;
   }
-  return {apart, unit(owner == 0 ? up : -up)};
+  return {apart, error_of(between, between.size() + other.size() + std::abs(plane.offset), now),
+          unit(owner == 0 ? up : -up)};
 }
 
 }  // namespace
@@ -75,23 +84,23 @@ CoreDistance distance_of(const NodeCores& cores, const MotionBounds& now, Vec3 g
   for (const int owner : {0, 1}) {
     if (cores[owner].plane() != nullptr) return distance_from_half_space(owner, cores, now, budget, points);
   }
-  const Vec3 between = between_anchors(cores, now).value;
-  const double scale = taxicab(between) + cores[0].size() + cores[1].size() + underflow_pad;
+  const VectorModel between = between_anchors(cores, now);
+  const double scale = between.size() + cores[0].size() + cores[1].size() + underflow_pad;
   std::vector<std::array<Vec3, 2>> calls;
   const auto lowest = [&](Vec3 n) {
     const std::array arms{cores[0].support(now.to_body(0, n), budget),
                           cores[1].support(now.to_body(1, -n), budget)};
     if (points != nullptr) calls.push_back(arms);
-    return 1 / scale * (between + now.to_world(1, arms[1]) - now.to_world(0, arms[0]));
+    return 1 / scale * (between.value + now.to_world(1, arms[1]) - now.to_world(0, arms[0]));
   };
-  const NearestPoint nearest = nearest_point(std::cref(lowest), guess == Vec3{} ? between : guess);
+  const NearestPoint nearest = nearest_point(std::cref(lowest), guess == Vec3{} ? between.value : guess);
   for (int body = 0; points != nullptr && body < 2; ++body) {
     Vec3 arm;
     for (std::size_t i = 0; i < nearest.weights.size(); ++i)
       arm = arm + nearest.weights[i] * calls[nearest.calls[i]][body];
     (*points)[body] = cores[body].anchor() + arm;
   }
-  return {nearest.distance * scale, nearest.direction};
+  return {nearest.distance * scale, error_of(between, scale, now), nearest.direction};
 }
 
 // The gap is that of the anchors, less how far each core sticks out. Turning the normal into a body's frame

@@ -44,9 +44,10 @@ class NodeCore {
 
 using NodeCores = std::array<NodeCore, 2>;
 
-/// How two cores lie at one instant. It proves nothing.
+/// How two cores lie at one instant. Only `error` is proved.
 struct CoreDistance {
   double apart = 0;  ///< 0 if they meet.
+  double error = 0;  ///< The cores are no further apart than the sum of these two.
   Vec3 normal;  ///< The unit vector between their nearest points, in the world and from body 0 to body 1.
 };
 
