@@ -15,9 +15,11 @@ target_link_libraries(example_with_eigen PRIVATE Eigen3::Eigen)
 # .ci/run lets this one walk for longer.
 add_test(NAME example.character_controller COMMAND example_character_controller 3000)
 
-add_executable(example_in_space in_space.cpp)
-target_link_libraries(example_in_space PRIVATE osculate::osculate)
-add_test(NAME example.in_space COMMAND example_in_space)
+foreach(example in_space gripper_path)
+  add_executable(example_${example} ${example}.cpp)
+  target_link_libraries(example_${example} PRIVATE osculate::osculate)
+  add_test(NAME example.${example} COMMAND example_${example})
+endforeach()
 
 foreach(example table bouncing)
   add_executable(example_${example} ${example}.cpp)

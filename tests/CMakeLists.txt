@@ -10,6 +10,7 @@ add_executable(osculate_tests
   roots/find_roots_test.cpp
   roots/chebyshev_function_test.cpp
   roots/multiprecision_test.cpp
+  ccd/search/clearance_test.cpp
   ccd/rigid2d/shape_test.cpp
   ccd/rigid2d/gap_test.cpp
   ccd/rigid2d/filter_test.cpp
@@ -82,7 +83,7 @@ if(OSCULATE_BUILD_CLI)
 
   find_package(Python3 COMPONENTS Interpreter)
   if(Python3_FOUND)
-    foreach(script cli fuzz manual rows simulate solve space)
+    foreach(script clearance cli fuzz manual rows simulate solve space)
       add_test(NAME ${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${script}_test.py)
       set_tests_properties(${script} PROPERTIES ENVIRONMENT OSCULATE=$<TARGET_FILE:osculate_cli>)
     endforeach()

@@ -245,7 +245,9 @@ class ClearanceSearch {
   Sample lowest_on_grid(Pair& pair) {
     const auto [start, end] = settings_.window;
     Sample lowest = sample_at(pair, start);
-    for (int i = 1; i <= grid_steps && start < end; ++i) {
+    // The gap looks constant. If it is not, the proof of the level finds that out.
+    if (is_flat_over(lowest, end - start)) return lowest;
+    for (int i = 1; i <= grid_steps; ++i) {
       const Sample next = sample_at(pair, std::lerp(start, end, static_cast<double>(i) / grid_steps));
       if (is_lower(next, lowest)) lowest = next;
     }
@@ -255,6 +257,11 @@ class ClearanceSearch {
   /// A difference that is only rounding does not count, so that a constant gap is reported at its start.
   [[nodiscard]] bool is_lower(const Sample& sample, const Sample& other) const {
     return sample.distance < other.distance - margin_at(sample) / 64;
+  }
+
+  /// Whether the sample's rate would change the distance too little to matter, in this much time.
+  [[nodiscard]] bool is_flat_over(const Sample& sample, double time) const {
+    return !(std::abs(sample.rate * time) > margin_at(sample) / 16);
   }
 
   void descend(const std::shared_ptr<Pair>& pair, const Sample& start) {
@@ -278,7 +285,7 @@ class ClearanceSearch {
     std::optional<double> beyond;  // A minimum lies between `low` and this time.
     for (int i = 0; i < most_steps && low.distance > settings_.separation; ++i, step *= 2) {
       const double far = beyond.value_or(low.rate < 0 ? end : start);
-      if (!(std::abs(low.rate * (far - low.t)) > margin_at(low) / 16)) break;
+      if (is_flat_over(low, far - low.t)) break;
       const Interval room{std::min(low.t, far), std::max(low.t, far)};
       double t = std::clamp(low.t + std::copysign(step, far - low.t), room.lo, room.hi);
       if (beyond) {

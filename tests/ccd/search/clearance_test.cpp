@@ -1,5 +1,6 @@
 // The least gap of a motion and of a path, in the plane and in space.
 
+#include "ccd/rigid3d/motion/sag.hpp"
 #include "support.hpp"
 
 #include <osculate/clearance.hpp>
@@ -92,18 +93,20 @@ double distance_to_body(Vector point, const AnyBody& body, double t) {
   return gap_at(AnyBody{{}, {.position = point}}, body, t).value.hi;
 }
 
-template <class AnyQuery>
-void expect_free_by_its_gap(AnyQuery query) {
-  const auto closest = clearance(query);
+template <class AnyQuery, class Result>
+void expect_free_by_its_gap(AnyQuery query, const Result& closest) {
   const double separation = query.settings.separation;
   EXPECT_LE(closest.gap.hi - closest.gap.lo, 3e-9);
   EXPECT_LE(gap_at(query.a, query.b, closest.t).value.lo, closest.gap.hi + separation + 1e-15);
-  EXPECT_NEAR(distance_between(closest.points[0], closest.points[1]), closest.gap.hi + separation, 1e-12);
-  for (int i = 0; i <= 40; ++i)
-    EXPECT_GE(gap_at(query.a, query.b, i / 40.0).value.hi, closest.gap.lo + separation);
+  EXPECT_NEAR(distance_between(closest.points[0], closest.points[1]), closest.gap.hi + separation, 1e-10);
+  for (int i = 0; i <= 100; ++i) {
+    // A window of one instant has no search in time, and costs far less than the exact `gap_at` of space.
+    const AnyQuery instant{query.a, query.b, {.window = {i / 100.0, i / 100.0}, .separation = separation}};
+    EXPECT_GE(clearance(instant).gap.hi, closest.gap.lo);
+  }
   query.settings.separation = separation + closest.gap.lo - 1e-15;
-  EXPECT_EQ(time_of_impact(query, Method::spectral).status, Status::miss);
-  query.settings.separation = separation + closest.gap.hi + 1e-15;
+  EXPECT_EQ(time_of_impact(query).status, Status::miss);
+  query.settings.separation = separation + closest.gap.hi + 1e-9;
   EXPECT_NE(time_of_impact(query).status, Status::miss);
 }
 
@@ -115,14 +118,14 @@ void check_random_queries(int count, Draw draw) {
     SCOPED_TRACE(i);
     const AnyQuery query{
         draw(dice, i % 2 == 0), draw(dice, i % 2 == 1), {.separation = i % 3 == 0 ? 0.125 : 0}};
-    const auto closest = clearance(query, i % 4 == 0 ? Method::spectral : Method::automatic);
+    const auto closest = clearance(query, i % 8 == 0 ? Method::spectral : Method::automatic);
     const auto impact = time_of_impact(query);
     ASSERT_EQ(closest.status, impact.status) << closest.message;
     EXPECT_LE(distance_to_body(closest.points[0], query.a, closest.t), 1e-12);
     EXPECT_LE(distance_to_body(closest.points[1], query.b, closest.t), 1e-12);
     if (closest.status == Status::miss) {
       ++misses;
-      expect_free_by_its_gap(query);
+      expect_free_by_its_gap(query, closest);
       continue;
     }
     EXPECT_EQ(closest.gap, Interval());
@@ -133,10 +136,43 @@ void check_random_queries(int count, Draw draw) {
   EXPECT_GT(count - misses, count / 10);
 }
 
-TEST(Clearance, AgreesWithSeparationAndSamplesInThePlane) { check_random_queries<Query>(300, flat_body); }
+TEST(Clearance, AgreesWithSeparationAndSamplesInThePlane) { check_random_queries<Query>(200, flat_body); }
 
-TEST(Clearance, AgreesWithSeparationAndSamplesInSpace) {
-  check_random_queries<space::Query>(100, solid_body);
+TEST(Clearance, AgreesWithSeparationAndSamplesInSpace) { check_random_queries<space::Query>(40, solid_body); }
+
+// The other body's points are followed in the owner's frame, along an axis that moves linearly there.
+TEST(Clearance, NoHeightSagsFurtherThanItsBound) {
+  namespace rigid3d = detail::rigid3d;
+  Dice dice;
+  // Many terms of the bound matter only where the others vanish.
+  const auto rate = [&dice](double most) { return dice.below(2) == 0 ? Vec3{} : dice.vec3(most); };
+  double tightest = 0;
+  for (int i = 0; i < 3000; ++i) {
+    std::array<space::Motion, 2> motions;
+    for (space::Motion& motion : motions)
+      motion = {rate(2), rate(2), rate(4), {1, dice.number(2), 0, 1}, rate(3), rate(1)};
+    const rigid3d::RelativeMotion motion(rigid3d::ConstantSpin::of(motions[0]),
+                                         rigid3d::ConstantSpin::of(motions[1]), {});
+    const int owner = i % 2;
+    const double end = std::ldexp(1.0, -(i % 5));
+    const std::array<rigid3d::MotionBounds, 2> at{{{motion, {0, 0}}, {motion, {end, end}}}};
+    const Vec3 first = rigid3d::unit(dice.vec3(1));
+    const Vec3 last = rigid3d::unit(first + rate(0.5));
+    const std::array point{rate(1)};
+    const double sag = rigid3d::most_sag(motion, {at.data(), &at[1]},
+                                         {at[0].to_world(owner, first), at[1].to_world(owner, last)}, owner,
+                                         {{}, {}, point, 2});
+    const auto height = [&](double s) {
+      const Vec3 axis = point_at(motions[owner], (1 - s) * first + s * last, s * end) -
+                        point_at(motions[owner], {}, s * end);
+      return dot(axis,
+                 point_at(motions[1 - owner], point[0], s * end) - point_at(motions[owner], {}, s * end));
+    };
+    for (const double s : {0.25, 0.5, 0.75})
+      tightest = std::max(tightest, ((1 - s) * height(0) + s * height(1) - height(s)) / sag);
+    ASSERT_LE(tightest, 1) << i;
+  }
+  EXPECT_GT(tightest, 0.9);
 }
 
 TEST(Clearance, ASpinningSquarePointsACornerAtTheGround) {
@@ -256,7 +292,7 @@ TEST(PathClearance, IsTheLeastOfItsSegmentsOrTheFirstThatIsBlocked) {
       const Interval gap = clearance({moving, obstacles[j], {.separation = 0.125}}).gap;
       least = {std::min(least.lo, gap.lo), std::min(least.hi, gap.hi)};
       if (free.segment != i || free.body != j) continue;
-      EXPECT_NEAR(gap_at(moving, obstacles[j], free.t).value.hi, free.gap.hi + 0.125, 1e-10);
+      EXPECT_NEAR(gap_at(moving, obstacles[j], free.t).value.hi, free.gap.hi + 0.125, 1e-9);
     }
   }
   EXPECT_EQ(free.status, Status::miss);

@@ -1,6 +1,5 @@
 #include "ccd/rigid3d/gap/level_proof.hpp"
 
-#include "ccd/rigid3d/gap/near_pairs.hpp"
 #include "ccd/rigid3d/gap/node_core.hpp"
 
 namespace osculate::detail::rigid3d {
@@ -17,7 +16,7 @@ class LevelProof {
     const MotionBounds start = bodies_.motion_bounds({span.lo, span.lo});
     const MotionBounds end = bodies_.motion_bounds({span.hi, span.hi});
     return std::ranges::all_of(root_pairs(bodies_), [&](NodePair roots) {
-      const NodeCores cores = cores_of(roots);
+      const NodeCores cores = cores_of(bodies_, roots);
       return prove(roots, cores, {measure(cores, start, {}), measure(cores, end, {})});
     });
   }
@@ -32,11 +31,6 @@ class LevelProof {
   using Ends = std::array<End, 2>;
 
   [[nodiscard]] static double lower_of(const Ends& ends) { return std::min(ends[0].gap, ends[1].gap); }
-
-  [[nodiscard]] NodeCores cores_of(NodePair nodes) const {
-    return {NodeCore(bodies_.shape(0), bodies_.shape(0).hierarchy().nodes[nodes[0]]),
-            NodeCore(bodies_.shape(1), bodies_.shape(1).hierarchy().nodes[nodes[1]])};
-  }
 
   // The normal may be longer than 1 by 6u, which the gap must give back.
   [[nodiscard]] End measure(const NodeCores& cores, const MotionBounds& now, Vec3 guess) const {
@@ -94,7 +88,7 @@ class LevelProof {
 
   bool split_nodes(NodePair nodes, const Ends& ends) {
     const std::array<NodePair, 2> children = children_of(bodies_, nodes);
-    const std::array<NodeCores, 2> cores{cores_of(children[0]), cores_of(children[1])};
+    const std::array<NodeCores, 2> cores{cores_of(bodies_, children[0]), cores_of(bodies_, children[1])};
     std::array<Ends, 2> own = {ends, ends};
     for (const int child : {0, 1}) {
       for (End& end : own[child]) end = measure(cores[child], *end.now, end.normal);

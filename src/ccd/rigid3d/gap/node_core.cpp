@@ -35,8 +35,6 @@ CoreDistance distance_from_half_space(int owner, const NodeCores& cores, const M
 
 }  // namespace
 
-NodeCore::NodeCore(const ShapeData& shape, std::uint32_t piece) { take_piece(shape, piece); }
-
 NodeCore::NodeCore(const ShapeData& shape, const BoxNode& node)
     : anchor_(node.centre), size_(node.size()), radius_(shape.least_rounding()) {
   if (node.is_leaf != 0) {
@@ -77,6 +75,11 @@ Vec3 NodeCore::support(Vec3 direction, BudgetMeter& budget) const {
       std::tie(most, best) = std::pair(here, point - base_);
   }
   return best;
+}
+
+NodeCores cores_of(const BodyPair& bodies, NodePair nodes) {
+  return {NodeCore(bodies.shape(0), bodies.shape(0).hierarchy().nodes[nodes[0]]),
+          NodeCore(bodies.shape(1), bodies.shape(1).hierarchy().nodes[nodes[1]])};
 }
 
 CoreDistance distance_of(const NodeCores& cores, const MotionBounds& now, Vec3 guess, BudgetMeter& budget,

@@ -2,9 +2,8 @@
 
 // The nodes of a hierarchy as convex sets, and their nearest points by GJK.
 
+#include "ccd/rigid3d/gap/near_pairs.hpp"
 #include "ccd/rigid3d/motion/sag.hpp"
-#include "ccd/rigid3d/shape/shape_data.hpp"
-#include "core/budget.hpp"
 
 namespace osculate::detail::rigid3d {
 
@@ -12,8 +11,8 @@ namespace osculate::detail::rigid3d {
 /// node's box. It makes no `Polytope` of a triangle, which would cost more than measuring it.
 class NodeCore {
  public:
-  NodeCore(const ShapeData& shape, std::uint32_t piece);
   NodeCore(const ShapeData& shape, const BoxNode& node);
+  NodeCore(const ShapeData& shape, std::uint32_t piece) { take_piece(shape, piece); }
 
   /// A half-space has no points, and its anchor is the frame's origin.
   [[nodiscard]] PointSet corners() const {
@@ -43,6 +42,8 @@ class NodeCore {
 };
 
 using NodeCores = std::array<NodeCore, 2>;
+
+[[nodiscard]] NodeCores cores_of(const BodyPair& bodies, NodePair nodes);
 
 /// How two cores lie at one instant. Only `error` is proved.
 struct CoreDistance {
