@@ -51,7 +51,7 @@ class Dice {
   Vec3 vec3(double most) { return {number(most), number(most), number(most)}; }
 
  private:
-  std::mt19937 engine_{2024};  // NOLINT(cert-msc32-c,cert-msc51-cpp): the cases must repeat
+  std::mt19937 engine_{2024};
 };
 
 Body flat_body(Dice& dice, bool may_be_unbounded) {

@@ -57,7 +57,8 @@ Vec2 shared_point(const BodyPair& bodies, PiecePair pair, const MotionBounds& mo
     mean = {};
     for (const Vec2 corner : polygon) mean = mean + 1 / static_cast<double>(polygon.size()) * corner;
     const CoreSide side = side_facing(bodies.shape(owner), bodies.piece(pair, owner), mean);
-    if (side.height_of(mean) <= motion_bounds.error()) break;
+    if (const double height = side.height_of(mean); height <= motion_bounds.error())
+      return motion_bounds.world_position(owner, mean - std::max(height, 0.0) * side.normal);
     // Cores that only touch may be apart by rounding, so each side is moved out by that much.
     std::vector<Vec2> kept =
         clipped_by({side.point + motion_bounds.error() / 2 * side.normal, side.normal}, polygon);

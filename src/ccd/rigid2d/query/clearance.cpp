@@ -22,13 +22,13 @@ struct PlaneGeometry {
     detail::check_query(a, b, settings);
   }
 
-  // A capsule's thickness is at most a diagonal of the oriented box around its contents.
+  // A capsule around capsules can be twice as large as the shape.
   static double size_of(const Shape& shape) {
     const ConvexPieces& pieces = ShapeData::of(shape).convex_pieces();
     double size = ShapeData::of(shape).rounding();
     for (const std::uint32_t root : pieces.piece_roots) {
       const Node& node = pieces.nodes[root];
-      if (!node.half_plane) size = std::max({size, node.length, node.bound.thickness});
+      if (!node.half_plane) size = std::max({size, node.length / 4, node.bound.thickness / 4});
     }
     return size;
   }

@@ -14,7 +14,7 @@ ClosestPoints closest_points(const BodyPair& bodies) {
   double least = infinity;
   all_near_pairs(bodies, now, least, [&](PiecePair pair) {
     const NodeCores both = cores_of_pieces(pair);
-    const CoreDistance next = distance_of(both, now, guess, bodies.budget());
+    const CoreDistance next = core_distance(both, now, guess, bodies.budget());
     if (const double here = next.apart - (both[0].radius() + both[1].radius()); here < least)
       std::tie(nearest, guess, least) = std::tuple(pair, next.normal, here);
     return least > 0;
@@ -23,7 +23,7 @@ ClosestPoints closest_points(const BodyPair& bodies) {
   const NodeCores cores = cores_of_pieces(nearest);
   const std::array radii{cores[0].radius(), cores[1].radius()};
   std::array<Vec3, 2> on_cores;
-  const CoreDistance found = distance_of(cores, now, guess, bodies.budget(), &on_cores);
+  const CoreDistance found = core_distance(cores, now, guess, bodies.budget(), &on_cores);
   // Over this span, the slope of a point's model is its velocity in local time.
   const MotionBounds moving = bodies.motion_bounds({-1, 1});
   const std::array points{moving.point(0, on_cores[0]), moving.point(1, on_cores[1])};

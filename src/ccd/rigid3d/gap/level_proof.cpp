@@ -34,7 +34,7 @@ class LevelProof {
 
   // The normal may be longer than 1 by 6u, which the gap must give back.
   [[nodiscard]] End measure(const NodeCores& cores, const MotionBounds& now, Vec3 guess) const {
-    const Vec3 normal = distance_of(cores, now, guess, bodies_.budget()).normal;
+    const Vec3 normal = core_distance(cores, now, guess, bodies_.budget()).normal;
     const double apart = least_gap_along(cores, now, normal, bodies_.budget());
     return {&now, normal, below(apart * (1 - 8 * roundoff) - above(cores[0].radius() + cores[1].radius()))};
   }

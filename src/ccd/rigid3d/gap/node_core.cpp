@@ -82,8 +82,8 @@ NodeCores cores_of(const BodyPair& bodies, NodePair nodes) {
           NodeCore(bodies.shape(1), bodies.shape(1).hierarchy().nodes[nodes[1]])};
 }
 
-CoreDistance distance_of(const NodeCores& cores, const MotionBounds& now, Vec3 guess, BudgetMeter& budget,
-                         std::array<Vec3, 2>* points) {
+CoreDistance core_distance(const NodeCores& cores, const MotionBounds& now, Vec3 guess, BudgetMeter& budget,
+                           std::array<Vec3, 2>* points) {
   for (const int owner : {0, 1}) {
     if (cores[owner].plane() != nullptr) return distance_from_half_space(owner, cores, now, budget, points);
   }

@@ -54,10 +54,10 @@ struct CoreDistance {
 
 /// A good `guess` of the normal saves time. If `points` is given, it gets the nearest point of each core, in
 /// the frame of its body.
-[[nodiscard]] CoreDistance distance_of(const NodeCores& cores, const MotionBounds& now, Vec3 guess,
-                                       BudgetMeter& budget, std::array<Vec3, 2>* points = nullptr);
+[[nodiscard]] CoreDistance core_distance(const NodeCores& cores, const MotionBounds& now, Vec3 guess,
+                                         BudgetMeter& budget, std::array<Vec3, 2>* points = nullptr);
 
-/// A proved lower bound on the gap of two cores along a `normal` from `distance_of`.
+/// A proved lower bound on the gap of two cores along a `normal` from `core_distance`.
 [[nodiscard]] double least_gap_along(const NodeCores& cores, const MotionBounds& now, Vec3 normal,
                                      BudgetMeter& budget);
 
