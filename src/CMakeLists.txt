@@ -106,6 +106,7 @@ add_library(osculate
 
   ccd/rigid3d/shape/hierarchy.cpp
   ccd/rigid3d/shape/hull.cpp
+  ccd/rigid3d/shape/hull_faces.cpp
   ccd/rigid3d/shape/incremental_hull.cpp
   ccd/rigid3d/shape/polytope.cpp
   ccd/rigid3d/shape/predicates.cpp
@@ -133,6 +134,7 @@ add_library(osculate
   ccd/rigid3d/gap/separation.cpp
   ccd/rigid3d/gap/spin_polynomial.cpp
   ccd/rigid3d/candidates/candidate_search.cpp
+  ccd/rigid3d/candidates/trace_recorder.cpp
   ccd/rigid3d/classify/contact_classifier.cpp
   ccd/rigid3d/classify/description.cpp
   ccd/rigid3d/classify/inner_edges.cpp

@@ -16,7 +16,8 @@ void write_piece(JsonWriter& json, const PieceTrace& piece) {
   json.members("coefficients", p.coefficients, "eigenvalues", eigenvalues, "outcome", name(piece.outcome));
 }
 
-void write_search(JsonWriter& json, const SearchTrace& search) {
+template <class Search>
+void write_search(JsonWriter& json, const Search& search) {
   json.members("a", search.a, "b", search.b, "measure", name(search.measure));
   json.members("span", search.span, "precision", search.precision);
   json.objects("pieces", search.pieces, [&](const PieceTrace& piece) { write_piece(json, piece); });
@@ -36,6 +37,16 @@ std::string text_of(Feature feature) {
                      feature.index, feature.part);
 }
 
+std::string text_of(const space::Feature& feature) {
+  using Kind = space::Feature::Kind;
+  const auto [p, q, r] = feature.vertices;
+  if (feature.kind == Kind::vertex) return fmt::format("vertex {} of part {}", p, feature.part);
+  if (feature.kind == Kind::edge) return fmt::format("edge {}-{} of part {}", p, q, feature.part);
+  // The boundary of a half-space has no corners, which its feature shows by repeating one.
+  return p == q ? fmt::format("boundary of part {}", feature.part)
+                : fmt::format("face {}-{}-{} of part {}", p, q, r, feature.part);
+}
+
 std::string text_of(const PieceTrace& piece) {
   const Interpolant& p = piece.series;
   std::string out = fmt::format("  piece {}: {}; degree {}, error {:.3g}\n    coefficients {:.6g}\n",
@@ -49,7 +60,8 @@ std::string text_of(const PieceTrace& piece) {
   return out + '\n';
 }
 
-std::string text_of(const SearchTrace& search) {
+template <class Search>
+std::string search_text(const Search& search) {
   std::string out = fmt::format("search {}: {}, a's {} and b's {}; {} bits\n", text_of(search.span),
                                 name(search.measure), text_of(search.a), text_of(search.b), search.precision);
   for (const PieceTrace& piece : search.pieces) out += text_of(piece);
@@ -64,25 +76,35 @@ std::string text_of(const SearchTrace& search) {
   return out;
 }
 
-}  // namespace
-
-std::string trace_json(const Trace& trace, std::string_view result) {
+template <class AnyTrace>
+std::string json_of_trace(const AnyTrace& trace, std::string_view result) {
   std::string out;
   write_line(out, [&](JsonWriter& json) {
     json.members("result", RawJson{result.substr(0, result.find('\n'))}, "precision", trace.precision);
     json.members("work", trace.work, "truncated", trace.truncated, "filter_times", trace.filter_times);
-    json.objects("searches", trace.searches, [&](const SearchTrace& search) { write_search(json, search); });
+    json.objects("searches", trace.searches, [&](const auto& search) { write_search(json, search); });
   });
   return out;
 }
 
-std::string trace_text(const Trace& trace) {
+template <class AnyTrace>
+std::string text_of_trace(const AnyTrace& trace) {
   std::string out;
   if (!trace.filter_times.empty())
     out += fmt::format("filter: steps to {}\n", fmt::join(trace.filter_times, ", "));
-  for (const SearchTrace& search : trace.searches) out += text_of(search);
+  for (const auto& search : trace.searches) out += search_text(search);
   if (trace.truncated) out += fmt::format("steps past the first {} are left out\n", Trace::most_steps);
   return out + fmt::format("at most {} bits, and {} units of work\n\n", trace.precision, trace.work);
 }
+
+}  // namespace
+
+std::string trace_json(const Trace& trace, std::string_view result) { return json_of_trace(trace, result); }
+std::string trace_json(const space::Trace& trace, std::string_view result) {
+  return json_of_trace(trace, result);
+}
+
+std::string trace_text(const Trace& trace) { return text_of_trace(trace); }
+std::string trace_text(const space::Trace& trace) { return text_of_trace(trace); }
 
 }  // namespace osculate::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <osculate/space/trace.hpp>
 #include <osculate/trace.hpp>
 
 #include <string>
@@ -9,8 +10,10 @@ namespace osculate::io {
 
 /// The trace as one line of JSON. `result` is the query's own line of JSON.
 [[nodiscard]] std::string trace_json(const Trace& trace, std::string_view result);
+[[nodiscard]] std::string trace_json(const space::Trace& trace, std::string_view result);
 
 /// The trace as an indented outline, for people to read.
 [[nodiscard]] std::string trace_text(const Trace& trace);
+[[nodiscard]] std::string trace_text(const space::Trace& trace);
 
 }  // namespace osculate::io

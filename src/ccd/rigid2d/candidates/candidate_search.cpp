@@ -287,7 +287,7 @@ void CandidateSearch::add_roots(FeaturePair touch, FeaturePair zero, Cell cell) 
   // charged for it.
   std::size_t bytes = candidate_bytes + (f.use_count() <= 2 ? function_bytes : 0);
   for (Instant& root : recorder_ == nullptr ? find_roots(f, span, bodies_.budget())
-                                            : recorder_->search(bodies_, zero, span)) {
+                                            : traced_roots(*recorder_, bodies_, zero, span)) {
     if (!may_touch(touch, bodies_.motion_bounds(root.bounds()))) continue;
     // A `Snapshot` bounds the poses over the bracket, so the bracket must be narrow.
     if (radius(root.bounds()) > 0x1p-40) root.refine(56, bodies_.budget());

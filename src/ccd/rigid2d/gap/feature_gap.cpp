@@ -4,6 +4,7 @@
 
 #include "ccd/rigid2d/gap/feature_gap.hpp"
 
+#include "ccd/search/root_condition.hpp"
 #include "numeric/rounding.hpp"
 
 #include <cmath>
@@ -100,23 +101,15 @@ TaylorTerm FeatureGap::leading_term(Instant& instant, BudgetMeter& budget) const
   return term;
 }
 
-// A change e in the function moves a root by about the least h at which some term of its Taylor series,
-// |f⁽ᵏ⁾| hᵏ / k!, reaches e. That also holds for a simple root that is nearly a multiple one.
 GapRoot FeatureGap::describe(Instant& root, const LocalTime& local_time, Interval window, double size,
                              BudgetMeter& budget) const {
   const TaylorTerm term = leading_term(root, budget);
   const Interval t = local_time.bracket(root, window, 0, budget);
   const Dyadic moved = Dyadic(std::max(size, DBL_TRUE_MIN)).scaled(-53);
-  double change = (is_line() ? log_size(moved) + log_size(direction_squared_) / 2
-                             : log_size(moved * (moved + abs(clearance_).scaled(1)))) -
-                  f_->exponent();
-  double shift = infinity;
-  for (int k = 1; k <= f_->highest_order(); ++k) {
-    change += std::log2(k);
-    const Ball slope = f_->precise(k, root.lo(), 2 * first_bits);
-    if (slope.strict_sign() != 0) shift = std::min(shift, (change - log_size(slope.middle)) / k);
-  }
-  return {t, {term.order, term.sign}, term.depth_bound(), std::exp2(shift + local_time.scale())};
+  const double change = (is_line() ? log_size(moved) + log_size(direction_squared_) / 2
+                                   : log_size(moved * (moved + abs(clearance_).scaled(1)))) -
+                        f_->exponent();
+  return {t, {term.order, term.sign}, term.depth_bound(), root_condition(*f_, root, change, local_time)};
 }
 
 Ball FeatureGap::precise(const Dyadic& u, int bits) const {

@@ -43,8 +43,11 @@ bool is_soon_ruled_out(const Pieces& pieces, Interval gap, double level) {
 
 }  // namespace
 
-CandidateSearch::CandidateSearch(BodyPair& bodies, Instant start, Interval span)
-    : bodies_(bodies), searched_until_(span.lo), found_(std::move(start), bodies.budget()) {
+CandidateSearch::CandidateSearch(BodyPair& bodies, Instant start, Interval span, TraceRecorder* recorder)
+    : bodies_(bodies),
+      recorder_(recorder),
+      searched_until_(span.lo),
+      found_(std::move(start), bodies.budget()) {
   for (const NodePair roots : root_pairs(bodies)) cells_.push({roots, span});
 }
 
@@ -143,7 +146,8 @@ void CandidateSearch::halve(Cell cell) {
 
 void CandidateSearch::add_roots(const Axis& axis, Interval span) {
   const std::shared_ptr<const ExpPoly> f = bodies_.function({axis, Measure::Kind::gap}).f;
-  for (Instant& root : find_roots(f, span, bodies_.budget())) {
+  for (Instant& root : recorder_ == nullptr ? find_roots(f, span, bodies_.budget())
+                                            : traced_roots(*recorder_, bodies_, axis, span)) {
     // A snapshot places the bodies by the bracket, so that must be narrow.
     if (radius(root.bounds()) > 0x1p-40) root.refine(56, bodies_.budget());
     const MotionBounds at_root = bodies_.motion_bounds(root.bounds());

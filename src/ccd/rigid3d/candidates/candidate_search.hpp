@@ -2,6 +2,7 @@
 
 // The search for candidate instants in space.
 
+#include "ccd/rigid3d/candidates/trace_recorder.hpp"
 #include "ccd/rigid3d/gap/axis_finder.hpp"
 #include "ccd/rigid3d/gap/near_pairs.hpp"
 #include "ccd/search/candidate_queue.hpp"
@@ -19,7 +20,7 @@ namespace osculate::detail::rigid3d {
 class CandidateSearch {
  public:
   /// The candidates after `start`, in a span of local time. The last ones may lie a rounding beyond it.
-  CandidateSearch(BodyPair& bodies, Instant start, Interval span);
+  CandidateSearch(BodyPair& bodies, Instant start, Interval span, TraceRecorder* recorder = nullptr);
 
   /// The next candidate, or null. It is valid until the next call.
   [[nodiscard]] Instant* next();
@@ -51,6 +52,7 @@ class CandidateSearch {
   void note_progress();
 
   BodyPair& bodies_;
+  TraceRecorder* recorder_;
   double searched_until_;
   std::priority_queue<Cell> cells_;
   CandidateQueue<PiecePair> found_;

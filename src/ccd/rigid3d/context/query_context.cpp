@@ -54,9 +54,11 @@ bool starts_inside_mesh(BodyPair& bodies, Instant start) {
 }  // namespace
 
 QueryContext::QueryContext(const space::Body& a, const space::Body& b, const Settings& settings,
-                           double clear_until, BudgetMeter& budget, Threshold threshold)
+                           double clear_until, BudgetMeter& budget, TraceRecorder* recorder,
+                           Threshold threshold)
     : settings_(checked(a, b, settings)),
       bodies_(a, b, settings, budget),
+      recorder_(recorder),
       start_(bodies_.local_time().local(clear_until)),
       end_(bodies_.local_time().local(settings.window.hi)),
       start_pending_(clear_until == settings.window.lo) {
@@ -84,7 +86,7 @@ void QueryContext::apply_slop(Threshold threshold) {
 
 Instant* QueryContext::next() {
   if (std::exchange(start_pending_, false)) return &start_;
-  if (!search_) search_.emplace(bodies_, start_, Interval{start_.bounds().lo, end_.bounds().hi});
+  if (!search_) search_.emplace(bodies_, start_, Interval{start_.bounds().lo, end_.bounds().hi}, recorder_);
   Instant* instant = search_->next();
   if (instant == nullptr || compare(*instant, end_, bodies_.budget()) > 0) return nullptr;
   ++instants_;

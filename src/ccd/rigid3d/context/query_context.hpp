@@ -16,9 +16,11 @@ class QueryContext {
   /// start.
   /// @throws Error if the query is invalid or past a limit. So may every member function.
   QueryContext(const space::Body& a, const space::Body& b, const Settings& settings, double clear_until,
-               BudgetMeter& budget, Threshold threshold = Threshold::shallow);
+               BudgetMeter& budget, TraceRecorder* recorder = nullptr,
+               Threshold threshold = Threshold::shallow);
 
   [[nodiscard]] BodyPair& bodies() { return bodies_; }
+  [[nodiscard]] TraceRecorder* recorder() const { return recorder_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
   /// Set if a slop's threshold was rounded. It is the distance between the shallow and the deep threshold.
   [[nodiscard]] std::optional<double> threshold_error() const { return threshold_error_; }
@@ -43,6 +45,7 @@ class QueryContext {
 
   Settings settings_;
   BodyPair bodies_;
+  TraceRecorder* recorder_;
   Instant start_;
   Instant end_;
   bool start_pending_;

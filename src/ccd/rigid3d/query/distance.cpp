@@ -1,8 +1,11 @@
-// The public `gap_at`: the signed distance of two bodies in space at one instant.
+// The signed distance of two bodies in space at one instant: the public `gap_at`, and a quick estimate.
+
+#include "ccd/rigid3d/query/distance.hpp"
 
 #include "ccd/rigid3d/classify/contact_classifier.hpp"
 #include "ccd/rigid3d/depth/depth.hpp"
 #include "ccd/rigid3d/depth/pair_gap.hpp"
+#include "ccd/rigid3d/gap/axis_features.hpp"
 #include "ccd/rigid3d/gap/near_pairs.hpp"
 #include "ccd/rigid3d/gap/separation.hpp"
 #include "core/environment.hpp"
@@ -31,19 +34,34 @@ PairGap least_gap(Snapshot& now) {
   return least.value();
 }
 
-space::Feature feature_of(const PairGap& nearest, const Pieces& pieces, int body) {
-  const Polytope& piece = *pieces[body];
-  if (!nearest.axis) return piece.dimension == 0 ? piece.vertex_feature(0) : piece.edge_feature(0);
-  const Axis& axis = *nearest.axis;
-  if (body != axis.owner)
-    return axis.kind == Axis::Kind::edge_edge ? piece.edge_feature(axis.other)
-                                              : piece.vertex_feature(axis.other);
-  if (axis.kind == Axis::Kind::face_vertex) return piece.face_feature(axis.own);
-  return axis.kind == Axis::Kind::vertex_vertex ? piece.vertex_feature(axis.own)
-                                                : piece.edge_feature(axis.own);
+space::Feature nearest_feature(const PairGap& nearest, const Pieces& pieces, int body) {
+  if (nearest.axis) return feature_of(*nearest.axis, pieces, body);
+  return pieces[body]->dimension == 0 ? pieces[body]->vertex_feature(0) : pieces[body]->edge_feature(0);
 }
 
 }  // namespace
+
+double estimate_gap(const space::Body& a, const space::Body& b, double t) {
+  const DefaultEnvironment environment;
+  const Settings settings{.window = {t, t}};
+  check_query(a, b, settings);
+  BudgetMeter budget;
+  BodyPair bodies(a, b, settings, budget);
+  const MotionBounds now = bodies.motion_bounds({0, 0});
+  double least = infinity;
+  double reach = infinity;
+  all_near_pairs(bodies, now, reach, [&](PiecePair pair) {
+    const Pieces pieces = bodies.pieces(pair);
+    least = std::min(least, Separation(pieces, now, budget).gap().lo - pieces[0]->radius - pieces[1]->radius);
+    // Parallel meshes have many pairs at the same distance, and this leaves them out.
+    reach = least - least / 1024;
+    return least > 0;
+  });
+  if (least <= 0 || !(bodies.shape(0).has_solid_mesh() || bodies.shape(1).has_solid_mesh())) return least;
+  Instant instant(0);
+  return ContactClassifier(bodies, instant).state(Side::at) == State::apart ? least : 0;
+}
+
 }  // namespace osculate::detail::rigid3d
 
 osculate::space::GapSample osculate::space::gap_at(const Body& a, const Body& b, double t) {
@@ -58,8 +76,8 @@ osculate::space::GapSample osculate::space::gap_at(const Body& a, const Body& b,
   const Precision precision(first_bits, budget);
   const rigid3d::PairGap least = rigid3d::least_gap(now);
   const rigid3d::Pieces pieces = bodies.pieces(least.pair);
-  GapSample sample{least.gap.in_doubles(), least.normal, rigid3d::feature_of(least, pieces, 0),
-                   rigid3d::feature_of(least, pieces, 1)};
+  GapSample sample{least.gap.in_doubles(), least.normal, rigid3d::nearest_feature(least, pieces, 0),
+                   rigid3d::nearest_feature(least, pieces, 1)};
   const bool has_solid_mesh = bodies.shape(0).has_solid_mesh() || bodies.shape(1).has_solid_mesh();
   if ((sample.value.lo <= 0 || has_solid_mesh) &&
       bodies.shape(0).piece_count() + bodies.shape(1).piece_count() > 2 &&

@@ -26,7 +26,7 @@ space::Impact answer(QueryContext& context, double clear_until) {
   space::Impact impact = search(context);
   if (impact.status == Status::hit && context.threshold_error()) {
     QueryContext deep(bodies.body(0), bodies.body(1), context.settings(), clear_until, bodies.budget(),
-                      Threshold::deep);
+                      context.recorder(), Threshold::deep);
     join_with_deep_threshold(impact, search(deep), window, context.threshold_error());
   }
   impact.stage = bodies.budget().used_precise() ? Stage::precise : Stage::spectral;
@@ -39,11 +39,12 @@ space::Impact answer(QueryContext& context, double clear_until) {
 }  // namespace
 
 space::Impact solve_exactly(const space::Body& a, const space::Body& b, const Settings& settings,
-                            double clear_until) {
+                            double clear_until, space::Trace* trace) {
   BudgetMeter budget = budget_for(settings);
+  TraceRecorder recorder(trace, budget);
   std::optional<QueryContext> context;
   try {
-    return answer(context.emplace(a, b, settings, clear_until, budget), clear_until);
+    return answer(context.emplace(a, b, settings, clear_until, budget, recorder.if_wanted()), clear_until);
   } catch (const OverBudget& error) {
     return unfinished<space::Impact>(error, context ? &*context : nullptr, settings, clear_until);
   } catch (const Error& error) {

@@ -12,17 +12,26 @@
 namespace osculate::detail::rigid3d {
 namespace {
 
+/// Records how far the filter got. `left` and `impact` are its results.
+void trace_filter(std::optional<double> left, const space::Impact& impact, Interval window,
+                  space::Trace& trace) {
+  const double until = left ? *left : impact.status == Status::hit ? impact.t.lo : impact.t_safe;
+  if (until > window.lo) trace.filter_times.push_back(until);
+}
+
 /// What `ListSearch` needs to know of bodies in space.
 struct InSpace {
   using Body = space::Body;
   using Impact = space::Impact;
   using FirstImpact = space::FirstImpact;
 
-  static Impact solve(const Body& a, const Body& b, const Settings& settings, Method method) {
+  static Impact solve(const Body& a, const Body& b, const Settings& settings, Method method,
+                      space::Trace* trace = nullptr) {
     Impact impact;
     const std::optional<double> clear_until =
         method == Method::spectral ? settings.window.lo : run_filter(a, b, settings, impact);
-    if (clear_until) impact = solve_exactly(a, b, settings, *clear_until);
+    if (trace != nullptr) trace_filter(clear_until, impact, settings.window, *trace);
+    if (clear_until) impact = solve_exactly(a, b, settings, *clear_until, trace);
     return impact;
   }
 
@@ -57,6 +66,23 @@ struct InSpace {
   }
 };
 
+space::Timeline timeline_of(const space::Query& query, Method method, space::Trace* trace) {
+  const DefaultEnvironment environment;
+  return timeline_or_error<space::Timeline>(
+      query.settings, [&](const Settings& settings, space::Timeline& timeline) {
+        space::Impact first;
+        const std::optional<double> left =
+            method == Method::spectral ? settings.window.lo : run_filter(query.a, query.b, settings, first);
+        if (trace != nullptr) trace_filter(left, first, settings.window, *trace);
+        if (!left && first.status == Status::miss) return;
+        BudgetMeter budget = budget_for(settings);
+        TraceRecorder recorder(trace, budget);
+        QueryContext context(query.a, query.b, settings, left.value_or(first.t_safe), budget,
+                             recorder.if_wanted());
+        scan_for_events<ContactClassifier>(context, timeline);
+      });
+}
+
 }  // namespace
 }  // namespace osculate::detail::rigid3d
 
@@ -76,18 +102,18 @@ FirstImpact first_impact(const Body& a, std::span<const Body> others, const Sett
 }
 
 Timeline find_events(const Query& query, Method method) {
+  return detail::rigid3d::timeline_of(query, method, nullptr);
+}
+
+Impact trace_impact(const Query& query, Trace& trace, Method method) {
   const detail::DefaultEnvironment environment;
-  return detail::timeline_or_error<Timeline>(query.settings, [&](const Settings& settings,
-                                                                 Timeline& timeline) {
-    Impact first;
-    const std::optional<double> left = method == Method::spectral
-                                           ? settings.window.lo
-                                           : detail::rigid3d::run_filter(query.a, query.b, settings, first);
-    if (!left && first.status == Status::miss) return;
-    detail::BudgetMeter budget = detail::budget_for(settings);
-    detail::rigid3d::QueryContext context(query.a, query.b, settings, left.value_or(first.t_safe), budget);
-    detail::scan_for_events<detail::rigid3d::ContactClassifier>(context, timeline);
-  });
+  trace = {};
+  return InSpace::solve(query.a, query.b, query.settings, method, &trace);
+}
+
+Timeline trace_events(const Query& query, Trace& trace, Method method) {
+  trace = {};
+  return detail::rigid3d::timeline_of(query, method, &trace);
 }
 
 std::string_view name(Features features) noexcept {
