@@ -13,48 +13,57 @@
 namespace osculate::cli {
 namespace {
 
-io::QueryRecord find_query(const Options& options, Query& query) {
+io::RecordInfo find_query(const Options& options, io::AnyQuery& query) {
   Input input(options.file);
   for (std::vector<io::Record> records; !(records = input.next(1)).empty();) {
-    io::QueryRecord parsed = io::read_query(records[0], options.defaults, query);
-    if (options.id && !io::is_id(parsed.id, *options.id)) continue;
-    parsed.throw_if_refused();
-    if (parsed.others) throw Error(parsed.message(one_body_only));
-    return parsed;
+    io::RecordInfo record = io::read_any_query(records[0], options.defaults, query);
+    if (options.id && !io::is_id(record.id, *options.id)) continue;
+    record.throw_if_refused();
+    if (std::visit([](const auto& parsed) { return parsed.others.has_value(); }, query))
+      throw Error(record.message(one_body_only));
+    return record;
   }
   throw Error(options.id ? "no query has the id " + *options.id : "the file holds no query");
+}
+
+template <class In>
+int write_trace(const Options& options, const io::RecordInfo& record, const io::ParsedQuery<In>& parsed) {
+  const io::RigidFormat<In>& format = options.format().rigid(In());
+  std::conditional_t<std::is_same_v<In, io::Space>, space::Trace, Trace> trace;
+  std::string result(options.events ? format.timeline_header : format.impact_header);
+  std::optional<std::string> error;
+  if (options.events) {
+    const auto timeline = trace_events(parsed.query, trace, options.batch.method);
+    error = timeline.error;
+    if (!error) format.timeline(result, record.id, timeline);
+  } else if (const auto impact = trace_impact(parsed.query, trace, options.batch.method);
+             impact.status == Status::error) {
+    error = impact.message;
+  } else {
+    format.impact(result, record.id, impact, std::nullopt);
+  }
+  if (error) options.format().error(result, {record.id, record.line, record.message(*error)});
+  write_out(options.json ? io::trace_json(trace, result) : io::trace_text(trace) + result);
+  return error ? exit_refused : exit_done;
 }
 
 }  // namespace
 
 int run_plot(const Options& options) {
   check_output(options.file, options.output);
-  Query query;
-  const io::QueryRecord parsed = find_query(options, query);
-  write_file(options.output, io::plot(query, parsed, options.batch.method));
+  io::AnyQuery query;
+  const io::RecordInfo record = find_query(options, query);
+  const auto picture = [&](const auto& parsed) {
+    return io::plot(parsed.query, record, options.batch.method);
+  };
+  write_file(options.output, std::visit(picture, query));
   return exit_done;
 }
 
 int run_trace(const Options& options) {
-  const io::Format& format = options.format();
-  Query query;
-  const io::QueryRecord parsed = find_query(options, query);
-  Trace trace;
-  std::string result(options.events ? format.in_plane.timeline_header : format.in_plane.impact_header);
-  std::optional<std::string> error;
-  if (options.events) {
-    const Timeline timeline = trace_events(query, trace, options.batch.method);
-    error = timeline.error;
-    if (!error) format.in_plane.timeline(result, parsed.id, timeline);
-  } else if (const Impact impact = trace_impact(query, trace, options.batch.method);
-             impact.status == Status::error) {
-    error = impact.message;
-  } else {
-    format.in_plane.impact(result, parsed.id, impact, std::nullopt);
-  }
-  if (error) format.error(result, {parsed.id, parsed.line, parsed.message(*error)});
-  write_out(options.json ? io::trace_json(trace, result) : io::trace_text(trace) + result);
-  return error ? exit_refused : exit_done;
+  io::AnyQuery query;
+  const io::RecordInfo record = find_query(options, query);
+  return std::visit([&](const auto& parsed) { return write_trace(options, record, parsed); }, query);
 }
 
 }  // namespace osculate::cli

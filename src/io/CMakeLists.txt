@@ -15,7 +15,8 @@ add_library(osculate_io STATIC
   json/query_dimension.cpp json/world_output.cpp
   formats/csv_row.cpp formats/csv_vertices.cpp formats/rational_csv.cpp
   svg/plot.cpp svg/plot_curve.cpp svg/plot_gap.cpp svg/plot_roots.cpp svg/plot_shapes.cpp
-  replay/replay.cpp replay/scene_run.cpp ${CMAKE_CURRENT_BINARY_DIR}/replay_template.cpp)
+  replay/replay.cpp replay/scene_run.cpp ${CMAKE_CURRENT_BINARY_DIR}/replay_template.cpp
+  svg/drawn_part.cpp svg/plot_space.cpp svg/space_scene.cpp)
 # The Python module, a shared library, links it too.
 set_target_properties(osculate_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(osculate_io PRIVATE -fno-semantic-interposition)

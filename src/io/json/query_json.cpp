@@ -217,8 +217,7 @@ QueryRecord read_query(const Record& record, const Settings& defaults, Query& qu
     query = std::move(in_plane->query);
     parsed.others = std::move(in_plane->others);
   } else if (parsed.error.empty()) {
-    parsed.error =
-        parsed.message("the query is in space, and only queries in the plane can be plotted or traced");
+    parsed.error = parsed.message("the query is in space, and this takes only queries in the plane");
   }
   return parsed;
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "io/text/records.hpp"
+#include "io/text/text.hpp"
 
 #include <osculate/find_roots.hpp>
 #include <osculate/query.hpp>
+#include <osculate/space.hpp>
 
 #include <string>
 #include <string_view>
@@ -13,9 +15,26 @@ namespace osculate::io {
 /// A self-contained SVG picture of a query: the swept shapes above, and below them the gap with its roots.
 /// The title is written as text. @throws Error if the query is refused.
 [[nodiscard]] std::string plot(const Query& query, std::string_view title, Method method = Method::automatic);
+/// The same in space, with two views of the bodies at their first contact.
+[[nodiscard]] std::string plot(const space::Query& query, std::string_view title,
+                               Method method = Method::automatic);
 
-/// The picture of a query that was read from a record. Its id is the title, and an error names its line.
-[[nodiscard]] std::string plot(const Query& query, const RecordInfo& record, Method method);
+/// Calls `draw` with the title for a query that was read from a record, which is its id. An error names the
+/// record's line.
+template <class Draw>
+[[nodiscard]] std::string draw_record(const RecordInfo& record, Draw draw) {
+  try {
+    return draw(plain_id(record.id));
+  } catch (const Error& error) {
+    throw Error(record.message(error.what()));
+  }
+}
+
+/// The picture of a query that was read from a record.
+template <class RigidQuery>
+[[nodiscard]] std::string plot(const RigidQuery& query, const RecordInfo& record, Method method) {
+  return draw_record(record, [&](std::string_view title) { return plot(query, title, method); });
+}
 
 /// A picture of a function and the roots that were found for it. The text of the formula is the title.
 [[nodiscard]] std::string plot(const Expression& f, Interval interval, const Roots& roots,

@@ -9,7 +9,6 @@ namespace osculate::io {
 namespace {
 
 constexpr int poses = 9;
-constexpr std::array<std::string_view, 2> colours{"#0072b2", "#d55e00"};
 
 struct Box {
   Vec2 least{std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
@@ -73,7 +72,7 @@ class View {
 std::string define_shape(const Body& body, int index, const View& view) {
   std::string svg = fmt::format(
       R"(<g id="body{0}" fill="{1}" stroke="{1}" stroke-linejoin="round" stroke-linecap="round">)", index,
-      colours[index]);
+      body_colours[index]);
   for (const Part& part : body.shape.parts()) {
     std::vector<Vec2> points;
     for (const Vec2 v : part.vertices) points.push_back(view.stretch(v - body.motion.centre));
@@ -124,18 +123,10 @@ std::string draw_shapes(const Query& query, const Timeline& timeline, Panel pane
     svg += place(m, i, shown, 0.55, view);
   }
   std::size_t number = 0;
-  for (const Event& event : labelled(timeline)) {
-    const Vec2 at = view.pixel(event.point);
-    svg += fmt::format(R"(<path d="M{:.2f} {:.2f}l{:.2f} {:.2f}" stroke="#222"/>)", at.x, at.y,
-                       22 * event.normal.x, -22 * event.normal.y);
-    svg += marker(at, ++number);
-  }
+  for (const Event& event : labelled(timeline))
+    svg += contact_marker(view.pixel(event.point), event.normal, ++number);
   return svg + "</g>\n" + panel.rectangle(R"(fill="none" stroke="#bbb")") +
-         fmt::format(
-             "<text x=\"{}\" y=\"{}\" text-anchor=\"end\"><tspan fill=\"{}\" font-weight=\"bold\">a</tspan> "
-             "and <tspan "
-             "fill=\"{}\" font-weight=\"bold\">b</tspan>, darkest at t = {:.6g}</text>\n",
-             panel.x + panel.width, panel.y - 4, colours[0], colours[1], shown + 0.0);
+         body_legend(panel, fmt::format(", darkest at t = {:.6g}", shown + 0.0));
 }
 
 }  // namespace osculate::io
