@@ -49,7 +49,7 @@ LAYERS: dict[str, list[str]] = {
     "io/json": ["ccd/rigid2d/motion", "io/text"],
     "io/formats": [*BASE, "io/text"],
     "io/svg": ["core", "ccd/rigid2d/motion", "ccd/rigid3d/shape", "ccd/rigid3d/query", "io/text"],
-    "io/replay": [*BASE, "io/text", "io/json"],
+    "io/replay": [*BASE, "io/text", "io/json", "io/svg"],
     "testing/generators": [*BASE, "io/json"],
     "testing/fuzzer": ["io"],
     "c": [*BASE, *RIGID, "batch"],

@@ -22,6 +22,7 @@ add_executable(osculate_tests
   ccd/rigid2d/scaling_test.cpp
   ccd/rigid2d/trace_test.cpp
   ccd/rigid3d/shape_test.cpp
+  ccd/rigid3d/trace_test.cpp
   ccd/rigid3d/queries_test.cpp
   ccd/rigid3d/meshes_test.cpp
   ccd/linear/primitives_test.cpp
@@ -72,7 +73,7 @@ add_subdirectory(instruction_sets)
 add_subdirectory(linking)
 
 if(OSCULATE_BUILD_CLI)
-  target_sources(osculate_tests PRIVATE io/input_test.cpp testing/verdict_test.cpp)
+  target_sources(osculate_tests PRIVATE io/input_test.cpp io/space_scene_test.cpp testing/verdict_test.cpp)
   target_link_libraries(osculate_tests PRIVATE osculate_fuzz)
   if(TARGET PkgConfig::HDF5)
     target_sources(osculate_tests PRIVATE io/fclib_test.cpp)
@@ -82,7 +83,7 @@ if(OSCULATE_BUILD_CLI)
 
   find_package(Python3 COMPONENTS Interpreter)
   if(Python3_FOUND)
-    foreach(script cli fuzz manual rows simulate solve space)
+    foreach(script cli fuzz manual plot rows simulate solve space)
       add_test(NAME ${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${script}_test.py)
       set_tests_properties(${script} PROPERTIES ENVIRONMENT OSCULATE=$<TARGET_FILE:osculate_cli>)
     endforeach()

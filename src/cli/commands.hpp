@@ -24,6 +24,7 @@ struct Options {
   bool json = false;
   bool stats = false;
   bool events = false;
+  bool html = false;
   std::string output = "-";
   std::optional<std::string> id;
   std::optional<std::string> expression;

@@ -6,6 +6,7 @@
 #include "cli/output_file.hpp"
 #include "io/json/query_json.hpp"
 #include "io/json/trace_output.hpp"
+#include "io/replay/query_page.hpp"
 #include "io/svg/plot.hpp"
 #include "io/text/result_format.hpp"
 #include "io/text/text.hpp"
@@ -24,6 +25,14 @@ io::RecordInfo find_query(const Options& options, io::AnyQuery& query) {
     return record;
   }
   throw Error(options.id ? "no query has the id " + *options.id : "the file holds no query");
+}
+
+std::string page_of(const Options& options, const io::RecordInfo& record, const io::AnyQuery& query) {
+  return io::draw_record(record, [&](std::string_view title) {
+    const auto* const in_space = std::get_if<io::ParsedQuery<io::Space>>(&query);
+    if (in_space == nullptr) throw Error("the query is in the plane, and --html shows only queries in space");
+    return io::query_page(in_space->query, title, options.batch.method);
+  });
 }
 
 template <class In>
@@ -56,7 +65,7 @@ int run_plot(const Options& options) {
   const auto picture = [&](const auto& parsed) {
     return io::plot(parsed.query, record, options.batch.method);
   };
-  write_file(options.output, std::visit(picture, query));
+  write_file(options.output, options.html ? page_of(options, record, query) : std::visit(picture, query));
   return exit_done;
 }
 

@@ -235,6 +235,19 @@ int run(int argc, char** argv) {
   CLI::App& plot = add_command(
       app, "plot", "An SVG picture of one query: the swept shapes, and the gap with its roots", options);
   plot.add_option("-o,--output", options.output, "The file to write (default: standard output)");
+  std::string page_file;
+  const CLI::Option& html =
+      *plot.add_option("--html", page_file,
+                       "Write a page that shows a query in space in a browser, to FILE or as -o says")
+           ->expected(0, 1)
+           ->type_name("[FILE]");
+  plot.callback([&] {
+    options.html = html.count() > 0;
+    if (page_file.empty()) return;
+    if (plot.count("--output") > 0)
+      throw CLI::ValidationError("--html", "it names a file, and so does --output");
+    options.output = page_file;
+  });
   plot.add_option("--id", options.id, "The query to draw (default: the first)");
 
   CLI::App& trace = add_command(app, "trace", "How one query was answered, step by step", options);

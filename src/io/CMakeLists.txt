@@ -5,8 +5,9 @@ find_package(RapidJSON REQUIRED)
 find_package(simdjson REQUIRED)
 
 file(READ replay/replay.html replay_page)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS replay/replay.html)
-configure_file(replay/replay_template.cpp.in replay_template.cpp @ONLY)
+file(READ replay/query_page.html query_page)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS replay/replay.html replay/query_page.html)
+configure_file(replay/page_template.cpp.in page_template.cpp @ONLY)
 
 add_library(osculate_io STATIC
   text/decoder.cpp text/records.cpp text/table_output.cpp text/text.cpp
@@ -15,8 +16,8 @@ add_library(osculate_io STATIC
   json/query_dimension.cpp json/world_output.cpp
   formats/csv_row.cpp formats/csv_vertices.cpp formats/rational_csv.cpp
   svg/plot.cpp svg/plot_curve.cpp svg/plot_gap.cpp svg/plot_roots.cpp svg/plot_shapes.cpp
-  replay/replay.cpp replay/scene_run.cpp ${CMAKE_CURRENT_BINARY_DIR}/replay_template.cpp
-  svg/drawn_part.cpp svg/plot_space.cpp svg/space_scene.cpp)
+  svg/drawn_part.cpp svg/plot_space.cpp svg/space_scene.cpp
+  replay/replay.cpp replay/scene_run.cpp replay/query_page.cpp ${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp)
 # The Python module, a shared library, links it too.
 set_target_properties(osculate_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(osculate_io PRIVATE -fno-semantic-interposition)

@@ -1,23 +1,21 @@
 """osculate simulate, and its replay in headless Chromium."""
 
-import html
 import json
 import math
 import pathlib
 import re
-import shutil
 import signal
 import subprocess
 import tempfile
 import unittest
 
+from browser import MARKUP, needs_browser, seen_in_browser
 from command import FLOOR, PROGRAM, answers, run
 
 BALL = {"vertices": [[0, 0]], "radius": 0.25, "position": [0, 1.5], "restitution": 0.5}
 SCENE = {"gravity": [0, -10], "duration": 2, "bodies": [FLOOR | {"fixed": True}, BALL]}
 PRESS = {"vertices": [[-1, 0], [1, 0], [0, 1]], "position": [0, 3.5], "velocity": [0, -1], "fixed": True}
 CRUSH = SCENE | {"duration": 4, "bodies": [SCENE["bodies"][0], BALL | {"restitution": 0}, PRESS]}
-MARKUP = '</script><img src=x onerror="document.title=1"><!-- & @DATA@'
 
 # Works the controls as a user would, and leaves what it saw in the page.
 DRIVER = """<script>
@@ -128,23 +126,13 @@ class Simulate(unittest.TestCase):
             "100,000,000 frames", run("simulate", "-", "--every", "1e-9", text=json.dumps(SCENE))[2]
         )
 
-    @unittest.skipUnless(shutil.which("chromium"), "Chromium is not installed")
+    @needs_browser
     def test_the_replay_plays_scrubs_steps_and_keeps_names_as_text(self):
         scene = SCENE | {"name": MARKUP, "bodies": [SCENE["bodies"][0], BALL | {"name": MARKUP}]}
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             page = pathlib.Path(folder, "r.html")
             self.assertEqual(simulate(scene, "--html", str(page)), simulate(scene))
-            page.write_text(page.read_text().replace("</body>", DRIVER))
-            flags = "--headless --no-sandbox --disable-background-networking --virtual-time-budget=5000"
-            command = [
-                "chromium",
-                *flags.split(),
-                "--dump-dom",
-                f"--user-data-dir={folder}/profile",
-                page.as_uri(),
-            ]
-            dom = subprocess.run(command, capture_output=True, text=True, timeout=200, check=True).stdout
-        seen = json.loads(html.unescape(re.search("SEEN(.*)SEEN", dom)[1]))
+            seen = seen_in_browser(page.read_text(), DRIVER)
         clock, event = seen.pop("stepped")
         self.assertEqual(clock, "t = 1")
         self.assertRegex(event, f"Event 2 of .*: body 0 and {re.escape(MARKUP)}; entering, order 1")

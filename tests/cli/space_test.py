@@ -149,12 +149,6 @@ class Space(unittest.TestCase):
                 self.assertEqual(got[2 * i]["id"], "bad")
                 self.assertNotIn("message", got[2 * i + 1])
 
-    def test_pictures_and_traces_are_for_the_plane(self):
-        for command in ("plot", "trace"):
-            status, out, error = run(command, "-", text=lines(BOUNCE))
-            self.assertEqual((status, out), (1, ""))
-            self.assertIn("line 1: the query is in space, and only queries in the plane", error)
-
 
 if __name__ == "__main__":
     unittest.main()

@@ -2,6 +2,7 @@
 
 #include "io/json/json_writer.hpp"
 #include "io/json/world_output.hpp"
+#include "io/replay/page_template.hpp"
 #include "io/text/text.hpp"
 
 #include <fmt/format.h>
@@ -9,10 +10,6 @@
 #include <algorithm>
 
 namespace osculate::io {
-
-/// The build makes this from replay.html.
-extern const std::string_view replay_template;
-
 namespace {
 
 /// The limit on the poses in a page's evenly spaced frames. It keeps a page to some tens of megabytes.
@@ -74,14 +71,7 @@ std::string Replay::page(std::string_view failure) const {
     });
     json.members("events", RawJson{'[' + events_ + ']'}, "frames", RawJson{'[' + frames_ + ']'});
   });
-
-  constexpr std::string_view slot = "@DATA@";
-  const std::size_t at = replay_template.find(slot);
-  std::string page(replay_template.substr(0, at));
-  // Escape every "<", which could end the script element that holds the data. In JSON it occurs only within
-  // strings.
-  for (const char c : data) c == '<' ? page.append("\\u003c") : page.append(1, c);
-  return page.append(replay_template.substr(at + slot.size()));
+  return fill_template(replay_template, data);
 }
 
 }  // namespace osculate::io

@@ -149,7 +149,7 @@ std::vector<std::string> captions_of(const SpaceScene& scene) {
   if (scene.is_complete) return event_captions(scene.timeline);
   return {scene.timeline.events.empty() ? "The bodies start penetrating."
                                         : event_caption(scene.timeline.events[0], 1),
-          "Later events are left out, since they take too much work to find."};
+          later_events_left_out};
 }
 
 }  // namespace osculate::io

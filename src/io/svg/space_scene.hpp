@@ -59,6 +59,9 @@ struct SpaceScene {
   Camera close_up;   ///< Frames the smaller body at `shown`, and looks across the contact's normal.
 };
 
+inline constexpr const char* later_events_left_out =
+    "Later events are left out, since they take too much work to find.";
+
 /// The lines that list the events under a picture.
 [[nodiscard]] std::vector<std::string> captions_of(const SpaceScene& scene);
 
