@@ -27,12 +27,15 @@ io::RecordInfo find_query(const Options& options, io::AnyQuery& query) {
   throw Error(options.id ? "no query has the id " + *options.id : "the file holds no query");
 }
 
-std::string page_of(const Options& options, const io::RecordInfo& record, const io::AnyQuery& query) {
-  return io::draw_record(record, [&](std::string_view title) {
-    const auto* const in_space = std::get_if<io::ParsedQuery<io::Space>>(&query);
-    if (in_space == nullptr) throw Error("the query is in the plane, and --html shows only queries in space");
-    return io::query_page(in_space->query, title, options.batch.method);
-  });
+std::string picture_of(const Options& options, const io::RecordInfo& record, const Query& query) {
+  if (options.html)
+    throw Error(record.message("the query is in the plane, and --html shows only queries in space"));
+  return io::plot(query, record, options.batch.method);
+}
+
+std::string picture_of(const Options& options, const io::RecordInfo& record, const space::Query& query) {
+  if (!options.html) return io::plot(query, record, options.batch.method);
+  return io::naming_line(record, [&] { return io::query_page(query, record.id, options.batch.method); });
 }
 
 template <class In>
@@ -62,10 +65,8 @@ int run_plot(const Options& options) {
   check_output(options.file, options.output);
   io::AnyQuery query;
   const io::RecordInfo record = find_query(options, query);
-  const auto picture = [&](const auto& parsed) {
-    return io::plot(parsed.query, record, options.batch.method);
-  };
-  write_file(options.output, options.html ? page_of(options, record, query) : std::visit(picture, query));
+  const auto picture = [&](const auto& parsed) { return picture_of(options, record, parsed.query); };
+  write_file(options.output, std::visit(picture, query));
   return exit_done;
 }
 

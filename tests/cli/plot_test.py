@@ -1,6 +1,5 @@
 """`trace` and `plot` for queries in space, and the page of `plot --html` in headless Chromium."""
 
-import json
 import pathlib
 import tempfile
 import unittest
@@ -124,9 +123,7 @@ class Plot(unittest.TestCase):
         self.assertRegex(seen.pop("stepped"), "Event 2. +t = 0.75: +exiting")
         self.assertEqual(seen.pop("opened"), ["t = 0.25", [True, True, True]])
         self.assertEqual(seen.pop("scrubbed"), ["t = 0.5", [True, True, False], -1])
-        self.assertEqual(
-            seen, {"ended": "t = 1", "title": json.dumps(MARKUP)[1:-1], "images": 0, "pictures": 8}
-        )
+        self.assertEqual(seen, {"ended": "t = 1", "title": MARKUP, "images": 0, "pictures": 8})
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ void write_moving_parts(JsonWriter& json, const space::Motion& motion, std::span
 
 }  // namespace
 
-std::string query_page(const space::Query& query, std::string_view title, Method method) {
+std::string query_page(const space::Query& query, std::string_view id, Method method) {
   SpaceScene scene(query, method);
   const std::span all_events(scene.timeline.events);
   const std::span events = all_events.first(std::min(all_events.size(), most_page_events));
@@ -60,10 +60,11 @@ std::string query_page(const space::Query& query, std::string_view title, Method
       notes.push_back(fmt::format("Body {} is drawn with fewer faces than it has.", body == 0 ? 'a' : 'b'));
   }
 
+  // A browser would round an id that is a long number.
+  const std::string title = id.starts_with('"') ? std::string(id) : json_string(id);
   std::string data;
   write_object(data, [&](JsonWriter& json) {
-    json.members("name", RawJson{json_string(title)}, "notes", notes, "initial",
-                 name(scene.timeline.initial));
+    json.members("name", RawJson{title}, "notes", notes, "initial", name(scene.timeline.initial));
     json.members("span", scene.gap.span, "shown", scene.shown, "gap_name", scene.gap.name, "gap",
                  scene.gap.samples);
     write_camera(json, "overview", scene.overview);

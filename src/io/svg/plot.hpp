@@ -19,21 +19,20 @@ namespace osculate::io {
 [[nodiscard]] std::string plot(const space::Query& query, std::string_view title,
                                Method method = Method::automatic);
 
-/// Calls `draw` with the title for a query that was read from a record, which is its id. An error names the
-/// record's line.
+/// The result of `draw`. If that throws an `Error`, its message gets the record's line.
 template <class Draw>
-[[nodiscard]] std::string draw_record(const RecordInfo& record, Draw draw) {
+[[nodiscard]] std::string naming_line(const RecordInfo& record, Draw draw) {
   try {
-    return draw(plain_id(record.id));
+    return draw();
   } catch (const Error& error) {
     throw Error(record.message(error.what()));
   }
 }
 
-/// The picture of a query that was read from a record.
+/// The picture of a query that was read from a record. Its id is the title, and an error names its line.
 template <class RigidQuery>
 [[nodiscard]] std::string plot(const RigidQuery& query, const RecordInfo& record, Method method) {
-  return draw_record(record, [&](std::string_view title) { return plot(query, title, method); });
+  return naming_line(record, [&] { return plot(query, plain_id(record.id), method); });
 }
 
 /// A picture of a function and the roots that were found for it. The text of the formula is the title.

@@ -11,9 +11,6 @@
 namespace osculate::io {
 namespace {
 
-/// The work for the exact depth at one time, which is about a tenth of a second.
-constexpr std::size_t most_work_for_depth = 1'000'000;
-
 /// Samples the gap in time order, including the events, and closely enough to follow bodies that turn at the
 /// rate `spin`. The spacing is halved in passes, so shapes that are slow to measure still get an even curve.
 template <class AnyTimeline>
@@ -55,7 +52,7 @@ Interval distance_in_space(const space::Query& query, bool wants_depth, double t
   if (estimate > 0) return {estimate, estimate};
   if (!wants_depth) return {};
   try {
-    const BudgetScope limited(with_work_at_most(most_work_for_depth));
+    const BudgetScope limited(with_work_at_most(most_work_for_gap));
     const Interval gap = space::gap_at(query.a, query.b, t).value;
     // For bodies of several parts, the lower end is the depth that an overlap reports.
     return gap.hi < 0 ? Interval{gap.lo, gap.lo} : gap;

@@ -80,6 +80,9 @@ inline std::string body_legend(Panel panel, std::string_view rest) {
       panel.x + panel.width, panel.y - 4, body_colours[0], body_colours[1], rest);
 }
 
+/// The work that a picture spends on one exact gap in space, which is some tenths of a second.
+inline constexpr std::size_t most_work_for_gap = 1'000'000;
+
 /// The caller's budget, with less work if it allows more.
 inline Budget with_work_at_most(std::size_t work) {
   Budget budget = detail::current_budget;

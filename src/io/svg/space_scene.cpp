@@ -10,7 +10,7 @@ namespace {
 
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 /// While meshes overlap, every vertex that passes a triangle is a candidate event. So the search for all
-/// events gets only this much work, which is a second or two.
+/// events gets only this much work, which is a few seconds.
 constexpr std::size_t most_work_for_events = 10'000'000;
 
 double distance_between(Vec3 p, Vec3 q) { return std::hypot(p.x - q.x, p.y - q.y, p.z - q.z); }
@@ -88,6 +88,18 @@ Vec3 upward(const space::Query& query, double t) {
   return {0, 0, 1};
 }
 
+/// From `a` to `b`, at the time that is shown. It only aims a camera, so it gets little work.
+Vec3 normal_shown(const space::Query& query, const SpaceScene& scene) {
+  if (!scene.timeline.events.empty()) return scene.timeline.events.front().normal;
+  try {
+    const BudgetScope limited(with_work_at_most(most_work_for_gap));
+    return gap_at(query.a, query.b, scene.shown).normal;
+  } catch (const Error&) {
+    detail::stop_if_asked();
+    return (scene.smaller == 1 ? 1 : -1) * upward(query, scene.shown);
+  }
+}
+
 void aim_cameras(const space::Query& query, double gap_shown, SpaceScene& scene) {
   const int small = scene.smaller;
   const auto place_of = [&](int body, double t) {
@@ -97,15 +109,13 @@ void aim_cameras(const space::Query& query, double gap_shown, SpaceScene& scene)
   std::vector<Sphere> all{swept_sphere(scene, small, {}), near[0]};
   // Of a floor or a far larger body, only the part near the other is shown.
   const Sphere other = swept_sphere(scene, 1 - small, {});
-  if (other.radius < 8 * all[0].radius || (all[0].radius == 0 && other.radius < unbounded))
+  if (other.radius < 16 * all[0].radius || (all[0].radius == 0 && other.radius < unbounded))
     all.push_back(other);
 
   const Vec3 up = upward(query, scene.shown);
-  Vec3 normal = up;
+  const Vec3 normal = (small == 1 ? 1 : -1) * normal_shown(query, scene);
   if (!scene.timeline.events.empty()) {
-    const space::Event& first = scene.timeline.events.front();
-    normal = (small == 1 ? 1 : -1) * first.normal;
-    near.push_back({first.point, near[0].radius / 4});
+    near.push_back({scene.timeline.events.front().point, near[0].radius / 4});
     all.push_back(near.back());
   }
   const Vec3 travel = unit_or_zero(place_of(small, scene.gap.span.hi) - place_of(small, scene.gap.span.lo));
