@@ -109,8 +109,10 @@ void aim_cameras(const space::Query& query, double gap_shown, SpaceScene& scene)
   std::vector<Sphere> all{swept_sphere(scene, small, {}), near[0]};
   // Of a floor or a far larger body, only the part near the other is shown.
   const Sphere other = swept_sphere(scene, 1 - small, {});
-  if (other.radius < 16 * all[0].radius || (all[0].radius == 0 && other.radius < unbounded))
-    all.push_back(other);
+  if (other.radius < unbounded) {
+    const bool fits = other.radius < 16 * all[0].radius || all[0].radius == 0;
+    all.push_back(fits ? other : Sphere{near[0].centre, 4 * near[0].radius});
+  }
 
   const Vec3 up = upward(query, scene.shown);
   const Vec3 normal = (small == 1 ? 1 : -1) * normal_shown(query, scene);
