@@ -6,8 +6,9 @@ find_package(simdjson REQUIRED)
 find_package(TBB REQUIRED)
 
 file(READ replay/replay.html replay_page)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS replay/replay.html)
-configure_file(replay/replay_template.cpp.in replay_template.cpp @ONLY)
+file(READ replay/query_page.html query_page)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS replay/replay.html replay/query_page.html)
+configure_file(replay/page_template.cpp.in page_template.cpp @ONLY)
 
 add_library(osculate_io STATIC
   text/decoder.cpp text/records.cpp text/table_output.cpp text/text.cpp
@@ -16,7 +17,8 @@ add_library(osculate_io STATIC
   json/query_dimension.cpp json/world_output.cpp
   formats/csv_row.cpp formats/csv_vertices.cpp formats/rational_csv.cpp
   svg/plot.cpp svg/plot_curve.cpp svg/plot_gap.cpp svg/plot_roots.cpp svg/plot_shapes.cpp
-  replay/replay.cpp replay/scene_run.cpp ${CMAKE_CURRENT_BINARY_DIR}/replay_template.cpp
+  svg/drawn_part.cpp svg/plot_space.cpp svg/space_scene.cpp
+  replay/replay.cpp replay/scene_run.cpp replay/query_page.cpp ${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp
   formats/mesh/obj.cpp formats/mesh/off.cpp formats/mesh/ply.cpp formats/mesh/polygon_mesh.cpp formats/mesh/scanners.cpp
   formats/mesh/stl.cpp formats/mesh/triangulation.cpp formats/mesh_file.cpp json/mesh_cache.cpp
   formats/deforming_mesh.cpp json/step_output.cpp)
