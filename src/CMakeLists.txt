@@ -117,13 +117,20 @@ add_library(osculate
   ccd/rigid3d/motion/motion_bounds.cpp
   ccd/rigid3d/motion/relative_motion.cpp
 
+  ccd/rigid3d/advance/expanding_polytope.cpp
   ccd/rigid3d/advance/filter.cpp
   ccd/rigid3d/advance/hill_climbing.cpp
   ccd/rigid3d/advance/hit_proof.cpp
   ccd/rigid3d/advance/lanes.cpp
+  ccd/rigid3d/advance/overlap.cpp
+  ccd/rigid3d/advance/parallel.cpp
+  ccd/rigid3d/advance/patch.cpp
   ccd/rigid3d/advance/portable.cpp
+  ccd/rigid3d/advance/resume.cpp
+  ccd/rigid3d/advance/simplex.cpp
   ccd/rigid3d/advance/single.cpp
   ccd/rigid3d/advance/slop.cpp
+  ccd/rigid3d/advance/upright.cpp
 
   ccd/rigid3d/gap/axis_finder.cpp
   ccd/rigid3d/gap/body_pair.cpp

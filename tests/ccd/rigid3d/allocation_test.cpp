@@ -41,5 +41,28 @@ TEST(SpaceFilter, AllocatesNothing) {
   EXPECT_EQ(heap.allocations(), 0U);
 }
 
+TEST(SpaceFilter, AllocatesNothingForBodiesInTouch) {
+  const Body floor{Shape::box({2, 2, 0.5})};
+  const auto crate = [](double height, double speed) {
+    return Body{
+        Shape::box({0.3, 0.2, 0.25}),
+        {.position = {0.1, 0.2, height}, .velocity = {0.3, 0, -speed}, .orientation = {1, 0, 0, 0.3}}};
+  };
+  const Settings with_slop{.first = First::penetration, .slop = 1e-3};
+  const std::array<Query, 6> queries{{{floor, crate(1, 1)},
+                                      {floor, crate(0.7, 0)},
+                                      {floor, crate(0.75, 0)},
+                                      {floor, crate(0.75 - 1e-15, 0)},
+                                      {floor, crate(0.75, 0), with_slop},
+                                      {floor, crate(0.75, 1), with_slop}}};
+  std::array<Impact, queries.size()> impacts;
+  static_cast<void>(time_of_impact(queries[0]));
+
+  const benchmark::HeapUse heap;
+  for (const Backend backend : {Backend::simd, Backend::scalar})
+    EXPECT_EQ(time_of_impact(queries, impacts, {.backend = backend, .threads = 1}).filter, queries.size());
+  EXPECT_EQ(heap.allocations(), 0U);
+}
+
 }  // namespace
 }  // namespace osculate::space

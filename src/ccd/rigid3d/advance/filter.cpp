@@ -2,7 +2,7 @@
 
 #include "ccd/rigid3d/advance/filter.hpp"
 
-#include "ccd/rigid3d/advance/slop.hpp"
+#include "ccd/rigid3d/advance/task.hpp"
 #include "ccd/rigid3d/motion/kinematics.hpp"
 #include "core/environment.hpp"
 
@@ -85,7 +85,8 @@ std::optional<double> run_with(RunTask run, const space::Body& a, const space::B
   const std::size_t pairs = of_a.size() * of_b.size();
   if (pairs == 1) {
     const Task task{{of_a.data(), of_b.data()}, {&a.motion, &b.motion}, &settings};
-    return has_slop(settings) ? run_with_slop(run, task, impact) : run(task, impact);
+    const std::optional<double> clear_until = run(task, impact);
+    return clear_until ? resume(run, task, *clear_until, impact) : std::nullopt;
   }
   const double angle = (fastest_turning(a.motion) + fastest_turning(b.motion)) *
                        std::abs(settings.window.hi - settings.window.lo);

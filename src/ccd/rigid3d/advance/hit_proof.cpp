@@ -4,6 +4,9 @@
 
 #include "ccd/rigid3d/advance/hit_proof.hpp"
 
+#include "ccd/rigid3d/advance/expanding_polytope.hpp"
+#include "ccd/rigid3d/advance/patch.hpp"
+
 namespace osculate::detail::rigid3d {
 namespace {
 
@@ -11,6 +14,11 @@ using Kind = space::Feature::Kind;
 
 /// The dimension of a feature.
 int dimension_of(Kind kind) { return static_cast<int>(kind); }
+
+space::Features label_of(Kind a, Kind b) {
+  const int sum = dimension_of(a) + dimension_of(b);
+  return static_cast<space::Features>(std::max(a, b) == Kind::face ? sum + 1 : sum);
+}
 
 /// A vertex, an edge or a face of one part.
 struct Candidate {
@@ -157,34 +165,41 @@ std::span<const std::uint32_t> corners_in_order(const SupportTable& table,
 class HitProof {
  public:
   HitProof(const Approach& approach, double width)
-      : approach_(approach),
-        width_(width),
-        error_(approach.epsilon * approach.size),
-        speed_(approach.most_speed + approach.rates * approach.size),
-        shift_(speed_ * width + error_),
-        turn_(approach.rates * width + approach.epsilon) {}
+      : approach_(approach), width_(width), drift_(approach, width) {}
 
-  /// Finds the two features and their nearest points. Returns false if they cannot have a single contact.
+  /// Finds the two features and their nearest points. Returns false if they cannot set a smooth gap.
   bool propose(const std::array<TopVertices, 2>& tops) {
     if (!read_feature(0, tops[0]) || !read_feature(1, tops[1])) return false;
+    label_ = label_of(features_[0].kind, features_[1].kind);
+    if (seem_parallel() && !reduce_to_vertex()) [[unlikely]]
+      return false;
     const int dimensions = dimension_of(features_[0].kind) + dimension_of(features_[1].kind);
-    const bool can_penetrate = dimensions == 2 && (part(0).is_solid || part(1).is_solid);
-    if (dimensions > 2 || !(approach_.clearance > 0 || can_penetrate)) return false;
+    if (cores_may_meet() && !(dimensions == 2 && (part(0).is_solid || part(1).is_solid))) return false;
     nearest_ = nearest_of(features_[0], features_[1], approach_);
-    wobble_ = approach_.epsilon + nearest_.per_turn * turn_ + nearest_.per_edge_shift * 2 * error_ +
-              nearest_.per_shift * 2 * shift_;
+    drift_.wobble = approach_.epsilon + nearest_.per_turn * drift_.turn +
+                    nearest_.per_edge_shift * 2 * drift_.error + nearest_.per_shift * 2 * drift_.shift;
     // The bounds on the normal are of first order. Also, the crossing of edges that are nearly parallel is
     // too ill-conditioned to report.
     const bool are_edges = features_[0].kind == Kind::edge && features_[1].kind == Kind::edge;
-    return wobble_ < 0x1p-10 && nearest_.per_turn < (are_edges ? 0x1p15 : 0x1p24);
+    return drift_.wobble < 0x1p-10 && nearest_.per_turn < (are_edges ? 0x1p15 : 0x1p24);
+  }
+
+  /// Whether the features are parallel, so that they share a `Patch`.
+  [[nodiscard]] bool is_flat() const { return is_flat_; }
+
+  /// Whether no other direction frees cores that a slop has let into each other.
+  [[nodiscard]] bool is_only_exit(const std::array<TopVertices, 2>& tops) const {
+    if (approach_.sink == 0 || !cores_may_meet() || part(0).is_half_space) return true;
+    const double depth = approach_.sink_error - approach_.clearance + drift_.error;
+    return has_no_other_exit(approach_, tops, depth, drift_.shift);
   }
 
   /// Whether every other vertex of a body stays strictly behind its feature, along the normal.
   [[nodiscard]] bool is_exposed(int body, const TopVertices& top) const {
     if (part(body).is_half_space) return true;
     const double height = dot(outwards(body), part(body).vertex(features_[body].corners[0]));
-    const double tilt = taxicab(nearest_.normal - approach_.axis) + wobble_ + turn_;
-    return top.next_height < height - (2 * (body == 0 ? approach_.a : approach_.b).arm * tilt + error_);
+    const double tilt = taxicab(nearest_.normal - approach_.axis) + drift_.wobble + drift_.turn;
+    return top.next_height < height - (2 * (body == 0 ? approach_.a : approach_.b).arm * tilt + drift_.error);
   }
 
   /// Whether the nearest point of a body's feature stays strictly inside it.
@@ -194,7 +209,7 @@ class HitProof {
     const auto& [from, to, unused] = own.points;
     if (own.kind == Kind::vertex) return true;
     if (own.kind == Kind::edge && other.kind == Kind::vertex)
-      return is_ahead(from, to, other.points[0]) && is_ahead(to, from, other.points[0]);
+      return drift_.lead_of(from, to, other.points[0]) > 0 && drift_.lead_of(to, from, other.points[0]) > 0;
     if (own.kind == Kind::edge)
       return side_of(other.points[0], other.points[1], from) * side_of(other.points[0], other.points[1], to) <
              0;
@@ -214,65 +229,146 @@ class HitProof {
   [[nodiscard]] std::optional<double> time_to_root() const {
     const Vec3 between = nearest_.on_b - nearest_.on_a;
     const double distance = dot(nearest_.normal, between);
-    const double aside = taxicab(between - distance * nearest_.normal) + wobble_ * std::abs(distance) +
-                         error_ * nearest_.weights;
+    const double aside = taxicab(between - distance * nearest_.normal) + drift_.wobble * std::abs(distance) +
+                         drift_.error * nearest_.weights;
     const double gap = distance - approach_.clearance;
-    const double gap_error = error_ * (1 + nearest_.weights) / 2 + wobble_ * aside;
+    const double gap_error = drift_.error * (1 + nearest_.weights) / 2 + drift_.wobble * aside;
 
     const double slope = dot(nearest_.normal, velocity_at(nearest_.on_b));
     const double acceleration =
-        approach_.most_acceleration + approach_.rates * (approach_.most_speed + speed_);
+        approach_.most_acceleration + approach_.rates * (approach_.most_speed + drift_.speed);
     const double slope_error =
-        (wobble_ + approach_.epsilon * nearest_.weights) * speed_ + acceleration * width_;
+        (drift_.wobble + approach_.epsilon * nearest_.weights) * drift_.speed + acceleration * width_;
     // The most that the gap can change in the bracket, at its highest slope.
-    const double change = (slope + slope_error) * width_ + wobble_ * (aside + shift_);
-    if (!(gap - gap_error > 0 && gap + gap_error + change < 0)) return std::nullopt;
+    const double change = (slope + slope_error) * width_ + drift_.wobble * (aside + drift_.shift);
+    if (!(gap - gap_error > 0 && gap + gap_error + approach_.sink_error + change < 0)) return std::nullopt;
     return -gap / slope;
   }
 
-  /// The nearest points at a time `delay` after the bracket's start.
-  [[nodiscard]] Nearest nearest_after(double delay) const {
-    Candidate moved = features_[1];
-    for (int i = 0; i <= dimension_of(moved.kind); ++i)
-      moved.points[i] = moved.points[i] + delay * velocity_at(moved.points[i]);
-    return nearest_of(features_[0], moved, approach_);
-  }
-
-  /// The contact at the root, which is about `delay` after the bracket's start.
-  [[nodiscard]] space::Contact contact_after(double delay) const {
-    Nearest nearest = nearest_after(delay);
+  /// Moves the nearest points on to the root, which is about `delay` after the bracket's start.
+  void move_to_root(double delay) {
+    delay_ = delay;
+    nearest_ = delayed_nearest();
     // A very fast body sees the gap bend even within the bracket, so Newton's method goes on.
     for (int iteration = 0; iteration < 4; ++iteration) {
-      const double gap = dot(nearest.normal, nearest.on_b - nearest.on_a) - approach_.clearance;
-      if (!(std::abs(gap) > error_ / 64)) break;
-      delay = std::clamp(delay - gap / dot(nearest.normal, velocity_at(nearest.on_b)), 0.0, width_);
-      nearest = nearest_after(delay);
+      const double gap = dot(nearest_.normal, nearest_.on_b - nearest_.on_a) - approach_.clearance;
+      if (!(std::abs(gap) > drift_.error / 64)) break;
+      delay_ = std::clamp(delay_ - gap / dot(nearest_.normal, velocity_at(nearest_.on_b)), 0.0, width_);
+      nearest_ = delayed_nearest();
     }
-    const Vec3 point =
-        0.5 * (nearest.on_a + nearest.on_b + (part(0).radius - part(1).radius) * nearest.normal);
-    const auto in_world = [&](Vec3 v) {
-      return approach_.to_world.turned(v + delay * cross(approach_.a.spin, v));
-    };
-    const int first = approach_.is_swapped ? 1 : 0;
-    return {
-        approach_.world_position + (delay * approach_.world_velocity + in_world(point - approach_.a.centre)),
-        (approach_.is_swapped ? -1 : 1) * in_world(nearest.normal), name_of(first), name_of(1 - first)};
   }
 
-  [[nodiscard]] space::Features label() const {
-    const Kind higher = std::max(features_[0].kind, features_[1].kind);
-    if (higher == Kind::face) return space::Features::vertex_face;
-    return static_cast<space::Features>(dimension_of(features_[0].kind) + dimension_of(features_[1].kind));
+  /// Writes the only contact of features that are not parallel.
+  void describe_point(space::Touch& touch) const {
+    const int first = approach_.is_swapped ? 1 : 0;
+    const space::Contact contact{point_in_world(0.5 * (nearest_.on_a + nearest_.on_b)), normal_in_world(),
+                                 name_of(part(first), features_[first].corners),
+                                 name_of(part(1 - first), features_[1 - first].corners)};
+    touch.point = contact.point;
+    touch.normal = contact.normal;
+    touch.features = label_;
+    touch.contacts.assign({&contact, 1});
+  }
+
+  /// @pre The features are parallel, or one is a face.
+  [[nodiscard]] Patch patch() const {
+    const int owner = features_[0].kind == Kind::vertex ? 1 : 0;
+    return {approach_, drift_, {features_[0].corners, features_[1].corners}, nearest_.normal, owner};
+  }
+
+  [[nodiscard]] bool has_face() const { return label_ >= space::Features::vertex_face; }
+
+  void describe_patch(const Patch& patch, space::Touch& touch) const {
+    const std::span<const Patch::Corner> corners = patch.corners();
+    std::array<space::Contact, 8> few;
+    std::vector<space::Contact> many(corners.size() > few.size() ? corners.size() : 0);
+    const std::span<space::Contact> contacts(many.empty() ? few.data() : many.data(), corners.size());
+    touch.normal = normal_in_world();
+    const int first = approach_.is_swapped ? 1 : 0;
+    Vec3 spread;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      contacts[i] = {point_in_world(between_cores(corners[i])), touch.normal,
+                     patch.name_of(corners[i], first), patch.name_of(corners[i], 1 - first)};
+      spread = spread + (contacts[i].point - contacts[0].point);
+    }
+    touch.point = contacts[0].point + 1 / static_cast<double>(corners.size()) * spread;
+    touch.features = label_;
+    touch.contacts.assign(contacts);
   }
 
  private:
-  [[nodiscard]] const SupportTable& part(int body) const {
-    return *(body == 0 ? approach_.a : approach_.b).part;
+  [[nodiscard]] const SupportTable& part(int body) const { return *approach_.body(body).part; }
+
+  [[nodiscard]] Vec3 place(int body, std::uint32_t vertex) const { return approach_.place(body, vertex); }
+
+  /// Whether the cores may touch or overlap when the gap is zero. Without a slop the clearance has its true
+  /// sign.
+  [[nodiscard]] bool cores_may_meet() const {
+    return !(approach_.clearance > (approach_.sink == 0 ? 0 : approach_.sink_error + drift_.error));
   }
 
-  [[nodiscard]] Vec3 place(int body, std::uint32_t vertex) const {
-    const Vec3 own = part(body).vertex(vertex);
-    return body == 0 ? own : approach_.turn.turned(own) + approach_.offset;
+  [[nodiscard]] bool seem_parallel() const {
+    if (label_ != space::Features::edge_edge) return label_ > space::Features::vertex_face;
+    const Vec3 of_a = features_[0].points[1] - features_[0].points[0];
+    const Vec3 of_b = features_[1].points[1] - features_[1].points[0];
+    return taxicab(cross(of_a, of_b)) < 0x1p-20 * taxicab(of_a) * taxicab(of_b);
+  }
+
+  /// All points of a feature that stays parallel to another have one gap, so a vertex stands for it. The
+  /// feature that is kept is the one with the higher dimension, or the larger, whose normal has the smaller
+  /// error.
+  [[gnu::noinline]] bool reduce_to_vertex() {
+    // Against a face, the exact stages may name either side of a flat polygon, and both methods must agree.
+    if (label_ == space::Features::face_face && !(part(0).is_solid && part(1).is_solid)) return false;
+    const auto rank = [&](int body) {
+      const Candidate& feature = features_[body];
+      return std::pair(feature.kind,
+                       feature.corners.empty() ? infinity : taxicab(feature.points[1] - feature.points[0]));
+    };
+    const int owner = rank(0) < rank(1) ? 1 : 0;
+    features_[1 - owner].kind = Kind::vertex;
+    is_flat_ = true;
+    return stay_parallel(approach_, {features_[0].corners, features_[1].corners}, owner);
+  }
+
+  /// Where a point that moves with b is at the root.
+  [[nodiscard]] Vec3 delayed(Vec3 point) const { return point + delay_ * velocity_at(point); }
+
+  [[nodiscard]] Nearest delayed_nearest() const {
+    Candidate moved = features_[1];
+    for (int i = 0; i <= dimension_of(moved.kind); ++i) moved.points[i] = delayed(moved.points[i]);
+    return nearest_of(features_[0], moved, approach_);
+  }
+
+  /// The point that is halfway between the cores at a corner of their patch.
+  [[nodiscard]] Vec3 between_cores(const Patch::Corner& corner) const {
+    const auto vertex = [&](int body, std::uint32_t step) {
+      const std::span<const std::uint32_t> corners = features_[body].corners;
+      const Vec3 point = place(body, corners[(corner.places[body] + step) % corners.size()]);
+      return body == 0 ? point : delayed(point);
+    };
+    const Vec3 half = approach_.clearance / 2 * nearest_.normal;
+    if (corner.body == 1) return vertex(1, 0) - half;
+    const Vec3 from = vertex(0, 0);
+    if (corner.body == 0) return from + half;
+    const Vec3 edge = vertex(0, 1) - from;
+    const Vec3 across = cross(nearest_.normal, vertex(1, 1) - vertex(1, 0));
+    return from + dot(across, vertex(1, 0) - from) / dot(across, edge) * edge + half;
+  }
+
+  [[nodiscard]] Vec3 in_world(Vec3 v) const {
+    return approach_.to_world.turned(v + delay_ * cross(approach_.a.spin, v));
+  }
+
+  [[nodiscard]] Vec3 normal_in_world() const {
+    return (approach_.is_swapped ? -1 : 1) * in_world(nearest_.normal);
+  }
+
+  /// The contact for a point that is halfway between the cores.
+  [[nodiscard]] Vec3 point_in_world(Vec3 middle) const {
+    const Vec3 point = middle + (part(0).radius - part(1).radius) / 2 * nearest_.normal;
+    return approach_.world_position +
+           (delay_ * approach_.world_velocity + in_world(point - approach_.a.centre));
   }
 
   /// The axis towards the other body, in a body's own frame.
@@ -312,72 +408,73 @@ class HitProof {
     return true;
   }
 
-  /// A bound on the error of a product of an edge, a vector from one body to the other, and perhaps the
-  /// normal.
-  [[nodiscard]] double product_error(Vec3 edge, Vec3 across) const {
-    const double edge_error = turn_ * taxicab(edge) + 2 * error_;
-    return (edge_error + wobble_ * taxicab(edge)) * taxicab(across) +
-           (taxicab(edge) + edge_error) * 2 * shift_;
-  }
-
-  /// 1 or -1 if the point stays to the left or to the right of an edge, as seen against the normal, or else
-  /// 0.
+  /// As `Drift::side_of`.
   [[nodiscard]] int side_of(Vec3 from, Vec3 to, Vec3 point) const {
-    const double product = dot(cross(to - from, point - from), nearest_.normal);
-    const double error = product_error(to - from, point - from);
-    return static_cast<int>(product > error) - static_cast<int>(product < -error);
-  }
-
-  /// Whether the point stays beyond `from`, in the direction of `to`.
-  [[nodiscard]] bool is_ahead(Vec3 from, Vec3 to, Vec3 point) const {
-    return dot(to - from, point - from) > product_error(to - from, point - from);
-  }
-
-  [[nodiscard]] space::Feature name_of(int body) const {
-    const Candidate& feature = features_[body];
-    space::Feature name{.part = part(body).part, .kind = feature.kind};
-    for (std::size_t i = 0; i < std::min(feature.corners.size(), name.vertices.size()); ++i)
-      name.vertices[i] = part(body).input_number(feature.corners[i]);
-    return name;
+    return drift_.side_of(from, to, point, nearest_.normal);
   }
 
   const Approach& approach_;
-  double width_;       ///< Of the bracket.
-  double error_;       ///< εL
-  double speed_;       ///< S, which bounds the speed of any point of b.
-  double shift_;       ///< d, which bounds the distance of a vertex from its computed place.
-  double turn_;        ///< τ, which bounds that of a unit vector that is fixed in b.
-  double wobble_ = 0;  ///< ν, which bounds that of the normal.
+  double width_;      ///< Of the bracket.
+  double delay_ = 0;  ///< The time from the bracket's start to the place of `nearest_`.
+  Drift drift_;
   std::array<Candidate, 2> features_{};
+  space::Features label_{};
+  bool is_flat_ = false;
   Nearest nearest_{};
 };
 
-}  // namespace
-
-bool prove_hit(const Approach& approach, const std::array<TopVertices, 2>& tops, space::Impact& impact) {
-  const double hi = std::min(approach.t + approach.tolerance * 0.9, approach.end);
-  const double width = hi - approach.t;
-  if (!(width > 0 && width < approach.tolerance && approach.safe > -infinity)) return false;
-  HitProof proof(approach, width);
-  if (!(proof.propose(tops) && proof.is_exposed(0, tops[0]) && proof.is_exposed(1, tops[1]) &&
-        proof.is_interior(0) && proof.is_interior(1)))
-    return false;
-  const std::optional<double> delay = proof.time_to_root();
-  if (!delay) return false;
-
-  const space::Contact contact = proof.contact_after(*delay);
-  write_miss(approach.safe, impact);
+/// Writes all of a hit but its contacts.
+void write_entering(double safe, Interval bracket, space::Impact& impact) {
+  write_miss(safe, impact);
   impact.status = Status::hit;
-  impact.t = {approach.t, hi};
-  impact.point = contact.point;
-  impact.normal = contact.normal;
-  impact.features = proof.label();
+  impact.t = bracket;
   impact.after = State::penetrating;
   impact.transition = Transition::entering;
   impact.order = 1;
   impact.sign = -1;
-  impact.contacts.assign({&contact, 1});
+}
+
+/// Ends the proof of a hit whose features are parallel.
+[[gnu::noinline]] bool prove_landing(HitProof& proof, double delay, double safe, Interval bracket,
+                                     space::Impact& impact) {
+  const Patch patch = proof.patch();
+  if (!patch.is_proved()) return false;
+  write_entering(safe, bracket, impact);
+  proof.move_to_root(delay);
+  proof.describe_patch(patch, impact);
   return true;
+}
+
+}  // namespace
+
+// Without calls, the proof's state stays in registers.
+[[gnu::flatten]] bool prove_hit(const Approach& approach, const std::array<TopVertices, 2>& tops,
+                                space::Impact& impact) {
+  const double hi = std::min(approach.t + approach.tolerance * 0.9, approach.end);
+  const double width = hi - approach.t;
+  if (!(width > 0 && width < approach.tolerance && approach.safe > -infinity)) return false;
+  HitProof proof(approach, width);
+  if (!(proof.propose(tops) && proof.is_exposed(0, tops[0]) && proof.is_exposed(1, tops[1]))) return false;
+  const std::optional<double> delay = proof.time_to_root();
+  if (!delay || !proof.is_only_exit(tops)) return false;
+
+  if (proof.is_flat()) [[unlikely]]
+    return prove_landing(proof, *delay, approach.safe, {approach.t, hi}, impact);
+  if (!(proof.is_interior(0) && proof.is_interior(1))) return false;
+  write_entering(approach.safe, {approach.t, hi}, impact);
+  proof.move_to_root(*delay);
+  proof.describe_point(impact);
+  return true;
+}
+
+bool describe_rest(const Approach& approach, const std::array<TopVertices, 2>& tops, space::Touch& touch) {
+  HitProof proof(approach, 0);
+  if (!(proof.propose(tops) && proof.has_face() && proof.is_exposed(0, tops[0]) &&
+        proof.is_exposed(1, tops[1])))
+    return false;
+  const Patch patch = proof.patch();
+  if (patch.is_proved()) proof.describe_patch(patch, touch);
+  return patch.is_proved();
 }
 
 }  // namespace osculate::detail::rigid3d

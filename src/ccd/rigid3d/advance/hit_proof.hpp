@@ -1,7 +1,7 @@
 #pragma once
 
 // The proof that ends conservative advancement: one pair of features touches within the tolerance, at
-// order 1.
+// order 1. The features meet in a point, or are exactly parallel and share a segment or a patch.
 
 #include "ccd/rigid3d/advance/hill_climbing.hpp"
 #include "ccd/rigid3d/advance/task.hpp"
@@ -15,6 +15,7 @@ namespace osculate::detail::rigid3d {
 struct Approach {
   struct Body {
     const SupportTable* part;
+    const space::Motion* motion;
     Vec3 centre;  ///< In the body's own frame.
     Vec3 spin;
     double arm;  ///< At least the distance of every vertex from the centre.
@@ -44,11 +45,33 @@ struct Approach {
   double most_acceleration;  ///< A
   double rates;              ///< The sum of both rates of turning.
   double epsilon;            ///< ε
+  double sink;               ///< As in `Task`, as is the next. The clearance is already lowered by it.
+  double sink_error;
+
+  [[nodiscard]] const Body& body(int number) const { return number == 0 ? a : b; }
+  /// Where a vertex of a body is.
+  [[nodiscard]] Vec3 place(int number, std::uint32_t vertex) const {
+    return number == 0 ? a.part->vertex(vertex) : turn.turned(b.part->vertex(vertex)) + offset;
+  }
 };
+
+/// The parts at the start of the window, where they need not be apart. There is no axis yet. Returns nothing
+/// if the query is invalid or out of range.
+[[nodiscard]] std::optional<Approach> approach_at_start(const Task& task);
+
+/// The `tops` of an approach, as `prove_hit` takes them.
+[[nodiscard]] std::array<TopVertices, 2> tops_of(const Approach& approach);
 
 /// Writes the hit and returns true, if it can be proved. `tops` has the vertices of a that are furthest along
 /// the axis, and those of b that are furthest against it. They propose the two features.
 [[nodiscard]] bool prove_hit(const Approach& approach, const std::array<TopVertices, 2>& tops,
                              space::Impact& impact);
+
+/// Writes the contacts, their point and normal, and the features of a touch at the time `approach.t`. Returns
+/// false, and writes nothing, unless a face is proved to hold the other feature at that time and near it.
+/// @pre The gap along the axis is zero then, and the vertices of each body in `tops` have one height along
+/// it.
+[[nodiscard]] bool describe_rest(const Approach& approach, const std::array<TopVertices, 2>& tops,
+                                 space::Touch& touch);
 
 }  // namespace osculate::detail::rigid3d

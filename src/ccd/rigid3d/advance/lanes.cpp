@@ -51,6 +51,13 @@ class LaneFeeder {
   static constexpr std::size_t vectors = 2;
   static constexpr Set all_lanes = (Set{1} << lanes) - 1;
 
+  /// A part is null unless it is the whole of its shape.
+  static HWY_INLINE Task task_of(const space::Query& query) {
+    return {{ShapeData::of(query.a.shape).only_table(), ShapeData::of(query.b.shape).only_table()},
+            {&query.a.motion, &query.b.motion},
+            &query.settings};
+  }
+
   HWY_NOINLINE void round() {
     run_round(all_, [this]() OSCULATE_INLINE { prefetcher_.step(next_); });
   }
@@ -63,11 +70,7 @@ class LaneFeeder {
       QueryLanes& q = all_[i];
       for (; q.busy != all_lanes && next_ < end_; ++next_) {
         prefetcher_.catch_up(next_);
-        const space::Query& query = queries_[next_];
-        const Task task{
-            {ShapeData::of(query.a.shape).only_table(), ShapeData::of(query.b.shape).only_table()},
-            {&query.a.motion, &query.b.motion},
-            &query.settings};
+        const Task task = task_of(queries_[next_]);
         const int lane = std::countr_one(q.busy);
         numbers_[i][lane] = next_;
         if (task.parts[0] == nullptr || task.parts[1] == nullptr || !load_query(task, lane, q)) {
@@ -86,6 +89,11 @@ class LaneFeeder {
       exact_(i, *clear_until);
   }
 
+  HWY_NOINLINE void resume_alone(std::size_t i, double t) {
+    if (const std::optional<double> clear_until = resume(run_single, task_of(queries_[i]), t, results_[i]))
+      exact_(i, *clear_until);
+  }
+
   HWY_NOINLINE void finish(Round& q, const std::array<std::size_t, lanes>& numbers) {
     for_each_lane(q.missed, [&](int lane) OSCULATE_INLINE {
       write_miss(read_lane(q.end, lane), results_[numbers[lane]]);
@@ -93,10 +101,8 @@ class LaneFeeder {
     for_each_lane(q.near, [&](int lane) OSCULATE_INLINE {
       if (!prove_hit_in(q, lane, results_[numbers[lane]])) q.undecided |= Set{1} << lane;
     });
-    // The lanes prove only misses of contact for a query with a slop.
-    for_each_lane(q.undecided & q.with_slop, [&](int lane) OSCULATE_INLINE { answer_alone(numbers[lane]); });
-    for_each_lane(q.undecided & ~q.with_slop,
-                  [&](int lane) OSCULATE_INLINE { exact_(numbers[lane], read_lane(q.t, lane)); });
+    for_each_lane(q.undecided,
+                  [&](int lane) OSCULATE_INLINE { resume_alone(numbers[lane], read_lane(q.t, lane)); });
   }
 
   std::array<Round, vectors> all_{};

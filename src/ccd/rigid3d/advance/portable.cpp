@@ -1,6 +1,8 @@
 // The filter in plain doubles, without SIMD.
 
+#include "ccd/rigid3d/advance/expanding_polytope.hpp"
 #include "ccd/rigid3d/advance/hit_proof.hpp"
+#include "ccd/rigid3d/advance/slop.hpp"
 #include "ccd/rigid3d/advance/task.hpp"
 
 #include <bit>
@@ -28,6 +30,13 @@ namespace scans {
 #include "ccd/rigid3d/advance/round.inl"
 #include "ccd/rigid3d/advance/single_query.inl"
 
+/// Places the bodies at the start of the window. Returns false if the query is out of range.
+bool place_at_start(const Task& task, Round& q) {
+  if (!load_query(task, 0, q) || prepare(q) == 0) return false;
+  compute_poses(q);
+  return true;
+}
+
 }  // namespace
 }  // namespace portable
 
@@ -35,16 +44,54 @@ std::optional<double> run_portably(const Task& task, space::Impact& impact) {
   return portable::run_to_end(task, impact);
 }
 
-std::optional<Simplex> starting_simplex(const Task& task) {
+std::optional<double> run_sunk(const Task& task, double clear_until, space::Impact& impact) {
   std::array<portable::Round, 1> one{};
   portable::Round& q = one[0];
-  if (!portable::load_query(task, 0, q)) return std::nullopt;
-  q.end = q.start;
-  portable::run_one_round(one);
+  if (!portable::place_at_start(task, q)) return clear_until;
+  q.t = clear_until;
+  q.lift = 0;
+  while (q.busy != 0) {
+    // Moved out along its shortest way, b is nearest to a with the features that set its depth.
+    portable::compute_poses(q);
+    if (const std::optional<CoreGap> gap = gap_of_overlap(portable::approach_in(q, 0)))
+      portable::set_lane(q.now.lift, 0, -2 * gap->value * gap->normal);
+    portable::run_one_round(one);
+  }
+  return portable::outcome_of(q, impact);
+}
+
+std::optional<Approach> approach_at_start(const Task& task) {
+  portable::Round q{};
+  if (!portable::place_at_start(task, q)) return std::nullopt;
+  return portable::approach_in(q, 0);
+}
+
+std::array<TopVertices, 2> tops_of(const Approach& approach) {
+  using portable::scans::support_vertex;
+  std::array<TopVertices, 2> tops;
+  portable::find_tops(approach,
+                      {support_vertex(*approach.a.part, approach.axis, 0),
+                       support_vertex(*approach.b.part, -approach.turn.turned_back(approach.axis), 0)},
+                      tops);
+  return tops;
+}
+
+std::optional<Simplex> starting_simplex(const Task& task) {
+  portable::Round q{};
+  if (!portable::place_at_start(task, q)) return std::nullopt;
+  // With these, no axis is good enough for a step, so the search goes on to the cores' nearest points.
+  q.clearance = 0;
+  q.a.arm = infinity;
+  portable::warm_start(q);
+  for (int iteration = 0; iteration < portable::most_iterations; ++iteration) {
+    portable::find_supports(q, 1);
+    if (portable::grow_simplex(q, 1) == 0) break;
+  }
   if (q.simplex_size == 0) return std::nullopt;
   Simplex simplex{.parts = q.parts[0],
                   .pairs = {},
                   .size = static_cast<int>(q.simplex_size),
+                  .axis = lane_of(q.axis, 0),
                   .turn = lane_of(q.now.turn, 0),
                   .offset = lane_of(q.now.offset, 0),
                   .lift = lane_of(q.now.lift, 0),

@@ -7,6 +7,9 @@
 #include "ccd/rigid3d/advance/poses.inl"
 #include "ccd/rigid3d/advance/step.inl"
 
+/// The most iterations of GJK in a round.
+constexpr int most_iterations = 48;
+
 /// One vector of queries, with what the parts of a round hand to each other.
 struct Round : QueryLanes {
   StepPlan plan;
@@ -30,7 +33,6 @@ OSCULATE_HOST void start_round(Round& q) {
 /// of dependent operations. `between` is called before each part.
 template <std::size_t Count, class Between>
 OSCULATE_HOST void run_round(std::array<Round, Count>& all, Between between) {
-  constexpr int most_iterations = 48;
   const auto for_each_with = [&](auto wanted, auto visit) OSCULATE_INLINE {
 #pragma GCC unroll 1
     for (Round& q : all) {
@@ -66,43 +68,55 @@ OSCULATE_HOST void run_round(std::array<Round, Count>& all, Between between) {
   });
 }
 
-/// Writes the hit of a lane that the last round found near one, if it can be proved.
-OSCULATE_HOST bool prove_hit_in(const Round& q, int lane, space::Impact& impact) {
-  if ((q.with_slop >> lane & 1U) != 0) return false;
+OSCULATE_HOST Approach approach_in(const Round& q, int lane) {
   const auto number = [lane](const Real& x) OSCULATE_INLINE { return read_lane(x, lane); };
   const auto vector = [lane](const Vector& v) OSCULATE_INLINE { return lane_of(v, lane); };
 
   const auto body = [&](const BodyLanes& of, int i) OSCULATE_INLINE {
-    return Approach::Body{q.parts[lane][i], vector(of.centre), vector(of.local_spin), number(of.arm)};
+    return Approach::Body{q.parts[lane][i], q.for_proof[lane].motions[i], vector(of.centre),
+                          vector(of.local_spin), number(of.arm)};
   };
   const double t = number(q.t);
   const Vec3 velocity = vector(q.a.velocity) + t * vector(q.a.acceleration);
-  const Approach approach{.a = body(q.a, 0),
-                          .b = body(q.b, 1),
-                          .is_swapped = (q.swapped >> lane & 1U) != 0,
-                          .t = t,
-                          .safe = number(q.safe),
-                          .end = number(q.end),
-                          .tolerance = number(q.tolerance),
-                          .axis = vector(q.plan.axis),
-                          .turn = lane_of(q.now.turn, lane),
-                          .offset = vector(q.now.offset),
-                          .position = vector(q.now.position),
-                          .velocity = vector(q.now.velocity),
-                          .to_world = lane_of(q.now.to_world, lane),
-                          .world_position = vector(q.a.position) + t / 2 * (vector(q.a.velocity) + velocity),
-                          .world_velocity = velocity,
-                          .clearance = number(q.clearance),
-                          .size = number(q.size),
-                          .most_speed = number(q.most_speed),
-                          .most_acceleration = number(q.most_acceleration),
-                          .rates = number(q.a.rate) + number(q.b.rate),
-                          .epsilon = number(q.epsilon)};
-  const std::array near = numbers_in(number(q.simplex[0].key));
+  return {.a = body(q.a, 0),
+          .b = body(q.b, 1),
+          .is_swapped = (q.swapped >> lane & 1U) != 0,
+          .t = t,
+          .safe = number(q.safe),
+          .end = number(q.end),
+          .tolerance = number(q.tolerance),
+          .axis = vector(q.plan.axis),
+          .turn = lane_of(q.now.turn, lane),
+          .offset = vector(q.now.offset),
+          .position = vector(q.now.position),
+          .velocity = vector(q.now.velocity),
+          .to_world = lane_of(q.now.to_world, lane),
+          .world_position = vector(q.a.position) + t / 2 * (vector(q.a.velocity) + velocity),
+          .world_velocity = velocity,
+          .clearance = number(q.clearance),
+          .size = number(q.size),
+          .most_speed = number(q.most_speed),
+          .most_acceleration = number(q.most_acceleration),
+          .rates = number(q.a.rate) + number(q.b.rate),
+          .epsilon = number(q.epsilon),
+          .sink = q.for_proof[lane].sink,
+          .sink_error = q.for_proof[lane].sink_error};
+}
+
+/// `near` has a vertex of each part that is furthest towards the other, or nearly so.
+OSCULATE_HOST void find_tops(const Approach& approach, std::array<std::uint32_t, 2> near,
+                             std::array<TopVertices, 2>& tops) {
   const double thickness = 64 * approach.epsilon * approach.size;
-  std::array<TopVertices, 2> tops;
   scans::top_vertices(*approach.a.part, approach.axis, near[0], thickness, tops[0]);
   scans::top_vertices(*approach.b.part, -approach.turn.turned_back(approach.axis), near[1], thickness,
                       tops[1]);
+}
+
+/// Writes the hit of a lane that the last round found near one, if it can be proved.
+OSCULATE_HOST bool prove_hit_in(const Round& q, int lane, space::Impact& impact) {
+  if ((q.with_slop >> lane & 1U) != 0) return false;
+  const Approach approach = approach_in(q, lane);
+  std::array<TopVertices, 2> tops;
+  find_tops(approach, numbers_in(read_lane(q.simplex[0].key, lane)), tops);
   return prove_hit(approach, tops, impact);
 }

@@ -108,6 +108,13 @@ struct QueryLanes {
   VertexPair support;  ///< The pair that is least along the axis.
 
   std::array<std::array<const SupportTable*, 2>, lanes> parts;
+  /// What only the proof of a hit reads of a task. The motions are in the order of `parts`.
+  struct ForProof {
+    std::array<const space::Motion*, 2> motions;
+    double sink;
+    double sink_error;
+  };
+  std::array<ForProof, lanes> for_proof;
   Set busy;
   Set fresh;  ///< The lanes whose queries have had no round yet.
   Set half_spaces;
@@ -156,6 +163,7 @@ OSCULATE_HOST bool load_query(const Task& task, int lane, QueryLanes& q) {
   const int first = task.parts[1]->is_half_space ? 1 : 0;
   const SupportTable& a = *task.parts[first];
   q.parts[lane] = {&a, task.parts[1 - first]};
+  q.for_proof[lane] = {{task.motions[first], task.motions[1 - first]}, task.sink, task.sink_error};
   load_body(a, ConstantSpin::of(*task.motions[first]), lane, q.a);
   load_body(*task.parts[1 - first], ConstantSpin::of(*task.motions[1 - first]), lane, q.b);
   write_lane(q.start, lane, settings.window.lo);

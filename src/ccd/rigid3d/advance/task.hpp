@@ -25,6 +25,8 @@ struct Task {
   /// GJK sees b moved away by this fraction of the vector between the parts' middles, so that it finds an
   /// axis for cores that overlap. Only a single query reads it.
   double lift = 0;
+  /// How much further than `sink` the gap may have to fall for a hit.
+  double sink_error = 0;
 };
 
 /// A rotation, as the images of the three axes.
@@ -42,6 +44,7 @@ struct Simplex {
   std::array<const SupportTable*, 2> parts;
   std::array<std::array<Vec3, 2>, 3> pairs;  ///< A vertex of each part, in that part's frame.
   int size;
+  Vec3 axis;  ///< From the first part towards the second, of any length.
   Axes turn;  ///< A point y of the second part is at `turn.turned(y) + offset` in the frame of the first.
   Vec3 offset;
   Vec3 lift;
@@ -54,13 +57,17 @@ inline bool has_slop(const Settings& settings) {
 
 using RunTask = std::optional<double> (*)(const Task& task, space::Impact& impact);
 
-/// Runs GJK at the start of the window. There is no simplex if the query is out of range, or its parts are
-/// far apart.
+/// Runs GJK at the start of the window, for as long as it gains more than rounding. There is no simplex if
+/// the query is out of range.
 [[nodiscard]] std::optional<Simplex> starting_simplex(const Task& task);
 
 /// As `run_filter`, for one pair of parts. The first uses SIMD, and the second plain doubles.
 [[nodiscard]] std::optional<double> run_single(const Task& task, space::Impact& impact);
 [[nodiscard]] std::optional<double> run_portably(const Task& task, space::Impact& impact);
+
+/// Goes on with a task that `run` has left at the time `clear_until`, and returns what `run_filter` does.
+[[nodiscard]] std::optional<double> resume(RunTask run, const Task& task, double clear_until,
+                                           space::Impact& impact);
 
 /// Whether the shapes and the settings are valid, and in the filter's range. The lanes check the motions.
 OSCULATE_HOST bool is_taken(const Task& task) {
