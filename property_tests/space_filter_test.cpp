@@ -145,7 +145,7 @@ void log(const Query& query) {
 void log(const Impact& impact) {
   RC_LOG() << name(impact.stage) << ": " << name(impact.status) << ' ' << name(impact.features) << " from "
            << impact.t.lo << " to " << impact.t.hi << " at " << impact.point << " along " << impact.normal
-           << ' ' << impact.message << '\n';
+           << " depth " << impact.depth << ' ' << impact.message << '\n';
 }
 
 /// What the filter says of a query: an answer, or the time up to which there is no impact.
@@ -168,6 +168,7 @@ void assert_safe(const Query& query, const Impact& hit) {
   const double t = hit.t_safe;
   RC_ASSERT(query.settings.window.lo <= t);
   RC_ASSERT(t <= hit.t.lo);
+  if (hit.t.hi == query.settings.window.lo) return;
   Query still = query;
   const double margin = pose_error(query.a, t) + pose_error(query.b, t);
   if (query.settings.slop > 0) {
@@ -181,7 +182,7 @@ void assert_safe(const Query& query, const Impact& hit) {
 
 void assert_same_hit(const Query& query, const Impact& fast, const Impact& slow, double size) {
   const Interval window = query.settings.window;
-  RC_ASSERT(window.lo < fast.t.lo);
+  RC_ASSERT(window.lo < fast.t.lo || (fast.t.hi == window.lo && slow.t.hi == window.lo));
   RC_ASSERT(fast.t.hi <= window.hi);
   RC_ASSERT(fast.t.hi - fast.t.lo <= query.settings.tolerance.value_or(1e-9 * (window.hi - window.lo)));
   RC_ASSERT(fast.t.lo <= slow.t.hi);
@@ -190,19 +191,40 @@ void assert_same_hit(const Query& query, const Impact& fast, const Impact& slow,
   RC_ASSERT(std::tie(fast.before, fast.after, fast.transition, fast.order, fast.sign) ==
             std::tie(slow.before, slow.after, slow.transition, slow.order, slow.sign));
   RC_ASSERT(fast.contacts.size() == slow.contacts.size());
-  RC_ASSERT(fast.contacts[0].a == slow.contacts[0].a);
-  RC_ASSERT(fast.contacts[0].b == slow.contacts[0].b);
-  RC_ASSERT(length(fast.normal - slow.normal) < 1e-7);
-  RC_ASSERT(length(fast.point - slow.point) < 1e-7 * size + 1e-14 * length(slow.point));
+  const auto assert_same_place = [size](const auto& x, const auto& y) {
+    RC_ASSERT(length(x.normal - y.normal) < 1e-7);
+    RC_ASSERT(length(x.point - y.point) < 1e-7 * size + 1e-14 * length(y.point));
+  };
+  assert_same_place(fast, slow);
+  for (std::size_t i = 0; i < slow.contacts.size(); ++i) {
+    RC_ASSERT(fast.contacts[i].a == slow.contacts[i].a);
+    RC_ASSERT(fast.contacts[i].b == slow.contacts[i].b);
+    assert_same_place(fast.contacts[i], slow.contacts[i]);
+  }
 }
+
+void assert_same_overlap(const Impact& fast, const Impact& slow, double size) {
+  RC_ASSERT(std::abs(fast.depth - slow.depth) <= std::min(1e-11 * size, 1e-6 * slow.depth));
+  RC_ASSERT(length(fast.normal - slow.normal) < 1e-7);
+  RC_ASSERT(fast.t_safe == slow.t_safe);
+}
+
+/// The spectral method can take seconds for spins that differ by a hair. So a test of those judges only the
+/// queries that the filter answers.
+enum class Judged : std::uint8_t { all, answered };
 
 /// Checks the drawn queries, whose bodies are about `size` across. The filter must settle at least that
 /// share.
-void check_filter(double share, const std::function<Query()>& draw, int divisor = 2, double size = 1) {
+void check_filter(double share, const std::function<Query()>& draw, int divisor = 2, double size = 1,
+                  Judged judged = Judged::all) {
   int all = 0;
   int settled = 0;
   EXPECT_TRUE(test::check_fewer(divisor, [&] {
     const Query query = draw();
+    const std::array<Filtered, 3> results = filter(query);
+    all += 3;
+    const auto is_left = [](const Filtered& result) { return result.clear_until.has_value(); };
+    if (judged == Judged::answered && std::ranges::all_of(results, is_left)) return;
     // The narrowest bracket shows the most.
     Query narrow = query;
     narrow.settings.tolerance = 0;
@@ -211,8 +233,7 @@ void check_filter(double share, const std::function<Query()>& draw, int divisor 
     log(slow);
     RC_ASSERT(slow.status != Status::error);
     std::optional<double> safe_time;
-    for (const auto& [fast, clear_until] : filter(query)) {
-      ++all;
+    for (const auto& [fast, clear_until] : results) {
       if (clear_until) {
         RC_ASSERT(*clear_until == query.settings.window.lo || slow.status == Status::miss ||
                   (slow.status == Status::hit && *clear_until < slow.t.hi));
@@ -221,13 +242,18 @@ void check_filter(double share, const std::function<Query()>& draw, int divisor 
       ++settled;
       log(fast);
       RC_ASSERT(fast.status == slow.status);
-      if (fast.status == Status::miss) continue;
+      if (fast.status == Status::overlap) assert_same_overlap(fast, slow, size);
+      if (fast.status != Status::hit) continue;
       assert_same_hit(query, fast, slow, size);
       if (std::exchange(safe_time, fast.t_safe) != fast.t_safe) assert_safe(query, fast);
     }
   }));
   EXPECT_GE(settled, share * all);
   testing::Test::RecordProperty("percent_settled", 100 * settled / std::max(all, 1));
+}
+
+void check_answers(double share, const std::function<Query()>& draw, int divisor = 2) {
+  check_filter(share, draw, divisor, 1, Judged::answered);
 }
 
 TEST(SpaceFilter, ConvexShapes) { check_filter(0.9, draw_convex_throw, 1); }
@@ -294,7 +320,7 @@ TEST(SpaceFilter, APartThatHoversWhileAnotherIsHit) {
 }
 
 TEST(SpaceFilter, BodiesThatStartNearOrInside) {
-  check_filter(0.1, [] { return draw_throw(draw_convex(), draw_convex(), draw_between(0, 1.5)); });
+  check_filter(0.9, [] { return draw_throw(draw_convex(), draw_convex(), draw_between(0, 1.5)); });
 }
 
 TEST(SpaceFilter, FarFromTheOrigin) {
@@ -435,7 +461,7 @@ Query with_slop(Query query, double slop) {
 }
 
 TEST(SpaceFilter, SlopsFromOutsideAndInside) {
-  check_filter(0.3, [] {
+  check_filter(0.8, [] {
     Query query = draw_throw(draw_convex(), draw_convex(), draw_between(0.8, 2));
     if (chance(4)) query.b.shape = Shape::half_space(draw_vector(1) + Vec3{0, 0, 2}, -1);
     return with_slop(query, chance(2) ? draw_between(0.01, 0.2) : 1e-4);
@@ -443,7 +469,7 @@ TEST(SpaceFilter, SlopsFromOutsideAndInside) {
 }
 
 TEST(SpaceFilter, SlidingWithASlop) {
-  check_filter(0.35, [] {
+  check_filter(0.55, [] {
     const double slop = 1e-3;
     const std::array shapes{Shape::box({0.3, 0.2, 0.25}), Shape::sphere({}, 0.25),
                             Shape::segment({-0.3, 0, 0}, {0.3, 0, 0}, 0.25)};
@@ -457,6 +483,252 @@ TEST(SpaceFilter, SlidingWithASlop) {
     if (chance(2)) std::swap(query.a, query.b);
     return with_slop(query, slop);
   });
+}
+
+/// A multiple of 1/8, so that corners and edges often line up.
+double draw_eighths(int lo, int hi) { return draw_int(lo, hi) / 8.0; }
+
+/// A shape whose highest and lowest features are level, at z = 1/4 and z = -1/4 with its radius.
+Shape draw_slab() {
+  const double radius = chance(3) ? 0.125 : 0;
+  const double half = draw_eighths(2, 4);
+  switch (draw_int(0, 5)) {
+    case 0: return Shape::segment({-half, 0, 0}, {half, 0, 0}, 0.25);
+    case 1: return Shape::hull(prism(draw_int(3, 9), 0.25 - radius), radius);
+    default: return Shape::box({half, draw_eighths(2, 4), 0.25 - radius}, radius);
+  }
+}
+
+/// Body b is that far above a at t = 0. Both turn only about the z axis.
+Query draw_stack(double gap) {
+  Query query{{draw_slab()}, {draw_slab()}, {.first = chance(2) ? First::contact : First::penetration}};
+  if (chance(4)) query.b.shape = query.a.shape;
+  if (chance(6)) query.a.shape = Shape::half_space({0, 0, 1}, 0.25);
+  Motion& a = query.a.motion;
+  Motion& b = query.b.motion;
+  for (Motion* motion : {&a, &b}) {
+    if (chance(3)) motion->orientation = {draw_between(0.1, 1), 0, 0, draw_real(1)};
+    if (chance(5)) motion->angular_velocity.z = draw_real(2);
+    if (chance(5)) motion->centre = {draw_eighths(-1, 1), 0, draw_eighths(-1, 1)};
+  }
+  if (chance(3)) b = a;
+  a.position.z = a.centre.z;
+  b.position.z = b.centre.z + 0.5 + gap;
+  if (chance(2)) b.position = b.position + Vec3{draw_eighths(-3, 3), draw_eighths(-3, 3), 0};
+  if (chance(2)) b.velocity = {draw_real(0.3), chance(2) ? 0 : draw_real(0.3), 0};
+  return query;
+}
+
+Query draw_landing() {
+  Query query = draw_stack(draw_between(0.01, 0.5));
+  query.b.motion.velocity.z = -draw_between(0.5, 2);
+  if (chance(3)) query.b.motion.acceleration.z = -9.81;
+  return query;
+}
+
+Query in_either_order(Query query) {
+  if (chance(2)) std::swap(query.a, query.b);
+  return query;
+}
+
+/// Changes one number of b's motion by a hair.
+Query nudged(Query query) {
+  Motion& b = query.b.motion;
+  const std::array numbers{&b.orientation.x, &b.orientation.z, &b.angular_velocity.y,
+                           &b.position.x,    &b.velocity.y,    &b.acceleration.y,
+                           &b.centre.x};
+  *numbers[draw_int(0, 6)] += std::ldexp(draw_real(1), -draw_int(36, 54));
+  return query;
+}
+
+TEST(SpaceFilter, FlatLandings) {
+  check_filter(
+      0.95, [] { return in_either_order(draw_landing()); }, 1);
+}
+
+TEST(SpaceFilter, FlatLandingsOfSheets) {
+  check_filter(
+      0,
+      [] {
+        Query query = draw_landing();
+        (chance(2) ? query.a : query.b).shape = Shape::hull(prism(draw_int(3, 6), 0), 0.25);
+        return in_either_order(query);
+      },
+      4);
+}
+
+TEST(SpaceFilter, LandingsAHairFromLiningUp) {
+  check_answers(
+      0.1, [] { return in_either_order(nudged(draw_landing())); }, 1);
+}
+
+TEST(SpaceFilter, FlatLandingsOfBodiesThatTumbleTogether) {
+  check_answers(0.7, [] {
+    Query query = draw_aimed(draw_slab(), {draw_real(1), draw_real(1), 1.25}, {draw_real(0.3), 0, -1});
+    query.a.motion.angular_velocity = query.b.motion.angular_velocity = draw_vector(0.3);
+    return in_either_order(chance(6) ? nudged(query) : query);
+  });
+}
+
+// Whole numbers give many orientations in which features are parallel, and none of them by a coordinate.
+TEST(SpaceFilter, FlatLandingsOnASlope) {
+  check_answers(0.8, [] {
+    const double w = draw_int(2, 5);
+    const Vec3 up{0, -2 * w, w * w - 1};
+    const Vec3 along{1, 0, 0};
+    const double yaw = chance(2) ? 0 : draw_int(1, 3);
+    Query query{{draw_slab(), {.orientation = {w, 1, 0, 0}}},
+                {draw_slab(),
+                 {.position = unit(up) + draw_vector(0.2),
+                  .velocity = -1.5 * unit(up),
+                  .orientation = {2 * w, 2, -yaw, w * yaw}}}};
+    if (chance(4)) query.a = {Shape::half_space(up, 0)};
+    for (Body* body : {&query.a, &query.b})
+      body->motion.angular_velocity = draw_int(-1, 1) / 64.0 * (chance(2) ? up : along);
+    return in_either_order(chance(4) ? nudged(query) : query);
+  });
+}
+
+TEST(SpaceFilter, ParallelCapsules) {
+  check_answers(0.6, [] {
+    const auto capsule = [] { return Shape::segment({-0.5, 0, 0}, {draw_eighths(3, 4), 0, 0}, 0.25); };
+    Query query{{capsule()},
+                {capsule(), {.position = {draw_eighths(-1, 1), draw_real(0.4), 1}, .velocity = {0, 0, -2}}}};
+    if (chance(2)) query.a.motion.orientation = query.b.motion.orientation = {1, draw_real(0.2), 0, 0.125};
+    if (chance(3)) query.b.motion.angular_velocity.x = draw_real(3);
+    if (chance(4)) query.b.motion.position.x += 0x1p-40;
+    return chance(4) ? nudged(query) : query;
+  });
+}
+
+TEST(SpaceFilter, LandingsOnARimOrEndToEnd) {
+  check_answers(0.1, [] {
+    const auto shape = [] {
+      return chance(2) ? Shape::box({0.5, 0.5, 0.125}, 0.125)
+                       : Shape::segment({-0.5, 0, 0}, {0.5, 0, 0}, 0.25);
+    };
+    const Vec3 position{draw_int(0, 2) / 2.0 + (chance(2) ? 0 : std::ldexp(draw_real(1), -40)),
+                        draw_int(0, 2) / 2.0, 1};
+    return Query{{shape()}, {shape(), {.position = position, .velocity = {0, 0, -1}}}};
+  });
+}
+
+TEST(SpaceFilter, UprightBodiesThatStartInTouch) {
+  check_filter(
+      0.65,
+      [] {
+        Query query = draw_stack(chance(2) ? 0 : draw_tiny() / 1024);
+        if (chance(5)) query.b.shape = Shape::sphere({}, 0.25);
+        Motion& b = query.b.motion;
+        if (chance(2)) b.velocity.z = draw_eighths(-2, 2);
+        if (chance(2)) b.acceleration.z = draw_eighths(-4, 4);
+        if (chance(4)) {
+          query.settings.window.lo = -0.5;
+          b.position.z += 0.5 * b.velocity.z - 0.125 * b.acceleration.z;
+        }
+        return in_either_order(chance(5) ? with_slop(query, 1.0 / 64) : query);
+      },
+      1);
+}
+
+// The gap along the axis is a hair below zero, but the bodies need not be over each other.
+TEST(SpaceFilter, UprightBodiesAtTheRimOfATouch) {
+  check_filter(0.1, [] {
+    const double radius = chance(2) ? 0 : 0.25;
+    const auto hair = [] { return std::ldexp(draw_real(1), -draw_int(18, 52)); };
+    const double half = 0.5 - radius;
+    return Query{
+        {Shape::box({1, 1, 1})},
+        {Shape::hull(
+             {{0, 0, -half}, {1, 0, -half}, {0, 1, -half - (chance(2) ? 0 : hair() / 1024)}, {0, 0, 1}},
+             radius),
+         {.position = {chance(2) ? 1 + hair() : 0.5, 0, chance(3) ? 1.5 : 1.5 + hair()}}}};
+  });
+}
+
+TEST(SpaceFilter, ABallBesideASheet) {
+  check_filter(
+      0,
+      [] {
+        return Query{{Shape::hull(prism(4, 0))},
+                     {Shape::sphere({}, 0.25), {.position = {0.6 + draw_real(1e-6), 0, 0.25 - 0x1p-40}}}};
+      },
+      10);
+}
+
+TEST(SpaceFilter, ABallOnAFaceThatIsAHairFromLevel) {
+  check_filter(
+      0.1,
+      [] {
+        const double dip = chance(2) ? 0 : std::ldexp(1, -draw_int(42, 60));
+        return Query{{Shape::hull({{-1, -1, 0}, {1, -1, 0}, {0, 1, -dip}, {0, 0, -1}})},
+                     {Shape::sphere({}, 0.25), {.position = {draw_real(0.2), 0, 0.25}}}};
+      },
+      10);
+}
+
+TEST(SpaceFilter, OverlapsOfAlignedShapes) {
+  check_filter(0.5, [] {
+    const Query query = draw_stack(chance(2) ? -draw_eighths(1, 4) : -draw_between(1e-4, 0.1));
+    return in_either_order(chance(3) ? nudged(query) : query);
+  });
+}
+
+TEST(SpaceFilter, OverlapsThatAreAHairDeep) {
+  check_filter(0.05, [] {
+    const double depth = std::abs(draw_tiny()) / 16;
+    const double radius = chance(2) ? 0 : 0.25;
+    Query query =
+        draw_aimed(Shape::sphere({}, radius), {draw_real(0.5), draw_real(0.5), 1 + radius - depth}, {});
+    if (chance(3)) query.a.shape = Shape::half_space({0, 0, 1}, 1);
+    return query;
+  });
+}
+
+TEST(SpaceFilter, FlatLandingsWithASlop) {
+  check_filter(0.9, [] {
+    Query query = draw_landing();
+    const double slop = chance(2) ? 1e-4 : 0.01;
+    if (chance(2)) query.b.motion.position.z = query.b.motion.centre.z + 0.5 - slop * draw_int(0, 2);
+    return in_either_order(with_slop(query, slop));
+  });
+}
+
+// Near an edge, a body that sinks into one face is freed sooner through the next.
+TEST(SpaceFilter, SlopsNearAnEdge) {
+  check_filter(0.35, [] {
+    const double slop = 1.0 / 16;
+    const Vec3 target{1 - slop * (chance(2) ? draw_between(0.5, 2) : 1 + draw_tiny() / 1024), 0, 1 - slop};
+    return with_slop(draw_aimed(Shape::point({}), target, {draw_real(0.1), 0, -1}), slop);
+  });
+}
+
+TEST(SpaceFilter, SlopsAsDeepAsAWallIsThick) {
+  check_filter(
+      0.15,
+      [] {
+        const double slop = 1.0 / 16;
+        const double half = slop * (chance(2) ? draw_between(0.5, 2) : 1 + draw_tiny() / 1024);
+        return with_slop({{Shape::box({half, 1, 1})},
+                          {Shape::point({}), {.position = {0, 0, 1.5}, .velocity = {0, 0, -1}}}},
+                         slop);
+      },
+      5);
+}
+
+// A rod that cuts off a corner has two equally short ways out, so the filter only brackets its starting
+// depth.
+TEST(SpaceFilter, SlopsFromAnUnclearDepth) {
+  check_filter(
+      0,
+      [] {
+        const double inside = 1 - draw_between(0.01, 0.05);
+        return with_slop({{Shape::box({1, 1, 1})},
+                          {Shape::segment({-0.5, -0.5, 1}, {0.5, 0.5, -1}),
+                           {.position = {inside, inside, inside}, .velocity = {-1, -0.5, -1}}}},
+                         0.05);
+      },
+      10);
 }
 
 // The caps of a prism with a tiny tilt are plateaus, on which rounding stops a plain climb at random.
