@@ -81,6 +81,39 @@ bool time_regime(const SpaceRegime& regime, std::size_t count, std::string& accu
   return ours.is_right() && stats.errors == 0;
 }
 
+bool are_alike(const space::Impact& x, const space::Impact& y) {
+  return x.status == y.status && x.t.lo <= y.t.hi && y.t.lo <= x.t.hi && x.features == y.features &&
+         x.transition == y.transition && x.contacts.size() == y.contacts.size() &&
+         std::abs(x.depth - y.depth) <= 1e-9;
+}
+
+/// Prints a row of times, in units of a query of the regime `frame`. Returns whether the spectral method
+/// agrees.
+bool time_contacts(const ContactRegime& regime, std::span<const space::Query> frame) {
+  const std::size_t count = frame.size();
+  const std::vector<space::Query> queries = generate(regime, count);
+  std::vector<space::Impact> impacts(count);
+  BatchStats stats;
+  const auto singly = [&](std::span<const space::Query> all) {
+    std::ranges::transform(all, impacts.begin(), [](const space::Query& q) { return time_of_impact(q); });
+  };
+  const std::vector<double> ns = time_in_turns(
+      {[&] { singly(frame); }, [&] { time_of_impact(frame, impacts, {.threads = 1}); },
+       [&] { singly(queries); }, [&] { stats = time_of_impact(queries, impacts, {.threads = 1}); }},
+      count, 5);
+  const std::size_t judged = (count + judged_one_in - 1) / judged_one_in;
+  bool is_right = true;
+  const auto judge = [&] {
+    for (std::size_t i = 0; i < judged; ++i)
+      is_right = are_alike(impacts[i], time_of_impact(queries[i], Method::spectral)) && is_right;
+  };
+  const double spectral = time_in_turns({judge}, judged, 1)[0];
+  fmt::print("| `{}` | {:.0f} | {:.2f} | **{:.1f}** | {:.1f} | {} |\n", regime.name, spectral / 1000,
+             ns[3] / 1000, ns[3] / ns[1], ns[2] / ns[0], count - stats.filter);
+  std::fflush(stdout);
+  return is_right;
+}
+
 int time_space(std::span<char*> arguments) {
   const long count = arguments.size() > 1 ? std::strtol(arguments[1], nullptr, 10) : 20'000;
   if (count <= 0 || arguments.size() > 2) {
@@ -98,6 +131,13 @@ int time_space(std::span<char*> arguments) {
       "\n| regime | hits | osculate: missed / invented | median / worst error of time | Bullet: missed / "
       "invented | median / worst error of time |\n|---|---|---|---|---|---|\n{}",
       accuracies);
+
+  fmt::print(
+      "\n| regime | spectral, µs | batch, µs | `frame` queries, in a batch | singly | left to the exact "
+      "stages "
+      "|\n|---|---|---|---|---|---|\n");
+  const std::vector<space::Query> frame = generate(space_regimes[0], static_cast<std::size_t>(count));
+  for (const ContactRegime& regime : contact_regimes) is_right = time_contacts(regime, frame) && is_right;
   return is_right ? 0 : 1;
 }
 

@@ -30,7 +30,52 @@ class SpaceGenerator {
     return q;
   }
 
+  space::Query query(Situation situation) {
+    constexpr double slop = 1e-3;
+    const bool is_tumbling = situation == Situation::overlap || situation == Situation::slop_hit;
+    space::Query q = is_tumbling ? query() : stack();
+    space::Motion& b = q.b.motion;
+    if (situation == Situation::resting) return q;
+    if (situation == Situation::landing) {
+      b.position.z += between(0.05, 1);
+      b.acceleration.z = -9.81;
+      return q;
+    }
+    if (situation == Situation::overlap) {
+      const space::GapSample gap = gap_at(q.a, q.b, 0);
+      b.position = b.position - (gap.value.hi + between(0.001, 0.05)) * gap.normal;
+      return q;
+    }
+    q.settings = {.first = First::penetration, .slop = slop};
+    if (is_tumbling) return q;
+    b.position.z += between(-slop / 2, slop / 2);
+    if (situation == Situation::ramp) {
+      const space::Motion tilt{.orientation = {1, between(-0.3, 0.3), between(-0.3, 0.3), 0}};
+      b = {.position = point_at(tilt, b.position, 0),
+           .velocity = point_at(tilt, b.velocity, 0),
+           .orientation = tilt.orientation};
+      q.a.motion = tilt;
+    }
+    return q;
+  }
+
  private:
+  /// Body b stands on a, and may overhang it. It moves sideways, and half the time it has a yaw and a spin.
+  space::Query stack() {
+    const double half = between(0.2, 0.8);
+    const space::Shape floor = bits_() % 3 == 0 ? space::Shape::half_space({0, 0, 1}, 0.5)
+                                                : space::Shape::box({between(1, 3), between(1, 3), 0.5});
+    const space::Shape load = bits_() % 3 == 0 ? space::Shape::segment({-half, 0, 0}, {half, 0, 0}, 0.25)
+                                               : space::Shape::box({half, between(0.2, 0.8), 0.25});
+    space::Motion motion{.position = {between(-0.8, 0.8), between(-0.8, 0.8), 0.75},
+                         .velocity = {between(-0.2, 0.2), between(-0.2, 0.2), 0}};
+    if (bits_() % 2 == 0) {
+      motion.orientation = {1, 0, 0, between(-1, 1)};
+      motion.angular_velocity.z = between(-0.5, 0.5);
+    }
+    return {{floor}, {load, motion}};
+  }
+
   static double reach_of(const space::Shape& shape) {
     double reach = 0;
     for (const Vec3 v : shape.parts()[0].vertices) reach = std::max(reach, length(v));
@@ -97,6 +142,13 @@ std::vector<space::Query> generate(const SpaceRegime& regime, std::size_t count)
   SpaceGenerator generator(regime);
   std::vector<space::Query> queries(count);
   std::ranges::generate(queries, [&] { return generator.query(); });
+  return queries;
+}
+
+std::vector<space::Query> generate(const ContactRegime& regime, std::size_t count) {
+  SpaceGenerator generator(*std::ranges::find(space_regimes, Solids::boxes, &SpaceRegime::solids));
+  std::vector<space::Query> queries(count);
+  std::ranges::generate(queries, [&] { return generator.query(regime.situation); });
   return queries;
 }
 

@@ -37,4 +37,30 @@ inline constexpr std::array<SpaceRegime, 6> space_regimes{{
 /// The same queries on every run. Each has two shapes of its own.
 [[nodiscard]] std::vector<space::Query> generate(const SpaceRegime& regime, std::size_t count);
 
+/// The everyday cases of bodies that lie on each other or in each other.
+enum class Situation : std::uint8_t {
+  landing,   ///< An upright box or capsule falls flat on a box or a half-space.
+  overlap,   ///< Two boxes in any orientations start up to 0.05 deep in each other.
+  resting,   ///< An upright box or capsule starts in exact touch with a box or a half-space.
+  sliding,   ///< As `resting`, with a slop, from a start that is within half the slop of a touch.
+  ramp,      ///< As `sliding`, with both bodies tilted.
+  slop_hit,  ///< As the regime `boxes`, with a slop.
+};
+
+struct ContactRegime {
+  std::string_view name;
+  Situation situation;
+};
+
+inline constexpr std::array<ContactRegime, 6> contact_regimes{{
+    {"landing", Situation::landing},
+    {"overlap", Situation::overlap},
+    {"resting", Situation::resting},
+    {"sliding", Situation::sliding},
+    {"ramp", Situation::ramp},
+    {"slop hit", Situation::slop_hit},
+}};
+
+[[nodiscard]] std::vector<space::Query> generate(const ContactRegime& regime, std::size_t count);
+
 }  // namespace osculate::benchmark
