@@ -94,26 +94,32 @@ std::optional<int> Patch::lead_of(int body, std::uint32_t i, std::uint32_t end) 
 /// Adds the vertices of a body that lie in the other feature. Returns false if one is unclear.
 bool Patch::add_vertices(int body) {
   const int other = 1 - body;
+  const auto all_edges = static_cast<std::uint32_t>((std::uint64_t{1} << size(other)) - 1);
   for (std::uint32_t i = 0; i < size(body); ++i) {
     const auto [inside, outside] = sides_[body][i];
     if (outside != 0) continue;
-    Corner corner{.borders = {}, .places = {i, i}, .body = body};
-    if (size(other) == 2) {
-      if (inside != 0) continue;
+    if (size(other) != 2) {
+      add_vertex(body, i, all_edges & ~inside);
+    } else if (inside == 0) {
       const std::array leads{lead_of(body, i, 0), lead_of(body, i, 1)};
       if (leads[0] == -1 || leads[1] == -1) continue;
       if (!leads[0] || !leads[1]) return false;
-      corner.borders[other] = (leads[0] == 0 ? 1U : 0U) | (leads[1] == 0 ? 2U : 0U);
-    } else {
-      corner.borders[other] = static_cast<std::uint32_t>((std::uint64_t{1} << size(other)) - 1) & ~inside;
+      add_vertex(body, i,
+                 static_cast<std::uint32_t>(leads[0] == 0) | static_cast<std::uint32_t>(leads[1] == 0) << 1U);
     }
-    // Two vertices that meet are listed once.
-    if (body == 1 && std::popcount(corner.borders[0]) == (size(0) == 2 ? 1 : 2)) continue;
-    corner.borders[body] = size(body) == 1 ? 0 : 1U << i;
-    if (size(body) > 2) corner.borders[body] |= 1U << (i == 0 ? size(body) - 1 : i - 1);
-    corners_[count_++] = corner;
   }
   return true;
+}
+
+/// `on_other` has the parts of the other feature's border that hold the vertex.
+void Patch::add_vertex(int body, std::uint32_t i, std::uint32_t on_other) {
+  // Two vertices that meet are listed once.
+  if (body == 1 && std::popcount(on_other) == (size(0) == 2 ? 1 : 2)) return;
+  Corner corner{.borders = {}, .places = {i, i}, .body = body};
+  corner.borders[1 - body] = on_other;
+  corner.borders[body] = size(body) == 1 ? 0 : 1U << i;
+  if (size(body) > 2) corner.borders[body] |= 1U << (i == 0 ? size(body) - 1 : i - 1);
+  corners_[count_++] = corner;
 }
 
 /// Returns false if two edges cross at an angle so small that the point is too ill-conditioned to report.

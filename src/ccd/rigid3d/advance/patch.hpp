@@ -59,6 +59,7 @@ class Patch {
   [[nodiscard]] bool find_sides(int body);
   [[nodiscard]] bool is_on_line(int body, std::uint32_t i, std::uint32_t edge) const;
   [[nodiscard]] bool add_vertices(int body);
+  void add_vertex(int body, std::uint32_t i, std::uint32_t on_other);
   [[nodiscard]] std::optional<int> lead_of(int body, std::uint32_t i, std::uint32_t end) const;
   [[nodiscard]] bool add_crossings();
 
