@@ -318,6 +318,7 @@ class HitProof {
   /// feature that is kept is the one with the higher dimension, or the larger, whose normal has the smaller
   /// error.
   [[gnu::noinline]] bool reduce_to_vertex() {
+    if (approach_.motions[0] == nullptr) return false;
     // Against a face, the exact stages may name either side of a flat polygon, and both methods must agree.
     if (label_ == space::Features::face_face && !(part(0).is_solid && part(1).is_solid)) return false;
     const auto rank = [&](int body) {

@@ -15,7 +15,6 @@ namespace osculate::detail::rigid3d {
 struct Approach {
   struct Body {
     const SupportTable* part;
-    const space::Motion* motion;
     Vec3 centre;  ///< In the body's own frame.
     Vec3 spin;
     double arm;  ///< At least the distance of every vertex from the centre.
@@ -45,8 +44,11 @@ struct Approach {
   double most_acceleration;  ///< A
   double rates;              ///< The sum of both rates of turning.
   double epsilon;            ///< ε
-  double sink;               ///< As in `Task`, as is the next. The clearance is already lowered by it.
-  double sink_error;
+  double sink = 0;           ///< As in `Task`, as is the next. The clearance is already lowered by it.
+  double sink_error = 0;
+  /// Of a and b, for the exact tests of parallel features. Without them, only a hit with one contact is
+  /// proved.
+  std::array<const space::Motion*, 2> motions{};
 
   [[nodiscard]] const Body& body(int number) const { return number == 0 ? a : b; }
   /// Where a vertex of a body is.

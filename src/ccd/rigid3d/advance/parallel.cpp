@@ -31,8 +31,8 @@ bool spins_about(ConstantSpin motion, const ExactVector& direction) {
 /// The test for any orientations. Vectors keep their angle if they spin alike, or if each spins about itself
 /// or about the other.
 bool stay_parallel_exactly(const Approach& approach, const CornerLists& corners, int owner) {
-  const ConstantSpin own = ConstantSpin::of(*approach.body(owner).motion);
-  const ConstantSpin other = ConstantSpin::of(*approach.body(1 - owner).motion);
+  const ConstantSpin own = ConstantSpin::of(*approach.motions[owner]);
+  const ConstantSpin other = ConstantSpin::of(*approach.motions[1 - owner]);
   const bool are_alike = turn_together(own, other);
   const auto turned = [&](const ExactVector& v, ConstantSpin motion) {
     return are_alike ? v : in_world(v, motion.orientation());
@@ -75,8 +75,8 @@ std::optional<int> level_coordinate(const SupportTable& part, std::span<const st
 }
 
 bool stay_parallel(const Approach& approach, const CornerLists& corners, int owner) {
-  const ConstantSpin a = ConstantSpin::of(*approach.a.motion);
-  const ConstantSpin b = ConstantSpin::of(*approach.b.motion);
+  const ConstantSpin a = ConstantSpin::of(*approach.motions[0]);
+  const ConstantSpin b = ConstantSpin::of(*approach.motions[1]);
   // The usual cases need only comparisons. A face has one level coordinate, and an edge has two.
   int shared = 0;
   for (const int k : {0, 1, 2}) {
@@ -88,8 +88,8 @@ bool stay_parallel(const Approach& approach, const CornerLists& corners, int own
 }
 
 bool stay_in_line(const Approach& approach, const std::array<Vec3, 2>& points, int k) {
-  const ConstantSpin a = ConstantSpin::of(*approach.a.motion);
-  const ConstantSpin b = ConstantSpin::of(*approach.b.motion);
+  const ConstantSpin a = ConstantSpin::of(*approach.motions[0]);
+  const ConstantSpin b = ConstantSpin::of(*approach.motions[1]);
   const auto is_same = [](Vec3 p, Vec3 q, int i) { return coordinate(p, i) == coordinate(q, i); };
   const auto keep_pace = [&](int i) {
     return is_same(a.velocity(), b.velocity(), i) && is_same(a.acceleration(), b.acceleration(), i);

@@ -73,8 +73,7 @@ OSCULATE_HOST Approach approach_in(const Round& q, int lane) {
   const auto vector = [lane](const Vector& v) OSCULATE_INLINE { return lane_of(v, lane); };
 
   const auto body = [&](const BodyLanes& of, int i) OSCULATE_INLINE {
-    return Approach::Body{q.parts[lane][i], q.for_proof[lane].motions[i], vector(of.centre),
-                          vector(of.local_spin), number(of.arm)};
+    return Approach::Body{q.parts[lane][i], vector(of.centre), vector(of.local_spin), number(of.arm)};
   };
   const double t = number(q.t);
   const Vec3 velocity = vector(q.a.velocity) + t * vector(q.a.acceleration);
@@ -100,7 +99,8 @@ OSCULATE_HOST Approach approach_in(const Round& q, int lane) {
           .rates = number(q.a.rate) + number(q.b.rate),
           .epsilon = number(q.epsilon),
           .sink = q.for_proof[lane].sink,
-          .sink_error = q.for_proof[lane].sink_error};
+          .sink_error = q.for_proof[lane].sink_error,
+          .motions = q.for_proof[lane].motions};
 }
 
 /// `near` has a vertex of each part that is furthest towards the other, or nearly so.

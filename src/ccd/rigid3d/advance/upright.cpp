@@ -38,8 +38,8 @@ std::optional<Upwards> widest_axis(const Approach& start) {
     widest = std::max(widest, gap);
   };
   for (const int k : {0, 1, 2}) {
-    if (!is_upright(ConstantSpin::of(*start.a.motion), k) ||
-        !is_upright(ConstantSpin::of(*start.b.motion), k))
+    if (!is_upright(ConstantSpin::of(*start.motions[0]), k) ||
+        !is_upright(ConstantSpin::of(*start.motions[1]), k))
       continue;
     const Interval of_b = extent_of(*start.b.part, k);
     if (!start.a.part->is_half_space) {
@@ -63,8 +63,8 @@ struct Quadratic {
 };
 
 Quadratic gap_upwards(const Approach& start, Upwards up, const Settings& settings) {
-  const ConstantSpin a = ConstantSpin::of(*start.a.motion);
-  const ConstantSpin b = ConstantSpin::of(*start.b.motion);
+  const ConstantSpin a = ConstantSpin::of(*start.motions[0]);
+  const ConstantSpin b = ConstantSpin::of(*start.motions[1]);
   const auto relative = [&](Vec3 of_a, Vec3 of_b) {
     return up.of(of_a) == up.of(of_b) ? Dyadic() : Dyadic(up.of(of_b)) - up.of(of_a);
   };
