@@ -87,7 +87,7 @@ OSCULATE_HOST Real support_across_lanes(const BodyLanes& body, Vector direction,
 /// Finds the pair of vertices that is least along the axis.
 OSCULATE_HOST void find_supports(QueryLanes& q, Set wanted) {
   const Vector against = -turned_back(q.now.turn, q.axis);
-  if (const Set small = wanted & q.transposed; most_transposed > 0 && small != 0) {
+  if (const Set small = wanted & q.transposed; small != 0 && most_transposed > 0) {
     q.support.key = mul_add(support_across_lanes(q.a, q.axis, small, q.support.a), key_of(1, 0),
                             support_across_lanes(q.b, against, small, q.support.b));
   }

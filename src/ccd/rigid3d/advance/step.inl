@@ -153,7 +153,7 @@ OSCULATE_HOST Bezier<Real> heights_across_lanes(const BodyLanes& body, const Bez
 }
 
 OSCULATE_HOST void find_heights(const QueryLanes& q, Set wanted, StepBound& bound) {
-  if (const Set small = wanted & q.transposed; most_transposed > 0 && small != 0) {
+  if (const Set small = wanted & q.transposed; small != 0 && most_transposed > 0) {
     bound.supports[0] = heights_across_lanes(q.a, bound.directions[0], small);
     bound.supports[1] = heights_across_lanes(q.b, bound.directions[1], small);
   }
