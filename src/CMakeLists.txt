@@ -124,6 +124,11 @@ add_library(osculate
   ccd/rigid3d/advance/portable.cpp
   ccd/rigid3d/advance/single.cpp
   ccd/rigid3d/advance/slop.cpp
+  ccd/rigid3d/advance/containment.cpp
+  ccd/rigid3d/advance/node_step.cpp
+  ccd/rigid3d/advance/piece_hit.cpp
+  ccd/rigid3d/advance/relative_path.cpp
+  ccd/rigid3d/advance/tree_search.cpp
 
   ccd/rigid3d/gap/axis_finder.cpp
   ccd/rigid3d/gap/body_pair.cpp

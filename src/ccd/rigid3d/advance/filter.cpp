@@ -1,14 +1,18 @@
-// The filter on one query. Shapes of several parts are taken a pair of parts at a time.
+// The filter on one query. Shapes of a few parts are taken a pair of parts at a time.
 
 #include "ccd/rigid3d/advance/filter.hpp"
 
 #include "ccd/rigid3d/advance/slop.hpp"
+#include "ccd/rigid3d/advance/tree_search.hpp"
 #include "ccd/rigid3d/motion/kinematics.hpp"
 #include "core/environment.hpp"
 
 namespace osculate::detail::rigid3d {
 namespace {
 
+/// Up to this many pairs of parts, trying them all is as fast as a search of the hierarchies, and needs no
+/// memory.
+constexpr std::size_t most_pairs = 16;
 /// Every pair costs a query of its own, and about a step for each radian. Past this many of those, the query
 /// is left to the exact stages, which count their work against a budget.
 constexpr double most_pair_steps = 0x1p16;
@@ -79,7 +83,7 @@ std::optional<double> run_with(RunTask run, const space::Body& a, const space::B
                                const Settings& settings, space::Impact& impact) {
   const DefaultEnvironment environment;
   if (!ShapeData::of(a.shape).meshes().empty() || !ShapeData::of(b.shape).meshes().empty())
-    return settings.window.lo;
+    return search_trees(a, b, settings, impact);
   const std::span of_a = ShapeData::of(a.shape).tables();
   const std::span of_b = ShapeData::of(b.shape).tables();
   const std::size_t pairs = of_a.size() * of_b.size();
@@ -87,6 +91,7 @@ std::optional<double> run_with(RunTask run, const space::Body& a, const space::B
     const Task task{{of_a.data(), of_b.data()}, {&a.motion, &b.motion}, &settings};
     return has_slop(settings) ? run_with_slop(run, task, impact) : run(task, impact);
   }
+  if (pairs > most_pairs) return search_trees(a, b, settings, impact);
   const double angle = (fastest_turning(a.motion) + fastest_turning(b.motion)) *
                        std::abs(settings.window.hi - settings.window.lo);
   const bool is_cheap = static_cast<double>(pairs) * (1 + angle) <= most_pair_steps;

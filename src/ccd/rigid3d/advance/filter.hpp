@@ -16,7 +16,8 @@ namespace osculate::detail::rigid3d {
 /// it allows, from the window's start up to and including `t`. If `t` is the window's start, nothing is
 /// proved.
 ///
-/// It takes any input, and proves nothing of a query that is invalid. It allocates no memory.
+/// It takes any input, and proves nothing of a query that is invalid. It allocates memory only for meshes
+/// and for shapes of many parts.
 [[nodiscard]] std::optional<double> run_filter(const space::Body& a, const space::Body& b,
                                                const Settings& settings, space::Impact& impact);
 
