@@ -7,18 +7,12 @@
 
 namespace osculate::detail::rigid3d {
 
-/// Narrows a span to the s for which |value + slope s| is at most `reach`. Returns false if there is none.
-/// `reach` must cover 4u of the terms.
-[[gnu::always_inline]] inline bool clip_span(double value, double slope, double reach, Interval& span) {
-  const double first = value + slope * span.lo;
-  const double last = value + slope * span.hi;
-  if (std::max(std::abs(first), std::abs(last)) <= reach) return true;
-  if (std::min(first, last) > reach || std::max(first, last) < -reach) return false;
-  const double early = (std::copysign(reach, first) - value) / slope;
-  const double late = (std::copysign(reach, last) - value) / slope;
-  span = {std::abs(first) > reach ? std::max(span.lo, early) : span.lo,
-          std::abs(last) > reach ? std::min(span.hi, late) : span.hi};
-  return span.lo <= span.hi;
+/// Narrows a span to the s for which |value + slope s| is at most `reach`. If there is none, the span's ends
+/// change places. `reach` must cover 4u of the terms. It has no branch, since none could be predicted.
+[[gnu::always_inline]] inline void clip_span(double value, double slope, double reach, Interval& span) {
+  const double inverse = 1 / (std::abs(slope) + 1e-200);
+  const double ahead = -value * std::copysign(1.0, slope);
+  span = {std::max(span.lo, (ahead - reach) * inverse), std::min(span.hi, (ahead + reach) * inverse)};
 }
 
 /// Covers the error of taking a box's axes as orthonormal, as a fraction of its size.
@@ -42,20 +36,21 @@ inline constexpr double box_skew = 0x1p-18;
   std::array<Triple, 3> axes;
   std::array<Triple, 3> sizes;
 
-  // The thinnest direction of a box is usually its last, and the most likely to separate.
+  Interval left = span;
+
   OSCULATE_UNROLL
-  for (int j = 2; j >= 0; --j) {
+  for (int j = 0; j < 3; ++j) {
     const Triple& n = axes[j] = in_frame(pose.turn.turned(b.axis(j)));
     const Triple& size = sizes[j] = {std::abs(n[0]), std::abs(n[1]), std::abs(n[2])};
-    if (!clip_span(n[0] * p[0] + n[1] * p[1] + n[2] * p[2], n[0] * v[0] + n[1] * v[1] + n[2] * v[2],
-                   pad + other[j] + (size[0] * own[0] + size[1] * own[1] + size[2] * own[2]), span))
-      return false;
+    clip_span(n[0] * p[0] + n[1] * p[1] + n[2] * p[2], n[0] * v[0] + n[1] * v[1] + n[2] * v[2],
+              pad + other[j] + (size[0] * own[0] + size[1] * own[1] + size[2] * own[2]), left);
   }
   OSCULATE_UNROLL
-  for (int i = 2; i >= 0; --i) {
+  for (int i = 0; i < 3; ++i) {
     const double extent = sizes[0][i] * other[0] + sizes[1][i] * other[1] + sizes[2][i] * other[2];
-    if (!clip_span(p[i], v[i], pad + own[i] + extent, span)) return false;
+    clip_span(p[i], v[i], pad + own[i] + extent, left);
   }
+  if (left.lo > left.hi) return false;
   OSCULATE_UNROLL
   for (int i = 0; i < 3; ++i) {
     const int k = (i + 1) % 3;
@@ -66,10 +61,11 @@ inline constexpr double box_skew = 0x1p-18;
       const double extents = own[k] * sizes[j][l] + own[l] * sizes[j][k] +
                              other[(j + 1) % 3] * sizes[(j + 2) % 3][i] +
                              other[(j + 2) % 3] * sizes[(j + 1) % 3][i];
-      if (!clip_span(p[l] * n[k] - p[k] * n[l], v[l] * n[k] - v[k] * n[l], pad + extents, span)) return false;
+      clip_span(p[l] * n[k] - p[k] * n[l], v[l] * n[k] - v[k] * n[l], pad + extents, left);
     }
   }
-  return true;
+  span = left;
+  return left.lo <= left.hi;
 }
 
 }  // namespace osculate::detail::rigid3d

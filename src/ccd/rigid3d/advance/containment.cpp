@@ -31,11 +31,9 @@ class CrossingCount {
     const double pad = box_skew * taxicab(box.half) + 2 * error_;
     const std::array half{box.half.x, box.half.y, box.half.z};
     Interval span{0, length_};
-    for (std::size_t i = 0; i < 3; ++i) {
-      if (!clip_span(dot(box.axis(i), start_ - box.centre), dot(box.axis(i), direction), half[i] + pad, span))
-        return false;
-    }
-    return true;
+    for (std::size_t i = 0; i < 3; ++i)
+      clip_span(dot(box.axis(i), start_ - box.centre), dot(box.axis(i), direction), half[i] + pad, span);
+    return span.lo <= span.hi;
   }
 
   /// Nothing if rounding leaves it unclear.

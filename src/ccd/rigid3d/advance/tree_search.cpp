@@ -149,7 +149,7 @@ class TreeSearch {
     const double floor = rounding_ + path_.pose_margin + 4 * path_.error;
     const double most_blur = a.is_leaf != 0 && b.is_leaf != 0
                                  ? infinity
-                                 : (a.half.z + b.half.z + floor) / 2 + (a.half.x + b.half.x) / 16;
+                                 : (a.half.z + b.half.z + floor) / 4 + (a.half.x + b.half.x) / 16;
     for (Interval& span = encounter.span;;) {
       const Slab& slab = slabs_[encounter.slab];
       const double t = slab.pose.t;

@@ -26,7 +26,7 @@ struct BoxNode {
   [[nodiscard]] double size() const { return length(half) * (1 + 0x1p-20); }
 
   Vec3 centre;
-  Vec3 half;
+  Vec3 half;  ///< In falling order.
   std::array<std::array<float, 3>, 3> axes{};
   /// For a leaf, its piece. Otherwise the first of its two children, which are neighbours in the list.
   std::uint32_t index : 31 = 0;
