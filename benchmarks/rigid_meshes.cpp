@@ -1,0 +1,156 @@
+// Times osculate beside FCL on rigid meshes, and shows how its costs grow with the number of triangles.
+
+#include "fcl_peer.hpp"
+#include "program.hpp"
+#include "timing.hpp"
+
+#include "io/json/query_json.hpp"
+
+#include <fmt/format.h>
+#include <malloc.h>
+
+#include <cmath>
+#include <fstream>
+#include <numbers>
+#include <random>
+#include <sstream>
+
+namespace osculate::benchmark {
+namespace {
+
+/// A torus about the z axis, with radii of 1 and 0.3, and 5 `sides`² triangles.
+space::Part ring_with(std::uint32_t sides) {
+  const std::uint32_t sections = sides * 5 / 2;
+  const auto number = [&](std::uint32_t i, std::uint32_t j) { return i % sections * sides + j % sides; };
+  space::Part ring;
+  ring.vertices.reserve(std::size_t{sections} * sides);
+  ring.triangles.reserve(2 * ring.vertices.capacity());
+  for (std::uint32_t i = 0; i < sections; ++i) {
+    for (std::uint32_t j = 0; j < sides; ++j) {
+      const double around = 2 * std::numbers::pi * i / sections;
+      const double across = 2 * std::numbers::pi * j / sides;
+      const double radius = 1 + 0.3 * std::cos(across);
+      ring.vertices.push_back({radius * std::cos(around), radius * std::sin(around), 0.3 * std::sin(across)});
+      ring.triangles.push_back({number(i, j), number(i + 1, j), number(i + 1, j + 1)});
+      ring.triangles.push_back({number(i, j), number(i + 1, j + 1), number(i, j + 1)});
+    }
+  }
+  return ring;
+}
+
+/// Two rings that start linked and drift, or of which one is thrown near the other.
+std::vector<space::Query> ring_queries(const space::Shape& ring, bool are_linked, std::size_t count) {
+  std::mt19937 random(1);
+  const auto draw = [&](double most) { return most * (static_cast<double>(random()) / 0x1p31 - 1); };
+  const auto draw_vector = [&](double most) { return Vec3{draw(most), draw(most), draw(most)}; };
+  std::vector<space::Query> queries(count, {{ring}, {ring}});
+  for (space::Query& query : queries) {
+    const double spin = are_linked ? 0.4 : 1.5;
+    query.a.motion.angular_velocity = draw_vector(spin);
+    query.b.motion.angular_velocity = draw_vector(spin);
+    query.b.motion.position = {are_linked ? 1.0 : 2.8, 0, 0};
+    query.b.motion.velocity = are_linked ? draw_vector(0.4) : Vec3{-2, 0, 0} + draw_vector(2);
+    query.b.motion.orientation = {1, are_linked ? 1 : draw(2), draw(0.05), draw(0.05)};
+  }
+  return queries;
+}
+
+/// The queries of a file that suit FCL, and whose bodies start apart.
+std::vector<space::Query> mesh_queries_in(const char* path) {
+  const std::ifstream file(path);
+  if (!file) throw Error(fmt::format("{} cannot be read", path));
+  std::ostringstream text;
+  text << file.rdbuf();
+  io::RecordSplitter splitter;
+  splitter.feed(text.str());
+  splitter.finish();
+  std::vector<space::Query> queries;
+  while (const std::optional<io::Record> record = splitter.next()) {
+    io::AnyQuery any;
+    io::read_any_query(*record, {}, any).throw_if_refused();
+    const auto* parsed = std::get_if<io::ParsedQuery<io::Space>>(&any);
+    if (parsed != nullptr && !parsed->others && suits_fcl(parsed->query) &&
+        time_of_impact(parsed->query).status != Status::overlap)
+      queries.push_back(parsed->query);
+  }
+  if (queries.empty()) throw Error(fmt::format("{} has no query about two meshes that FCL can answer", path));
+  return queries;
+}
+
+/// Prints a row. Returns whether osculate found every collision that a sample did.
+bool time_meshes(std::string_view name, const std::vector<space::Query>& queries) {
+  const std::size_t count = queries.size();
+  const FclPeers fcl = make_fcl(queries);
+  std::vector<double> advanced(count);
+  std::vector<double> sampled(count);
+  std::vector<space::Impact> impacts(count);
+  const auto ours = [&] {
+    std::ranges::transform(queries, impacts.begin(), [](const space::Query& q) { return time_of_impact(q); });
+  };
+  const std::vector<double> ns = time_in_turns({ours, [&] { fcl.sampling.run(sampled); }}, count, 3);
+  // It is too slow to repeat.
+  const double advancing = time_in_turns({[&] { fcl.advancement.run(advanced); }}, count, 1)[0];
+  int hits = 0;
+  int left = 0;
+  int fcl_wrong = 0;
+  bool is_right = true;
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool is_hit = impacts[i].status == Status::hit;
+    hits += is_hit ? 1 : 0;
+    left += impacts[i].stage == Stage::filter ? 0 : 1;
+    fcl_wrong += (is_hit ? std::abs(advanced[i] - impacts[i].t.lo) < 0.01 : std::isinf(advanced[i])) ? 0 : 1;
+    is_right = is_right && (is_hit ? impacts[i].t.lo <= sampled[i]
+                                   : impacts[i].status == Status::miss && std::isinf(sampled[i]));
+  }
+  fmt::print("| {} | {} of {} | {:.0f} | {:.0f} (**{:.1f}×**) | {:.0f} (**{:.1f}×**) | {} | {} |\n", name,
+             hits, count, ns[0] / 1000, advancing / 1000, advancing / ns[0], ns[1] / 1000, ns[1] / ns[0],
+             left, fcl_wrong);
+  std::fflush(stdout);
+  return is_right;
+}
+
+std::string time_build(std::uint32_t sides) {
+  const space::Part ring = ring_with(sides);
+  const std::size_t triangles = ring.triangles.size();
+  const auto held = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  const std::size_t before = held();
+  const space::Shape kept = space::Shape::mesh(ring.vertices, ring.triangles);
+  const std::size_t bytes = held() - before;
+  const std::vector<double> ns =
+      time_in_turns({[&] { static_cast<void>(space::Shape::mesh(ring.vertices, ring.triangles)); }}, 1, 3);
+  return fmt::format("| {} | {:.1f} | {} |\n", triangles, ns[0] / 1e6, bytes / triangles);
+}
+
+int time_rigid_meshes(std::span<char*> arguments) {
+  if (arguments.size() > 2) {
+    std::cerr << "usage: osculate_mesh_benchmark [--small | QUERY_FILE]\n";
+    return 2;
+  }
+  const bool is_small = arguments.size() == 2 && std::string_view(arguments[1]) == "--small";
+  fmt::print(
+      "| meshes | hits | osculate, µs | FCL's advancement, µs | 100 `collide`, µs | left to the exact stages "
+      "| advancement is wrong |\n|---|---|---|---|---|---|---|\n");
+  if (arguments.size() == 2 && !is_small)
+    return time_meshes("the file", mesh_queries_in(arguments[1])) ? 0 : 1;
+
+  bool is_right = true;
+  std::string builds;
+  for (const std::uint32_t sides : is_small ? std::vector{8U} : std::vector{14U, 44U, 140U}) {
+    const space::Shape ring({ring_with(sides)});
+    for (const bool are_linked : {true, false}) {
+      const std::string name =
+          fmt::format("{} rings, {}", are_linked ? "linked" : "thrown", ring.parts()[0].triangles.size());
+      is_right = time_meshes(name, ring_queries(ring, are_linked, 16)) && is_right;
+    }
+    builds += time_build(sides);
+  }
+  fmt::print("\n| triangles | build, ms | bytes a triangle |\n|---|---|---|\n{}", builds);
+  return is_right ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace osculate::benchmark
+
+int main(int argc, char** argv) {
+  return osculate::benchmark::run_program(osculate::benchmark::time_rigid_meshes, argc, argv);
+}
