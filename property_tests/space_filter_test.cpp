@@ -125,7 +125,10 @@ std::ostream& operator<<(std::ostream& out, const Body& body) {
           << part.half_space->offset << '}';
     const char* before = R"(,"vertices":[)";
     for (const Vec3 vertex : part.vertices) out << std::exchange(before, ",") << vertex;
-    out << (part.half_space ? "}" : "]}");
+    before = R"(],"triangles":[)";
+    for (const auto [a, b, c] : part.triangles)
+      out << std::exchange(before, ",") << '[' << a << ',' << b << ',' << c << ']';
+    out << (part.half_space ? "}" : part.solid == false ? R"(],"solid":false})" : "]}");
   }
   const auto& [position, velocity, acceleration, q, spin, centre] = body.motion;
   return out << R"(],"position":)" << position << R"(,"velocity":)" << velocity << R"(,"acceleration":)"
@@ -342,6 +345,161 @@ TEST(SpaceFilter, OtherSizes) {
         },
         10, size);
   }
+}
+
+/// A grid of squares, each cut in two. `at` places the corners. Equal corners are merged, so a grid can
+/// close.
+Part grid_mesh(std::uint32_t rows, std::uint32_t columns,
+               const std::function<Vec3(std::uint32_t, std::uint32_t)>& at) {
+  Part mesh;
+  for (std::uint32_t i = 0; i <= rows; ++i) {
+    for (std::uint32_t j = 0; j <= columns; ++j) {
+      const auto here = static_cast<std::uint32_t>(mesh.vertices.size());
+      mesh.vertices.push_back(at(i, j));
+      if (i == rows || j == columns) continue;
+      mesh.triangles.push_back({here, here + 1, here + columns + 2});
+      mesh.triangles.push_back({here, here + columns + 1, here + columns + 2});
+    }
+  }
+  return mesh;
+}
+
+Vec3 on_circle(std::uint32_t i, std::uint32_t count) {
+  const double angle = 2 * std::numbers::pi * (i % count) / count;
+  return {std::cos(angle), std::sin(angle), 0};
+}
+
+/// It is convex but for rounding, and has triangles without an area at its poles.
+Part globe_mesh(std::uint32_t rows, Vec3 size) {
+  return grid_mesh(rows, 2 * rows, [&](std::uint32_t i, std::uint32_t j) {
+    const Vec3 latitude = on_circle(i, 2 * rows);
+    const Vec3 way = (i == rows ? 0 : latitude.y) * on_circle(j, 2 * rows);
+    return Vec3{size.x * way.x, size.y * way.y, size.z * latitude.x};
+  });
+}
+
+Part cube_mesh(double half) {
+  Part cube{box_vertices({half, half, half})};
+  for (const auto [a, b, c, d] : std::array<std::array<std::uint32_t, 4>, 6>{
+           {{0, 1, 3, 2}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 3, 7, 5}}})
+    cube.triangles.insert(cube.triangles.end(), {{a, b, c}, {a, c, d}});
+  return cube;
+}
+
+Part draw_mesh_part() {
+  const double height = draw_real(0.4);
+  const auto ring = [](std::uint32_t i, std::uint32_t j) {
+    return (0.7 + 0.25 * on_circle(j, 3).x) * on_circle(i, 4) + Vec3{0, 0, 0.25 * on_circle(j, 3).y};
+  };
+  const auto hills = [height](std::uint32_t i, std::uint32_t j) {
+    return Vec3{0.5 * i - 0.75, 0.5 * j - 0.75, height * std::sin(2.0 * i + j * j)};
+  };
+  const int kind = draw_int(0, 3);
+  Part mesh = kind == 0   ? cube_mesh(0.5)
+              : kind == 1 ? grid_mesh(4, 3, ring)
+              : kind == 2 ? grid_mesh(3, 3, hills)
+                          : globe_mesh(3, {0.9, 0.6, 0.4});
+  if (chance(5)) mesh.solid = false;
+  if (chance(5)) mesh.radius = draw_between(0.01, 0.2);
+  return mesh;
+}
+
+Shape draw_mesh() { return Shape({draw_mesh_part()}); }
+
+/// Either body is a mesh, and the other is any shape.
+Query draw_mesh_throw(double distance) {
+  const int kind = draw_int(0, 7);
+  const Shape other = kind == 0   ? Shape::half_space(draw_vector(1), -1)
+                      : kind == 1 ? Shape::hull(draw_ellipsoid(draw_int(1, 2)))
+                      : kind == 2 ? Shape({draw_part(), draw_mesh_part()})
+                      : kind <= 4 ? draw_convex()
+                                  : draw_mesh();
+  return chance(2) ? draw_throw(draw_mesh(), other, distance) : draw_throw(other, draw_mesh(), distance);
+}
+
+TEST(MeshFilter, MeshesAgainstEveryShape) {
+  check_filter(0.8, [] { return draw_mesh_throw(2.2); });
+}
+
+TEST(MeshFilter, ShapesOfManyParts) {
+  const auto draw_cluster = [] {
+    std::vector<Part> parts(5);
+    for (Part& part : parts) {
+      part = draw_part();
+      const Vec3 shift = draw_vector(0.6);
+      for (Vec3& vertex : part.vertices) vertex = 0.3 * vertex + shift;
+    }
+    return Shape(std::move(parts));
+  };
+  check_filter(
+      0.85, [&] { return draw_throw(draw_cluster(), draw_cluster(), 2.5); }, 6);
+}
+
+TEST(MeshFilter, BodiesInsideAMeshOrItsCavity) {
+  check_filter(
+      0.3,
+      [] {
+        Part walls = cube_mesh(8);
+        if (chance(2)) {
+          const Part cavity = cube_mesh(3);
+          walls.vertices.insert(walls.vertices.end(), cavity.vertices.begin(), cavity.vertices.end());
+          for (const auto [a, b, c] : cavity.triangles) walls.triangles.push_back({a + 8, b + 8, c + 8});
+        }
+        if (chance(3)) walls.solid = false;
+        return draw_throw(Shape({walls}), chance(2) ? Shape({cube_mesh(0.5)}) : Shape::sphere({}, 0.3), 1);
+      },
+      6);
+}
+
+TEST(MeshFilter, FarFromTheOrigin) {
+  check_filter(
+      0.75,
+      [] {
+        Query query = draw_mesh_throw(2.2);
+        const Vec3 far = draw_vector(std::ldexp(1, draw_int(10, 30)));
+        for (Body* body : {&query.a, &query.b}) body->motion.position = body->motion.position + far;
+        return query;
+      },
+      6);
+}
+
+TEST(MeshFilter, ContactsAHairFromAnInnerEdge) {
+  check_filter(0.1, [] {
+    const double radius = chance(2) ? 0 : 0.25;
+    const double x = draw_real(0.9);
+    Query query = draw_aimed(Shape::hull({{}, {0.2, 0.1, 1}}, radius),
+                             {x, x + draw_tiny() / 1024, 1 + radius}, {draw_real(1), draw_real(1), -1});
+    query.a.shape = Shape({cube_mesh(1)});
+    return query;
+  });
+}
+
+// The lowest vertex of the tent is shared by a steep triangle and by one that is a hair from level.
+TEST(MeshFilter, NeighboursThatAreAHairFromTouching) {
+  check_filter(0.1, [] {
+    const Shape tent =
+        Shape::mesh({{}, {0.1, 0, 0.3}, {0, 0.1, 0.3}, {-0.2, 0, draw_tiny() / 1024}, {0, -0.2, 0.1}},
+                    {{0, 1, 2}, {0, 3, 4}});
+    return draw_aimed(tent, {draw_real(0.5), draw_real(0.5), 1}, {draw_real(1), 0, -1});
+  });
+}
+
+// The hull goes to the filter for convex shapes, so these meshes can be too fine for the exact stages.
+TEST(MeshFilter, AFineConvexMeshIsHitWhenItsHullIs) {
+  const Part globe = globe_mesh(12, {1, 0.5, 0.2});
+  const Shape mesh({globe});
+  const Shape hull = Shape::hull(globe.vertices);
+  EXPECT_TRUE(test::check_fewer(1, [&] {
+    Query query = draw_throw(hull, chance(3) ? draw_convex() : hull, 2.6);
+    const Impact of_hulls = time_of_impact(query);
+    RC_PRE(of_hulls.status != Status::overlap);
+    query.a.shape = mesh;
+    if (query.b.shape.parts().data() == hull.parts().data()) query.b.shape = mesh;
+    Impact of_meshes;
+    const std::optional<double> clear_until = run_filter(query.a, query.b, query.settings, of_meshes);
+    RC_ASSERT(clear_until || of_meshes.status == of_hulls.status);
+    RC_ASSERT(std::abs(clear_until.value_or(of_meshes.t.lo) - of_hulls.t.lo) < 1e-8);
+  }));
 }
 
 TEST(SpaceFilter, WindowsThatStartOrEndAtAHit) {
