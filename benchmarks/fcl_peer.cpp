@@ -1,6 +1,7 @@
 #include "fcl_peer.hpp"
 
 #include <fcl/geometry/bvh/BVH_model.h>
+#include <fcl/math/motion/interp_motion.h>
 #include <fcl/narrowphase/collision.h>
 #include <fcl/narrowphase/continuous_collision.h>
 
@@ -41,13 +42,21 @@ std::vector<fcl::Transform3d> fcl_poses_of(const space::Motion& motion) {
   return poses;
 }
 
+/// The motion that FCL 0.7 makes from two transforms alone leaves its centre of rotation uninitialised.
+fcl::InterpMotion<double> fcl_motion_of(const FclBody& body) {
+  const fcl::Transform3d& from = body.poses.front();
+  const fcl::Transform3d& to = body.poses.back();
+  return {from.linear(), from.translation(), to.linear(), to.translation(), fcl::Vector3d::Zero()};
+}
+
 double time_by_advancement(const FclBody& a, const FclBody& b) {
   fcl::ContinuousCollisionRequestd request;
   request.ccd_motion_type = fcl::CCDM_LINEAR;
   request.ccd_solver_type = fcl::CCDC_CONSERVATIVE_ADVANCEMENT;
   fcl::ContinuousCollisionResultd result;
-  fcl::continuousCollide(a.mesh.get(), a.poses.front(), a.poses.back(), b.mesh.get(), b.poses.front(),
-                         b.poses.back(), request, result);
+  const fcl::InterpMotion<double> of_a = fcl_motion_of(a);
+  const fcl::InterpMotion<double> of_b = fcl_motion_of(b);
+  fcl::continuousCollide<double>(a.mesh.get(), &of_a, b.mesh.get(), &of_b, request, result);
   return result.is_collide ? result.time_of_contact : std::numeric_limits<double>::infinity();
 }
 

@@ -464,7 +464,7 @@ TEST(MeshFilter, FarFromTheOrigin) {
 }
 
 TEST(MeshFilter, ContactsAHairFromAnInnerEdge) {
-  check_filter(0.1, [] {
+  check_filter(0.03, [] {
     const double radius = chance(2) ? 0 : 0.25;
     const double x = draw_real(0.9);
     Query query = draw_aimed(Shape::hull({{}, {0.2, 0.1, 1}}, radius),
