@@ -74,8 +74,6 @@ find_package(fcl QUIET)
 if(fcl_FOUND)
   add_executable(osculate_mesh_benchmark fcl_peer.cpp rigid_meshes.cpp)
   target_link_libraries(osculate_mesh_benchmark PRIVATE osculate_io fcl)
-  # FCL's code runs from its own library, and its headers take minutes to optimise.
-  set_source_files_properties(fcl_peer.cpp PROPERTIES COMPILE_OPTIONS -O0)
   if(OSCULATE_BUILD_TESTS)
     # It fails if sampling finds a collision that osculate did not report. Its timings are not judged.
     add_test(NAME benchmark.meshes_miss_nothing COMMAND osculate_mesh_benchmark --small)

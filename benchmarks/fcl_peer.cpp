@@ -60,6 +60,19 @@ double time_by_advancement(const FclBody& a, const FclBody& b) {
   return result.is_collide ? result.time_of_contact : std::numeric_limits<double>::infinity();
 }
 
+/// `continuousCollide` copies both meshes and moves their vertices at each step. FCL also has this faster
+/// version, which that function does not reach.
+double time_by_oriented_advancement(const FclBody& a, const FclBody& b) {
+  using Traversal = fcl::detail::MeshConservativeAdvancementTraversalNodeOBBRSS<double>;
+  const fcl::InterpMotion<double> of_a = fcl_motion_of(a);
+  const fcl::InterpMotion<double> of_b = fcl_motion_of(b);
+  fcl::CollisionResultd result;
+  double time = 0;
+  const bool is_hit = fcl::detail::conservativeAdvancementMeshOriented<fcl::OBBRSSd, Traversal>(
+      *a.mesh, &of_a, *b.mesh, &of_b, fcl::CollisionRequestd(), result, time);
+  return is_hit ? time : std::numeric_limits<double>::infinity();
+}
+
 double time_by_sampling(const FclBody& a, const FclBody& b) {
   double first = std::numeric_limits<double>::infinity();
   for (int i = 0; i < fcl_samples; ++i) {
@@ -102,7 +115,9 @@ FclPeers make_fcl(std::span<const space::Query> queries) {
         times[i] = time_of((*bodies)[2 * i], (*bodies)[2 * i + 1]);
     };
   };
-  return {{"advancement", each_by(time_by_advancement)}, {"sampling", each_by(time_by_sampling)}};
+  return {{"advancement", each_by(time_by_advancement)},
+          {"oriented", each_by(time_by_oriented_advancement)},
+          {"sampling", each_by(time_by_sampling)}};
 }
 
 }  // namespace osculate::benchmark

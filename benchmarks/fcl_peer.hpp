@@ -12,6 +12,7 @@ namespace osculate::benchmark {
 
 struct FclPeers {
   Peer advancement;  ///< `continuousCollide` by conservative advancement.
+  Peer oriented;     ///< The same method without copies of the meshes, from `fcl::detail`.
   Peer sampling;     ///< 100 calls of `collide`, evenly spaced in the window.
 };
 

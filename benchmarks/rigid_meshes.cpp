@@ -79,32 +79,41 @@ std::vector<space::Query> mesh_queries_in(const char* path) {
 
 /// Prints a row. Returns whether osculate found every collision that a sample did.
 bool time_meshes(std::string_view name, const std::vector<space::Query>& queries) {
+  constexpr std::size_t most_copied_triangles = 5000;
   const std::size_t count = queries.size();
-  const FclPeers fcl = make_fcl(queries);
-  std::vector<double> advanced(count);
-  std::vector<double> sampled(count);
   std::vector<space::Impact> impacts(count);
-  const auto ours = [&] {
+  const auto answer_all = [&] {
     std::ranges::transform(queries, impacts.begin(), [](const space::Query& q) { return time_of_impact(q); });
   };
-  const std::vector<double> ns = time_in_turns({ours, [&] { fcl.sampling.run(sampled); }}, count, 3);
-  // It is too slow to repeat.
-  const double advancing = time_in_turns({[&] { fcl.advancement.run(advanced); }}, count, 1)[0];
-  int hits = 0;
-  int left = 0;
-  int fcl_wrong = 0;
+  const double ours = time_in_turns({answer_all}, count, 5)[0];
+
+  std::vector<double> times(count);
+  const auto cell_of = [&](const Peer& peer, int rounds) {
+    const double theirs = time_in_turns({[&] { peer.run(times); }}, count, rounds)[0];
+    int wrong = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const bool is_hit = impacts[i].status == Status::hit;
+      wrong += (is_hit ? std::abs(times[i] - impacts[i].t.lo) < 0.011 : std::isinf(times[i])) ? 0 : 1;
+    }
+    return fmt::format("{:.0f} (**{:.1f}×**; {})", theirs / 1000, theirs / ours, wrong);
+  };
+  const FclPeers fcl = make_fcl(queries);
+  // On larger meshes, `continuousCollide` takes seconds a query.
+  const bool is_small = queries[0].a.shape.parts()[0].triangles.size() <= most_copied_triangles;
+  const std::string advancement = is_small ? cell_of(fcl.advancement, 1) : "";
+  const std::string oriented = cell_of(fcl.oriented, 1);
+  const std::string sampling = cell_of(fcl.sampling, 3);
+
   bool is_right = true;
   for (std::size_t i = 0; i < count; ++i) {
-    const bool is_hit = impacts[i].status == Status::hit;
-    hits += is_hit ? 1 : 0;
-    left += impacts[i].stage == Stage::filter ? 0 : 1;
-    fcl_wrong += (is_hit ? std::abs(advanced[i] - impacts[i].t.lo) < 0.01 : std::isinf(advanced[i])) ? 0 : 1;
-    is_right = is_right && (is_hit ? impacts[i].t.lo <= sampled[i]
-                                   : impacts[i].status == Status::miss && std::isinf(sampled[i]));
+    is_right = is_right &&
+               (impacts[i].status == Status::hit ? impacts[i].t.lo <= times[i]
+                                                 : impacts[i].status == Status::miss && std::isinf(times[i]));
   }
-  fmt::print("| {} | {} of {} | {:.0f} | {:.0f} (**{:.1f}×**) | {:.0f} (**{:.1f}×**) | {} | {} |\n", name,
-             hits, count, ns[0] / 1000, advancing / 1000, advancing / ns[0], ns[1] / 1000, ns[1] / ns[0],
-             left, fcl_wrong);
+  const auto hits = std::ranges::count(impacts, Status::hit, &space::Impact::status);
+  const auto settled = std::ranges::count(impacts, Stage::filter, &space::Impact::stage);
+  fmt::print("| {} | {} / {} / {} | {:.0f} | {} | {} | {} |\n", name, count, hits, settled, ours / 1000,
+             advancement, oriented, sampling);
   std::fflush(stdout);
   return is_right;
 }
@@ -128,8 +137,8 @@ int time_rigid_meshes(std::span<char*> arguments) {
   }
   const bool is_small = arguments.size() == 2 && std::string_view(arguments[1]) == "--small";
   fmt::print(
-      "| meshes | hits | osculate, µs | FCL's advancement, µs | 100 `collide`, µs | left to the exact stages "
-      "| advancement is wrong |\n|---|---|---|---|---|---|---|\n");
+      "| meshes | queries / hits / settled by the filter | osculate | `continuousCollide` | oriented | "
+      "100 `collide` |\n|---|---|---|---|---|---|\n");
   if (arguments.size() == 2 && !is_small)
     return time_meshes("the file", mesh_queries_in(arguments[1])) ? 0 : 1;
 
