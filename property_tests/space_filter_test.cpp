@@ -8,6 +8,8 @@
 #include "ccd/rigid3d/motion/kinematics.hpp"
 #include "ccd/rigid3d/shape/shape_data.hpp"
 
+#include <osculate/budget.hpp>
+
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -482,6 +484,26 @@ TEST(MeshFilter, NeighboursThatAreAHairFromTouching) {
                     {{0, 1, 2}, {0, 3, 4}});
     return draw_aimed(tent, {draw_real(0.5), draw_real(0.5), 1}, {draw_real(1), 0, -1});
   });
+}
+
+TEST(MeshFilter, TrianglesThatArriveTogether) {
+  check_filter(0.1, [] {
+    const Shape prongs = Shape::mesh(
+        {{}, {0.1, 0, 0.3}, {0, 0.1, 0.3}, {-0.2, 0, draw_tiny() / 1024}, {-0.2, 0.1, 0.3}, {-0.1, 0, 0.3}},
+        {{0, 1, 2}, {3, 4, 5}});
+    return draw_aimed(prongs, {draw_real(0.5), draw_real(0.5), 1}, {draw_real(1), 0, -1});
+  });
+}
+
+TEST(MeshFilter, StopsALongSearchWhenItIsCancelled) {
+  const Shape ball({globe_mesh(12, {1, 1, 1})});
+  const Body spinning{ball, {.angular_velocity = {0, 0, 20}}};
+  const Body bowl{Shape::mesh(globe_mesh(12, {1.1, 1.1, 1.1}).vertices, ball.parts()[0].triangles, false)};
+  Impact impact;
+  EXPECT_FALSE(run_filter(spinning, bowl, {.window = {0, 0.01}}, impact));
+  const std::atomic<bool> cancel = true;
+  const BudgetScope scope({.cancel = &cancel});
+  EXPECT_TRUE(run_filter(spinning, bowl, {.window = {0, 0.01}}, impact));
 }
 
 // The hull goes to the filter for convex shapes, so these meshes can be too fine for the exact stages.

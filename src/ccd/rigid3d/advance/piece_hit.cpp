@@ -113,7 +113,9 @@ bool prove_hit_of_pieces(const RelativePath& path, const RelativePose& pose,
   const auto dimension = [](const PieceTop& piece) {
     return piece.table->is_half_space ? 2 : std::min(piece.top.count, 3U) - 1;
   };
-  if (dimension(of_a) + dimension(of_b) > 2 || !prove_hit(approach, {of_a.top, of_b.top}, hit)) return false;
+  if (dimension(of_a) + dimension(of_b) > 2 || !prove_hit(approach, {of_a.top, of_b.top}, hit) ||
+      hit.contacts.size() != 1)
+    return false;
 
   space::Contact contact = hit.contacts[0];
   contact.a.triangle = (path.is_swapped ? of_b : of_a).first_triangle;

@@ -84,7 +84,8 @@ class TreeSearch {
         queue_(start),
         pose_(path.at(start)),
         end_(path.window.hi),
-        rounding_(shape(0).least_rounding() + shape(1).least_rounding() + path.separation),
+        box_reach_(shape(0).least_rounding() + shape(1).least_rounding() + path.separation +
+                   path.pose_margin + 4 * path.error),
         level_(path.pose_margin) {
     slabs_.reserve(32);
     add_slab({start, end_});
@@ -138,34 +139,43 @@ class TreeSearch {
     return slabs_[slab].halves[half];
   }
 
-  /// Narrows the span by the boxes, and queues what is left of it. Where the slab's straight paths would blur
-  /// the boxes, it goes on to a narrower slab.
+  /// Narrows the span by the boxes, with the pose of its slab. Returns false if nothing is left.
+  bool narrow(Encounter& encounter, double blur) const {
+    Interval& span = encounter.span;
+    const RelativePose& pose = slabs_[encounter.slab].pose;
+    const Interval before{span.lo - pose.t, span.hi - pose.t};
+    Interval after = before;
+    const double reach = box_reach_ + blur + 4 * magnitude(before) * path_.speed_error;
+    if (!sweep_boxes(node(encounter, 0), node(encounter, 1), pose, reach, after)) return false;
+    if (after.lo > before.lo) span.lo = std::clamp(pose.t + after.lo, span.lo, span.hi);
+    if (after.hi < before.hi) span.hi = std::clamp(pose.t + after.hi, span.lo, span.hi);
+    return true;
+  }
+
+  /// Queues what the boxes leave of an encounter. Where the slab's straight paths would blur the boxes, it
+  /// goes on to a narrower slab.
   void sweep(Encounter encounter) {
     encounter.is_swept = true;
     if (has_half_space(encounter)) return queue_.push(encounter);
     const BoxNode& a = node(encounter, 0);
     const BoxNode& b = node(encounter, 1);
     const double swing = path_.relative_rate * b.size();
-    const double floor = rounding_ + path_.pose_margin + 4 * path_.error;
     const double most_blur = a.is_leaf != 0 && b.is_leaf != 0
                                  ? infinity
-                                 : (a.half.z + b.half.z + floor) / 4 + (a.half.x + b.half.x) / 16;
+                                 : (a.half.z + b.half.z + box_reach_) / 4 + (a.half.x + b.half.x) / 16;
     for (Interval& span = encounter.span;;) {
       const Slab& slab = slabs_[encounter.slab];
       const double t = slab.pose.t;
-      Interval local{span.lo - t, span.hi - t};
-      const double far = magnitude(local);
+      const double far = magnitude({span.lo - t, span.hi - t});
       const double blur = far * (swing + far * slab.acceleration / 2);
-      const bool narrows =
-          blur > most_blur && slabs_.size() < most_slabs && slab.span.lo < t && t < slab.span.hi;
-      if (!narrows || (span.lo < t && t < span.hi)) {
-        const Interval before = local;
-        if (!sweep_boxes(a, b, slab.pose, floor + blur + 4 * far * path_.speed_error, local)) return;
-        if (local.lo > before.lo) span.lo = std::clamp(t + local.lo, span.lo, span.hi);
-        if (local.hi < before.hi) span.hi = std::clamp(t + local.hi, span.lo, span.hi);
-        if (!narrows) return queue_.push(encounter);
+      const auto straddles = [t](Interval x) { return x.lo < t && t < x.hi; };
+      if (blur <= most_blur || slabs_.size() >= most_slabs || !straddles(slab.span)) {
+        if (narrow(encounter, blur)) queue_.push(encounter);
+        return;
       }
-      if (span.lo < t && t < span.hi) {
+      // Even blurred boxes may show that one half is enough.
+      if (straddles(span) && !narrow(encounter, blur)) return;
+      if (straddles(span)) {
         queue_.push({{t, span.hi}, encounter.nodes, half_of(encounter.slab, 1)});
         span.hi = t;
       }
@@ -194,7 +204,7 @@ class TreeSearch {
     const BoxNode& box = node(encounter, body);
     // A convex part may fill little of its box, so smaller boxes are held against the part itself.
     const Polytope* const other = part(encounter, 1 - body);
-    if (other != nullptr && (other->half_space || box.size() < other->size + other->radius + rounding_)) {
+    if (other != nullptr && (other->half_space || box.size() < other->size + other->radius + box_reach_)) {
       if (!allowance_.spend(step_cost)) return false;
       const NodeStep next = step(encounter);
       if (next.is_clear) return true;
@@ -247,8 +257,8 @@ class TreeSearch {
   std::vector<Slab> slabs_;
   RelativePose pose_;  ///< Of the last step.
   double end_;
-  double rounding_;  ///< The distance within which two boxes may hold pieces that touch.
-  double level_;     ///< The gap that a step keeps.
+  double box_reach_;  ///< The distance within which two boxes may hold pieces that are within μ.
+  double level_;      ///< The gap that a step keeps.
   double safe_ = -infinity;
   std::optional<space::Impact> hit_;
 };
