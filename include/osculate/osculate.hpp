@@ -7,6 +7,7 @@
 #include <osculate/batch_arrays.hpp>
 #include <osculate/budget.hpp>
 #include <osculate/chebyshev.hpp>
+#include <osculate/clearance.hpp>
 #include <osculate/distance.hpp>
 #include <osculate/events.hpp>
 #include <osculate/find_roots.hpp>
@@ -15,5 +16,6 @@
 #include <osculate/mesh.hpp>
 #include <osculate/roots.hpp>
 #include <osculate/space.hpp>
+#include <osculate/space/trace.hpp>
 #include <osculate/toi.hpp>
 #include <osculate/trace.hpp>

@@ -319,7 +319,7 @@ class HitProof {
   /// error.
   [[gnu::noinline]] bool reduce_to_vertex() {
     if (approach_.motions[0] == nullptr) return false;
-    // Against a face, the exact stages may name either side of a flat polygon, and both methods must agree.
+    // A flat polygon has two faces with the same corners. The exact stages say which is in the patch.
     if (label_ == space::Features::face_face && !(part(0).is_solid && part(1).is_solid)) return false;
     const auto rank = [&](int body) {
       const Candidate& feature = features_[body];

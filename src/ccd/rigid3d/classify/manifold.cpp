@@ -73,6 +73,7 @@ class ManifoldBuilder {
   Manifold build(Vec3 normal) {
     find_corners();
     if (corners_.empty()) refuse_unclear();
+    turn_faces_along(normal);
     const std::array holders{site_that_holds_all(0), site_that_holds_all(1)};
     Manifold manifold{{},
                       label_of(holders[0].kind, holders[1].kind),
@@ -108,6 +109,18 @@ class ManifoldBuilder {
   }
 
  private:
+  /// A point touches a flat polygon on the axes of both its faces. The one to name looks at the other body.
+  void turn_faces_along(Vec3 normal) {
+    for (Corner& corner : corners_) {
+      for (const int body : {0, 1}) {
+        Site& site = corner.sites[body];
+        if (site.kind != Kind::face || pieces_[body]->dimension != 2) continue;
+        const Vec3 own = now_.motion_bounds().to_world(body, pieces_[body]->faces[site.number].normal);
+        if (dot(own, body == 0 ? normal : -normal) < -0.5) site.number = 1 - site.number;
+      }
+    }
+  }
+
   [[nodiscard]] ExtremeFeature extreme_feature(int body) {
     const Polytope& piece = *pieces_[body];
     if (body == axis_.owner && axis_.kind == Axis::Kind::face_vertex) return whole_face(body, axis_.own);
