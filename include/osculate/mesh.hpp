@@ -31,8 +31,9 @@ struct Group {
 struct PairFilter {
   /// The group of each vertex, or empty. The search skips whole regions whose groups do not collide.
   std::span<const Group> groups{};
-  /// If set, a pair is tested only if this returns true for the vertices of its two primitives. It is asked
-  /// only about near pairs that the groups allow, by many threads at once, and perhaps more than once.
+  /// If set, a pair is tested only if this returns true for the vertices of its two primitives, in either
+  /// order. It is asked only about near pairs that the groups allow, by many threads at once, and perhaps
+  /// more than once.
   std::function<bool(std::span<const std::uint32_t> a, std::span<const std::uint32_t> b)> can_collide{};
 };
 

@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace osculate::cli {
 namespace {
 
@@ -30,8 +32,15 @@ int run_step(const Options& options, const StepOptions& stepping) {
   linear::PairFilter filter;
   if (stepping.between_components) {
     // Groups would be faster, but they tell only 32 components apart.
-    filter.can_collide = [component = mesh.components()](auto a, auto b) {
-      return component[a[0]] != component[b[0]];
+    std::vector<std::uint32_t> components = mesh.components();
+    if (std::ranges::count(components, components[0]) == std::ssize(components) &&
+        components[0] != io::DeformingMesh::in_several)
+      throw Error(options.file +
+                  ": the mesh has only one component, so --between-components would test nothing");
+    filter.can_collide = [component = std::move(components)](auto a, auto b) {
+      const auto is_elsewhere = [&](std::uint32_t vertex) { return component[vertex] != component[a[0]]; };
+      return component[a[0]] == io::DeformingMesh::in_several || std::ranges::any_of(a, is_elsewhere) ||
+             std::ranges::any_of(b, is_elsewhere);
     };
   }
   if (!stepping.allow_crossings) {

@@ -176,7 +176,10 @@ class Step(InFolder):
         self.assertEqual(self.step(*self.files(1, -3), "--between-components")["status"], "hit")
         self.FACES = (*self.FACES, (4, 6, 7))
         self.assertEqual(self.step(*self.files(1, -3))["status"], "hit")
-        self.assertEqual(self.step(*self.files(1, -3), "--between-components")["status"], "miss")
+        # A shared corner does not make one component of two, but a shared edge does.
+        self.assertEqual(self.step(*self.files(1, -3), "--between-components")["status"], "hit")
+        self.FACES = (*self.FACES, (4, 6, 3), (4, 3, 1))
+        self.assertIn("only one component", run("step", *self.files(1, -3), "--between-components")[2])
 
     def test_a_polygon_may_stop_being_convex(self):
         start = self.write("start.obj", obj([[0, 0, 0], [4, 0, 0], [4, 4, 0], [0, 4, 0]], [[0, 1, 2, 3]]))

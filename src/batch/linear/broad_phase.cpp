@@ -121,8 +121,10 @@ bool BroadPhase::may_touch(const Candidate& pair) const {
     return false;
   if (first == 1 && second == 1 && moving.is_apart_along(moving.across_an_edge(offset), horizon_, clearance))
     return false;
-  return !filter_->can_collide ||
-         filter_->can_collide({pair.a.data(), first + 1}, {pair.b.data(), second + 1});
+  // Two primitives of one kind come in no fixed order.
+  const std::span<const std::uint32_t> a(pair.a.data(), first + 1);
+  const std::span<const std::uint32_t> b(pair.b.data(), second + 1);
+  return !filter_->can_collide || filter_->can_collide(a, b) || filter_->can_collide(b, a);
 }
 
 template <std::size_t first, std::size_t second>

@@ -357,11 +357,19 @@ ClosestApproach<Vector> clearance_of_path(const typename Geometry::Shape& shape,
         "obstacle " + std::to_string(i) + " moves, and the obstacles of a path must stand still";
     return refused;
   }
-  std::vector<typename Geometry::Motion> segments(std::max<std::size_t>(poses.size() - 1, 1));
+  // A sweep reaches its end only to rounding, so the last pose is one more segment, without motion.
+  std::vector<typename Geometry::Motion> segments(poses.size());
   for (std::size_t i = 0; i < segments.size(); ++i)
     segments[i] = sweep(poses[i], poses[std::min(i + 1, poses.size() - 1)], centre);
-  return ClearanceSearch<Geometry>(shape, segments, obstacles, {.separation = separation}, Method::automatic)
-      .run();
+  ClosestApproach<Vector> closest =
+      ClearanceSearch<Geometry>(shape, segments, obstacles, {.separation = separation}, Method::automatic)
+          .run();
+  if (poses.size() > 1 && closest.segment == poses.size() - 1) {
+    closest.segment = poses.size() - 2;
+    closest.t = 1;
+    if (closest.status == Status::overlap) closest.status = Status::hit;
+  }
+  return closest;
 }
 
 }  // namespace osculate::detail

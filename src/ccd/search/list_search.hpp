@@ -4,12 +4,13 @@
 // the list an arrival time, before which it is out of reach. The bodies are then solved in the order of those
 // times, until the best hit so far is before the next arrival.
 //
-// A `Geometry` names the types `Body`, `Impact` and `FirstImpact`, and has these functions:
+// A `Geometry` names the types `Body`, `Impact` and `FirstImpact`, and the relative error `depth_error` of a
+// depth. It has these functions:
 //
-//     check_query(a, b, settings), check_other(a, b, window)   throw for invalid input; the second checks
-//     only b bounding_radius(body, far), arrival_time(a, b, reach, window) filter_proves_miss(a, b,
-//     settings), solve(a, b, settings, method) safe_time(a, b, settings, method, t)                     a
-//     time up to t that is safe for these two bodies
+// - `check_query(a, b, settings)` throws for invalid input, and `check_other(a, b, window)` checks only b.
+// - `bounding_radius(body, far)` and `arrival_time(a, b, reach, window)` serve the broad phase.
+// - `filter_proves_miss(a, b, settings)` and `solve(a, b, settings, method)` answer one pair.
+// - `safe_time(a, b, settings, method, t)` gives a time up to t that is safe for these two bodies.
 
 #include "ccd/search/refusal.hpp"
 #include "numeric/rounding.hpp"
@@ -114,9 +115,7 @@ class ListSearch {
       return;
     }
     Impact impact = solve_one(i, settings_);
-    const bool deeper =
-        impact.status == Status::overlap && (best_.status != Status::overlap || impact.depth > best_.depth ||
-                                             (impact.depth == best_.depth && i < best_.body));
+    const bool deeper = impact.status == Status::overlap && is_deepest(impact.depth, i);
     if (impact.status == Status::error || deeper) {
       best_ = {std::move(impact), i};
     } else if (impact.status == Status::hit && best_.status != Status::overlap) {
@@ -124,6 +123,13 @@ class ListSearch {
     } else if (best_.status == Status::miss) {
       best_.depth_bound = std::max(best_.depth_bound, impact.depth_bound);
     }
+  }
+
+  /// Of depths that are equal within their error, the first in the list counts as the deepest.
+  [[nodiscard]] bool is_deepest(double depth, std::size_t i) const {
+    if (best_.status != Status::overlap) return true;
+    const bool is_equal = std::abs(depth - best_.depth) <= Geometry::depth_error * (depth + best_.depth);
+    return is_equal ? i < best_.body : depth > best_.depth;
   }
 
   [[nodiscard]] bool is_close_to_best(const Impact& impact) const {

@@ -72,13 +72,26 @@ DeformingMesh welded(MeshFile start, std::span<const Vec3> end) {
 }  // namespace
 
 std::vector<std::uint32_t> DeformingMesh::components() const {
-  boost::disjoint_sets_with_storage<> sets(start.size());
-  for (const auto [a, b, c] : faces) {
-    sets.union_set(a, b);
-    sets.union_set(a, c);
+  std::vector<std::array<std::uint32_t, 3>> sides;  // Both ends, and the face.
+  for (std::uint32_t face = 0; face < faces.size(); ++face) {
+    for (std::size_t i = 0; i < 3; ++i) {
+      const auto [low, high] = std::minmax(faces[face][i], faces[face][(i + 1) % 3]);
+      if (low != high) sides.push_back({low, high, face});
+    }
   }
-  std::vector<std::uint32_t> numbers(start.size());
-  for (std::uint32_t vertex = 0; vertex < numbers.size(); ++vertex) numbers[vertex] = sets.find_set(vertex);
+  std::ranges::sort(sides);
+  boost::disjoint_sets_with_storage<> sets(faces.size());
+  for (std::size_t i = 1; i < sides.size(); ++i) {
+    if (sides[i][0] == sides[i - 1][0] && sides[i][1] == sides[i - 1][1])
+      sets.union_set(sides[i][2], sides[i - 1][2]);
+  }
+  constexpr std::uint32_t unset = in_several - 1;
+  std::vector<std::uint32_t> numbers(start.size(), unset);
+  for (std::uint32_t face = 0; face < faces.size(); ++face) {
+    const std::uint32_t own = sets.find_set(face);
+    for (const std::uint32_t vertex : faces[face])
+      numbers[vertex] = numbers[vertex] == unset || numbers[vertex] == own ? own : in_several;
+  }
   return numbers;
 }
 

@@ -14,7 +14,9 @@ namespace osculate::io {
 /// triangles of an STL file, and those beside a seam in a texture, would touch from the start.
 struct DeformingMesh {
   [[nodiscard]] linear::Mesh view() const { return {.start = start, .end = end, .faces = faces}; }
-  /// For each vertex, a number that it shares with just the vertices that edges connect it to.
+  static constexpr std::uint32_t in_several = UINT32_MAX;
+  /// For each vertex, the number of its component, which is a largest set of faces that are connected through
+  /// shared edges. A vertex at which components are pinned together has `in_several`.
   [[nodiscard]] std::vector<std::uint32_t> components() const;
 
   std::vector<Vec3> start;

@@ -59,7 +59,11 @@ struct MeshCache::State {
     }
     part.vertices = file->vertices;
     for (Vec3& vertex : part.vertices) vertex = source.scale * vertex;
-    if (!source.is_convex) part.triangles = file->triangles;
+    if (source.is_convex) {
+      part.solid.reset();
+    } else {
+      part.triangles = file->triangles;
+    }
   }
 
   /// Forgets all shapes once they are large, and many more than the files. Otherwise memory would grow

@@ -204,8 +204,10 @@ TEST(Crossing, NamesTheEdgeAndTheFace) {
   EXPECT_EQ(crossing->edge, (std::array{tip, tip + 1}));
   EXPECT_EQ(crossing->face, 77U);
   EXPECT_NEAR(crossing->point.z, middle.z, 1e-8);
-  EXPECT_FALSE(
-      find_crossing(mesh, {}, {.can_collide = [tip](Indices edge, Indices) { return edge[0] != tip; }}));
+  EXPECT_FALSE(find_crossing(
+      mesh, {}, {.can_collide = [tip](Indices x, Indices y) { return x[0] != tip && y[0] != tip; }}));
+  // One order is enough.
+  EXPECT_TRUE(find_crossing(mesh, {}, {.can_collide = [tip](Indices, Indices y) { return y[0] == tip; }}));
   EXPECT_FALSE(linear::find_crossing({}));
 }
 

@@ -254,6 +254,16 @@ TEST(Space, TheGapIsThatOfTheNearestParts) {
   EXPECT_THROW(static_cast<void>(gap_at(floor, floor, 0)), Error);
 }
 
+TEST(Space, OfEqualOverlapsInAListBothMethodsNameTheFirst) {
+  const std::array slabs{sp::Body{sp::Shape({block({-9, -9, -3}, {5, 9, 0})})},
+                         sp::Body{sp::Shape({block({-4, -7, -5}, {11, 8, 0})})}};
+  for (int i = 1; i <= 20; ++i) {
+    const sp::Body crate{cube, {.position = {0, 0, 0.9}, .orientation = {1, 0.01 * i, 0.1, 0.2}}};
+    for (const Method method : {Method::automatic, Method::spectral})
+      EXPECT_EQ(first_impact(crate, slabs, {}, method).body, 0U);
+  }
+}
+
 TEST(Space, ASweepTakesTheShortestTurn) {
   const sp::Pose end{{1, 2, 3}, {-1, 0, 0, -1}};
   const sp::Motion motion = sp::sweep({}, end, {1, 0, 0});

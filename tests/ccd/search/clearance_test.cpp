@@ -305,6 +305,26 @@ TEST(PathClearance, IsTheLeastOfItsSegmentsOrTheFirstThatIsBlocked) {
   expect_gap(path_clearance(rod, std::array{Pose{{10, 4}}}, obstacles), 0.9, 20);
 }
 
+TEST(PathClearance, ChecksTheLastPoseThoughItsSweepFallsShort) {
+  const std::array poses{Pose{{-1.2, 0}}, Pose{{std::nextafter(-0.1, 0.0), 0}}};
+  const std::array wall{Body{Shape::box(0.1, 1)}};
+  ASSERT_EQ(time_of_impact({{Shape(), sweep(poses[0], poses[1])}, wall[0]}).status, Status::miss);
+  const auto closest = path_clearance(Shape(), poses, wall);
+  EXPECT_EQ(std::tuple(closest.status, closest.segment, closest.t), std::tuple(Status::hit, 0U, 1.0));
+}
+
+TEST(Clearance, RollersThatSpinFastAreWithinTheBudget) {
+  const space::Shape roller = space::Shape::segment({-1, 0, 0}, {1, 0, 0}, 0.25);
+  const space::Body crank{space::Shape::sphere({0, 1, 0}, 0.25), {.angular_velocity = {300, 0, 0}}};
+  const BudgetScope scope({.work = 5'000'000});
+  for (const space::Body& a : {space::Body{roller, crank.motion}, crank}) {
+    space::Body b = a;
+    b.motion.position = {0, 0, 1};
+    const auto closest = space::clearance({a, b});
+    EXPECT_TRUE(closest.status == Status::miss && holds(closest.gap, 0.5)) << closest.message;
+  }
+}
+
 TEST(PathClearance, NamesWhatItRefuses) {
   const space::Shape ball = space::Shape::sphere({}, 1);
   std::vector<space::Body> obstacles(2, {ball, {.position = {5, 0, 0}}});

@@ -28,6 +28,8 @@ class InThePlane {
   using Impact = osculate::Impact;
   using FirstImpact = osculate::FirstImpact;
 
+  static constexpr double depth_error = 0;
+
   static void check_query(const Body& a, const Body& b, const Settings& settings) {
     detail::check_query(a, b, settings);
   }

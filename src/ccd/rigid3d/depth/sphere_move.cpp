@@ -214,10 +214,16 @@ class SphereSearch {
   /// to be in a solid.
   bool offer(Vec3 x) {
     const double distance = length(x - centre_);
-    if (!(distance < best_.length - slack_ && distance > 0)) return true;
+    if (!(distance < best_.length - 8 * slack_ && distance > 0)) return true;
     if (is_in_solid(x)) return false;
-    best_ = {distance, (other_ == 0 ? 1 : -1) * bounds_.to_world(other_, unit(x - centre_))};
+    take(x);
     return true;
+  }
+
+  /// The point may miss a cut by the slack, which the length gives back.
+  void take(Vec3 x) {
+    best_ = {length(x - centre_) + 4 * slack_,
+             (other_ == 0 ? 1 : -1) * bounds_.to_world(other_, unit(x - centre_))};
   }
 
   /// Starts with the pieces within `reach` of `x`, and adds those that are in the way of each new point.
@@ -225,15 +231,20 @@ class SphereSearch {
     constexpr int most_rounds = 400;
     std::vector<const Polytope*> pieces = pieces_near(x, std::min(reach, best_.length / 8));
     double last_length = infinity;
+    bool is_best = false;
     for (int round = 0; round < most_rounds && has_work_left(); ++round) {
       const std::optional<Vec3> next = nearest_free_point(x, pieces);
       if (!next) return;
-      x = *next;
+      const double step = length(*next - std::exchange(x, *next));
       const double distance = length(x - centre_);
       const double gain = std::exchange(last_length, distance) - distance;
+      // Near the end, the direction still improves when the length no longer shows it.
+      if (is_best && gain <= 8 * slack_ && step < 0x1p-16 * distance) take(x);
+      const double before = best_.length;
       if (!offer(x)) return;
+      is_best = is_best || best_.length < before;
       // The gains fall off about geometrically, so a descent that is far behind cannot catch up.
-      if (gain <= slack_ || distance - 64 * gain > best_.length) return;
+      if (is_best ? step <= slack_ : gain <= slack_ || distance - 64 * gain > best_.length) return;
     }
   }
 

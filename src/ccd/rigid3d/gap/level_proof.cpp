@@ -66,10 +66,16 @@ class LevelProof {
     const bool can_halve = ends[1].now->span().lo - ends[0].now->span().lo > shortest_span;
     if (!are_leaves && (!can_halve || sag < 0x1p-10 * std::min(cores[0].size(), cores[1].size())))
       return split_nodes(nodes, ends);
-    if (can_halve) return split_span(nodes, cores, ends);
+    if (can_halve) return may_halve_again() && split_span(nodes, cores, ends);
     // The gap is within the sag's own rounding of the level, which a lower level can mend.
     report_dip(ends[0]);
     return level_ > 0 && sag < below(lower_of(ends) - level_);
+  }
+
+  /// A gap that is constant while both bodies turn needs ever shorter spans. The exact search sees at once
+  /// that it is constant, but is too slow to take over for a mesh.
+  bool may_halve_again() {
+    return ++halvings_ < 8192 || !bodies_.shape(0).meshes().empty() || !bodies_.shape(1).meshes().empty();
   }
 
   void report_dip(const End& end) {
@@ -103,6 +109,7 @@ class LevelProof {
 
   const BodyPair& bodies_;
   Interval window_;
+  std::size_t halvings_ = 0;
   const double& level_;
   const std::function<void(double)>& on_dip_;
 };

@@ -25,6 +25,9 @@ struct InSpace {
   using Impact = space::Impact;
   using FirstImpact = space::FirstImpact;
 
+  /// That of the filter.
+  static constexpr double depth_error = 0x1p-20;
+
   static Impact solve(const Body& a, const Body& b, const Settings& settings, Method method,
                       space::Trace* trace = nullptr) {
     Impact impact;

@@ -52,6 +52,7 @@ class ObjReader {
   /// A corner is "vertex/texture/normal". Vertices count from 1, or backwards from -1 for the latest.
   void read_corner(std::string_view corner) {
     const std::optional<std::int64_t> index = whole_number_in(corner.substr(0, corner.find('/')));
+    if (corner.ends_with('/') && text_.rest().empty()) throw Error("the file is cut off within a face");
     if (!index) text_.expected("the index of a vertex", corner);
     if (*index == 0) throw Error("a face has the index 0, but vertices are numbered from 1");
     const std::int64_t count = std::ssize(mesh_.vertices);

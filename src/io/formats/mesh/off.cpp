@@ -48,6 +48,9 @@ void read_text_off(TextScanner& text, PolygonMesh& mesh) {
     for (std::size_t left = text.count(); left > 0; --left)
       mesh.add_checked_corner(text.whole_number(), vertices);
     mesh.end_face();
+    // A colour has at most four numbers.
+    for (int i = 0; i < 4; ++i) text.word();
+    text.expect_line_end();
   }
   text.find_word();
   expect_file_end(text.rest());
