@@ -226,6 +226,26 @@ void add_budget_flags(CLI::App& command, Limits& wanted) {
              "Seconds from the start after which what is left is refused (default: none)");
 }
 
+const CLI::App& add_plot(CLI::App& app, Options& options, std::string& page_file) {
+  CLI::App& plot = add_command(
+      app, "plot", "An SVG picture of one query: the swept shapes, and the gap with its roots", options);
+  plot.add_option("-o,--output", options.output, "The file to write (default: standard output)");
+  const CLI::Option& html =
+      *plot.add_option("--html", page_file,
+                       "Write a page that shows a query in space in a browser, to FILE or as -o says")
+           ->expected(0, 1)
+           ->type_name("[FILE]");
+  plot.callback([&plot, &html, &page_file, &options] {
+    options.html = html.count() > 0;
+    if (page_file.empty()) return;
+    if (plot.count("--output") > 0)
+      throw CLI::ValidationError("--html", "it names a file, and so does --output");
+    options.output = page_file;
+  });
+  plot.add_option("--id", options.id, "The query to draw (default: the first)");
+  return plot;
+}
+
 int run(int argc, char** argv) {
   Options options;
   FuzzOptions fuzzing;
@@ -259,23 +279,8 @@ int run(int argc, char** argv) {
   nearest.get_option("--tolerance")
       ->description("How late the time of a first touch may be (default 1e-9 of the window)");
 
-  CLI::App& plot = add_command(
-      app, "plot", "An SVG picture of one query: the swept shapes, and the gap with its roots", options);
-  plot.add_option("-o,--output", options.output, "The file to write (default: standard output)");
   std::string page_file;
-  const CLI::Option& html =
-      *plot.add_option("--html", page_file,
-                       "Write a page that shows a query in space in a browser, to FILE or as -o says")
-           ->expected(0, 1)
-           ->type_name("[FILE]");
-  plot.callback([&] {
-    options.html = html.count() > 0;
-    if (page_file.empty()) return;
-    if (plot.count("--output") > 0)
-      throw CLI::ValidationError("--html", "it names a file, and so does --output");
-    options.output = page_file;
-  });
-  plot.add_option("--id", options.id, "The query to draw (default: the first)");
+  const CLI::App& plot = add_plot(app, options, page_file);
 
   CLI::App& trace = add_command(app, "trace", "How one query was answered, step by step", options);
   add_answer_flags(trace, options);

@@ -250,6 +250,7 @@ TEST(Triangulation, CoversOutlinesWithManyCornersInLine) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 100; ++trial) {
     std::vector<Vec2> outline;
+    outline.reserve(20);
     for (int x = 0; x < 10; ++x) outline.push_back({1.0 * x, -1.0 - random() % 3});
     for (int x = 9; x >= 0; --x) outline.push_back({1.0 * x, 1.0 * (random() % 3)});
     expect_covered(outline);
@@ -265,6 +266,7 @@ TEST(Triangulation, AConvexFaceAndATwistedQuadrilateralAreFans) {
 
 TEST(Triangulation, CanBeCancelled) {
   std::vector<Vec2> outline;
+  outline.reserve(3000);
   for (int x = 0; x < 3000; ++x) outline.push_back({1.0 * x, 1.0 * x * x});
   const io::PolygonMesh mesh = face_of(outline);
   const std::atomic<bool> cancel = true;
@@ -278,6 +280,7 @@ TEST(OnceMap, ThreadsShareOneValueOrOneError) {
   const auto fail = [&calls]() -> int { throw Error(std::to_string(++calls)); };
   {
     std::vector<std::jthread> threads;
+    threads.reserve(4);
     for (int i = 0; i < 4; ++i) {
       threads.emplace_back([&] {
         EXPECT_EQ(*map.get("good", [&calls] { return ++calls; }), 1);

@@ -50,7 +50,7 @@ template <class Context>
 template <class Result, class Context>
 [[nodiscard]] Result unfinished(const OverBudget& error, const Context* context, const Settings& settings,
                                 double clear_until) {
-  Result impact = refusal<Result>(with_cause(error, context), settings);
+  auto impact = refusal<Result>(with_cause(error, context), settings);
   set_proved_time(impact, context == nullptr ? clear_until : std::max(clear_until, context->searched_until()),
                   settings);
   return impact;

@@ -72,6 +72,7 @@ OSCULATE_HOST void top_vertices(const SupportTable& table, Vec3 direction, std::
   });
   top.next_height = read_lane(largest_lane(next), 0);
   top.count = 0;
-  for (above &= ~std::uint64_t{0} >> (64 - table.count); above != 0; above &= above - 1)
+  if (table.count < 64) above &= (std::uint64_t{1} << table.count) - 1;
+  for (; above != 0; above &= above - 1)
     top.numbers[top.count++] = static_cast<std::uint32_t>(std::countr_zero(above));
 }
