@@ -226,7 +226,7 @@ void add_budget_flags(CLI::App& command, Limits& wanted) {
              "Seconds from the start after which what is left is refused (default: none)");
 }
 
-const CLI::App& add_plot(CLI::App& app, Options& options, std::string& page_file) {
+void add_plot(CLI::App& app, Options& options, std::string& page_file) {
   CLI::App& plot = add_command(
       app, "plot", "An SVG picture of one query: the swept shapes, and the gap with its roots", options);
   plot.add_option("-o,--output", options.output, "The file to write (default: standard output)");
@@ -243,7 +243,6 @@ const CLI::App& add_plot(CLI::App& app, Options& options, std::string& page_file
     options.output = page_file;
   });
   plot.add_option("--id", options.id, "The query to draw (default: the first)");
-  return plot;
 }
 
 int run(int argc, char** argv) {
@@ -280,7 +279,7 @@ int run(int argc, char** argv) {
       ->description("How late the time of a first touch may be (default 1e-9 of the window)");
 
   std::string page_file;
-  const CLI::App& plot = add_plot(app, options, page_file);
+  add_plot(app, options, page_file);
 
   CLI::App& trace = add_command(app, "trace", "How one query was answered, step by step", options);
   add_answer_flags(trace, options);
