@@ -245,6 +245,30 @@ void add_plot(CLI::App& app, Options& options, std::string& page_file) {
   plot.add_option("--id", options.id, "The query to draw (default: the first)");
 }
 
+const CLI::App& add_toi(CLI::App& app, Options& options) {
+  CLI::App& toi = add_command(app, "toi", "The time of impact of each query", options);
+  add_stream_flags(toi, options);
+  add_first_flag(toi, options.defaults.first);
+  add_format_flag(toi, options);
+  toi.callback([&options] {
+    if (options.rows && options.defaults.first == First::penetration)
+      throw CLI::ValidationError("--first", "vertices, edges and faces have no inside to penetrate");
+  });
+  return toi;
+}
+
+const CLI::App& add_generate(CLI::App& app, Options& options, FuzzOptions& fuzzing) {
+  CLI::App& generate = *app.add_subcommand("generate", "Hard queries, with their right answers");
+  add_case_flags(generate, fuzzing.campaign.range);
+  add_format_flag(generate, options);
+  generate.add_flag("--json", fuzzing.json, "Changes nothing: --format chooses the format");
+  generate.parse_complete_callback([&options, &fuzzing] {
+    if (const CaseKind& kind = fuzzing.campaign.range.kind; options.rows && (kind.order || kind.distance))
+      throw CLI::ValidationError("--format", "3D cases take no --order and no --distance");
+  });
+  return generate;
+}
+
 int run(int argc, char** argv) {
   Options options;
   FuzzOptions fuzzing;
@@ -260,14 +284,7 @@ int run(int argc, char** argv) {
       "2 wrong usage.");
   app.require_subcommand(0, 1);
 
-  CLI::App& toi = add_command(app, "toi", "The time of impact of each query", options);
-  add_stream_flags(toi, options);
-  add_first_flag(toi, options.defaults.first);
-  add_format_flag(toi, options);
-  toi.callback([&options] {
-    if (options.rows && options.defaults.first == First::penetration)
-      throw CLI::ValidationError("--first", "vertices, edges and faces have no inside to penetrate");
-  });
+  const CLI::App& toi = add_toi(app, options);
 
   CLI::App& events = add_command(app, "events", "Every touch in each query's window", options);
   add_stream_flags(events, options);
@@ -287,15 +304,7 @@ int run(int argc, char** argv) {
   trace.add_option("--id", options.id, "The query to trace (default: the first)");
   trace.add_flag("--events", options.events, "Trace the search for every touch, and not for the first");
 
-  CLI::App& generate = *app.add_subcommand("generate", "Hard queries, with their right answers");
-  add_case_flags(generate, fuzzing.campaign.range);
-  add_format_flag(generate, options);
-  generate.add_flag("--json", fuzzing.json, "Changes nothing: --format chooses the format");
-  generate.parse_complete_callback([&] {
-    if (const CaseKind& kind = fuzzing.campaign.range.kind; options.rows && (kind.order || kind.distance))
-      throw CLI::ValidationError("--format", "3D cases take no --order and no --distance");
-  });
-
+  const CLI::App& generate = add_generate(app, options, fuzzing);
   const CLI::App& fuzz = add_fuzz(app, fuzzing);
   const CLI::App& step = add_step(app, options, stepping);
   const CLI::App& roots = add_roots(app, options);
