@@ -2,6 +2,7 @@
 
 #include "fcl_peer.hpp"
 #include "program.hpp"
+#include "ring_mesh.hpp"
 #include "timing.hpp"
 
 #include "io/json/query_json.hpp"
@@ -11,7 +12,6 @@
 
 #include <cmath>
 #include <fstream>
-#include <numbers>
 #include <random>
 #include <sstream>
 
@@ -19,24 +19,7 @@ namespace osculate::benchmark {
 namespace {
 
 /// A torus about the z axis, with radii of 1 and 0.3, and 5 `sides`² triangles.
-space::Part ring_with(std::uint32_t sides) {
-  const std::uint32_t sections = sides * 5 / 2;
-  const auto number = [&](std::uint32_t i, std::uint32_t j) { return i % sections * sides + j % sides; };
-  space::Part ring;
-  ring.vertices.reserve(std::size_t{sections} * sides);
-  ring.triangles.reserve(2 * ring.vertices.capacity());
-  for (std::uint32_t i = 0; i < sections; ++i) {
-    for (std::uint32_t j = 0; j < sides; ++j) {
-      const double around = 2 * std::numbers::pi * i / sections;
-      const double across = 2 * std::numbers::pi * j / sides;
-      const double radius = 1 + 0.3 * std::cos(across);
-      ring.vertices.push_back({radius * std::cos(around), radius * std::sin(around), 0.3 * std::sin(across)});
-      ring.triangles.push_back({number(i, j), number(i + 1, j), number(i + 1, j + 1)});
-      ring.triangles.push_back({number(i, j), number(i + 1, j + 1), number(i, j + 1)});
-    }
-  }
-  return ring;
-}
+space::Shape ring_with(std::uint32_t sides) { return ring_mesh(1, 0.3, sides * 5 / 2, sides); }
 
 /// Two rings that start linked and drift, or of which one is thrown near the other.
 std::vector<space::Query> ring_queries(const space::Shape& ring, bool are_linked, std::size_t count) {
@@ -119,7 +102,7 @@ bool time_meshes(std::string_view name, const std::vector<space::Query>& queries
 }
 
 std::string time_build(std::uint32_t sides) {
-  const space::Part ring = ring_with(sides);
+  const space::Part ring = ring_with(sides).parts()[0];
   const std::size_t triangles = ring.triangles.size();
   const auto held = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
   const std::size_t before = held();
@@ -145,7 +128,7 @@ int time_rigid_meshes(std::span<char*> arguments) {
   bool is_right = true;
   std::string builds;
   for (const std::uint32_t sides : is_small ? std::vector{8U} : std::vector{14U, 44U, 140U}) {
-    const space::Shape ring({ring_with(sides)});
+    const space::Shape ring = ring_with(sides);
     for (const bool are_linked : {true, false}) {
       const std::string name =
           fmt::format("{} rings, {}", are_linked ? "linked" : "thrown", ring.parts()[0].triangles.size());

@@ -1,5 +1,6 @@
 #include "io/svg/space_scene.hpp"
 
+#include "benchmarks/ring_mesh.hpp"
 #include "ccd/rigid3d/query/distance.hpp"
 
 #include <gtest/gtest.h>
@@ -12,22 +13,7 @@ namespace {
 namespace sp = osculate::space;
 
 /// A ring about the z axis, of radius 2 and thickness 1, with 2n² triangles.
-sp::Shape ring(std::uint32_t n) {
-  std::vector<Vec3> vertices;
-  std::vector<sp::Triangle> triangles;
-  const auto at = [n](std::uint32_t i, std::uint32_t j) { return i % n * n + j % n; };
-  for (std::uint32_t i = 0; i < n; ++i) {
-    for (std::uint32_t j = 0; j < n; ++j) {
-      const double u = 6.283185307179586 * i / n;
-      const double v = 6.283185307179586 * j / n;
-      const double out = 2 + std::cos(v) / 2;
-      vertices.push_back({out * std::cos(u), out * std::sin(u), std::sin(v) / 2});
-      triangles.push_back({at(i, j), at(i + 1, j), at(i + 1, j + 1)});
-      triangles.push_back({at(i, j), at(i + 1, j + 1), at(i, j + 1)});
-    }
-  }
-  return sp::Shape::mesh(std::move(vertices), std::move(triangles));
-}
+sp::Shape ring(std::uint32_t n) { return benchmark::ring_mesh(2, 0.5, n, n); }
 
 TEST(SpaceScene, TheEstimatedGapIsNearTheExactOne) {
   const sp::Body a{ring(12), {.angular_velocity = {1, 0, 0}}};

@@ -1,5 +1,6 @@
 // The least gap of a motion and of a path, in the plane and in space.
 
+#include "benchmarks/ring_mesh.hpp"
 #include "ccd/rigid3d/motion/sag.hpp"
 #include "support.hpp"
 
@@ -24,22 +25,7 @@ void expect_gap(const ClosestApproach<Vector>& closest, double gap, double size)
   EXPECT_LE(closest.gap.hi - closest.gap.lo, 1e-9 * size);
 }
 
-/// A closed mesh around the z axis, with vertices on its inner and outer equators if `across` is even.
-space::Shape ring_mesh(double radius, double tube, std::uint32_t around, std::uint32_t across) {
-  std::vector<Vec3> vertices;
-  std::vector<space::Triangle> triangles;
-  const auto number = [&](std::uint32_t i, std::uint32_t j) { return i % around * across + j % across; };
-  for (std::uint32_t i = 0; i < around; ++i) {
-    for (std::uint32_t j = 0; j < across; ++j) {
-      const double out = radius + tube * std::cos(2 * pi * j / across);
-      vertices.push_back({out * std::cos(2 * pi * i / around), out * std::sin(2 * pi * i / around),
-                          tube * std::sin(2 * pi * j / across)});
-      triangles.push_back({number(i, j), number(i + 1, j), number(i + 1, j + 1)});
-      triangles.push_back({number(i, j), number(i + 1, j + 1), number(i, j + 1)});
-    }
-  }
-  return space::Shape::mesh(vertices, triangles);
-}
+using benchmark::ring_mesh;
 
 /// Draws the same numbers with every standard library.
 class Dice {

@@ -88,15 +88,8 @@ bool starts_outside_meshes(const RelativePath& path, Allowance& allowance) {
       const Vec3 placed = body == 1 ? pose.placed(vertex) : pose.turn.turned_back(vertex - pose.offset);
       return allowance.spend(1) && CrossingCount(path, other, placed, allowance).proves_outside();
     };
-    const auto is_part_outside = [&](const Polytope& part) {
-      return part.half_space || is_outside(part.vertices[0]);
-    };
-    const auto are_shells_outside = [&](const TriangleMesh& mesh) {
-      return std::ranges::all_of(mesh.shells,
-                                 [&](std::uint32_t i) { return is_outside(mesh.corners_of(i)[0]); });
-    };
-    return !other.has_solid_mesh() || (std::ranges::all_of(own.convex_pieces(), is_part_outside) &&
-                                       std::ranges::all_of(own.meshes(), are_shells_outside));
+    return !other.has_solid_mesh() ||
+           std::ranges::all_of(own.one_point_of_each_part(PointOfPart::vertex), is_outside);
   });
 }
 

@@ -5,11 +5,6 @@
 namespace osculate::detail::rigid3d {
 namespace {
 
-bool has_corners(const space::Triangle& triangle, std::span<const std::uint32_t> corners) {
-  return std::ranges::all_of(
-      corners, [&](std::uint32_t corner) { return std::ranges::find(triangle, corner) != triangle.end(); });
-}
-
 /// A piece, and its vertices that are highest along a direction, as `prove_hit` takes them.
 class PieceTop {
  public:
@@ -46,7 +41,7 @@ class PieceTop {
     first_triangle = triangle_->triangle;
     if (top.count == 3) return;
     for (const std::uint32_t neighbour : mesh.triangles_at(feature[0])) {
-      if (!has_corners(mesh.triangles[neighbour], feature)) continue;
+      if (!mesh.has_corners(neighbour, feature)) continue;
       first_triangle = std::min(first_triangle, neighbour);
       for (const std::uint32_t corner : mesh.triangles[neighbour]) {
         if (std::ranges::find(feature, corner) == feature.end())
@@ -66,8 +61,8 @@ bool has_feature(const ShapeData& shape, std::uint32_t piece, const space::Featu
   if (mesh.part != feature.part) return false;
   // A second triangle with the same corners is another face.
   if (feature.kind == space::Feature::Kind::face) return triangle == feature.triangle;
-  return has_corners(mesh.triangles[triangle],
-                     std::span(feature.vertices).first(feature.kind == space::Feature::Kind::edge ? 2 : 1));
+  return mesh.has_corners(
+      triangle, std::span(feature.vertices).first(feature.kind == space::Feature::Kind::edge ? 2 : 1));
 }
 
 }  // namespace

@@ -5,14 +5,6 @@
 namespace osculate::detail::rigid3d {
 namespace {
 
-/// Hamilton's product: the rotation `b`, and then `a`.
-space::Quaternion product_of(const space::Quaternion& a, const space::Quaternion& b) {
-  const Vec3 p{a.x, a.y, a.z};
-  const Vec3 q{b.x, b.y, b.z};
-  const Vec3 v = a.w * q + b.w * p + cross(p, q);
-  return {a.w * b.w - dot(p, q), v.x, v.y, v.z};
-}
-
 /// @pre The quaternion has unit length, to rounding.
 Axes axes_of(const space::Quaternion& q) {
   const auto [w, x, y, z] = q;
@@ -62,7 +54,7 @@ RelativePath::Body prepared(const space::Body& body) {
   const space::Quaternion start = normalised(motion.orientation());
   const Vec3 axis = unit(motion.spin());
   return {&shape,        motion, length(motion.spin()),
-          inflated(arm), start,  product_of({0, axis.x, axis.y, axis.z}, start)};
+          inflated(arm), start,  composed({0, axis.x, axis.y, axis.z}, start)};
 }
 
 }  // namespace
@@ -119,8 +111,7 @@ RelativePose RelativePath::at(double t) const {
   const ConstantSpin of_b = bodies[1].motion;
   const space::Quaternion first = orientation_of(bodies[0], t);
   const Axes to_world = axes_of(first);
-  const Axes turn =
-      axes_of(product_of({first.w, -first.x, -first.y, -first.z}, orientation_of(bodies[1], t)));
+  const Axes turn = axes_of(composed({first.w, -first.x, -first.y, -first.z}, orientation_of(bodies[1], t)));
   const Vec3 acceleration = of_b.acceleration() - of_a.acceleration();
   const Vec3 velocity = of_b.velocity() - of_a.velocity();
   const Vec3 between = of_b.position() - of_a.position() + t * (velocity + t / 2 * acceleration);

@@ -76,7 +76,7 @@ void CandidateSearch::note_progress() {
 void CandidateSearch::examine(Cell cell) {
   const MotionBounds motion_bounds = bodies_.motion_bounds(cell.span);
   const std::optional<PiecePair> pair = pieces_of(bodies_, cell.nodes);
-  if (!cell.axes && bodies_.shape(0).piece_count() + bodies_.shape(1).piece_count() > 2) {
+  if (!cell.axes && !bodies_.is_one_pair_of_pieces()) {
     const NodeGap gap = gap_of_nodes(bodies_, cell.nodes, motion_bounds);
     if (gap.least > 0) return;
     if (!pair && gap.is_blurred && radius(cell.span) > shortest_span) return halve(std::move(cell));

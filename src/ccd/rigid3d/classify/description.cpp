@@ -40,7 +40,7 @@ std::vector<space::Contact> contacts_of(std::span<const PairReport> reports, boo
     if (report.is_ghost && !with_ghosts) continue;
     for (const space::Contact& contact : report.manifold.contacts) {
       std::vector<Vec3>& listed = normals[identity_of(contact.a, contact.b)];
-      const auto is_same = [&](Vec3 n) { return length(n - contact.normal) < 2 * Snapshot::normal_error; };
+      const auto is_same = [&](Vec3 n) { return Snapshot::is_same_normal(n, contact.normal); };
       if (std::ranges::any_of(listed, is_same)) continue;
       listed.push_back(contact.normal);
       contacts.push_back(contact);

@@ -5,16 +5,11 @@
 namespace osculate::detail::rigid3d {
 namespace {
 
-bool has_corner(const space::Triangle& triangle, std::uint32_t vertex) {
-  return std::ranges::find(triangle, vertex) != triangle.end();
-}
-
 /// The triangles that have a vertex or an edge.
 std::vector<std::uint32_t> triangles_around(const TriangleMesh& mesh, const space::Feature& feature) {
   std::vector<std::uint32_t> around;
   for (const std::uint32_t triangle : mesh.triangles_at(feature.vertices[0])) {
-    if (feature.kind == space::Feature::Kind::vertex ||
-        has_corner(mesh.triangles[triangle], feature.vertices[1]))
+    if (feature.kind == space::Feature::Kind::vertex || mesh.has_corners(triangle, {&feature.vertices[1], 1}))
       around.push_back(triangle);
   }
   return around;

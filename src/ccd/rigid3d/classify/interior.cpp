@@ -58,17 +58,6 @@ bool is_off_ray(const BoxNode& box, Vec3 start, double reach) {
 
 }  // namespace
 
-std::vector<Vec3> one_point_of_each_part(const ShapeData& shape) {
-  std::vector<Vec3> points;
-  for (const Polytope& piece : shape.convex_pieces()) {
-    if (!piece.half_space) points.push_back(piece.centre);
-  }
-  for (const TriangleMesh& mesh : shape.meshes()) {
-    for (const std::uint32_t triangle : mesh.shells) points.push_back(mesh.corners_of(triangle)[0]);
-  }
-  return points;
-}
-
 std::vector<std::uint32_t> MeshInterior::near_ray(int body, const TriangleMesh& mesh,
                                                   const Location& start) const {
   const ShapeData& shape = now_.bodies().shape(body);

@@ -15,9 +15,6 @@ namespace osculate::detail::rigid3d {
 /// plane that the point is on is the first side that is not zero.
 using PerturbedPoint = std::vector<Location>;
 
-/// The centre of each convex part that is no half-space, and a vertex of each shell.
-[[nodiscard]] std::vector<Vec3> one_point_of_each_part(const ShapeData& shape);
-
 /// Exact tests against the interiors of solid meshes, at one instant.
 class MeshInterior {
  public:

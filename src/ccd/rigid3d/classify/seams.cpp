@@ -36,8 +36,6 @@ std::vector<Vec3> touching_normals(Snapshot& now, const PairTouch& touch, Side s
   return normals;
 }
 
-bool is_same_normal(Vec3 a, Vec3 b) { return length(a - b) < 2 * Snapshot::normal_error; }
-
 Vec3 lowest_of(std::span<const Vec3> points, Vec3 direction) {
   return *std::ranges::min_element(points, {}, [direction](Vec3 p) { return dot(direction, p); });
 }
@@ -124,7 +122,7 @@ void add_walls_of_solid(Snapshot& now, MeshInterior& interior, std::span<Wall> a
     for (std::uint32_t face = 0; face < piece.faces.size(); ++face) {
       const Vec3 inward = (body == 0 ? 1 : -1) * now.motion_bounds().to_world(body, piece.faces[face].normal);
       if (interior.faces_inward(*wall.touch, body, face))
-        std::erase_if(wall.normals, [&](Vec3 n) { return is_same_normal(n, inward); });
+        std::erase_if(wall.normals, [&](Vec3 n) { return Snapshot::is_same_normal(n, inward); });
     }
   }
   if (merged.normals.empty()) {

@@ -39,6 +39,8 @@ class Snapshot {
 
   /// The most by which `normal` can be off.
   static constexpr double normal_error = 0x1p-28;
+  /// Whether two results of `normal` may stand for one direction.
+  [[nodiscard]] static bool is_same_normal(Vec3 a, Vec3 b) { return length(a - b) < 2 * normal_error; }
   /// The unit vector along the axis, in the world and from body 0 to body 1. If the axis has no direction at
   /// the instant, it is the limit from that side. @pre The axis has a direction on that side.
   [[nodiscard]] Vec3 normal(const Axis& axis, Side side);

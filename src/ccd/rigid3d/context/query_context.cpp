@@ -40,13 +40,14 @@ bool could_slip_through(const BodyPair& bodies, int body) {
 
 /// Whether the middle of a piece is inside a solid mesh, where no triangle measures its depth.
 bool starts_inside_mesh(BodyPair& bodies, Instant start) {
+  if (!bodies.has_solid_mesh()) return false;
   Snapshot now(bodies, start);
   MeshInterior interior(now);
   return std::ranges::any_of(std::array{0, 1}, [&](int body) {
     const auto is_inside = [&](Vec3 point) {
       return interior.contains(1 - body, {Location::of(body, point)}, Side::at);
     };
-    return std::ranges::any_of(one_point_of_each_part(bodies.shape(body)), is_inside);
+    return std::ranges::any_of(bodies.shape(body).one_point_of_each_part(PointOfPart::centre), is_inside);
   });
 }
 
@@ -76,8 +77,7 @@ void QueryContext::apply_slop(Threshold threshold) {
   if (could_slip_through(bodies_, 0) || could_slip_through(bodies_, 1)) {
     throw Error(
         "against a mesh or a body of several parts, every part needs a radius or a half-thickness that is "
-        "larger "
-        "than the slop plus the starting depth");
+        "larger than the slop plus the starting depth");
   }
   if (starts_inside_mesh(bodies_, Instant(bodies_.local_time().local(settings_.window.lo))))
     throw Error("a slop cannot be applied to a part whose middle starts inside a solid mesh");

@@ -47,10 +47,10 @@ std::optional<PairDepth> deepest_pair(BodyPair& bodies, const Dyadic& u, int bit
 }
 
 Move separating_move(BodyPair& bodies, const Dyadic& u) {
-  if (bodies.shape(0).piece_count() + bodies.shape(1).piece_count() == 2) return move_of(bodies, u);
+  if (bodies.is_one_pair_of_pieces()) return move_of(bodies, u);
   // No move that separates the whole bodies is shorter than that of a pair. Meshes have too many pairs to
   // measure.
-  const bool has_mesh = !bodies.shape(0).meshes().empty() || !bodies.shape(1).meshes().empty();
+  const bool has_mesh = bodies.has_mesh();
   const Move of_pair = has_mesh ? Move{0, {1, 0, 0}} : move_of(bodies, u);
   Instant instant(u);
   Snapshot now(bodies, instant);

@@ -104,7 +104,7 @@ class Pusher {
                                   Side::at);
       };
       return bodies_.shape(other).has_solid_mesh() &&
-             std::ranges::any_of(one_point_of_each_part(bodies_.shape(body)), is_inside);
+             std::ranges::any_of(bodies_.shape(body).one_point_of_each_part(PointOfPart::centre), is_inside);
     });
   }
 

@@ -40,6 +40,11 @@ class BodyPair {
 
   [[nodiscard]] const space::Body& body(int i) const { return *bodies_[i]; }
   [[nodiscard]] const ShapeData& shape(int i) const { return ShapeData::of(body(i).shape); }
+  [[nodiscard]] bool is_one_pair_of_pieces() const {
+    return shape(0).piece_count() + shape(1).piece_count() == 2;
+  }
+  [[nodiscard]] bool has_mesh() const { return !shape(0).meshes().empty() || !shape(1).meshes().empty(); }
+  [[nodiscard]] bool has_solid_mesh() const { return shape(0).has_solid_mesh() || shape(1).has_solid_mesh(); }
   [[nodiscard]] Pieces pieces(PiecePair pair) const { return {&piece(0, pair[0]), &piece(1, pair[1])}; }
   /// A triangle is made a polytope when it is first asked for, and stays valid as long as the pair.
   [[nodiscard]] const Polytope& piece(int body, std::uint32_t number) const;

@@ -74,9 +74,7 @@ class LevelProof {
 
   /// A gap that is constant while both bodies turn needs ever shorter spans. The exact search sees at once
   /// that it is constant, but is too slow to take over for a mesh.
-  bool may_halve_again() {
-    return ++halvings_ < 8192 || !bodies_.shape(0).meshes().empty() || !bodies_.shape(1).meshes().empty();
-  }
+  bool may_halve_again() { return ++halvings_ < 8192 || bodies_.has_mesh(); }
 
   void report_dip(const End& end) {
     on_dip_(std::clamp(bodies_.local_time().world(end.now->span()).lo, window_.lo, window_.hi));

@@ -102,7 +102,7 @@ NodeGap gap_of_nodes(const BodyPair& bodies, NodePair nodes, const MotionBounds&
 
 bool all_near_pairs(const BodyPair& bodies, const MotionBounds& motion_bounds, const double& reach,
                     const std::function<bool(PiecePair)>& visit, Vec3 shift) {
-  if (bodies.shape(0).piece_count() + bodies.shape(1).piece_count() == 2) return visit({0, 0});
+  if (bodies.is_one_pair_of_pieces()) return visit({0, 0});
   std::vector<std::pair<double, NodePair>> stack;
   const auto push = [&](NodePair nodes) {
     stack.emplace_back(gap_of_nodes(bodies, nodes, motion_bounds, shift).least, nodes);

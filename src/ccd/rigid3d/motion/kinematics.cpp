@@ -59,19 +59,8 @@ space::Quaternion normalised(space::Quaternion q) {
 }  // namespace osculate::detail::rigid3d
 
 namespace osculate::space {
-namespace {
 
 using namespace detail::rigid3d;
-
-Vec3 vector_part(const Quaternion& q) { return {q.x, q.y, q.z}; }
-
-/// Hamilton's product: the rotation `b`, and then `a`.
-Quaternion composed(const Quaternion& a, const Quaternion& b) {
-  const Vec3 v = a.w * vector_part(b) + b.w * vector_part(a) + cross(vector_part(a), vector_part(b));
-  return {a.w * b.w - dot(vector_part(a), vector_part(b)), v.x, v.y, v.z};
-}
-
-}  // namespace
 
 Motion sweep(const Pose& start, const Pose& end, Vec3 centre) noexcept {
   const detail::DefaultEnvironment environment;

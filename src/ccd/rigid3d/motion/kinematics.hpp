@@ -31,6 +31,14 @@ void check_motion(const space::Motion& motion, Interval window, std::string_view
 /// The quaternion with unit length, within 8u, at any scale. @pre It is not zero.
 [[nodiscard]] space::Quaternion normalised(space::Quaternion q);
 
+[[nodiscard]] inline Vec3 vector_part(const space::Quaternion& q) { return {q.x, q.y, q.z}; }
+
+/// Hamilton's product: the rotation `b`, and then `a`.
+[[nodiscard]] inline space::Quaternion composed(const space::Quaternion& a, const space::Quaternion& b) {
+  const Vec3 v = a.w * vector_part(b) + b.w * vector_part(a) + cross(vector_part(a), vector_part(b));
+  return {a.w * b.w - dot(vector_part(a), vector_part(b)), v.x, v.y, v.z};
+}
+
 /// `v` turned by a unit quaternion. The rounding adds less than 24u of its length.
 [[nodiscard]] inline Vec3 rotated(Vec3 v, const space::Quaternion& q) {
   const Vec3 axis{q.x, q.y, q.z};

@@ -12,18 +12,6 @@
 namespace osculate::detail::rigid3d {
 namespace {
 
-/// One vertex of each connected piece of a shape's surface.
-std::vector<Vec3> vertex_of_each_shell(const ShapeData& shape) {
-  std::vector<Vec3> vertices;
-  for (const Polytope& piece : shape.convex_pieces()) {
-    if (!piece.half_space) vertices.push_back(piece.vertices[0]);
-  }
-  for (const TriangleMesh& mesh : shape.meshes()) {
-    for (const std::uint32_t triangle : mesh.shells) vertices.push_back(mesh.corners_of(triangle)[0]);
-  }
-  return vertices;
-}
-
 /// What `ClearanceSearch` needs to know of bodies in space.
 struct SpaceGeometry {
   using Vector = Vec3;
@@ -81,7 +69,7 @@ struct SpaceGeometry {
   static std::optional<Vec3> enclosed_point(const Body& a, const Body& b, double t, BudgetMeter& budget) {
     for (const auto& [inner, outer] : {std::pair(&a, &b), std::pair(&b, &a)}) {
       if (!ShapeData::of(outer->shape).has_solid_mesh()) continue;
-      for (const Vec3 vertex : vertex_of_each_shell(ShapeData::of(inner->shape))) {
+      for (const Vec3 vertex : ShapeData::of(inner->shape).one_point_of_each_part(PointOfPart::vertex)) {
         const Body point{Shape::point(vertex), inner->motion};
         if (first_touch(point, *outer, {.window = {t, t}}, Method::spectral, budget).status != Status::miss)
           return point_at(inner->motion, vertex, t);

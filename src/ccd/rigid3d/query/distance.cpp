@@ -57,7 +57,7 @@ double estimate_gap(const space::Body& a, const space::Body& b, double t) {
     reach = least - least / 1024;
     return least > 0;
   });
-  if (least <= 0 || !(bodies.shape(0).has_solid_mesh() || bodies.shape(1).has_solid_mesh())) return least;
+  if (least <= 0 || !bodies.has_solid_mesh()) return least;
   Instant instant(0);
   return ContactClassifier(bodies, instant).state(Side::at) == State::apart ? least : 0;
 }
@@ -78,9 +78,7 @@ osculate::space::GapSample osculate::space::gap_at(const Body& a, const Body& b,
   const rigid3d::Pieces pieces = bodies.pieces(least.pair);
   GapSample sample{least.gap.in_doubles(), least.normal, rigid3d::nearest_feature(least, pieces, 0),
                    rigid3d::nearest_feature(least, pieces, 1)};
-  const bool has_solid_mesh = bodies.shape(0).has_solid_mesh() || bodies.shape(1).has_solid_mesh();
-  if ((sample.value.lo <= 0 || has_solid_mesh) &&
-      bodies.shape(0).piece_count() + bodies.shape(1).piece_count() > 2 &&
+  if ((sample.value.lo <= 0 || bodies.has_solid_mesh()) && !bodies.is_one_pair_of_pieces() &&
       rigid3d::ContactClassifier(bodies, instant).state(Side::at) == State::penetrating) {
     const rigid3d::Move move = separating_move(bodies, 0);
     sample.value = {std::min(sample.value.lo, -move.length), std::min(sample.value.hi, 0.0)};

@@ -53,6 +53,17 @@ ShapeData::ShapeData(std::vector<space::Part> parts) : parts_(std::move(parts)) 
   hierarchy_ = build_hierarchy(*this);
 }
 
+std::vector<Vec3> ShapeData::one_point_of_each_part(PointOfPart which) const {
+  std::vector<Vec3> points;
+  for (const Polytope& piece : pieces_) {
+    if (!piece.half_space) points.push_back(which == PointOfPart::centre ? piece.centre : piece.vertices[0]);
+  }
+  for (const TriangleMesh& mesh : meshes_) {
+    for (const std::uint32_t triangle : mesh.shells) points.push_back(mesh.corners_of(triangle)[0]);
+  }
+  return points;
+}
+
 const ShapeData& ShapeData::origin() {
   static const ShapeData point({space::Part{{Vec3{}}}});
   return point;

@@ -9,6 +9,8 @@
 
 namespace osculate::detail::rigid3d {
 
+enum class PointOfPart : std::uint8_t { vertex, centre };
+
 /// Shared by all copies of a shape, and immutable. A shape is a union of convex *pieces*, and of the
 /// interiors of its solid meshes. The pieces are numbered: first its convex parts, and then the triangles of
 /// each mesh.
@@ -45,6 +47,8 @@ class ShapeData {
     const TriangleMesh& mesh = mesh_of(piece);
     for (const Vec3 vertex : mesh.corners_of(piece - mesh.first_piece)) visit(vertex, mesh.radius);
   }
+  /// That point of each convex part that is no half-space, and then a vertex of each shell.
+  [[nodiscard]] std::vector<Vec3> one_point_of_each_part(PointOfPart which) const;
   [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
   /// One for each convex piece.
   [[nodiscard]] std::span<const SupportTable> tables() const {

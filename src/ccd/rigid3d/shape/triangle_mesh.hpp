@@ -4,6 +4,7 @@
 
 #include <osculate/space/shape.hpp>
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,11 @@ struct TriangleMesh {
   [[nodiscard]] std::array<Vec3, 3> corners_of(std::uint32_t triangle) const {
     const auto [a, b, c] = triangles[triangle];
     return {vertices[a], vertices[b], vertices[c]};
+  }
+  [[nodiscard]] bool has_corners(std::uint32_t triangle, std::span<const std::uint32_t> corners) const {
+    const space::Triangle& own = triangles[triangle];
+    return std::ranges::all_of(
+        corners, [&own](std::uint32_t corner) { return std::ranges::find(own, corner) != own.end(); });
   }
   /// The triangles that have a vertex, in rising order.
   [[nodiscard]] std::span<const std::uint32_t> triangles_at(std::uint32_t vertex) const {
