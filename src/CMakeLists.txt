@@ -187,7 +187,29 @@ add_library(osculate
   batch/linear/first_hit.cpp
   batch/linear/mesh.cpp
   batch/linear/pairs.cpp
-  batch/linear/primitives.cpp)
+  batch/linear/primitives.cpp
+
+  scene/index/path.cpp
+  scene/index/piece_set.cpp
+  scene/index/r_tree.cpp
+  scene/index/ray.cpp
+  scene/index/scene_index.cpp
+  scene/slide/convex_pair.cpp
+  scene/slide/footing.cpp
+  scene/slide/move.cpp
+  scene/slide/projection.cpp
+  scene/slide/recovery.cpp
+  scene/slide/slide.cpp
+  scene/slide/slopes.cpp
+  scene/slide/surroundings.cpp
+  scene/cast/cast.cpp
+  scene/cast/leak.cpp
+  scene/cast/local_surface.cpp
+  scene/cast/pair_rules.cpp
+  scene/cast/proximity.cpp
+  scene/cast/ray_cast.cpp
+  scene/level_shapes.cpp
+  scene/scene.cpp)
 osculate_publish(osculate osculate)
 target_include_directories(osculate PRIVATE .)
 target_link_libraries(osculate PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>
@@ -209,7 +231,7 @@ endif()
 if(OSCULATE_SANITIZE)
   set_target_properties(osculate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(folder roots ccd/rigid2d/shape "ccd/rigid2d/(gap|candidates|classify|depth|context|slop|query)" "ccd/rigid3d/(shape|motion|gap|candidates|classify|depth|context|query)"
-          ccd/linear batch)
+          ccd/linear batch scene)
     get_target_property(sources osculate SOURCES)
     list(FILTER sources INCLUDE REGEX "^${folder}/")
     list(FILTER sources EXCLUDE REGEX "simd|/expression.cpp|/common_denominator|/parse|/tape")

@@ -41,6 +41,8 @@ inline constexpr std::size_t expression_nesting = 200;
 /// has a depth of n - 1.
 inline constexpr std::size_t expression_depth = 10'000;
 
+/// Bodies in a `CollisionScene`.
+inline constexpr std::size_t scene_bodies = 100'000'000;
 /// Bodies, and joints, in a world.
 inline constexpr std::size_t bodies = 1'000'000;
 /// Rows of a contact problem.

@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(osculate_cli commands.cpp fuzzing.cpp input.cpp inspect.cpp main.cpp output.cpp output_file.cpp
+add_executable(osculate_cli cast.cpp commands.cpp fuzzing.cpp input.cpp inspect.cpp main.cpp output.cpp output_file.cpp
                progress_bar.cpp roots.cpp simulate.cpp solve.cpp step.cpp stop_signals.cpp stream.cpp)
 target_compile_definitions(osculate_cli PRIVATE OSCULATE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(osculate_cli PRIVATE osculate_fuzz osculate::cuda CLI11::CLI11 TBB::tbb)

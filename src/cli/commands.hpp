@@ -39,6 +39,7 @@ struct Options {
 int run_toi(const Options& options);
 int run_events(const Options& options);
 int run_clearance(const Options& options);
+int run_cast(const Options& options, const std::string& scene_file);
 int run_plot(const Options& options);
 int run_trace(const Options& options);
 int run_roots(const Options& options);

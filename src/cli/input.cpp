@@ -68,6 +68,15 @@ void Input::read_more() {
       splitter_);
 }
 
+io::Record Input::only_scene() {
+  std::vector<io::Record> records = next(1);
+  if (records.empty()) throw Error("the file holds no scene");
+  // A broken scene is followed by its own remains, and the reader names its fault.
+  if (const std::vector<io::Record> more = next(1); !more.empty() && records[0].fault.empty())
+    throw Error("line " + std::to_string(more[0].line) + ": a file holds one scene, and this is a second");
+  return std::move(records[0]);
+}
+
 std::string_view Input::peek(std::size_t count) {
   for (std::string_view more; peeked_.size() < count && !(more = read_some()).empty();) peeked_ += more;
   return peeked_;

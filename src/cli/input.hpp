@@ -31,6 +31,9 @@ class Input {
   /// @throws Error if the file cannot be read.
   [[nodiscard]] std::vector<io::Record> next(std::size_t most);
 
+  /// The record of a file that holds one scene. @throws Error if it has none, or more.
+  [[nodiscard]] io::Record only_scene();
+
   /// The first bytes of the input: at least `count`, if it has so many. @pre No record has been read.
   [[nodiscard]] std::string_view peek(std::size_t count);
   /// The whole input, for a format that has no records. @throws Error past 1 GiB.

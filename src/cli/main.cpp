@@ -78,6 +78,28 @@ void add_stream_flags(CLI::App& command, Options& options) {
   add_backend_flag(command, options);
 }
 
+CLI::App& add_cast(CLI::App& app, Options& options, std::string& scene_file) {
+  CLI::App& command =
+      *app.add_subcommand("cast", "Sweep or slide bodies through a scene that is indexed once");
+  command.add_option("SCENE", scene_file, "One JSON object with a list of bodies; - is standard input")
+      ->required();
+  command
+      .add_option("FILE", options.file,
+                  "Casts as JSON Lines, one JSON object or a JSON array; - is standard input")
+      ->required();
+  add_number(command, "--separation", options.defaults.separation, 0.0, limits::magnitude,
+             "The distance that counts as a touch, unless a cast gives its own (default 0)");
+  add_precision_flag(command, options);
+  add_first_flag(command, options.defaults.first);
+  add_answer_flags(command, options);
+  add_stats_flag(command, options);
+  command.callback([&options, &scene_file] {
+    if (scene_file == "-" && options.file == "-")
+      throw CLI::ValidationError("SCENE and FILE cannot both be standard input");
+  });
+  return command;
+}
+
 CLI::App& add_step(CLI::App& app, Options& options, StepOptions& stepping) {
   CLI::App& command =
       *app.add_subcommand("step", "How far a deforming mesh can move before it touches itself");
@@ -295,6 +317,9 @@ int run(int argc, char** argv) {
   nearest.get_option("--tolerance")
       ->description("How late the time of a first touch may be (default 1e-9 of the window)");
 
+  std::string scene_file;
+  const CLI::App& cast = add_cast(app, options, scene_file);
+
   std::string page_file;
   add_plot(app, options, page_file);
 
@@ -338,6 +363,7 @@ int run(int argc, char** argv) {
   if (roots.parsed()) return run_roots(options);
   if (solve.parsed()) return run_solve(options, solving);
   if (simulate.parsed()) return run_simulate(options, simulating);
+  if (cast.parsed()) return run_cast(options, scene_file);
   if (nearest.parsed()) return run_clearance(options);
   if (trace.parsed()) return run_trace(options);
   return toi.parsed() ? run_toi(options) : events.parsed() ? run_events(options) : run_plot(options);

@@ -47,12 +47,8 @@ int run_simulate(const Options& options, const SimulateOptions& simulating) {
   if (simulating.html == "-") throw Error("--html needs a file, since the frames go to standard output");
   if (simulating.html) check_output(options.file, *simulating.html);
   Input input(options.file);
-  const std::vector<io::Record> records = input.next(1);
-  if (records.empty()) throw Error("the file holds no scene");
-  const io::SceneRecord parsed = io::read_scene(records[0]);
+  const io::SceneRecord parsed = io::read_scene(input.only_scene());
   parsed.throw_if_refused();
-  if (const std::vector<io::Record> more = input.next(1); !more.empty())
-    throw Error(fmt::format("line {}: a file holds one scene, and this is a second", more[0].line));
 
   io::SceneRun run(parsed, simulating.every, simulating.html.has_value());
   std::optional<DeferredStop> deferred;

@@ -14,7 +14,7 @@ add_library(osculate_io STATIC
   text/decoder.cpp text/records.cpp text/table_output.cpp text/text.cpp
   json/answer_json.cpp json/json_fields.cpp json/json_output.cpp json/json_writer.cpp json/problem_json.cpp
   json/query_json.cpp json/roots_json.cpp json/scene_json.cpp json/shape_json.cpp json/trace_output.cpp
-  json/query_dimension.cpp json/world_output.cpp
+  json/body_json.cpp json/cast_json.cpp json/query_dimension.cpp json/world_output.cpp
   formats/csv_row.cpp formats/csv_vertices.cpp formats/rational_csv.cpp
   svg/plot.cpp svg/plot_curve.cpp svg/plot_gap.cpp svg/plot_roots.cpp svg/plot_shapes.cpp
   svg/drawn_part.cpp svg/plot_space.cpp svg/space_scene.cpp

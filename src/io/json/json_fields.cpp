@@ -87,6 +87,15 @@ int read_whole(Field& field, int least, int most) {
   return static_cast<int>(*x);
 }
 
+std::uint64_t read_bits(Field& field) {
+  std::uint64_t bits = 0;
+  if (field.value.get_uint64().get(bits) == simdjson::SUCCESS) return bits;
+  const std::optional<double> x = nearest_double(field);
+  if (!x || std::abs(*x) > 0x1p53 || *x != std::floor(*x))
+    field.expected("a whole number of at most 64 bits");
+  return static_cast<std::uint64_t>(static_cast<std::int64_t>(*x));
+}
+
 std::string_view read_string(Field& field) {
   if (!field.token.starts_with('"')) field.expected("a string");
   return field.value.get_string().value();

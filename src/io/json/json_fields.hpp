@@ -16,6 +16,7 @@
 #include <array>
 #include <functional>
 #include <initializer_list>
+#include <span>
 
 namespace osculate::io {
 
@@ -81,6 +82,10 @@ class Keys {
     std::ranges::copy(known, known_.begin());
   }
 
+  void add(std::span<const std::string_view> more) {
+    for (const std::string_view key : more) known_.at(count_++) = key;
+  }
+
   [[nodiscard]] bool has(std::string_view key) const { return (seen_ & bit(key)) != 0; }
 
   /// Refuses the object unless it had all of these.
@@ -133,13 +138,15 @@ class Keys {
                                   fmt::join(known_.begin(), known_.begin() + count_, ", ")));
   }
 
-  std::array<std::string_view, 18> known_;
+  std::array<std::string_view, 32> known_;
   std::size_t count_;
   unsigned seen_ = 0;
 };
 
 double read_number(Field& field);
 int read_whole(Field& field, int least, int most);
+/// A set of 64 bits. A negative number stands for its two's complement, so -1 has them all.
+std::uint64_t read_bits(Field& field);
 bool read_boolean(Field& field);
 /// The view is valid until this thread reads its next record.
 std::string_view read_string(Field& field);

@@ -24,18 +24,59 @@ void write_touch(JsonWriter& json, const AnyTouch& touch, ShapePair<In> shapes) 
 }
 
 template <class In>
+void write_outcome(JsonWriter& json, const typename In::Impact& impact, ShapePair<In> shapes) {
+  if (impact.status == Status::hit) {
+    json.members("t_safe", impact.t_safe);
+    write_touch(json, impact, shapes);
+  } else if (impact.status == Status::overlap) {
+    json.members("depth", impact.depth, "normal", impact.normal);
+  } else {
+    json.members("depth_bound", impact.depth_bound);
+  }
+}
+
+template <class In>
 void write_impact(std::string& out, std::string_view id, const typename In::Impact& impact,
                   std::optional<std::size_t> body, ShapePair<In> shapes) {
   write_line(out, [&](JsonWriter& json) {
     json.members("id", RawJson{id}, "status", name(impact.status), "body", body);
-    if (impact.status == Status::hit) {
-      json.members("t_safe", impact.t_safe);
-      write_touch(json, impact, shapes);
-    } else if (impact.status == Status::overlap) {
-      json.members("depth", impact.depth, "normal", impact.normal);
-    } else {
-      json.members("depth_bound", impact.depth_bound);
-    }
+    write_outcome(json, impact, shapes);
+  });
+}
+
+template <class In>
+void write_scene_body(JsonWriter& json, BodyId body, const NamedScene<In>& scene) {
+  json.members("body", body.index);
+  if (!scene.names[body.index].empty()) json.members("name", RawJson{scene.names[body.index]});
+}
+
+template <class In>
+void write_cast(std::string& out, std::string_view id, const CastAnswer<In>& answer) {
+  write_line(out, [&](JsonWriter& json) {
+    const auto write_result = [&](const BasicCastResult<In>& result) {
+      json.members("status", name(result.status));
+      if (result.body) write_scene_body(json, *result.body, answer.scene);
+      write_outcome<In>(json, result, {answer.shape, answer.scene.shape_of(result.body)});
+      if (!result.face_normals.empty()) json.members("face_normals", result.face_normals);
+    };
+    json.members("id", RawJson{id});
+    write_result(answer.first);
+    if (answer.all) json.objects("hits", *answer.all, write_result);
+  });
+}
+
+template <class In>
+void write_slide(std::string& out, std::string_view id, const BasicMoveResult<In>& result,
+                 const NamedScene<In>& scene) {
+  write_line(out, [&](JsonWriter& json) {
+    const auto write_hit = [&](const BasicMoveHit<In>& hit) {
+      write_scene_body(json, hit.body, scene);
+      json.members("t", hit.t, "point", hit.point, "normal", hit.normal, "surface", name(hit.kind));
+    };
+    json.members("id", RawJson{id}, "status", name(status_of(result)), "position", result.position,
+                 "velocity", result.velocity, "crushed", result.crushed);
+    json.objects("hits", result.hits, write_hit);
+    if (result.floor) json.object("floor", [&] { write_hit(*result.floor); });
   });
 }
 
@@ -91,8 +132,10 @@ void write_error(std::string& out, const RecordInfo& record) {
 
 }  // namespace
 
-const Format json_format{{"", "", "", write_impact<Plane>, write_timeline<Plane>, write_clearance<Vec2>},
-                         {"", "", "", write_impact<Space>, write_timeline<Space>, write_clearance<Vec3>},
+const Format json_format{{"", "", "", write_impact<Plane>, write_timeline<Plane>, write_clearance<Vec2>,
+                          write_cast<Plane>, write_slide<Plane>},
+                         {"", "", "", write_impact<Space>, write_timeline<Space>, write_clearance<Vec3>,
+                          write_cast<Space>, write_slide<Space>},
                          "",
                          "",
                          write_roots,

@@ -13,12 +13,12 @@ class DimensionSurveyor {
  public:
   void visit_query(Field& root) {
     for_each_member(root, [this](Field& member) {
-      if (member.key == "a" || member.key == "b") visit(member);
+      if (is_among(member.key, {"a", "b", "body", "bodies"})) visit(member);
     });
   }
 
   [[nodiscard]] DimensionSurvey result(RecordInfo info) const {
-    return {is_in_space_, has_refused_ ? std::optional(std::move(info)) : std::nullopt};
+    return {is_in_space_, !first_path_.empty(), has_refused_ ? std::optional(std::move(info)) : std::nullopt};
   }
 
  private:
@@ -51,7 +51,7 @@ class DimensionSurveyor {
       visit(member);
     } else if (key == "vertices" && member.token == "[") {
       for_each_item(member, "a list", [this](Field& item) { visit_point(item); });
-    } else if (is_among(key, {"position", "velocity", "acceleration", "centre"})) {
+    } else if (is_among(key, {"position", "velocity", "acceleration", "centre", "one_way"})) {
       visit_point(member);
     } else if (is_among(key, {"angle", "half_plane"})) {
       note(member, false, "this key is for the plane");

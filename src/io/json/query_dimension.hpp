@@ -9,6 +9,7 @@ namespace osculate::io {
 struct DimensionSurvey {
   /// Whether the first point or key that belongs to only one dimension belongs to space.
   bool is_in_space = false;
+  bool is_known = false;  ///< Whether there is such a point or key.
   /// Set if the record mixes dimensions, so that neither reader can take it.
   std::optional<RecordInfo> refusal;
 };

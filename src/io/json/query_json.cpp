@@ -1,86 +1,10 @@
 #include "io/json/query_json.hpp"
 
+#include "io/json/body_json.hpp"
 #include "io/json/query_dimension.hpp"
-#include "io/json/shape_json.hpp"
-
-#include <osculate/limits.hpp>
-
-#include <array>
 
 namespace osculate::io {
 namespace {
-
-Keys pose_keys(Plane /*in*/) { return {"position", "angle"}; }
-Keys pose_keys(Space /*in*/) { return {"position", "orientation"}; }
-
-Keys body_keys(Plane /*in*/) {
-  return {"vertices",         "position",     "velocity", "angle",
-          "angular_velocity", "acceleration", "radius",   "parts",
-          "half_plane",       "centre",       "from",     "to"};
-}
-
-Keys body_keys(Space /*in*/) {
-  return {"vertices",     "box",    "half_space", "position", "velocity", "orientation", "angular_velocity",
-          "acceleration", "radius", "parts",      "centre",   "from",     "to",          "triangles",
-          "solid",        "mesh",   "scale",      "convex"};
-}
-
-/// `Placed` is a pose or a motion, which both have a position and a rotation.
-template <class In, class Placed>
-void read_pose_member(Field& member, Placed& placed) {
-  if (member.key == "position") read_value(member, placed.position);
-  if constexpr (std::is_same_v<In, Plane>) {
-    if (member.key == "angle") placed.angle = read_number(member);
-  } else {
-    if (member.key == "orientation") placed.orientation = read_quaternion(member);
-  }
-}
-
-template <class In>
-typename In::Pose read_pose(Field& field) {
-  typename In::Pose pose;
-  pose_keys(In()).read_members(field, [&](Field& member) { read_pose_member<In>(member, pose); });
-  return pose;
-}
-
-template <class In>
-void read_motion_member(Field& member, typename In::Motion& motion) {
-  read_pose_member<In>(member, motion);
-  if (member.key == "velocity") read_value(member, motion.velocity);
-  if (member.key == "acceleration") read_value(member, motion.acceleration);
-  if (member.key == "angular_velocity") read_value(member, motion.angular_velocity);
-  if (member.key == "centre") read_value(member, motion.centre);
-}
-
-/// The parts of each body of a list, whose shapes are yet to be made.
-template <class In>
-using PendingParts = std::vector<std::optional<std::vector<typename In::Part>>>;
-
-/// If `pending` is given, the body gets no shape, and its parts are appended there. A shape from files
-/// is shared already, so it is made at once, and its entry there is unset.
-template <class In>
-typename In::Body read_body(Field& field, MeshCache* meshes, PendingParts<In>* pending = nullptr) {
-  Keys keys = body_keys(In());
-  ShapeMembers<In> shape(meshes);
-  typename In::Motion motion;
-  std::array<typename In::Pose, 2> ends;
-  keys.read_members(field, [&](Field& member) {
-    if (member.key == "from" || member.key == "to") {
-      ends[member.key == "to" ? 1 : 0] = read_pose<In>(member);
-    } else if (!shape.read(member)) {
-      read_motion_member<In>(member, motion);
-    }
-  });
-  keys.exclude(field, "from",
-               {"position", "velocity", "acceleration", "angle", "orientation", "angular_velocity"});
-  const bool is_sweep = keys.has("from");
-  if (is_sweep != keys.has("to")) field.refuse(R"(a sweep needs both "from" and "to")");
-  if (is_sweep) motion = sweep(ends[0], ends[1], motion.centre);
-  if (pending != nullptr) pending->emplace_back();
-  if (pending == nullptr || shape.names_a_file()) return {std::move(shape).shape(field, keys), motion};
-  pending->back() = std::move(shape).parts(field, keys);
-  return {{}, motion};
-}
 
 template <class In>
 std::vector<typename In::Body> read_bodies(Field& field, MeshCache* meshes, PendingParts<In>* pending) {
@@ -94,29 +18,8 @@ std::vector<typename In::Body> read_bodies(Field& field, MeshCache* meshes, Pend
     pending->reserve(bodies.capacity());
   }
   for_each_item(field, "a list",
-                [&](Field& item) { bodies.push_back(read_body<In>(item, meshes, pending)); });
+                [&](Field& item) { bodies.push_back(read_body<In>(item, meshes, {.pending = pending})); });
   return bodies;
-}
-
-First read_first(Field& field) {
-  std::string_view word;
-  if (field.value.get_string().get(word) != simdjson::SUCCESS ||
-      (word != "contact" && word != "penetration")) {
-    field.refuse(R"(expected "contact" or "penetration")");
-  }
-  return word == "contact" ? First::contact : First::penetration;
-}
-
-void read_settings_member(Field& member, Settings& settings) {
-  if (member.key == "window") {
-    const Vec2 ends = read_pair(member);
-    settings.window = {ends.x, ends.y};
-  }
-  if (member.key == "separation") settings.separation = read_number(member);
-  if (member.key == "slop") settings.slop = read_number(member);
-  if (member.key == "tolerance") settings.tolerance = read_number(member);
-  if (member.key == "first") settings.first = read_first(member);
-  if (member.key == "max_precision") settings.max_precision = read_whole(member, 53, limits::precision);
 }
 
 template <class In>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/text/dimensions.hpp"
+#include "io/text/cast_answer.hpp"
 #include "io/text/records.hpp"
 
 #include <osculate/clearance.hpp>
@@ -40,6 +40,10 @@ struct RigidFormat {
   /// @pre The result is no error.
   void (*clearance)(std::string& out, std::string_view id,
                     const ClosestApproach<typename In::Vector>& closest);
+  /// Each has the header of an impact. @pre No result is an error.
+  void (*cast)(std::string& out, std::string_view id, const CastAnswer<In>& answer);
+  void (*slide)(std::string& out, std::string_view id, const BasicMoveResult<In>& result,
+                const NamedScene<In>& scene);
 };
 
 /// An output format for results. Each function appends whole lines to `out`, and `id` is JSON.

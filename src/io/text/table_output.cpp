@@ -51,14 +51,49 @@ std::string columns_of(const AnyTouch& touch, ShapePair<In> shapes) {
 }
 
 template <class In>
+std::string outcome_of(const typename In::Impact& impact, ShapePair<In> shapes) {
+  if (impact.status == Status::hit) return columns_of(impact, shapes);
+  if (impact.status == Status::overlap)
+    return fmt::format("depth {} along {}", impact.depth, rounded(impact.normal));
+  return note_on(impact);
+}
+
+template <class In>
 void tabulate_impact(std::string& out, std::string_view id, const typename In::Impact& impact,
                      std::optional<std::size_t> body, ShapePair<In> shapes) {
-  std::string rest = impact.status == Status::hit ? columns_of(impact, shapes)
-                     : impact.status == Status::overlap
-                         ? fmt::format("depth {} along {}", impact.depth, rounded(impact.normal))
-                         : note_on(impact);
+  std::string rest = outcome_of(impact, shapes);
   if (body) rest += fmt::format("  body {}", *body);
   write_row(out, id, name(impact.status), rest);
+}
+
+template <class In>
+std::string note_on(BodyId body, const NamedScene<In>& scene) {
+  const std::string& named = scene.names[body.index];
+  return fmt::format("  body {}{}{}", body.index, named.empty() ? "" : " ", named);
+}
+
+template <class In>
+void tabulate_cast(std::string& out, std::string_view id, const CastAnswer<In>& answer) {
+  const bool has_list = answer.all && !answer.all->empty();
+  for (const BasicCastResult<In>& result : has_list ? std::span(*answer.all) : std::span(&answer.first, 1)) {
+    std::string rest = outcome_of<In>(result, {answer.shape, answer.scene.shape_of(result.body)});
+    if (result.body) rest += note_on(*result.body, answer.scene);
+    write_row(out, id, name(result.status), rest);
+  }
+}
+
+template <class In>
+void tabulate_slide(std::string& out, std::string_view id, const BasicMoveResult<In>& result,
+                    const NamedScene<In>& scene) {
+  for (const BasicMoveHit<In>& hit : result.hits) {
+    write_row(
+        out, id, "hit",
+        fmt::format("{:<22} {:<22} {:<36} {:<{}} {}{}", hit.t.lo + 0.0, hit.t.hi + 0.0, name(hit.kind),
+                    rounded(hit.point), width_of(hit.point), rounded(hit.normal), note_on(hit.body, scene)));
+  }
+  write_row(out, id, result.crushed ? "crushed" : "ends",
+            fmt::format("at {} with the velocity {}{}", rounded(result.position), rounded(result.velocity),
+                        result.floor ? ", on the floor" + note_on(result.floor->body, scene) : ""));
 }
 
 template <class In>
@@ -119,7 +154,8 @@ const Format table_format{
      "id                   status      gap from                gap to                  t                     "
      " "
      "point of a ~           point of b ~\n",
-     tabulate_impact<Plane>, tabulate_timeline<Plane>, tabulate_clearance<Vec2>},
+     tabulate_impact<Plane>, tabulate_timeline<Plane>, tabulate_clearance<Vec2>, tabulate_cast<Plane>,
+     tabulate_slide<Plane>},
     {"id                   status      t from                 t to                   transition       order "
      "features      point ~                           normal ~\n",
      "id                   initial     t from                 t to                   transition       order "
@@ -127,7 +163,8 @@ const Format table_format{
      "id                   status      gap from                gap to                  t                     "
      " "
      "point of a ~                      point of b ~\n",
-     tabulate_impact<Space>, tabulate_timeline<Space>, tabulate_clearance<Vec3>},
+     tabulate_impact<Space>, tabulate_timeline<Space>, tabulate_clearance<Vec3>, tabulate_cast<Space>,
+     tabulate_slide<Space>},
     "id                   what        x from                   x to                     multiplicity signs\n",
     "id                   status      t from                 t to                   point ~                  "
     "         "

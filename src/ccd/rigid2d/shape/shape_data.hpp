@@ -5,6 +5,7 @@
 #include "ccd/rigid2d/shape/convex_pieces.hpp"
 #include "ccd/rigid2d/shape/edge_tree.hpp"
 #include "ccd/rigid2d/shape/hull.hpp"
+#include "core/attachment.hpp"
 #include "core/prefetch.hpp"
 
 #include <osculate/shape.hpp>
@@ -59,6 +60,8 @@ class ShapeData {
   /// The convex pieces. They are built on first use, since most shapes never get past the filter.
   [[nodiscard]] const ConvexPieces& convex_pieces() const;
 
+  /// Holds the form of the shape that scenes read.
+  [[nodiscard]] const Attachment& scene_form() const { return scene_form_; }
   /// Records where the shape is stored on a device. Only the GPU code interprets it.
   [[nodiscard]] std::atomic<std::uint64_t>& device_tag() const { return device_tag_; }
 
@@ -74,6 +77,7 @@ class ShapeData {
   std::vector<Part> parts_;
   std::vector<Outline> outlines_;
   mutable std::atomic<std::uint64_t> device_tag_ = 0;
+  Attachment scene_form_;
   mutable std::once_flag tree_built_;
   mutable std::once_flag model_built_;
   mutable std::unique_ptr<const ConvexPieces> model_;

@@ -5,6 +5,7 @@
 #include "ccd/rigid3d/context/query_context.hpp"
 #include "ccd/rigid3d/motion/kinematics.hpp"
 #include "ccd/rigid3d/query/exact_impact.hpp"
+#include "ccd/rigid3d/query/list_geometry.hpp"
 #include "ccd/rigid3d/query/safe_time.hpp"
 #include "ccd/search/list_search.hpp"
 #include "core/environment.hpp"
@@ -18,56 +19,6 @@ void trace_filter(std::optional<double> left, const space::Impact& impact, Inter
   const double until = left ? *left : impact.status == Status::hit ? impact.t.lo : impact.t_safe;
   if (until > window.lo) trace.filter_times.push_back(until);
 }
-
-/// What `ListSearch` needs to know of bodies in space.
-struct InSpace {
-  using Body = space::Body;
-  using Impact = space::Impact;
-  using FirstImpact = space::FirstImpact;
-
-  /// That of the filter.
-  static constexpr double depth_error = 0x1p-20;
-
-  static Impact solve(const Body& a, const Body& b, const Settings& settings, Method method,
-                      space::Trace* trace = nullptr) {
-    Impact impact;
-    const std::optional<double> clear_until =
-        method == Method::spectral ? settings.window.lo : run_filter(a, b, settings, impact);
-    if (trace != nullptr) trace_filter(clear_until, impact, settings.window, *trace);
-    if (clear_until) impact = solve_exactly(a, b, settings, *clear_until, trace);
-    return impact;
-  }
-
-  static bool filter_proves_miss(const Body& a, const Body& b, const Settings& settings) {
-    Impact impact;
-    return !run_filter(a, b, settings, impact) && impact.status == Status::miss;
-  }
-
-  static void check_query(const Body& a, const Body& b, const Settings& settings) {
-    rigid3d::check_query(a, b, settings);
-  }
-
-  static void check_other(const Body& a, const Body& b, Interval window) { check_query(a, b, {window}); }
-
-  /// The radius includes room for the rounding in `arrival_time`, as in the plane.
-  static double bounding_radius(const Body& body, double far) {
-    const ShapeData& shape = ShapeData::of(body.shape);
-    if (shape.has_half_space()) return infinity;
-    return shape.reach() + shape.rounding() + taxicab(body.motion.centre) + 16 * pose_error(body, far);
-  }
-
-  static double arrival_time(const Body& a, const Body& b, double reach, Interval window) {
-    return rigid3d::arrival_time(a.motion, b.motion, reach, window);
-  }
-
-  static double safe_time(const Body& a, const Body& b, const Settings& settings, Method /*method*/,
-                          double t) {
-    stop_if_asked();
-    BudgetMeter budget = budget_for(settings);
-    QueryContext context(a, b, settings, settings.window.lo, budget);
-    return rigid3d::safe_time(context.bodies(), settings.window.lo, t);
-  }
-};
 
 space::Timeline timeline_of(const space::Query& query, Method method, space::Trace* trace) {
   const DefaultEnvironment environment;
@@ -87,6 +38,52 @@ space::Timeline timeline_of(const space::Query& query, Method method, space::Tra
 }
 
 }  // namespace
+
+space::Impact InSpace::solve(const Body& a, const Body& b, const Settings& settings, Method method,
+                             space::Trace* trace) {
+  Impact impact;
+  const std::optional<double> clear_until =
+      method == Method::spectral ? settings.window.lo : run_filter(a, b, settings, impact);
+  if (trace != nullptr) trace_filter(clear_until, impact, settings.window, *trace);
+  if (clear_until) impact = solve_exactly(a, b, settings, *clear_until, trace);
+  return impact;
+}
+
+bool InSpace::filter_proves_miss(const Body& a, const Body& b, const Settings& settings) {
+  Impact impact;
+  return !run_filter(a, b, settings, impact) && impact.status == Status::miss;
+}
+
+void InSpace::check_query(const Body& a, const Body& b, const Settings& settings) {
+  rigid3d::check_query(a, b, settings);
+}
+
+void InSpace::check_other(const Body& a, const Body& b, Interval window) { check_query(a, b, {window}); }
+
+// The radius includes room for the rounding in `arrival_time`, as in the plane.
+double InSpace::bounding_radius(const Body& body, double far) {
+  const ShapeData& shape = ShapeData::of(body.shape);
+  if (shape.has_half_space()) return infinity;
+  return shape.reach() + shape.rounding() + taxicab(body.motion.centre) + 16 * pose_error(body, far);
+}
+
+double InSpace::arrival_time(const Body& a, const Body& b, double reach, Interval window) {
+  return rigid3d::arrival_time(a.motion, b.motion, reach, window);
+}
+
+double InSpace::safe_time(const Body& a, const Body& b, const Settings& settings, Method method, double t) {
+  // The filter can often prove that the bodies are further apart than rounding can move them.
+  if (method == Method::automatic && !ShapeData::of(a.shape).has_half_space() &&
+      !ShapeData::of(b.shape).has_half_space()) {
+    const double separation = above(settings.separation + 2 * (pose_error(a, t) + pose_error(b, t)));
+    if (filter_proves_miss(a, b, {.window = {t, t}, .separation = separation})) return t;
+  }
+  stop_if_asked();
+  BudgetMeter budget = budget_for(settings);
+  QueryContext context(a, b, settings, settings.window.lo, budget);
+  return rigid3d::safe_time(context.bodies(), settings.window.lo, t);
+}
+
 }  // namespace osculate::detail::rigid3d
 
 namespace osculate::space {

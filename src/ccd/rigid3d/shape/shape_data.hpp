@@ -4,6 +4,7 @@
 
 #include "ccd/rigid3d/shape/hierarchy.hpp"
 #include "ccd/rigid3d/shape/support_table.hpp"
+#include "core/attachment.hpp"
 
 #include <osculate/limits.hpp>
 
@@ -68,6 +69,8 @@ class ShapeData {
   [[nodiscard]] double least_rounding() const { return least_rounding_; }
   [[nodiscard]] bool has_solid_mesh() const { return has_solid_mesh_; }
   [[nodiscard]] bool has_half_space() const { return has_half_space_; }
+  /// Holds the form of the shape that scenes read.
+  [[nodiscard]] const Attachment& scene_form() const { return scene_form_; }
 
  private:
   /// The data of the default shape.
@@ -80,6 +83,7 @@ class ShapeData {
   std::vector<Polytope> pieces_;
   std::vector<TriangleMesh> meshes_;
   Hierarchy hierarchy_;
+  Attachment scene_form_;
   std::uint32_t piece_count_ = 0;
   double least_rounding_ = limits::magnitude;
   bool has_solid_mesh_ = false;

@@ -1,0 +1,188 @@
+#include "scene/cast/cast.hpp"
+
+#include "ccd/search/input_checks.hpp"
+#include "scene/cast/leak.hpp"
+#include "scene/cast/ray_cast.hpp"
+#include "scene/slide/recovery.hpp"
+
+namespace osculate::detail::scene {
+namespace {
+
+/// A cast of any shape. It adds to the search what only the union of the standing bodies has: the way out of
+/// an overlap, and the hit of a thin body on a seam.
+template <class In>
+class ShapeCast {
+ public:
+  using FirstImpact = typename In::FirstImpact;
+  using Result = BasicCastResult<In>;
+
+  ShapeCast(const CastScope<In>& scope, const typename In::Body& mover, const Settings& settings)
+      : scope_(scope),
+        mover_(mover),
+        settings_(settings),
+        shape_(PieceSet::of(mover.shape)),
+        sweep_(scope, mover, settings, true) {}
+
+  void find(Wanted wanted, Result& result) {
+    FirstImpact first = sweep_.search(wanted);
+    if (wanted == Wanted::first || first.status == Status::miss) close_seams(first);
+    describe(std::move(first), result);
+    if (result.status == Status::overlap && scope_.store.index[result.body->index].stands_still)
+      free_from_union(result);
+  }
+
+  std::vector<Result> find_all() {
+    std::vector<FirstImpact> impacts;
+    const double limit = 1;
+    sweep_.for_each_near_body(limit, [&](std::uint32_t index, double /*fraction*/) {
+      stop_if_asked();
+      FirstImpact impact{sweep_.rules().solve(index, settings_), index};
+      if (impact.status != Status::miss) impacts.push_back(std::move(impact));
+    });
+    const auto order = [](const FirstImpact& impact) {
+      return std::tuple(impact.status != Status::error, impact.status == Status::hit,
+                        impact.status == Status::hit ? impact.t.lo : -impact.depth, impact.body);
+    };
+    std::ranges::sort(impacts, {}, order);
+
+    FirstImpact first;
+    first.status = Status::miss;
+    if (!impacts.empty()) first = impacts[0];
+    if (close_seams(first)) {
+      std::erase_if(impacts, [&](const FirstImpact& impact) { return impact.body == first.body; });
+      impacts.insert(impacts.begin(), std::move(first));
+    }
+    std::vector<Result> results(impacts.size());
+    for (std::size_t i = 0; i < impacts.size(); ++i) describe(std::move(impacts[i]), results[i]);
+    return results;
+  }
+
+ private:
+  /// The move that frees the mover from the standing bodies at the window's start. There is none if
+  /// `proposal` does that already, or if none is found.
+  [[nodiscard]] std::optional<Vec3> exit_from_union(Vec3 proposal) const {
+    BudgetMeter budget;
+    const Path& path = sweep_.path();
+    const double start = settings_.window.lo;
+    Surroundings around({scope_.store.index, scope_.filter, Among::standing, shape_, path, 0, 0, budget,
+                         settings_.separation});
+    const Vec3 position = path.position_at(start);
+    around.begin(position, {start, start}, Box{position, position}.swept(proposal));
+    // A thin mover is thickened there, so it is tried a little beyond the proposal.
+    const Moment proposed{position + proposal +
+                          (proposal == Vec3{} ? 0 : 8 * around.skin()) * unit(proposal)};
+    if (!around.deepest(proposed, -2 * around.skin()) && !around.is_in_a_solid_mesh(proposed))
+      return std::nullopt;
+    const std::optional<Vec3> out = way_out(around, {position}, proposal, Walls::ignored);
+    return out && length(*out - proposal) > 0x1p12 * around.skin() ? out : std::nullopt;
+  }
+
+  void free_from_union(Result& overlap) const {
+    if (shape_.has_half_space) return;
+    const std::optional<Vec3> out = exit_from_union(-overlap.depth * in_space(overlap.normal));
+    if (!out) return;
+    overlap.depth = length(*out);
+    overlap.normal = as<typename In::Vector>(Vec3{} - unit(*out));
+  }
+
+  [[nodiscard]] double seam_width() const {
+    return 2 * (sweep_.seam_width() + sweep_.path().error(shape_, magnitude(settings_.window)));
+  }
+  [[nodiscard]] bool is_thin() const {
+    return shape_.thickness + settings_.separation <= seam_width() + slop_in(settings_);
+  }
+
+  /// Replaces the result if the mover goes down a seam before it, and returns whether it did.
+  bool close_seams(FirstImpact& first) {
+    // With a slop, a sharp corner of a thick body can go down a seam too.
+    const bool may_leak = is_thin() || (slop_in(settings_) > 0 && sweep_.rules().has_mended_a_normal());
+    if (!may_leak || sweep_.seam_width() == 0 || shape_.has_half_space || first.status == Status::error ||
+        first.status == Status::overlap)
+      return false;
+    const double slop = slop_in(settings_);
+    const double depth = slop > 0 ? slop + length(exit_from_union({}).value_or(Vec3{})) : 0;
+    // A point that meets an exact seam only touches the bodies on each side, but it enters their union.
+    const bool is_hit = first.status == Status::hit;
+    const bool may_enter = is_hit && (slop > 0 || first.transition != Transition::entering) &&
+                           sweep_.rules().surface_of(*first.body, first, settings_).is_seam;
+    const double speed = is_hit ? length(sweep_.path().velocity_at(first.t.lo, in_space(first.point))) : 0;
+    const double moment = (0x1p16 * seam_width() + 64 * depth) / (speed + DBL_MIN);
+    const double until = !is_hit     ? settings_.window.hi
+                         : may_enter ? std::min(settings_.window.hi, first.t.hi + moment)
+                                     : first.t.lo;
+    FirstImpact leak = find_leak(scope_, mover_, settings_, {until, seam_width(), depth});
+    if (leak.status == Status::miss || (leak.status == Status::overlap && slop > 0)) return false;
+    if (leak.status == Status::hit && is_hit &&
+        leak.t.hi + 8 * seam_width() / (speed + DBL_MIN) >= first.t.lo) {
+      if (first.transition == Transition::entering) return false;
+      leak.t = first.t;
+      leak.t_safe = first.t_safe;
+    }
+    if (leak.status == Status::overlap) leak.depth = 0;
+    leak.stage = std::max(leak.stage, first.stage);
+    first = std::move(leak);
+    return true;
+  }
+
+  void describe(FirstImpact impact, Result& result) {
+    const std::optional<std::size_t> body = impact.body;
+    static_cast<typename In::Impact&>(result) = std::move(impact);
+    if (!body) return;
+    result.body = scope_.store.index.id_of(*body);
+    result.user_data = scope_.store.index[*body].user_data;
+    if (result.status != Status::hit) return;
+    const LocalSurface surface = sweep_.rules().surface_of(*body, result, settings_);
+    if (surface.normals.size() < 2) return;
+    for (const Vec3 normal : surface.normals)
+      result.face_normals.push_back(as<typename In::Vector>(Vec3{} - normal));
+  }
+
+  const CastScope<In>& scope_;
+  const typename In::Body& mover_;
+  const Settings& settings_;
+  const PieceSet& shape_;
+  Sweep<In> sweep_;
+};
+
+template <class In>
+void check_cast(const CastScope<In>& scope, const typename In::Body& mover, const Settings& settings) {
+  static const typename In::Body nothing;
+  BodyStore<In>::Geometry::check_query(mover, nothing, settings);
+  if (scope.frozen_at) check_number(*scope.frozen_at, "", "the time");
+  stop_if_asked();
+}
+
+}  // namespace
+
+template <class In>
+BasicCastResult<In> cast(const CastScope<In>& scope, const typename In::Body& mover, const Settings& settings,
+                         Wanted wanted) {
+  BasicCastResult<In> result;
+  try {
+    check_cast(scope, mover, settings);
+    if (!try_as_ray(scope, mover, settings, wanted, result))
+      ShapeCast<In>(scope, mover, settings).find(wanted, result);
+  } catch (const Error& error) {
+    result = refusal<BasicCastResult<In>>(error.what(), settings);
+  }
+  return result;
+}
+
+template <class In>
+std::vector<BasicCastResult<In>> cast_all(const CastScope<In>& scope, const typename In::Body& mover,
+                                          const Settings& settings) {
+  try {
+    check_cast(scope, mover, settings);
+    return ShapeCast<In>(scope, mover, settings).find_all();
+  } catch (const Error& error) {
+    return {refusal<BasicCastResult<In>>(error.what(), settings)};
+  }
+}
+
+template BasicCastResult<Plane> cast(const CastScope<Plane>&, const Body&, const Settings&, Wanted);
+template BasicCastResult<Space> cast(const CastScope<Space>&, const space::Body&, const Settings&, Wanted);
+template std::vector<BasicCastResult<Plane>> cast_all(const CastScope<Plane>&, const Body&, const Settings&);
+template std::vector<BasicCastResult<Space>> cast_all(const CastScope<Space>&, const space::Body&,
+                                                      const Settings&);
+
+}  // namespace osculate::detail::scene

@@ -1,0 +1,132 @@
+#include "scene/cast/leak.hpp"
+
+#include "scene/cast/sweep.hpp"
+
+namespace osculate::detail::scene {
+namespace {
+
+/// The axes of a frame that is turned by an odd angle, both ways. Any unit vector has a part of at least 0.57
+/// along one of them.
+boost::container::small_vector<Vec3, 7> probe_directions(int axes) {
+  if (axes == 2) return {{0.28, 0.96, 0}, {-0.28, -0.96, 0}, {0.96, -0.28, 0}, {-0.96, 0.28, 0}};
+  const std::array frame{Vec3{2, 3, 6}, Vec3{3, -6, 2}, Vec3{6, 2, -3}};
+  return {unit(frame[0]), -unit(frame[0]), unit(frame[1]), -unit(frame[1]), unit(frame[2]), -unit(frame[2])};
+}
+
+template <class In>
+class LeakFinder {
+ public:
+  using FirstImpact = typename In::FirstImpact;
+
+  LeakFinder(const CastScope<In>& scope, const typename In::Body& mover, const Settings& settings,
+             const LeakSearch& search)
+      : scope_{scope.store, scope.filter, scope.frozen_at, Among::standing},
+        mover_(mover),
+        settings_(settings),
+        search_(search),
+        path_(mover.motion),
+        shift_(8 * search.seam_width + 4 * search.depth),
+        tolerance_(1e-9 * (settings.window.hi - settings.window.lo)),
+        t_(settings.window.lo) {}
+
+  FirstImpact run() && {
+    auto shifts = probe_directions(scope_.store.index.axes());
+    for (Vec3& shift : shifts) shift = shift_ * shift;
+    const std::size_t fixed = shifts.size();
+    for (std::size_t i = 0, agreed = 0;; ++i) {
+      if (agreed >= shifts.size()) {
+        const std::optional<Vec3> extra = groove_shift();
+        if (!extra || (shifts.size() > fixed && taxicab(*extra - shifts.back()) < shift_)) break;
+        shifts.resize(fixed);
+        shifts.push_back(*extra);
+        i = agreed = fixed;
+      }
+      FirstImpact copy =
+          cast_copy(shifts[i % shifts.size()], {.window = {earlier(), search_.until},
+                                                .separation = settings_.separation + search_.seam_width,
+                                                .tolerance = tolerance_,
+                                                .max_precision = settings_.max_precision});
+      if (copy.status == Status::miss || copy.status == Status::error) return copy;
+      const bool is_later = copy.status == Status::hit && copy.t.lo > t_;
+      agreed = is_later ? 1 : agreed + 1;
+      if (is_later) t_ = copy.t.lo;
+      if (is_later || !last_.body) last_ = std::move(copy);
+    }
+    return last_.status == Status::hit ? along_the_surface(std::span(shifts.data(), fixed))
+                                       : std::move(last_);
+  }
+
+ private:
+  FirstImpact cast_copy(Vec3 shift, const Settings& settings) const {
+    const typename In::Body copy = shifted(mover_, shift);
+    FirstImpact impact = Sweep<In>(scope_, copy, settings, false).search(Wanted::first);
+    if (impact.status == Status::hit) shift_contacts(impact, -shift);
+    return impact;
+  }
+
+  /// The copies pass through a surface without thickness at different times, the more so the flatter they
+  /// meet it. Hits within this time of each other count as one.
+  [[nodiscard]] double patience() const {
+    if (last_.status != Status::hit) return 0;
+    const double speed = length(path_.velocity_at(t_, in_space(last_.point)));
+    return 4 * tolerance_ + (0x1p23 * search_.seam_width + 64 * search_.depth) / (speed + DBL_MIN);
+  }
+  [[nodiscard]] double earlier() const { return std::max(settings_.window.lo, t_ - patience()); }
+
+  /// At the bottom of a narrow groove, only a copy that is moved straight out of it is free.
+  [[nodiscard]] std::optional<Vec3> groove_shift() const {
+    if (search_.depth > 0) return std::nullopt;
+    const PieceSet& shape = PieceSet::of(mover_.shape);
+    const Vec3 middle = path_.frame_at(t_).to_world(shape.core_box.centre());
+    const bool is_hit = last_.status == Status::hit;
+    const Vec3 point = is_hit ? in_space(last_.point) : middle;
+    const double radius = 2 * shift_ + (is_hit ? 2 * tolerance_ * length(path_.velocity_at(t_, point)) : 0);
+    const LocalSurface surface = surface_at(
+        scope_.store.index, scope_.filter,
+        {static_cast<std::uint32_t>(*last_.body), t_, point, -in_space(last_.normal), radius, middle});
+    if (surface.normals.size() < 2 || surface.way_out() == Vec3{}) return std::nullopt;
+    return 256 * shift_ * surface.way_out();
+  }
+
+  /// A copy that is moved along the surface meets it when the mover would, had the seam been closed.
+  FirstImpact along_the_surface(std::span<const Vec3> shifts) {
+    const Vec3 normal = in_space(last_.normal);
+    Settings settings = settings_;
+    settings.tolerance = settings_.tolerance.value_or(tolerance_);
+    settings.window = {search_.depth > 0 ? settings_.window.lo : earlier(),
+                       std::min(settings_.window.hi, t_ + patience())};
+    for (const Vec3 shift : shifts) {
+      if (length(across(shift, normal)) < shift_ / 4) continue;
+      FirstImpact copy = cast_copy(shift_ * unit(across(shift, normal)), settings);
+      if (copy.status == Status::hit && copy.transition == Transition::entering && copy.t.hi >= earlier() &&
+          dot(in_space(copy.normal), normal) > 0.99)
+        return copy;
+    }
+    if (search_.depth > 0) last_.status = Status::miss;
+    return std::move(last_);
+  }
+
+  CastScope<In> scope_;
+  const typename In::Body& mover_;
+  const Settings& settings_;
+  const LeakSearch& search_;
+  Path path_;
+  double shift_;
+  double tolerance_;
+  double t_;          ///< The mover has not entered before this.
+  FirstImpact last_;  ///< The copy that hit last, or if none has hit after the start, the first.
+};
+
+}  // namespace
+
+template <class In>
+typename In::FirstImpact find_leak(const CastScope<In>& scope, const typename In::Body& mover,
+                                   const Settings& settings, const LeakSearch& search) {
+  return LeakFinder<In>(scope, mover, settings, search).run();
+}
+
+template FirstImpact find_leak(const CastScope<Plane>&, const Body&, const Settings&, const LeakSearch&);
+template space::FirstImpact find_leak(const CastScope<Space>&, const space::Body&, const Settings&,
+                                      const LeakSearch&);
+
+}  // namespace osculate::detail::scene

@@ -1,0 +1,217 @@
+#include "scene/slide/convex_pair.hpp"
+
+#include "ccd/rigid3d/gap/nearest_point.hpp"
+
+#include <boost/container/small_vector.hpp>
+
+namespace osculate::detail::scene {
+namespace {
+
+template <class Value, class Turn>
+std::span<const Value> turned_copy(std::span<const Value> values, std::pmr::memory_resource& memory,
+                                   Turn turn) {
+  Value* const copy = std::pmr::polymorphic_allocator<Value>(&memory).allocate(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) std::construct_at(copy + i, turn(values[i]));
+  return {copy, values.size()};
+}
+
+double highest_along(Vec3 direction, std::span<const Vec3> vertices) {
+  double highest = -infinity;
+  for (const Vec3 vertex : vertices) highest = std::max(highest, dot(direction, vertex));
+  return highest;
+}
+
+using Directions = boost::container::small_vector<Vec3, 16>;
+
+Directions edges_of(const Convex& piece) {
+  if (piece.kind != Piece::Kind::triangle) return {piece.edges.begin(), piece.edges.end()};
+  const std::span<const Vec3> corners = piece.vertices;
+  return {unit(corners[1] - corners[0]), unit(corners[2] - corners[1]), unit(corners[0] - corners[2])};
+}
+
+}  // namespace
+
+Convex::Convex(const PieceSet& shape, const Piece& piece, const Frame& frame,
+               std::pmr::memory_resource& memory)
+    : vertices(piece.vertices.of(shape.vertices)),
+      facets(piece.facets.of(shape.facets)),
+      edges(piece.edges.of(shape.edges)),
+      radius(piece.radius),
+      kind(piece.kind) {
+  if (frame.is_turned) {
+    const auto turn = [&frame](Vec3 v) { return frame.turned(v); };
+    vertices = turned_copy(vertices, memory, turn);
+    edges = turned_copy(edges, memory, turn);
+    facets = turned_copy(facets, memory, [&turn](const Facet& f) { return Facet{turn(f.normal), f.offset}; });
+  }
+  for (const Vec3 vertex : vertices) core_box = core_box.with(vertex);
+}
+
+Vec3 Convex::support(Vec3 direction) const {
+  std::size_t best = 0;
+  double highest = -infinity;
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    const double height = dot(direction, vertices[i]);
+    best = height > highest ? i : best;
+    highest = std::max(highest, height);
+  }
+  return vertices[best];
+}
+
+ConvexPair::ConvexPair(const Convex& mover, const Convex& obstacle, int axes, double thickening,
+                       double accuracy, std::pmr::memory_resource& memory)
+    : mover_(mover),
+      obstacle_(obstacle),
+      axes_(axes),
+      radius_(mover.radius + obstacle.radius + thickening),
+      accuracy_(accuracy),
+      has_few_axes_((mover.edges.size() + 3) * (obstacle.edges.size() + 3) <= 256 &&
+                    mover.vertices.size() * obstacle.vertices.size() <= 1024),
+      contact_box_(
+          Box{obstacle.core_box.lo - mover.core_box.hi, obstacle.core_box.hi - mover.core_box.lo}.grown(
+              radius_ + accuracy)),
+      separating_axes_(&memory) {
+  if (obstacle.kind != Piece::Kind::half_space) return;
+  const Facet& boundary = obstacle.facets[0];
+  plane_ = {boundary.normal, -highest_along(-boundary.normal, mover.vertices) - boundary.offset - radius_};
+  contact_box_ = {all_axes(-infinity), all_axes(infinity)};
+}
+
+GapPlane ConvexPair::plane_along(Vec3 normal) const {
+  return {normal,
+          -highest_along(-normal, mover_.vertices) - highest_along(normal, obstacle_.vertices) - radius_};
+}
+
+double ConvexPair::size_at(Vec3 offset) const {
+  return taxicab(offset - contact_box_.centre()) + taxicab(contact_box_.half());
+}
+
+double ConvexPair::try_nearest_points(Vec3 probe, Vec3 offset) {
+  const double size = size_at(probe);
+  const auto lowest = [&, scale = 1 / size](Vec3 direction) {
+    return scale * (probe - obstacle_.support(direction) + mover_.support(-direction));
+  };
+  const rigid3d::NearestPoint nearest = rigid3d::nearest_point(
+      std::cref(lowest), plane_.constant == -infinity ? probe - contact_box_.centre() : plane_.normal);
+  if (const GapPlane found = plane_along(nearest.direction);
+      found.at(offset) >= plane_.at(offset) - accuracy_ / 4)
+    plane_ = found;
+  return nearest.distance * size;
+}
+
+void ConvexPair::add_both_ways(Vec3 direction) {
+  if (direction == Vec3{}) return;
+  const Vec3 normal = unit(direction);
+  separating_axes_.push_back(plane_along(normal));
+  separating_axes_.push_back(plane_along(-normal));
+}
+
+void ConvexPair::add_facets(const Convex& of, const Convex& other, double side) {
+  if (of.kind == Piece::Kind::triangle)
+    add_both_ways(cross(of.vertices[1] - of.vertices[0], of.vertices[2] - of.vertices[0]));
+  for (const Facet& facet : of.facets) {
+    separating_axes_.push_back(
+        {side * facet.normal, -highest_along(-facet.normal, other.vertices) - facet.offset - radius_});
+  }
+}
+
+// These are the normals of the cores' Minkowski difference. If that may be flat, they are the normals of its
+// sum with an infinitely small cube, so that they enclose it all the same.
+void ConvexPair::list_separating_axes() {
+  separating_axes_.reserve(axes_ == 2 ? 8 : 32);
+  add_facets(obstacle_, mover_, 1);
+  add_facets(mover_, obstacle_, -1);
+  Directions own = edges_of(mover_);
+  Directions others = edges_of(obstacle_);
+  if (mover_.kind != Piece::Kind::solid && obstacle_.kind != Piece::Kind::solid) {
+    if (axes_ == 3) own.insert(own.end(), {{1, 0, 0}, {0, 1, 0}});
+    own.push_back({0, 0, 1});
+    others.insert(others.end(), {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
+  }
+  for (const Vec3 edge : own) {
+    for (const Vec3 other : others) add_both_ways(cross(edge, other));
+  }
+}
+
+// Cores that overlap have no nearest points. Those of the cores when they are just drawn apart along the best
+// normal so far give a normal that is at least as good.
+void ConvexPair::descend(Vec3 offset) {
+  constexpr int most_rounds = 8;
+  for (int round = 0; round < most_rounds; ++round) {
+    const double gap = plane_.at(offset);
+    const double lift = std::max(0.0, -(gap + radius_)) + 0x1p-20 * size_at(offset);
+    try_nearest_points(offset + lift * plane_.normal, offset);
+    if (plane_.at(offset) <= gap + accuracy_) return;
+  }
+}
+
+// The nearest points give a poor direction when the cores nearly touch, so sharp pieces use separating axes.
+double ConvexPair::refine(Vec3 offset) {
+  const bool uses_axes = is_sharp() && has_few_axes_;
+  // A rounded surface does not bend within a few times the accuracy.
+  const double still = is_sharp() ? 0 : 1024 * accuracy_;
+  if (obstacle_.kind == Piece::Kind::half_space || taxicab(offset - refined_at_) <= still)
+    return plane_.at(offset);
+  refined_at_ = offset;
+  if (!uses_axes) {
+    const double distance = try_nearest_points(offset, offset);
+    if (distance - radius_ - plane_.at(offset) <= accuracy_ && distance > 0x1p10 * accuracy_)
+      return plane_.at(offset);
+  }
+  if (!has_few_axes_) {
+    descend(offset);
+    return plane_.at(offset);
+  }
+  if (separating_axes_.empty()) list_separating_axes();
+  // Of axes that are equally good but for rounding it keeps the first, so a face wins over two edges.
+  double best = uses_axes ? -infinity : plane_.at(offset) - accuracy_ / 2;
+  for (const GapPlane& axis : separating_axes_) {
+    if (const double gap = axis.at(offset); gap > best + accuracy_ / 4)
+      std::tie(best, plane_) = std::tie(gap, axis);
+  }
+  return plane_.at(offset);
+}
+
+// This is conservative advancement. The gap is a convex function of the fraction, and each plane is a tangent
+// below it, so it is also Newton's method.
+std::optional<double> ConvexPair::first_fall(Vec3 offset, Vec3 move, double level, double limit) {
+  constexpr int most_rounds = 64;
+  double fraction = 0;
+  bool is_best_here = false;
+  for (int round = 0; round < most_rounds; ++round) {
+    const double gap = plane_.at(offset + fraction * move);
+    const double rate = dot(plane_.normal, move);
+    if (is_best_here && rate >= 0) return std::nullopt;
+    if (gap >= level && gap + (limit - fraction) * rate >= level) return std::nullopt;
+    if (gap > level + accuracy_) {
+      fraction += (level - gap) / rate;
+    } else if (is_best_here) {
+      break;
+    }
+    refine(offset + fraction * move);
+    is_best_here = true;
+  }
+  return fraction;
+}
+
+Vec3 ConvexPair::contact_point(Vec3 offset, Vec3 normal) const {
+  const Vec3 lowest = mover_.support(-normal);
+  const auto is_level = [&](Vec3 vertex) { return dot(normal, vertex - lowest) <= 0x1p10 * accuracy_; };
+  if (obstacle_.kind == Piece::Kind::half_space || std::ranges::count_if(mover_.vertices, is_level) == 1)
+    return offset + lowest - (radius_ - obstacle_.radius) * normal;
+
+  const double size = size_at(offset);
+  const Vec3 probe = offset + 0x1p-20 * size * normal;
+  boost::container::small_vector<Vec3, 8> supports;
+  const auto lowest_difference = [&](Vec3 direction) {
+    supports.push_back(obstacle_.support(direction));
+    return (1 / size) * (probe - supports.back() + mover_.support(-direction));
+  };
+  const rigid3d::NearestPoint nearest = rigid3d::nearest_point(std::cref(lowest_difference), normal);
+  Vec3 point = obstacle_.radius * normal;
+  for (std::size_t i = 0; i < nearest.calls.size(); ++i)
+    point = point + nearest.weights[i] * supports[static_cast<std::size_t>(nearest.calls[i])];
+  return point;
+}
+
+}  // namespace osculate::detail::scene

@@ -1,0 +1,88 @@
+#pragma once
+
+// The gap of two convex pieces that do not turn, as a function of their offset.
+//
+// Along any unit vector n, the gap between them is n·offset plus a constant, and their signed distance is at
+// least that. Such a *gap plane* is a proof however n was found. So the searches for n here need none: a poor
+// n can stop a body early, and can never let it in.
+
+#include "scene/index/path.hpp"
+
+#include <memory_resource>
+#include <optional>
+
+namespace osculate::detail::scene {
+
+/// A piece that is turned as it is in the world, but not moved.
+struct Convex {
+  /// It views the shape's arrays, or if the frame is turned, copies that it makes in `memory`.
+  Convex(const PieceSet& shape, const Piece& piece, const Frame& frame, std::pmr::memory_resource& memory);
+
+  /// The vertex that is furthest along a direction. @pre It is no half-space.
+  [[nodiscard]] Vec3 support(Vec3 direction) const;
+
+  std::span<const Vec3> vertices;
+  std::span<const Facet> facets;
+  std::span<const Vec3> edges;
+  Box core_box;
+  double radius;
+  Piece::Kind kind;
+};
+
+struct GapPlane {
+  [[nodiscard]] double at(Vec3 offset) const { return dot(normal, offset) + constant; }
+
+  Vec3 normal{1, 0, 0};  ///< Out of the obstacle, towards the mover.
+  double constant = -infinity;
+};
+
+/// A piece of the mover and a piece of an obstacle. The *offset* leads from the origin of the obstacle's
+/// frame to that of the mover's.
+class ConvexPair {
+ public:
+  /// The mover is rounded by `thickening` beyond its radius. Gaps are to be right within `accuracy`.
+  ConvexPair(const Convex& mover, const Convex& obstacle, int axes, double thickening, double accuracy,
+             std::pmr::memory_resource& memory);
+
+  /// The offsets outside this box have a positive gap.
+  [[nodiscard]] const Box& contact_box() const { return contact_box_; }
+  /// The last plane that was found.
+  [[nodiscard]] const GapPlane& plane() const { return plane_; }
+  [[nodiscard]] bool is_sharp() const { return radius_ < 0x1p20 * accuracy_; }
+  [[nodiscard]] const Convex& obstacle() const { return obstacle_; }
+
+  /// Makes `plane` the one with the largest gap at this offset, and returns that gap.
+  double refine(Vec3 offset);
+
+  /// The first fraction of a move, below `limit`, at which the gap falls through `level`. Then `plane` is the
+  /// one that is met there. If there is none, the gap is proved to stay at least `level`, or its starting
+  /// value if that is less.
+  [[nodiscard]] std::optional<double> first_fall(Vec3 offset, Vec3 move, double level, double limit);
+
+  /// A point of the obstacle, relative to its origin, that is nearest to the mover along `normal`.
+  [[nodiscard]] Vec3 contact_point(Vec3 offset, Vec3 normal) const;
+
+ private:
+  [[nodiscard]] GapPlane plane_along(Vec3 normal) const;
+  [[nodiscard]] double size_at(Vec3 offset) const;
+  /// Tries the direction between the cores' nearest points at `probe`. Returns their distance.
+  double try_nearest_points(Vec3 probe, Vec3 offset);
+  void list_separating_axes();
+  void add_facets(const Convex& of, const Convex& other, double side);
+  void add_both_ways(Vec3 direction);
+  void descend(Vec3 offset);
+
+  Convex mover_;
+  Convex obstacle_;
+  int axes_;
+  double radius_;
+  double accuracy_;
+  /// Whether the pieces are small enough to try every separating axis.
+  bool has_few_axes_;
+  Box contact_box_;
+  GapPlane plane_;
+  Vec3 refined_at_ = all_axes(infinity);
+  std::pmr::vector<GapPlane> separating_axes_;
+};
+
+}  // namespace osculate::detail::scene

@@ -1,0 +1,77 @@
+#include "scene/slide/recovery.hpp"
+
+namespace osculate::detail::scene {
+namespace {
+
+/// The distance along a unit vector to the first place where the body is free, or infinity if that is not
+/// found before `limit`.
+double distance_to_freedom(Surroundings& around, Moment at, Vec3 direction, double limit) {
+  constexpr int most_pieces = 1024;
+  double distance = 0;
+  for (int piece = 0; piece < most_pieces && distance < limit; ++piece) {
+    const Moment here{at.position + distance * direction, at.elapsed};
+    if (const std::optional<Obstacle> inside = around.deepest(here, -2 * around.skin())) {
+      distance += around.exit_distance(*inside, here, direction);
+    } else if (!around.is_in_a_solid_mesh(here)) {
+      return distance;
+    } else {
+      const double span = std::min(around.span_of_solid_meshes(), limit - distance);
+      const std::optional<Obstacle> wall = around.sweep(here, span * direction);
+      distance += wall ? span * wall->fraction + around.thickness() : span;
+    }
+  }
+  return infinity;
+}
+
+}  // namespace
+
+// Each round adds the plane of one piece that the move so far is stopped by, or leaves too near. The deepest
+// comes first, so a neighbour that is freed along with it never adds the plane of a face within their seam.
+std::optional<Vec3> push_out(Surroundings& around, Moment at, double gap, Constraints constraints) {
+  constexpr std::size_t most_planes = 32;
+  while (constraints.size() <= most_planes) {
+    const std::optional<Vec3> move = project({}, constraints, around.skin() / 32);
+    if (!move) return std::nullopt;
+    std::optional<Obstacle> next = constraints.empty() ? std::nullopt : around.sweep(at, *move);
+    if (!next) {
+      next = around.deepest({at.position + *move, at.elapsed}, gap - around.skin() / 4);
+      if (!next) return move;
+      next->gap -= dot(next->normal, *move);
+    }
+    constraints.push_back({next->normal, gap - next->gap});
+  }
+  return std::nullopt;
+}
+
+std::optional<Vec3> push_to_rest(Surroundings& around, Moment at) {
+  const std::optional<Vec3> move = push_out(around, at, around.skin());
+  return move ? move : push_out(around, at, 0);
+}
+
+std::optional<Vec3> way_out(Surroundings& around, Moment at, Vec3 preferred, Walls walls) {
+  boost::container::small_vector<Vec3, 10> directions;
+  if (preferred != Vec3{}) directions.push_back(unit(preferred));
+  if (const std::optional<Obstacle> inside = around.deepest(at, 0)) directions.push_back(inside->normal);
+  directions.insert(directions.end(), {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, -1, 0}});
+  if (around.setup().shape.axes == 3) directions.insert(directions.end(), {{0, 0, 1}, {0, 0, -1}});
+
+  std::optional<Vec3> best = push_to_rest(around, at);
+  if (best && around.is_in_a_solid_mesh({at.position + *best, at.elapsed})) best.reset();
+  std::optional<Vec3> through_a_wall;
+  for (const Vec3 direction : directions) {
+    // A way that is no shorter but for rounding is not taken.
+    const auto to_beat = [&](std::optional<Vec3> move) {
+      return move ? length(*move) - 4 * around.skin() : infinity;
+    };
+    const double distance = distance_to_freedom(around, at, direction, to_beat(best));
+    if (distance == infinity) continue;
+    if (walls == Walls::ignored || !around.crosses_a_wall(at, distance * direction)) {
+      best = distance * direction;
+    } else if (distance < to_beat(through_a_wall)) {
+      through_a_wall = distance * direction;
+    }
+  }
+  return best ? best : through_a_wall;
+}
+
+}  // namespace osculate::detail::scene
