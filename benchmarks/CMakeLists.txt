@@ -82,3 +82,13 @@ if(fcl_FOUND)
     add_test(NAME benchmark.meshes_miss_nothing COMMAND osculate_mesh_benchmark --small)
   endif()
 endif()
+
+if(box2d_FOUND AND Bullet_FOUND)
+  add_executable(osculate_scene_benchmark level.cpp level_box2d.cpp level_bullet.cpp level_queries.cpp)
+  target_include_directories(osculate_scene_benchmark SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+  target_link_libraries(osculate_scene_benchmark PRIVATE osculate box2d::box2d fmt::fmt ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+  if(OSCULATE_BUILD_TESTS)
+    # It fails if a peer finds other hits, or if a character sinks. Its timings are not judged.
+    add_test(NAME benchmark.scenes_agree COMMAND osculate_scene_benchmark --small)
+  endif()
+endif()

@@ -6,7 +6,7 @@ include(GoogleTest)
 add_executable(osculate_property_tests cases_test.cpp depth_judge.cpp depth_test.cpp dyadic_test.cpp enclosures_test.cpp
                filter_test.cpp functions_test.cpp generators.cpp lattice_test.cpp linear_test.cpp main.cpp numerics_test.cpp
                oracle.cpp oracle_test.cpp polygons_test.cpp queries_test.cpp shortcuts_test.cpp
-               hull_test.cpp rigid_meshes_test.cpp
+               hull_test.cpp rigid_meshes_test.cpp scene_list_test.cpp scene_moves_test.cpp scene_seams_test.cpp
                space_filter_test.cpp space_hit_proof_test.cpp
                space_gaps_test.cpp space_oracle.cpp space_test.cpp)
 target_include_directories(osculate_property_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -223,6 +223,10 @@ set_source_files_properties(
   batch/rigid2d/arrays.cpp batch/rigid2d/structs.cpp
   PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
+get_target_property(scene_sources osculate SOURCES)
+list(FILTER scene_sources INCLUDE REGEX "^scene/")
+set_source_files_properties(${scene_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+
 if(OSCULATE_LIBFUZZER)
   set_source_files_properties(roots/expression/expression.cpp roots/expression/parse.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()

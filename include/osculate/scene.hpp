@@ -61,6 +61,9 @@ class BasicCollisionScene {
   void set_category(BodyId id, std::uint64_t category);
   /// Indexes the moving bodies for another span of time. @throws Error if a query would refuse that window.
   void set_step(Interval step);
+  /// Packs the index. Queries are right without it, but in a large level they are quicker if this is called
+  /// once it is loaded.
+  void rebuild_index();
 
   [[nodiscard]] bool contains(BodyId id) const noexcept;
   [[nodiscard]] CollisionBody body(BodyId id) const;

@@ -1,8 +1,6 @@
 // The public `CollisionScene`: it checks input, and hands each query to its part of this folder.
 
 #include "batch/scheduler.hpp"
-#include "ccd/rigid2d/motion/kinematics.hpp"
-#include "ccd/rigid3d/motion/kinematics.hpp"
 #include "ccd/search/input_checks.hpp"
 #include "ccd/search/stats.hpp"
 #include "core/environment.hpp"
@@ -15,9 +13,6 @@
 namespace osculate {
 namespace detail::scene {
 namespace {
-
-using detail::check_motion;
-using rigid3d::check_motion;
 
 std::uint32_t checked_index(const SceneIndex& scene, BodyId id) {
   if (!scene.contains(id))
@@ -175,6 +170,12 @@ void BasicCollisionScene<In>::set_step(Interval step) {
   for (const std::uint32_t index : data_->index.moving_bodies())
     scene::check_motion(data_->bodies[index].motion, step, "a body of the scene");
   data_->index.set_step(step);
+}
+
+template <class In>
+void BasicCollisionScene<In>::rebuild_index() {
+  const DefaultEnvironment environment;
+  data_->index.rebuild();
 }
 
 template <class In>

@@ -20,23 +20,9 @@ static_assert(limits::magnitude == 1e100 && limits::turns == 1e5, "the messages 
 
 }  // namespace
 
-void check_number(double x, std::string_view owner, std::string_view what) {
+void refuse_number(double x, std::string_view owner, std::string_view what) {
   if (!std::isfinite(x)) refuse(owner, what, "is not a finite number");
-  if (std::abs(x) > limits::magnitude) refuse(owner, what, "is beyond the limit of 1e100");
-}
-
-void check_number(Vec2 v, std::string_view owner, std::string_view what) {
-  check_number(v.x, owner, what);
-  check_number(v.y, owner, what);
-}
-
-void check_vector(Vec3 v, std::string_view owner, std::string_view what) {
-  for (const double x : {v.x, v.y, v.z}) check_number(x, owner, what);
-}
-
-void check_size(double x, std::string_view owner, std::string_view what) {
-  check_number(x, owner, what);
-  if (x < 0) refuse(owner, what, "is negative");
+  refuse(owner, what, std::abs(x) > limits::magnitude ? "is beyond the limit of 1e100" : "is negative");
 }
 
 void check_window(Interval window) {

@@ -45,6 +45,7 @@ void read_scene_in(const Record& record, NamedScene<In>& named) {
     keys.require(root, {"bodies"});
   });
   info.throw_if_refused();
+  named.scene.rebuild_index();
 }
 
 template <class In>

@@ -2,11 +2,16 @@
 
 // The bodies of a scene in the types of one dimension, as the exact queries take them, beside their index.
 
+#include "ccd/rigid2d/motion/kinematics.hpp"
 #include "ccd/rigid2d/query/list_geometry.hpp"
+#include "ccd/rigid3d/motion/kinematics.hpp"
 #include "ccd/rigid3d/query/list_geometry.hpp"
 #include "scene/index/scene_index.hpp"
 
 namespace osculate::detail::scene {
+
+using detail::check_motion;
+using rigid3d::check_motion;
 
 template <class In>
 struct BodyStore {
@@ -34,6 +39,19 @@ struct CastScope {
     return frozen_at ? Interval{*frozen_at, *frozen_at} : window;
   }
 };
+
+/// The slop that applies.
+inline double slop_in(const Settings& settings) {
+  return settings.first == First::penetration ? settings.slop : 0;
+}
+
+template <class Impact>
+void make_a_miss(Impact& impact, const Settings& settings) {
+  impact.status = Status::miss;
+  impact.t_safe = settings.window.hi;
+}
+
+enum class Wanted : std::uint8_t { first, any };
 
 /// The path that holds a body throughout a window, and all within `separation` of it.
 inline SweptBox path_of(const PieceSet& shape, const Path& path, Interval window, double separation) {

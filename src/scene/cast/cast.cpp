@@ -25,6 +25,7 @@ class ShapeCast {
 
   void find(Wanted wanted, Result& result) {
     FirstImpact first = sweep_.search(wanted);
+    if (wanted == Wanted::first) prefer_entry(first);
     if (wanted == Wanted::first || first.status == Status::miss) close_seams(first);
     describe(std::move(first), result);
     if (result.status == Status::overlap && scope_.store.index[result.body->index].stands_still)
@@ -46,7 +47,7 @@ class ShapeCast {
     std::ranges::sort(impacts, {}, order);
 
     FirstImpact first;
-    first.status = Status::miss;
+    make_a_miss(first, settings_);
     if (!impacts.empty()) first = impacts[0];
     if (close_seams(first)) {
       std::erase_if(impacts, [&](const FirstImpact& impact) { return impact.body == first.body; });
@@ -92,6 +93,37 @@ class ShapeCast {
     return shape_.thickness + settings_.separation <= seam_width() + slop_in(settings_);
   }
 
+  /// The time in which the mover's point at a hit goes this far.
+  [[nodiscard]] double time_to_go(double distance, const FirstImpact& hit) const {
+    return distance / (length(sweep_.path().velocity_at(hit.t.lo, in_space(hit.point))) + DBL_MIN);
+  }
+
+  /// Whether a hit is at a seam, and says that the mover only touches. It may enter the union all the same.
+  [[nodiscard]] bool only_touches_a_seam(const FirstImpact& first) {
+    return first.status == Status::hit && first.transition != Transition::entering &&
+           sweep_.rules().surface_of(*first.body, first, settings_).is_seam;
+  }
+
+  /// A box that lands beside a seam enters one tile, and only slides down the side of the other.
+  void prefer_entry(FirstImpact& first) {
+    if (!only_touches_a_seam(first)) return;
+    Settings settings = settings_;
+    settings.first = First::penetration;
+    settings.slop = 0;
+    settings.tolerance = settings_.tolerance.value_or(1e-9 * (settings_.window.hi - settings_.window.lo));
+    settings.window.hi = std::min(settings_.window.hi, first.t.hi + time_to_go(0x1p12 * seam_width(), first));
+    FirstImpact entry = Sweep<In>(scope_, mover_, settings, true).search(Wanted::first);
+    if (entry.status == Status::hit) take_description(first, std::move(entry));
+  }
+
+  /// Describes a hit as another one that is at the same time but for rounding.
+  static void take_description(FirstImpact& hit, FirstImpact other) {
+    other.t = hit.t;
+    other.t_safe = hit.t_safe;
+    other.stage = std::max(other.stage, hit.stage);
+    hit = std::move(other);
+  }
+
   /// Replaces the result if the mover goes down a seam before it, and returns whether it did.
   bool close_seams(FirstImpact& first) {
     // With a slop, a sharp corner of a thick body can go down a seam too.
@@ -101,22 +133,18 @@ class ShapeCast {
       return false;
     const double slop = slop_in(settings_);
     const double depth = slop > 0 ? slop + length(exit_from_union({}).value_or(Vec3{})) : 0;
-    // A point that meets an exact seam only touches the bodies on each side, but it enters their union.
     const bool is_hit = first.status == Status::hit;
-    const bool may_enter = is_hit && (slop > 0 || first.transition != Transition::entering) &&
-                           sweep_.rules().surface_of(*first.body, first, settings_).is_seam;
-    const double speed = is_hit ? length(sweep_.path().velocity_at(first.t.lo, in_space(first.point))) : 0;
-    const double moment = (0x1p16 * seam_width() + 64 * depth) / (speed + DBL_MIN);
-    const double until = !is_hit     ? settings_.window.hi
-                         : may_enter ? std::min(settings_.window.hi, first.t.hi + moment)
-                                     : first.t.lo;
+    double until = is_hit ? first.t.lo : settings_.window.hi;
+    if (only_touches_a_seam(first) || (is_hit && slop > 0))
+      until =
+          std::min(settings_.window.hi, first.t.hi + time_to_go(0x1p16 * seam_width() + 64 * depth, first));
     FirstImpact leak = find_leak(scope_, mover_, settings_, {until, seam_width(), depth});
     if (leak.status == Status::miss || (leak.status == Status::overlap && slop > 0)) return false;
     if (leak.status == Status::hit && is_hit &&
-        leak.t.hi + 8 * seam_width() / (speed + DBL_MIN) >= first.t.lo) {
+        leak.t.hi + time_to_go(8 * seam_width(), first) >= first.t.lo) {
       if (first.transition == Transition::entering) return false;
-      leak.t = first.t;
-      leak.t_safe = first.t_safe;
+      take_description(first, std::move(leak));
+      return true;
     }
     if (leak.status == Status::overlap) leak.depth = 0;
     leak.stage = std::max(leak.stage, first.stage);
@@ -146,8 +174,9 @@ class ShapeCast {
 
 template <class In>
 void check_cast(const CastScope<In>& scope, const typename In::Body& mover, const Settings& settings) {
-  static const typename In::Body nothing;
-  BodyStore<In>::Geometry::check_query(mover, nothing, settings);
+  check_window(settings.window);
+  check_motion(mover.motion, settings.window, "the body");
+  check_settings(settings);
   if (scope.frozen_at) check_number(*scope.frozen_at, "", "the time");
   stop_if_asked();
 }
@@ -160,8 +189,20 @@ BasicCastResult<In> cast(const CastScope<In>& scope, const typename In::Body& mo
   BasicCastResult<In> result;
   try {
     check_cast(scope, mover, settings);
-    if (!try_as_ray(scope, mover, settings, wanted, result))
+    const PieceSet& shape = PieceSet::of(mover.shape);
+    const Path path(mover.motion);
+    if (is_a_ray(shape, path, settings) && try_as_ray(scope, shape, path, settings, wanted, result))
+      return result;
+    // Most casts of a frame have nothing near them.
+    double limit = 1;
+    scope.store.index.sweep(path_of(shape, path, settings.window, settings.separation),
+                            scope.times(settings.window), scope.among, scope.filter, limit,
+                            [&limit](std::uint32_t, double) { limit = -1; });
+    if (limit < 0) {
       ShapeCast<In>(scope, mover, settings).find(wanted, result);
+    } else {
+      make_a_miss(result, settings);
+    }
   } catch (const Error& error) {
     result = refusal<BasicCastResult<In>>(error.what(), settings);
   }

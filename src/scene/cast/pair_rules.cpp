@@ -18,9 +18,8 @@ space::Motion frozen(const space::Motion& motion, double t) {
 template <class Impact>
 Impact miss_in(const Settings& settings, Stage stage) {
   Impact miss;
-  miss.status = Status::miss;
+  make_a_miss(miss, settings);
   miss.stage = stage;
-  miss.t_safe = settings.window.hi;
   return miss;
 }
 

@@ -8,11 +8,6 @@
 
 namespace osculate::detail::scene {
 
-/// The slop that applies.
-inline double slop_in(const Settings& settings) {
-  return settings.first == First::penetration ? settings.slop : 0;
-}
-
 /// The body, moved in the world.
 template <class Body>
 Body shifted(Body body, Vec3 shift) {

@@ -34,15 +34,8 @@ void describe_contact(const space::Shape& shape, const PieceSet& pieces, const R
 }  // namespace
 
 template <class In>
-bool try_as_ray(const CastScope<In>& scope, const typename In::Body& mover, const Settings& settings,
+bool try_as_ray(const CastScope<In>& scope, const PieceSet& shape, const Path& path, const Settings& settings,
                 Wanted wanted, BasicCastResult<In>& result) {
-  const PieceSet& shape = PieceSet::of(mover.shape);
-  if (shape.reach + shape.rounding > 0 || shape.has_half_space || shape.pieces.size() > 1 ||
-      shape.pieces[0].kind != Piece::Kind::wire || settings.separation > 0 || slop_in(settings) > 0)
-    return false;
-  const Path path(mover.motion);
-  if (!path.is_straight() || path.centre != Vec3{}) return false;
-
   const auto [start, end] = settings.window;
   const double duration = end - start;
   const SweptBox ray{path.position_at(start), duration * path.velocity, {}};
@@ -60,8 +53,7 @@ bool try_as_ray(const CastScope<In>& scope, const typename In::Body& mover, cons
                 trace_ray(ray, index, *slot.shape, slot.path.frame_at(time), both, findings);
               });
   if (findings.is_miss()) {
-    result.status = Status::miss;
-    result.t_safe = end;
+    make_a_miss(result, settings);
     return true;
   }
 
@@ -90,9 +82,9 @@ bool try_as_ray(const CastScope<In>& scope, const typename In::Body& mover, cons
   return true;
 }
 
-template bool try_as_ray(const CastScope<Plane>&, const Body&, const Settings&, Wanted,
+template bool try_as_ray(const CastScope<Plane>&, const PieceSet&, const Path&, const Settings&, Wanted,
                          BasicCastResult<Plane>&);
-template bool try_as_ray(const CastScope<Space>&, const space::Body&, const Settings&, Wanted,
+template bool try_as_ray(const CastScope<Space>&, const PieceSet&, const Path&, const Settings&, Wanted,
                          BasicCastResult<Space>&);
 
 }  // namespace osculate::detail::scene

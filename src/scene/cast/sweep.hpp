@@ -7,8 +7,6 @@
 
 namespace osculate::detail::scene {
 
-enum class Wanted : std::uint8_t { first, any };
-
 /// A body on its way through a scene. The objects that it is made from must outlive it.
 template <class In>
 class Sweep {
@@ -41,24 +39,19 @@ class Sweep {
 
   [[nodiscard]] typename In::FirstImpact search(Wanted wanted) {
     const auto [start, end] = settings_.window;
-    std::optional<EarliestImpact<PairRules<In>>> earliest;
+    EarliestImpact earliest(rules_, settings_);
     double limit = 1;
     for_each_near_body(
         limit, [&, start = start, duration = end - start](std::uint32_t index, double fraction) {
-          if (!earliest) earliest.emplace(rules_, settings_);
-          earliest->examine({std::max(start, below(start + below(below(fraction * duration)))), index});
-          if (earliest->status() == Status::miss) return;
-          if (earliest->status() == Status::error || wanted == Wanted::any) {
+          earliest.examine({std::max(start, below(start + below(below(fraction * duration)))), index});
+          if (earliest.status() == Status::miss) return;
+          if (earliest.status() == Status::error || wanted == Wanted::any) {
             limit = -1;
           } else if (duration > 0) {
-            limit = std::min(1.0, inflated((earliest->horizon() - start) / duration) + DBL_MIN);
+            limit = std::min(1.0, inflated((earliest.horizon() - start) / duration) + DBL_MIN);
           }
         });
-    if (earliest) return std::move(*earliest).finish(start);
-    typename In::FirstImpact miss;
-    miss.status = Status::miss;
-    miss.t_safe = end;
-    return miss;
+    return std::move(earliest).finish(start);
   }
 
  private:

@@ -14,6 +14,8 @@ auto by_centre(int axis) {
   };
 }
 
+std::size_t items_per_child(std::uint32_t height) { return std::size_t{1} << (3 * height); }
+
 int widest_spread(std::span<const RTree::Item> items) {
   Box centres;
   for (const RTree::Item& item : items) centres = centres.with(item.box.centre());
@@ -30,30 +32,95 @@ Box RTree::Node::box(std::uint32_t lane) const {
 
 void RTree::Node::set_box(std::uint32_t lane, const Box& box) {
   const std::array numbers{box.lo.x, box.hi.x, box.lo.y, box.hi.y, box.lo.z, box.hi.z};
-  for (std::size_t row = 0; row < numbers.size(); ++row) bounds[row][lane] = numbers[row];
+  for (std::size_t row = 0; row < numbers.size(); ++row) bounds[row][lane] = static_cast<float>(numbers[row]);
 }
 
 Box RTree::Node::whole_box() const {
-  Box whole;
-  for (std::uint32_t lane = 0; lane < width; ++lane) whole = whole.with(box(lane));
-  return whole;
+  const auto least_of = [this](int row, float sign) {
+    const Floats four = lower(sign * half_row(row, 0), sign * half_row(row, 1));
+    return sign * std::min(std::min(four[0], four[1]), std::min(four[2], four[3]));
+  };
+  return {{least_of(0, 1), least_of(2, 1), least_of(4, 1)},
+          {least_of(1, -1), least_of(3, -1), least_of(5, -1)}};
 }
 
-// Each difference, square and sum is within u of itself, or underflows towards 0 but for 2⁻¹⁰⁷⁴.
+// Moving a number by 2⁻²³ of itself covers its rounding to the nearest float. Clamping keeps the order of
+// numbers, and brings no two further apart.
+Box RTree::in_floats(const Box& box) {
+  const auto outward = [](double x, double sign) -> double {
+    return static_cast<float>(std::clamp(x + sign * (0x1p-23 * std::abs(x) + FLT_MIN), -farthest, farthest));
+  };
+  return {{outward(box.lo.x, -1), outward(box.lo.y, -1), outward(box.lo.z, -1)},
+          {outward(box.hi.x, 1), outward(box.hi.y, 1), outward(box.hi.z, 1)}};
+}
+
+// The factor covers the rounding in doubles and to a float, and the term covers underflow.
 RTree::Lanes RTree::distances(const Node& node, const Box& box) const {
-  Lanes keys;
+  std::array<float, width> keys{};
   for (std::uint32_t lane = 0; lane < width; ++lane) {
     const Box own = node.box(lane);
     Vec3 apart = greatest(greatest(own.lo - box.hi, box.lo - own.hi), {});
     if (axes_ == 2) apart.z = 0;
-    keys[lane] = std::max(0.0, std::sqrt(dot(apart, apart)) * (1 - 8 * roundoff) - 0x1p-500);
+    keys[lane] = static_cast<float>(std::sqrt(dot(apart, apart)) * (1 - 0x1p-22) - FLT_MIN);
   }
-  return keys;
+  return std::bit_cast<Lanes>(keys);
 }
 
-double RTree::cost(const Box& box) const {
-  const Vec3 size = box.hi - box.lo;
-  return axes_ == 2 ? size.x + size.y : size.x * size.y + (size.x + size.y) * size.z;
+// Breadth first, so that the nodes of a level are tested independently. Above the leaves, the box around the
+// path stands for it.
+template <int axes>
+std::optional<std::size_t> RTree::collect(const SweptBox& path, Pendings& items) const {
+  const Box bounds = path.bounds().grown(0x1p-23 * path.size() + FLT_MIN);
+  std::array<Floats, axes> lo{};
+  std::array<Floats, axes> hi{};
+  for (int axis = 0; axis < axes; ++axis) {
+    lo[axis] += static_cast<float>(std::clamp(coordinate(bounds.lo, axis), -farthest, farthest));
+    hi[axis] += static_cast<float>(std::clamp(coordinate(bounds.hi, axis), -farthest, farthest));
+  }
+  const auto lanes_met = [&](const Node& node) {
+    std::array<Integers, 2> meets{Integers{} - 1, Integers{} - 1};
+    for (std::size_t half = 0; half < 2; ++half) {
+      for (int axis = 0; axis < axes; ++axis)
+        meets[half] &=
+            (node.half_row(2 * axis, half) <= hi[axis]) & (node.half_row(2 * axis + 1, half) >= lo[axis]);
+    }
+    return bits_of(meets[0], meets[1]);
+  };
+
+  std::array<std::uint32_t, 64> queue;
+  queue[0] = root_;
+  std::size_t next = 0;
+  std::size_t end = 1;
+  for (; next < end && nodes_[queue[next]].height > 0; ++next) {
+    if (end + width > queue.size()) return std::nullopt;
+    const Node& node = nodes_[queue[next]];
+    unsigned met = lanes_met(node);
+    // Most nodes have at most two such children, and these take no branch.
+    for (int i = 0; i < 2 || met != 0; ++i, met &= met - 1) {
+      queue[end] = node.children[std::countr_zero(met | 1U << (width - 1))];
+      end += met != 0 ? 1 : 0;
+    }
+  }
+
+  std::optional<Slabs<axes>> slabs;
+  std::size_t count = 0;
+  for (; next < end; ++next) {
+    const Node& leaf = nodes_[queue[next]];
+    if (lanes_met(leaf) == 0) continue;
+    if (count + width > items.size()) return std::nullopt;
+    if (!slabs) slabs.emplace(path);
+    count = insert_in_order(leaf, (*slabs)(leaf), items, 0, count);
+  }
+  return count;
+}
+
+std::optional<std::size_t> RTree::collect(const SweptBox& path, Pendings& items) const {
+  return axes_ == 2 ? collect<2>(path, items) : collect<3>(path, items);
+}
+
+void RTree::count_item(const Box& box, int sign) {
+  count_ += static_cast<std::size_t>(sign);
+  total_size_ += sign * taxicab(box.hi - box.lo);
 }
 
 std::uint32_t RTree::new_node(std::uint32_t height) {
@@ -82,47 +149,63 @@ void RTree::append(std::uint32_t node, const Item& entry) {
   }
 }
 
-RTree::RTree(int axes, std::vector<Item> items) : axes_(axes) {
+RTree::RTree(int axes, std::vector<Item> items, std::size_t ids) : axes_(axes), places_(ids) {
   if (items.empty()) return;
+  for (Item& item : items) count_item(item.box = in_floats(item.box), 1);
   nodes_.reserve(items.size() / (width - 1) + width);
-  root_ = pack(items);
-}
-
-std::uint32_t RTree::pack(std::span<Item> items) {
-  std::size_t per_child = 1;
-  while (per_child * width < items.size()) per_child *= width;
-  const std::uint32_t node = new_node(0);
-  pack_into(node, items, per_child);
-  return node;
+  std::uint32_t height = 0;
+  while (items_per_child(height + 1) < items.size()) ++height;
+  root_ = new_node(height);
+  pack_into(root_, items);
 }
 
 // It halves the items across their widest spread, at a multiple of what a full child holds.
-void RTree::pack_into(std::uint32_t node, std::span<Item> items, std::size_t per_child) {
-  if (items.size() == 1) return append(node, {items[0].box, items[0].id | item_bit});
-  if (items.size() <= per_child) {
-    const std::uint32_t child = pack(items);
-    return append(node, {nodes_[child].whole_box(), child});
+void RTree::pack_into(std::uint32_t node, std::span<Item> items) {
+  const std::uint32_t height = nodes_[node].height;
+  const std::size_t per_child = items_per_child(height);
+  if (height == 0) {
+    for (const Item& item : items) append(node, {item.box, item.id | item_bit});
+  } else if (items.size() <= per_child) {
+    const std::uint32_t child = new_node(height - 1);
+    pack_into(child, items);
+    append(node, {nodes_[child].whole_box(), child});
+  } else {
+    const std::size_t half = (items.size() + per_child - 1) / per_child / 2 * per_child;
+    std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(half), items.end(),
+                     by_centre(widest_spread(items)));
+    pack_into(node, items.first(half));
+    pack_into(node, items.subspan(half));
   }
-  const std::size_t half = (items.size() + per_child - 1) / per_child / 2 * per_child;
-  std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(half), items.end(),
-                   by_centre(widest_spread(items)));
-  pack_into(node, items.first(half), per_child);
-  pack_into(node, items.subspan(half), per_child);
 }
 
 void RTree::insert(const Item& item) {
   if (item.id >= places_.size()) places_.resize(item.id + 1);
   if (empty()) root_ = new_node(0);
-  insert_at_height({item.box, item.id | item_bit}, 0);
+  const Box box = in_floats(item.box);
+  count_item(box, 1);
+  insert_at_height({box, item.id | item_bit}, 0);
 }
 
 // The lane whose box grows least. A small share of the box's own cost decides among those that do not grow.
 std::uint32_t RTree::cheapest_lane(const Node& node, const Box& box) const {
   Lanes growth;
-  for (std::uint32_t lane = 0; lane < width; ++lane)
-    growth[lane] = cost(node.box(lane).with(box)) - (1 - 0x1p-10) * cost(node.box(lane));
-  return static_cast<std::uint32_t>(std::min_element(growth.begin(), growth.begin() + node.count) -
-                                    growth.begin());
+  for (std::size_t half = 0; half < 2; ++half) {
+    std::array<Floats, 3> sides{};
+    std::array<Floats, 3> grown{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const Floats lo = node.half_row(2 * axis, half);
+      const Floats hi = node.half_row(2 * axis + 1, half);
+      sides[axis] = hi - lo;
+      grown[axis] = higher(hi, Floats{} + static_cast<float>(coordinate(box.hi, axis))) -
+                    lower(lo, Floats{} + static_cast<float>(coordinate(box.lo, axis)));
+    }
+    growth.halves[half] =
+        cost(grown[0], grown[1], grown[2]) - (1 - 0x1p-10F) * cost(sides[0], sides[1], sides[2]);
+  }
+  std::uint32_t cheapest = 0;
+  for (std::uint32_t lane = 1; lane < node.count; ++lane)
+    cheapest = growth[lane] < growth[cheapest] ? lane : cheapest;
+  return cheapest;
 }
 
 void RTree::insert_at_height(const Item& entry, std::uint32_t height) {
@@ -199,6 +282,7 @@ void RTree::refit(std::uint32_t node) {
 // A node that is left with too few entries is dissolved, and they are inserted again at their own height.
 void RTree::erase(std::uint32_t id) {
   boost::container::small_vector<std::pair<Item, std::uint32_t>, 2 * least_count> orphans;
+  count_item(box_of(id), -1);
   Place place = places_[id];
   remove_lane(place);
   while (place.node != root_ && nodes_[place.node].count < least_count) {
@@ -212,10 +296,10 @@ void RTree::erase(std::uint32_t id) {
   refit(place.node);
   for (const auto& [entry, height] : orphans) insert_at_height(entry, height);
 
-  const Node& root = nodes_[root_];
-  if (root.count > (root.height == 0 ? 0 : 1)) return;
-  free_nodes_.push_back(root_);
-  root_ = root.height == 0 ? none : root.children[0];
+  while (root_ != none && nodes_[root_].count <= (nodes_[root_].height == 0 ? 0 : 1)) {
+    free_nodes_.push_back(root_);
+    root_ = nodes_[root_].height == 0 ? none : nodes_[root_].children[0];
+  }
 }
 
 Box RTree::box_of(std::uint32_t id) const { return nodes_[places_[id].node].box(places_[id].lane); }
@@ -224,8 +308,11 @@ Box RTree::box_of(std::uint32_t id) const { return nodes_[places_[id].node].box(
 void RTree::update(const Item& item) {
   const Place place = places_[item.id];
   const Place above = nodes_[place.node].parent;
-  if (place.node == root_ || nodes_[above.node].box(above.lane).contains(item.box)) {
-    nodes_[place.node].set_box(place.lane, item.box);
+  if (const Box box = in_floats(item.box);
+      place.node == root_ || nodes_[above.node].box(above.lane).contains(box)) {
+    count_item(box_of(item.id), -1);
+    count_item(box, 1);
+    nodes_[place.node].set_box(place.lane, box);
     return refit(place.node);
   }
   erase(item.id);

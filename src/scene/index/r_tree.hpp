@@ -2,13 +2,16 @@
 
 // The bounding volume hierarchy of a scene: an R-tree of axis-aligned boxes (Guttman, 1984). A node has up to
 // eight children, whose boxes are tested together. A full node splits in two and the tree grows at its root,
-// so it stays balanced in whatever order items come and go.
+// so it stays balanced in whatever order items come and go. Boxes are stored as floats, rounded outward.
 
+#include "core/prefetch.hpp"
 #include "scene/index/box.hpp"
 
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,8 +27,9 @@ class RTree {
     std::uint32_t id = 0;  ///< Below 2³¹.
   };
 
-  /// A tree with full nodes, for items that will never change.
-  RTree(int axes, std::vector<Item> items);
+  /// A tree with full nodes, which is quicker to search than one that has grown. If it is to be changed,
+  /// `ids` must exceed every id.
+  RTree(int axes, std::vector<Item> items, std::size_t ids = 0);
 
   /// Ids should be small, since they index an array. @pre The id is not in the tree.
   void insert(const Item& item);
@@ -42,23 +46,46 @@ class RTree {
   template <class Visit>
   void sweep(const SweptBox& path, const double& limit, Visit visit) const {
     if (empty()) return;
-    if (axes_ == 2) return search(Slabs<2>(path), limit, visit);
-    search(Slabs<3>(path), limit, visit);
+    Pendings pending;
+    const bool is_short = taxicab(path.move) * static_cast<double>(count_) <= 8 * total_size_;
+    if (const std::optional<std::size_t> count = is_short ? collect(path, pending) : std::nullopt) {
+      for (std::size_t i = *count; i-- > 0 && pending[i].least() <= limit;)
+        visit(pending[i].child ^ item_bit, pending[i].least());
+    } else if (axes_ == 2) {
+      search(Slabs<2>(path), limit, visit);
+    } else {
+      search(Slabs<3>(path), limit, visit);
+    }
   }
 
   /// The same for the items that may be within the distance `limit` of a box, with a lower bound on that.
   template <class Visit>
   void near(const Box& box, const double& limit, Visit visit) const {
-    if (!empty()) search([&](const Node& node) { return distances(node, box); }, limit, visit);
+    if (!empty())
+      search([this, from = in_floats(box)](const Node& node) { return distances(node, from); }, limit, visit);
   }
 
  private:
   static constexpr std::uint32_t width = 8;
-  static constexpr std::uint32_t least_count = 3;  ///< Of any node but the root.
+  static constexpr std::uint32_t least_count = 3;  ///< A node that falls below this is dissolved.
   static constexpr std::uint32_t none = ~0U;
   static constexpr std::uint32_t item_bit = 1U << 31U;
 
-  using Lanes = std::array<double, width>;
+  /// Coordinates are clamped to this, so that no area overflows.
+  static constexpr double farthest = 0x1p60;
+
+  // Every instruction set has vectors of this size, so they need no dispatch.
+  using Floats = float __attribute__((vector_size(16)));
+  using Integers = std::int32_t __attribute__((vector_size(16)));
+
+  /// A number for each child.
+  struct Lanes {
+    [[nodiscard]] float operator[](std::uint32_t lane) const {
+      return std::bit_cast<std::array<float, width>>(halves)[lane];
+    }
+
+    std::array<Floats, 2> halves;
+  };
 
   struct Place {
     std::uint32_t node = none;
@@ -67,99 +94,149 @@ class RTree {
 
   struct alignas(64) Node {
     [[nodiscard]] Box box(std::uint32_t lane) const;
+    /// @pre The box is made of floats.
     void set_box(std::uint32_t lane, const Box& box);
     [[nodiscard]] Box whole_box() const;
+    [[nodiscard]] Floats half_row(int row, std::size_t half) const {
+      Floats numbers;
+      std::memcpy(&numbers, &bounds[row][4 * half], sizeof(numbers));
+      return numbers;
+    }
 
-    /// The numbers of nodes, or at height 0 the ids of items with `item_bit` set.
+    /// The numbers of nodes, or the ids of items with `item_bit` set.
     std::array<std::uint32_t, width> children{};
     Place parent;
     std::uint32_t count = 0;
     std::uint32_t height = 0;
     /// The least and the greatest x, then y, then z. Unused lanes hold an empty box.
-    alignas(64) std::array<Lanes, 6> bounds{};
+    std::array<std::array<float, width>, 6> bounds{};
   };
+
+  static Floats lower(Floats a, Floats b) { return a < b ? a : b; }
+  static Floats higher(Floats a, Floats b) { return a > b ? a : b; }
 
   /// The fractions at which a path enters the boxes of a node, or infinity for those that it misses.
   ///
-  /// The path's box is grown by 16u of its size. That covers rounding the start (2u), the subtraction, the
-  /// reciprocal and the product (3u of the move, at fractions up to 1), and replacing a component of the move
-  /// that is below 4u of the size, so that no reciprocal overflows.
+  /// With f = 2⁻²⁴, the path's box is grown by 4f of its coordinates. That covers rounding them to floats,
+  /// and replacing a component of the move that is so small that its reciprocal might overflow. The
+  /// subtraction, the reciprocal and the product then change a fraction by less than 4f of itself, so the
+  /// entry is lowered by 16f.
   template <int axes>
   class Slabs {
    public:
     explicit Slabs(const SweptBox& path) {
-      const double tiny = 4 * roundoff * path.size() + 0x1p-600;
       for (int axis = 0; axis < axes; ++axis) {
+        const double from = coordinate(path.from, axis);
         const double move = coordinate(path.move, axis);
-        const double half = std::copysign(coordinate(path.half, axis) + 4 * tiny, move);
-        near_row_[axis] = 2 * axis + (std::signbit(move) ? 1 : 0);
-        front_[axis] = coordinate(path.from, axis) + half;
-        back_[axis] = coordinate(path.from, axis) - half;
-        rate_[axis] = 1 / std::copysign(std::max(std::abs(move), tiny), move);
+        const double half = coordinate(path.half, axis);
+        const double pad = 0x1p-22 * (std::abs(from) + half) + 0x1p-60;
+        const double ahead = std::copysign(half + pad, move);
+        // Beyond the range of the boxes, this axis rules nothing out.
+        const bool is_far = std::abs(from) + std::abs(move) + half >= farthest / 2;
+        near_row_[axis] = 2 * axis + (std::signbit(move) && !is_far ? 1 : 0);
+        front_[axis] += static_cast<float>(is_far ? 2 * farthest : from + ahead);
+        back_[axis] += static_cast<float>(is_far ? -2 * farthest : from - ahead);
+        rate_[axis] +=
+            1 / static_cast<float>(is_far ? 1 : std::copysign(std::max(std::abs(move), 0x1p-61), move));
       }
     }
 
     Lanes operator()(const Node& node) const {
       Lanes fractions;
-      for (std::uint32_t lane = 0; lane < width; ++lane) {
-        double enter = 0;
-        double leave = 1;
+      for (std::size_t half = 0; half < 2; ++half) {
+        Floats enter{};
+        Floats leave = enter + 1;
         for (int axis = 0; axis < axes; ++axis) {
-          const double in = (node.bounds[near_row_[axis]][lane] - front_[axis]) * rate_[axis];
-          const double out = (node.bounds[near_row_[axis] ^ 1][lane] - back_[axis]) * rate_[axis];
-          enter = in > enter ? in : enter;
-          leave = out < leave ? out : leave;
+          enter = higher((node.half_row(near_row_[axis], half) - front_[axis]) * rate_[axis], enter);
+          leave = lower((node.half_row(near_row_[axis] ^ 1, half) - back_[axis]) * rate_[axis], leave);
         }
-        fractions[lane] = enter <= leave ? enter : infinity;
+        enter = enter * (1 - 0x1p-20F) - FLT_MIN;
+        fractions.halves[half] = enter <= leave ? enter : INFINITY;
       }
       return fractions;
     }
 
    private:
     std::array<int, axes> near_row_{};
-    std::array<double, axes> front_{};
-    std::array<double, axes> back_{};
-    std::array<double, axes> rate_{};
+    std::array<Floats, axes> front_{};
+    std::array<Floats, axes> back_{};
+    std::array<Floats, axes> rate_{};
   };
+
+  /// A bit for each lane in which a comparison holds.
+  static unsigned bits_of(Integers first_half, Integers second_half) {
+    const auto pairs = std::bit_cast<std::array<std::uint64_t, 2>>((first_half & Integers{1, 2, 4, 8}) |
+                                                                   (second_half & Integers{16, 32, 64, 128}));
+    return static_cast<unsigned>((pairs[0] | pairs[1]) | (pairs[0] | pairs[1]) >> 32U);
+  }
+
+  struct Pending {
+    [[nodiscard]] double least() const { return std::max(key, 0.0F); }
+
+    float key;
+    std::uint32_t child;
+  };
+
+  /// 2³¹ items in nodes of three are 20 levels deep, and each level leaves at most seven siblings on a stack.
+  using Pendings = std::array<Pending, 160>;
+
+  /// Finds all the items on a path, the nearest last, and returns their number, unless they are too many. For
+  /// a short path that is quicker than `search`, since it hardly branches.
+  [[nodiscard]] std::optional<std::size_t> collect(const SweptBox& path, Pendings& items) const;
+  template <int axes>
+  [[nodiscard]] std::optional<std::size_t> collect(const SweptBox& path, Pendings& items) const;
 
   /// Depth first, and of siblings the one with the least key first.
   template <class Keys, class Visit>
   void search(const Keys& keys_of, const double& limit, Visit& visit) const {
-    struct Pending {
-      double key;
-      std::uint32_t child;
-    };
-    // 2³¹ items in nodes of three are 20 levels deep, and each level leaves at most seven siblings here.
-    std::array<Pending, 160> stack;
+    Pendings stack;
     std::size_t size = 0;
     stack[size++] = {0, root_};
     while (size > 0) {
       const Pending next = stack[--size];
-      if (next.key > limit) continue;
+      const double key = next.least();
+      if (key > limit) continue;
       if ((next.child & item_bit) != 0) {
-        visit(next.child ^ item_bit, next.key);
+        visit(next.child ^ item_bit, key);
         continue;
       }
       const Node& node = nodes_[next.child];
-      const Lanes keys = keys_of(node);
-      unsigned chosen = 0;
-      for (std::uint32_t lane = 0; lane < width; ++lane) chosen |= (keys[lane] <= limit ? 1U : 0U) << lane;
-      for (const std::size_t first = size; chosen != 0; chosen &= chosen - 1) {
-        const int lane = std::countr_zero(chosen);
-        std::size_t at = size++;
-        for (; at > first && stack[at - 1].key < keys[lane]; --at) stack[at] = stack[at - 1];
-        stack[at] = {keys[lane], node.children[lane]};
-      }
+      size = insert_in_order(node, keys_of(node), stack, size, size);
     }
   }
 
-  [[nodiscard]] Lanes distances(const Node& node, const Box& box) const;
-  /// How likely a query is to meet a box: its perimeter in the plane, and its surface in space.
-  [[nodiscard]] double cost(const Box& box) const;
+  /// Adds the children whose keys are finite to a stack, so that the keys fall from `first` to its top.
+  /// Returns its new size.
+  std::size_t insert_in_order(const Node& node, const Lanes& keys, Pendings& stack, std::size_t first,
+                              std::size_t size) const {
+    for (unsigned chosen = bits_of(keys.halves[0] < INFINITY, keys.halves[1] < INFINITY); chosen != 0;
+         chosen &= chosen - 1) {
+      const int lane = std::countr_zero(chosen);
+      const Pending child{keys[lane], node.children[lane]};
+      if (node.height > 0) prefetch(&nodes_[child.child], sizeof(Node) - 64);
+      std::size_t at = size++;
+      for (; at > first && stack[at - 1].key < child.key; --at) stack[at] = stack[at - 1];
+      stack[at] = child;
+    }
+    return size;
+  }
 
+  /// The least box of floats that holds a box, once it is clamped.
+  [[nodiscard]] static Box in_floats(const Box& box);
+  [[nodiscard]] Lanes distances(const Node& node, const Box& box) const;
+  /// How likely a query is to meet a box with these sides: its perimeter in the plane, and its surface in
+  /// space.
+  template <class Number>
+  [[nodiscard]] Number cost(Number x, Number y, Number z) const {
+    return axes_ == 2 ? x + y : x * y + (x + y) * z;
+  }
+  [[nodiscard]] double cost(const Box& box) const {
+    return cost(box.hi.x - box.lo.x, box.hi.y - box.lo.y, box.hi.z - box.lo.z);
+  }
+
+  void count_item(const Box& box, int sign);
   [[nodiscard]] std::uint32_t new_node(std::uint32_t height);
-  [[nodiscard]] std::uint32_t pack(std::span<Item> items);
-  void pack_into(std::uint32_t node, std::span<Item> items, std::size_t per_child);
+  void pack_into(std::uint32_t node, std::span<Item> items);
   /// In the following, an entry is an `Item` whose id is as in `Node::children`.
   void append(std::uint32_t node, const Item& entry);
   void insert_at_height(const Item& entry, std::uint32_t height);
@@ -172,9 +249,11 @@ class RTree {
 
   int axes_;
   std::uint32_t root_ = none;
+  std::size_t count_ = 0;
+  double total_size_ = 0;  ///< The sum of the taxicab sizes of the items' boxes, roughly.
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> free_nodes_;
-  std::vector<Place> places_;  ///< For each id. A packed tree has none.
+  std::vector<Place> places_;  ///< For each id. It is empty if the tree is never to change.
 };
 
 }  // namespace osculate::detail::scene

@@ -50,6 +50,18 @@ void SceneIndex::set_step(Interval step) {
   for (const std::uint32_t index : moving_list_) refresh_moving(index);
 }
 
+void SceneIndex::rebuild() {
+  std::array<std::vector<RTree::Item>, 2> items;
+  for (std::uint32_t index = 0; index < slots_.size(); ++index) {
+    const Slot& slot = slots_[index];
+    if (slot.serial == 0 || slot.shape->has_half_space) continue;
+    const SweptBox path = swept_box(slot);
+    items[slot.stands_still ? 0 : 1].push_back({slot.stands_still ? path.bounds() : roomy_box(path), index});
+  }
+  standing_ = RTree(axes_, std::move(items[0]), slots_.size());
+  moving_ = RTree(axes_, std::move(items[1]), slots_.size());
+}
+
 void SceneIndex::assign_path(Slot& slot, const Path& path) {
   slot.path = path;
   slot.stands_still = path.stands_still();

@@ -50,6 +50,7 @@ class SceneIndex {
   void set_path(std::uint32_t index, const Path& path);
   void set_category(std::uint32_t index, std::uint64_t category) { slots_[index].category = category; }
   void set_step(Interval step);
+  void rebuild();
 
   [[nodiscard]] bool contains(BodyId id) const noexcept {
     return id.serial != 0 && id.index < slots_.size() && slots_[id.index].serial == id.serial;

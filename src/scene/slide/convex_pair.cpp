@@ -7,11 +7,11 @@
 namespace osculate::detail::scene {
 namespace {
 
-template <class Value, class Turn>
-std::span<const Value> turned_copy(std::span<const Value> values, std::pmr::memory_resource& memory,
-                                   Turn turn) {
+template <class Value, class Map>
+std::span<const Value> mapped_copy(std::span<const Value> values, std::pmr::memory_resource& memory,
+                                   Map map) {
   Value* const copy = std::pmr::polymorphic_allocator<Value>(&memory).allocate(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) std::construct_at(copy + i, turn(values[i]));
+  for (std::size_t i = 0; i < values.size(); ++i) std::construct_at(copy + i, map(values[i]));
   return {copy, values.size()};
 }
 
@@ -40,11 +40,29 @@ Convex::Convex(const PieceSet& shape, const Piece& piece, const Frame& frame,
       kind(piece.kind) {
   if (frame.is_turned) {
     const auto turn = [&frame](Vec3 v) { return frame.turned(v); };
-    vertices = turned_copy(vertices, memory, turn);
-    edges = turned_copy(edges, memory, turn);
-    facets = turned_copy(facets, memory, [&turn](const Facet& f) { return Facet{turn(f.normal), f.offset}; });
+    vertices = mapped_copy(vertices, memory, turn);
+    edges = mapped_copy(edges, memory, turn);
+    facets = mapped_copy(facets, memory, [&turn](const Facet& f) { return Facet{turn(f.normal), f.offset}; });
+  }
+  if (kind == Piece::Kind::triangle) {
+    // A sliver's normal is rough, so its facets are placed to hold all its corners.
+    std::array<Facet, 2> room;
+    facets = mapped_copy(shape.facets_of(piece, room), memory, [&](const Facet& f) {
+      return Facet{frame.turned(f.normal), highest_along(frame.turned(f.normal), vertices)};
+    });
   }
   for (const Vec3 vertex : vertices) core_box = core_box.with(vertex);
+}
+
+bool Convex::has_on_its_surface(Vec3 point, double tolerance) const {
+  if (kind == Piece::Kind::solid)
+    return std::ranges::all_of(facets,
+                               [&](const Facet& facet) { return facet.height_of(point) <= tolerance; });
+  const auto is_left_of = [&](std::size_t from, std::size_t to) {
+    return dot(cross(vertices[to] - vertices[from], point - vertices[from]), facets[0].normal) >= 0;
+  };
+  return !facets.empty() && std::abs(facets[0].height_of(point)) <= tolerance && is_left_of(0, 1) &&
+         is_left_of(1, 2) && is_left_of(2, 0);
 }
 
 Vec3 Convex::support(Vec3 direction) const {
@@ -60,8 +78,8 @@ Vec3 Convex::support(Vec3 direction) const {
 
 ConvexPair::ConvexPair(const Convex& mover, const Convex& obstacle, int axes, double thickening,
                        double accuracy, std::pmr::memory_resource& memory)
-    : mover_(mover),
-      obstacle_(obstacle),
+    : mover_(&mover),
+      obstacle_(&obstacle),
       axes_(axes),
       radius_(mover.radius + obstacle.radius + thickening),
       accuracy_(accuracy),
@@ -79,7 +97,7 @@ ConvexPair::ConvexPair(const Convex& mover, const Convex& obstacle, int axes, do
 
 GapPlane ConvexPair::plane_along(Vec3 normal) const {
   return {normal,
-          -highest_along(-normal, mover_.vertices) - highest_along(normal, obstacle_.vertices) - radius_};
+          -highest_along(-normal, mover_->vertices) - highest_along(normal, obstacle_->vertices) - radius_};
 }
 
 double ConvexPair::size_at(Vec3 offset) const {
@@ -89,7 +107,7 @@ double ConvexPair::size_at(Vec3 offset) const {
 double ConvexPair::try_nearest_points(Vec3 probe, Vec3 offset) {
   const double size = size_at(probe);
   const auto lowest = [&, scale = 1 / size](Vec3 direction) {
-    return scale * (probe - obstacle_.support(direction) + mover_.support(-direction));
+    return scale * (probe - obstacle_->support(direction) + mover_->support(-direction));
   };
   const rigid3d::NearestPoint nearest = rigid3d::nearest_point(
       std::cref(lowest), plane_.constant == -infinity ? probe - contact_box_.centre() : plane_.normal);
@@ -107,8 +125,6 @@ void ConvexPair::add_both_ways(Vec3 direction) {
 }
 
 void ConvexPair::add_facets(const Convex& of, const Convex& other, double side) {
-  if (of.kind == Piece::Kind::triangle)
-    add_both_ways(cross(of.vertices[1] - of.vertices[0], of.vertices[2] - of.vertices[0]));
   for (const Facet& facet : of.facets) {
     separating_axes_.push_back(
         {side * facet.normal, -highest_along(-facet.normal, other.vertices) - facet.offset - radius_});
@@ -119,11 +135,11 @@ void ConvexPair::add_facets(const Convex& of, const Convex& other, double side) 
 // sum with an infinitely small cube, so that they enclose it all the same.
 void ConvexPair::list_separating_axes() {
   separating_axes_.reserve(axes_ == 2 ? 8 : 32);
-  add_facets(obstacle_, mover_, 1);
-  add_facets(mover_, obstacle_, -1);
-  Directions own = edges_of(mover_);
-  Directions others = edges_of(obstacle_);
-  if (mover_.kind != Piece::Kind::solid && obstacle_.kind != Piece::Kind::solid) {
+  add_facets(*obstacle_, *mover_, 1);
+  add_facets(*mover_, *obstacle_, -1);
+  Directions own = edges_of(*mover_);
+  Directions others = edges_of(*obstacle_);
+  if (mover_->kind != Piece::Kind::solid && obstacle_->kind != Piece::Kind::solid) {
     if (axes_ == 3) own.insert(own.end(), {{1, 0, 0}, {0, 1, 0}});
     own.push_back({0, 0, 1});
     others.insert(others.end(), {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
@@ -145,14 +161,49 @@ void ConvexPair::descend(Vec3 offset) {
   }
 }
 
+std::optional<Vec3> ConvexPair::point_over_obstacle(Vec3 offset, Vec3 normal) const {
+  const Convex& below = *obstacle_;
+  if (below.kind != Piece::Kind::solid && below.kind != Piece::Kind::triangle) return std::nullopt;
+  const double top = highest_along(normal, below.vertices);
+  const double bottom = -highest_along(-normal, mover_->vertices);
+  for (const Vec3 vertex : mover_->vertices) {
+    if (dot(normal, vertex) > bottom + accuracy_) continue;
+    const Vec3 foot = offset + vertex - (dot(normal, offset + vertex) - top) * normal;
+    if (below.has_on_its_surface(foot, accuracy_)) return foot;
+  }
+  return std::nullopt;
+}
+
+bool ConvexPair::try_best_face(Vec3 offset) {
+  if (faces_tried_at_ == offset || !has_few_axes_) return false;
+  faces_tried_at_ = offset;
+  GapPlane best;
+  double gap = -infinity;
+  for (const Facet& facet : obstacle_->facets) {
+    const GapPlane face{facet.normal,
+                        -highest_along(-facet.normal, mover_->vertices) - facet.offset - radius_};
+    if (const double height = face.at(offset); height > gap) std::tie(gap, best) = std::tie(height, face);
+  }
+  if (gap < plane_.at(offset) - accuracy_ / 4 || gap == -infinity) return false;
+  plane_ = best;
+  // If the cores overlap, or nearly do, a plane at the side may be better all the same.
+  return gap + radius_ > 0 && point_over_obstacle(offset, best.normal).has_value();
+}
+
+double ConvexPair::prove_gap(Vec3 offset, double enough) {
+  if (plane_.at(offset) < enough && try_best_face(offset)) refined_at_ = offset;
+  return plane_.at(offset) >= enough ? plane_.at(offset) : refine(offset);
+}
+
 // The nearest points give a poor direction when the cores nearly touch, so sharp pieces use separating axes.
 double ConvexPair::refine(Vec3 offset) {
   const bool uses_axes = is_sharp() && has_few_axes_;
   // A rounded surface does not bend within a few times the accuracy.
   const double still = is_sharp() ? 0 : 1024 * accuracy_;
-  if (obstacle_.kind == Piece::Kind::half_space || taxicab(offset - refined_at_) <= still)
+  if (obstacle_->kind == Piece::Kind::half_space || taxicab(offset - refined_at_) <= still)
     return plane_.at(offset);
   refined_at_ = offset;
+  if (try_best_face(offset)) return plane_.at(offset);
   if (!uses_axes) {
     const double distance = try_nearest_points(offset, offset);
     if (distance - radius_ - plane_.at(offset) <= accuracy_ && distance > 0x1p10 * accuracy_)
@@ -178,6 +229,7 @@ std::optional<double> ConvexPair::first_fall(Vec3 offset, Vec3 move, double leve
   constexpr int most_rounds = 64;
   double fraction = 0;
   bool is_best_here = false;
+  if (plane_.constant == -infinity && try_best_face(offset)) refined_at_ = offset;
   for (int round = 0; round < most_rounds; ++round) {
     const double gap = plane_.at(offset + fraction * move);
     const double rate = dot(plane_.normal, move);
@@ -195,20 +247,23 @@ std::optional<double> ConvexPair::first_fall(Vec3 offset, Vec3 move, double leve
 }
 
 Vec3 ConvexPair::contact_point(Vec3 offset, Vec3 normal) const {
-  const Vec3 lowest = mover_.support(-normal);
+  const Vec3 lowest = mover_->support(-normal);
   const auto is_level = [&](Vec3 vertex) { return dot(normal, vertex - lowest) <= 0x1p10 * accuracy_; };
-  if (obstacle_.kind == Piece::Kind::half_space || std::ranges::count_if(mover_.vertices, is_level) == 1)
-    return offset + lowest - (radius_ - obstacle_.radius) * normal;
+  if (obstacle_->kind == Piece::Kind::half_space || std::ranges::count_if(mover_->vertices, is_level) == 1)
+    return offset + lowest - (radius_ - obstacle_->radius) * normal;
+
+  if (const std::optional<Vec3> foot = point_over_obstacle(offset, normal))
+    return *foot + obstacle_->radius * normal;
 
   const double size = size_at(offset);
   const Vec3 probe = offset + 0x1p-20 * size * normal;
   boost::container::small_vector<Vec3, 8> supports;
   const auto lowest_difference = [&](Vec3 direction) {
-    supports.push_back(obstacle_.support(direction));
-    return (1 / size) * (probe - supports.back() + mover_.support(-direction));
+    supports.push_back(obstacle_->support(direction));
+    return (1 / size) * (probe - supports.back() + mover_->support(-direction));
   };
   const rigid3d::NearestPoint nearest = rigid3d::nearest_point(std::cref(lowest_difference), normal);
-  Vec3 point = obstacle_.radius * normal;
+  Vec3 point = obstacle_->radius * normal;
   for (std::size_t i = 0; i < nearest.calls.size(); ++i)
     point = point + nearest.weights[i] * supports[static_cast<std::size_t>(nearest.calls[i])];
   return point;

@@ -21,6 +21,10 @@ struct Convex {
   /// The vertex that is furthest along a direction. @pre It is no half-space.
   [[nodiscard]] Vec3 support(Vec3 direction) const;
 
+  /// Whether a point that is not inside the core is on it, within the tolerance. @pre It is a solid or a
+  /// triangle.
+  [[nodiscard]] bool has_on_its_surface(Vec3 point, double tolerance) const;
+
   std::span<const Vec3> vertices;
   std::span<const Facet> facets;
   std::span<const Vec3> edges;
@@ -40,7 +44,8 @@ struct GapPlane {
 /// frame to that of the mover's.
 class ConvexPair {
  public:
-  /// The mover is rounded by `thickening` beyond its radius. Gaps are to be right within `accuracy`.
+  /// The mover is rounded by `thickening` beyond its radius. Gaps are to be right within `accuracy`. The
+  /// pieces must outlive the pair.
   ConvexPair(const Convex& mover, const Convex& obstacle, int axes, double thickening, double accuracy,
              std::pmr::memory_resource& memory);
 
@@ -49,10 +54,12 @@ class ConvexPair {
   /// The last plane that was found.
   [[nodiscard]] const GapPlane& plane() const { return plane_; }
   [[nodiscard]] bool is_sharp() const { return radius_ < 0x1p20 * accuracy_; }
-  [[nodiscard]] const Convex& obstacle() const { return obstacle_; }
+  [[nodiscard]] const Convex& obstacle() const { return *obstacle_; }
 
   /// Makes `plane` the one with the largest gap at this offset, and returns that gap.
   double refine(Vec3 offset);
+  /// The same, but it stops at any plane whose gap is at least `enough`.
+  double prove_gap(Vec3 offset, double enough);
 
   /// The first fraction of a move, below `limit`, at which the gap falls through `level`. Then `plane` is the
   /// one that is met there. If there is none, the gap is proved to stay at least `level`, or its starting
@@ -67,13 +74,18 @@ class ConvexPair {
   [[nodiscard]] double size_at(Vec3 offset) const;
   /// Tries the direction between the cores' nearest points at `probe`. Returns their distance.
   double try_nearest_points(Vec3 probe, Vec3 offset);
+  /// Tries the face of the obstacle that the mover is highest above. Returns whether no plane is better.
+  bool try_best_face(Vec3 offset);
+  /// A point of the mover that is lowest along the normal and right over the obstacle, if one is easily
+  /// found.
+  [[nodiscard]] std::optional<Vec3> point_over_obstacle(Vec3 offset, Vec3 normal) const;
   void list_separating_axes();
   void add_facets(const Convex& of, const Convex& other, double side);
   void add_both_ways(Vec3 direction);
   void descend(Vec3 offset);
 
-  Convex mover_;
-  Convex obstacle_;
+  const Convex* mover_;
+  const Convex* obstacle_;
   int axes_;
   double radius_;
   double accuracy_;
@@ -82,6 +94,7 @@ class ConvexPair {
   Box contact_box_;
   GapPlane plane_;
   Vec3 refined_at_ = all_axes(infinity);
+  Vec3 faces_tried_at_ = all_axes(infinity);
   std::pmr::vector<GapPlane> separating_axes_;
 };
 

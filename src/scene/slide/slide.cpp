@@ -22,9 +22,7 @@ class Slider {
       std::optional<Obstacle> next = sweep(slide_.velocity);
       if (is_free_to_move(next) && drop_needless_contacts()) next = sweep(slide_.velocity);
       if (is_free_to_move(next)) advance(next);
-      if (!next) break;
-      const SurfaceContact contact = contact_with(around_, slopes_, *next, slide_.end);
-      if (!hop_over_lip(*next) && !meet(contact)) break;
+      if (!next || !meet(touch(*next))) break;
     }
     return std::move(slide_);
   }
@@ -73,20 +71,29 @@ class Slider {
     if (slide_.met(SurfaceKind::floor))
       arriving_ = across(arriving_, slopes_.up()) + first_rise_ * slopes_.up();
     slide_.touching.clear();
-    hops_ = 0;
   }
 
-  bool hop_over_lip(const Obstacle& next) {
-    constexpr int most_hops = 4;
-    // This is room for the body to go on falling while it crosses the last few skins.
-    const double room = std::min(1024 * around_.skin(), around_.setup().slop);
-    const std::optional<Obstacle> lip = hops_ < most_hops ? around_.lip(next, slide_.end) : std::nullopt;
-    if (!lip) return false;
-    ++hops_;
-    const std::optional<Vec3> hop = push_out(around_, slide_.end, 0, {{lip->normal, room - lip->gap}});
-    if (!hop || length(*hop) > 4 * around_.setup().slop) return false;
+  /// Lifts the body past an obstacle that it overlaps by no more than the slop, as seen along its way.
+  /// Returns the side of the obstacle that it is then on.
+  std::optional<Obstacle> hop_over_lip(const Obstacle& next) {
+    const std::optional<Obstacle> lip = around_.lip(next, slide_.end);
+    const Vec3 relative = slide_.velocity - next.velocity;
+    if (!lip || dot(lip->normal, relative) <= dot(next.normal, relative)) return std::nullopt;
+    const std::optional<Vec3> hop =
+        push_out(around_, slide_.end, 0, {{lip->normal, around_.skin() - lip->gap}});
+    if (!hop || length(*hop) > 4 * around_.setup().slop) return std::nullopt;
     slide_.end.position = slide_.end.position + *hop;
-    return true;
+    return lip;
+  }
+
+  /// The contact that the body makes with an obstacle that it has come to rest on.
+  SurfaceContact touch(const Obstacle& next) {
+    SurfaceContact contact = contact_with(around_, slopes_, next, slide_.end);
+    if (const std::optional<Obstacle> lip = hop_over_lip(next)) {
+      contact.normal = lip->normal;
+      contact.kind = slopes_.kind_of(lip->normal);
+    }
+    return contact;
   }
 
   /// Returns false if the body can go no further in this step.
@@ -112,7 +119,6 @@ class Slider {
   double duration_;
   double first_rise_;
   Vec3 arriving_;  ///< The velocity with which the body came to its present place.
-  int hops_ = 0;
   Slide slide_;
 };
 

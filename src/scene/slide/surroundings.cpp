@@ -120,7 +120,8 @@ void Surroundings::make_pairs(const SweptBox& centres) {
   for (const NearPiece& near : pieces_) {
     const NearBody& body = bodies_[near.body];
     const Slot& slot = setup_.scene[body.index];
-    const Convex obstacle(*slot.shape, slot.shape->pieces[near.piece], body.frame, memory_);
+    const Convex& obstacle = *std::pmr::polymorphic_allocator<>(&memory_).new_object<Convex>(
+        *slot.shape, slot.shape->pieces[near.piece], body.frame, memory_);
     const Vec3 origin = body.frame.origin - mover_frame_.origin;
     const Box offsets = reached.moved(-origin).swept((step_.lo - step_.hi) * body.velocity);
     for (std::size_t i = 0; i < mover_.size(); ++i) {
@@ -203,7 +204,7 @@ std::optional<Obstacle> Surroundings::deepest(Moment at, double gap, Among among
   for (Pair& pair : pairs_) {
     const Vec3 offset = pair.offset(at);
     if (!pair.convex.contact_box().meets(Box::around(offset, all_axes(skin_))) ||
-        pair.convex.plane().at(offset) >= gap || pair.convex.refine(offset) >= gap)
+        pair.convex.prove_gap(offset, gap) >= gap)
       continue;
     if (among == Among::moving && setup_.scene[pair.body].stands_still) continue;
     if (pair.is_one_way && lets_pass(pair, at, at)) continue;
@@ -248,7 +249,8 @@ std::optional<Obstacle> Surroundings::lip(const Obstacle& obstacle, Moment at) {
   if (setup_.slop <= 4 * skin_ || !pair.convex.is_sharp()) return std::nullopt;
   pair.convex.refine(pair.offset(at) - 2 * setup_.slop * obstacle.normal);
   const Obstacle side = obstacle_of(pair, at);
-  const bool is_lip = std::abs(dot(side.normal, obstacle.normal)) < 0.9 && side.gap >= -setup_.slop;
+  const bool is_lip =
+      std::abs(dot(side.normal, obstacle.normal)) < 0.9 && side.gap >= -setup_.slop && side.gap < 0;
   return is_lip ? std::optional(side) : std::nullopt;
 }
 
