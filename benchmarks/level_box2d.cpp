@@ -53,6 +53,29 @@ struct ClosestRayHit final : b2RayCastCallback {
   std::optional<double> fraction;
 };
 
+/// The time of impact has no normal, so a hit asks for the distance too.
+bool cast_by_time_of_impact(const b2ShapeCastInput& input, double limit, b2ShapeCastOutput& hit) {
+  const b2Vec2 tile = input.transformA.p;
+  const b2Vec2 from = input.transformB.p;
+  const b2TOIInput sweep{input.proxyA,
+                         input.proxyB,
+                         {{0, 0}, tile, tile, 0, 0, 0},
+                         {{0, 0}, from, from + input.translationB, 0, 0, 0},
+                         static_cast<float>(limit)};
+  b2TOIOutput impact{};
+  b2TimeOfImpact(&impact, &sweep);
+  if (impact.state != b2TOIOutput::e_touching) return false;
+  const b2DistanceInput then{
+      input.proxyA, input.proxyB, input.transformA, {from + impact.t * input.translationB, b2Rot(0)}, false};
+  b2SimplexCache cache{};
+  b2DistanceOutput nearest{};
+  b2Distance(&nearest, &cache, &then);
+  hit.lambda = impact.t;
+  hit.normal = nearest.pointB - nearest.pointA;
+  hit.normal.Normalize();
+  return b2Dot(hit.normal, input.translationB) < 0;
+}
+
 }  // namespace
 
 Caster<Vec2> box2d_bullets(const TileLevel& level) {
@@ -91,7 +114,7 @@ Caster<Vec2> box2d_rays(const TileLevel& level) {
   };
 }
 
-Controller<Vec2> box2d_controller(const TileLevel& level, bool is_box) {
+Controller<Vec2> box2d_controller(const TileLevel& level, bool is_box, Box2dSweep kind) {
   const b2Vec2 half = in_floats({character_radius, character_half_height});
   const std::vector<b2Vec2> corners =
       is_box ? std::vector<b2Vec2>{-half, {half.x, -half.y}, half, {-half.x, half.y}}
@@ -109,7 +132,10 @@ Controller<Vec2> box2d_controller(const TileLevel& level, bool is_box) {
       tiles->query(box_around(in_floats(from), in_floats(from + move), half), [&](b2Vec2 tile) {
         input.transformA.p = tile;
         b2ShapeCastOutput output;
-        if (!b2ShapeCast(&output, &input) || output.lambda >= first.value_or(2)) return;
+        const bool hits = kind == Box2dSweep::shape_cast
+                              ? b2ShapeCast(&output, &input)
+                              : cast_by_time_of_impact(input, first.value_or(1), output);
+        if (!hits || output.lambda >= first.value_or(2)) return;
         first = output.lambda;
         normal = {output.normal.x, output.normal.y};
       });

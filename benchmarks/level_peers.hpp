@@ -17,8 +17,12 @@ using Caster = std::function<std::optional<double>(const Line<Vector>&)>;
 [[nodiscard]] Caster<Vec2> box2d_bullets(const TileLevel& level);
 /// `b2World::RayCast`, for the closest hit.
 [[nodiscard]] Caster<Vec2> box2d_rays(const TileLevel& level);
-/// Up to four sweeps with `b2ShapeCast`, each followed by a slide along what it hit.
-[[nodiscard]] Controller<Vec2> box2d_controller(const TileLevel& level, bool is_box);
+
+/// `b2TimeOfImpact` is what Box2D's own step uses. `b2ShapeCast` is quicker, and takes no spin.
+enum class Box2dSweep : std::uint8_t { time_of_impact, shape_cast };
+
+/// Up to four sweeps, each followed by a slide along what it hit.
+[[nodiscard]] Controller<Vec2> box2d_controller(const TileLevel& level, bool is_box, Box2dSweep kind);
 /// Plays all the frames. For each body it computes the box of its step and calls `MoveProxy`, as `b2Fixture`
 /// does.
 [[nodiscard]] std::function<void()> box2d_crowd(const TileLevel& level,

@@ -116,8 +116,13 @@ class LevelBenchmark {
     compare_casts("long rays in space, against Bullet", rays_in(hills_), bullet_rays(terrain_), terrain_.rays,
                   "1.5×");
     for (const bool is_box : {false, true}) {
-      compare_moves(level_, is_box, "against Box2D", box2d_controller(level_, is_box));
+      compare_moves(level_, is_box, "against b2TimeOfImpact",
+                    box2d_controller(level_, is_box, Box2dSweep::time_of_impact));
+      compare_moves(level_, is_box, "against b2ShapeCast",
+                    box2d_controller(level_, is_box, Box2dSweep::shape_cast));
+      print_worst_move(level_, is_box);
       compare_moves(terrain_, is_box, "in space, against Bullet", bullet_controller(terrain_, is_box));
+      print_worst_move(terrain_, is_box);
     }
     const auto crowd = crowd_positions(level_, 1000, frames_ / 4);
     print_ratio("moving a body, against Box2D", {crowd_in(tiles_, crowd), box2d_crowd(level_, crowd)},
@@ -155,7 +160,6 @@ class LevelBenchmark {
     print_ratio(work,
                 {[&] { walk(level.spawns, frames_, ours); }, [&] { walk(level.spawns, frames_, peer); }},
                 level.spawns.size() * frames_, "1×");
-    print_worst_move(level, is_box);
     walk(level.spawns, frames_ / 10, [&](Walker<Vector>& walker) {
       ours(walker);
       if (!scene.overlapping({shape, {.position = walker.position}}).empty()) throw Error(work + ": it sank");

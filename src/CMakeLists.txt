@@ -217,15 +217,13 @@ target_link_libraries(osculate PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD
 
 # These files store single doubles and read them back at once. If a compiler reads two as one vector, the processor
 # must wait for the stores, which costs a third of a query's time.
+get_target_property(scene_sources osculate SOURCES)
+list(FILTER scene_sources INCLUDE REGEX "^scene/")
 set_source_files_properties(
   ccd/rigid2d/advance/lanes.cpp ccd/rigid2d/advance/outline_candidates.cpp ccd/rigid2d/advance/outlines.cpp
   ccd/rigid2d/advance/parallel_faces.cpp ccd/rigid2d/advance/single.cpp ccd/rigid2d/query/toi.cpp
-  batch/rigid2d/arrays.cpp batch/rigid2d/structs.cpp
+  batch/rigid2d/arrays.cpp batch/rigid2d/structs.cpp ${scene_sources}
   PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
-
-get_target_property(scene_sources osculate SOURCES)
-list(FILTER scene_sources INCLUDE REGEX "^scene/")
-set_source_files_properties(${scene_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 if(OSCULATE_LIBFUZZER)
   set_source_files_properties(roots/expression/expression.cpp roots/expression/parse.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)

@@ -6,13 +6,6 @@
 
 namespace osculate::detail::scene {
 
-SweptBox Frame::to_body(const SweptBox& path, double margin) const {
-  const Vec3 half = is_turned ? Vec3{dot(path.half, absolute(axes[0])), dot(path.half, absolute(axes[1])),
-                                     dot(path.half, absolute(axes[2]))}
-                              : path.half;
-  return {to_body(path.from), turned_back(path.move), half + all_axes(margin + error_of(path))};
-}
-
 Path::Path(const Motion& motion) {
   const ConstantSpin given = ConstantSpin::of(motion);
   position = in_space(given.position());
@@ -22,6 +15,7 @@ Path::Path(const Motion& motion) {
   centre = in_space(given.centre());
   angle = std::abs(given.angle());
   if (angle != 0) orientation = {std::cos(given.angle() / 2), 0, 0, std::sin(given.angle() / 2)};
+  is_plain_ = has_only_a_velocity();
 }
 
 Path::Path(const space::Motion& motion) {
@@ -33,35 +27,18 @@ Path::Path(const space::Motion& motion) {
   centre = given.centre();
   if (rigid3d::vector_part(given.orientation()) != Vec3{})
     orientation = rigid3d::normalised(given.orientation());
+  is_plain_ = has_only_a_velocity();
 }
 
-Frame Path::frame_at(double t) const {
-  space::Quaternion q = orientation;
-  if (spins() && t != 0) q = space::pose_at({.orientation = q, .angular_velocity = spin}, t).orientation;
-  Frame frame{.is_turned = rigid3d::vector_part(q) != Vec3{}};
-  if (frame.is_turned) {
-    frame.axes = {
-        Vec3{1 - 2 * (q.y * q.y + q.z * q.z), 2 * (q.x * q.y + q.w * q.z), 2 * (q.x * q.z - q.w * q.y)},
-        Vec3{2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z), 2 * (q.y * q.z + q.w * q.x)},
-        Vec3{2 * (q.x * q.z + q.w * q.y), 2 * (q.y * q.z - q.w * q.x), 1 - 2 * (q.x * q.x + q.y * q.y)}};
-  }
-  frame.origin = position_at(t) - frame.turned(centre);
-  return frame;
-}
-
-// These are the terms of `pose_error` in space, which also bound those in the plane: 8u of the position's
-// terms, 128u of the arm, and 8u of the arm times the angle. The rest covers the second normalisation of the
-// quaternion, the sums that place a box, and the rounding of the box itself.
-double Path::error(const PieceSet& shape, double far) const {
-  const double travel = taxicab(position) + (taxicab(velocity) + taxicab(acceleration) * far) * far;
-  const double arm = shape.reach + shape.rounding + taxicab(centre);
-  const double turn = spins() ? angle + taxicab(spin) * far : 0;
-  return 16 * roundoff * (travel + arm * (12 + turn)) + taxicab(acceleration) * DBL_MIN + underflow_pad;
+bool Path::has_only_a_velocity() const {
+  return taxicab(acceleration) + taxicab(spin) + taxicab(centre) +
+             taxicab(rigid3d::vector_part(orientation)) ==
+         0;
 }
 
 // A parabola stays within a T²/8 of its chord. A turn by an angle moves a point by at most that times its
 // arm.
-SweptBox Path::swept_box(const PieceSet& shape, Interval window) const {
+SweptBox Path::general_swept_box(const PieceSet& shape, Interval window) const {
   const double duration = window.hi - window.lo;
   const Vec3 start = position_at(window.lo);
   const Vec3 spare = absolute(acceleration) * duration * (duration / 8) +
@@ -73,6 +50,20 @@ SweptBox Path::swept_box(const PieceSet& shape, Interval window) const {
   const Frame frame = frame_at(window.lo);
   return {frame.to_world(shape.core_box.centre()), move,
           spare + frame.turned_extents(shape.core_box.half()) + all_axes(turn * arm)};
+}
+
+Frame Path::general_frame_at(double t) const {
+  space::Quaternion q = orientation;
+  if (spins() && t != 0) q = space::pose_at({.orientation = q, .angular_velocity = spin}, t).orientation;
+  Frame frame{.is_turned = rigid3d::vector_part(q) != Vec3{}};
+  if (frame.is_turned) {
+    frame.axes = {
+        Vec3{1 - 2 * (q.y * q.y + q.z * q.z), 2 * (q.x * q.y + q.w * q.z), 2 * (q.x * q.z - q.w * q.y)},
+        Vec3{2 * (q.x * q.y - q.w * q.z), 1 - 2 * (q.x * q.x + q.z * q.z), 2 * (q.y * q.z + q.w * q.x)},
+        Vec3{2 * (q.x * q.z + q.w * q.y), 2 * (q.y * q.z - q.w * q.x), 1 - 2 * (q.x * q.x + q.y * q.y)}};
+  }
+  frame.origin = position_at(t) - frame.turned(centre);
+  return frame;
 }
 
 }  // namespace osculate::detail::scene

@@ -57,7 +57,7 @@ struct Path {
   explicit Path(const space::Motion& motion);
 
   [[nodiscard]] bool spins() const { return spin != Vec3{}; }
-  [[nodiscard]] bool is_straight() const { return !spins() && acceleration == Vec3{}; }
+  [[nodiscard]] bool is_straight() const { return is_plain_ || (!spins() && acceleration == Vec3{}); }
   [[nodiscard]] bool stands_still() const { return is_straight() && velocity == Vec3{}; }
 
   /// Of the centre of rotation.
@@ -69,7 +69,9 @@ struct Path {
   [[nodiscard]] Vec3 velocity_at(double t, Vec3 point) const {
     return velocity_at(t) + cross(spin, point - position_at(t));
   }
-  [[nodiscard]] Frame frame_at(double t) const;
+  [[nodiscard]] Frame frame_at(double t) const {
+    return is_plain_ ? Frame{position + t * velocity} : general_frame_at(t);
+  }
 
   /// At least how far a point of the shape, placed by `frame_at` or by `pose_at` up to the time `far`, is
   /// from its exact place. It is also the width of a seam: bodies within that of each other count as
@@ -86,6 +88,45 @@ struct Path {
   space::Quaternion orientation;
   /// In the plane, the size of the angle at t = 0, in proportion to which later angles are rounded.
   double angle = 0;
+
+ private:
+  [[nodiscard]] bool has_only_a_velocity() const;
+  [[nodiscard]] Frame general_frame_at(double t) const;
+  [[nodiscard]] SweptBox general_swept_box(const PieceSet& shape, Interval window) const;
+
+  /// Whether it has only a position and a velocity, as most have.
+  bool is_plain_ = true;
 };
+
+inline SweptBox Frame::to_body(const SweptBox& path, double margin) const {
+  const Vec3 half = is_turned ? Vec3{dot(path.half, absolute(axes[0])), dot(path.half, absolute(axes[1])),
+                                     dot(path.half, absolute(axes[2]))}
+                              : path.half;
+  return {to_body(path.from), turned_back(path.move), half + all_axes(margin + error_of(path))};
+}
+
+// These are the terms of `pose_error` in space, which also bound those in the plane: 8u of the position's
+// terms, 128u of the arm, and 8u of the arm times the angle. The rest covers the second normalisation of the
+// quaternion, the sums that place a box, and the rounding of the box itself.
+inline double Path::error(const PieceSet& shape, double far) const {
+  if (is_plain_)
+    return 16 * roundoff *
+               (taxicab(position) + taxicab(velocity) * far + 12 * (shape.reach + shape.rounding)) +
+           underflow_pad;
+  const double travel = taxicab(position) + (taxicab(velocity) + taxicab(acceleration) * far) * far;
+  const double arm = shape.reach + shape.rounding + taxicab(centre);
+  const double turn = spins() ? angle + taxicab(spin) * far : 0;
+  return 16 * roundoff * (travel + arm * (12 + turn)) + taxicab(acceleration) * DBL_MIN + underflow_pad;
+}
+
+inline SweptBox Path::swept_box(const PieceSet& shape, Interval window) const {
+  const double duration = window.hi - window.lo;
+  if (is_plain_) {
+    const double spare = shape.rounding + 2 * error(shape, magnitude(window));
+    return {position + window.lo * velocity + shape.core_box.centre(), duration * velocity,
+            shape.core_box.half() + all_axes(spare)};
+  }
+  return general_swept_box(shape, window);
+}
 
 }  // namespace osculate::detail::scene

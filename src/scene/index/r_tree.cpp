@@ -70,12 +70,17 @@ RTree::Lanes RTree::distances(const Node& node, const Box& box) const {
 // path stands for it.
 template <int axes>
 std::optional<std::size_t> RTree::collect(const SweptBox& path, Pendings& items) const {
-  const Box bounds = path.bounds().grown(0x1p-23 * path.size() + FLT_MIN);
   std::array<Floats, axes> lo{};
   std::array<Floats, axes> hi{};
   for (int axis = 0; axis < axes; ++axis) {
-    lo[axis] += static_cast<float>(std::clamp(coordinate(bounds.lo, axis), -farthest, farthest));
-    hi[axis] += static_cast<float>(std::clamp(coordinate(bounds.hi, axis), -farthest, farthest));
+    // Rounding to floats keeps the order of numbers, so only the rounding of the sums needs room.
+    const double move = coordinate(path.move, axis) / 2;
+    const double middle = coordinate(path.from, axis) + move;
+    const double half =
+        inflated(coordinate(path.half, axis) + std::abs(move)) + 4 * roundoff * std::abs(middle);
+    if (std::abs(middle) + half >= farthest) return std::nullopt;
+    lo[axis] = splat(middle - half);
+    hi[axis] = splat(middle + half);
   }
   const auto lanes_met = [&](const Node& node) {
     std::array<Integers, 2> meets{Integers{} - 1, Integers{} - 1};
@@ -106,8 +111,13 @@ std::optional<std::size_t> RTree::collect(const SweptBox& path, Pendings& items)
   std::size_t count = 0;
   for (; next < end; ++next) {
     const Node& leaf = nodes_[queue[next]];
-    if (lanes_met(leaf) == 0) continue;
+    unsigned met = lanes_met(leaf);
+    if (met == 0) continue;
     if (count + width > items.size()) return std::nullopt;
+    if (path.move == Vec3{}) {
+      for (; met != 0; met &= met - 1) items[count++] = {0, leaf.children[std::countr_zero(met)]};
+      continue;
+    }
     if (!slabs) slabs.emplace(path);
     count = insert_in_order(leaf, (*slabs)(leaf), items, 0, count);
   }
@@ -196,8 +206,7 @@ std::uint32_t RTree::cheapest_lane(const Node& node, const Box& box) const {
       const Floats lo = node.half_row(2 * axis, half);
       const Floats hi = node.half_row(2 * axis + 1, half);
       sides[axis] = hi - lo;
-      grown[axis] = higher(hi, Floats{} + static_cast<float>(coordinate(box.hi, axis))) -
-                    lower(lo, Floats{} + static_cast<float>(coordinate(box.lo, axis)));
+      grown[axis] = higher(hi, splat(coordinate(box.hi, axis))) - lower(lo, splat(coordinate(box.lo, axis)));
     }
     growth.halves[half] =
         cost(grown[0], grown[1], grown[2]) - (1 - 0x1p-10F) * cost(sides[0], sides[1], sides[2]);

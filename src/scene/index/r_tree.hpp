@@ -112,6 +112,10 @@ class RTree {
     std::array<std::array<float, width>, 6> bounds{};
   };
 
+  static Floats splat(double x) {
+    const auto rounded = static_cast<float>(x);
+    return Floats{rounded, rounded, rounded, rounded};
+  }
   static Floats lower(Floats a, Floats b) { return a < b ? a : b; }
   static Floats higher(Floats a, Floats b) { return a > b ? a : b; }
 
@@ -134,10 +138,9 @@ class RTree {
         // Beyond the range of the boxes, this axis rules nothing out.
         const bool is_far = std::abs(from) + std::abs(move) + half >= farthest / 2;
         near_row_[axis] = 2 * axis + (std::signbit(move) && !is_far ? 1 : 0);
-        front_[axis] += static_cast<float>(is_far ? 2 * farthest : from + ahead);
-        back_[axis] += static_cast<float>(is_far ? -2 * farthest : from - ahead);
-        rate_[axis] +=
-            1 / static_cast<float>(is_far ? 1 : std::copysign(std::max(std::abs(move), 0x1p-61), move));
+        front_[axis] = splat(is_far ? 2 * farthest : from + ahead);
+        back_[axis] = splat(is_far ? -2 * farthest : from - ahead);
+        rate_[axis] = 1 / splat(is_far ? 1 : std::copysign(std::max(std::abs(move), 0x1p-61), move));
       }
     }
 

@@ -15,7 +15,7 @@ std::span<const Value> mapped_copy(std::span<const Value> values, std::pmr::memo
   return {copy, values.size()};
 }
 
-double highest_along(Vec3 direction, std::span<const Vec3> vertices) {
+double highest_along(const Vec3& direction, std::span<const Vec3> vertices) {
   double highest = -infinity;
   for (const Vec3 vertex : vertices) highest = std::max(highest, dot(direction, vertex));
   return highest;
@@ -36,10 +36,11 @@ Convex::Convex(const PieceSet& shape, const Piece& piece, const Frame& frame,
     : vertices(piece.vertices.of(shape.vertices)),
       facets(piece.facets.of(shape.facets)),
       edges(piece.edges.of(shape.edges)),
+      core_box(shape.core_box),
       radius(piece.radius),
       kind(piece.kind) {
   if (frame.is_turned) {
-    const auto turn = [&frame](Vec3 v) { return frame.turned(v); };
+    const auto turn = [&frame](const Vec3& v) { return frame.turned(v); };
     vertices = mapped_copy(vertices, memory, turn);
     edges = mapped_copy(edges, memory, turn);
     facets = mapped_copy(facets, memory, [&turn](const Facet& f) { return Facet{turn(f.normal), f.offset}; });
@@ -51,10 +52,12 @@ Convex::Convex(const PieceSet& shape, const Piece& piece, const Frame& frame,
       return Facet{frame.turned(f.normal), highest_along(frame.turned(f.normal), vertices)};
     });
   }
+  if (shape.pieces.size() == 1 && !frame.is_turned) return;
+  core_box = {};
   for (const Vec3 vertex : vertices) core_box = core_box.with(vertex);
 }
 
-bool Convex::has_on_its_surface(Vec3 point, double tolerance) const {
+bool Convex::has_on_its_surface(const Vec3& point, double tolerance) const {
   if (kind == Piece::Kind::solid)
     return std::ranges::all_of(facets,
                                [&](const Facet& facet) { return facet.height_of(point) <= tolerance; });
@@ -65,7 +68,7 @@ bool Convex::has_on_its_surface(Vec3 point, double tolerance) const {
          is_left_of(1, 2) && is_left_of(2, 0);
 }
 
-Vec3 Convex::support(Vec3 direction) const {
+Vec3 Convex::support(const Vec3& direction) const {
   std::size_t best = 0;
   double highest = -infinity;
   for (std::size_t i = 0; i < vertices.size(); ++i) {
@@ -85,28 +88,25 @@ ConvexPair::ConvexPair(const Convex& mover, const Convex& obstacle, int axes, do
       accuracy_(accuracy),
       has_few_axes_((mover.edges.size() + 3) * (obstacle.edges.size() + 3) <= 256 &&
                     mover.vertices.size() * obstacle.vertices.size() <= 1024),
-      contact_box_(
-          Box{obstacle.core_box.lo - mover.core_box.hi, obstacle.core_box.hi - mover.core_box.lo}.grown(
-              radius_ + accuracy)),
+      contact_box_(contact_box(mover, obstacle, thickening)),
       separating_axes_(&memory) {
   if (obstacle.kind != Piece::Kind::half_space) return;
   const Facet& boundary = obstacle.facets[0];
   plane_ = {boundary.normal, -highest_along(-boundary.normal, mover.vertices) - boundary.offset - radius_};
-  contact_box_ = {all_axes(-infinity), all_axes(infinity)};
 }
 
-GapPlane ConvexPair::plane_along(Vec3 normal) const {
+GapPlane ConvexPair::plane_along(const Vec3& normal) const {
   return {normal,
           -highest_along(-normal, mover_->vertices) - highest_along(normal, obstacle_->vertices) - radius_};
 }
 
-double ConvexPair::size_at(Vec3 offset) const {
+double ConvexPair::size_at(const Vec3& offset) const {
   return taxicab(offset - contact_box_.centre()) + taxicab(contact_box_.half());
 }
 
-double ConvexPair::try_nearest_points(Vec3 probe, Vec3 offset) {
+double ConvexPair::try_nearest_points(const Vec3& probe, const Vec3& offset) {
   const double size = size_at(probe);
-  const auto lowest = [&, scale = 1 / size](Vec3 direction) {
+  const auto lowest = [&, scale = 1 / size](const Vec3& direction) {
     return scale * (probe - obstacle_->support(direction) + mover_->support(-direction));
   };
   const rigid3d::NearestPoint nearest = rigid3d::nearest_point(
@@ -117,7 +117,7 @@ double ConvexPair::try_nearest_points(Vec3 probe, Vec3 offset) {
   return nearest.distance * size;
 }
 
-void ConvexPair::add_both_ways(Vec3 direction) {
+void ConvexPair::add_both_ways(const Vec3& direction) {
   if (direction == Vec3{}) return;
   const Vec3 normal = unit(direction);
   separating_axes_.push_back(plane_along(normal));
@@ -151,7 +151,7 @@ void ConvexPair::list_separating_axes() {
 
 // Cores that overlap have no nearest points. Those of the cores when they are just drawn apart along the best
 // normal so far give a normal that is at least as good.
-void ConvexPair::descend(Vec3 offset) {
+void ConvexPair::descend(const Vec3& offset) {
   constexpr int most_rounds = 8;
   for (int round = 0; round < most_rounds; ++round) {
     const double gap = plane_.at(offset);
@@ -161,7 +161,7 @@ void ConvexPair::descend(Vec3 offset) {
   }
 }
 
-std::optional<Vec3> ConvexPair::point_over_obstacle(Vec3 offset, Vec3 normal) const {
+std::optional<Vec3> ConvexPair::point_over_obstacle(const Vec3& offset, const Vec3& normal) const {
   const Convex& below = *obstacle_;
   if (below.kind != Piece::Kind::solid && below.kind != Piece::Kind::triangle) return std::nullopt;
   const double top = highest_along(normal, below.vertices);
@@ -174,29 +174,41 @@ std::optional<Vec3> ConvexPair::point_over_obstacle(Vec3 offset, Vec3 normal) co
   return std::nullopt;
 }
 
-bool ConvexPair::try_best_face(Vec3 offset) {
+bool ConvexPair::try_best_face(const Vec3& offset) {
   if (faces_tried_at_ == offset || !has_few_axes_) return false;
   faces_tried_at_ = offset;
-  GapPlane best;
-  double gap = -infinity;
+  // The mover's box stands for it in choosing the face.
+  const Vec3 middle = offset + mover_->core_box.centre();
+  const Vec3 half = mover_->core_box.half();
+  const Facet* face = nullptr;
+  double highest = -infinity;
   for (const Facet& facet : obstacle_->facets) {
-    const GapPlane face{facet.normal,
-                        -highest_along(-facet.normal, mover_->vertices) - facet.offset - radius_};
-    if (const double height = face.at(offset); height > gap) std::tie(gap, best) = std::tie(height, face);
+    const double height = facet.height_of(middle) - dot(absolute(facet.normal), half);
+    face = height > highest ? &facet : face;
+    highest = std::max(highest, height);
   }
-  if (gap < plane_.at(offset) - accuracy_ / 4 || gap == -infinity) return false;
+  if (face == nullptr) return false;
+  const GapPlane best{face->normal, -highest_along(-face->normal, mover_->vertices) - face->offset - radius_};
+  const double gap = best.at(offset);
+  if (gap < plane_.at(offset) - accuracy_ / 4) return false;
   plane_ = best;
-  // If the cores overlap, or nearly do, a plane at the side may be better all the same.
-  return gap + radius_ > 0 && point_over_obstacle(offset, best.normal).has_value();
+  // Once the cores overlap, a plane at the side may be better, unless the point is further from every side.
+  const std::optional<Vec3> foot = point_over_obstacle(offset, best.normal);
+  const double depth = -(gap + radius_);
+  const auto is_further = [&](const Facet& side) {
+    return &side == face || side.height_of(*foot - depth * best.normal) < -depth;
+  };
+  return foot && (depth < 0 || (obstacle_->kind == Piece::Kind::solid &&
+                                std::ranges::all_of(obstacle_->facets, is_further)));
 }
 
-double ConvexPair::prove_gap(Vec3 offset, double enough) {
+double ConvexPair::prove_gap(const Vec3& offset, double enough) {
   if (plane_.at(offset) < enough && try_best_face(offset)) refined_at_ = offset;
   return plane_.at(offset) >= enough ? plane_.at(offset) : refine(offset);
 }
 
 // The nearest points give a poor direction when the cores nearly touch, so sharp pieces use separating axes.
-double ConvexPair::refine(Vec3 offset) {
+double ConvexPair::refine(const Vec3& offset) {
   const bool uses_axes = is_sharp() && has_few_axes_;
   // A rounded surface does not bend within a few times the accuracy.
   const double still = is_sharp() ? 0 : 1024 * accuracy_;
@@ -225,7 +237,8 @@ double ConvexPair::refine(Vec3 offset) {
 
 // This is conservative advancement. The gap is a convex function of the fraction, and each plane is a tangent
 // below it, so it is also Newton's method.
-std::optional<double> ConvexPair::first_fall(Vec3 offset, Vec3 move, double level, double limit) {
+std::optional<double> ConvexPair::first_fall(const Vec3& offset, const Vec3& move, double level,
+                                             double limit) {
   constexpr int most_rounds = 64;
   double fraction = 0;
   bool is_best_here = false;
@@ -246,9 +259,11 @@ std::optional<double> ConvexPair::first_fall(Vec3 offset, Vec3 move, double leve
   return fraction;
 }
 
-Vec3 ConvexPair::contact_point(Vec3 offset, Vec3 normal) const {
+Vec3 ConvexPair::contact_point(const Vec3& offset, const Vec3& normal) const {
   const Vec3 lowest = mover_->support(-normal);
-  const auto is_level = [&](Vec3 vertex) { return dot(normal, vertex - lowest) <= 0x1p10 * accuracy_; };
+  const auto is_level = [&](const Vec3& vertex) {
+    return dot(normal, vertex - lowest) <= 0x1p10 * accuracy_;
+  };
   if (obstacle_->kind == Piece::Kind::half_space || std::ranges::count_if(mover_->vertices, is_level) == 1)
     return offset + lowest - (radius_ - obstacle_->radius) * normal;
 
@@ -258,7 +273,7 @@ Vec3 ConvexPair::contact_point(Vec3 offset, Vec3 normal) const {
   const double size = size_at(offset);
   const Vec3 probe = offset + 0x1p-20 * size * normal;
   boost::container::small_vector<Vec3, 8> supports;
-  const auto lowest_difference = [&](Vec3 direction) {
+  const auto lowest_difference = [&](const Vec3& direction) {
     supports.push_back(obstacle_->support(direction));
     return (1 / size) * (probe - supports.back() + mover_->support(-direction));
   };

@@ -19,11 +19,11 @@ struct Convex {
   Convex(const PieceSet& shape, const Piece& piece, const Frame& frame, std::pmr::memory_resource& memory);
 
   /// The vertex that is furthest along a direction. @pre It is no half-space.
-  [[nodiscard]] Vec3 support(Vec3 direction) const;
+  [[nodiscard]] Vec3 support(const Vec3& direction) const;
 
   /// Whether a point that is not inside the core is on it, within the tolerance. @pre It is a solid or a
   /// triangle.
-  [[nodiscard]] bool has_on_its_surface(Vec3 point, double tolerance) const;
+  [[nodiscard]] bool has_on_its_surface(const Vec3& point, double tolerance) const;
 
   std::span<const Vec3> vertices;
   std::span<const Facet> facets;
@@ -34,7 +34,7 @@ struct Convex {
 };
 
 struct GapPlane {
-  [[nodiscard]] double at(Vec3 offset) const { return dot(normal, offset) + constant; }
+  [[nodiscard]] double at(const Vec3& offset) const { return dot(normal, offset) + constant; }
 
   Vec3 normal{1, 0, 0};  ///< Out of the obstacle, towards the mover.
   double constant = -infinity;
@@ -49,40 +49,55 @@ class ConvexPair {
   ConvexPair(const Convex& mover, const Convex& obstacle, int axes, double thickening, double accuracy,
              std::pmr::memory_resource& memory);
 
-  /// The offsets outside this box have a positive gap.
+  /// At the offsets outside this box, the pieces are further apart than `distance`.
+  [[nodiscard]] static Box contact_box(const Convex& mover, const Convex& obstacle, double distance) {
+    if (obstacle.kind == Piece::Kind::half_space) return {all_axes(-infinity), all_axes(infinity)};
+    return Box{obstacle.core_box.lo - mover.core_box.hi, obstacle.core_box.hi - mover.core_box.lo}.grown(
+        mover.radius + obstacle.radius + distance);
+  }
+  /// The same for a gap of 0, to rounding.
   [[nodiscard]] const Box& contact_box() const { return contact_box_; }
+  /// Whether the box or the last plane already proves that the gap is at least `level` throughout a move.
+  [[nodiscard]] bool stays_above(const Vec3& offset, const Vec3& move, double level) const {
+    const Vec3 low = least(offset, offset + move) - contact_box_.hi;
+    const Vec3 high = contact_box_.lo - greatest(offset, offset + move);
+    const double by_box =
+        std::max({low.x, low.y, high.x, high.y, axes_ == 2 ? -infinity : std::max(low.z, high.z)});
+    return std::max(by_box, plane_.at(offset) + std::min(0.0, dot(plane_.normal, move))) >= level;
+  }
   /// The last plane that was found.
   [[nodiscard]] const GapPlane& plane() const { return plane_; }
   [[nodiscard]] bool is_sharp() const { return radius_ < 0x1p20 * accuracy_; }
   [[nodiscard]] const Convex& obstacle() const { return *obstacle_; }
 
   /// Makes `plane` the one with the largest gap at this offset, and returns that gap.
-  double refine(Vec3 offset);
+  double refine(const Vec3& offset);
   /// The same, but it stops at any plane whose gap is at least `enough`.
-  double prove_gap(Vec3 offset, double enough);
+  double prove_gap(const Vec3& offset, double enough);
 
   /// The first fraction of a move, below `limit`, at which the gap falls through `level`. Then `plane` is the
   /// one that is met there. If there is none, the gap is proved to stay at least `level`, or its starting
   /// value if that is less.
-  [[nodiscard]] std::optional<double> first_fall(Vec3 offset, Vec3 move, double level, double limit);
+  [[nodiscard]] std::optional<double> first_fall(const Vec3& offset, const Vec3& move, double level,
+                                                 double limit);
 
   /// A point of the obstacle, relative to its origin, that is nearest to the mover along `normal`.
-  [[nodiscard]] Vec3 contact_point(Vec3 offset, Vec3 normal) const;
+  [[nodiscard]] Vec3 contact_point(const Vec3& offset, const Vec3& normal) const;
 
  private:
-  [[nodiscard]] GapPlane plane_along(Vec3 normal) const;
-  [[nodiscard]] double size_at(Vec3 offset) const;
+  [[nodiscard]] GapPlane plane_along(const Vec3& normal) const;
+  [[nodiscard]] double size_at(const Vec3& offset) const;
   /// Tries the direction between the cores' nearest points at `probe`. Returns their distance.
-  double try_nearest_points(Vec3 probe, Vec3 offset);
+  double try_nearest_points(const Vec3& probe, const Vec3& offset);
   /// Tries the face of the obstacle that the mover is highest above. Returns whether no plane is better.
-  bool try_best_face(Vec3 offset);
+  bool try_best_face(const Vec3& offset);
   /// A point of the mover that is lowest along the normal and right over the obstacle, if one is easily
   /// found.
-  [[nodiscard]] std::optional<Vec3> point_over_obstacle(Vec3 offset, Vec3 normal) const;
+  [[nodiscard]] std::optional<Vec3> point_over_obstacle(const Vec3& offset, const Vec3& normal) const;
   void list_separating_axes();
   void add_facets(const Convex& of, const Convex& other, double side);
-  void add_both_ways(Vec3 direction);
-  void descend(Vec3 offset);
+  void add_both_ways(const Vec3& direction);
+  void descend(const Vec3& offset);
 
   const Convex* mover_;
   const Convex* obstacle_;

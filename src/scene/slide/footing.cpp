@@ -2,7 +2,7 @@
 
 namespace osculate::detail::scene {
 
-double Footing::height_above_feet(Vec3 point, Vec3 position) const {
+double Footing::height_above_feet(const Vec3& point, const Vec3& position) const {
   return dot(point - position, slopes_.up()) + around_.extent(-slopes_.up());
 }
 
@@ -24,14 +24,14 @@ bool Footing::is_edge_of_a_floor(const SurfaceContact& contact) {
 
 // A rounded body meets the edge of a step at a steep angle. It could never climb slowly unless it could stand
 // there.
-bool Footing::carries(SurfaceContact& contact, Moment at) {
+bool Footing::carries(SurfaceContact& contact, const Moment& at) {
   if (contact.kind == SurfaceKind::wall && dot(contact.normal, slopes_.up()) > 0x1p-20 &&
       height_above_feet(contact.point, at.position) < step_height_ && is_edge_of_a_floor(contact))
     contact.kind = SurfaceKind::floor;
   return contact.kind == SurfaceKind::floor;
 }
 
-std::optional<SurfaceContact> Footing::floor_at(Moment at) {
+std::optional<SurfaceContact> Footing::floor_at(const Moment& at) {
   constexpr std::size_t most_planes = 6;
   const Vec3 fall = -standing_gap() * slopes_.up();
   Constraints walls;
@@ -60,8 +60,13 @@ std::optional<SurfaceContact> Footing::put_down(Moment& at, double distance) {
   return floor;
 }
 
-std::optional<Slide> Footing::step_up(Vec3 start, Vec3 velocity, const Slide& stopped) {
+std::optional<Slide> Footing::step_up(const Vec3& start, const Vec3& velocity, const Slide& stopped) {
   const Vec3 up = slopes_.up();
+  const auto is_low = [&](const SurfaceContact& hit) {
+    return hit.kind == SurfaceKind::wall &&
+           height_above_feet(hit.point, stopped.end.position) <= step_height_ + standing_gap();
+  };
+  if (std::ranges::none_of(stopped.hits, is_low)) return std::nullopt;
   const std::optional<Obstacle> above = around_.sweep({start}, step_height_ * up);
   const double lift = step_height_ * (above ? above->fraction : 1);
   Slide lifted = slide(around_, slopes_, start + lift * up, velocity);

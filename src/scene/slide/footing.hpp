@@ -13,21 +13,21 @@ class Footing {
       : around_(around), slopes_(slopes), step_height_(step_height) {}
 
   /// The floor that the body stands on. Steep surfaces are one if the body is wedged between them.
-  [[nodiscard]] std::optional<SurfaceContact> floor_at(Moment at);
+  [[nodiscard]] std::optional<SurfaceContact> floor_at(const Moment& at);
 
   /// Moves the body down on to a floor, if there is one within `distance`, and returns that.
   std::optional<SurfaceContact> put_down(Moment& at, double distance);
 
   /// The same step with the body lifted over what stopped it, if that takes it further and ends on a floor.
-  [[nodiscard]] std::optional<Slide> step_up(Vec3 start, Vec3 velocity, const Slide& stopped);
+  [[nodiscard]] std::optional<Slide> step_up(const Vec3& start, const Vec3& velocity, const Slide& stopped);
 
  private:
   /// The body stands on a floor that is this near. In a narrow crevice it must fall many skins to come one
   /// nearer.
   [[nodiscard]] double standing_gap() const { return std::max(around_.setup().slop, 1024 * around_.skin()); }
-  [[nodiscard]] double height_above_feet(Vec3 point, Vec3 position) const;
+  [[nodiscard]] double height_above_feet(const Vec3& point, const Vec3& position) const;
   /// Whether a contact holds the body up. If it does, it is marked as a floor.
-  bool carries(SurfaceContact& contact, Moment at);
+  bool carries(SurfaceContact& contact, const Moment& at);
   [[nodiscard]] bool is_edge_of_a_floor(const SurfaceContact& contact);
 
   Surroundings& around_;

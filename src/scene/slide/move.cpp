@@ -49,7 +49,7 @@ class Mover {
   [[nodiscard]] Vec3 up() const { return rules_.slopes.up(); }
 
   /// The box that the body's centre is likely to stay in.
-  [[nodiscard]] Box expected_places(Vec3 position, Vec3 travel) const {
+  [[nodiscard]] Box expected_places(const Vec3& position, const Vec3& travel) const {
     const PieceSet& shape = around_.setup().shape;
     const double size = shape.reach + shape.rounding;
     const Box start = Box{position, position}.grown(size / 64);
@@ -84,6 +84,14 @@ class Mover {
     around_.begin(move_.position, step, expected_places(move_.position, duration * own));
     Moment at{move_.position};
     if (around_.longest_step() < duration) return false;
+    if (around_.is_alone_on(at.position, duration * own)) {
+      move_.position = move_.position + duration * own;
+      move_.velocity = own + duration / 2 * path_.acceleration;
+      move_.floor.reset();
+      last_hits_.clear();
+      allowed_step_ = around_.longest_step();
+      return true;
+    }
     if (!recover(at, step.lo == rules_.window.lo)) return move_.is_crushed = true;
 
     const std::optional<SurfaceContact> floor = rules_.slopes.has_up() ? footing_.floor_at(at) : std::nullopt;
@@ -111,7 +119,7 @@ class Mover {
   }
 
   /// The step has used half of its acceleration. This adds the other half.
-  void keep_velocity(const Slide& slid, Vec3 carry, bool is_on_floor) {
+  void keep_velocity(const Slide& slid, const Vec3& carry, bool is_on_floor) {
     Vec3 velocity = slid.velocity;
     if (const double duration = around_.step().hi - around_.step().lo;
         path_.acceleration != Vec3{} && duration > 0 && !slid.is_crushed) {

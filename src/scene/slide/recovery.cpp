@@ -5,7 +5,7 @@ namespace {
 
 /// The distance along a unit vector to the first place where the body is free, or infinity if that is not
 /// found before `limit`.
-double distance_to_freedom(Surroundings& around, Moment at, Vec3 direction, double limit) {
+double distance_to_freedom(Surroundings& around, const Moment& at, const Vec3& direction, double limit) {
   constexpr int most_pieces = 1024;
   double distance = 0;
   for (int piece = 0; piece < most_pieces && distance < limit; ++piece) {
@@ -27,7 +27,7 @@ double distance_to_freedom(Surroundings& around, Moment at, Vec3 direction, doub
 
 // Each round adds the plane of one piece that the move so far is stopped by, or leaves too near. The deepest
 // comes first, so a neighbour that is freed along with it never adds the plane of a face within their seam.
-std::optional<Vec3> push_out(Surroundings& around, Moment at, double gap, Constraints constraints) {
+std::optional<Vec3> push_out(Surroundings& around, const Moment& at, double gap, Constraints constraints) {
   constexpr std::size_t most_planes = 32;
   while (constraints.size() <= most_planes) {
     const std::optional<Vec3> move = project({}, constraints, around.skin() / 32);
@@ -43,12 +43,12 @@ std::optional<Vec3> push_out(Surroundings& around, Moment at, double gap, Constr
   return std::nullopt;
 }
 
-std::optional<Vec3> push_to_rest(Surroundings& around, Moment at) {
+std::optional<Vec3> push_to_rest(Surroundings& around, const Moment& at) {
   const std::optional<Vec3> move = push_out(around, at, around.skin());
   return move ? move : push_out(around, at, 0);
 }
 
-std::optional<Vec3> way_out(Surroundings& around, Moment at, Vec3 preferred, Walls walls) {
+std::optional<Vec3> way_out(Surroundings& around, const Moment& at, const Vec3& preferred, Walls walls) {
   boost::container::small_vector<Vec3, 10> directions;
   if (preferred != Vec3{}) directions.push_back(unit(preferred));
   if (const std::optional<Obstacle> inside = around.deepest(at, 0)) directions.push_back(inside->normal);

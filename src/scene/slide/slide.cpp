@@ -7,7 +7,7 @@ namespace {
 
 class Slider {
  public:
-  Slider(Surroundings& around, const Slopes& slopes, Vec3 position, Vec3 velocity)
+  Slider(Surroundings& around, const Slopes& slopes, const Vec3& position, const Vec3& velocity)
       : around_(around),
         slopes_(slopes),
         duration_(around.step().hi - around.step().lo),
@@ -33,7 +33,7 @@ class Slider {
   [[nodiscard]] static bool is_free_to_move(const std::optional<Obstacle>& next) {
     return !next || next->fraction > 0;
   }
-  std::optional<Obstacle> sweep(Vec3 velocity) {
+  std::optional<Obstacle> sweep(const Vec3& velocity) {
     return around_.sweep(slide_.end, time_left() * velocity, time_left());
   }
 
@@ -125,12 +125,12 @@ class Slider {
 }  // namespace
 
 SurfaceContact contact_with(const Surroundings& around, const Slopes& slopes, const Obstacle& obstacle,
-                            Moment at) {
+                            const Moment& at) {
   return {obstacle, around.step().lo + at.elapsed, around.contact_point(obstacle, at),
           slopes.kind_of(obstacle.normal)};
 }
 
-Slide slide(Surroundings& around, const Slopes& slopes, Vec3 position, Vec3 velocity) {
+Slide slide(Surroundings& around, const Slopes& slopes, const Vec3& position, const Vec3& velocity) {
   return Slider(around, slopes, position, velocity).run();
 }
 

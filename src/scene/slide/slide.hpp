@@ -20,10 +20,11 @@ struct Slide {
 };
 
 /// Slides from the step's start to its end, or until the body is crushed.
-[[nodiscard]] Slide slide(Surroundings& around, const Slopes& slopes, Vec3 position, Vec3 velocity);
+[[nodiscard]] Slide slide(Surroundings& around, const Slopes& slopes, const Vec3& position,
+                          const Vec3& velocity);
 
 /// Describes the result of the last search, for a body that rests on it at this moment.
 [[nodiscard]] SurfaceContact contact_with(const Surroundings& around, const Slopes& slopes,
-                                          const Obstacle& obstacle, Moment at);
+                                          const Obstacle& obstacle, const Moment& at);
 
 }  // namespace osculate::detail::scene

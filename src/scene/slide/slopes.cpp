@@ -21,13 +21,13 @@ bool every_contact(const SurfaceContact& /*contact*/) { return true; }
 }  // namespace
 
 // A slope that is built to the limit is a floor, although its normal is rounded.
-Slopes::Slopes(Vec3 up, double max_slope) {
+Slopes::Slopes(const Vec3& up, double max_slope) {
   if (up == Vec3{}) return;
   up_ = unit(up);
   least_rise_ = std::cos(max_slope) - 0x1p-30;
 }
 
-SurfaceKind Slopes::kind_of(Vec3 normal) const {
+SurfaceKind Slopes::kind_of(const Vec3& normal) const {
   const double rise = dot(normal, up_);
   return rise >= least_rise_    ? SurfaceKind::floor
          : -rise >= least_rise_ ? SurfaceKind::ceiling
@@ -36,8 +36,8 @@ SurfaceKind Slopes::kind_of(Vec3 normal) const {
 
 // On the floor's plane, the level part of a velocity fixes the rest. So each other plane becomes an upright
 // wall along the line where it meets the floor.
-std::optional<Vec3> Slopes::along_floor(Vec3 velocity, const Constraint& floor, const Constraints& others,
-                                        double tolerance) const {
+std::optional<Vec3> Slopes::along_floor(const Vec3& velocity, const Constraint& floor,
+                                        const Constraints& others, double tolerance) const {
   const double rise = dot(floor.normal, up_);
   Constraints walls;
   for (const Constraint& other : others) {
@@ -57,7 +57,7 @@ std::optional<Vec3> Slopes::along_floor(Vec3 velocity, const Constraint& floor, 
 }
 
 // The slopes first act as upright walls. What is left then slides down them.
-std::optional<Vec3> Slopes::without_climbing(Vec3 velocity, const SurfaceContacts& contacts,
+std::optional<Vec3> Slopes::without_climbing(const Vec3& velocity, const SurfaceContacts& contacts,
                                              double tolerance) const {
   Constraints constraints;
   for (const SurfaceContact& contact : contacts) {
@@ -70,7 +70,8 @@ std::optional<Vec3> Slopes::without_climbing(Vec3 velocity, const SurfaceContact
   return stopped ? project(*stopped, constraints, tolerance) : std::nullopt;
 }
 
-std::optional<Vec3> Slopes::resolve(Vec3 velocity, const SurfaceContacts& contacts, double tolerance) const {
+std::optional<Vec3> Slopes::resolve(const Vec3& velocity, const SurfaceContacts& contacts,
+                                    double tolerance) const {
   const auto is_floor = [](const SurfaceContact& contact) { return contact.kind == SurfaceKind::floor; };
   const Constraints all = constraints_of(contacts, every_contact);
   // The last floor was met although the body kept to the others, so it is the one that carries it.

@@ -19,7 +19,7 @@ using SurfaceContacts = std::vector<SurfaceContact>;
 class Slopes {
  public:
   /// `up` may have any length. If it is zero, every surface is a wall.
-  Slopes(Vec3 up, double max_slope);
+  Slopes(const Vec3& up, double max_slope);
 
   /// Whether there are floors.
   [[nodiscard]] bool has_up() const { return up_ != Vec3{}; }
@@ -27,17 +27,17 @@ class Slopes {
   [[nodiscard]] double steepest_gradient() const {
     return std::sqrt(1 - least_rise_ * least_rise_) / least_rise_;
   }
-  [[nodiscard]] SurfaceKind kind_of(Vec3 normal) const;
+  [[nodiscard]] SurfaceKind kind_of(const Vec3& normal) const;
 
   /// The velocity with which a body leaves the contacts, or nothing if they crush it. No surface is
   /// approached faster than `tolerance`.
-  [[nodiscard]] std::optional<Vec3> resolve(Vec3 velocity, const SurfaceContacts& contacts,
+  [[nodiscard]] std::optional<Vec3> resolve(const Vec3& velocity, const SurfaceContacts& contacts,
                                             double tolerance) const;
 
  private:
-  [[nodiscard]] std::optional<Vec3> along_floor(Vec3 velocity, const Constraint& floor,
+  [[nodiscard]] std::optional<Vec3> along_floor(const Vec3& velocity, const Constraint& floor,
                                                 const Constraints& others, double tolerance) const;
-  [[nodiscard]] std::optional<Vec3> without_climbing(Vec3 velocity, const SurfaceContacts& contacts,
+  [[nodiscard]] std::optional<Vec3> without_climbing(const Vec3& velocity, const SurfaceContacts& contacts,
                                                      double tolerance) const;
 
   Vec3 up_;

@@ -5,7 +5,7 @@
 
 namespace osculate::detail::scene {
 
-void Surroundings::begin(Vec3 position, Interval step, const Box& expected) {
+void Surroundings::begin(const Vec3& position, Interval step, const Box& expected) {
   step_ = step;
   start_ = position;
   const Path& path = setup_.path;
@@ -26,7 +26,7 @@ void Surroundings::begin(Vec3 position, Interval step, const Box& expected) {
   gather(SweptBox::of(expected));
 }
 
-void Surroundings::cover(Vec3 from, Vec3 move) {
+void Surroundings::cover(const Vec3& from, const Vec3& move) {
   const Box needed = Box{from, from}.swept(move);
   if (covered_.contains(needed)) return;
   // The box around a long move holds far more than the move can meet.
@@ -61,6 +61,11 @@ void Surroundings::gather(const SweptBox& centres) {
 
 void Surroundings::add_body(std::uint32_t index, const SweptBox& path) {
   const Slot& slot = setup_.scene[index];
+  const auto place = static_cast<std::uint32_t>(bodies_.size());
+  if (slot.stands_still && slot.shape->pieces.size() == 1) {
+    bodies_.push_back({index, slot.frame, {}});
+    return pieces_.push_back({place, 0});
+  }
   const double duration = step_.hi - step_.lo;
   Vec3 velocity = slot.path.velocity_at(step_.lo);
   if (!slot.stands_still) {
@@ -82,7 +87,6 @@ void Surroundings::add_body(std::uint32_t index, const SweptBox& path) {
       velocity = velocity + duration / 2 * slot.path.acceleration;
     }
   }
-  const auto place = static_cast<std::uint32_t>(bodies_.size());
   bodies_.push_back({index, frame, velocity});
   const SweptBox relative{path.from - duration / 2 * velocity, path.move,
                           path.half + duration / 2 * absolute(velocity)};
@@ -126,16 +130,15 @@ void Surroundings::make_pairs(const SweptBox& centres) {
     const Box offsets = reached.moved(-origin).swept((step_.lo - step_.hi) * body.velocity);
     for (std::size_t i = 0; i < mover_.size(); ++i) {
       const double thickening = std::max(setup_.separation, least_thickness_ - shape.pieces[i].thickness);
-      ConvexPair convex(mover_[i], obstacle, shape.axes, thickening, skin_ / 16, memory_);
-      if (convex.contact_box().meets(offsets))
-        pairs_.push_back({std::move(convex), origin, body.velocity, body.index, near.piece, slot.is_one_way});
+      if (!ConvexPair::contact_box(mover_[i], obstacle, thickening + skin_).meets(offsets)) continue;
+      pairs_.emplace_back(body, near.piece, slot.is_one_way, origin, mover_[i], obstacle, shape.axes,
+                          thickening, skin_ / 16, memory_);
     }
     setup_.budget.hold(BudgetMeter::Store::search, pairs_.size() * sizeof(Pair));
   }
 }
 
-Obstacle Surroundings::obstacle_of(const Pair& pair, Moment at) const {
-  const GapPlane& plane = pair.convex.plane();
+Obstacle Surroundings::obstacle_of(const Pair& pair, const GapPlane& plane, const Moment& at) const {
   return {.body = pair.body,
           .piece = pair.piece,
           .normal = plane.normal,
@@ -144,14 +147,14 @@ Obstacle Surroundings::obstacle_of(const Pair& pair, Moment at) const {
           .pair = static_cast<std::uint32_t>(&pair - pairs_.data())};
 }
 
-bool Surroundings::is_passing_through(Pair& pair, Moment at) {
+bool Surroundings::is_passing_through(Pair& pair, const Moment& at) {
   const Vec3 offset = pair.offset(at);
   if (!pair.convex.contact_box().contains({offset, offset})) return false;
   const bool is_modelled = setup_.path.spins() || !setup_.scene[pair.body].path.is_straight();
   return pair.convex.refine(offset) < -(setup_.slop + 4 * skin_ + (is_modelled ? thickness() / 2 : 0));
 }
 
-bool Surroundings::lets_pass(Pair& pair, Moment from, Moment at) {
+bool Surroundings::lets_pass(Pair& pair, const Moment& from, const Moment& at) {
   if (!setup_.scene[pair.body].stops(-pair.convex.plane().normal, step_.lo)) return true;
   const auto box_of = [&](const Pair& of) {
     return of.convex.obstacle().core_box.grown(of.convex.obstacle().radius + skin_).moved(-of.offset(at));
@@ -165,29 +168,35 @@ bool Surroundings::lets_pass(Pair& pair, Moment from, Moment at) {
   return passes;
 }
 
-std::optional<Obstacle> Surroundings::sweep(Moment from, Vec3 move, double duration) {
+std::optional<Obstacle> Surroundings::sweep(const Moment& from, const Vec3& move, double duration) {
   cover(from.position, move);
   setup_.budget.spend(1 + pairs_.size());
-  std::optional<Obstacle> first;
+  const Pair* first = nullptr;
+  GapPlane plane;
   double limit = 1;
   for (Pair& pair : pairs_) {
     const Vec3 offset = pair.offset(from);
     const Vec3 relative = move - duration * pair.velocity;
-    if (!pair.convex.contact_box().meets(Box{offset, offset}.swept(limit * relative))) continue;
+    if (pair.convex.stays_above(offset, limit * relative, stopping_gap())) continue;
     const std::optional<double> fall = pair.convex.first_fall(offset, relative, stopping_gap(), limit);
-    if (!fall || (first && *fall >= limit)) continue;
-    const Moment at{from.position + *fall * move, from.elapsed + *fall * duration};
-    if (pair.is_one_way && lets_pass(pair, from, at)) continue;
+    if (!fall || (first != nullptr && *fall >= limit)) continue;
+    if (pair.is_one_way &&
+        lets_pass(pair, from, {from.position + *fall * move, from.elapsed + *fall * duration}))
+      continue;
     limit = *fall;
-    first = obstacle_of(pair, from);
-    if (first->gap > 2 * skin_)
-      first->fraction = std::clamp((skin_ - first->gap) / dot(first->normal, relative), 0.0, limit);
-    first->time_to_enter = (limit - first->fraction) * duration;
+    first = &pair;
+    plane = pair.convex.plane();
   }
-  return first;
+  if (first == nullptr) return std::nullopt;
+  Obstacle obstacle = obstacle_of(*first, plane, from);
+  if (obstacle.gap > 2 * skin_)
+    obstacle.fraction =
+        std::clamp((skin_ - obstacle.gap) / dot(plane.normal, move - duration * first->velocity), 0.0, limit);
+  obstacle.time_to_enter = (limit - obstacle.fraction) * duration;
+  return obstacle;
 }
 
-bool Surroundings::crosses_a_wall(Moment from, Vec3 move) {
+bool Surroundings::crosses_a_wall(const Moment& from, const Vec3& move) {
   cover(from.position, move);
   const double level = -0.9 * thickness();
   return std::ranges::any_of(pairs_, [&](Pair& pair) {
@@ -197,24 +206,25 @@ bool Surroundings::crosses_a_wall(Moment from, Vec3 move) {
   });
 }
 
-std::optional<Obstacle> Surroundings::deepest(Moment at, double gap, Among among) {
+std::optional<Obstacle> Surroundings::deepest(const Moment& at, double gap, Among among) {
   cover(at.position, {});
   setup_.budget.spend(1 + pairs_.size());
-  std::optional<Obstacle> found;
+  const Pair* found = nullptr;
+  GapPlane plane;
   for (Pair& pair : pairs_) {
     const Vec3 offset = pair.offset(at);
-    if (!pair.convex.contact_box().meets(Box::around(offset, all_axes(skin_))) ||
-        pair.convex.prove_gap(offset, gap) >= gap)
-      continue;
+    if (pair.convex.stays_above(offset, {}, gap) || pair.convex.prove_gap(offset, gap) >= gap) continue;
     if (among == Among::moving && setup_.scene[pair.body].stands_still) continue;
     if (pair.is_one_way && lets_pass(pair, at, at)) continue;
-    found = obstacle_of(pair, at);
-    gap = found->gap;
+    found = &pair;
+    plane = pair.convex.plane();
+    gap = plane.at(offset);
   }
-  return found;
+  if (found == nullptr) return std::nullopt;
+  return obstacle_of(*found, plane, at);
 }
 
-bool Surroundings::is_in_a_solid_mesh(Moment at) {
+bool Surroundings::is_in_a_solid_mesh(const Moment& at) {
   cover(at.position, {});
   return std::ranges::any_of(bodies_, [&](const NearBody& body) {
     const Slot& slot = setup_.scene[body.index];
@@ -237,25 +247,25 @@ double Surroundings::span_of_solid_meshes() const {
   return span;
 }
 
-Vec3 Surroundings::contact_point(const Obstacle& obstacle, Moment at) const {
+Vec3 Surroundings::contact_point(const Obstacle& obstacle, const Moment& at) const {
   const Pair& pair = pairs_[obstacle.pair];
   const Vec3 offset = pair.offset(at);
   return at.position + mover_frame_.origin - offset + pair.convex.contact_point(offset, obstacle.normal);
 }
 
-std::optional<Obstacle> Surroundings::lip(const Obstacle& obstacle, Moment at) {
+std::optional<Obstacle> Surroundings::lip(const Obstacle& obstacle, const Moment& at) {
   Pair& pair = pairs_[obstacle.pair];
   // A rounded body rolls over a lip by itself.
   if (setup_.slop <= 4 * skin_ || !pair.convex.is_sharp()) return std::nullopt;
   pair.convex.refine(pair.offset(at) - 2 * setup_.slop * obstacle.normal);
-  const Obstacle side = obstacle_of(pair, at);
+  const Obstacle side = obstacle_of(pair, pair.convex.plane(), at);
   const bool is_lip =
       std::abs(dot(side.normal, obstacle.normal)) < 0.9 && side.gap >= -setup_.slop && side.gap < 0;
   return is_lip ? std::optional(side) : std::nullopt;
 }
 
 // It comes back from beyond the piece until it meets it.
-double Surroundings::exit_distance(const Obstacle& obstacle, Moment at, Vec3 direction) {
+double Surroundings::exit_distance(const Obstacle& obstacle, const Moment& at, const Vec3& direction) {
   Pair& pair = pairs_[obstacle.pair];
   if (pair.convex.obstacle().kind == Piece::Kind::half_space) {
     const double rate = dot(obstacle.normal, direction);
@@ -267,7 +277,7 @@ double Surroundings::exit_distance(const Obstacle& obstacle, Moment at, Vec3 dir
   return std::max(beyond * (1 - back.value_or(1)), skin_);
 }
 
-double Surroundings::extent(Vec3 direction) const {
+double Surroundings::extent(const Vec3& direction) const {
   double furthest = -infinity;
   for (const Convex& piece : mover_)
     furthest =

@@ -57,7 +57,7 @@ class Surroundings {
   explicit Surroundings(const Setup& setup) : setup_(setup) {}
 
   /// Starts a step with the mover at `position`. It is quickest if the mover stays within `expected`.
-  void begin(Vec3 position, Interval step, const Box& expected);
+  void begin(const Vec3& position, Interval step, const Box& expected);
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] Interval step() const { return step_; }
@@ -74,24 +74,29 @@ class Surroundings {
   [[nodiscard]] bool is_curved() const { return longest_step_ < infinity; }
   [[nodiscard]] double longest_step() const { return longest_step_; }
 
+  /// Whether it is known that nothing comes within the slop of the mover on this move.
+  [[nodiscard]] bool is_alone_on(const Vec3& from, const Vec3& move) const {
+    return bodies_.empty() && covered_.contains(Box{from, from}.swept(move).grown(setup_.slop));
+  }
+
   /// The first piece that stops a move, which takes the time `duration`.
-  [[nodiscard]] std::optional<Obstacle> sweep(Moment from, Vec3 move, double duration = 0);
+  [[nodiscard]] std::optional<Obstacle> sweep(const Moment& from, const Vec3& move, double duration = 0);
   /// Whether the middle of the mover would pass into a piece that it starts outside of.
-  [[nodiscard]] bool crosses_a_wall(Moment from, Vec3 move);
+  [[nodiscard]] bool crosses_a_wall(const Moment& from, const Vec3& move);
   /// The piece with the least gap, if that is below `gap`, which is at most a skin.
-  [[nodiscard]] std::optional<Obstacle> deepest(Moment at, double gap, Among among = Among::all);
+  [[nodiscard]] std::optional<Obstacle> deepest(const Moment& at, double gap, Among among = Among::all);
   /// Whether a piece of the mover is wholly inside a solid mesh.
-  [[nodiscard]] bool is_in_a_solid_mesh(Moment at);
+  [[nodiscard]] bool is_in_a_solid_mesh(const Moment& at);
 
   /// Each of these takes the result of the last search.
-  [[nodiscard]] Vec3 contact_point(const Obstacle& obstacle, Moment at) const;
+  [[nodiscard]] Vec3 contact_point(const Obstacle& obstacle, const Moment& at) const;
   /// Another side of the obstacle, if the mover reaches past that by no more than the slop.
-  [[nodiscard]] std::optional<Obstacle> lip(const Obstacle& obstacle, Moment at);
+  [[nodiscard]] std::optional<Obstacle> lip(const Obstacle& obstacle, const Moment& at);
   /// How far the mover must go along a unit vector to leave the piece. It may be infinite.
-  [[nodiscard]] double exit_distance(const Obstacle& obstacle, Moment at, Vec3 direction);
+  [[nodiscard]] double exit_distance(const Obstacle& obstacle, const Moment& at, const Vec3& direction);
 
   /// How far the mover reaches from its centre along a unit vector.
-  [[nodiscard]] double extent(Vec3 direction) const;
+  [[nodiscard]] double extent(const Vec3& direction) const;
   /// At least the diameter of every solid mesh that the mover is near.
   [[nodiscard]] double span_of_solid_meshes() const;
 
@@ -108,7 +113,17 @@ class Surroundings {
   };
 
   struct Pair {
-    [[nodiscard]] Vec3 offset(Moment at) const { return at.position - origin - at.elapsed * velocity; }
+    /// The last arguments are those of a `ConvexPair`.
+    template <class... Arguments>
+    Pair(const NearBody& of, std::uint32_t number, bool one_way, const Vec3& at, Arguments&&... arguments)
+        : convex(arguments...),
+          origin(at),
+          velocity(of.velocity),
+          body(of.index),
+          piece(number),
+          is_one_way(one_way) {}
+
+    [[nodiscard]] Vec3 offset(const Moment& at) const { return at.position - origin - at.elapsed * velocity; }
 
     ConvexPair convex;
     Vec3 origin;  ///< The position of the mover at which the offset is 0 at the step's start.
@@ -119,17 +134,17 @@ class Surroundings {
   };
 
   /// Makes the pairs hold all that the mover can meet on this move.
-  void cover(Vec3 from, Vec3 move);
+  void cover(const Vec3& from, const Vec3& move);
   /// Makes the pairs anew, for the mover's centre anywhere on this path.
   void gather(const SweptBox& centres);
   void add_body(std::uint32_t index, const SweptBox& path);
   void limit_step_for(const Slot& slot, const SweptBox& path);
   void make_pairs(const SweptBox& centres);
 
-  [[nodiscard]] Obstacle obstacle_of(const Pair& pair, Moment at) const;
-  [[nodiscard]] bool is_passing_through(Pair& pair, Moment at);
+  [[nodiscard]] Obstacle obstacle_of(const Pair& pair, const GapPlane& plane, const Moment& at) const;
+  [[nodiscard]] bool is_passing_through(Pair& pair, const Moment& at);
   /// Whether a one-way piece lets the mover pass, which started at `from` and meets its plane at `at`.
-  [[nodiscard]] bool lets_pass(Pair& pair, Moment from, Moment at);
+  [[nodiscard]] bool lets_pass(Pair& pair, const Moment& from, const Moment& at);
 
   Setup setup_;
   Interval step_;
