@@ -156,6 +156,10 @@ class Room {
     // A body with room is proved to be outside, so no crevice can add up its depths in the two walls.
     const auto in_level = first_impact(still, standing_, now);
     RC_ASSERT(in_level.status != Status::error);
+    if (in_level.status == Status::overlap)
+      RC_LOG() << "depth " << in_level.depth << ", slop " << slop << ", crushed " << is_crushed << ", "
+               << body.shape.parts()[0].vertices.size() << " vertices, " << platforms_.size()
+               << " platforms\n";
     if (in_level.status == Status::overlap) RC_ASSERT((is_crushed && in_level.depth <= slop + 1e-9));
     if (is_crushed) return ++crushes_ < 30;
     for (const BodyId id : platforms_) {

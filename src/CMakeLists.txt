@@ -208,6 +208,7 @@ add_library(osculate
   scene/cast/pair_rules.cpp
   scene/cast/proximity.cpp
   scene/cast/ray_cast.cpp
+  scene/cast/union_exit.cpp
   scene/level_shapes.cpp
   scene/scene.cpp)
 osculate_publish(osculate osculate)

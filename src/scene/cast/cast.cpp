@@ -3,7 +3,7 @@
 #include "ccd/search/input_checks.hpp"
 #include "scene/cast/leak.hpp"
 #include "scene/cast/ray_cast.hpp"
-#include "scene/slide/recovery.hpp"
+#include "scene/cast/union_exit.hpp"
 
 namespace osculate::detail::scene {
 namespace {
@@ -59,28 +59,14 @@ class ShapeCast {
   }
 
  private:
-  /// The move that frees the mover from the standing bodies at the window's start. There is none if
-  /// `proposal` does that already, or if none is found.
-  [[nodiscard]] std::optional<Vec3> exit_from_union(Vec3 proposal) const {
-    BudgetMeter budget;
-    const Path& path = sweep_.path();
-    const double start = settings_.window.lo;
-    Surroundings around({scope_.store.index, scope_.filter, Among::standing, shape_, path, 0, 0, budget,
-                         settings_.separation});
-    const Vec3 position = path.position_at(start);
-    around.begin(position, {start, start}, Box{position, position}.swept(proposal));
-    // A thin mover is thickened there, so it is tried a little beyond the proposal.
-    const Moment proposed{position + proposal +
-                          (proposal == Vec3{} ? 0 : 8 * around.skin()) * unit(proposal)};
-    if (!around.deepest(proposed, -2 * around.skin()) && !around.is_in_a_solid_mesh(proposed))
-      return std::nullopt;
-    const std::optional<Vec3> out = way_out(around, {position}, proposal, Walls::ignored);
-    return out && length(*out - proposal) > 0x1p12 * around.skin() ? out : std::nullopt;
+  [[nodiscard]] std::optional<Vec3> exit_at_the_start(Vec3 proposal = {}) const {
+    return exit_from_union(scope_.store.index, scope_.filter,
+                           {shape_, sweep_.path(), settings_.window.lo, settings_.separation}, proposal);
   }
 
   void free_from_union(Result& overlap) const {
     if (shape_.has_half_space) return;
-    const std::optional<Vec3> out = exit_from_union(-overlap.depth * in_space(overlap.normal));
+    const std::optional<Vec3> out = exit_at_the_start(-overlap.depth * in_space(overlap.normal));
     if (!out) return;
     overlap.depth = length(*out);
     overlap.normal = as<typename In::Vector>(Vec3{} - unit(*out));
@@ -132,7 +118,7 @@ class ShapeCast {
         first.status == Status::overlap)
       return false;
     const double slop = slop_in(settings_);
-    const double depth = slop > 0 ? slop + length(exit_from_union({}).value_or(Vec3{})) : 0;
+    const double depth = slop > 0 ? slop + length(exit_at_the_start().value_or(Vec3{})) : 0;
     const bool is_hit = first.status == Status::hit;
     double until = is_hit ? first.t.lo : settings_.window.hi;
     if (only_touches_a_seam(first) || (is_hit && slop > 0))

@@ -1,6 +1,7 @@
 #include "scene/cast/leak.hpp"
 
 #include "scene/cast/sweep.hpp"
+#include "scene/cast/union_exit.hpp"
 
 namespace osculate::detail::scene {
 namespace {
@@ -11,6 +12,21 @@ boost::container::small_vector<Vec3, 7> probe_directions(int axes) {
   if (axes == 2) return {{0.28, 0.96, 0}, {-0.28, -0.96, 0}, {0.96, -0.28, 0}, {-0.96, 0.28, 0}};
   const std::array frame{Vec3{2, 3, 6}, Vec3{3, -6, 2}, Vec3{6, 2, -3}};
   return {unit(frame[0]), -unit(frame[0]), unit(frame[1]), -unit(frame[1]), unit(frame[2]), -unit(frame[2])};
+}
+
+/// Unit vectors all round a normal. In space they are 108° apart, so that some lead well away from the seams
+/// that meet at a point.
+std::vector<Vec3> directions_across(Vec3 normal, int axes) {
+  const Vec3 first = unit(cross(normal, axes == 2                  ? Vec3{0, 0, 1}
+                                        : std::abs(normal.x) < 0.5 ? Vec3{6, 2, -3}
+                                                                   : Vec3{0, 2, 1}));
+  if (axes == 2) return {first, -first};
+  std::vector<Vec3> directions(10);
+  for (std::size_t i = 0; i < directions.size(); ++i) {
+    const double angle = 0.6 * std::numbers::pi * static_cast<double>(i);
+    directions[i] = std::cos(angle) * first + std::sin(angle) * cross(normal, first);
+  }
+  return directions;
 }
 
 template <class In>
@@ -52,8 +68,7 @@ class LeakFinder {
       if (is_later) t_ = copy.t.lo;
       if (is_later || !last_.body) last_ = std::move(copy);
     }
-    return last_.status == Status::hit ? along_the_surface(std::span(shifts.data(), fixed))
-                                       : std::move(last_);
+    return last_.status == Status::hit ? along_the_surface() : std::move(last_);
   }
 
  private:
@@ -89,20 +104,24 @@ class LeakFinder {
   }
 
   /// A copy that is moved along the surface meets it when the mover would, had the seam been closed.
-  FirstImpact along_the_surface(std::span<const Vec3> shifts) {
+  FirstImpact along_the_surface() {
     const Vec3 normal = in_space(last_.normal);
     Settings settings = settings_;
     settings.tolerance = settings_.tolerance.value_or(tolerance_);
     settings.window = {search_.depth > 0 ? settings_.window.lo : earlier(),
                        std::min(settings_.window.hi, t_ + patience())};
-    for (const Vec3 shift : shifts) {
-      if (length(across(shift, normal)) < shift_ / 4) continue;
-      FirstImpact copy = cast_copy(shift_ * unit(across(shift, normal)), settings);
+    for (const Vec3 direction : directions_across(normal, scope_.store.index.axes())) {
+      FirstImpact copy = cast_copy(2 * shift_ * direction, settings);
       if (copy.status == Status::hit && copy.transition == Transition::entering && copy.t.hi >= earlier() &&
           dot(in_space(copy.normal), normal) > 0.99)
         return copy;
     }
-    if (search_.depth > 0) last_.status = Status::miss;
+    // The copies also all hit in a passage that is only a few slops wider than the mover.
+    const PlacedBody later{PieceSet::of(mover_.shape), path_,
+                           std::min(settings_.window.hi, t_ + patience() / 16), settings_.separation};
+    if (search_.depth > 0 &&
+        length(exit_from_union(scope_.store.index, scope_.filter, later).value_or(Vec3{})) <= search_.depth)
+      last_.status = Status::miss;
     return std::move(last_);
   }
 

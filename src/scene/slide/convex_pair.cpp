@@ -111,7 +111,9 @@ double ConvexPair::try_nearest_points(const Vec3& probe, const Vec3& offset) {
   };
   const rigid3d::NearestPoint nearest = rigid3d::nearest_point(
       std::cref(lowest), plane_.constant == -infinity ? probe - contact_box_.centre() : plane_.normal);
-  if (const GapPlane found = plane_along(nearest.direction);
+  // Cores that overlap in the plane are nearest along z, which is no way out.
+  const bool leaves_the_plane = axes_ == 2 && nearest.direction.z != 0;
+  if (const GapPlane found = plane_along(leaves_the_plane ? plane_.normal : nearest.direction);
       found.at(offset) >= plane_.at(offset) - accuracy_ / 4)
     plane_ = found;
   return nearest.distance * size;
@@ -174,9 +176,8 @@ std::optional<Vec3> ConvexPair::point_over_obstacle(const Vec3& offset, const Ve
   return std::nullopt;
 }
 
-bool ConvexPair::try_best_face(const Vec3& offset) {
-  if (faces_tried_at_ == offset || !has_few_axes_) return false;
-  faces_tried_at_ = offset;
+const Facet* ConvexPair::try_best_face(const Vec3& offset) {
+  if (!has_few_axes_) return nullptr;
   // The mover's box stands for it in choosing the face.
   const Vec3 middle = offset + mover_->core_box.centre();
   const Vec3 half = mover_->core_box.half();
@@ -187,44 +188,50 @@ bool ConvexPair::try_best_face(const Vec3& offset) {
     face = height > highest ? &facet : face;
     highest = std::max(highest, height);
   }
-  if (face == nullptr) return false;
+  if (face == nullptr) return nullptr;
   const GapPlane best{face->normal, -highest_along(-face->normal, mover_->vertices) - face->offset - radius_};
-  const double gap = best.at(offset);
-  if (gap < plane_.at(offset) - accuracy_ / 4) return false;
+  if (best.at(offset) < plane_.at(offset) - accuracy_ / 4) return nullptr;
   plane_ = best;
+  return face;
+}
+
+bool ConvexPair::is_best_plane(const Facet& face, const Vec3& offset) const {
   // Once the cores overlap, a plane at the side may be better, unless the point is further from every side.
-  const std::optional<Vec3> foot = point_over_obstacle(offset, best.normal);
-  const double depth = -(gap + radius_);
+  const std::optional<Vec3> foot = point_over_obstacle(offset, face.normal);
+  const double depth = -(plane_.at(offset) + radius_);
   const auto is_further = [&](const Facet& side) {
-    return &side == face || side.height_of(*foot - depth * best.normal) < -depth;
+    return &side == &face || side.height_of(*foot - depth * face.normal) < -depth;
   };
   return foot && (depth < 0 || (obstacle_->kind == Piece::Kind::solid &&
                                 std::ranges::all_of(obstacle_->facets, is_further)));
 }
 
+template <class IsEnough>
+bool ConvexPair::refine_unless(const Vec3& offset, IsEnough is_enough) {
+  // A rounded surface does not bend within a few times the accuracy.
+  const double still = is_sharp() ? 0 : 1024 * accuracy_;
+  if (obstacle_->kind == Piece::Kind::half_space || taxicab(offset - refined_at_) <= still) return true;
+  refined_at_ = all_axes(infinity);
+  const Facet* const face = try_best_face(offset);
+  if (is_enough(plane_)) return false;
+  if (face == nullptr || !is_best_plane(*face, offset)) search_all_directions(offset);
+  refined_at_ = offset;
+  return true;
+}
+
 double ConvexPair::prove_gap(const Vec3& offset, double enough) {
-  if (plane_.at(offset) < enough && try_best_face(offset)) refined_at_ = offset;
-  return plane_.at(offset) >= enough ? plane_.at(offset) : refine(offset);
+  refine_unless(offset, [&](const GapPlane& face) { return face.at(offset) >= enough; });
+  return plane_.at(offset);
 }
 
 // The nearest points give a poor direction when the cores nearly touch, so sharp pieces use separating axes.
-double ConvexPair::refine(const Vec3& offset) {
+void ConvexPair::search_all_directions(const Vec3& offset) {
   const bool uses_axes = is_sharp() && has_few_axes_;
-  // A rounded surface does not bend within a few times the accuracy.
-  const double still = is_sharp() ? 0 : 1024 * accuracy_;
-  if (obstacle_->kind == Piece::Kind::half_space || taxicab(offset - refined_at_) <= still)
-    return plane_.at(offset);
-  refined_at_ = offset;
-  if (try_best_face(offset)) return plane_.at(offset);
   if (!uses_axes) {
     const double distance = try_nearest_points(offset, offset);
-    if (distance - radius_ - plane_.at(offset) <= accuracy_ && distance > 0x1p10 * accuracy_)
-      return plane_.at(offset);
+    if (distance - radius_ - plane_.at(offset) <= accuracy_ && distance > 0x1p10 * accuracy_) return;
   }
-  if (!has_few_axes_) {
-    descend(offset);
-    return plane_.at(offset);
-  }
+  if (!has_few_axes_) return descend(offset);
   if (separating_axes_.empty()) list_separating_axes();
   // Of axes that are equally good but for rounding it keeps the first, so a face wins over two edges.
   double best = uses_axes ? -infinity : plane_.at(offset) - accuracy_ / 2;
@@ -232,29 +239,29 @@ double ConvexPair::refine(const Vec3& offset) {
     if (const double gap = axis.at(offset); gap > best + accuracy_ / 4)
       std::tie(best, plane_) = std::tie(gap, axis);
   }
-  return plane_.at(offset);
 }
 
 // This is conservative advancement. The gap is a convex function of the fraction, and each plane is a tangent
 // below it, so it is also Newton's method.
-std::optional<double> ConvexPair::first_fall(const Vec3& offset, const Vec3& move, double level,
-                                             double limit) {
+std::optional<double> ConvexPair::first_fall(const Vec3& offset, const Vec3& move, double level, double limit,
+                                             double excused) {
   constexpr int most_rounds = 64;
   double fraction = 0;
   bool is_best_here = false;
-  if (plane_.constant == -infinity && try_best_face(offset)) refined_at_ = offset;
   for (int round = 0; round < most_rounds; ++round) {
     const double gap = plane_.at(offset + fraction * move);
     const double rate = dot(plane_.normal, move);
-    if (is_best_here && rate >= 0) return std::nullopt;
+    if (is_best_here && rate >= 0 && gap >= excused) return std::nullopt;
     if (gap >= level && gap + (limit - fraction) * rate >= level) return std::nullopt;
     if (gap > level + accuracy_) {
       fraction += (level - gap) / rate;
     } else if (is_best_here) {
       break;
     }
-    refine(offset + fraction * move);
-    is_best_here = true;
+    // Any face that proves the rest of the move will do, so the search for a better plane can wait.
+    is_best_here = refine_unless(offset + fraction * move, [&](const GapPlane& face) {
+      return std::min(face.at(offset + fraction * move), face.at(offset + limit * move)) >= level;
+    });
   }
   return fraction;
 }

@@ -71,15 +71,15 @@ class ConvexPair {
   [[nodiscard]] const Convex& obstacle() const { return *obstacle_; }
 
   /// Makes `plane` the one with the largest gap at this offset, and returns that gap.
-  double refine(const Vec3& offset);
+  double refine(const Vec3& offset) { return prove_gap(offset, infinity); }
   /// The same, but it stops at any plane whose gap is at least `enough`.
   double prove_gap(const Vec3& offset, double enough);
 
   /// The first fraction of a move, below `limit`, at which the gap falls through `level`. Then `plane` is the
-  /// one that is met there. If there is none, the gap is proved to stay at least `level`, or its starting
-  /// value if that is less.
+  /// one that is met there. If there is none, the gap is proved to stay at least `level`, or else to start no
+  /// lower than `excused` and never to fall.
   [[nodiscard]] std::optional<double> first_fall(const Vec3& offset, const Vec3& move, double level,
-                                                 double limit);
+                                                 double limit, double excused = -infinity);
 
   /// A point of the obstacle, relative to its origin, that is nearest to the mover along `normal`.
   [[nodiscard]] Vec3 contact_point(const Vec3& offset, const Vec3& normal) const;
@@ -89,8 +89,13 @@ class ConvexPair {
   [[nodiscard]] double size_at(const Vec3& offset) const;
   /// Tries the direction between the cores' nearest points at `probe`. Returns their distance.
   double try_nearest_points(const Vec3& probe, const Vec3& offset);
-  /// Tries the face of the obstacle that the mover is highest above. Returns whether no plane is better.
-  bool try_best_face(const Vec3& offset);
+  /// Tries the face of the obstacle that the mover is highest above. Returns it if it is now the plane.
+  const Facet* try_best_face(const Vec3& offset);
+  [[nodiscard]] bool is_best_plane(const Facet& face, const Vec3& offset) const;
+  void search_all_directions(const Vec3& offset);
+  /// Refines the plane and returns true, unless the best face `is_enough`.
+  template <class IsEnough>
+  bool refine_unless(const Vec3& offset, IsEnough is_enough);
   /// A point of the mover that is lowest along the normal and right over the obstacle, if one is easily
   /// found.
   [[nodiscard]] std::optional<Vec3> point_over_obstacle(const Vec3& offset, const Vec3& normal) const;
@@ -109,7 +114,6 @@ class ConvexPair {
   Box contact_box_;
   GapPlane plane_;
   Vec3 refined_at_ = all_axes(infinity);
-  Vec3 faces_tried_at_ = all_axes(infinity);
   std::pmr::vector<GapPlane> separating_axes_;
 };
 

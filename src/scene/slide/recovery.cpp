@@ -16,7 +16,7 @@ double distance_to_freedom(Surroundings& around, const Moment& at, const Vec3& d
       return distance;
     } else {
       const double span = std::min(around.span_of_solid_meshes(), limit - distance);
-      const std::optional<Obstacle> wall = around.sweep(here, span * direction);
+      const std::optional<Obstacle> wall = around.sweep_out(here, span * direction);
       distance += wall ? span * wall->fraction + around.thickness() : span;
     }
   }
@@ -32,7 +32,7 @@ std::optional<Vec3> push_out(Surroundings& around, const Moment& at, double gap,
   while (constraints.size() <= most_planes) {
     const std::optional<Vec3> move = project({}, constraints, around.skin() / 32);
     if (!move) return std::nullopt;
-    std::optional<Obstacle> next = constraints.empty() ? std::nullopt : around.sweep(at, *move);
+    std::optional<Obstacle> next = constraints.empty() ? std::nullopt : around.sweep_out(at, *move);
     if (!next) {
       next = around.deepest({at.position + *move, at.elapsed}, gap - around.skin() / 4);
       if (!next) return move;

@@ -1,7 +1,5 @@
 #include "scene/slide/slide.hpp"
 
-#include "scene/slide/recovery.hpp"
-
 namespace osculate::detail::scene {
 namespace {
 
@@ -57,6 +55,8 @@ class Slider {
   }
 
   void record_contacts() {
+    for (const SurfaceContact& contact : slide_.touching)
+      has_met_a_floor_ |= contact.kind == SurfaceKind::floor;
     slide_.hits.insert(slide_.hits.end(), slide_.touching.begin(), slide_.touching.end());
     around_.setup().budget.hold(BudgetMeter::Store::results, slide_.hits.size() * sizeof(SurfaceContact));
   }
@@ -68,9 +68,9 @@ class Slider {
     if (!next) return;
     // What a slope has lent to the velocity is not kept, or the body would hop up the next wall.
     arriving_ = slide_.velocity;
-    if (slide_.met(SurfaceKind::floor))
-      arriving_ = across(arriving_, slopes_.up()) + first_rise_ * slopes_.up();
+    if (has_met_a_floor_) arriving_ = across(arriving_, slopes_.up()) + first_rise_ * slopes_.up();
     slide_.touching.clear();
+    if (time * taxicab(slide_.velocity - next->velocity) > 0x1p12 * around_.skin()) contacts_in_place_ = 0;
   }
 
   /// Lifts the body past an obstacle that it overlaps by no more than the slop, as seen along its way.
@@ -79,10 +79,9 @@ class Slider {
     const std::optional<Obstacle> lip = around_.lip(next, slide_.end);
     const Vec3 relative = slide_.velocity - next.velocity;
     if (!lip || dot(lip->normal, relative) <= dot(next.normal, relative)) return std::nullopt;
-    const std::optional<Vec3> hop =
-        push_out(around_, slide_.end, 0, {{lip->normal, around_.skin() - lip->gap}});
-    if (!hop || length(*hop) > 4 * around_.setup().slop) return std::nullopt;
-    slide_.end.position = slide_.end.position + *hop;
+    const Vec3 hop = (around_.skin() - lip->gap) * lip->normal;
+    if (around_.sweep(slide_.end, hop)) return std::nullopt;
+    slide_.end.position = slide_.end.position + hop;
     return lip;
   }
 
@@ -98,11 +97,11 @@ class Slider {
 
   /// Returns false if the body can go no further in this step.
   bool meet(const SurfaceContact& contact) {
-    constexpr std::size_t most_contacts = 24;
+    constexpr int most_contacts = 32;
     slide_.touching.push_back(contact);
     const std::optional<Vec3> velocity = slopes_.resolve(arriving_, slide_.touching, tolerance());
     slide_.is_crushed = !velocity;
-    if (velocity && slide_.touching.size() <= most_contacts) {
+    if (velocity && ++contacts_in_place_ <= most_contacts) {
       // A body that is wedged is at rest, and does not creep by the rounding of its velocity.
       slide_.velocity = taxicab(*velocity) < 0x1p-44 * taxicab(arriving_) ? Vec3{} : *velocity;
       return true;
@@ -119,6 +118,8 @@ class Slider {
   double duration_;
   double first_rise_;
   Vec3 arriving_;  ///< The velocity with which the body came to its present place.
+  bool has_met_a_floor_ = false;
+  int contacts_in_place_ = 0;  ///< Since the body last went further than rounding could take it.
   Slide slide_;
 };
 

@@ -168,7 +168,8 @@ bool Surroundings::lets_pass(Pair& pair, const Moment& from, const Moment& at) {
   return passes;
 }
 
-std::optional<Obstacle> Surroundings::sweep(const Moment& from, const Vec3& move, double duration) {
+std::optional<Obstacle> Surroundings::sweep(const Moment& from, const Vec3& move, double duration,
+                                            double excused) {
   cover(from.position, move);
   setup_.budget.spend(1 + pairs_.size());
   const Pair* first = nullptr;
@@ -178,7 +179,8 @@ std::optional<Obstacle> Surroundings::sweep(const Moment& from, const Vec3& move
     const Vec3 offset = pair.offset(from);
     const Vec3 relative = move - duration * pair.velocity;
     if (pair.convex.stays_above(offset, limit * relative, stopping_gap())) continue;
-    const std::optional<double> fall = pair.convex.first_fall(offset, relative, stopping_gap(), limit);
+    const std::optional<double> fall = pair.convex.first_fall(offset, relative, stopping_gap(), limit,
+                                                              pair.is_one_way ? -infinity : excused);
     if (!fall || (first != nullptr && *fall >= limit)) continue;
     if (pair.is_one_way &&
         lets_pass(pair, from, {from.position + *fall * move, from.elapsed + *fall * duration}))
@@ -189,7 +191,7 @@ std::optional<Obstacle> Surroundings::sweep(const Moment& from, const Vec3& move
   }
   if (first == nullptr) return std::nullopt;
   Obstacle obstacle = obstacle_of(*first, plane, from);
-  if (obstacle.gap > 2 * skin_)
+  if (obstacle.gap > 2 * skin_ && limit > 0)
     obstacle.fraction =
         std::clamp((skin_ - obstacle.gap) / dot(plane.normal, move - duration * first->velocity), 0.0, limit);
   obstacle.time_to_enter = (limit - obstacle.fraction) * duration;
@@ -198,7 +200,8 @@ std::optional<Obstacle> Surroundings::sweep(const Moment& from, const Vec3& move
 
 bool Surroundings::crosses_a_wall(const Moment& from, const Vec3& move) {
   cover(from.position, move);
-  const double level = -0.9 * thickness();
+  // A convex body that passes through a piece is at some time at least its thickness deep in it.
+  const double level = 2 * skin_ - thickness();
   return std::ranges::any_of(pairs_, [&](Pair& pair) {
     const Vec3 offset = pair.offset(from);
     return !pair.is_one_way && pair.convex.refine(offset) > level &&

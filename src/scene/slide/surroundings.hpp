@@ -80,7 +80,13 @@ class Surroundings {
   }
 
   /// The first piece that stops a move, which takes the time `duration`.
-  [[nodiscard]] std::optional<Obstacle> sweep(const Moment& from, const Vec3& move, double duration = 0);
+  [[nodiscard]] std::optional<Obstacle> sweep(const Moment& from, const Vec3& move, double duration = 0) {
+    return sweep(from, move, duration, stopping_gap() - 2 * skin_);
+  }
+  /// The same for a move out of an overlap, which takes no time. A piece that it leaves does not stop it.
+  [[nodiscard]] std::optional<Obstacle> sweep_out(const Moment& from, const Vec3& move) {
+    return sweep(from, move, 0, -infinity);
+  }
   /// Whether the middle of the mover would pass into a piece that it starts outside of.
   [[nodiscard]] bool crosses_a_wall(const Moment& from, const Vec3& move);
   /// The piece with the least gap, if that is below `gap`, which is at most a skin.
@@ -133,6 +139,8 @@ class Surroundings {
     bool is_one_way;
   };
 
+  [[nodiscard]] std::optional<Obstacle> sweep(const Moment& from, const Vec3& move, double duration,
+                                              double excused);
   /// Makes the pairs hold all that the mover can meet on this move.
   void cover(const Vec3& from, const Vec3& move);
   /// Makes the pairs anew, for the mover's centre anywhere on this path.
