@@ -56,10 +56,8 @@ class Sweep {
 
  private:
   [[nodiscard]] bool has_a_piece_near(const Slot& slot, double limit) const {
-    if (slot.shape->pieces.size() == 1 || slot.shape->has_solid_mesh) return true;
-    slot.shape->sweep(slot.frame.to_body(box_, 2 * slot.error), limit,
-                      [&limit](std::uint32_t /*piece*/, double /*fraction*/) { limit = -1; });
-    return limit < 0;
+    return slot.shape->pieces.size() == 1 || slot.shape->has_solid_mesh ||
+           slot.shape->has_a_piece_on(slot.frame.to_body(box_, 2 * slot.error), limit);
   }
 
   const CastScope<In>& scope_;

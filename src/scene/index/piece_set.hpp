@@ -89,6 +89,12 @@ struct PieceSet {
     tree.sweep(path, limit, visit);
   }
 
+  /// Whether `sweep` would visit any piece.
+  [[nodiscard]] bool has_a_piece_on(const SweptBox& path, double limit) const {
+    sweep(path, limit, [&limit](std::uint32_t /*piece*/, double /*fraction*/) { limit = -1; });
+    return limit < 0;
+  }
+
   int axes;  ///< 2 in the plane and 3 in space.
   bool has_half_space = false;
   bool has_solid_mesh = false;

@@ -41,7 +41,7 @@ std::optional<SurfaceContact> Footing::floor_at(const Moment& at) {
     SurfaceContact contact = contact_with(around_, slopes_, *below, at);
     if (carries(contact, at)) return contact;
     walls.push_back({contact.normal, 0});
-    move = project(fall, walls, around_.skin() / 16).value_or(Vec3{});
+    move = project(fall, walls, around_.skin() / 16, 0).value_or(Vec3{});
     if (length(move) > length(fall) / 1024) continue;
     contact.kind = SurfaceKind::floor;
     return contact;

@@ -11,7 +11,12 @@ double tolerance_of(const PieceSet& shape, const Path& path, const MoveRules& ru
   const double duration = rules.window.hi - rules.window.lo;
   const double travel =
       (taxicab(path.velocity_at(rules.window.lo)) + taxicab(path.acceleration) * duration) * duration;
-  return std::max(rules.slop, 0x1p-24 * (shape.reach + shape.rounding + travel) + underflow_pad);
+  // A thin body is made this thick beside what spins. Its steps are short in proportion to that over how far
+  // it reaches.
+  const double reach = shape.reach + (rules.slopes.has_up() ? rules.step_height + rules.snap_distance : 0);
+  const double for_a_thin_body = shape.thickness + rules.separation < 0x1p-14 * reach ? 0x1p-14 * reach : 0;
+  return std::max(
+      {rules.slop, for_a_thin_body, 0x1p-24 * (shape.reach + shape.rounding + travel) + underflow_pad});
 }
 
 /// Cuts the window into steps that are short enough for whatever spins or accelerates. Most moves are one

@@ -6,7 +6,7 @@ namespace osculate::detail::scene {
 
 // The constraints are added one by one. If the point so far breaks the next, the new point lies on that one's
 // plane, and is found in the same way there, with one dimension less (Seidel, 1991).
-std::optional<Vec3> project(Vec3 start, const Constraints& constraints, double tolerance) {
+std::optional<Vec3> project(Vec3 start, const Constraints& constraints, double tolerance, double leverage) {
   const auto shortfall = [&](std::size_t i, Vec3 x) {
     return constraints[i].least - dot(constraints[i].normal, x);
   };
@@ -20,7 +20,7 @@ std::optional<Vec3> project(Vec3 start, const Constraints& constraints, double t
   Vec3 x = start;
   double furthest = 2 * length(start);
   for (std::size_t i = 0; i < constraints.size(); ++i) {
-    furthest = std::max(furthest, 1024 * shortfall(i, start));
+    furthest = std::max(furthest, leverage * shortfall(i, start));
     if (!breaks(i, x)) continue;
     const Vec3 on_plane = x = onto(i, start, constraints[i].normal);
     for (std::size_t j = 0; j < i; ++j) {

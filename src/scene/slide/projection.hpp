@@ -21,8 +21,9 @@ struct Constraint {
 using Constraints = boost::container::small_vector<Constraint, 8>;
 
 /// Each constraint holds to within `tolerance` and rounding. There is no result if they contradict each
-/// other, or if they meet at so small an angle that the point would be thrown 1,024 times as far as any one
-/// of them asks.
-[[nodiscard]] std::optional<Vec3> project(Vec3 start, const Constraints& constraints, double tolerance);
+/// other, or if they meet at so small an angle that the point would be thrown `leverage` times as far as any
+/// one of them asks.
+[[nodiscard]] std::optional<Vec3> project(Vec3 start, const Constraints& constraints, double tolerance,
+                                          double leverage);
 
 }  // namespace osculate::detail::scene

@@ -30,7 +30,7 @@ double distance_to_freedom(Surroundings& around, const Moment& at, const Vec3& d
 std::optional<Vec3> push_out(Surroundings& around, const Moment& at, double gap, Constraints constraints) {
   constexpr std::size_t most_planes = 32;
   while (constraints.size() <= most_planes) {
-    const std::optional<Vec3> move = project({}, constraints, around.skin() / 32);
+    const std::optional<Vec3> move = project({}, constraints, around.skin() / 32, 1024);
     if (!move) return std::nullopt;
     std::optional<Obstacle> next = constraints.empty() ? std::nullopt : around.sweep_out(at, *move);
     if (!next) {

@@ -3,6 +3,9 @@
 namespace osculate::detail::scene {
 namespace {
 
+/// A body that would be squeezed out faster than this times the speed of what squeezes it is crushed instead.
+constexpr double most_leverage = 32;
+
 Constraint constraint_of(const SurfaceContact& contact) {
   return {contact.normal, dot(contact.normal, contact.velocity)};
 }
@@ -51,7 +54,7 @@ std::optional<Vec3> Slopes::along_floor(const Vec3& velocity, const Constraint& 
       return std::nullopt;
     }
   }
-  const std::optional<Vec3> level = project(across(velocity, up_), walls, tolerance);
+  const std::optional<Vec3> level = project(across(velocity, up_), walls, tolerance, most_leverage);
   if (!level) return std::nullopt;
   return *level + (floor.least - dot(floor.normal, *level)) / rise * up_;
 }
@@ -65,9 +68,9 @@ std::optional<Vec3> Slopes::without_climbing(const Vec3& velocity, const Surface
     const Vec3 normal = unit(across(contact.normal, up_));
     constraints.push_back({normal, dot(normal, contact.velocity)});
   }
-  const std::optional<Vec3> stopped = project(velocity, constraints, tolerance);
+  const std::optional<Vec3> stopped = project(velocity, constraints, tolerance, most_leverage);
   for (const SurfaceContact& contact : contacts) constraints.push_back(constraint_of(contact));
-  return stopped ? project(*stopped, constraints, tolerance) : std::nullopt;
+  return stopped ? project(*stopped, constraints, tolerance, most_leverage) : std::nullopt;
 }
 
 std::optional<Vec3> Slopes::resolve(const Vec3& velocity, const SurfaceContacts& contacts,
@@ -86,7 +89,7 @@ std::optional<Vec3> Slopes::resolve(const Vec3& velocity, const SurfaceContacts&
       walk = along_floor(velocity, constraint_of(*floor), all, tolerance);
     if (walk) return walk;
   }
-  const std::optional<Vec3> slide = project(velocity, all, tolerance);
+  const std::optional<Vec3> slide = project(velocity, all, tolerance, most_leverage);
   if (slide && dot(*slide, up_) > std::max(0.0, dot(velocity, up_)) + tolerance)
     return without_climbing(velocity, contacts, tolerance).value_or(*slide);
   // Surfaces that stand still crush nothing.

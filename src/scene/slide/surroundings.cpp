@@ -76,6 +76,7 @@ void Surroundings::add_body(std::uint32_t index, const SweptBox& path) {
   }
   const Frame frame = slot.frame_at(step_.lo);
   if (!slot.path.is_straight()) {
+    if (!can_reach(slot, frame, path)) return;
     limit_step_for(slot, path);
     // The step will be done again, in shorter ones.
     if (longest_step_ < duration) return;
@@ -95,6 +96,18 @@ void Surroundings::add_body(std::uint32_t index, const SweptBox& path) {
                     [&](std::uint32_t piece, double /*fraction*/) {
                       pieces_.push_back({place, piece});
                     });
+}
+
+bool Surroundings::can_reach(const Slot& slot, const Frame& frame, const SweptBox& path) const {
+  const PieceSet& shape = *slot.shape;
+  if (shape.has_half_space || shape.has_solid_mesh) return true;
+  const double duration = step_.hi - step_.lo;
+  const double arm = shape.reach + length(slot.path.centre);
+  const double travel = (length(slot.path.velocity_at(step_.lo)) + length(slot.path.acceleration) * duration +
+                         length(slot.path.spin) * arm) *
+                        duration;
+  const SweptBox local = frame.to_body(path, inflated(travel) + 16 * slot.error_until(magnitude(step_)));
+  return local.bounds().meets(shape.core_box.grown(shape.rounding)) && shape.has_a_piece_on(local, 1);
 }
 
 // The model errs in two ways. A point's path bends away from its chord, which must stay within the tolerance.

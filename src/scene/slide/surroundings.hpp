@@ -146,6 +146,8 @@ class Surroundings {
   /// Makes the pairs anew, for the mover's centre anywhere on this path.
   void gather(const SweptBox& centres);
   void add_body(std::uint32_t index, const SweptBox& path);
+  /// Whether a body that is in `frame` at the step's start may come to the path during the step.
+  [[nodiscard]] bool can_reach(const Slot& slot, const Frame& frame, const SweptBox& path) const;
   void limit_step_for(const Slot& slot, const SweptBox& path);
   void make_pairs(const SweptBox& centres);
 
