@@ -6,8 +6,9 @@
 namespace osculate::test::scene_moves {
 namespace {
 
-/// Each case makes this many moves, so 2,500 cases in each dimension make a million.
+/// In each case, unless the body is crushed for long.
 constexpr int moves = 200;
+long moves_made = 0;
 constexpr double frame = 1.0 / 60;
 
 /// A convex room that narrows to a crevice at its bottom. Its walls are strips of tiles, or have no
@@ -53,7 +54,7 @@ class Room {
     }
     const double push = random_.one_in(4) ? 100 : 4;
     Vector force;
-    for (int move = 0; move < moves; ++move) {
+    for (int move = 0; move < moves; ++move, ++moves_made) {
       if (move % 20 == 0) force = direction(random_.vector(20) + Random::at(0, -20));
       if (random_.one_in(30)) body.motion.velocity = random_.vector(push);
       body.motion.velocity = body.motion.velocity + frame * force;
@@ -179,10 +180,14 @@ class Room {
   int crushes_ = 0;
 };
 
-TEST(Moves, NeverSinkOrPassAWallInThePlane) {
+class Moves : public testing::Test {
+  void TearDown() override { std::cout << '\n' << std::exchange(moves_made, 0) << " moves were judged.\n"; }
+};
+
+TEST_F(Moves, NeverSinkOrPassAWallInThePlane) {
   EXPECT_TRUE(rc::check([] { Room<Plane>().play(); }));
 }
-TEST(Moves, NeverSinkOrPassAWallInSpace) {
+TEST_F(Moves, NeverSinkOrPassAWallInSpace) {
   EXPECT_TRUE(check_fewer(4, [] { Room<Space>().play(); }));
 }
 

@@ -32,6 +32,8 @@ add_executable(osculate_tests
   batch/batch_test.cpp
   batch/space_batch_test.cpp
   ../benchmarks/space_workloads.cpp
+  scene/scene_test.cpp
+  scene/move_test.cpp
   c/api_test.cpp
   testing/generate_test.cpp
   dynamics/world/world_test.cpp
@@ -84,7 +86,7 @@ if(OSCULATE_BUILD_CLI)
 
   find_package(Python3 COMPONENTS Interpreter)
   if(Python3_FOUND)
-    foreach(script clearance cli fuzz manual mesh plot rows simulate solve space)
+    foreach(script cast clearance cli fuzz manual mesh plot rows simulate solve space)
       add_test(NAME ${script} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/${script}_test.py)
       set_tests_properties(${script} PROPERTIES ENVIRONMENT OSCULATE=$<TARGET_FILE:osculate_cli>)
     endforeach()

@@ -1,5 +1,5 @@
 # One libFuzzer target for each parser, with its first inputs in seeds. Without libFuzzer they are only compiled.
-foreach(parser query answer expression problem rows scene mesh)
+foreach(parser query answer expression problem rows scene mesh cast)
   set(target fuzz_${parser})
   if(OSCULATE_LIBFUZZER)
     add_executable(${target} ${parser}.cpp)

@@ -139,10 +139,7 @@ class Mover {
   /// A contact that lasts from one step to the next is reported once.
   void keep_hits(const SurfaceContacts& hits) {
     for (const SurfaceContact& hit : hits) {
-      const auto is_same = [&hit](const SurfaceContact& last) {
-        return last.body == hit.body && last.piece == hit.piece;
-      };
-      if (std::ranges::none_of(last_hits_, is_same)) move_.hits.push_back(hit);
+      if (!is_among(hit, last_hits_)) move_.hits.push_back(hit);
     }
     budget_.hold(BudgetMeter::Store::contacts, move_.hits.size() * sizeof(SurfaceContact));
     if (around_.step().hi < rules_.window.hi) last_hits_ = hits;

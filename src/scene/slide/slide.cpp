@@ -55,9 +55,11 @@ class Slider {
   }
 
   void record_contacts() {
-    for (const SurfaceContact& contact : slide_.touching)
-      has_met_a_floor_ |= contact.kind == SurfaceKind::floor;
-    slide_.hits.insert(slide_.hits.end(), slide_.touching.begin(), slide_.touching.end());
+    for (const SurfaceContact& contact : slide_.touching) {
+      has_met_a_floor_ = has_met_a_floor_ || contact.kind == SurfaceKind::floor;
+      // A surface that the body has been sliding along is met again with each new one.
+      if (!is_among(contact, last_touching_)) slide_.hits.push_back(contact);
+    }
     around_.setup().budget.hold(BudgetMeter::Store::results, slide_.hits.size() * sizeof(SurfaceContact));
   }
 
@@ -69,7 +71,7 @@ class Slider {
     // What a slope has lent to the velocity is not kept, or the body would hop up the next wall.
     arriving_ = slide_.velocity;
     if (has_met_a_floor_) arriving_ = across(arriving_, slopes_.up()) + first_rise_ * slopes_.up();
-    slide_.touching.clear();
+    last_touching_ = std::exchange(slide_.touching, {});
     if (time * taxicab(slide_.velocity - next->velocity) > 0x1p12 * around_.skin()) contacts_in_place_ = 0;
   }
 
@@ -118,6 +120,7 @@ class Slider {
   double duration_;
   double first_rise_;
   Vec3 arriving_;  ///< The velocity with which the body came to its present place.
+  SurfaceContacts last_touching_;
   bool has_met_a_floor_ = false;
   int contacts_in_place_ = 0;  ///< Since the body last went further than rounding could take it.
   Slide slide_;

@@ -7,6 +7,13 @@
 
 namespace osculate::detail::scene {
 
+/// Whether one of the contacts is with the same piece.
+inline bool is_among(const SurfaceContact& contact, const SurfaceContacts& others) {
+  return std::ranges::any_of(others, [&](const SurfaceContact& other) {
+    return other.body == contact.body && other.piece == contact.piece;
+  });
+}
+
 struct Slide {
   [[nodiscard]] bool met(SurfaceKind kind) const {
     return std::ranges::any_of(hits, [kind](const SurfaceContact& hit) { return hit.kind == kind; });
