@@ -52,6 +52,9 @@ class SceneAndList {
     if (random_.one_in(5)) settings.separation = random_.between(0, size_);
     const auto first = first_impact(body, seen_, settings);
     check_first(scene_.cast(body, settings, filter_), first);
+    std::array<typename Scene::CastResult, 1> batch;
+    scene_.cast(std::array{typename Scene::Cast{body, settings, filter_}}, batch);
+    check_first(batch[0], first);
     RC_ASSERT((scene_.cast_any(body, settings, filter_).status == Status::miss) ==
               (first.status == Status::miss));
 
@@ -133,7 +136,8 @@ class SceneAndList {
     return motion;
   }
   Body mover() {
-    return {random_.one_in(3) ? typename In::Shape() : random_.any_shape(size_), motion(spread_)};
+    return {random_.one_in(3) ? typename In::Shape() : random_.any_shape(size_),
+            motion(random_.one_in(2) ? spread_ : size_)};
   }
 
   void add() {

@@ -20,17 +20,17 @@ std::uint32_t checked_index(const SceneIndex& scene, BodyId id) {
   return id.index;
 }
 
-/// A batch of casts, each of which `answer_one(i, stats)` answers and counts.
-template <class AnswerOne>
+/// A batch of casts, of which `answer(begin, end, stats)` answers and counts a range.
+template <class Answer>
 class CastWorkload final : public Workload {
  public:
-  CastWorkload(std::size_t size, AnswerOne answer_one)
-      : Workload({.size = size, .longest_range = 256, .has_kernels = false}), answer_one_(answer_one) {}
+  CastWorkload(std::size_t size, Answer answer)
+      : Workload({.size = size, .longest_range = 256, .has_kernels = false}), answer_(answer) {}
 
   [[nodiscard]] BatchStats answer_on_cpu(std::size_t begin, std::size_t end,
                                          const BatchOptions& /*options*/) const override {
     BatchStats stats;
-    for (std::size_t i = begin; i < end; ++i) answer_one_(i, stats);
+    answer_(begin, end, stats);
     return stats;
   }
 
@@ -39,21 +39,23 @@ class CastWorkload final : public Workload {
   }
 
  private:
-  AnswerOne answer_one_;
+  Answer answer_;
 };
 
-template <class AnswerOne>
-BatchStats run_batch(std::size_t casts, std::size_t results, unsigned threads, AnswerOne answer_one) {
+template <class Answer>
+BatchStats run_batch(std::size_t casts, std::size_t results, unsigned threads, Answer answer) {
   if (casts != results) throw Error("a batch needs as many results as casts");
-  return schedule(CastWorkload(casts, answer_one), {.threads = threads});
+  return schedule(CastWorkload(casts, answer), {.threads = threads});
 }
 
 template <class In>
-BatchStats cast_each(const BodyStore<In>& store, std::span<const BasicCast<In>> casts,
-                     std::span<BasicCastResult<In>> results, unsigned threads, Wanted wanted) {
-  return run_batch(casts.size(), results.size(), threads, [&](std::size_t i, BatchStats& stats) {
-    tally(results[i] = cast<In>({store, casts[i].filter}, casts[i].body, casts[i].settings, wanted), stats);
-  });
+BatchStats cast_batch(const BodyStore<In>& store, std::span<const BasicCast<In>> casts,
+                      std::span<BasicCastResult<In>> results, unsigned threads, Wanted wanted) {
+  return run_batch(
+      casts.size(), results.size(), threads, [&](std::size_t begin, std::size_t end, BatchStats& stats) {
+        cast_each<In>(store, casts.subspan(begin, end - begin), results.subspan(begin, end - begin), wanted);
+        for (std::size_t i = begin; i < end; ++i) tally(results[i], stats);
+      });
 }
 
 template <class In>
@@ -232,27 +234,26 @@ BasicCastResult<In> BasicCollisionScene<In>::cast_ray(Vector from, Vector to, co
 template <class In>
 BatchStats BasicCollisionScene<In>::cast(std::span<const Cast> casts, std::span<CastResult> results,
                                          unsigned threads) const {
-  return cast_each<In>(*data_, casts, results, threads, Wanted::first);
+  return cast_batch<In>(*data_, casts, results, threads, Wanted::first);
 }
 
 template <class In>
 BatchStats BasicCollisionScene<In>::cast_any(std::span<const Cast> casts, std::span<CastResult> results,
                                              unsigned threads) const {
-  return cast_each<In>(*data_, casts, results, threads, Wanted::any);
+  return cast_batch<In>(*data_, casts, results, threads, Wanted::any);
 }
 
 template <class In>
 BatchStats BasicCollisionScene<In>::cast_all(std::span<const Cast> casts,
                                              std::span<std::vector<CastResult>> results,
                                              unsigned threads) const {
-  return run_batch(casts.size(), results.size(), threads, [&](std::size_t i, BatchStats& stats) {
-    results[i] = cast_all(casts[i].body, casts[i].settings, casts[i].filter);
-    if (results[i].empty()) {
-      ++stats.filter;
-    } else {
-      tally(results[i][0], stats);
-    }
-  });
+  return run_batch(casts.size(), results.size(), threads,
+                   [&](std::size_t begin, std::size_t end, BatchStats& stats) {
+                     for (std::size_t i = begin; i < end; ++i) {
+                       results[i] = cast_all(casts[i].body, casts[i].settings, casts[i].filter);
+                       results[i].empty() ? void(++stats.filter) : tally(results[i][0], stats);
+                     }
+                   });
 }
 
 template <class In>

@@ -196,6 +196,42 @@ BasicCastResult<In> cast(const CastScope<In>& scope, const typename In::Body& mo
 }
 
 template <class In>
+void cast_each(const BodyStore<In>& store, std::span<const BasicCast<In>> casts,
+               std::span<BasicCastResult<In>> results, Wanted wanted) {
+  const auto path_for = [&store](const BasicCast<In>& one) {
+    try {
+      check_cast<In>({store, one.filter}, one.body, one.settings);
+    } catch (const Error&) {
+      return SceneIndex::everywhere;  // The single cast reports it.
+    }
+    if (!store.index.covers(one.settings.window) && !store.index.moving_bodies().empty())
+      return SceneIndex::everywhere;
+    return path_of(PieceSet::of(one.body.shape), Path(one.body.motion), one.settings.window,
+                   one.settings.separation);
+  };
+  std::array<SweptBox, RTree::most_paths> paths;
+  for (std::size_t first = 0; first < casts.size(); first += paths.size()) {
+    const std::size_t count = std::min(paths.size(), casts.size() - first);
+    RTree::PathSet near = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      std::construct_at(&paths[i], path_for(casts[first + i]));
+      near |= RTree::PathSet{paths[i].half == SceneIndex::everywhere.half ? 1U : 0U} << i;
+    }
+    near |= store.index.near_paths(std::span(paths).first(count));
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto& [body, settings, filter] = casts[first + i];
+      BasicCastResult<In>& result = results[first + i];
+      if ((near >> i & 1U) != 0) {
+        result = cast<In>({store, filter}, body, settings, wanted);
+      } else {
+        std::destroy_at(&result);
+        make_a_miss(*::new (&result) BasicCastResult<In>, settings);
+      }
+    }
+  }
+}
+
+template <class In>
 std::vector<BasicCastResult<In>> cast_all(const CastScope<In>& scope, const typename In::Body& mover,
                                           const Settings& settings) {
   try {
@@ -208,6 +244,10 @@ std::vector<BasicCastResult<In>> cast_all(const CastScope<In>& scope, const type
 
 template BasicCastResult<Plane> cast(const CastScope<Plane>&, const Body&, const Settings&, Wanted);
 template BasicCastResult<Space> cast(const CastScope<Space>&, const space::Body&, const Settings&, Wanted);
+template void cast_each(const BodyStore<Plane>&, std::span<const BasicCast<Plane>>,
+                        std::span<BasicCastResult<Plane>>, Wanted);
+template void cast_each(const BodyStore<Space>&, std::span<const BasicCast<Space>>,
+                        std::span<BasicCastResult<Space>>, Wanted);
 template std::vector<BasicCastResult<Plane>> cast_all(const CastScope<Plane>&, const Body&, const Settings&);
 template std::vector<BasicCastResult<Space>> cast_all(const CastScope<Space>&, const space::Body&,
                                                       const Settings&);

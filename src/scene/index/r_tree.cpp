@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 namespace osculate::detail::scene {
@@ -66,60 +67,120 @@ RTree::Lanes RTree::distances(const Node& node, const Box& box) const {
   return std::bit_cast<Lanes>(keys);
 }
 
-// Breadth first, so that the nodes of a level are tested independently. Above the leaves, the box around the
-// path stands for it.
 template <int axes>
-std::optional<std::size_t> RTree::collect(const SweptBox& path, Pendings& items) const {
-  std::array<Floats, axes> lo{};
-  std::array<Floats, axes> hi{};
-  for (int axis = 0; axis < axes; ++axis) {
-    // Rounding to floats keeps the order of numbers, so only the rounding of the sums needs room.
-    const double move = coordinate(path.move, axis) / 2;
-    const double middle = coordinate(path.from, axis) + move;
-    const double half =
-        inflated(coordinate(path.half, axis) + std::abs(move)) + 4 * roundoff * std::abs(middle);
-    if (std::abs(middle) + half >= farthest) return std::nullopt;
-    lo[axis] = splat(middle - half);
-    hi[axis] = splat(middle + half);
+class RTree::Bounds {
+ public:
+  /// Returns false if the path is beyond the range of the boxes.
+  bool set(const SweptBox& path) {
+    bool is_in_range = true;
+    for (int axis = 0; axis < axes; ++axis) {
+      // Rounding to floats keeps the order of numbers, so only the rounding of the sums needs room.
+      const double move = coordinate(path.move, axis) / 2;
+      const double middle = coordinate(path.from, axis) + move;
+      const double half =
+          inflated(coordinate(path.half, axis) + std::abs(move)) + 4 * roundoff * std::abs(middle);
+      is_in_range = is_in_range && std::abs(middle) + half < farthest;
+      if (!is_in_range) break;
+      lo_[axis] = splat(middle - half);
+      hi_[axis] = splat(middle + half);
+    }
+    return is_in_range;
   }
-  const auto lanes_met = [&](const Node& node) {
+
+  /// A bit for each child whose box meets this one.
+  [[nodiscard]] unsigned lanes_met(const Node& node) const {
     std::array<Integers, 2> meets{Integers{} - 1, Integers{} - 1};
     for (std::size_t half = 0; half < 2; ++half) {
       for (int axis = 0; axis < axes; ++axis)
         meets[half] &=
-            (node.half_row(2 * axis, half) <= hi[axis]) & (node.half_row(2 * axis + 1, half) >= lo[axis]);
+            (node.half_row(2 * axis, half) <= hi_[axis]) & (node.half_row(2 * axis + 1, half) >= lo_[axis]);
     }
     return bits_of(meets[0], meets[1]);
-  };
-
-  std::array<std::uint32_t, 64> queue;
-  queue[0] = root_;
-  std::size_t next = 0;
-  std::size_t end = 1;
-  for (; next < end && nodes_[queue[next]].height > 0; ++next) {
-    if (end + width > queue.size()) return std::nullopt;
-    const Node& node = nodes_[queue[next]];
-    unsigned met = lanes_met(node);
-    // Most nodes have at most two such children, and these take no branch.
-    for (int i = 0; i < 2 || met != 0; ++i, met &= met - 1) {
-      queue[end] = node.children[std::countr_zero(met | 1U << (width - 1))];
-      end += met != 0 ? 1 : 0;
-    }
   }
 
-  std::optional<Slabs<axes>> slabs;
+  /// Appends `make(child)` for each of those. Most nodes have at most two, and these take no branch.
+  template <class Entry, class Make>
+  Entry* append_children(const Node& node, Entry* end, Make make) const {
+    unsigned met = lanes_met(node);
+    for (int i = 0; i < 2 || met != 0; ++i, met &= met - 1) {
+      *end = make(node.children[std::countr_zero(met | 1U << (width - 1))]);
+      end += met != 0 ? 1 : 0;
+    }
+    return end;
+  }
+
+ private:
+  std::array<Floats, axes> lo_;
+  std::array<Floats, axes> hi_;
+};
+
+// All the paths go down one level at a time, so that the processor works on many nodes at once.
+template <int axes>
+RTree::PathSet RTree::near_paths(std::span<const SweptBox> paths) const {
+  struct Visit {
+    std::uint32_t node;
+    std::uint32_t path;
+  };
+  std::array<Bounds<axes>, most_paths> bounds;
+  std::array<std::array<Visit, 4 * most_paths>, 2> levels;
+  PathSet near = 0;
+  Visit* first = levels[0].data();
+  Visit* end = first;
+  for (std::uint32_t i = 0; i < paths.size(); ++i) {
+    const bool is_tested = is_short(paths[i]) && bounds[i].set(paths[i]);
+    if (is_tested) *end++ = {root_, i};
+    near |= PathSet{is_tested ? 0U : 1U} << i;
+  }
+  for (std::uint32_t height = nodes_[root_].height, level = 1; height > 0; --height, level ^= 1U) {
+    Visit* below = levels[level].data();
+    for (const Visit visit : std::span(first, end)) {
+      if (below + width > levels[level].data() + levels[level].size()) {
+        near |= PathSet{1} << visit.path;
+        continue;
+      }
+      below = bounds[visit.path].append_children(nodes_[visit.node], below, [&](std::uint32_t child) {
+        return Visit{child, visit.path};
+      });
+    }
+    first = levels[level].data();
+    end = below;
+    for (const Visit visit : std::span(first, end)) prefetch(&nodes_[visit.node], sizeof(Node) - 64);
+  }
+  for (const Visit visit : std::span(first, end))
+    near |= PathSet{bounds[visit.path].lanes_met(nodes_[visit.node]) != 0 ? 1U : 0U} << visit.path;
+  return near;
+}
+
+RTree::PathSet RTree::near_paths(std::span<const SweptBox> paths) const {
+  return empty() ? 0 : axes_ == 2 ? near_paths<2>(paths) : near_paths<3>(paths);
+}
+
+// Breadth first, so that the nodes of a level are tested independently. Above the leaves, the box around the
+// path stands for it.
+template <int axes>
+std::optional<std::size_t> RTree::collect(const SweptBox& path, Pendings& items) const {
+  Bounds<axes> bounds;
+  if (!bounds.set(path)) return std::nullopt;
+  std::array<std::uint32_t, 64> queue;
+  queue[0] = root_;
+  const std::uint32_t* next = queue.data();
+  std::uint32_t* end = queue.data() + 1;
+  for (; next < end && nodes_[*next].height > 0; ++next) {
+    if (end + width > queue.data() + queue.size()) return std::nullopt;
+    end = bounds.append_children(nodes_[*next], end, std::identity());
+  }
+
   std::size_t count = 0;
   for (; next < end; ++next) {
-    const Node& leaf = nodes_[queue[next]];
-    unsigned met = lanes_met(leaf);
+    const Node& leaf = nodes_[*next];
+    unsigned met = bounds.lanes_met(leaf);
     if (met == 0) continue;
     if (count + width > items.size()) return std::nullopt;
     if (path.move == Vec3{}) {
       for (; met != 0; met &= met - 1) items[count++] = {0, leaf.children[std::countr_zero(met)]};
       continue;
     }
-    if (!slabs) slabs.emplace(path);
-    count = insert_in_order(leaf, (*slabs)(leaf), items, 0, count);
+    count = insert_in_order(leaf, Slabs<axes>(path)(leaf), items, 0, count);
   }
   return count;
 }

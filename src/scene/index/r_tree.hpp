@@ -47,8 +47,7 @@ class RTree {
   void sweep(const SweptBox& path, const double& limit, Visit visit) const {
     if (empty()) return;
     Pendings pending;
-    const bool is_short = taxicab(path.move) * static_cast<double>(count_) <= 8 * total_size_;
-    if (const std::optional<std::size_t> count = is_short ? collect(path, pending) : std::nullopt) {
+    if (const std::optional<std::size_t> count = is_short(path) ? collect(path, pending) : std::nullopt) {
       for (std::size_t i = *count; i-- > 0 && pending[i].least() <= limit;)
         visit(pending[i].child ^ item_bit, pending[i].least());
     } else if (axes_ == 2) {
@@ -64,6 +63,14 @@ class RTree {
     if (!empty())
       search([this, from = in_floats(box)](const Node& node) { return distances(node, from); }, limit, visit);
   }
+
+  /// A bit for each of up to `most_paths` paths.
+  using PathSet = std::uint64_t;
+  static constexpr std::size_t most_paths = 64;
+
+  /// The paths for which `sweep` may visit an item. It is quicker to rule out many paths at once than one by
+  /// one.
+  [[nodiscard]] PathSet near_paths(std::span<const SweptBox> paths) const;
 
  private:
   static constexpr std::uint32_t width = 8;
@@ -172,6 +179,17 @@ class RTree {
                                                                    (second_half & Integers{16, 32, 64, 128}));
     return static_cast<unsigned>((pairs[0] | pairs[1]) | (pairs[0] | pairs[1]) >> 32U);
   }
+
+  /// The box around a path.
+  template <int axes>
+  class Bounds;
+
+  /// Whether a path is no longer than a few of the items.
+  [[nodiscard]] bool is_short(const SweptBox& path) const {
+    return taxicab(path.move) * static_cast<double>(count_) <= 8 * total_size_;
+  }
+  template <int axes>
+  [[nodiscard]] PathSet near_paths(std::span<const SweptBox> paths) const;
 
   struct Pending {
     [[nodiscard]] double least() const { return std::max(key, 0.0F); }

@@ -79,6 +79,11 @@ class SceneIndex {
            [&](const RTree& tree, const auto& each) { tree.near(box, limit, each); });
   }
 
+  /// As `RTree::near_paths`, for paths within the step. Every path is near a half-space.
+  [[nodiscard]] RTree::PathSet near_paths(std::span<const SweptBox> paths) const {
+    return unbounded_.empty() ? standing_.near_paths(paths) | moving_.near_paths(paths) : ~RTree::PathSet{0};
+  }
+
   /// A path that meets every box. It stands for a body with a half-space.
   static constexpr SweptBox everywhere{{}, {}, {0x1p400, 0x1p400, 0x1p400}};
 

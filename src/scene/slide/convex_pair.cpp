@@ -57,7 +57,7 @@ Convex::Convex(const PieceSet& shape, const Piece& piece, const Frame& frame,
   for (const Vec3 vertex : vertices) core_box = core_box.with(vertex);
 }
 
-bool Convex::has_on_its_surface(const Vec3& point, double tolerance) const {
+bool Convex::contains(const Vec3& point, double tolerance) const {
   if (kind == Piece::Kind::solid)
     return std::ranges::all_of(facets,
                                [&](const Facet& facet) { return facet.height_of(point) <= tolerance; });
@@ -171,7 +171,7 @@ std::optional<Vec3> ConvexPair::point_over_obstacle(const Vec3& offset, const Ve
   for (const Vec3 vertex : mover_->vertices) {
     if (dot(normal, vertex) > bottom + accuracy_) continue;
     const Vec3 foot = offset + vertex - (dot(normal, offset + vertex) - top) * normal;
-    if (below.has_on_its_surface(foot, accuracy_)) return foot;
+    if (below.contains(foot, accuracy_)) return foot;
   }
   return std::nullopt;
 }

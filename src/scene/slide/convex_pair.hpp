@@ -21,9 +21,9 @@ struct Convex {
   /// The vertex that is furthest along a direction. @pre It is no half-space.
   [[nodiscard]] Vec3 support(const Vec3& direction) const;
 
-  /// Whether a point that is not inside the core is on it, within the tolerance. @pre It is a solid or a
+  /// Whether a point is in the core or on it, within the tolerance. @pre It is a solid or a
   /// triangle.
-  [[nodiscard]] bool has_on_its_surface(const Vec3& point, double tolerance) const;
+  [[nodiscard]] bool contains(const Vec3& point, double tolerance) const;
 
   std::span<const Vec3> vertices;
   std::span<const Facet> facets;

@@ -63,8 +63,10 @@ std::optional<SurfaceContact> Footing::put_down(Moment& at, double distance) {
 std::optional<Slide> Footing::step_up(const Vec3& start, const Vec3& velocity, const Slide& stopped) {
   const Vec3 up = slopes_.up();
   const auto is_low = [&](const SurfaceContact& hit) {
-    return hit.kind == SurfaceKind::wall &&
-           height_above_feet(hit.point, stopped.end.position) <= step_height_ + standing_gap();
+    const double room = step_height_ + standing_gap() - height_above_feet(hit.point, stopped.end.position);
+    const Vec3 above_the_step = hit.point + (room + standing_gap()) * up - 8 * around_.skin() * hit.normal;
+    return hit.kind == SurfaceKind::wall && room >= 0 &&
+           !around_.is_solid_at(above_the_step, hit.t - around_.step().lo);
   };
   if (std::ranges::none_of(stopped.hits, is_low)) return std::nullopt;
   const std::optional<Obstacle> above = around_.sweep({start}, step_height_ * up);

@@ -191,7 +191,10 @@ std::optional<Obstacle> Surroundings::sweep(const Moment& from, const Vec3& move
   for (Pair& pair : pairs_) {
     const Vec3 offset = pair.offset(from);
     const Vec3 relative = move - duration * pair.velocity;
-    if (pair.convex.stays_above(offset, limit * relative, stopping_gap())) continue;
+    // The tiles of a floor are all met at once, and one of them will do.
+    if (pair.convex.stays_above(offset, limit * relative,
+                                stopping_gap() - (first != nullptr ? skin_ / 8 : 0)))
+      continue;
     const std::optional<double> fall = pair.convex.first_fall(offset, relative, stopping_gap(), limit,
                                                               pair.is_one_way ? -infinity : excused);
     if (!fall || (first != nullptr && *fall >= limit)) continue;
@@ -251,6 +254,14 @@ bool Surroundings::is_in_a_solid_mesh(const Moment& at) {
       return in_solid_mesh(*slot.shape, body.frame.to_body(middle), slot.error_until(magnitude(step_))) ==
              Containment::inside;
     });
+  });
+}
+
+bool Surroundings::is_solid_at(const Vec3& point, double elapsed) const {
+  return std::ranges::any_of(pairs_, [&](const Pair& pair) {
+    const Convex& piece = pair.convex.obstacle();
+    return piece.kind == Piece::Kind::solid && !pair.is_one_way &&
+           piece.contains(pair.offset({point, elapsed}) - mover_frame_.origin, 0);
   });
 }
 

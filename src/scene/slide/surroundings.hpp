@@ -94,6 +94,9 @@ class Surroundings {
   /// Whether a piece of the mover is wholly inside a solid mesh.
   [[nodiscard]] bool is_in_a_solid_mesh(const Moment& at);
 
+  /// Whether a point is known to be in a solid. It looks only at the pieces that the last search looked at.
+  [[nodiscard]] bool is_solid_at(const Vec3& point, double elapsed) const;
+
   /// Each of these takes the result of the last search.
   [[nodiscard]] Vec3 contact_point(const Obstacle& obstacle, const Moment& at) const;
   /// Another side of the obstacle, if the mover reaches past that by no more than the slop.
