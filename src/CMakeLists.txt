@@ -209,6 +209,7 @@ add_library(osculate
   scene/cast/proximity.cpp
   scene/cast/ray_cast.cpp
   scene/cast/union_exit.cpp
+  scene/cast/union_search.cpp
   scene/level_shapes.cpp
   scene/scene.cpp)
 osculate_publish(osculate osculate)

@@ -81,7 +81,8 @@ class BasicCollisionScene {
   [[nodiscard]] std::vector<CastResult> cast_all(const Body& body, const Settings& settings = {},
                                                  const BodyFilter& filter = {}) const;
   /// The first contact of a ray that takes no time, with every body where it is at `time`. The result's `t`
-  /// is the fraction of the way from `from` to `to`.
+  /// is the fraction of the way from `from` to `to`. That way is `to - from`, rounded, so the ray may end an
+  /// ulp short.
   [[nodiscard]] CastResult cast_ray(Vector from, Vector to, const BodyFilter& filter = {},
                                     double time = 0) const;
 

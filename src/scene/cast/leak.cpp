@@ -1,7 +1,6 @@
 #include "scene/cast/leak.hpp"
 
 #include "scene/cast/sweep.hpp"
-#include "scene/cast/union_exit.hpp"
 
 namespace osculate::detail::scene {
 namespace {
@@ -41,7 +40,7 @@ class LeakFinder {
         settings_(settings),
         search_(search),
         path_(mover.motion),
-        shift_(8 * search.seam_width + 4 * search.depth),
+        shift_(8 * search.seam_width),
         tolerance_(1e-9 * (settings.window.hi - settings.window.lo)),
         t_(settings.window.lo) {}
 
@@ -84,13 +83,12 @@ class LeakFinder {
   [[nodiscard]] double patience() const {
     if (last_.status != Status::hit) return 0;
     const double speed = length(path_.velocity_at(t_, in_space(last_.point)));
-    return 4 * tolerance_ + (0x1p23 * search_.seam_width + 64 * search_.depth) / (speed + DBL_MIN);
+    return 4 * tolerance_ + 0x1p23 * search_.seam_width / (speed + DBL_MIN);
   }
   [[nodiscard]] double earlier() const { return std::max(settings_.window.lo, t_ - patience()); }
 
   /// At the bottom of a narrow groove, only a copy that is moved straight out of it is free.
   [[nodiscard]] std::optional<Vec3> groove_shift() const {
-    if (search_.depth > 0) return std::nullopt;
     const PieceSet& shape = PieceSet::of(mover_.shape);
     const Vec3 middle = path_.frame_at(t_).to_world(shape.core_box.centre());
     const bool is_hit = last_.status == Status::hit;
@@ -108,7 +106,7 @@ class LeakFinder {
     const Vec3 normal = in_space(last_.normal);
     Settings settings = settings_;
     settings.tolerance = settings_.tolerance.value_or(tolerance_);
-    settings.window = {search_.depth > 0 ? settings_.window.lo : earlier(),
+    settings.window = {std::min(earlier(), settings_.window.hi),
                        std::min(settings_.window.hi, t_ + patience())};
     for (const Vec3 direction : directions_across(normal, scope_.store.index.axes())) {
       FirstImpact copy = cast_copy(2 * shift_ * direction, settings);
@@ -116,12 +114,7 @@ class LeakFinder {
           dot(in_space(copy.normal), normal) > 0.99)
         return copy;
     }
-    // The copies also all hit in a passage that is only a few slops wider than the mover.
-    const PlacedBody later{PieceSet::of(mover_.shape), path_,
-                           std::min(settings_.window.hi, t_ + patience() / 16), settings_.separation};
-    if (search_.depth > 0 &&
-        length(exit_from_union(scope_.store.index, scope_.filter, later).value_or(Vec3{})) <= search_.depth)
-      last_.status = Status::miss;
+    if (last_.t.lo > settings_.window.hi) make_a_miss(last_, settings_);
     return std::move(last_);
   }
 

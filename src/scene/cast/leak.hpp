@@ -13,11 +13,10 @@ namespace osculate::detail::scene {
 struct LeakSearch {
   double until;       ///< Leaks after this time are of no interest.
   double seam_width;  ///< At least the errors of the mover and of the bodies near its path.
-  double depth;       ///< How deep the mover may be in the union. It is 0 without a slop.
 };
 
 /// The hit at which the mover enters the union of the standing bodies, as a copy that is moved along the
-/// surface has it. It is an `overlap`, without a depth, if the mover starts in a seam.
+/// surface has it. It is an `overlap`, without a depth, if the mover starts in a seam. @pre There is no slop.
 template <class In>
 [[nodiscard]] typename In::FirstImpact find_leak(const CastScope<In>& scope, const typename In::Body& mover,
                                                  const Settings& settings, const LeakSearch& search);

@@ -23,6 +23,14 @@ Impact miss_in(const Settings& settings, Stage stage) {
   return miss;
 }
 
+/// Gives a hit, and the contacts that share its normal, that of a face which points `outward`.
+template <class Impact>
+void replace_normal(Impact& hit, Vec3 outward) {
+  change_contacts(hit, [outward, old = hit.normal]<class Vector>(Vector& /*point*/, Vector& normal) {
+    if (dot(normal, old) > 1 - 0x1p-20) normal = as<Vector>(Vec3{} - outward);
+  });
+}
+
 Settings at_the_start(const Settings& settings) {
   return {.window = {settings.window.lo, settings.window.lo},
           .separation = settings.separation,
@@ -61,34 +69,73 @@ double PairRules<In>::safe_time(std::size_t i, const Settings& settings, double 
 }
 
 template <class In>
-bool PairRules<In>::is_stopped(std::uint32_t i, const Impact& impact, double t) const {
-  return scope_.store.index[i].stops(in_space(impact.normal), scope_.frozen_at.value_or(t));
+double PairRules<In>::rounding_with(std::uint32_t i, const Settings& settings) const {
+  const double far = magnitude(settings.window);
+  return scope_.store.index[i].error_until(far) + path_.error(PieceSet::of(mover_.shape), far);
 }
 
-// A body that stands on the platform has sunk in by up to the slop, and by the rounding of its pose.
 template <class In>
-bool PairRules<In>::starts_clear(std::uint32_t i, const Settings& settings) {
-  const Impact start = solve_alone(mover_, i, at_the_start(settings));
-  const double far = magnitude(settings.window);
-  const double rounding =
-      scope_.store.index[i].error_until(far) + path_.error(PieceSet::of(mover_.shape), far);
-  return start.status != Status::overlap ||
-         (start.depth <= slop_in(settings) + rounding && is_stopped(i, start, settings.window.lo));
+bool PairRules<In>::is_above(const Impact& hit, Vec3 normal, double radius) const {
+  const PieceSet& shape = PieceSet::of(mover_.shape);
+  const Frame frame = path_.frame_at(hit.t.lo);
+  return !shape.has_half_space && std::ranges::all_of(shape.pieces, [&](const Piece& piece) {
+    return std::ranges::all_of(piece.vertices.of(shape.vertices), [&](Vec3 vertex) {
+      return dot(normal, frame.to_world(vertex) - in_space(hit.point)) >= piece.radius - radius;
+    });
+  });
+}
+
+// At a corner or a seam the normal does not tell. There the mover is stopped if it comes down on an open face
+// from wholly above it, and passes if it meets only the corner of the next tile on its way through.
+template <class In>
+bool PairRules<In>::is_stopped(std::uint32_t i, Impact& hit, const Settings& settings) {
+  const Slot& slot = scope_.store.index[i];
+  const double t = scope_.frozen_at.value_or(hit.t.lo);
+  const LocalSurface surface = surface_of(i, hit, settings);
+  if (!surface.is_ghost && slot.stops(in_space(hit.normal), t)) return true;
+  const Vec3 velocity = path_.velocity_at(hit.t.lo, in_space(hit.point)) -
+                        (scope_.frozen_at ? Vec3{} : slot.path.velocity_at(t, in_space(hit.point)));
+  const double radius = place_of(i, hit, settings, settings.separation).radius + surface.seam_width;
+  for (const Vec3 normal : surface.normals) {
+    if (!slot.stops(-normal, t) || dot(normal, velocity) >= -0x1p-30 * length(velocity) ||
+        !is_above(hit, normal, radius))
+      continue;
+    replace_normal(hit, normal);
+    return true;
+  }
+  return false;
 }
 
 template <class In>
 typename In::Impact PairRules<In>::solve_one_way(std::uint32_t i, const Settings& settings, Impact first) {
-  const bool may_start_inside = first.status == Status::overlap || slop_in(settings) > 0;
-  const bool is_clear = !may_start_inside || starts_clear(i, settings);
-  if (is_clear && is_stopped(i, first, first.status == Status::hit ? first.t.lo : settings.window.lo))
-    return first;
+  const Slot& slot = scope_.store.index[i];
+  const Impact start = first.status == Status::overlap || slop_in(settings) == 0
+                           ? first
+                           : solve_alone(mover_, i, at_the_start(settings));
+  // A body that stands on the platform has sunk in by up to the slop, and by the rounding of its pose.
+  const double rounding = rounding_with(i, settings);
+  const bool is_clear = start.status != Status::overlap ||
+                        (start.depth <= slop_in(settings) + rounding &&
+                         slot.stops(in_space(start.normal), scope_.frozen_at.value_or(settings.window.lo)));
+  if (is_clear && first.status == Status::overlap) {
+    if (settings.first == First::contact) return first;
+    const Vec3 lift = -(start.depth + rounding) * in_space(start.normal);
+    exceptions_.push_back({i, lift});
+    return solve_alone(shifted(mover_, lift), i, settings);
+  }
+  if (is_clear && is_stopped(i, first, settings)) return first;
   exceptions_.push_back({i, std::nullopt});
 
-  // Convex bodies that move along a line meet only once. Others may meet again, as when a jump lands.
-  const Slot& slot = scope_.store.index[i];
-  const bool meet_once = path_.is_straight() && slot.path.is_straight() && slot.shape->pieces.size() == 1 &&
-                         PieceSet::of(mover_.shape).pieces.size() == 1;
-  if (!is_clear || meet_once) return miss_in<Impact>(settings, first.stage);
+  // Convex bodies that move along a line meet only once. Others may meet again, as when a jump lands, and a
+  // body that starts in one ledge of a level may be clear of the others.
+  const bool may_meet_again =
+      slot.shape->pieces.size() > 1 || (is_clear && !(path_.is_straight() && slot.path.is_straight() &&
+                                                      PieceSet::of(mover_.shape).pieces.size() == 1));
+  return may_meet_again ? later_landing(i, settings) : miss_in<Impact>(settings, first.stage);
+}
+
+template <class In>
+typename In::Impact PairRules<In>::later_landing(std::uint32_t i, const Settings& settings) {
   Settings later = settings;
   later.slop = 0;
   const typename In::Timeline timeline = find_events(typename In::Query{mover_, other(i), later});
@@ -103,10 +150,10 @@ typename In::Impact PairRules<In>::solve_one_way(std::uint32_t i, const Settings
     later.window.lo = std::min(next.lo, middle({last.until.value_or(last.t.hi), next.lo}));
     Impact again = solve_alone(mover_, i, later);
     if (again.status == Status::miss) break;
-    if (again.status == Status::error || (again.status == Status::hit && is_stopped(i, again, again.t.lo)))
+    if (again.status == Status::error || (again.status == Status::hit && is_stopped(i, again, settings)))
       return again;
   }
-  return miss_in<Impact>(settings, first.stage);
+  return miss_in<Impact>(settings, Stage::spectral);
 }
 
 // The point is computed for some time in the bracket, and is halfway between the surfaces.
@@ -130,71 +177,40 @@ HitPlace PairRules<In>::place_of(std::uint32_t i, const Impact& hit, const Setti
 }
 
 template <class In>
-LocalSurface PairRules<In>::surface_of(std::uint32_t i, const Impact& hit, const Settings& settings) {
-  if (!last_surface_ || last_surface_->first != in_space(hit.point) + in_space(hit.normal)) {
-    last_surface_.emplace(in_space(hit.point) + in_space(hit.normal),
-                          surface_at(scope_.store.index, scope_.filter, place_of(i, hit, settings, 0)));
-  }
+LocalSurface PairRules<In>::surface_of(std::uint32_t i, const Impact& hit, const Settings& settings,
+                                       double depth) {
+  const std::tuple key{i, in_space(hit.point), in_space(hit.normal), depth};
+  if (!last_surface_ || last_surface_->first != key)
+    last_surface_.emplace(key,
+                          surface_at(scope_.store.index, scope_.filter, place_of(i, hit, settings, depth)));
   return last_surface_->second;
 }
 
 template <class In>
-Vec3 PairRules<In>::start_exit(const Settings& settings) {
-  if (start_exit_) return *start_exit_;
-  const Settings start = at_the_start(settings);
-  Vec3 exit;
-  const double limit = 1;
-  const SweptBox place = path_of(PieceSet::of(mover_.shape), path_, start.window, start.separation);
-  scope_.store.index.sweep(place, start.window, Among::standing, scope_.filter, limit,
-                           [&](std::uint32_t i, double) {
-                             const Impact impact = solve_alone(mover_, i, start);
-                             if (impact.status == Status::overlap && impact.depth > length(exit) &&
-                                 (!scope_.store.index[i].is_one_way || starts_clear(i, settings)))
-                               exit = -impact.depth * in_space(impact.normal);
-                           });
-  return start_exit_.emplace(exit);
-}
-
-template <class In>
-void PairRules<In>::mend_normal(const LocalSurface& surface, Impact& hit) {
+void PairRules<In>::mend_normal(const LocalSurface& surface, Impact& hit) const {
   if (!surface.is_ghost || surface.normals.empty()) return;
   const Vec3 velocity = path_.velocity_at(hit.t.lo, in_space(hit.point));
-  const Vec3 open =
-      std::ranges::min(surface.normals, {}, [velocity](Vec3 normal) { return dot(normal, velocity); });
-  const auto hidden = hit.normal;
-  change_contacts(hit, [&]<class Vector>(Vector& /*point*/, Vector& normal) {
-    if (dot(normal, hidden) > 1 - 0x1p-20) normal = as<Vector>(-open);
-  });
-  has_mended_a_normal_ = true;
+  replace_normal(
+      hit, std::ranges::min(surface.normals, {}, [velocity](Vec3 normal) { return dot(normal, velocity); }));
 }
 
 // A hit on a face that is hidden in a seam may be real, if the mover also runs into the open surface. So the
-// pair is solved again, with the mover lifted off that surface by the width of the seam and by how far it had
-// sunk in.
+// pair is solved again, with the mover lifted off that surface by the width of the seam.
 template <class In>
 void PairRules<In>::mend_seam(std::uint32_t i, const Settings& settings, Impact& hit) {
-  LocalSurface surface = surface_of(i, hit, settings);
-  if (!surface.is_seam) return;
-  const Vec3 exit = slop_in(settings) > 0 ? start_exit(settings) : Vec3{};
-  const auto surface_around = [&](const Impact& impact) {
-    return surface_at(scope_.store.index, scope_.filter, place_of(i, impact, settings, length(exit)));
-  };
-  if (exit != Vec3{}) surface = surface_around(hit);
+  const LocalSurface surface = surface_of(i, hit, settings);
   if (!surface.is_ghost) return;
-  const Vec3 outward = exit != Vec3{} ? unit(exit) : surface.way_out();
-  if (settings.first == First::contact || outward == Vec3{}) return mend_normal(surface, hit);
+  if (settings.first == First::contact || surface.way_out() == Vec3{}) return mend_normal(surface, hit);
 
-  const double width =
-      surface.seam_width + path_.error(PieceSet::of(mover_.shape), magnitude(settings.window));
-  const Vec3 lift = exit + 2 * width * outward;
+  const double width = surface.seam_width + path_.error(PieceSet::of(mover_.shape), magnitude(hit.t));
+  const Vec3 lift = 2 * width * surface.way_out();
   Impact lifted = solve_alone(shifted(mover_, lift), i, settings);
   const double delay = (lifted.t.lo - hit.t.hi) * length(path_.velocity_at(hit.t.lo, in_space(hit.point)));
   if (lifted.status == Status::overlap || (lifted.status == Status::hit && delay <= 0x1p12 * width))
     return mend_normal(surface, hit);
   exceptions_.push_back({i, lift});
   hit = std::move(lifted);
-  if (hit.status != Status::hit) return;
-  mend_normal(surface_around(hit), hit);
+  if (hit.status == Status::hit) mend_normal(surface_of(i, hit, settings), hit);
 }
 
 template class PairRules<Plane>;

@@ -52,10 +52,9 @@ class PairRules {
   [[nodiscard]] Impact solve(std::size_t i, const Settings& settings);
   [[nodiscard]] double safe_time(std::size_t i, const Settings& settings, double t);
 
-  /// The surface at a hit that `solve` gave for body i.
-  [[nodiscard]] LocalSurface surface_of(std::uint32_t i, const Impact& hit, const Settings& settings);
-  /// Whether a normal had to be replaced by one of the surface.
-  [[nodiscard]] bool has_mended_a_normal() const { return has_mended_a_normal_; }
+  /// The surface at a hit on body i, by a mover that had sunk in by `depth` before.
+  [[nodiscard]] LocalSurface surface_of(std::uint32_t i, const Impact& hit, const Settings& settings,
+                                        double depth = 0);
 
  private:
   /// A body that did not count as it is.
@@ -70,27 +69,27 @@ class PairRules {
   [[nodiscard]] Impact solve_alone(const Body& mover, std::size_t i, const Settings& settings) {
     return geometry_.solve(mover, other(i), settings, Method::automatic);
   }
-  [[nodiscard]] bool is_stopped(std::uint32_t i, const Impact& impact, double t) const;
-  [[nodiscard]] bool starts_clear(std::uint32_t i, const Settings& settings);
+  [[nodiscard]] double rounding_with(std::uint32_t i, const Settings& settings) const;
+  /// Whether the mover is wholly above the plane through a hit's point, to within `radius`.
+  [[nodiscard]] bool is_above(const Impact& hit, Vec3 normal, double radius) const;
+  /// Whether a hit on a one-way body counts. If so, it may get a better normal.
+  [[nodiscard]] bool is_stopped(std::uint32_t i, Impact& hit, const Settings& settings);
   [[nodiscard]] Impact solve_one_way(std::uint32_t i, const Settings& settings, Impact first);
+  [[nodiscard]] Impact later_landing(std::uint32_t i, const Settings& settings);
   [[nodiscard]] HitPlace place_of(std::uint32_t i, const Impact& hit, const Settings& settings,
                                   double depth) const;
-  /// The move that frees the mover, at the window's start, from the standing body that it is deepest in.
-  [[nodiscard]] Vec3 start_exit(const Settings& settings);
   void mend_seam(std::uint32_t i, const Settings& settings, Impact& hit);
-  void mend_normal(const LocalSurface& surface, Impact& hit);
+  void mend_normal(const LocalSurface& surface, Impact& hit) const;
 
   const CastScope<In>& scope_;
   const Body& mover_;
   const Path& path_;
   bool mends_seams_;
-  bool has_mended_a_normal_ = false;
   Geometry geometry_;
   std::optional<Body> frozen_;
-  std::optional<Vec3> start_exit_;
   boost::container::small_vector<Exception, 2> exceptions_;
   /// The surface that was last looked at, and where.
-  std::optional<std::pair<Vec3, LocalSurface>> last_surface_;
+  std::optional<std::pair<std::tuple<std::uint32_t, Vec3, Vec3, double>, LocalSurface>> last_surface_;
 };
 
 extern template class PairRules<Plane>;

@@ -24,6 +24,9 @@ class Sweep {
   /// The largest error of a standing body that was visited, or 0 if there was none.
   [[nodiscard]] double seam_width() const { return seam_width_; }
 
+  /// Whether those bodies have more than one part between them, so that there may be a seam.
+  [[nodiscard]] bool has_met_several_parts() const { return parts_ > 1; }
+
   /// As `SceneIndex::sweep`. It leaves out the bodies that have no piece near the path.
   template <class Visit>
   void for_each_near_body(const double& limit, Visit visit) {
@@ -32,7 +35,10 @@ class Sweep {
                 [&](std::uint32_t index, double fraction) {
                   const Slot& slot = scene[index];
                   if (slot.stands_still && !has_a_piece_near(slot, limit)) return;
-                  if (slot.stands_still) seam_width_ = std::max(seam_width_, slot.error);
+                  if (slot.stands_still) {
+                    seam_width_ = std::max(seam_width_, slot.error);
+                    parts_ += slot.shape->part_count;
+                  }
                   visit(index, fraction);
                 });
   }
@@ -66,6 +72,7 @@ class Sweep {
   SweptBox box_;
   PairRules<In> rules_;
   double seam_width_ = 0;
+  std::size_t parts_ = 0;
 };
 
 }  // namespace osculate::detail::scene

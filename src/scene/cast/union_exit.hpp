@@ -10,6 +10,7 @@ struct PlacedBody {
   const Path& path;
   double t;
   double separation;
+  double slop;  ///< A one-way body counts while the body is no deeper in it than this.
 };
 
 /// A short move that frees a body from all the standing bodies. There is none if `proposal` does that

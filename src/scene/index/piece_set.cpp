@@ -36,7 +36,8 @@ const PieceSet& PieceSet::of(const space::Shape& shape) {
   return data.scene_form().get<PieceSet>(data);
 }
 
-PieceSet::PieceSet(const ShapeData& shape) : axes(2), reach(shape.reach()), tree(axes) {
+PieceSet::PieceSet(const ShapeData& shape)
+    : axes(2), part_count(shape.parts().size()), reach(shape.reach()), tree(axes) {
   for (std::uint32_t part = 0; part < shape.parts().size(); ++part) {
     const Outline& outline = shape.outlines()[part];
     for (const Ring& ring : outline.pieces) add_piece(part, shape.parts()[part], outline, ring);
@@ -49,7 +50,11 @@ PieceSet::PieceSet(const ShapeData& shape) : axes(2), reach(shape.reach()), tree
 }
 
 PieceSet::PieceSet(const rigid3d::ShapeData& shape)
-    : axes(3), has_solid_mesh(shape.has_solid_mesh()), reach(shape.reach()), tree(axes) {
+    : axes(3),
+      part_count(shape.parts().size()),
+      has_solid_mesh(shape.has_solid_mesh()),
+      reach(shape.reach()),
+      tree(axes) {
   pieces.reserve(shape.piece_count());
   for (const rigid3d::Polytope& polytope : shape.convex_pieces()) add_piece(polytope);
   for (const rigid3d::TriangleMesh& mesh : shape.meshes()) {
@@ -116,7 +121,7 @@ void PieceSet::add_piece(const rigid3d::Polytope& polytope) {
         {polytope.faces[face].normal, polytope.faces[face].offset, polytope.face_feature(face).vertices});
   }
   if (kind == half_space) reach = std::max(reach, inflated(std::abs(facets.back().offset)));
-  constexpr std::size_t most_compared = 64;
+  constexpr std::size_t most_compared = 512;
   for (const rigid3d::Polytope::Edge& edge : polytope.edges) {
     const Vec3 direction = unit(polytope.vertices[edge.ends[1]] - polytope.vertices[edge.ends[0]]);
     const auto is_parallel = [direction](Vec3 other) { return other == direction || other == -direction; };

@@ -96,6 +96,7 @@ struct PieceSet {
   }
 
   int axes;  ///< 2 in the plane and 3 in space.
+  std::size_t part_count;
   bool has_half_space = false;
   bool has_solid_mesh = false;
   /// At least the distance of every vertex, and of every half-space's boundary, from the origin.

@@ -86,8 +86,6 @@ ConvexPair::ConvexPair(const Convex& mover, const Convex& obstacle, int axes, do
       axes_(axes),
       radius_(mover.radius + obstacle.radius + thickening),
       accuracy_(accuracy),
-      has_few_axes_((mover.edges.size() + 3) * (obstacle.edges.size() + 3) <= 256 &&
-                    mover.vertices.size() * obstacle.vertices.size() <= 1024),
       contact_box_(contact_box(mover, obstacle, thickening)),
       separating_axes_(&memory) {
   if (obstacle.kind != Piece::Kind::half_space) return;
@@ -127,6 +125,8 @@ void ConvexPair::add_both_ways(const Vec3& direction) {
 }
 
 void ConvexPair::add_facets(const Convex& of, const Convex& other, double side) {
+  // Two huge pieces are left to `descend`, which starts from the obstacle's best face.
+  if (of.facets.size() * other.vertices.size() > std::size_t{1} << 22U) return;
   for (const Facet& facet : of.facets) {
     separating_axes_.push_back(
         {side * facet.normal, -highest_along(-facet.normal, other.vertices) - facet.offset - radius_});
@@ -135,10 +135,11 @@ void ConvexPair::add_facets(const Convex& of, const Convex& other, double side) 
 
 // These are the normals of the cores' Minkowski difference. If that may be flat, they are the normals of its
 // sum with an infinitely small cube, so that they enclose it all the same.
-void ConvexPair::list_separating_axes() {
+void ConvexPair::list_separating_axes(bool with_edges) {
   separating_axes_.reserve(axes_ == 2 ? 8 : 32);
   add_facets(*obstacle_, *mover_, 1);
   add_facets(*mover_, *obstacle_, -1);
+  if (!with_edges) return;
   Directions own = edges_of(*mover_);
   Directions others = edges_of(*obstacle_);
   if (mover_->kind != Piece::Kind::solid && obstacle_->kind != Piece::Kind::solid) {
@@ -177,7 +178,6 @@ std::optional<Vec3> ConvexPair::point_over_obstacle(const Vec3& offset, const Ve
 }
 
 const Facet* ConvexPair::try_best_face(const Vec3& offset) {
-  if (!has_few_axes_) return nullptr;
   // The mover's box stands for it in choosing the face.
   const Vec3 middle = offset + mover_->core_box.centre();
   const Vec3 half = mover_->core_box.half();
@@ -224,21 +224,27 @@ double ConvexPair::prove_gap(const Vec3& offset, double enough) {
   return plane_.at(offset);
 }
 
-// The nearest points give a poor direction when the cores nearly touch, so sharp pieces use separating axes.
+std::size_t ConvexPair::cost_of_all_axes() const {
+  return (mover_->edges.size() + 3) * (obstacle_->edges.size() + 3) *
+         (mover_->vertices.size() + obstacle_->vertices.size());
+}
+
+// The nearest points give a poor direction when the cores nearly touch, so those use separating axes.
 void ConvexPair::search_all_directions(const Vec3& offset) {
-  const bool uses_axes = is_sharp() && has_few_axes_;
-  if (!uses_axes) {
+  const bool tries_nearest_points = !is_sharp() || cost_of_all_axes() > 1024;
+  if (tries_nearest_points) {
     const double distance = try_nearest_points(offset, offset);
     if (distance - radius_ - plane_.at(offset) <= accuracy_ && distance > 0x1p10 * accuracy_) return;
   }
-  if (!has_few_axes_) return descend(offset);
-  if (separating_axes_.empty()) list_separating_axes();
+  const bool has_all_axes = cost_of_all_axes() <= std::size_t{1} << 17U;
+  if (separating_axes_.empty()) list_separating_axes(has_all_axes);
   // Of axes that are equally good but for rounding it keeps the first, so a face wins over two edges.
-  double best = uses_axes ? -infinity : plane_.at(offset) - accuracy_ / 2;
+  double best = tries_nearest_points ? plane_.at(offset) - accuracy_ / 2 : -infinity;
   for (const GapPlane& axis : separating_axes_) {
     if (const double gap = axis.at(offset); gap > best + accuracy_ / 4)
       std::tie(best, plane_) = std::tie(gap, axis);
   }
+  if (!has_all_axes) descend(offset);
 }
 
 // This is conservative advancement. The gap is a convex function of the fraction, and each plane is a tangent

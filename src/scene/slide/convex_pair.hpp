@@ -99,7 +99,9 @@ class ConvexPair {
   /// A point of the mover that is lowest along the normal and right over the obstacle, if one is easily
   /// found.
   [[nodiscard]] std::optional<Vec3> point_over_obstacle(const Vec3& offset, const Vec3& normal) const;
-  void list_separating_axes();
+  /// About how many dot products it takes to list every separating axis.
+  [[nodiscard]] std::size_t cost_of_all_axes() const;
+  void list_separating_axes(bool with_edges);
   void add_facets(const Convex& of, const Convex& other, double side);
   void add_both_ways(const Vec3& direction);
   void descend(const Vec3& offset);
@@ -109,8 +111,6 @@ class ConvexPair {
   int axes_;
   double radius_;
   double accuracy_;
-  /// Whether the pieces are small enough to try every separating axis.
-  bool has_few_axes_;
   Box contact_box_;
   GapPlane plane_;
   Vec3 refined_at_ = all_axes(infinity);

@@ -10,7 +10,7 @@ double Footing::height_above_feet(const Vec3& point, const Vec3& position) const
 // it starts under the surface.
 bool Footing::is_edge_of_a_floor(const SurfaceContact& contact) {
   const Surroundings::Setup& setup = around_.setup();
-  const double behind = std::max(around_.thickness() / 256, 4096 * around_.skin());
+  const double behind = std::max(around_.thickness() / 256, 256 * around_.skin());
   const Vec3 drop = -(slopes_.steepest_gradient() + 0x1p-6) * behind * slopes_.up();
   Path path;
   path.position = contact.point - behind * unit(across(contact.normal, slopes_.up())) - drop;
@@ -26,7 +26,8 @@ bool Footing::is_edge_of_a_floor(const SurfaceContact& contact) {
 // there.
 bool Footing::carries(SurfaceContact& contact, const Moment& at) {
   if (contact.kind == SurfaceKind::wall && dot(contact.normal, slopes_.up()) > 0x1p-20 &&
-      height_above_feet(contact.point, at.position) < step_height_ && is_edge_of_a_floor(contact))
+      height_above_feet(contact.point, at.position) < std::max(step_height_, snap_distance_) &&
+      is_edge_of_a_floor(contact))
     contact.kind = SurfaceKind::floor;
   return contact.kind == SurfaceKind::floor;
 }
@@ -60,20 +61,25 @@ std::optional<SurfaceContact> Footing::put_down(Moment& at, double distance) {
   return floor;
 }
 
+bool Footing::has_met_a_step(const Slide& stopped) const {
+  return step_height_ > 0 && !stopped.is_crushed &&
+         std::ranges::any_of(stopped.hits, [&](const SurfaceContact& hit) {
+           const double room =
+               step_height_ + standing_gap() - height_above_feet(hit.point, stopped.end.position);
+           const Vec3 above_the_step =
+               hit.point + (room + standing_gap()) * slopes_.up() - 8 * around_.skin() * hit.normal;
+           return hit.kind == SurfaceKind::wall && room >= 0 &&
+                  !around_.is_solid_at(above_the_step, hit.t - around_.step().lo);
+         });
+}
+
 std::optional<Slide> Footing::step_up(const Vec3& start, const Vec3& velocity, const Slide& stopped) {
   const Vec3 up = slopes_.up();
-  const auto is_low = [&](const SurfaceContact& hit) {
-    const double room = step_height_ + standing_gap() - height_above_feet(hit.point, stopped.end.position);
-    const Vec3 above_the_step = hit.point + (room + standing_gap()) * up - 8 * around_.skin() * hit.normal;
-    return hit.kind == SurfaceKind::wall && room >= 0 &&
-           !around_.is_solid_at(above_the_step, hit.t - around_.step().lo);
-  };
-  if (std::ranges::none_of(stopped.hits, is_low)) return std::nullopt;
   const std::optional<Obstacle> above = around_.sweep({start}, step_height_ * up);
   const double lift = step_height_ * (above ? above->fraction : 1);
   Slide lifted = slide(around_, slopes_, start + lift * up, velocity);
   const double gain = dot(lifted.end.position - stopped.end.position, unit(across(velocity, up)));
-  if (lifted.is_crushed || gain <= 4096 * around_.skin()) return std::nullopt;
+  if (lifted.is_crushed || gain <= 16 * around_.skin()) return std::nullopt;
   const std::optional<SurfaceContact> floor = put_down(lifted.end, lift);
   // A rounded body can come down on an edge that is higher than it was lifted. So can any body on a slope,
   // which is why the height counts from the end of the slide that was stopped.

@@ -28,7 +28,7 @@ class Mover {
         path_(path),
         around_({scene, rules.filter, Among::all, shape, path, rules.slop, tolerance_of(shape, path, rules),
                  budget_, rules.separation}),
-        footing_(around_, rules.slopes, rules.step_height) {}
+        footing_(around_, rules.slopes, rules.step_height, rules.snap_distance) {}
 
   Move run() && {
     const auto [start, end] = rules_.window;
@@ -41,7 +41,7 @@ class Mover {
       if (step.hi == t && t < end)
         throw Error("the move needs steps that are too short for the times of its window");
       if (!take_step(step)) {
-        duration = std::max(0.9 * around_.longest_step(), (step.hi - step.lo) / 8);
+        duration = std::max(0.9 * allowed_step_, (step.hi - step.lo) / 8);
         continue;
       }
       if ((t = step.hi) == end) break;
@@ -65,7 +65,7 @@ class Mover {
   /// Moves the body out of what it overlaps. Returns false if it is crushed.
   bool recover(Moment& at, bool may_be_deep) {
     const std::optional<Obstacle> inside = around_.deepest(at, -3 * around_.skin());
-    const bool is_shallow = inside && inside->gap >= -rules_.slop;
+    const bool is_shallow = inside && inside->gap >= -std::min(rules_.slop, around_.thickness() / 2);
     if (!inside && !(may_be_deep && around_.is_in_a_solid_mesh(at))) return true;
     // A point that lies on a segment goes to the side from which it comes.
     if (inside && around_.setup().shape.thickness < around_.skin())
@@ -82,58 +82,82 @@ class Mover {
     return is_shallow;
   }
 
-  /// Returns false, and changes nothing, if the step is too long.
+  /// How the body starts a step.
+  struct Stance {
+    Vec3 velocity;                       ///< In the world.
+    std::optional<std::uint32_t> floor;  ///< The body that it stands on.
+    Vec3 carry;                          ///< That floor's velocity.
+    /// A body that walks keeps level. It is put down afterwards, at least as far as it would have fallen.
+    bool walks = false;
+    double fall = 0;
+  };
+
+  Stance stance_at(const Moment& at, const Vec3& own) {
+    Stance stance{.velocity = own, .floor = {}, .carry = {}};
+    const std::optional<SurfaceContact> floor = rules_.slopes.has_up() ? footing_.floor_at(at) : std::nullopt;
+    if (!floor) return stance;
+    stance.floor = floor->body;
+    // It is carried by its feet, wherever its centre is.
+    const Vec3 to_the_feet = dot(floor->point - at.position, floor->normal) * floor->normal;
+    stance.carry = floor->velocity + cross(around_.setup().scene[floor->body].path.spin, to_the_feet);
+    stance.walks = dot(own, up()) <= 0x1p-40 * taxicab(own);
+    if (stance.walks) stance.fall = -dot(own, up()) * (around_.step().hi - around_.step().lo);
+    stance.velocity = stance.carry + (stance.walks ? across(own, up()) : own);
+    return stance;
+  }
+
+  /// Returns false, and changes nothing, if the step is longer than `allowed_step_` turns out to be.
   bool take_step(Interval step) {
     const double duration = step.hi - step.lo;
-    Vec3 own = move_.velocity + duration / 2 * path_.acceleration;
+    const Vec3 own = move_.velocity + duration / 2 * path_.acceleration;
     around_.begin(move_.position, step, expected_places(move_.position, duration * own));
     Moment at{move_.position};
-    if (around_.longest_step() < duration) return false;
+    if ((allowed_step_ = around_.longest_step()) < duration) return false;
     if (around_.is_alone_on(at.position, duration * own)) {
       move_.position = move_.position + duration * own;
       move_.velocity = own + duration / 2 * path_.acceleration;
       move_.floor.reset();
       last_hits_.clear();
-      allowed_step_ = around_.longest_step();
       return true;
     }
     if (!recover(at, step.lo == rules_.window.lo)) return move_.is_crushed = true;
 
-    const std::optional<SurfaceContact> floor = rules_.slopes.has_up() ? footing_.floor_at(at) : std::nullopt;
-    const Vec3 carry = floor ? floor->velocity : Vec3{};
-    // A body that walks keeps level. It is put down afterwards, at least as far as it would have fallen.
-    const bool walks = floor && dot(own, up()) <= 0x1p-40 * taxicab(own);
-    const double fall = walks ? -dot(own, up()) * duration : 0;
-    if (walks) own = across(own, up());
-
-    Slide slid = slide(around_, rules_.slopes, at.position, own + carry);
-    if (walks && rules_.step_height > 0 && !slid.is_crushed && slid.met(SurfaceKind::wall)) {
-      if (std::optional<Slide> lifted = footing_.step_up(at.position, own + carry, slid))
+    const Stance stance = stance_at(at, own);
+    Slide slid = slide(around_, rules_.slopes, at.position, stance.velocity);
+    if (stance.walks && footing_.has_met_a_step(slid)) {
+      // On stairs, the body climbs one at a time.
+      const double stride = std::max(around_.thickness(), rules_.step_height) / 2;
+      if ((allowed_step_ = stride / length(across(own, up()))) < duration) return false;
+      if (std::optional<Slide> lifted = footing_.step_up(at.position, stance.velocity, slid))
         slid = std::move(*lifted);
     }
-    if ((allowed_step_ = around_.longest_step()) < duration) return false;
+    if ((allowed_step_ = std::min(allowed_step_, around_.longest_step())) < duration) return false;
 
-    const bool is_on_floor = walks || slid.met(SurfaceKind::floor);
-    keep_velocity(slid, carry, is_on_floor);
+    const bool was_on_floor = stance.walks || slid.met(SurfaceKind::floor);
+    const double climb = std::max(0.0, dot(slid.end.position - at.position - duration * stance.carry, up()));
+    const double snap = std::max(stance.walks ? rules_.snap_distance : 0, stance.fall + climb);
     keep_hits(slid.hits);
-    const double climb = std::max(0.0, dot(slid.end.position - at.position - duration * carry, up()));
-    move_.is_crushed = slid.is_crushed || !finish(slid.end, is_on_floor,
-                                                  std::max(walks ? rules_.snap_distance : 0, fall + climb));
+    move_.velocity = velocity_after(slid);
+    const bool is_rising = !was_on_floor && dot(move_.velocity - stance.carry, up()) > 0;
+    move_.is_crushed = slid.is_crushed ||
+                       !finish(slid.end, is_rising ? std::nullopt : std::optional(was_on_floor ? snap : 0));
     move_.position = slid.end.position;
+    if (move_.floor) {
+      move_.velocity = across(
+          move_.velocity - (move_.floor->body == stance.floor ? stance.carry : move_.floor->velocity), up());
+    } else if (was_on_floor) {
+      move_.velocity = across(move_.velocity, up()) + dot(stance.carry, up()) * up();
+    }
     return true;
   }
 
   /// The step has used half of its acceleration. This adds the other half.
-  void keep_velocity(const Slide& slid, const Vec3& carry, bool is_on_floor) {
-    Vec3 velocity = slid.velocity;
-    if (const double duration = around_.step().hi - around_.step().lo;
-        path_.acceleration != Vec3{} && duration > 0 && !slid.is_crushed) {
-      velocity = rules_.slopes
-                     .resolve(velocity + duration / 2 * path_.acceleration, slid.touching,
-                              around_.skin() / (16 * duration))
-                     .value_or(velocity);
-    }
-    move_.velocity = is_on_floor ? across(velocity - carry, up()) : velocity - carry;
+  [[nodiscard]] Vec3 velocity_after(const Slide& slid) const {
+    const double duration = around_.step().hi - around_.step().lo;
+    if (path_.acceleration == Vec3{} || duration == 0 || slid.is_crushed) return slid.velocity;
+    const Vec3 velocity = slid.velocity + duration / 2 * path_.acceleration;
+    return rules_.slopes.resolve(velocity, slid.touching, around_.skin() / (16 * duration))
+        .value_or(slid.velocity);
   }
 
   /// A contact that lasts from one step to the next is reported once.
@@ -145,19 +169,19 @@ class Mover {
     if (around_.step().hi < rules_.window.hi) last_hits_ = hits;
   }
 
-  /// Ends a step with the true poses: the body is outside, and on its floor. Returns false if it is crushed.
-  bool finish(Moment& at, bool is_on_floor, double snap) {
-    if (const double t = around_.step().hi; around_.is_curved()) {
-      snap += around_.thickness() / 4;
+  /// Ends a step with the true poses. The body is moved outside, and on to a floor that is within `snap`, if
+  /// that is set. Returns false if it is crushed.
+  bool finish(Moment& at, std::optional<double> snap) {
+    move_.floor.reset();
+    const bool is_curved = around_.is_curved();
+    if (const double t = around_.step().hi; is_curved) {
       at.elapsed = 0;
       around_.begin(at.position, {t, t}, expected_places(at.position, {}));
       if (!recover(at, false)) return false;
     }
-    move_.floor.reset();
-    if (rules_.slopes.has_up() && (is_on_floor || dot(move_.velocity, up()) <= 0)) {
-      move_.floor = footing_.put_down(at, is_on_floor ? snap : 0);
-      if (move_.floor) move_.velocity = across(move_.velocity, up());
-    }
+    if (snap && rules_.slopes.has_up())
+      move_.floor = footing_.put_down(
+          at, *snap + (is_curved ? around_.thickness() / 4 + around_.setup().tolerance : 0));
     at.position = at.position + push_to_rest(around_, at).value_or(Vec3{});
     return true;
   }

@@ -3,24 +3,30 @@
 namespace osculate::detail::scene {
 namespace {
 
-/// The distance along a unit vector to the first place where the body is free, or infinity if that is not
-/// found before `limit`.
-double distance_to_freedom(Surroundings& around, const Moment& at, const Vec3& direction, double limit) {
+/// The move along a unit vector to the first place where the body is free, if that is found before `limit`.
+std::optional<Vec3> straight_way_out(Surroundings& around, const Moment& at, const Vec3& direction,
+                                     double limit) {
   constexpr int most_pieces = 1024;
   double distance = 0;
   for (int piece = 0; piece < most_pieces && distance < limit; ++piece) {
     const Moment here{at.position + distance * direction, at.elapsed};
-    if (const std::optional<Obstacle> inside = around.deepest(here, -2 * around.skin())) {
+    std::optional<Obstacle> inside = around.deepest(here, -2 * around.skin());
+    // A thin body that only touches a wall is thickened into it.
+    if (inside && inside->gap > -8 * around.skin()) {
+      if (const std::optional<Vec3> push = push_to_rest(around, here)) return distance * direction + *push;
+      inside = around.deepest(here, -2 * around.skin());
+    }
+    if (inside) {
       distance += around.exit_distance(*inside, here, direction);
     } else if (!around.is_in_a_solid_mesh(here)) {
-      return distance;
+      return distance * direction;
     } else {
       const double span = std::min(around.span_of_solid_meshes(), limit - distance);
       const std::optional<Obstacle> wall = around.sweep_out(here, span * direction);
       distance += wall ? span * wall->fraction + around.thickness() : span;
     }
   }
-  return infinity;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -49,11 +55,22 @@ std::optional<Vec3> push_to_rest(Surroundings& around, const Moment& at) {
 }
 
 std::optional<Vec3> way_out(Surroundings& around, const Moment& at, const Vec3& preferred, Walls walls) {
-  boost::container::small_vector<Vec3, 10> directions;
+  boost::container::small_vector<Vec3, 16> directions;
   if (preferred != Vec3{}) directions.push_back(unit(preferred));
-  if (const std::optional<Obstacle> inside = around.deepest(at, 0)) directions.push_back(inside->normal);
-  directions.insert(directions.end(), {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, -1, 0}});
-  if (around.setup().shape.axes == 3) directions.insert(directions.end(), {{0, 0, 1}, {0, 0, -1}});
+  const auto add = [&directions](Vec3 direction) {
+    if (std::ranges::find(directions, direction) == directions.end()) directions.push_back(direction);
+  };
+  if (const std::optional<Obstacle> inside = around.deepest(at, 0)) {
+    add(inside->normal);
+    // One face of a tile is likely to be parallel to the surface.
+    const std::span<const Facet> facets = around.facets_of(*inside);
+    for (const Facet& facet : facets.first(facets.size() <= 8 ? facets.size() : 0)) add(facet.normal);
+  }
+  for (const double sign : {1, -1}) {
+    add({0, sign, 0});
+    add({sign, 0, 0});
+    if (around.setup().shape.axes == 3) add({0, 0, sign});
+  }
 
   std::optional<Vec3> best = push_to_rest(around, at);
   if (best && around.is_in_a_solid_mesh({at.position + *best, at.elapsed})) best.reset();
@@ -63,12 +80,13 @@ std::optional<Vec3> way_out(Surroundings& around, const Moment& at, const Vec3& 
     const auto to_beat = [&](std::optional<Vec3> move) {
       return move ? length(*move) - 4 * around.skin() : infinity;
     };
-    const double distance = distance_to_freedom(around, at, direction, to_beat(best));
-    if (distance == infinity) continue;
-    if (walls == Walls::ignored || !around.crosses_a_wall(at, distance * direction)) {
-      best = distance * direction;
-    } else if (distance < to_beat(through_a_wall)) {
-      through_a_wall = distance * direction;
+    const std::optional<Vec3> out = straight_way_out(around, at, direction, to_beat(best));
+    if (!out || length(*out) >= to_beat(best) || around.is_in_a_solid_mesh({at.position + *out, at.elapsed}))
+      continue;
+    if (walls == Walls::ignored || !around.crosses_a_wall(at, *out)) {
+      best = out;
+    } else if (length(*out) < to_beat(through_a_wall)) {
+      through_a_wall = out;
     }
   }
   return best ? best : through_a_wall;

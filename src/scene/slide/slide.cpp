@@ -82,7 +82,12 @@ class Slider {
     const Vec3 relative = slide_.velocity - next.velocity;
     if (!lip || dot(lip->normal, relative) <= dot(next.normal, relative)) return std::nullopt;
     const Vec3 hop = (around_.skin() - lip->gap) * lip->normal;
-    if (around_.sweep(slide_.end, hop)) return std::nullopt;
+    // If the obstacle's face goes on in a neighbour, the side is hidden in their seam.
+    const Vec3 onward = -2 * around_.setup().slop * unit(across(next.normal, lip->normal));
+    if (around_.sweep(slide_.end, hop) ||
+        around_.sweep_out({slide_.end.position + around_.setup().slop * lip->normal, slide_.end.elapsed},
+                          onward))
+      return std::nullopt;
     slide_.end.position = slide_.end.position + hop;
     return lip;
   }

@@ -173,9 +173,12 @@ bool Surroundings::lets_pass(Pair& pair, const Moment& from, const Moment& at) {
     return of.convex.obstacle().core_box.grown(of.convex.obstacle().radius + skin_).moved(-of.offset(at));
   };
   // On its way through one tile of a platform, a body must not catch on the corner of the next.
+  const bool is_on_a_face = std::ranges::any_of(pair.convex.obstacle().facets, [&](const Facet& facet) {
+    return dot(facet.normal, pair.convex.plane().normal) > 1 - 0x1p-30;
+  });
   const bool passes = is_passing_through(pair, from) || std::ranges::any_of(pairs_, [&](Pair& other) {
-                        return other.is_one_way && &other != &pair && box_of(other).meets(box_of(pair)) &&
-                               is_passing_through(other, at);
+                        return !is_on_a_face && other.is_one_way && &other != &pair &&
+                               box_of(other).meets(box_of(pair)) && is_passing_through(other, at);
                       });
   pair.convex.refine(pair.offset(at));
   return passes;

@@ -99,6 +99,9 @@ class Surroundings {
 
   /// Each of these takes the result of the last search.
   [[nodiscard]] Vec3 contact_point(const Obstacle& obstacle, const Moment& at) const;
+  [[nodiscard]] std::span<const Facet> facets_of(const Obstacle& obstacle) const {
+    return pairs_[obstacle.pair].convex.obstacle().facets;
+  }
   /// Another side of the obstacle, if the mover reaches past that by no more than the slop.
   [[nodiscard]] std::optional<Obstacle> lip(const Obstacle& obstacle, const Moment& at);
   /// How far the mover must go along a unit vector to leave the piece. It may be infinite.
