@@ -168,6 +168,49 @@ TEST(Walk, ItClimbsStepsUpToTheLimitAtAnySpeed) {
   }
 }
 
+TEST(Walk, ItRunsUpStairsOfWhichOneFrameSpansSeveral) {
+  for (const Shape& shape : characters()) {
+    Game game{scene_of({ground().shape}), shape};
+    for (int i = 0; i < 10; ++i) game.scene.add({Shape({tile(1 + 0.3 * i, 99, 0.2 * i, 0.2 * i + 0.2)})});
+    EXPECT_EQ(game.run(40, 15), 0);
+    EXPECT_TRUE(near(game.last.position, {10, 2}, 1e-6));
+  }
+}
+
+TEST(Walk, ACapsuleIsPutDownOverAnEdgeWithoutAStepHeight) {
+  Game game{scene_of({Shape({tile(-1, 1, -1, 0)}), Shape({tile(1, 9, -1, -0.25)})}), characters()[1]};
+  game.settings.step_height = 0;
+  game.settings.snap_distance = 0.3;
+  EXPECT_EQ(game.run(2, 60), 0);
+}
+
+TEST(Walk, AOneWayFloorHoldsABodyThatWalksBehindAOneWayRamp) {
+  for (const Shape& shape : characters()) {
+    Game game{scene_of({}), shape};
+    for (const Shape& platform : {Shape::segment({-9, 0}, {9, 0}), Shape::segment({-5, 0}, {-1, 3})})
+      game.scene.add({.shape = platform, .one_way = {0, 1}});
+    EXPECT_EQ(game.run(-4, 60), 0);
+    EXPECT_TRUE(near(game.last.position, {-4, 0}));
+  }
+}
+
+TEST(Walk, APrismOfManySidesRestsAndCrossesTheEdgesOfAMeshAndALip) {
+  std::vector<Vec3> prism;
+  for (int i = 0; i < 100; ++i) {
+    for (const double z : {0.0, 1.8})
+      prism.push_back({0.3 * std::cos(i * 3.6 * degree), 0.3 * std::sin(i * 3.6 * degree), z});
+  }
+  space::CollisionScene scene;
+  scene.add({space::height_field(std::vector<double>(100), 10)});
+  scene.add({space::Shape::box({2, 9, 1}), {.position = {8, 0, 1e-7 - 1}}});
+  space::Body body{space::Shape::hull(prism), {.position = {2.1, 4.3, 0}}};
+  for (int i = 0; i < 100; ++i) {
+    body.motion.velocity = {i < 10 ? 0 : 0.06, 0, -0.01};
+    body.motion.position = scene.move_and_slide(body, {.slop = 1e-3}).position;
+  }
+  EXPECT_TRUE(near({body.motion.position.x, body.motion.position.z}, {7.5, 1e-7}));
+}
+
 TEST(Walk, ItIsPutDownOnlyWithinTheSnapDistance) {
   for (const double drop : {0.09, 0.2}) {
     Game game{scene_of({Shape({tile(-1, 1, -1, 0)}), Shape({tile(1, 9, -1, -drop)})}), characters()[0]};
@@ -196,6 +239,21 @@ TEST(Platforms, CarryTheBodyWhicheverWayTheyGo) {
     EXPECT_TRUE(near(game.last.position, velocity + Vec2{1, 0}));
     EXPECT_TRUE(near(game.last.velocity, {1, 0}) && near(game.last.floor.value().velocity, velocity));
   }
+}
+
+TEST(Platforms, AJumpKeepsTheirVelocity) {
+  CollisionScene scene;
+  scene.add({Shape({tile(-2, 2, -1, 0)}), {.velocity = {3, 5}}});
+  const MoveResult moved = scene.move_and_slide({characters()[0], {.velocity = {0, 4}}}, {.up = {0, 1}});
+  EXPECT_TRUE(!moved.floor && near(moved.velocity, {3, 9}));
+}
+
+TEST(Platforms, APointUnderAPressIsNotDrivenThroughAThinFloor) {
+  CollisionScene scene;
+  scene.add({Shape::segment({-5, 0}, {5, 0})});
+  scene.add({Shape({tile(-2, 2, 0, 1)}), {.velocity = {0, -2}}});
+  const MoveResult moved = scene.move_and_slide(dot_at({.position = {0, 1e-13}}), {.slop = 1e-3});
+  EXPECT_TRUE(moved.crushed && moved.position.y >= 0);
 }
 
 TEST(Platforms, ACarouselTakesTheBodyRoundWithoutDrift) {

@@ -157,6 +157,57 @@ TEST(SceneSeams, TheWayOutOfAnOverlapLeadsOutOfAllTheTiles) {
   }
 }
 
+TEST(SceneSeams, ARayThatEndsOnOneOrIsVeryLongHitsIt) {
+  const CollisionScene scene = tiled_floor(1, 4);
+  EXPECT_TRUE(holds(scene.cast(dot_at({.position = {2, 1}, .velocity = {0, -1}}), penetration).t, 1));
+  EXPECT_EQ(scene.cast(dot_at({.position = {2, 1}, .velocity = {0, -1e14}}), penetration).status,
+            Status::hit);
+}
+
+TEST(SceneSeams, ASlopCountsFromTheDepthInTheUnion) {
+  const CollisionScene scene = tiled_floor(1, 4);
+  for (const double slop : {0.01, 0.125}) {
+    const Settings sinking{.first = First::penetration, .slop = slop};
+    for (const double depth : {0.0, 0.2}) {
+      const CastResult hit =
+          scene.cast(dot_at({.position = {2, -depth}, .velocity = {0, -2 * slop}}), sinking);
+      EXPECT_NEAR(hit.t.lo, 0.5, 1e-8) << slop << ' ' << depth;
+    }
+    // The next tile allows the depth that it has in the first.
+    const Body box{Shape::box(0.25, 0.25),
+                   {.position = {0.5, 0.25 - slop / 2}, .velocity = {3, -0.9 * slop}}};
+    EXPECT_EQ(scene.cast(box, sinking).status, Status::miss);
+    EXPECT_TRUE(scene.cast_all(box, sinking).empty());
+  }
+}
+
+TEST(SceneSeams, WithASlopAPointIsHeldInACornerAndInAGroove) {
+  const Settings sinking{.first = First::penetration, .slop = 0.01};
+  CollisionScene corner;
+  for (const Part& block : {tile(-5, 0, -5, 0), tile(0, 5, -5, 0), tile(0, 5, 0, 5)})
+    corner.add({Shape({block})});
+  EXPECT_NEAR(corner.cast(dot_at({.velocity = {8, 0}}), sinking).t.lo, 0.01 / 8, 1e-8);
+  CollisionScene groove;
+  for (const double side : {-1, 1})
+    groove.add({Shape::polygon({{0, 0}, {0.1 * side, 1}, {5 * side, 1}, {5 * side, -5}, {0, -5}})});
+  EXPECT_NEAR(groove.cast(dot_at({.position = {0, 2}, .velocity = {0, -10}}), sinking).t.lo, 0.201, 1e-8);
+}
+
+TEST(SceneOneWay, TilesActAsOnePlatformAndLedgesAsSeveral) {
+  CollisionScene tiles;
+  for (const double left : {-2, 0})
+    tiles.add({.shape = Shape({tile(left, left + 2, -1, 0)}), .one_way = {0, 1}});
+  EXPECT_EQ(tiles.cast({Shape::circle({}, 0.5), {.position = {-1, 0.05}, .velocity = {2, 0}}}).status,
+            Status::miss);
+  for (const double side : {-1, 1}) {
+    const CastResult corner = tiles.cast_ray({3 * side, 1}, {side, -1});
+    EXPECT_TRUE(holds(corner.t, 0.5) && near(corner.normal, {0, -1}));
+  }
+  CollisionScene ledges;
+  ledges.add({.shape = Shape({tile(-1, 1, -1, 0), tile(-1, 1, 3, 4)}), .one_way = {0, 1}});
+  EXPECT_TRUE(holds(ledges.cast_ray({0, 3.5}, {0, -3.5}).t, 0.5));
+}
+
 TEST(SceneCorners, AHitHasTheNormalsOfTheFacesThatMeetThere) {
   CollisionScene scene = tiled_floor(1, 10);
   scene.add({Shape::box(0.5, 0.5), {.position = {6.5, 0.5}}});
