@@ -196,6 +196,7 @@ add_library(osculate
   scene/index/scene_index.cpp
   scene/slide/convex_pair.cpp
   scene/slide/footing.cpp
+  scene/slide/gathering.cpp
   scene/slide/move.cpp
   scene/slide/projection.cpp
   scene/slide/recovery.cpp

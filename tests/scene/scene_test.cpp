@@ -186,11 +186,27 @@ TEST(SceneSeams, WithASlopAPointIsHeldInACornerAndInAGroove) {
   CollisionScene corner;
   for (const Part& block : {tile(-5, 0, -5, 0), tile(0, 5, -5, 0), tile(0, 5, 0, 5)})
     corner.add({Shape({block})});
+  EXPECT_NEAR(corner.cast({Shape::box(0.25, 0.25)}).depth, std::sqrt(0.125), 1e-9);
   EXPECT_NEAR(corner.cast(dot_at({.velocity = {8, 0}}), sinking).t.lo, 0.01 / 8, 1e-8);
   CollisionScene groove;
   for (const double side : {-1, 1})
     groove.add({Shape::polygon({{0, 0}, {0.1 * side, 1}, {5 * side, 1}, {5 * side, -5}, {0, -5}})});
   EXPECT_NEAR(groove.cast(dot_at({.position = {0, 2}, .velocity = {0, -10}}), sinking).t.lo, 0.201, 1e-8);
+}
+
+TEST(SceneSeams, WithASlopNothingSinksAtOneOrBesideIt) {
+  for (const Vec2 one_way : {Vec2{}, Vec2{0, 1}}) {
+    CollisionScene scene;
+    for (const double left : {-1, 0})
+      scene.add({.shape = Shape({tile(left, left + 1, -1, 0)}), .one_way = one_way});
+    for (const Shape& shape : {Shape(), Shape::polygon({{0, 0}, {0.02, 0.5}, {-0.02, 0.5}})}) {
+      for (const double x : {0.0, -0.006}) {
+        const CastResult hit = scene.cast({shape, {.position = {x, 0.1}, .velocity = {0, -0.2}}},
+                                          {.first = First::penetration, .slop = 0.01});
+        EXPECT_NEAR(hit.t.lo, 0.55, 1e-8) << x;
+      }
+    }
+  }
 }
 
 TEST(SceneOneWay, TilesActAsOnePlatformAndLedgesAsSeveral) {

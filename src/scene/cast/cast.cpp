@@ -23,7 +23,8 @@ class ShapeCast {
 
   void find(Wanted wanted, Result& result) {
     describe(search_.run(wanted), result);
-    if (result.status == Status::overlap && search_.sweep().has_met_several_parts() &&
+    if (result.status == Status::overlap &&
+        scope_.store.index.size() + scope_.store.index[result.body->index].shape->part_count > 2 &&
         !shape_.has_half_space && scope_.store.index[result.body->index].stands_still)
       free_from_union(result);
   }
@@ -51,6 +52,10 @@ class ShapeCast {
         return first.status == Status::miss || impact.body == first.body || impact.t.hi < first.t.lo;
       });
       if (first.status != Status::miss) impacts.insert(impacts.begin(), std::move(first));
+    }
+    if (slop_in(settings_) > 0 && impacts.size() > 1) {
+      const auto is_ghost = [this](const FirstImpact& impact) { return search_.slides_over_a_seam(impact); };
+      impacts.erase(std::remove_if(impacts.begin() + 1, impacts.end(), is_ghost), impacts.end());
     }
     std::vector<Result> results(impacts.size());
     for (std::size_t i = 0; i < impacts.size(); ++i) describe(std::move(impacts[i]), results[i]);
@@ -95,31 +100,36 @@ void check_cast(const CastScope<In>& scope, const typename In::Body& mover, cons
   stop_if_asked();
 }
 
+/// `result` is new. Unless the broad phase `has_found_a_body` already, it is asked before a search is set up,
+/// since most casts of a frame have nothing near them.
+template <class In>
+void cast_into(const CastScope<In>& scope, const typename In::Body& mover, const Settings& settings,
+               Wanted wanted, bool has_found_a_body, BasicCastResult<In>& result) {
+  try {
+    check_cast(scope, mover, settings);
+    const PieceSet& shape = PieceSet::of(mover.shape);
+    const Path path(mover.motion);
+    if (is_a_ray(shape, path, settings) && try_as_ray(scope, shape, path, settings, wanted, result)) return;
+    if (!has_found_a_body) {
+      double limit = 1;
+      scope.store.index.sweep(path_of(shape, path, settings.window, settings.separation),
+                              scope.times(settings.window), scope.among, scope.filter, limit,
+                              [&limit](std::uint32_t /*index*/, double /*fraction*/) { limit = -1; });
+      if (limit > 0) return make_a_miss(result, settings);
+    }
+    ShapeCast<In>(scope, mover, settings).find(wanted, result);
+  } catch (const Error& error) {
+    result = refusal<BasicCastResult<In>>(error.what(), settings);
+  }
+}
+
 }  // namespace
 
 template <class In>
 BasicCastResult<In> cast(const CastScope<In>& scope, const typename In::Body& mover, const Settings& settings,
                          Wanted wanted) {
   BasicCastResult<In> result;
-  try {
-    check_cast(scope, mover, settings);
-    const PieceSet& shape = PieceSet::of(mover.shape);
-    const Path path(mover.motion);
-    if (is_a_ray(shape, path, settings) && try_as_ray(scope, shape, path, settings, wanted, result))
-      return result;
-    // Most casts of a frame have nothing near them.
-    double limit = 1;
-    scope.store.index.sweep(path_of(shape, path, settings.window, settings.separation),
-                            scope.times(settings.window), scope.among, scope.filter, limit,
-                            [&limit](std::uint32_t, double) { limit = -1; });
-    if (limit < 0) {
-      ShapeCast<In>(scope, mover, settings).find(wanted, result);
-    } else {
-      make_a_miss(result, settings);
-    }
-  } catch (const Error& error) {
-    result = refusal<BasicCastResult<In>>(error.what(), settings);
-  }
+  cast_into(scope, mover, settings, wanted, false, result);
   return result;
 }
 
@@ -149,11 +159,12 @@ void cast_each(const BodyStore<In>& store, std::span<const BasicCast<In>> casts,
     for (std::size_t i = 0; i < count; ++i) {
       const auto& [body, settings, filter] = casts[first + i];
       BasicCastResult<In>& result = results[first + i];
+      std::destroy_at(&result);
+      ::new (&result) BasicCastResult<In>;
       if ((near >> i & 1U) != 0) {
-        result = cast<In>({store, filter}, body, settings, wanted);
+        cast_into<In>({store, filter}, body, settings, wanted, true, result);
       } else {
-        std::destroy_at(&result);
-        make_a_miss(*::new (&result) BasicCastResult<In>, settings);
+        make_a_miss(result, settings);
       }
     }
   }

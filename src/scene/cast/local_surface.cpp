@@ -85,8 +85,8 @@ class SurfaceFinder {
 
   void add_body(std::uint32_t body, const SweptBox& around) {
     const Slot& slot = scene_[body];
-    // A one-way body is part of the surface only for what is on its side.
-    if (body != place_.body && !slot.stops(unit(place_.point - place_.mover), place_.t)) return;
+    // Beside a solid body, a one-way body is part of the surface only for what is on its side.
+    if (!scene_[place_.body].is_one_way && !slot.stops(unit(place_.point - place_.mover), place_.t)) return;
     const Frame frame = slot.frame_at(place_.t);
     const double error = slot.error_until(std::abs(place_.t)) + frame.error_of(around);
     const double limit = 1;

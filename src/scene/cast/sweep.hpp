@@ -24,6 +24,7 @@ class Sweep {
   /// The largest error of a standing body that was visited, or 0 if there was none.
   [[nodiscard]] double seam_width() const { return seam_width_; }
 
+  [[nodiscard]] std::size_t standing_bodies() const { return standing_bodies_; }
   /// Whether those bodies have more than one part between them, so that there may be a seam.
   [[nodiscard]] bool has_met_several_parts() const { return parts_ > 1; }
 
@@ -38,6 +39,7 @@ class Sweep {
                   if (slot.stands_still) {
                     seam_width_ = std::max(seam_width_, slot.error);
                     parts_ += slot.shape->part_count;
+                    ++standing_bodies_;
                   }
                   visit(index, fraction);
                 });
@@ -72,6 +74,7 @@ class Sweep {
   SweptBox box_;
   PairRules<In> rules_;
   double seam_width_ = 0;
+  std::size_t standing_bodies_ = 0;
   std::size_t parts_ = 0;
 };
 

@@ -30,10 +30,11 @@ typename In::FirstImpact UnionSearch<In>::run(Wanted wanted) {
 
 template <class In>
 bool UnionSearch<In>::mend(FirstImpact& first) {
-  if (!sweep_.has_met_several_parts() || shape_.has_half_space || first.status == Status::error ||
+  if (sweep_.standing_bodies() == 0 || shape_.has_half_space || first.status == Status::error ||
       first.status == Status::overlap)
     return false;
   if (slop_in(settings_) > 0) return mend_with_a_slop(first);
+  if (!sweep_.has_met_several_parts()) return false;
   const bool has_entered = prefer_entry(first);
   has_leaked_ = is_thin() && close_seams(first);
   return has_entered || has_leaked_;
@@ -96,19 +97,36 @@ Vec3 UnionSearch<In>::exit_at(double t, double slop) const {
       .value_or(Vec3{});
 }
 
+template <class In>
+Vec3 UnionSearch<In>::start_exit() {
+  if (!start_exit_) start_exit_ = exit_at(settings_.window.lo, slop_in(settings_));
+  return *start_exit_;
+}
+
+template <class In>
+bool UnionSearch<In>::slides_over_a_seam(const FirstImpact& impact) {
+  if (impact.status != Status::hit || shape_.has_half_space || !scope_.store.index[*impact.body].stands_still)
+    return false;
+  const LocalSurface surface =
+      sweep_.rules().surface_of(*impact.body, impact, settings_, length(start_exit()));
+  const Vec3 velocity = sweep_.path().velocity_at(impact.t.lo, in_space(impact.point));
+  const auto is_run_into = [&](Vec3 normal) { return dot(normal, velocity) < -0x1p-20 * length(velocity); };
+  return surface.is_ghost && !surface.normals.empty() && std::ranges::none_of(surface.normals, is_run_into);
+}
+
 // While a copy that is moved by the allowed depth stays free, the mover is no deeper than that. Where the
 // copy hits, either the mover is that deep, or its way out there gives the next copy a better direction.
 template <class In>
-typename In::FirstImpact UnionSearch<In>::sink(double until, Vec3 start_exit) const {
+typename In::FirstImpact UnionSearch<In>::sink(double until, Vec3 first_exit) const {
   constexpr int most_rounds = 64;
-  const double allowed = length(start_exit) + slop_in(settings_);
+  const double allowed = length(first_exit) + slop_in(settings_);
   const CastScope<In> standing{scope_.store, scope_.filter, scope_.frozen_at, Among::standing};
   Settings settings = settings_;
   settings.slop = 0;
   settings.tolerance = tolerance();
   settings.window.hi = until;
   auto last = refusal<FirstImpact>("the depth in the bodies that abut could not be followed", settings_);
-  Vec3 shift = start_exit == Vec3{} ? Vec3{} : allowed * unit(start_exit);
+  Vec3 shift = first_exit == Vec3{} ? Vec3{} : allowed * unit(first_exit);
   for (int round = 0; round < most_rounds; ++round) {
     const typename In::Body copy = shifted(mover_, shift);
     UnionSearch search(standing, copy, settings);
@@ -118,7 +136,16 @@ typename In::FirstImpact UnionSearch<In>::sink(double until, Vec3 start_exit) co
     const Vec3 outward = -in_space(impact.normal);
     if (is_hit) {
       shift_contacts(last = std::move(impact), -0.5 * shift);
-      if (search.has_leaked_ && is_a_surface(scope_.store.index[*last.body])) break;
+      // A surface has no depth, and a one-way body has one only along the normal.
+      const Slot& slot = scope_.store.index[*last.body];
+      if ((search.has_leaked_ && is_a_surface(slot)) ||
+          (slot.is_one_way && dot(shift, outward) >= allowed * (1 - 0x1p-30)))
+        break;
+      if (slot.is_one_way) {
+        shift = allowed * outward;
+        settings.window.lo = last.t.lo;
+        continue;
+      }
       settings.window.lo = std::min(last.t.hi, until);
     }
     const Vec3 exit = exit_at(settings.window.lo, 2 * allowed);
@@ -146,26 +173,41 @@ typename In::FirstImpact UnionSearch<In>::hit_outside_the_union() const {
   return Sweep<In>(others, mover_, settings_, false).search(Wanted::first);
 }
 
+template <class In>
+bool UnionSearch<In>::is_near_several_bodies(double distance) const {
+  if (sweep_.standing_bodies() > 1) return true;
+  Settings wider = settings_;
+  wider.separation += distance;
+  Sweep<In> sweep(scope_, mover_, wider, false);
+  double limit = 1;
+  sweep.for_each_near_body(limit, [&](std::uint32_t /*index*/, double /*fraction*/) {
+    limit = sweep.standing_bodies() > 1 ? -1 : 1;
+  });
+  return limit < 0;
+}
+
 // One body alone stops the mover too early if it is hit on a hidden face, or on the surface that the mover
-// had already sunk into. It stops a thin mover too late or never.
+// had already sunk into. It stops it too late, or never, if the mover's way out of it leads into a neighbour.
 template <class In>
 bool UnionSearch<In>::mend_with_a_slop(FirstImpact& first) {
   const bool is_hit = first.status == Status::hit;
   const bool is_on_standing = is_hit && scope_.store.index[*first.body].stands_still;
-  if (!is_on_standing && !is_thin()) return false;
-  const Vec3 exit = exit_at(settings_.window.lo, slop_in(settings_));
+  const Vec3 exit = start_exit();
   const bool is_ghost =
       is_on_standing && sweep_.rules().surface_of(*first.body, first, settings_, length(exit)).is_ghost;
+  // The exact query knows the union of one body's parts, unless they abut only to within rounding.
+  if (!is_ghost && !(is_thin() && sweep_.has_met_several_parts()) &&
+      !is_near_several_bodies(length(exit) + slop_in(settings_)))
+    return false;
   const bool may_be_early = is_ghost || (is_on_standing && -dot(in_space(first.normal), exit) >
                                                                0x1p-10 * length(exit) + 64 * seam_width());
-  if (!may_be_early && !is_thin()) return false;
 
   FirstImpact sunk = sink(is_hit && !may_be_early ? first.t.hi : settings_.window.hi, exit);
   const double moment = time_to_go(0x1p10, first);
   const bool is_at_the_same_time = is_hit && sunk.status == Status::hit && sunk.t.lo <= first.t.hi + moment &&
                                    first.t.lo <= sunk.t.hi + moment;
   if (is_at_the_same_time ? !is_ghost : sunk.status == Status::miss && !may_be_early) return false;
-  if (sunk.status == Status::error && is_hit) return false;
+  if (sunk.status == Status::error && (is_hit || !is_thin()) && reason_to_stop().empty()) return false;
   if (may_be_early && sunk.status != Status::error) {
     FirstImpact other = hit_outside_the_union();
     if (other.status != Status::miss && (sunk.status == Status::miss || other.t.lo < sunk.t.lo))

@@ -25,6 +25,9 @@ class UnionSearch {
   /// Replaces the first impact of the bodies one by one if that of their union differs, and returns whether
   /// it did.
   bool mend(FirstImpact& first);
+  /// Whether a hit of one body with a slop is on a hidden face, under a surface that the mover does not run
+  /// into.
+  [[nodiscard]] bool slides_over_a_seam(const FirstImpact& impact);
 
  private:
   [[nodiscard]] double seam_width() const {
@@ -44,8 +47,11 @@ class UnionSearch {
   bool close_seams(FirstImpact& first);
 
   [[nodiscard]] Vec3 exit_at(double t, double slop) const;
-  [[nodiscard]] FirstImpact sink(double until, Vec3 start_exit) const;
+  [[nodiscard]] Vec3 start_exit();
+  [[nodiscard]] FirstImpact sink(double until, Vec3 first_exit) const;
   [[nodiscard]] FirstImpact hit_outside_the_union() const;
+  /// Whether more than one standing body may be within this distance of the mover's path.
+  [[nodiscard]] bool is_near_several_bodies(double distance) const;
   bool mend_with_a_slop(FirstImpact& first);
 
   const CastScope<In>& scope_;
@@ -54,6 +60,7 @@ class UnionSearch {
   const PieceSet& shape_;
   Sweep<In> sweep_;
   bool has_leaked_ = false;
+  std::optional<Vec3> start_exit_;
 };
 
 extern template class UnionSearch<Plane>;

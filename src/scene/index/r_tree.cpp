@@ -144,10 +144,15 @@ RTree::PathSet RTree::near_paths(std::span<const SweptBox> paths) const {
     }
     first = levels[level].data();
     end = below;
-    for (const Visit visit : std::span(first, end)) prefetch(&nodes_[visit.node], sizeof(Node) - 64);
   }
-  for (const Visit visit : std::span(first, end))
-    near |= PathSet{bounds[visit.path].lanes_met(nodes_[visit.node]) != 0 ? 1U : 0U} << visit.path;
+  Visit* met = first;
+  for (const Visit visit : std::span(first, end)) {
+    *met = visit;
+    met += bounds[visit.path].lanes_met(nodes_[visit.node]) != 0 ? 1 : 0;
+  }
+  for (const Visit visit : std::span(first, met))
+    near |= PathSet{finite_lanes(Slabs<axes>(paths[visit.path])(nodes_[visit.node])) != 0 ? 1U : 0U}
+            << visit.path;
   return near;
 }
 

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -180,6 +181,10 @@ class RTree {
     return static_cast<unsigned>((pairs[0] | pairs[1]) | (pairs[0] | pairs[1]) >> 32U);
   }
 
+  static unsigned finite_lanes(const Lanes& keys) {
+    return bits_of(keys.halves[0] < INFINITY, keys.halves[1] < INFINITY);
+  }
+
   /// The box around a path.
   template <int axes>
   class Bounds;
@@ -230,11 +235,10 @@ class RTree {
   /// Returns its new size.
   std::size_t insert_in_order(const Node& node, const Lanes& keys, Pendings& stack, std::size_t first,
                               std::size_t size) const {
-    for (unsigned chosen = bits_of(keys.halves[0] < INFINITY, keys.halves[1] < INFINITY); chosen != 0;
-         chosen &= chosen - 1) {
+    for (unsigned chosen = finite_lanes(keys); chosen != 0; chosen &= chosen - 1) {
       const int lane = std::countr_zero(chosen);
       const Pending child{keys[lane], node.children[lane]};
-      if (node.height > 0) prefetch(&nodes_[child.child], sizeof(Node) - 64);
+      if (node.height > 0) prefetch(&nodes_[child.child], offsetof(Node, bounds) + sizeof(Lanes) * 2 * axes_);
       std::size_t at = size++;
       for (; at > first && stack[at - 1].key < child.key; --at) stack[at] = stack[at - 1];
       stack[at] = child;

@@ -10,20 +10,20 @@
 
 namespace osculate::detail::scene {
 
-/// One body. Its place in the list is the index of its `BodyId`.
-struct Slot {
+/// One body. Its place in the list is the index of its `BodyId`. A ray reads only the first two cache lines.
+struct alignas(64) Slot {
   std::uint64_t serial = 0;  ///< 0 while the slot is free.
   std::uint64_t category = 0;
   std::uint64_t user_data = 0;
   const PieceSet* shape = nullptr;  ///< The owner of the index keeps the shape alive.
   bool stands_still = true;
   bool is_one_way = false;
+  std::uint32_t place_in_list = 0;  ///< Among the moving bodies, if it is one.
   /// For a body that stands still, the values of its path's functions.
   double error = 0;
   Frame frame;
   Vec3 one_way;  ///< A unit vector, in the body's frame.
   Path path;
-  std::uint32_t place_in_list = 0;  ///< Among the moving bodies, if it is one.
 
   [[nodiscard]] Frame frame_at(double t) const { return stands_still ? frame : path.frame_at(t); }
   [[nodiscard]] double error_until(double far) const {
@@ -92,6 +92,7 @@ class SceneIndex {
   void search(Interval window, Among among, const BodyFilter& filter, const double& limit, Visit& visit,
               InTree in_tree) const {
     const auto each = [&](std::uint32_t index, double key) {
+      prefetch(&slots_[index].frame, sizeof(Vec3));
       if ((slots_[index].category & filter.mask) != 0 && (!filter.accepts || filter.accepts(id_of(index))))
         visit(index, key);
     };
