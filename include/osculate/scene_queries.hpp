@@ -131,8 +131,8 @@ template <class In>
 struct BasicMoveResult {
   /// Where the body is at the window's end. If it is crushed, where it had to stop.
   typename In::Vector position;
-  /// What is left of its velocity. On a floor it is relative to the floor, and has no part along `up`.
-  /// Otherwise it is in the world.
+  /// What is left of its velocity. On a floor it has no part along `up`. Within the slop of one it is
+  /// relative to the floor, as the next move will take it. Otherwise it is in the world.
   typename In::Vector velocity;
   /// The floor that the body is on at the end.
   std::optional<BasicMoveHit<In>> floor;

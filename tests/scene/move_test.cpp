@@ -94,6 +94,16 @@ TEST(Slide, ItPassesAnExactFitAndALipBelowTheSlop) {
   EXPECT_TRUE(near(lip.move_and_slide(box).position, {0.7, 0}));
 }
 
+TEST(Slide, ItCrossesALipAtItsCorner) {
+  space::CollisionScene scene;
+  scene.add({space::Shape::half_space({0, 0, 1}, 0)});
+  scene.add({space::Shape::box({2, 2, 1e-6}), {.position = {3, 3, 0}}});
+  const space::Body box{space::Shape::box({0.5, 0.5, 0.5}),
+                        {.position = {0, 0, 0.5}, .velocity = {2, 2, -1}}};
+  const Vec3 end = scene.move_and_slide(box, {.slop = 1e-3}).position;
+  EXPECT_TRUE(near({end.x, end.y}, {2, 2}));
+}
+
 TEST(Slide, ItKeepsItsSeparationAndHeedsItsFilter) {
   const CollisionScene scene = scene_of({ground().shape});
   const Body falling = dot_at({.position = {0, 1}, .velocity = {1, -3}});
@@ -130,6 +140,7 @@ TEST(Recovery, ABodyLeavesASolidMesh) {
   const space::MoveResult moved =
       scene.move_and_slide({space::Shape::sphere({}, 0.25), {.position = {2, 1, 2}}});
   EXPECT_NEAR(moved.position.y, -0.25, 1e-9);
+  EXPECT_NEAR(scene.move_and_slide({{}, {.position = {2, 1, 2}}}).position.y, 0, 1e-9);
 }
 
 TEST(Recovery, ABodyThatIsJammedInAThinCreviceRisesAndDoesNotCrossItsWall) {
@@ -248,6 +259,31 @@ TEST(Platforms, AJumpKeepsTheirVelocity) {
   EXPECT_TRUE(!moved.floor && near(moved.velocity, {3, 9}));
 }
 
+TEST(Platforms, TheirVelocityIsAddedOnceWhileTheBodyIsStillWithinTheSlop) {
+  Game game{scene_of({}), characters()[1]};
+  game.platforms = {game.scene.add({Shape({tile(-9, 9, -1, 0)}), {.velocity = {5, 0}}})};
+  game.settings.slop = 0.1;
+  game.last.velocity = {0, 1};
+  for (int i = 0; i < 10; ++i) {
+    game.settings.window = {i * frame, (i + 1) * frame};
+    const Vec2 start = game.last.position - game.settings.window.lo * game.last.velocity;
+    game.last = game.scene.move_and_slide({game.shape, {.position = start, .velocity = game.last.velocity}},
+                                          game.settings);
+  }
+  EXPECT_TRUE(near(game.last.velocity, {5, 1}));
+}
+
+TEST(Platforms, ASolidMeshThatHasPassedOverABodyDoesNotDriveItThroughTheFloor) {
+  space::CollisionScene scene;
+  scene.add({space::Shape::box({9, 9, 0.05}), {.position = {0, 0, -0.05}}});
+  scene.add({space::Shape::mesh({{-9, -9, 0}, {9, -9, 0}, {0, 9, 0}, {0, 0, 9}},
+                                {{0, 1, 2}, {0, 1, 3}, {0, 2, 3}, {1, 2, 3}}),
+             {.position = {0, 0, -0.02}, .velocity = {0, 0, -1}}});
+  const space::Body ball{space::Shape::sphere({}, 0.25), {.position = {0, 0, 0.25}}};
+  const space::MoveResult moved = scene.move_and_slide(ball, {.window = {0, frame}});
+  EXPECT_TRUE(moved.crushed && moved.position == ball.motion.position);
+}
+
 TEST(Platforms, APointUnderAPressIsNotDrivenThroughAThinFloor) {
   CollisionScene scene;
   scene.add({Shape::segment({-5, 0}, {5, 0})});
@@ -263,6 +299,8 @@ TEST(Platforms, ACarouselTakesTheBodyRoundWithoutDrift) {
       scene.move_and_slide({space::Shape::sphere({0, 0, 0.3}, 0.3), {.position = {3, 0, 0}}},
                            {.window = {0, 10}, .slop = 1e-4, .up = {0, 0, 1}});
   EXPECT_TRUE(near({moved.position.x, moved.position.y}, 3 * Vec2{std::cos(10), std::sin(10)}, 1e-6));
+  EXPECT_TRUE(
+      scene.move_and_slide({{}, {.position = {3, 0, 0}}}, {.window = {0, frame}, .up = {0, 0, 1}}).floor);
 }
 
 TEST(Platforms, APressPushesTheBodyAndThenCrushesItWithoutDrivingItThroughAThinWall) {

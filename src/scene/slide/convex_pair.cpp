@@ -135,11 +135,12 @@ void ConvexPair::add_facets(const Convex& of, const Convex& other, double side) 
 
 // These are the normals of the cores' Minkowski difference. If that may be flat, they are the normals of its
 // sum with an infinitely small cube, so that they enclose it all the same.
-void ConvexPair::list_separating_axes(bool with_edges) {
+std::span<const GapPlane> ConvexPair::separating_axes() {
+  if (!separating_axes_.empty() || obstacle_->kind == Piece::Kind::half_space) return separating_axes_;
   separating_axes_.reserve(axes_ == 2 ? 8 : 32);
   add_facets(*obstacle_, *mover_, 1);
   add_facets(*mover_, *obstacle_, -1);
-  if (!with_edges) return;
+  if (!has_all_axes()) return separating_axes_;
   Directions own = edges_of(*mover_);
   Directions others = edges_of(*obstacle_);
   if (mover_->kind != Piece::Kind::solid && obstacle_->kind != Piece::Kind::solid) {
@@ -150,6 +151,7 @@ void ConvexPair::list_separating_axes(bool with_edges) {
   for (const Vec3 edge : own) {
     for (const Vec3 other : others) add_both_ways(cross(edge, other));
   }
+  return separating_axes_;
 }
 
 // Cores that overlap have no nearest points. Those of the cores when they are just drawn apart along the best
@@ -236,15 +238,13 @@ void ConvexPair::search_all_directions(const Vec3& offset) {
     const double distance = try_nearest_points(offset, offset);
     if (distance - radius_ - plane_.at(offset) <= accuracy_ && distance > 0x1p10 * accuracy_) return;
   }
-  const bool has_all_axes = cost_of_all_axes() <= std::size_t{1} << 17U;
-  if (separating_axes_.empty()) list_separating_axes(has_all_axes);
   // Of axes that are equally good but for rounding it keeps the first, so a face wins over two edges.
   double best = tries_nearest_points ? plane_.at(offset) - accuracy_ / 2 : -infinity;
-  for (const GapPlane& axis : separating_axes_) {
+  for (const GapPlane& axis : separating_axes()) {
     if (const double gap = axis.at(offset); gap > best + accuracy_ / 4)
       std::tie(best, plane_) = std::tie(gap, axis);
   }
-  if (!has_all_axes) descend(offset);
+  if (!has_all_axes()) descend(offset);
 }
 
 // This is conservative advancement. The gap is a convex function of the fraction, and each plane is a tangent

@@ -81,6 +81,9 @@ class ConvexPair {
   [[nodiscard]] std::optional<double> first_fall(const Vec3& offset, const Vec3& move, double level,
                                                  double limit, double excused = -infinity);
 
+  /// The planes of both pieces' faces, and unless the pieces are large, those of their pairs of edges.
+  [[nodiscard]] std::span<const GapPlane> separating_axes();
+
   /// A point of the obstacle, relative to its origin, that is nearest to the mover along `normal`.
   [[nodiscard]] Vec3 contact_point(const Vec3& offset, const Vec3& normal) const;
 
@@ -101,7 +104,7 @@ class ConvexPair {
   [[nodiscard]] std::optional<Vec3> point_over_obstacle(const Vec3& offset, const Vec3& normal) const;
   /// About how many dot products it takes to list every separating axis.
   [[nodiscard]] std::size_t cost_of_all_axes() const;
-  void list_separating_axes(bool with_edges);
+  [[nodiscard]] bool has_all_axes() const { return cost_of_all_axes() <= std::size_t{1} << 17U; }
   void add_facets(const Convex& of, const Convex& other, double side);
   void add_both_ways(const Vec3& direction);
   void descend(const Vec3& offset);

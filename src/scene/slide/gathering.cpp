@@ -41,7 +41,7 @@ void Surroundings::cover(const Vec3& from, const Vec3& move) {
 void Surroundings::gather(const SweptBox& centres) {
   const double own_error = setup_.path.error(setup_.shape, magnitude(step_)) + 16 * roundoff * centres.size();
   skin_ = std::max(skin_, 8 * own_error);
-  const double spare = 16 * skin_ + setup_.tolerance;
+  const double spare = 16 * skin_ + std::max(setup_.tolerance, least_thickness_);
   const SweptBox path{centres.from + mover_box_.centre(), centres.move,
                       centres.half + mover_box_.half() + all_axes(spare)};
   bodies_.clear();

@@ -13,7 +13,9 @@ std::optional<Vec3> straight_way_out(Surroundings& around, const Moment& at, con
     std::optional<Obstacle> inside = around.deepest(here, -2 * around.skin());
     // A thin body that only touches a wall is thickened into it.
     if (inside && inside->gap > -8 * around.skin()) {
-      if (const std::optional<Vec3> push = push_to_rest(around, here)) return distance * direction + *push;
+      const std::optional<Vec3> push = push_to_rest(around, here);
+      if (push && !around.is_in_a_solid_mesh({here.position + *push, at.elapsed}))
+        return distance * direction + *push;
       inside = around.deepest(here, -2 * around.skin());
     }
     if (inside) {
@@ -23,7 +25,7 @@ std::optional<Vec3> straight_way_out(Surroundings& around, const Moment& at, con
     } else {
       const double span = std::min(around.span_of_solid_meshes(), limit - distance);
       const std::optional<Obstacle> wall = around.sweep_out(here, span * direction);
-      distance += wall ? span * wall->fraction + around.thickness() : span;
+      distance += wall ? around.exit_distance(*wall, here, direction) : span;
     }
   }
   return std::nullopt;
@@ -124,7 +126,7 @@ std::optional<Vec3> way_out(Surroundings& around, const Moment& at, const Vec3& 
       through_a_wall = out;
     }
   }
-  return best ? best : through_a_wall;
+  return best || walls == Walls::respected ? best : through_a_wall;
 }
 
 }  // namespace osculate::detail::scene

@@ -16,7 +16,8 @@ namespace osculate::detail::scene {
 [[nodiscard]] std::optional<Vec3> push_to_rest(Surroundings& around, const Moment& at);
 
 enum class Walls : std::uint8_t {
-  respected,  ///< A move through a piece that the body's middle is outside of is the last resort.
+  respected,    ///< The body passes through no piece that its middle is outside of.
+  last_resort,  ///< It does so only if it has no other way.
   ignored,
 };
 

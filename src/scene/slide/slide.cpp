@@ -75,29 +75,29 @@ class Slider {
     if (time * taxicab(slide_.velocity - next->velocity) > 0x1p12 * around_.skin()) contacts_in_place_ = 0;
   }
 
-  /// Lifts the body past an obstacle that it overlaps by no more than the slop, as seen along its way.
-  /// Returns the side of the obstacle that it is then on.
-  std::optional<Obstacle> hop_over_lip(const Obstacle& next) {
-    const std::optional<Obstacle> lip = around_.lip(next, slide_.end);
+  /// Lifts the body to one side of an obstacle, if it can then go on along that side. Returns whether it did.
+  bool hop_over_lip(const Obstacle& next, const Obstacle& lip) {
     const Vec3 relative = slide_.velocity - next.velocity;
-    if (!lip || dot(lip->normal, relative) <= dot(next.normal, relative)) return std::nullopt;
-    const Vec3 hop = (around_.skin() - lip->gap) * lip->normal;
+    if (dot(lip.normal, relative) <= dot(next.normal, relative)) return false;
+    const double slop = around_.setup().slop;
+    const Vec3 hop = (around_.skin() - lip.gap) * lip.normal;
     // If the obstacle's face goes on in a neighbour, the side is hidden in their seam.
-    const Vec3 onward = -2 * around_.setup().slop * unit(across(next.normal, lip->normal));
+    const Moment lifted{slide_.end.position + slop * lip.normal, slide_.end.elapsed};
     if (around_.sweep(slide_.end, hop) ||
-        around_.sweep_out({slide_.end.position + around_.setup().slop * lip->normal, slide_.end.elapsed},
-                          onward))
-      return std::nullopt;
+        around_.sweep_out(lifted, -2 * slop * unit(across(next.normal, lip.normal))))
+      return false;
     slide_.end.position = slide_.end.position + hop;
-    return lip;
+    return true;
   }
 
   /// The contact that the body makes with an obstacle that it has come to rest on.
   SurfaceContact touch(const Obstacle& next) {
     SurfaceContact contact = contact_with(around_, slopes_, next, slide_.end);
-    if (const std::optional<Obstacle> lip = hop_over_lip(next)) {
-      contact.normal = lip->normal;
-      contact.kind = slopes_.kind_of(lip->normal);
+    for (const Obstacle& lip : around_.lips(next, slide_.end)) {
+      if (!hop_over_lip(next, lip)) continue;
+      contact.normal = lip.normal;
+      contact.kind = slopes_.kind_of(lip.normal);
+      break;
     }
     return contact;
   }

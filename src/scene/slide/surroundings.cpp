@@ -78,8 +78,12 @@ bool Surroundings::crosses_a_wall(const Moment& from, const Vec3& move) {
   const double level = 2 * skin_ - thickness();
   return std::ranges::any_of(pairs_, [&](Pair& pair) {
     const Vec3 offset = pair.offset(from);
+    // To leave a solid mesh is not to enter a wall.
+    const auto is_left = [&](const NearBody& body) {
+      return body.index == pair.body && is_in_a_solid_mesh_of(body, from);
+    };
     return !pair.is_one_way && pair.convex.refine(offset) > level &&
-           pair.convex.first_fall(offset, move, level, 1);
+           pair.convex.first_fall(offset, move, level, 1) && std::ranges::none_of(bodies_, is_left);
   });
 }
 
@@ -101,17 +105,21 @@ std::optional<Obstacle> Surroundings::deepest(const Moment& at, double gap, Amon
   return obstacle_of(*found, plane, at);
 }
 
-bool Surroundings::is_in_a_solid_mesh(const Moment& at) {
+bool Surroundings::is_in_a_solid_mesh_of(const NearBody& body, const Moment& at) const {
+  const Slot& slot = setup_.scene[body.index];
+  if (!slot.shape->has_solid_mesh || slot.is_one_way) return false;
+  return std::ranges::any_of(mover_, [&](const Convex& piece) {
+    Vec3 middle = at.position + mover_frame_.origin - at.elapsed * body.velocity;
+    for (const Vec3 vertex : piece.vertices) middle = middle + vertex * (1.0 / piece.vertices.size());
+    return in_solid_mesh(*slot.shape, body.frame.to_body(middle), slot.error_until(magnitude(step_))) ==
+           Containment::inside;
+  });
+}
+
+bool Surroundings::is_in_a_solid_mesh(const Moment& at, Among among) {
   cover(at.position, {});
   return std::ranges::any_of(bodies_, [&](const NearBody& body) {
-    const Slot& slot = setup_.scene[body.index];
-    if (!slot.shape->has_solid_mesh || slot.is_one_way) return false;
-    return std::ranges::any_of(mover_, [&](const Convex& piece) {
-      Vec3 middle = at.position + mover_frame_.origin - at.elapsed * body.velocity;
-      for (const Vec3 vertex : piece.vertices) middle = middle + vertex * (1.0 / piece.vertices.size());
-      return in_solid_mesh(*slot.shape, body.frame.to_body(middle), slot.error_until(magnitude(step_))) ==
-             Containment::inside;
-    });
+    return (among == Among::all || !setup_.scene[body.index].stands_still) && is_in_a_solid_mesh_of(body, at);
   });
 }
 
@@ -138,15 +146,22 @@ Vec3 Surroundings::contact_point(const Obstacle& obstacle, const Moment& at) con
   return at.position + mover_frame_.origin - offset + pair.convex.contact_point(offset, obstacle.normal);
 }
 
-std::optional<Obstacle> Surroundings::lip(const Obstacle& obstacle, const Moment& at) {
+std::vector<Obstacle> Surroundings::lips(const Obstacle& obstacle, const Moment& at) {
+  constexpr std::size_t most_lips = 6;
   Pair& pair = pairs_[obstacle.pair];
+  std::vector<Obstacle> sides;
   // A rounded body rolls over a lip by itself.
-  if (setup_.slop <= 4 * skin_ || !pair.convex.is_sharp()) return std::nullopt;
-  pair.convex.refine(pair.offset(at) - 2 * setup_.slop * obstacle.normal);
-  const Obstacle side = obstacle_of(pair, pair.convex.plane(), at);
-  const bool is_lip =
-      std::abs(dot(side.normal, obstacle.normal)) < 0.9 && side.gap >= -setup_.slop && side.gap < 0;
-  return is_lip ? std::optional(side) : std::nullopt;
+  if (setup_.slop <= 4 * skin_ || !pair.convex.is_sharp()) return sides;
+  for (const GapPlane& plane : pair.convex.separating_axes()) {
+    const Obstacle side = obstacle_of(pair, plane, at);
+    const auto is_same = [&side](const Obstacle& known) {
+      return dot(known.normal, side.normal) > 1 - 0x1p-20;
+    };
+    if (side.gap < 0 && side.gap >= -setup_.slop && std::abs(dot(side.normal, obstacle.normal)) < 0.9 &&
+        sides.size() < most_lips && std::ranges::none_of(sides, is_same))
+      sides.push_back(side);
+  }
+  return sides;
 }
 
 // It comes back from beyond the piece until it meets it.
@@ -156,7 +171,8 @@ double Surroundings::exit_distance(const Obstacle& obstacle, const Moment& at, c
     const double rate = dot(obstacle.normal, direction);
     return rate > 0x1p-10 ? -obstacle.gap / rate : infinity;
   }
-  const double beyond = 2 * taxicab(pair.convex.contact_box().half());
+  const double beyond = 2 * taxicab(pair.convex.contact_box().half()) +
+                        taxicab(pair.offset(at) - pair.convex.contact_box().centre());
   const std::optional<double> back =
       pair.convex.first_fall(pair.offset(at) + beyond * direction, -beyond * direction, 0, 1);
   return std::max(beyond * (1 - back.value_or(1)), skin_);

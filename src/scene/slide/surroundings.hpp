@@ -74,6 +74,10 @@ class Surroundings {
   [[nodiscard]] bool is_curved() const { return longest_step_ < infinity; }
   [[nodiscard]] double longest_step() const { return longest_step_; }
 
+  [[nodiscard]] bool is_near_a_moving_body() const {
+    return std::ranges::any_of(
+        bodies_, [this](const NearBody& body) { return !setup_.scene[body.index].stands_still; });
+  }
   /// Whether it is known that nothing comes within the slop of the mover on this move.
   [[nodiscard]] bool is_alone_on(const Vec3& from, const Vec3& move) const {
     return bodies_.empty() && covered_.contains(Box{from, from}.swept(move).grown(setup_.slop));
@@ -92,7 +96,7 @@ class Surroundings {
   /// The piece with the least gap, if that is below `gap`, which is at most a skin.
   [[nodiscard]] std::optional<Obstacle> deepest(const Moment& at, double gap, Among among = Among::all);
   /// Whether a piece of the mover is wholly inside a solid mesh.
-  [[nodiscard]] bool is_in_a_solid_mesh(const Moment& at);
+  [[nodiscard]] bool is_in_a_solid_mesh(const Moment& at, Among among = Among::all);
 
   /// Whether a point is known to be in a solid. It looks only at the pieces that the last search looked at.
   [[nodiscard]] bool is_solid_at(const Vec3& point, double elapsed) const;
@@ -102,8 +106,8 @@ class Surroundings {
   [[nodiscard]] std::span<const Facet> facets_of(const Obstacle& obstacle) const {
     return pairs_[obstacle.pair].convex.obstacle().facets;
   }
-  /// Another side of the obstacle, if the mover reaches past that by no more than the slop.
-  [[nodiscard]] std::optional<Obstacle> lip(const Obstacle& obstacle, const Moment& at);
+  /// The other sides of the obstacle that the mover reaches past by no more than the slop.
+  [[nodiscard]] std::vector<Obstacle> lips(const Obstacle& obstacle, const Moment& at);
   /// How far the mover must go along a unit vector to leave the piece. It may be infinite.
   [[nodiscard]] double exit_distance(const Obstacle& obstacle, const Moment& at, const Vec3& direction);
 
@@ -158,6 +162,7 @@ class Surroundings {
   void make_pairs(const SweptBox& centres);
 
   [[nodiscard]] Obstacle obstacle_of(const Pair& pair, const GapPlane& plane, const Moment& at) const;
+  [[nodiscard]] bool is_in_a_solid_mesh_of(const NearBody& body, const Moment& at) const;
   [[nodiscard]] bool is_passing_through(Pair& pair, const Moment& at);
   /// Whether a one-way piece lets the mover pass, which started at `from` and meets its plane at `at`.
   [[nodiscard]] bool lets_pass(Pair& pair, const Moment& from, const Moment& at);
