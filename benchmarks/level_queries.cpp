@@ -223,6 +223,8 @@ class LevelBenchmark {
           large.bullets.size());
     print("long rays", casting(rays_in(many), large.rays), casting(rays_in(tiles_), level_.rays),
           large.rays.size());
+    print("the same rays within one room", casting(rays_in(many), level_.rays),
+          casting(rays_in(tiles_), level_.rays), level_.rays.size());
     const Shape capsule = character_for(large, false);
     print(
         "a capsule's move", [&] { walk(large.spawns, frames_, controller_in(many, capsule)); },

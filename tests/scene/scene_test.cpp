@@ -105,6 +105,8 @@ TEST(Scene, ACancelledCallIsAnError) {
   const BudgetScope scope({.cancel = &cancel});
   EXPECT_EQ(scene.cast_ray({0.5, 1}, {0.5, -1}).status, Status::error);
   EXPECT_TRUE(scene.move_and_slide({}).error);
+  std::array<CastResult, 1> results;
+  EXPECT_EQ(scene.cast(std::array{Cast{dot_at({.position = {0, 9}})}}, results).errors, 1U);
 }
 
 TEST(SceneSeams, NoRaySlipsDownOne) {

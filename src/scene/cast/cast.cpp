@@ -97,7 +97,6 @@ void check_cast(const CastScope<In>& scope, const typename In::Body& mover, cons
   check_motion(mover.motion, settings.window, "the body");
   check_settings(settings);
   if (scope.frozen_at) check_number(*scope.frozen_at, "", "the time");
-  stop_if_asked();
 }
 
 /// `result` is new. Unless the broad phase `has_found_a_body` already, it is asked before a search is set up,
@@ -107,6 +106,7 @@ void cast_into(const CastScope<In>& scope, const typename In::Body& mover, const
                Wanted wanted, bool has_found_a_body, BasicCastResult<In>& result) {
   try {
     check_cast(scope, mover, settings);
+    stop_if_asked();
     const PieceSet& shape = PieceSet::of(mover.shape);
     const Path path(mover.motion);
     if (is_a_ray(shape, path, settings) && try_as_ray(scope, shape, path, settings, wanted, result)) return;
@@ -150,10 +150,12 @@ void cast_each(const BodyStore<In>& store, std::span<const BasicCast<In>> casts,
   std::array<SweptBox, RTree::most_paths> paths;
   for (std::size_t first = 0; first < casts.size(); first += paths.size()) {
     const std::size_t count = std::min(paths.size(), casts.size() - first);
-    RTree::PathSet near = 0;
+    // Each single cast reports that the batch was stopped.
+    RTree::PathSet near = reason_to_stop().empty() ? 0 : ~RTree::PathSet{0};
     for (std::size_t i = 0; i < count; ++i) {
-      std::construct_at(&paths[i], path_for(casts[first + i]));
-      near |= RTree::PathSet{paths[i].half == SceneIndex::everywhere.half ? 1U : 0U} << i;
+      if (first + i + 8 < casts.size()) prefetch(&casts[first + i + 8], sizeof(BasicCast<In>));
+      ::new (&paths[i]) SweptBox(path_for(casts[first + i]));
+      near |= RTree::PathSet{paths[i].half.x >= SceneIndex::everywhere.half.x ? 1U : 0U} << i;
     }
     near |= store.index.near_paths(std::span(paths).first(count));
     for (std::size_t i = 0; i < count; ++i) {
@@ -175,6 +177,7 @@ std::vector<BasicCastResult<In>> cast_all(const CastScope<In>& scope, const type
                                           const Settings& settings) {
   try {
     check_cast(scope, mover, settings);
+    stop_if_asked();
     return ShapeCast<In>(scope, mover, settings).find_all();
   } catch (const Error& error) {
     return {refusal<BasicCastResult<In>>(error.what(), settings)};

@@ -102,10 +102,14 @@ class RTree::Bounds {
   template <class Entry, class Make>
   Entry* append_children(const Node& node, Entry* end, Make make) const {
     unsigned met = lanes_met(node);
-    for (int i = 0; i < 2 || met != 0; ++i, met &= met - 1) {
+    const auto append_one = [&] {
       *end = make(node.children[std::countr_zero(met | 1U << (width - 1))]);
       end += met != 0 ? 1 : 0;
-    }
+      met &= met - 1;
+    };
+    append_one();
+    append_one();
+    while (met != 0) append_one();
     return end;
   }
 
@@ -144,6 +148,8 @@ RTree::PathSet RTree::near_paths(std::span<const SweptBox> paths) const {
     }
     first = levels[level].data();
     end = below;
+    if (nodes_.size() * sizeof(Node) < (1U << 20U)) continue;  // It is likely to be in the cache.
+    for (const Visit visit : std::span(first, end)) prefetch_node(visit.node);
   }
   Visit* met = first;
   for (const Visit visit : std::span(first, end)) {

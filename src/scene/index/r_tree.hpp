@@ -176,13 +176,18 @@ class RTree {
 
   /// A bit for each lane in which a comparison holds.
   static unsigned bits_of(Integers first_half, Integers second_half) {
-    const auto pairs = std::bit_cast<std::array<std::uint64_t, 2>>((first_half & Integers{1, 2, 4, 8}) |
-                                                                   (second_half & Integers{16, 32, 64, 128}));
-    return static_cast<unsigned>((pairs[0] | pairs[1]) | (pairs[0] | pairs[1]) >> 32U);
+    Integers bits = (first_half & Integers{1, 2, 4, 8}) | (second_half & Integers{16, 32, 64, 128});
+    bits |= __builtin_shufflevector(bits, bits, 2, 3, 0, 1);
+    bits |= __builtin_shufflevector(bits, bits, 1, 0, 3, 2);
+    return static_cast<unsigned>(bits[0]);
   }
 
   static unsigned finite_lanes(const Lanes& keys) {
     return bits_of(keys.halves[0] < INFINITY, keys.halves[1] < INFINITY);
+  }
+
+  [[gnu::always_inline]] void prefetch_node(std::uint32_t node) const {
+    prefetch(&nodes_[node], offsetof(Node, bounds) + sizeof(Lanes) * 2 * axes_);
   }
 
   /// The box around a path.
@@ -238,7 +243,7 @@ class RTree {
     for (unsigned chosen = finite_lanes(keys); chosen != 0; chosen &= chosen - 1) {
       const int lane = std::countr_zero(chosen);
       const Pending child{keys[lane], node.children[lane]};
-      if (node.height > 0) prefetch(&nodes_[child.child], offsetof(Node, bounds) + sizeof(Lanes) * 2 * axes_);
+      if (node.height > 0) prefetch_node(child.child);
       std::size_t at = size++;
       for (; at > first && stack[at - 1].key < child.key; --at) stack[at] = stack[at - 1];
       stack[at] = child;

@@ -63,8 +63,8 @@ class Mover {
   }
 
   /// The move out of an overlap that may be deep. To get out from under a moving body by a long way round
-  /// would be to slip out of a crush, so that is only for a body that is in a solid mesh, where a push leads
-  /// further in.
+  /// would be to slip out of a crush, so only a short way is taken, where a push would lead further into a
+  /// solid mesh.
   std::optional<Vec3> way_out_at_the_start(const Moment& at) {
     if (!around_.deepest(at, -3 * around_.skin(), Among::moving) &&
         !around_.is_in_a_solid_mesh(at, Among::moving))
