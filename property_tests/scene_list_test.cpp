@@ -200,6 +200,26 @@ void check_against_the_list() {
   }
 }
 
+/// The broad phase must find a body wherever one of its vertices comes.
+template <class In>
+void finds_every_vertex() {
+  RandomBodies<In> random;
+  const typename In::Body body{random.any_shape(1), random.any_motion(5, random.one_in(2) ? 0.01 : 3)};
+  detail::BasicCollisionScene<In> scene;
+  scene.add({body.shape, body.motion});
+  for (const auto vertex : body.shape.parts()[0].vertices) {
+    const double t = random.between(0, 1);
+    const auto at = point_at(body.motion, vertex, t);
+    RC_ASSERT(scene.overlapping({In::Shape::segment(at, at, 1e-6)}, {}, t).size() == 1U);
+    // As the mover it has no room to spare in its box.
+    detail::BasicCollisionScene<In> speck;
+    speck.add({In::Shape::segment(at, at, 1e-6)});
+    RC_ASSERT(speck.cast(body).status != Status::miss);
+  }
+}
+
+TEST(Scenes, FindABodyAllAlongItsPathInThePlane) { EXPECT_TRUE(rc::check(finds_every_vertex<Plane>)); }
+TEST(Scenes, FindABodyAllAlongItsPathInSpace) { EXPECT_TRUE(rc::check(finds_every_vertex<Space>)); }
 TEST(Scenes, AnswerAsTheirListsDoInThePlane) { EXPECT_TRUE(check_fewer(3, check_against_the_list<Plane>)); }
 TEST(Scenes, AnswerAsTheirListsDoInSpace) { EXPECT_TRUE(check_fewer(20, check_against_the_list<Space>)); }
 

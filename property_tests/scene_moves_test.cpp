@@ -46,7 +46,7 @@ class Room {
     Body body{character(), pose_};
     if (random_.one_in(2)) random_.turn(body.motion);
     body.motion.position = world(Random::at(0, 1));
-    typename Scene::MoveSettings settings{.slop = random_.one_in(3) ? 0 : 1e-4};
+    typename Scene::MoveSettings settings{.window = {0, frame}, .slop = random_.one_in(3) ? 0 : 1e-4};
     if (random_.one_in(2)) {
       settings.up = direction(Random::at(0, 1));
       settings.step_height = random_.between(0, 0.3);
@@ -58,7 +58,8 @@ class Room {
       if (move % 20 == 0) force = direction(random_.vector(20) + Random::at(0, -20));
       if (random_.one_in(30)) body.motion.velocity = random_.vector(push);
       body.motion.velocity = body.motion.velocity + frame * force;
-      settings.window = {0, frame};
+      // This creeps into a wall by amounts that are too small to stop it.
+      if (random_.one_in(8)) body.motion.velocity = std::exp2(random_.between(-42, -28)) * force;
       const auto moved = scene_.move_and_slide(body, settings);
       RC_ASSERT(moved.error.value_or("") == "");
       body.motion.position = moved.position;
