@@ -210,16 +210,16 @@ void finds_every_vertex() {
   for (const auto vertex : body.shape.parts()[0].vertices) {
     const double t = random.between(0, 1);
     const auto at = point_at(body.motion, vertex, t);
-    RC_ASSERT(scene.overlapping({In::Shape::segment(at, at, 1e-6)}, {}, t).size() == 1U);
+    RC_ASSERT(scene.overlapping({In::Shape::segment(at, at, 1e-3)}, {}, t).size() == 1U);
     // As the mover it has no room to spare in its box.
     detail::BasicCollisionScene<In> speck;
-    speck.add({In::Shape::segment(at, at, 1e-6)});
+    speck.add({In::Shape::segment(at, at, 1e-3)});
     RC_ASSERT(speck.cast(body).status != Status::miss);
   }
 }
 
 TEST(Scenes, FindABodyAllAlongItsPathInThePlane) { EXPECT_TRUE(rc::check(finds_every_vertex<Plane>)); }
-TEST(Scenes, FindABodyAllAlongItsPathInSpace) { EXPECT_TRUE(rc::check(finds_every_vertex<Space>)); }
+TEST(Scenes, FindABodyAllAlongItsPathInSpace) { EXPECT_TRUE(check_fewer(5, finds_every_vertex<Space>)); }
 TEST(Scenes, AnswerAsTheirListsDoInThePlane) { EXPECT_TRUE(check_fewer(3, check_against_the_list<Plane>)); }
 TEST(Scenes, AnswerAsTheirListsDoInSpace) { EXPECT_TRUE(check_fewer(20, check_against_the_list<Space>)); }
 

@@ -27,23 +27,34 @@ std::vector<IndexPair> near_pairs(const SceneIndex& scene, const Settings& setti
   return pairs;
 }
 
+/// The filter is quickest for convex bodies. For others, the depth that a time of impact comes with can cost
+/// far more than the state, which is all that the events of one instant have.
+template <class In>
+bool are_in_contact(const typename In::Query& query) {
+  if (PieceSet::of(query.a.shape).pieces.size() == 1 && PieceSet::of(query.b.shape).pieces.size() == 1) {
+    const typename In::Impact impact = time_of_impact(query);
+    if (impact.status == Status::error) throw Error(impact.message);
+    return impact.status != Status::miss;
+  }
+  const typename In::Timeline timeline = find_events(query);
+  if (timeline.error) throw Error(*timeline.error);
+  return timeline.initial != State::apart;
+}
+
 }  // namespace
 
 template <class In>
 std::vector<BodyId> Proximity<In>::overlapping(const Body& body, const BodyFilter& filter,
                                                double time) const {
   const Settings now{.window = {time, time}};
-  typename BodyStore<In>::Geometry geometry;
-  geometry.check_query(body, {}, now);
+  BodyStore<In>::Geometry::check_query(body, {}, now);
   std::vector<BodyId> found;
   const double limit = 1;
   store.index.sweep(path_of(PieceSet::of(body.shape), Path(body.motion), now.window, 0), now.window,
                     Among::all, filter, limit, [&](std::uint32_t index, double /*fraction*/) {
                       stop_if_asked();
-                      const typename In::Impact impact =
-                          geometry.solve(body, store.bodies[index], now, Method::automatic);
-                      if (impact.status == Status::error) throw Error(impact.message);
-                      if (impact.status != Status::miss) found.push_back(store.index.id_of(index));
+                      if (are_in_contact<In>({body, store.bodies[index], now}))
+                        found.push_back(store.index.id_of(index));
                     });
   std::ranges::sort(found);
   return found;
