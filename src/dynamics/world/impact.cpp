@@ -1,5 +1,7 @@
 #include "dynamics/world/impact.hpp"
 
+#include "dynamics/solver/constraint_rows.hpp"
+
 namespace osculate::world::detail {
 namespace {
 
@@ -11,6 +13,22 @@ struct ImpactSolution {
   double work = 0;
 };
 
+/// The work of the impulses `r` at the limits of joints. A limit that was opening and is driven shut does
+/// positive work.
+double work_of_limits(const solver::System& before, const solver::System& after, std::span<const double> r) {
+  using namespace solver::detail;
+  const ConstraintRows rows = build_rows(before, {.widest_gap = solver::ImpulseOptions().closed_gap});
+  double work = 0;
+  for (std::size_t i = 0; i < rows.all.size() - rows.bilateral; ++i) {
+    const ConstraintRow& row = rows.all[i];
+    const auto rate_in = [&row](const solver::System& system) {
+      return row.rate(velocities_of(system.bodies[row.a]), velocities_of(system.bodies[row.b]));
+    };
+    if (row.of_joint) work += r[i] * (rate_in(before) + rate_in(after)) / 2;
+  }
+  return work;
+}
+
 ImpactSolution solve_impact(const Island& island, std::span<const std::uint32_t> chosen, bool elastic) {
   solver::System system = island.system(island.frames, island.twists, chosen, true);
   for (std::size_t k = 0; elastic && k < chosen.size(); ++k) {
@@ -18,10 +36,12 @@ ImpactSolution solve_impact(const Island& island, std::span<const std::uint32_t>
     if (dot(point.now.normal, island.velocity(point, island.twists)) < 0)
       system.contacts[k].restitution = point.restitution;
   }
+  const solver::System before = island.joints.empty() ? solver::System() : system;
   const solver::Solution solution =
       apply_impulses(system, {.least_norm = false, .solver = island.solver_options()});
   island.state.count_solve(solution.r.size(), solution.iterations);
   ImpactSolution solved{Island::twists_of(system), {}, solution.residual > 10 * island.max_depth ? never : 0};
+  if (!island.joints.empty()) solved.work += work_of_limits(before, system, solution.r);
   for (std::size_t k = 0; k < chosen.size(); ++k) {
     const Island::Point& point = island.points[chosen[k]];
     solved.work += dot(solved.impulses.emplace_back(to_2d(system.contacts[k].reaction)),
@@ -31,10 +51,10 @@ ImpactSolution solve_impact(const Island& island, std::span<const std::uint32_t>
   return solved;
 }
 
-/// Solves an impact so that it adds no energy. With friction, Newton's law of restitution can add energy,
-/// while an inelastic impact cannot. The work is a convex function along the line between the two solutions,
-/// so it is at most 0 where its chord is 0. That blend is returned. For a wedged body, which may allow no
-/// bounce at all, it is the inelastic solution.
+/// Solves an impact so that it adds no energy. With friction or a joint's limit, Newton's law of restitution
+/// can add energy, while an inelastic impact cannot. The work is a convex function along the line between the
+/// two solutions, so it is at most 0 where its chord is 0. That blend is returned. For a wedged body, which
+/// may allow no bounce at all, it is the inelastic solution.
 ImpactSolution solve_impact_without_gain(const Island& island, std::span<const std::uint32_t> chosen,
                                          bool elastic) {
   ImpactSolution solved = solve_impact(island, chosen, elastic);
@@ -42,7 +62,7 @@ ImpactSolution solve_impact_without_gain(const Island& island, std::span<const s
     return std::ranges::any_of(chosen, [&](std::uint32_t k) { return island.points[k].*property > 0; });
   };
   if (solved.work <= 0 || !elastic || !any(&Island::Point::restitution) ||
-      (solved.work < never && !any(&Island::Point::friction)))
+      (solved.work < never && !any(&Island::Point::friction) && island.joints.empty()))
     return solved;
   ImpactSolution inelastic = solve_impact(island, chosen, false);
   if (!(inelastic.work < 0 && solved.work < never)) return inelastic;

@@ -145,6 +145,23 @@ TEST(World, ContactsThatHaveNoForceOrCloseAtThirdOrderDoNotSink) {
   }
 }
 
+TEST(World, AnImpactThroughAJointsLimitAddsNoEnergy) {
+  // Two bars leave a limit of their hinge as one of them lands, and the impact drives it shut again.
+  for (int k = 0; k < 12; ++k) {
+    const SceneBody left{
+        .shape = Shape::box(0.5, 0.05), .state = {{-0.5, 0.05}, 0, {0, -2}}, .restitution = 1};
+    const double spin = k - 5.5;
+    const SceneBody right{.shape = Shape::box(0.5, 0.02),
+                          .state = {{0.5, 0.05}, 0, {0, -2 + spin / 2}, spin}};
+    SceneJoint hinge{.a = 1, .b = 2, .anchor = {0, 0.05}};
+    (spin > 0 ? hinge.lower : hinge.upper) = 0;
+    World world({.bodies = {floor_of(), left, right}, .joints = {hinge}});
+    const double before = world.energy();
+    world.advance_to(1e-3);
+    EXPECT_LE(world.energy(), before * (1 + 1e-4)) << k;
+  }
+}
+
 TEST(World, FrictionWithRestitutionAddsNoEnergy) {
   // Newton's law alone gains energy for a rod that lands so, with its slip reversed.
   for (int k = 0; k < 40; ++k) {
