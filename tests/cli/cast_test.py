@@ -52,7 +52,9 @@ class Cast(unittest.TestCase):
 
     def test_space_with_a_mesh_beside_the_scene(self):
         bodies = [{"box": [1, 1, 1], "category": 2**63}, {"mesh": "roof.obj"}]
-        roof, box, both = casts(bodies, RAY_IN_SPACE, RAY_IN_SPACE | {"mask": 2**63}, RAY_IN_SPACE | {"mask": -1, "all": True})
+        roof, box, both = casts(
+            bodies, RAY_IN_SPACE, RAY_IN_SPACE | {"mask": 2**63}, RAY_IN_SPACE | {"mask": -1, "all": True}
+        )
         self.assert_hit(roof, 0.25, [0, 0, -1])
         self.assertEqual(roof["contacts"][0]["b"]["triangle"], 0)
         self.assert_hit(box, 0.5, [0, 0, -1])
@@ -95,7 +97,9 @@ class Cast(unittest.TestCase):
             "is beyond the limit": FLOOR | {"velocity": [1e101, 0]},
         }
         for cause, body in faults.items():
-            status, out, errors = run_cast(f'{{"bodies": [\n{json.dumps(FLOOR)},\n{json.dumps(body)}]}}'.encode(), RAY)
+            status, out, errors = run_cast(
+                f'{{"bodies": [\n{json.dumps(FLOOR)},\n{json.dumps(body)}]}}'.encode(), RAY
+            )
             self.assertEqual((status, out), (1, ""))
             self.assertIn("the scene: line 3: ", errors)
             self.assertIn(cause, errors)
