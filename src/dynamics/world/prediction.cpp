@@ -42,8 +42,8 @@ std::optional<double> time_to_gap(const Shape& x, const Shape& y, const Query& m
 
 /// `time_to_gap` over all pairs of convex pieces, which is far faster than one query of the whole bodies with
 /// a slop.
-/// @pre The gap is positive if the bodies need a skin for a thin piece, since that can cross another piece
-/// without any depth.
+/// @pre The gap is positive if either body has a thin piece, since that can cross another piece without any
+/// depth.
 std::optional<double> time_to_gap(const WorldBody& a, const WorldBody& b, const Query& query, double gap) {
   if (a.pieces.empty() && b.pieces.empty()) return time_to_gap(a.shape, b.shape, query, gap);
   double least = never;

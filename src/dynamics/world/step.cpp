@@ -61,7 +61,6 @@ class StepPlanner {
     double wanted = state_.max_step;
     for (std::size_t i = 0; i < island_.free_count; ++i)
       wanted = std::min({wanted, island_.body(i).step, most_radians / std::abs(island_.twists[i].spin)});
-    int coarse_tries = 0;
     for (double tried = wanted;; ++state_.statistics.rejected_steps) {
       const double end = state_.now + tried;
       h_ = end - state_.now;
@@ -75,10 +74,7 @@ class StepPlanner {
       if (trial.verdict != Trial::past_an_impact) wanted = tried;
       // Depenetration may be what closed a gap. It does not shrink with the step by itself, so it is scaled
       // here.
-      // After a few tries it may also be why no step is accurate, as may the correction of joints.
-      if (trial.verdict == Trial::too_coarse && ++coarse_tries <= 3) continue;
-      // That shrinks faster than the step, so that the velocity which it asks for falls too.
-      if (trial.verdict == Trial::too_coarse) joint_correction_ *= trial.factor * trial.factor;
+      if (trial.verdict == Trial::too_coarse) continue;
       for (Twist& move : moves_) move = trial.factor * move;
     }
   }
@@ -114,7 +110,7 @@ class StepPlanner {
   /// The part of a joint's position error that the step's velocities correct. A step that was cut short can
   /// leave more, and depenetration corrects the rest.
   [[nodiscard]] double joint_share(const solver::detail::ConstraintRow& row) const {
-    return joint_correction_ * std::clamp(row.error, -island_.max_depth / 64, island_.max_depth / 64);
+    return std::clamp(row.error, -island_.max_depth / 64, island_.max_depth / 64);
   }
 
   [[nodiscard]] Frames moved(const Twists& twists) const {
@@ -306,10 +302,7 @@ class StepPlanner {
       const solver::detail::ConstraintRow& row = rows.all[i];
       const double off = is_bilateral(i) ? std::abs(row.error) : -row.error;
       const double start = rows_.all[i].error;
-      // The solver leaves traces of force on open rows. What depenetration lifts is no error of the step.
-      const bool is_loaded = forces_[i] > 0 && start <= margin_for(island_.max_depth) && !is_large_;
-      const double lift =
-          is_loaded ? row.error - std::max(start, 0.0) - std::max(rate_of(row, moves_), 0.0) / 2 : 0;
+      const double lift = forces_[i] > 0 && !is_large_ ? row.error - std::max(start, 0.0) : 0;
       error =
           std::max(error, is_bilateral(i) ? off / std::max(1.0, 1.01 * std::abs(start) / island_.max_depth)
                                           : 4 * std::max(std::min(start, 0.0) - row.error, lift));
@@ -399,7 +392,6 @@ class StepPlanner {
   Twists last_;                 ///< The velocities at its end.
   Twists moves_;                ///< The displacements of depenetration.
   std::vector<Path> paths_;
-  double joint_correction_ = 1;  ///< The fraction of `joint_share` that is left.
   double deepest_ = 0;
   double joint_error_ = 0;
 };

@@ -118,8 +118,6 @@ WorldBody::WorldBody(const SceneBody& body, const Scene& scene)
   has_thin_piece = std::ranges::any_of(data.convex_pieces().pieces, [&](const Piece& piece) {
     return piece.is_thin() && piece.radius < max_depth;
   });
-  is_rounded = std::ranges::all_of(data.convex_pieces().pieces,
-                                   [&](const Piece& piece) { return piece.radius > 2 * max_depth; });
   exposed = exposed_faces(data.convex_pieces());
   if (data.convex_pieces().pieces.size() > 1) pieces = pieces_of(data.convex_pieces());
 

@@ -84,7 +84,6 @@ struct WorldBody {
   Box extent{};                 ///< The bounding box in the body's frame, relative to the centre.
   bool unbounded = false;       ///< It contains a half-plane.
   bool has_thin_piece = false;  ///< It has a point or a segment whose radius is less than `max_depth`.
-  bool is_rounded = false;      ///< Each of its pieces has a radius of more than twice `max_depth`.
   /// The penetration that it allows: the scene's `max_penetration`, or less for a small body.
   double max_depth = 0;
   /// For each face of its convex pieces, whether any of it is on the surface.
@@ -114,12 +113,7 @@ inline constexpr double most_radians = 256;
 struct PairTolerances {
   PairTolerances(const WorldBody& a, const WorldBody& b)
       : max_depth(std::min(a.max_depth, b.max_depth)),
-        skin(needs_a_skin(a, b) || needs_a_skin(b, a) ? max_depth / 2 : 0) {}
-
-  /// A rounded body cannot cross a fixed point or segment without being deep in it.
-  [[nodiscard]] static bool needs_a_skin(const WorldBody& thin, const WorldBody& other) {
-    return thin.has_thin_piece && !(thin.fixed && other.is_rounded);
-  }
+        skin(a.has_thin_piece || b.has_thin_piece ? max_depth / 2 : 0) {}
 
   [[nodiscard]] double margin() const { return margin_for(max_depth); }
   [[nodiscard]] double creep_speed() const { return creep_speed_for(max_depth); }

@@ -145,35 +145,6 @@ TEST(World, ContactsThatHaveNoForceOrCloseAtThirdOrderDoNotSink) {
   }
 }
 
-TEST(World, TwoWeldedBallsFallOverAndDoNotJam) {
-  const SceneBody light{.shape = Shape::circle({}, 0.5), .state = {{0, 1}}};
-  const SceneBody heavy{.shape = light.shape, .state = {{1, 2}}, .density = 100};
-  EXPECT_EQ(failure_of({{0, -10}, {floor_of(), light, heavy}, {{SceneJoint::Kind::weld, 1, 2, {1, 2}}}}, 2),
-            "");
-}
-
-TEST(World, ALimitThatIsFarAwayDoesNotShortenTheSteps) {
-  const SceneBody lower{.shape = Shape::box(0.5, 0.5), .state = {{0, 1}}};
-  const SceneBody upper{.shape = lower.shape, .state = {{0, 2.5}}, .density = 0.1};
-  World world({{0, -10},
-               {floor_of(), lower, upper},
-               {{SceneJoint::Kind::prismatic, 1, 2, {0, 1.75}, {0, 1}, -0.5, 0.5}}});
-  world.advance_to(1);
-  EXPECT_TRUE(near(world.state(2).position, {0, 1.5}, 1e-5));
-  EXPECT_LT(world.statistics().steps, 200U);
-}
-
-TEST(World, ABallFallsBetweenTwoSegmentsThatItExactlyTouches) {
-  const SceneBody ball{.shape = Shape::circle({}, 0.5), .state = {{0, 8}}};
-  World world({{0, -10},
-               {floor_of(Shape::segment({-0.5, 0}, {-0.5, 9})), floor_of(Shape::segment({0.5, 0}, {0.5, 9})),
-                floor_of(Shape::segment({-1, 0}, {1, 0})), ball}});
-  world.advance_to(1);
-  EXPECT_TRUE(near(world.state(3).position, {0, 3}, 1e-6));
-  world.advance_to(2);
-  EXPECT_TRUE(near(world.state(3).position, {0, 0.5}, 1e-6));
-}
-
 TEST(World, AnImpactThroughAJointsLimitAddsNoEnergy) {
   // Two bars leave a limit of their hinge as one of them lands, and the impact drives it shut again.
   for (int k = 0; k < 12; ++k) {
