@@ -8,7 +8,8 @@
 #include <iostream>
 
 int main() {
-  using namespace osculate::space;
+  using osculate::space::Body, osculate::space::Shape, osculate::space::CollisionScene;
+  using osculate::space::CastResult, osculate::space::MoveResult, osculate::space::MoveSettings;
   constexpr double frame = 1.0 / 60;
 
   CollisionScene scene({0, frame});
@@ -16,7 +17,7 @@ int main() {
   for (int y = 0; y < 10; ++y) {
     for (int x = 0; x < 30; ++x) heights.push_back(x < 16 ? 0.4 * std::sin(x) * std::cos(y) : 0);
   }
-  const osculate::BodyId terrain = scene.add({height_field(heights, 30)});
+  const osculate::BodyId terrain = scene.add({osculate::space::height_field(heights, 30)});
   for (int step = 1; step <= 3; ++step)
     scene.add({Shape::box({0.5, 2, 0.2 * step}), {.position = {17.5 + step, 5, 0}}});
   const osculate::BodyId lift = scene.add({Shape::box({1, 1, 0.1}), {.position = {22, 5, 0.5}}});

@@ -106,6 +106,7 @@ class RandomBodies {
   Shape outline(double size) {
     if constexpr (is_plane) {
       std::vector<Vec2> star;
+      star.reserve(12);
       for (int i = 0; i < 12; ++i)
         star.push_back(between(0.3, 2) * size *
                        Vec2{std::cos(i * std::numbers::pi / 6), std::sin(i * std::numbers::pi / 6)});

@@ -111,6 +111,7 @@ class Room {
                       {{Random::at(0, 0.3)}, 0.15}});
       case 4: {
         std::vector<Vec2> ring;
+        ring.reserve(24);
         for (int i = 0; i < 24; ++i)
           ring.push_back(0.3 *
                          Vec2{std::cos(i * std::numbers::pi / 12), std::sin(i * std::numbers::pi / 12)});

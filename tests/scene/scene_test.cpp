@@ -79,6 +79,7 @@ TEST(Scene, HugeAndTinyBodiesAreBeyondTheFloatsOfItsIndex) {
 TEST(Scene, BatchesAndThreadsGiveTheAnswersOfSingleCasts) {
   const CollisionScene scene = tiled_floor(1, 50);
   std::vector<Cast> casts;
+  casts.reserve(300);
   for (int i = 0; i < 300; ++i)
     casts.push_back({{Shape::circle({}, i % 3 * 0.2), {.position = {0.21 * i, 2}, .velocity = {-1, -2.5}}}});
   casts[5].settings.window = {1, 0};

@@ -150,12 +150,10 @@ typename In::FirstImpact UnionSearch<In>::sink(double until, Vec3 first_exit) co
     }
     const Vec3 exit = exit_at(settings.window.lo, 2 * allowed);
     if (length(exit) >= allowed * (1 - 0x1p-30)) break;
-    if (exit != Vec3{}) {
-      // A copy that starts in the opposite wall comes back half of the way.
-      shift = (is_hit ? allowed : (length(exit) + std::max(length(exit), length(shift))) / 2) * unit(exit);
-    } else {
-      shift = shift == Vec3{} ? allowed * outward : Vec3{};
-    }
+    // A copy that starts in the opposite wall comes back half of the way.
+    const double distance = is_hit ? allowed : (length(exit) + std::max(length(exit), length(shift))) / 2;
+    const Vec3 without_exit = shift == Vec3{} ? allowed * outward : Vec3{};
+    shift = exit == Vec3{} ? without_exit : distance * unit(exit);
   }
   return last;
 }

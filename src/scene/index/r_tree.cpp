@@ -101,15 +101,13 @@ class RTree::Bounds {
   /// Appends `make(child)` for each of those. Most nodes have at most two, and these take no branch.
   template <class Entry, class Make>
   Entry* append_children(const Node& node, Entry* end, Make make) const {
-    unsigned met = lanes_met(node);
-    const auto append_one = [&] {
+    const auto append_first_of = [&](unsigned met) {
       *end = make(node.children[std::countr_zero(met | 1U << (width - 1))]);
       end += met != 0 ? 1 : 0;
-      met &= met - 1;
+      return met & (met - 1);
     };
-    append_one();
-    append_one();
-    while (met != 0) append_one();
+    unsigned rest = append_first_of(append_first_of(lanes_met(node)));
+    while (rest != 0) rest = append_first_of(rest);
     return end;
   }
 
