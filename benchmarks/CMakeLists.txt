@@ -54,10 +54,10 @@ if(OSCULATE_SICONOS AND OSCULATE_SICONOS_HEADERS)
 endif()
 
 if(box2d_FOUND)
-  add_executable(osculate_world_benchmark scenes.cpp world.cpp)
+  add_executable(osculate_world_benchmark scenes.cpp world.cpp world_box2d.cpp world_geometry.cpp world_runs.cpp)
   target_link_libraries(osculate_world_benchmark PRIVATE osculate::world box2d::box2d fmt::fmt)
   if(OSCULATE_BUILD_TESTS)
-    # It fails for a penetration, a drift in energy or a pyramid that moves.
+    # It fails for a penetration, a drift in energy, a pyramid that moves or a scene that stops.
     add_test(NAME benchmark.world_keeps_its_bounds COMMAND osculate_world_benchmark --small)
   endif()
 endif()

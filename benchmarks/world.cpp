@@ -1,196 +1,181 @@
-// Runs two scenes in osculate and in Box2D at 60 Hz, and judges both by the same code.
+// Prints tables that compare the world with Box2D. Arguments select rows by the start of their names.
 
 #include "scenes.hpp"
-#include "timing.hpp"
+#include "world_runs.hpp"
 
-#include <box2d/box2d.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <cstdio>
 
-namespace osculate::benchmark {
+namespace osculate::benchmark::worlds {
 namespace {
 
-using world::BodyState;
-using States = std::vector<BodyState>;
+constexpr std::uint64_t scene_seed = 1;
 
-/// With the settings that its manual recommends.
-class Box2d {
- public:
-  explicit Box2d(const world::Scene& scene) : world_(narrowed(scene.gravity)) {
-    for (const world::SceneBody& body : scene.bodies) {
-      b2BodyDef definition;
-      definition.type = body.fixed ? b2_staticBody : b2_dynamicBody;
-      definition.position = narrowed(body.state.position);
-      definition.angle = static_cast<float>(body.state.angle);
-      definition.linearVelocity = narrowed(body.state.velocity);
-      definition.angularVelocity = static_cast<float>(body.state.angular_velocity);
-      std::vector<b2Vec2> vertices;
-      for (const Vec2 vertex : body.shape.parts()[0].vertices) vertices.push_back(narrowed(vertex));
-      b2PolygonShape polygon;
-      polygon.Set(vertices.data(), static_cast<int>(vertices.size()));
-      b2FixtureDef fixture;
-      fixture.shape = &polygon;
-      fixture.density = 1;
-      fixture.friction = static_cast<float>(body.friction);
-      fixture.restitution = static_cast<float>(body.restitution);
-      // The gas has no resting contacts for the threshold to protect.
-      if (scene.gravity == Vec2{}) fixture.restitutionThreshold = 0;
-      bodies_.emplace_back(world_.CreateBody(&definition))->CreateFixture(&fixture);
-    }
-  }
-
-  void advance_to(double time) {
-    for (; steps_ < std::lround(60 * time); ++steps_) world_.Step(1.0F / 60, 8, 3);
-  }
-
-  [[nodiscard]] BodyState state(std::size_t i) const {
-    const b2Body& body = *bodies_[i];
-    const b2Vec2 velocity = body.GetLinearVelocityFromLocalPoint({0, 0});
-    return {{body.GetPosition().x, body.GetPosition().y},
-            body.GetAngle(),
-            {velocity.x, velocity.y},
-            body.GetAngularVelocity()};
-  }
-
- private:
-  static b2Vec2 narrowed(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
-
-  b2World world_;
-  std::vector<b2Body*> bodies_;
-  long steps_ = 0;
+struct Row {
+  std::string name;
+  /// Prints the row's other cells, and says whether osculate kept its promises.
+  std::function<bool()> print;
 };
 
-Vec2 turned(Vec2 v, double angle) {
-  return {v.x * std::cos(angle) - v.y * std::sin(angle), v.x * std::sin(angle) + v.y * std::cos(angle)};
-}
-
-double energy_of(const world::Scene& scene, const States& states) {
-  double sum = 0;
-  for (std::size_t i = 0; i < states.size(); ++i) {
-    if (scene.bodies[i].fixed) continue;
-    const auto [mass, inertia, centre] = world::mass_of(scene.bodies[i].shape, 1);
-    const Vec2 arm = turned(centre, states[i].angle);
-    const double spin = states[i].angular_velocity;
-    const Vec2 velocity = states[i].velocity + spin * Vec2{-arm.y, arm.x};
-    sum += mass * (dot(velocity, velocity) / 2 - dot(scene.gravity, states[i].position + arm)) +
-           inertia * spin * spin / 2;
-  }
-  return sum;
-}
-
-/// The largest gap along a face of the first polygon.
-double separation(const std::vector<Vec2>& a, const std::vector<Vec2>& b) {
-  double widest = -HUGE_VAL;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    const Vec2 side = a[(i + 1) % a.size()] - a[i];
-    double least = HUGE_VAL;
-    for (const Vec2 vertex : b) least = std::min(least, dot({side.y, -side.x}, vertex - a[i]));
-    widest = std::max(widest, least / std::hypot(side.x, side.y));
-  }
-  return widest;
-}
-
-/// By separating axes in plain doubles. Free bodies are less than 1.5 across.
-double deepest_of(const world::Scene& scene, const States& states) {
-  std::vector<std::vector<Vec2>> outlines(states.size());
-  for (std::size_t i = 0; i < states.size(); ++i) {
-    for (const Vec2 vertex : scene.bodies[i].shape.parts()[0].vertices)
-      outlines[i].push_back(states[i].position + turned(vertex, states[i].angle));
-  }
-  double deepest = 0;
-  for (std::size_t j = 0; j < states.size(); ++j) {
-    for (std::size_t i = 0; i < j && !scene.bodies[j].fixed; ++i) {
-      const Vec2 way = states[j].position - states[i].position;
-      if (scene.bodies[i].fixed || dot(way, way) < 2.25)
-        deepest = std::max(
-            deepest, -std::max(separation(outlines[i], outlines[j]), separation(outlines[j], outlines[i])));
-    }
-  }
-  return deepest;
-}
-
-struct Judged {
-  double seconds = 0;
-  double deepest = 0;
-  double drift = 0;  ///< Of the energy, as a part of the first.
-  double moved = 0;  ///< The furthest that a body ends from its start.
+struct Table {
+  std::string_view heading;
+  std::vector<Row> rows{};
 };
 
-/// It looks 20 times. The time includes building the world, and not the looking.
-template <class Engine>
-Judged judge(const world::Scene& scene, double duration, std::optional<Engine>& engine) {
-  Judged judged;
-  const auto timed = [&](const std::function<void()>& work) {
-    judged.seconds += time_in_turns({work}, 1, 1)[0] / 1e9;
-  };
-  timed([&] { engine.emplace(scene); });
-  States states(scene.bodies.size());
-  double first_energy = 0;
-  for (int look = 0; look <= 20; ++look) {
-    timed([&] { engine->advance_to(duration * look / 20); });
-    for (std::size_t i = 0; i < states.size(); ++i) states[i] = engine->state(i);
-    if (look == 0) first_energy = energy_of(scene, states);
-    judged.deepest = std::max(judged.deepest, deepest_of(scene, states));
-  }
-  judged.drift = energy_of(scene, states) / first_energy - 1;
-  for (std::size_t i = 0; i < states.size(); ++i) {
-    const Vec2 way = states[i].position - scene.bodies[i].state.position;
-    judged.moved = std::max(judged.moved, std::hypot(way.x, way.y));
-  }
-  return judged;
+TimedScene with_bound(TimedScene timed, double bound) {
+  timed.scene.max_penetration = bound;
+  return timed;
 }
 
-/// False if osculate let a body in too far, gained energy, or lost some that it should have kept.
-bool compare(const std::string& name, const world::Scene& scene, double duration) {
-  std::optional<world::World> own;
-  std::optional<Box2d> peer;
-  const Judged ours = judge(scene, duration, own);
-  const Judged theirs = judge(scene, duration, peer);
-  const double restitution = scene.bodies.back().restitution;
-  fmt::print("| {} | {} | {} / {} | {:.3g} s, **{:.2g}×** | {:.0e} / {:.0e} | {:+.0e} / {:+.0e} |\n", name,
-             restitution, own->statistics().impacts, own->statistics().steps, ours.seconds,
-             ours.seconds / theirs.seconds, ours.deepest, theirs.deepest, ours.drift, theirs.drift);
-  std::fflush(stdout);
-  const bool stands = scene.gravity == Vec2{} || ours.moved <= 1e-6;
-  return stands && ours.deepest <= scene.max_penetration && ours.drift <= 1e-9 &&
+/// The judge sees each of Box2D's steps.
+int frames_of(const TimedScene& timed) { return static_cast<int>(std::lround(60 * timed.duration)); }
+
+bool print_speed(const TimedScene& timed) {
+  const JudgedRun ours = run_in_osculate(timed, frames_of(timed));
+  const JudgedRun theirs = run_in_box2d(timed, frames_of(timed));
+  fmt::print("{} / {} | {:.3g} s / {:.3g} s | **{:.2g}** | {:.1e} / {:.1e}", ours.statistics.impacts,
+             ours.statistics.steps, ours.seconds, theirs.seconds, theirs.seconds / ours.seconds, ours.deepest,
+             theirs.deepest);
+  return ours.deepest <= timed.scene.max_penetration;
+}
+
+bool print_growth(const TimedScene& few, const TimedScene& many) {
+  const int looks = frames_of(many);
+  const JudgedRun our_few = run_in_osculate(few, looks);
+  const JudgedRun ours = run_in_osculate(many, looks);
+  const JudgedRun their_few = run_in_box2d(few, looks);
+  const JudgedRun theirs = run_in_box2d(many, looks);
+  fmt::print("{} / {} | {:.3g} s / {:.3g} s, **{:.1f}×** | {:.3g} s / {:.3g} s, {:.1f}× | {:.1e} / {:.1e}",
+             many.scene.bodies.size() - 3, few.scene.bodies.size() - 3, ours.seconds, our_few.seconds,
+             ours.seconds / our_few.seconds, theirs.seconds, their_few.seconds,
+             theirs.seconds / their_few.seconds, ours.deepest, theirs.deepest);
+  return std::max(ours.deepest, our_few.deepest) <= many.scene.max_penetration;
+}
+
+/// False also if osculate gained energy, lost some that it should have kept, or let a pyramid move.
+bool print_drift(const TimedScene& timed) {
+  const JudgedRun ours = run_in_osculate(timed, 20);
+  const JudgedRun theirs = run_in_box2d(timed, 20);
+  const double restitution = timed.scene.bodies.back().restitution;
+  fmt::print("{} | {} | {} / {} | {:.3g} s, **{:.2g}** | {:.0e} / {:.0e} | {:+.0e} / {:+.0e}", timed.duration,
+             restitution, ours.statistics.impacts, ours.statistics.steps, ours.seconds,
+             theirs.seconds / ours.seconds, ours.deepest, theirs.deepest, ours.drift, theirs.drift);
+  const bool stands = timed.scene.gravity == Vec2{} || ours.moved <= 1e-6;
+  return stands && ours.deepest <= timed.scene.max_penetration && ours.drift <= 1e-9 &&
          (restitution < 1 || ours.drift >= -1e-9);
 }
 
-struct Sizes {
-  std::vector<int> gases;
-  std::vector<int> pyramids;  ///< In rows.
-  double elastic_time;
-};
+int boxes_in(int rows) { return rows * (rows + 1) / 2; }
 
-bool run(const Sizes& sizes) {
-  fmt::print(
-      "| scene | restitution | impacts / steps | time, and against Box2D's | deepest: ours / Box2D's | "
-      "energy drift |\n|---|---|---|---|---|---|\n");
-  bool right = true;
-  for (const auto [restitution, time] : {Vec2{1, sizes.elastic_time}, Vec2{0, 5}}) {
-    for (const int count : sizes.gases)
-      right = compare(fmt::format("gas of {}, {} s", count, time), gas(count, restitution), time) && right;
-    for (const int rows : sizes.pyramids)
-      right =
-          compare(fmt::format("pyramid of {}", rows * (rows + 1) / 2), pyramid(rows, restitution / 2), 10) &&
-          right;
+Table speed_table(bool small) {
+  Table table{
+      "| scene@bound | impacts / steps | time: ours / Box2D's | Box2D's time over ours | deepest: ours / "
+      "Box2D's |"};
+  const auto add = [&](std::string name, TimedScene timed, double bound) {
+    if (small) timed.duration = 1;
+    table.rows.push_back({std::move(name), [timed, bound] { return print_speed(with_bound(timed, bound)); }});
+  };
+  const TimedScene pile = small ? heap(scene_seed, 9, 3) : heap(scene_seed);
+  add("heap@5e-3", pile, 5e-3);
+  add("balls@5e-3", balls(scene_seed), 5e-3);
+  add("dominoes@5e-3", dominoes(scene_seed), 5e-3);
+  add("bridge@5e-3", bridge(scene_seed), 5e-3);
+  add("ragdoll@5e-3", ragdoll(scene_seed), 5e-3);
+  add("heap@1e-6", pile, 1e-6);
+  add("balls@1e-6", balls(scene_seed), 1e-6);
+  const int rows = small ? 6 : 91;
+  add(fmt::format("wrecked-pyramid-{}@5e-3", boxes_in(rows)), wrecked_pyramid(rows), 5e-3);
+  return table;
+}
+
+/// Ten times the bodies, in a pit that is ten times as wide, and in one that is wider and higher alike.
+Table growth_table(bool small) {
+  Table table{"| heap@bound | bodies | our times | Box2D's times | deepest in the larger: ours / Box2D's |"};
+  const int count = small ? 4 : 200;
+  const int columns = small ? 2 : 10;
+  const auto add = [&](std::string name, double widening) {
+    TimedScene few = with_bound(heap(scene_seed, count, columns), 5e-3);
+    TimedScene many =
+        with_bound(heap(scene_seed, 10 * count, static_cast<int>(std::lround(widening * columns))), 5e-3);
+    if (small) few.duration = many.duration = 1;
+    table.rows.push_back({std::move(name), [few, many] { return print_growth(few, many); }});
+  };
+  add("wide-heap@5e-3", 10);
+  add("scaled-heap@5e-3", std::sqrt(10));
+  return table;
+}
+
+Table drift_table(bool small) {
+  Table table{
+      "| scene@bound | duration | restitution | impacts / steps | time, and Box2D's over ours | "
+      "deepest: ours / Box2D's | energy drift: ours / Box2D's |"};
+  const auto add = [&](std::string name, const TimedScene& timed) {
+    table.rows.push_back({std::move(name), [timed] { return print_drift(timed); }});
+  };
+  const std::vector<int> gases = small ? std::vector{36} : std::vector{100, 1000};
+  const std::vector<int> pyramids = small ? std::vector{12} : std::vector{29, 91};
+  for (const auto [restitution, time] : {Vec2{1, small ? 5.0 : 150.0}, Vec2{0, 5}}) {
+    for (const int count : gases) add(fmt::format("gas-{}@1e-6", count), {gas(count, restitution), time});
+    for (const int rows : pyramids)
+      add(fmt::format("pyramid-{}@1e-6", boxes_in(rows)), {pyramid(rows, restitution / 2), 10});
   }
-  world::Scene loose = gas(sizes.gases.back(), 0);
-  loose.max_penetration = 1e-3;
-  return compare(fmt::format("gas of {}, 5 s, bound 1e-3", sizes.gases.back()), loose, 5) && right;
+  add(fmt::format("gas-{}@1e-3", gases.back()), with_bound({gas(gases.back(), 0), 5}, 1e-3));
+  return table;
+}
+
+bool print_row(const Row& row) {
+  fmt::print("| {} | ", row.name);
+  std::fflush(stdout);
+  bool right = false;
+  try {
+    right = row.print();
+  } catch (const Error& error) {
+    fmt::print("{}", error.what());
+  }
+  fmt::print("{} |\n", right ? "" : " **FAILED**");
+  return right;
+}
+
+bool print_table(const Table& table) {
+  fmt::print("{}\n|", table.heading);
+  for (auto column = std::ranges::count(table.heading, '|'); column > 1; --column) fmt::print("---|");
+  fmt::print("\n");
+  bool right = true;
+  for (const Row& row : table.rows) right = print_row(row) && right;
+  fmt::print("\n");
+  return right;
+}
+
+int print_tables(std::vector<std::string_view> names) {
+  const bool small = std::erase(names, "--small") > 0;
+  std::vector<Table> tables{speed_table(small), growth_table(small), drift_table(small)};
+  std::vector<std::string> known;
+  for (const Table& table : tables) {
+    for (const Row& row : table.rows) known.push_back(row.name);
+  }
+  for (const std::string_view name : names) {
+    if (std::ranges::any_of(known, [&](const std::string& row) { return row.starts_with(name); })) continue;
+    fmt::print(stderr, "usage: osculate_world_benchmark [--small] [START OF A ROW'S NAME]...\nrows: {}\n",
+               fmt::join(known, " "));
+    return 2;
+  }
+  const auto is_left_out = [&](const Row& row) {
+    return !names.empty() &&
+           std::ranges::none_of(names, [&](std::string_view name) { return row.name.starts_with(name); });
+  };
+  bool right = true;
+  for (Table& table : tables) {
+    std::erase_if(table.rows, is_left_out);
+    if (!table.rows.empty()) right = print_table(table) && right;
+  }
+  return right ? 0 : 1;
 }
 
 }  // namespace
-}  // namespace osculate::benchmark
+}  // namespace osculate::benchmark::worlds
 
-int main(int argc, char** argv) {
-  using osculate::benchmark::Sizes;
-  const bool small = argc == 2 && std::string_view(argv[1]) == "--small";
-  if (argc > 1 && !small) {
-    fmt::print(stderr, "usage: osculate_world_benchmark [--small]\n");
-    return 2;
-  }
-  return run(small ? Sizes{{36}, {12}, 5} : Sizes{{100, 1000}, {29, 91}, 150}) ? 0 : 1;
-}
+int main(int argc, char** argv) { return osculate::benchmark::worlds::print_tables({argv + 1, argv + argc}); }
