@@ -16,3 +16,17 @@ gtest_discover_tests(osculate_property_tests DISCOVERY_TIMEOUT 60)
 # Brute force needs the optimiser.
 set_source_files_properties(depth_judge.cpp space_oracle.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
 osculate_compile_together(osculate_property_tests filter_test.cpp main.cpp)
+
+# Seeded small scenes for the world, and their judge. The tests run the first seeds, and the campaign any others.
+add_library(osculate_world_trials STATIC world_json.cpp world_judge.cpp world_shapes.cpp world_trials.cpp
+            ../benchmarks/world_geometry.cpp)
+target_include_directories(osculate_world_trials PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(osculate_world_trials PUBLIC osculate::world)
+
+add_executable(osculate_world_property_tests world_test.cpp)
+target_link_libraries(osculate_world_property_tests PRIVATE osculate_world_trials GTest::gtest_main)
+target_compile_options(osculate_world_property_tests PRIVATE -O0)
+gtest_discover_tests(osculate_world_property_tests DISCOVERY_TIMEOUT 60)
+
+add_executable(osculate_world_campaign world_campaign.cpp)
+target_link_libraries(osculate_world_campaign PRIVATE osculate_world_trials)
