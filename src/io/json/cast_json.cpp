@@ -7,9 +7,9 @@ namespace osculate::io {
 namespace {
 
 /// Those after the first three belong to `simulate`, and are ignored.
-constexpr std::array<std::string_view, 12> scene_body_keys{
-    "name",    "category", "one_way",     "fixed", "density", "mass",
-    "inertia", "friction", "restitution", "force", "torque",  "surface_speed"};
+constexpr std::array<std::string_view, 14> scene_body_keys{
+    "name",     "category",    "one_way", "fixed",  "density",       "mass", "inertia",
+    "friction", "restitution", "force",   "torque", "surface_speed", "mask", "sensor"};
 
 template <class In>
 void add_scene_body(Field& field, MeshCache* meshes, NamedScene<In>& named) {

@@ -16,4 +16,7 @@ struct SceneRecord : RecordInfo {
 
 [[nodiscard]] SceneRecord read_scene(const Record& record);
 
+/// The word for a kind of joint in a scene file.
+[[nodiscard]] std::string_view joint_type_name(world::SceneJoint::Kind kind);
+
 }  // namespace osculate::io
