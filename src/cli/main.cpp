@@ -338,9 +338,9 @@ int run(int argc, char** argv) {
   Limits wanted;
   for (CLI::App* command : app.get_subcommands({})) {
     if (command != &generate && command != &fuzz) add_budget_flags(*command, wanted);
-    command
-        ->add_option("--threads", options.batch.threads, "At most this many threads (default 0: one a core)")
-        ->check(CLI::Range(0, 65536));
+    const char* help = command == &simulate ? "At most this many threads (default 1; 0 is one a core)"
+                                            : "At most this many threads (default 0: one a core)";
+    command->add_option("--threads", options.batch.threads, help)->check(CLI::Range(0, 65536));
   }
 
   try {
@@ -352,6 +352,7 @@ int run(int argc, char** argv) {
     std::cerr << app.help();
     return exit_usage;
   }
+  if (simulate.count("--threads") > 0) simulating.threads = options.batch.threads;
   std::optional<tbb::global_control> limit;
   if (options.batch.threads > 0)
     limit.emplace(tbb::global_control::max_allowed_parallelism, options.batch.threads);

@@ -51,6 +51,7 @@ int run_simulate(const Options& options, const SimulateOptions& simulating) {
   parsed.throw_if_refused();
 
   io::SceneRun run(parsed, simulating.every, simulating.html.has_value());
+  run.set_threads(simulating.threads);
   std::optional<DeferredStop> deferred;
   if (simulating.html) deferred.emplace();
   // The cause is written here, because a deferred signal ends the program when this function returns.

@@ -6,6 +6,7 @@ namespace osculate::cli {
 
 struct SimulateOptions {
   double every = 0.1;
+  unsigned threads = 1;  ///< With 0, one for each core.
   std::optional<std::string> html;
 };
 

@@ -14,6 +14,9 @@ class SceneRun {
   /// @throws Error if that makes too many frames, or if the world refuses the scene.
   SceneRun(const SceneRecord& parsed, double every, bool with_replay);
 
+  /// As `World::set_threads`.
+  void set_threads(unsigned threads) { world_.set_threads(threads); }
+
   /// Calls `on_frame` when the world is at the time of each frame, and `on_event` with each contact event.
   /// Either may be empty. Returns the message of the `Error` that ended the run early, or an empty string.
   [[nodiscard]] std::string play(const std::function<void()>& on_frame = {},
