@@ -10,16 +10,25 @@ namespace osculate::io {
 namespace {
 
 void write_event_members(JsonWriter& json, const world::ContactEvent& event) {
-  json.members("t", event.time, "bodies", std::array{event.a, event.b}, "point", event.point);
-  json.members("normal", event.normal, "features", name(event.features));
+  json.members("t", event.time, "bodies", std::array{event.a, event.b});
+  if (event.sensor) {
+    json.members("transition", name(event.transition), "sensor", true);
+    return;
+  }
+  json.members("point", event.point, "normal", event.normal, "features", name(event.features));
   json.members("transition", name(event.transition), "order", event.order, "impulse", event.impulse);
 }
 
-}  // namespace
-
-void write_event(std::string& out, const world::ContactEvent& event) {
-  write_object(out, [&](JsonWriter& json) { write_event_members(json, event); });
+std::string event_row(const world::ContactEvent& event) {
+  const std::string details =
+      event.sensor ? "sensor"
+                   : fmt::format("order {}, {} at ({:.6g}, {:.6g})", event.order, name(event.features),
+                                 event.point.x + 0.0, event.point.y + 0.0);
+  return fmt::format("{:<12.7g} bodies {} and {}: {}, {}\n", event.time, event.a, event.b,
+                     name(event.transition), details);
 }
+
+}  // namespace
 
 void write_frame(std::string& out, const world::World& world, std::size_t bodies,
                  const std::vector<world::ContactEvent>* events) {
@@ -45,11 +54,8 @@ void write_frame(std::string& out, const world::World& world, std::size_t bodies
 
 void tabulate_frame(std::string& out, const world::World& world, const world::Scene& scene,
                     const std::vector<world::ContactEvent>* events) {
-  for (const world::ContactEvent& event :
-       events == nullptr ? std::span<const world::ContactEvent>() : *events) {
-    out += fmt::format("{:<12.7g} bodies {} and {}: {}, order {}, {} at ({:.6g}, {:.6g})\n", event.time,
-                       event.a, event.b, name(event.transition), event.order, name(event.features),
-                       event.point.x + 0.0, event.point.y + 0.0);
+  if (events != nullptr) {
+    for (const world::ContactEvent& event : *events) out += event_row(event);
   }
   for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
     const world::BodyState state = world.state(i);

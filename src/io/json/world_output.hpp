@@ -19,8 +19,6 @@ void write_frame(std::string& out, const world::World& world, std::size_t bodies
 void tabulate_frame(std::string& out, const world::World& world, const world::Scene& scene,
                     const std::vector<world::ContactEvent>* events);
 
-/// Appends the event as a JSON object, with no newline.
-void write_event(std::string& out, const world::ContactEvent& event);
 [[nodiscard]] std::string statistics_json(const world::Statistics& statistics, double seconds);
 
 }  // namespace osculate::io

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/json/scene_json.hpp"
+#include "io/replay/recording.hpp"
 
 namespace osculate::io {
 
@@ -14,19 +15,16 @@ class Replay {
   [[nodiscard]] double interval() const { return interval_; }
 
   void add_frame(const world::World& world);
-  /// Adds the event and a frame at its time. Past the limit, events are only counted.
+  /// Adds the event and the poses of its two bodies. Past the limit, events are only counted.
   void add_event(const world::World& world, const world::ContactEvent& event);
 
-  /// `failure` is why the run ended early, if it did.
+  /// `failure` is why the run ended early, if it did. @pre A frame has been added.
   [[nodiscard]] std::string page(std::string_view failure) const;
 
  private:
   const SceneRecord& parsed_;
-  std::size_t most_frames_;  ///< The limit on evenly spaced frames, and also the limit on events.
   double interval_;
-  std::string frames_;
-  std::string events_;
-  double last_frame_ = -1;
+  Recording recording_;
   std::size_t events_seen_ = 0;
 };
 
