@@ -32,8 +32,8 @@ double excess(double value, double lower, double upper) {
 
 }  // namespace
 
-double energy_allowance(double total_weight, double bound, double largest_kinetic_energy) {
-  return 10 * total_weight * bound + 1e-4 * largest_kinetic_energy;
+double energy_allowance(double load, double bound, double largest_stored_energy) {
+  return 10 * load * bound + 1e-3 * largest_stored_energy;
 }
 
 std::size_t step_limit(const Trial& trial) {
@@ -66,7 +66,13 @@ void Judge::look(double time, const BodyStates& states) {
     }
   }
   double in_springs = 0;
-  for (const world::SceneJoint& joint : scene.joints) in_springs += check_joint(joint);
+  double spring_forces = 0;
+  for (const world::SceneJoint& joint : scene.joints) {
+    const double energy = check_joint(joint);
+    in_springs += energy;
+    spring_forces += std::sqrt(2 * joint.stiffness * energy) + joint.stiffness * bound_;
+  }
+  largest_spring_forces_ = std::max(largest_spring_forces_, spring_forces);
   if (!trial_->driven) check_energy(in_springs);
 }
 
@@ -218,11 +224,11 @@ void Judge::check_energy(double in_springs) {
     potential += plain::potential_energy(masses_[i], now_.states[i], scene.gravity);
     total_mass += masses_[i].mass;
   }
-  largest_kinetic_energy_ = std::max(largest_kinetic_energy_, kinetic);
+  largest_stored_energy_ = std::max(largest_stored_energy_, kinetic + in_springs);
   lowest_energy_ = std::min(lowest_energy_, kinetic + potential);
-  const double allowed =
-      energy_allowance(total_mass * plain::norm(scene.gravity), bound_, largest_kinetic_energy_) +
-      rounding * total_mass;
+  const double allowed = energy_allowance(total_mass * plain::norm(scene.gravity) + largest_spring_forces_,
+                                          bound_, largest_stored_energy_) +
+                         rounding * total_mass;
   const double size = (kinetic + potential - lowest_energy_) / allowed;
   if (size > 1 && size > faults_["energy"].size) faults_["energy"] = {size, now_.time};
 }

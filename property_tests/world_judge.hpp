@@ -25,8 +25,9 @@ struct Fault {
 /// "nan".
 using Faults = std::map<std::string, Fault>;
 
-/// How far the energy may rise above its lowest earlier value.
-[[nodiscard]] double energy_allowance(double total_weight, double bound, double largest_kinetic_energy);
+/// How far the energy may rise above its lowest earlier value. The load is the bodies' weight plus the forces
+/// of the springs, and the stored energy is that of motion and of the springs.
+[[nodiscard]] double energy_allowance(double load, double bound, double largest_stored_energy);
 
 /// How many steps a run may take, with those that are rejected. It may have as many impacts.
 [[nodiscard]] std::size_t step_limit(const Trial& trial);
@@ -65,7 +66,8 @@ class Judge {
   View now_;
   std::set<std::pair<std::size_t, std::size_t>> over_platforms_;
   double lowest_energy_ = HUGE_VAL;
-  double largest_kinetic_energy_ = 0;
+  double largest_stored_energy_ = 0;
+  double largest_spring_forces_ = 0;
   Faults faults_;
 };
 

@@ -48,7 +48,7 @@ LAYERS: dict[str, list[str]] = {
     "scene/slide": [*BASE, "ccd/search", "ccd/rigid3d/gap", "scene/index"],
     "scene/cast": [*BASE, *RIGID, *SPACE_FILTER, "ccd/rigid3d/gap", "scene/index", "scene/slide"],
     "scene": [*BASE, *RIGID, *SPACE_FILTER, "batch", "scene"],
-    "dynamics/world": [*BASE, *RIGID, "dynamics/solver"],
+    "dynamics/world": [*BASE, *RIGID, "dynamics/solver", "scene/index"],
     "io/text": [],
     "io/formats": [*BASE, "ccd/rigid2d/shape", "ccd/rigid3d/shape", "io/text"],
     "io/json": ["ccd/rigid2d/motion", "io/text", "io/formats"],

@@ -14,6 +14,8 @@ struct SymbolicFactorisation {
   struct BlockIndex {
     std::uint32_t row;
     std::uint32_t column;
+
+    friend bool operator==(BlockIndex, BlockIndex) = default;
   };
 
   /// Stops early, with `feasible` false, if the factors or the work to compute them would be past what

@@ -1,63 +1,53 @@
-// Checked alone, since it is the only file that needs Boost.Geometry.
-
 #include "dynamics/world/broad_phase.hpp"
 
-#define BOOST_ALLOW_DEPRECATED_HEADERS
-#include <boost/geometry/algorithms/covered_by.hpp>
-#include <boost/geometry/geometries/box.hpp>
-#include <boost/geometry/geometries/point.hpp>
-#include <boost/geometry/index/rtree.hpp>
-#include <boost/geometry/strategies/strategies.hpp>
-
 #include <algorithm>
-#include <numeric>
+#include <utility>
 
 namespace osculate::world::detail {
 namespace {
 
-namespace geometry = boost::geometry;
-using Point = geometry::model::point<double, 2, geometry::cs::cartesian>;
-using Entry = std::pair<geometry::model::box<Point>, std::uint32_t>;
+osculate::detail::scene::Box in_space(const Box& box) {
+  return {{box.least.x, box.least.y, 0}, {box.most.x, box.most.y, 0}};
+}
 
-Entry::first_type converted(const Box& box) { return {{box.least.x, box.least.y}, {box.most.x, box.most.y}}; }
-
-struct SameBody {
-  bool operator()(const Entry& a, const Entry& b) const { return a.second == b.second; }
-};
+Box grown(const Box& box, double by) { return {box.least - Vec2{by, by}, box.most + Vec2{by, by}}; }
 
 }  // namespace
 
-struct BroadPhase::Tree : geometry::index::rtree<Entry, geometry::index::quadratic<12, 2>,
-                                                 geometry::index::indexable<Entry>, SameBody> {};
-
-BroadPhase::BroadPhase(std::size_t bodies) : tree_(std::make_unique<Tree>()), boxes_(bodies) {}
-BroadPhase::~BroadPhase() = default;
-
 void BroadPhase::set(std::uint32_t body, const std::optional<Box>& box) {
-  if (boxes_[body]) tree_->remove(Entry(converted(*boxes_[body]), body));
-  boxes_[body] = box;
-  if (box) {
-    tree_->insert(Entry(converted(*box), body));
-  } else if (std::ranges::find(unbounded_, body) == unbounded_.end()) {
-    unbounded_.push_back(body);
+  if (body >= entries_.size()) entries_.resize(body + 1);
+  Entry& entry = entries_[body];
+  const bool was_present = std::exchange(entry.is_present, true);
+  entry.box = box;
+  if (!box) {
+    if (!was_present) unbounded_.push_back(body);
+    return;
   }
+  const double spare = std::min(box->most.x - box->least.x, box->most.y - box->least.y) / 8;
+  if (was_present && entry.in_tree.contains(*box) && grown(*box, 4 * spare).contains(entry.in_tree)) return;
+  entry.in_tree = grown(*box, spare);
+  was_present ? tree_.update({in_space(entry.in_tree), body}) : tree_.insert({in_space(entry.in_tree), body});
 }
 
-std::vector<std::uint32_t> BroadPhase::overlapping(const std::optional<Box>& box) const {
-  std::vector<std::uint32_t> bodies;
+void BroadPhase::remove(std::uint32_t body) {
+  if (entries_[body].box) tree_.erase(body);
+  std::erase(unbounded_, body);
+  entries_[body] = {};
+}
+
+void BroadPhase::find(const std::optional<Box>& box, std::vector<std::uint32_t>& found) const {
+  found.clear();
   if (!box) {
-    bodies.resize(boxes_.size());
-    std::iota(bodies.begin(), bodies.end(), 0U);
-    return bodies;
+    for (std::uint32_t body = 0; body < entries_.size(); ++body) {
+      if (entries_[body].is_present) found.push_back(body);
+    }
+    return;
   }
-  std::vector<Entry> found;
-  found.reserve(16);
-  tree_->query(geometry::index::intersects(converted(*box)), std::back_inserter(found));
-  bodies.reserve(found.size() + unbounded_.size());
-  bodies.assign(unbounded_.begin(), unbounded_.end());
-  for (const Entry& entry : found) bodies.push_back(entry.second);
-  std::ranges::sort(bodies);
-  return bodies;
+  found.assign(unbounded_.begin(), unbounded_.end());
+  tree_.sweep(osculate::detail::scene::SweptBox::of(in_space(*box)), 1, [&](std::uint32_t body, double) {
+    if (entries_[body].box.value_or(*box).meets(*box)) found.push_back(body);
+  });
+  std::ranges::sort(found);
 }
 
 }  // namespace osculate::world::detail

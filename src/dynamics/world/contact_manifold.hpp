@@ -1,10 +1,10 @@
 #pragma once
 
 // Contact manifolds: the points at which two bodies touch, or soon may. They are computed in ordinary
-// floating point. They are inputs to the solver and need no proof, because a collision query checks every
+// floating point. They are inputs to the solver and need no proof, because the depth is proved for every
 // step afterwards.
 
-#include "dynamics/world/world_state.hpp"
+#include "dynamics/world/separating_axes.hpp"
 
 #include <tuple>
 
@@ -48,8 +48,19 @@ struct ManifoldPoint {
   double closing = 0;  ///< The speed at which the gap closes now.
 };
 
-/// Appends the contact points of two bodies whose gaps are now at most `limit`, sorted by key. @pre a < b.
-void find_manifold_points(const WorldState& state, std::uint32_t a, std::uint32_t b, double limit,
-                          std::vector<ManifoldPoint>& points);
+inline ContactGeometry ManifoldPoint::place(const Frame& a, const Frame& b) const {
+  const Frame& owner = owned_by_b ? b : a;
+  const Frame& guest = owned_by_b ? a : b;
+  const Vec2 arm = rotated(other, guest.rotation);
+  const Vec2 way = (guest.position - owner.position) + (arm - rotated(own, owner.rotation));
+  const Vec2 out = at_corner ? unit(way) : rotated(normal, owner.rotation);
+  const double gap = dot(out, way) - own_radius - other_radius;
+  return {guest.position + arm - (other_radius + gap / 2) * out, owned_by_b ? -out : out, gap};
+}
+
+/// Appends the contact points of two bodies whose gaps are at most `limit`, sorted by key. For two convex
+/// bodies it may return the axis that it found. @pre a.id < b.id.
+std::optional<SeparatingAxis> find_manifold_points(const PosedBody& a, const PosedBody& b, double limit,
+                                                   std::vector<ManifoldPoint>& points);
 
 }  // namespace osculate::world::detail

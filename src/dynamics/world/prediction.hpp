@@ -2,7 +2,9 @@
 
 // The narrow phase: what the certified collision queries prove about two bodies' present paths.
 
-#include "dynamics/world/contact_manifold.hpp"
+#include "dynamics/world/world_state.hpp"
+
+#include <osculate/query.hpp>
 
 namespace osculate::world::detail {
 
@@ -16,22 +18,21 @@ struct Prediction {
   int order = 1;
 };
 
-/// Looks from now until one of the two paths ends. @pre a < b. @throws Error if a query is refused.
-[[nodiscard]] Prediction predict_contact(WorldState& state, std::uint32_t a, std::uint32_t b);
+/// The next contact of two bodies that collide. It looks from now until one of their paths ends.
+/// @pre a < b. @throws Error if a query is refused. So do the functions below.
+[[nodiscard]] Prediction predict_contact(const WorldState& state, std::uint32_t a, std::uint32_t b,
+                                         Tally& tally);
 
-/// How long two bodies are proved to stay within their allowed depth, or nothing if that is all of `time`.
-/// The motions start now. The proof does not rely on the contact points.
-/// @throws Error if a query is refused.
-[[nodiscard]] std::optional<double> time_to_max_depth(WorldState& state, std::uint32_t a, const Motion& of_a,
-                                                      std::uint32_t b, const Motion& of_b, double time);
+/// For two bodies that pass through each other: when they next touch, or, if they are marked as overlapping,
+/// when they are next the bound apart.
+[[nodiscard]] double predict_overlap_change(const WorldState& state, std::uint32_t a, std::uint32_t b,
+                                            Tally& tally);
 
-/// Checks two bodies at the start of a run, and moves one out of the other's skin.
-/// @throws Error if they overlap by more than half their allowed depth.
-void prepare_start(WorldState& state, std::uint32_t a, std::uint32_t b);
+/// The time up to which two convex shapes are proved to be at least `gap` apart. A negative gap is a depth.
+/// Returns nothing if the proof covers the query's whole window.
+[[nodiscard]] std::optional<double> time_to_gap(const Query& convex, double gap);
 
-/// Such as "bodies 3 and 7".
-[[nodiscard]] std::string name_pair(std::uint32_t a, std::uint32_t b);
-/// A number for a message, to six digits.
-[[nodiscard]] std::string format_number(double x);
+/// How deep two bodies are in each other now, if that is more than half of what they allow.
+[[nodiscard]] std::optional<double> excess_depth(const WorldBody& a, const WorldBody& b, double now);
 
 }  // namespace osculate::world::detail
