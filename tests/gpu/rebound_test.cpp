@@ -59,6 +59,20 @@ TEST_P(DeviceRebound, BallCapsuleAndBoxComeBackAlike) {
       << "more than a manifold holds";
 }
 
+TEST_P(DeviceRebound, ATallBoxGainsNoEnergy) {
+  for (const double height : {0.3, 0.5, 1.0, 2.0, 5.0}) {
+    const System system = dropped({0.1, 0.1, height}, {{0.1, 0.1}, {-0.1, 0.1}, {0.1, -0.1}, {-0.1, -0.1}});
+    for (const int outer : {1, 2, 8}) {
+      const RigidBody after = collide(system, {outer})[1];
+      const Vec3 spin = after.angular_velocity;
+      const double energy = dot(after.velocity, after.velocity) +
+                            (spin.x * spin.x + spin.y * spin.y) / after.inverse_inertia[0].x;
+      EXPECT_LE(energy, 2.4 * 2.4 * (1 + 1e-12)) << height << ", " << outer;
+      EXPECT_GE(energy, 2.4 * 2.4 * 0.95) << height << ", " << outer;
+    }
+  }
+}
+
 TEST_P(DeviceRebound, ChangesNothingElseAndNothingWhenOff) {
   System system = dropped_box();
   system.bodies.push_back(study::box(3, {1, 1, 1}, {9, 9, 9}));

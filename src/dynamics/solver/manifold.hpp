@@ -35,6 +35,33 @@ struct Manifold {
   std::uint32_t count;
 };
 
+OSCULATE_PORTABLE double separating_speed(const Bounce& bounce, const SpatialVector* velocities) {
+  double speed = 0;
+  for (int k = 0; k < 12; ++k) speed += bounce.jacobian[k / 6].at[k % 6] * velocities[k / 6].at[k % 6];
+  return speed;
+}
+
+/// Sweeps that have not converged can overshoot, and add energy. This scales the impulses down to where the
+/// speeds meet their targets on average, weighted by the impulses. That minimises the problem's objective
+/// over all such scalings, so the bodies get no more energy than from the exact solution.
+OSCULATE_PORTABLE void undo_overshoot(Bounce* bounces, std::uint32_t count, SpatialVector* v) {
+  SpatialVector added[2] = {};
+  for (std::uint32_t i = 0; i < count; ++i) {
+    for (int k = 0; k < 12; ++k)
+      added[k / 6].at[k % 6] += bounces[i].impulse * bounces[i].response[k / 6].at[k % 6];
+  }
+  double gained = 0;
+  double excess = 0;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    gained += bounces[i].impulse * separating_speed(bounces[i], added);
+    excess += bounces[i].impulse * (separating_speed(bounces[i], v) - bounces[i].target_speed);
+  }
+  if (!(excess > 0 && excess < gained)) return;
+  const double share = excess / gained;
+  for (std::uint32_t i = 0; i < count; ++i) bounces[i].impulse -= share * bounces[i].impulse;
+  for (int k = 0; k < 12; ++k) v[k / 6].at[k % 6] -= share * added[k / 6].at[k % 6];
+}
+
 /// Projected Gauss-Seidel on the accumulated impulses of one manifold. Manifolds that share no moving body
 /// may be solved at the same time.
 OSCULATE_PORTABLE void solve_manifold(const Manifold& manifold, Bounce* bounces, SpatialVector* velocities) {
@@ -42,8 +69,7 @@ OSCULATE_PORTABLE void solve_manifold(const Manifold& manifold, Bounce* bounces,
   for (int sweep = 0; sweep < Manifold::sweeps; ++sweep) {
     for (std::uint32_t i = manifold.first; i < manifold.first + manifold.count; ++i) {
       Bounce& bounce = bounces[i];
-      double speed = 0;
-      for (int k = 0; k < 12; ++k) speed += bounce.jacobian[k / 6].at[k % 6] * v[k / 6].at[k % 6];
+      const double speed = separating_speed(bounce, v);
       const double total = osculate::detail::scalar::maximum(
           bounce.impulse + bounce.effective_mass * (bounce.target_speed - speed), 0);
       const double change = total - bounce.impulse;
@@ -52,6 +78,7 @@ OSCULATE_PORTABLE void solve_manifold(const Manifold& manifold, Bounce* bounces,
       for (int k = 0; k < 12; ++k) v[k / 6].at[k % 6] += change * bounce.response[k / 6].at[k % 6];
     }
   }
+  undo_overshoot(bounces + manifold.first, manifold.count, v);
   if (manifold.moves[0]) velocities[manifold.body[0]] = v[0];
   if (manifold.moves[1]) velocities[manifold.body[1]] = v[1];
 }
