@@ -158,6 +158,14 @@ struct Statistics {
   double joint_error = 0;
 };
 
+/// What happens to a body that is put inside another.
+enum class IfInside : std::uint8_t {
+  refuse,  ///< The call throws `Error`.
+  /// The two pass through each other until they are apart. That suits a limb that is about to be joined, or a
+  /// bullet that leaves its gun.
+  pass,
+};
+
 /// A running simulation. On one machine, a scene always gives the same bits, whatever times it is advanced to
 /// on the way.
 ///
@@ -196,7 +204,7 @@ class World {
   [[nodiscard]] const Statistics& statistics() const;
 
   /// Returns the body's handle. @throws Error for what the constructor would refuse.
-  std::size_t add_body(const SceneBody& body);
+  std::size_t add_body(const SceneBody& body, IfInside if_inside = IfInside::refuse);
   /// Removes the body's joints too.
   void remove_body(std::size_t body);
   /// Returns the joint's handle. `a` and `b` are handles of bodies.
@@ -204,9 +212,10 @@ class World {
   /// If the two bodies overlap, they pass through each other until they are apart.
   void remove_joint(std::size_t joint);
 
-  /// Moves the body's frame. Its velocities stay.
-  /// @throws Error if that would put it inside another body, or pull one of its joints apart.
-  void set_pose(std::size_t body, Pose pose);
+  /// Moves the body's frame, and keeps its velocities. If its joints do not allow that, the free bodies that
+  /// are joined to it, directly or not, move with it as one piece.
+  /// @throws Error if that would still pull a joint apart.
+  void set_pose(std::size_t body, Pose pose, IfInside if_inside = IfInside::refuse);
   /// Sets the velocities of the body's frame, which `state` reads. It also steers a fixed body.
   void set_velocity(std::size_t body, Vec2 velocity, double angular_velocity);
   /// Applies an impulse at a point of the world. A fixed body is not affected.

@@ -121,11 +121,11 @@ void load_scene(EventLoop& world, const Scene& scene) {
   lift_off_thin_pieces(world, std::move(thin));
 }
 
-std::uint32_t add_body(EventLoop& world, const SceneBody& description) {
+std::uint32_t add_body(EventLoop& world, const SceneBody& description, IfInside if_inside) {
   const WorldState& state = world.state;
   WorldBody body(description, state.settings, state.now);
   for (const std::uint32_t other : bodies_near(world, body)) {
-    if (may_collide(body, state.bodies[other]))
+    if (if_inside == IfInside::refuse && may_collide(body, state.bodies[other]))
       check_depth(body, state.bodies[other], state.now,
                   [&] { return "the new body and " + state.name(other) + " would be "; });
   }
@@ -177,33 +177,18 @@ void remove_joint(EventLoop& world, std::uint32_t id) {
   lift_off_thin_pieces(world, {world.state.bodies[joint.a].fixed ? joint.b : joint.a});
 }
 
-void set_pose(EventLoop& world, std::uint32_t id, Pose pose) {
+void set_pose(EventLoop& world, std::uint32_t id, Pose pose, IfInside if_inside) {
   WorldState& state = world.state;
   check_number(pose.position, "", "the position");
   check_number(pose.angle, "", "the angle");
-  WorldBody moved = state.bodies[id];
-  const BodyState before = moved.state(state.now);
+  const BodyState before = state.bodies[id].state(state.now);
   if (pose.position == before.position && pose.angle == before.angle) return;
-  moved.fly(state.now, {pose.position, pose.angle, before.velocity, before.angular_velocity},
-            state.settings.gravity);
-  const auto frame_of = [&](std::uint32_t i) {
-    return Frame((i == id ? moved : state.bodies[i]).path.pose(state.now));
-  };
-  for (const std::uint32_t k : moved.joints) {
-    const WorldJoint& joint = state.joints[k];
-    if (joint.error(frame_of(joint.a), frame_of(joint.b)) > moved.max_depth)
-      throw Error("that pose would pull joint " + std::to_string(state.joint_handles.handle_of(k)) +
-                  " apart");
-  }
-  for (const std::uint32_t other : bodies_near(world, moved)) {
-    if (state.collide(id, other))
-      check_depth(moved, state.bodies[other], state.now,
-                  [&] { return state.name(id, other) + " would be "; });
-  }
-  world.wake_around(id);
-  state.bodies[id].path = moved.path;
-  after_change(world, id);
-  settle_body(world, id);
+  const MovedBodies moved = move_with_joints(state, id, pose);
+  if (if_inside == IfInside::refuse) check_places(world, moved);
+  for (const auto& entry : moved) world.wake_around(entry.first);
+  for (const auto& [index, body] : moved) state.bodies[index].path = body.path;
+  for (const auto& entry : moved) after_change(world, entry.first);
+  for (const auto& entry : moved) settle_body(world, entry.first);
 }
 
 void set_velocity(EventLoop& world, std::uint32_t id, Vec2 velocity, double angular_velocity) {

@@ -62,8 +62,7 @@ void EventLoop::wake_around(std::uint32_t id) {
   std::erase_if(others, [&](std::uint32_t other) {
     return !state.bodies[other].island_cache || !state.collide(id, other);
   });
-  for (const std::uint32_t k : body.joints)
-    others.push_back(state.joints[k].a == id ? state.joints[k].b : state.joints[k].a);
+  for (const std::uint32_t k : body.joints) others.push_back(state.joints[k].other_than(id));
   for (const std::uint32_t other : others) {
     if (!state.bodies[other].fixed && state.bodies[other].valid_until > state.now) replan(other);
   }

@@ -28,12 +28,10 @@ bool Island::is_driven() const {
 }
 
 double Island::rounding() const {
-  double size = 0;
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    size = std::max(size, taxicab(frames[i].position) + body(i).bounding_radius +
-                              body(i).core_radius * std::abs(frames[i].angle));
-  }
-  return 0x1p-52 * size;
+  double worst = 0;
+  for (std::size_t i = 0; i < ids.size(); ++i)
+    worst = std::max(worst, body(i).rounding({frames[i].position, frames[i].angle}));
+  return worst;
 }
 
 void Island::recall_last_step() {
@@ -66,12 +64,10 @@ void Island::recall_last_step() {
 }
 
 void Island::fail() const {
+  for (const std::uint32_t id : members()) state.check_rounding(id);
   std::string message =
       state.name(ids[0]) +
       (free_count > 1 ? ", with " + std::to_string(free_count - 1) + " more that it bears on," : "");
-  if (rounding() > max_depth / 64)
-    throw Error(message + " is so far from the origin that rounding errors fill the bound of " +
-                format_number(max_depth) + "; raise max_penetration");
   if (!is_driven())
     throw Error(message + " is jammed: no step keeps it within " + format_number(max_depth) +
                 " of its contacts and joints");

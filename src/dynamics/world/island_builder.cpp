@@ -44,8 +44,7 @@ void IslandBuilder::include(std::uint32_t id) {
 
 void IslandBuilder::visit(std::uint32_t id) {
   const WorldBody& body = state_.bodies[id];
-  for (const std::uint32_t k : body.joints)
-    include(state_.joints[k].a == id ? state_.joints[k].b : state_.joints[k].a);
+  for (const std::uint32_t k : body.joints) include(state_.joints[k].other_than(id));
   Node& node = node_of(id);
   // Of two bodies that may meet within a step, the faster one finds the other.
   const double travel =

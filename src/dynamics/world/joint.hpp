@@ -46,6 +46,7 @@ struct WorldJoint {
   WorldJoint(const SceneJoint& joint, std::uint32_t first, std::uint32_t second,
              std::span<const WorldBody> bodies, double now);
 
+  [[nodiscard]] std::uint32_t other_than(std::uint32_t body) const { return a == body ? b : a; }
   /// Derives `rules` from the members above it.
   void set_rules(std::span<const WorldBody> bodies);
   /// @throws Error if the motor is invalid, or this kind of joint has none.

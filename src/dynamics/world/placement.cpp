@@ -37,7 +37,60 @@ std::optional<std::uint32_t> lift_off(EventLoop& world, std::uint32_t a, std::ui
   return moves_b ? b : a;
 }
 
+/// A joint that the moves would pull apart.
+std::optional<std::uint32_t> broken_joint(const WorldState& state, const MovedBodies& moved) {
+  const auto frame_of = [&](std::uint32_t id) {
+    const auto found = moved.find(id);
+    return Frame((found == moved.end() ? state.bodies[id] : found->second).path.pose(state.now));
+  };
+  for (const auto& entry : moved) {
+    for (const std::uint32_t k : entry.second.joints) {
+      const WorldJoint& joint = state.joints[k];
+      if (joint.error(frame_of(joint.a), frame_of(joint.b)) > entry.second.max_depth) return k;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+MovedBodies move_with_joints(const WorldState& state, std::uint32_t id, Pose pose) {
+  const BodyState lead = state.bodies[id].state(state.now);
+  const Frame turn({{}, pose.angle - lead.angle});
+  MovedBodies moved;
+  const auto move = [&](std::uint32_t member) {
+    WorldBody& body = moved.emplace(member, state.bodies[member]).first->second;
+    BodyState place = body.state(state.now);
+    place.position = pose.position + rotated(place.position - lead.position, turn.rotation);
+    place.angle = pose.angle + (place.angle - lead.angle);
+    body.fly(state.now, place, state.settings.gravity);
+  };
+  move(id);
+  if (!broken_joint(state, moved)) return moved;
+  for (std::vector<std::uint32_t> open{id}; !open.empty();) {
+    const std::uint32_t member = open.back();
+    open.pop_back();
+    for (const std::uint32_t k : state.bodies[member].joints) {
+      const std::uint32_t other = state.joints[k].other_than(member);
+      if (!state.bodies[other].fixed && !moved.contains(other)) move(open.emplace_back(other));
+    }
+  }
+  if (const std::optional<std::uint32_t> joint = broken_joint(state, moved))
+    throw Error("that pose would pull joint " + std::to_string(state.joint_handles.handle_of(*joint)) +
+                " apart");
+  return moved;
+}
+
+void check_places(const EventLoop& world, const MovedBodies& moved) {
+  const WorldState& state = world.state;
+  for (const auto& entry : moved) {
+    for (const std::uint32_t other : bodies_near(world, entry.second)) {
+      if (moved.contains(other) || !state.collide(entry.first, other)) continue;
+      check_depth(entry.second, state.bodies[other], state.now,
+                  [&] { return state.name(entry.first, other) + " would be "; });
+    }
+  }
+}
 
 std::vector<std::uint32_t> bodies_near(const EventLoop& world, const WorldBody& body) {
   std::vector<std::uint32_t> near;

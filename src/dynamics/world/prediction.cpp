@@ -128,7 +128,10 @@ class PathPair {
     const std::optional<double> too_deep_at =
         time_to_gap_of_pieces(first_, second_, query_, tolerances_.skin - tolerances_.room());
     if (!too_deep_at) return {};
-    if (*too_deep_at == 0) throw Error(state_.name(a_, b_) + " are crushed together");
+    if (*too_deep_at == 0) {
+      state_.check_rounding(first_.fixed ? b_ : a_);
+      throw Error(state_.name(a_, b_) + " are crushed together");
+    }
     query_.settings.window = {*too_deep_at / 2, *too_deep_at};
     const Impact back = run();
     if (back.status == Status::hit && back.t_safe > *too_deep_at / 2) return prediction_of(back);

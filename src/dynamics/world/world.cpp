@@ -100,8 +100,8 @@ std::vector<RestingContact> World::resting_contacts() const {
 
 const Statistics& World::statistics() const { return engine_->schedule.tally; }
 
-std::size_t World::add_body(const SceneBody& body) {
-  return engine_->state.body_handles.handle_of(engine_->make(detail::add_body, body));
+std::size_t World::add_body(const SceneBody& body, IfInside if_inside) {
+  return engine_->state.body_handles.handle_of(engine_->make(detail::add_body, body, if_inside));
 }
 
 void World::remove_body(std::size_t body) { engine_->make(detail::remove_body, engine_->body(body)); }
@@ -112,8 +112,8 @@ std::size_t World::add_joint(const SceneJoint& joint) {
 
 void World::remove_joint(std::size_t joint) { engine_->make(detail::remove_joint, engine_->joint(joint)); }
 
-void World::set_pose(std::size_t body, Pose pose) {
-  engine_->make(detail::set_pose, engine_->body(body), pose);
+void World::set_pose(std::size_t body, Pose pose, IfInside if_inside) {
+  engine_->make(detail::set_pose, engine_->body(body), pose, if_inside);
 }
 
 void World::set_velocity(std::size_t body, Vec2 velocity, double angular_velocity) {

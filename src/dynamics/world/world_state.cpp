@@ -64,6 +64,13 @@ void WorldState::set_overlap(std::uint32_t a, std::uint32_t b, bool overlaps) {
   }
 }
 
+void WorldState::check_rounding(std::uint32_t id) const {
+  const WorldBody& body = bodies[id];
+  if (body.rounding(body.path.pose(now)) > body.max_depth / 64)
+    throw Error(name(id) + " is so far from the origin that rounding errors fill the bound of " +
+                format_number(body.max_depth) + "; raise max_penetration");
+}
+
 std::string WorldState::name(std::uint32_t body) const {
   return "body " + std::to_string(body_handles.handle_of(body));
 }

@@ -43,6 +43,9 @@ struct WorldState {
   [[nodiscard]] bool overlap(std::uint32_t a, std::uint32_t b) const;
   void set_overlap(std::uint32_t a, std::uint32_t b, bool overlaps);
 
+  /// For a body that cannot go on. @throws Error if rounding is the cause.
+  void check_rounding(std::uint32_t id) const;
+
   /// Such as "body 3", and "bodies 3 and 7", by their handles.
   [[nodiscard]] std::string name(std::uint32_t body) const;
   [[nodiscard]] std::string name(std::uint32_t a, std::uint32_t b) const;

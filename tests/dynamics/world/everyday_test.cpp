@@ -1,0 +1,98 @@
+// The scenes that people first try, and those that are easily taken for a jam.
+
+#include "benchmarks/scenes.hpp"
+#include "dynamics/world/support.hpp"
+
+namespace osculate::world::test {
+namespace {
+
+TEST(Everyday, EachSceneEndsWithinItsBoundAndWithLessEnergy) {
+  for (auto [scene, duration] : {benchmark::heap(1, 60, 10), benchmark::balls(1), benchmark::dominoes(1),
+                                 benchmark::bridge(1), benchmark::ragdoll(1)}) {
+    for (const double bound : {5e-3, 1e-5}) {
+      scene.max_penetration = bound;
+      World world(scene);
+      const double energy = world.energy();
+      world.advance_to(duration);
+      EXPECT_LT(std::max(world.statistics().deepest, world.statistics().joint_error), bound);
+      EXPECT_LT(world.energy(), energy);
+    }
+  }
+}
+
+TEST(Everyday, TwoWeldedBallsFallOver) {
+  const SceneBody light{.shape = Shape::circle({}, 0.5), .state = {{0, 1}}};
+  const SceneBody heavy{.shape = light.shape, .state = {{1, 2}}, .density = 100};
+  EXPECT_EQ(failure_of({{0, -10}, {floor_of(), light, heavy}, {{SceneJoint::Kind::weld, 1, 2, {1, 2}}}}, 2),
+            "");
+}
+
+TEST(Everyday, ALimitThatIsFarAwayDoesNotShortenTheSteps) {
+  const SceneBody lower{.shape = Shape::box(0.5, 0.5), .state = {{0, 1}}};
+  const SceneBody upper{.shape = lower.shape, .state = {{0, 2.5}}, .density = 0.1};
+  World world({{0, -10},
+               {floor_of(), lower, upper},
+               {{SceneJoint::Kind::prismatic, 1, 2, {0, 1.75}, {0, 1}, -0.5, 0.5}}});
+  world.advance_to(1);
+  EXPECT_TRUE(near(world.state(2).position, {0, 1.5}, 1e-5));
+  EXPECT_LT(world.statistics().steps, 100U);
+}
+
+TEST(Everyday, ABodyFallsBetweenTwoSegmentsThatItExactlyTouches) {
+  for (const Shape& shape : {Shape::circle({}, 0.5), Shape::box(0.5, 0.5)}) {
+    World world({{0, -10},
+                 {floor_of(Shape::segment({-0.5, 0}, {-0.5, 9})),
+                  floor_of(Shape::segment({0.5, 0}, {0.5, 9})),
+                  floor_of(Shape::segment({-1, 0}, {1, 0})),
+                  {shape, {{0, 8}}}}});
+    world.advance_to(1);
+    EXPECT_TRUE(near(world.state(3).position, {0, 3}, 1e-6));
+    world.advance_to(2);
+    EXPECT_TRUE(near(world.state(3).position, {0, 0.5}, 1e-6));
+  }
+}
+
+TEST(Everyday, AChainThatIsDrawnTautSagsWithinItsBoundAndCarriesACrate) {
+  for (const double bound : {5e-3, 1e-6}) {
+    Scene scene{{0, -10}, {floor_of()}, {}, bound};
+    for (std::size_t k = 0; k <= 10; ++k) {
+      const auto x = static_cast<double>(k);
+      if (k < 10)
+        scene.bodies.push_back({.shape = Shape::box(0.45, 0.05), .state = {{x + 0.5, 5}}, .friction = 0.5});
+      scene.joints.push_back({.a = k, .b = (k + 1) % 11, .anchor = {x, 5}});
+    }
+    scene.bodies.push_back({.shape = Shape::box(0.3, 0.3), .state = {{4.5, 6}}, .friction = 0.5});
+    World world(scene);
+    world.advance_to(1);
+    EXPECT_NEAR(world.state(11).position.y, 5.35, 10 * std::sqrt(bound));
+    EXPECT_LT(world.statistics().joint_error, bound);
+  }
+}
+
+TEST(Everyday, AnElasticBallIsCrushedAtOnce) {
+  const SceneBody press{.shape = Shape::box(2, 0.5), .state = {{0, 3}, 0, {0, -1}}, .fixed = true};
+  World world(
+      {{}, {floor_of(), press, {.shape = Shape::circle({}, 0.5), .state = {{0, 1}}, .restitution = 1}}});
+  EXPECT_THROW(world.advance_to(3), Error);
+  EXPECT_NEAR(world.time(), 1.5, 1e-5);
+  EXPECT_LT(world.statistics().impacts, 2000U);
+}
+
+TEST(Everyday, AHeavyBlockRestsOnALargeHeapOfLightOnes) {
+  Scene scene = benchmark::pyramid(8, 0);
+  scene.bodies.push_back(
+      {.shape = Shape::box(0.5, 0.5), .state = {{0, 8.6}}, .density = 1e4, .friction = 0.6});
+  World world(scene);
+  world.advance_to(1);
+  EXPECT_TRUE(near(world.state(37).position, {0, 8.5}, 1e-4));
+}
+
+TEST(Everyday, FarFromTheOriginTheMessageNamesRounding) {
+  const SceneBody crate{.shape = Shape::box(0.5, 0.5), .state = {{1e12, 1e12 + 1}, 0.3}, .friction = 0.5};
+  SceneBody ground = floor_of(Shape::box(5, 1), 0.5);
+  ground.state.position = {1e12, 1e12 - 1};
+  EXPECT_TRUE(contains(failure_of({{0, -10}, {ground, crate}}, 2), "so far from the origin"));
+}
+
+}  // namespace
+}  // namespace osculate::world::test
