@@ -1,4 +1,4 @@
-// Chooses the length of a step. docs/world.md describes the rules.
+// Chooses the length of a step. docs/world-proofs.md describes the rules.
 
 #include "dynamics/world/step.hpp"
 
