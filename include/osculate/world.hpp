@@ -195,6 +195,8 @@ class World {
   void advance_to(double time, const std::function<void(const ContactEvent&)>& on_event = {});
 
   [[nodiscard]] double time() const;
+  /// Whether a handle names a body of this world.
+  [[nodiscard]] bool contains(std::size_t body) const;
   [[nodiscard]] BodyState state(std::size_t body) const;
   [[nodiscard]] bool is_asleep(std::size_t body) const;
   [[nodiscard]] JointState joint_state(std::size_t joint) const;
@@ -205,7 +207,8 @@ class World {
 
   /// Returns the body's handle. @throws Error for what the constructor would refuse.
   std::size_t add_body(const SceneBody& body, IfInside if_inside = IfInside::refuse);
-  /// Removes the body's joints too.
+  /// Removes the body's joints too, and its contact events that the callback has not been given yet. A sensor
+  /// that it was in still reports it as exiting.
   void remove_body(std::size_t body);
   /// Returns the joint's handle. `a` and `b` are handles of bodies.
   std::size_t add_joint(const SceneJoint& joint);

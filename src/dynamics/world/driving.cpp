@@ -139,6 +139,10 @@ void remove_body(EventLoop& world, std::uint32_t id) {
   WorldBody& body = state.bodies[id];
   world.replan(id);
   world.wake_around(id);
+  const std::size_t handle = state.body_handles.handle_of(id);
+  std::erase_if(world.schedule.log, [&](const ContactEvent& event) {
+    return !event.sensor && (event.a == handle || event.b == handle);
+  });
   while (!body.joints.empty()) detach_joint(world, body.joints.back());
   while (!body.overlaps.empty()) world.change_overlap(id, body.overlaps.back(), false);
   if (const std::shared_ptr<const IslandCache> cache = std::move(body.island_cache)) {
@@ -187,6 +191,11 @@ void set_pose(EventLoop& world, std::uint32_t id, Pose pose, IfInside if_inside)
   if (if_inside == IfInside::refuse) check_places(world, moved);
   for (const auto& entry : moved) world.wake_around(entry.first);
   for (const auto& [index, body] : moved) state.bodies[index].path = body.path;
+  // What it was passing through is decided anew.
+  for (const auto& [index, body] : moved) {
+    for (const std::uint32_t other : body.overlaps)
+      state.set_overlap(index, other, !state.would_collide(index, other));
+  }
   for (const auto& entry : moved) after_change(world, entry.first);
   for (const auto& entry : moved) settle_body(world, entry.first);
 }

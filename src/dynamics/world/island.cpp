@@ -64,7 +64,7 @@ void Island::recall_last_step() {
 }
 
 void Island::fail() const {
-  for (const std::uint32_t id : members()) state.check_rounding(id);
+  for (const std::uint32_t id : ids) state.check_rounding(id);
   std::string message =
       state.name(ids[0]) +
       (free_count > 1 ? ", with " + std::to_string(free_count - 1) + " more that it bears on," : "");

@@ -85,7 +85,7 @@ void check_places(const EventLoop& world, const MovedBodies& moved) {
   const WorldState& state = world.state;
   for (const auto& entry : moved) {
     for (const std::uint32_t other : bodies_near(world, entry.second)) {
-      if (moved.contains(other) || !state.collide(entry.first, other)) continue;
+      if (moved.contains(other) || !state.would_collide(entry.first, other)) continue;
       check_depth(entry.second, state.bodies[other], state.now,
                   [&] { return state.name(entry.first, other) + " would be "; });
     }

@@ -14,6 +14,7 @@ Rattle::Rattle(const Island& island, const IslandSolver& solver, Constraints sol
   recall_forces();
   find_moves();
   if (!island.joints.empty()) yield_force_ = yield_force();
+  find_slipping_belts();
 }
 
 void Rattle::recall_forces() {
@@ -107,6 +108,32 @@ double Rattle::yield_force() const {
   return force > 0 ? force : never;
 }
 
+// The friction of a conveyor, or of a fixed body that moves, can drive a body into a wedge that locks itself.
+// The force then grows without limit, so the belt is made to slip at a force far above the load.
+void Rattle::find_slipping_belts() {
+  double mass = 0;
+  for (std::size_t i = 0; i < island_.free_count; ++i) mass += island_.body(i).mass.mass;
+  for (std::size_t i = 1; i < constraints.size() && !constraints[i].is_of_joint(); ++i) {
+    if (constraints[i].law != Law::friction) continue;
+    const Row row = velocity_row(island_, constraints[i], starts[i], 0);
+    const std::uint32_t last_body = std::max(row.a, row.b);
+    const double speed =
+        std::abs(row.bias) +
+        (last_body < island_.free_count ? 0 : island_.body(last_body).speed(island_.twists[last_body]));
+    const Scene& settings = island_.state.settings;
+    const double most = 100 * mass * (length(settings.gravity) + speed / settings.max_step);
+    if (speed > 0 && row.friction * forces[i - 1] > most) slipping_.emplace_back(i, most);
+  }
+}
+
+void Rattle::let_belts_slip(std::vector<Row>& all, double time) const {
+  for (const auto& [i, force] : slipping_) {
+    all[i].friction = 0;
+    all[i].most = time * force;
+    all[i].least = -time * force;
+  }
+}
+
 void Rattle::add_half_of_the_forces(Twists& twists, double h) const {
   for (std::size_t i = 0; i < island_.free_count; ++i)
     twists[i] = twists[i] + h / 2 * island_.body(i).acceleration(island_.state.settings.gravity);
@@ -197,6 +224,7 @@ bool Rattle::first_half(double h) {
     if (constraints[i].law == Law::spring)
       row.bias = island_.joint(constraints[i].source).stiffness * pushed_[i] * row.softness * h / 2;
   }
+  let_belts_slip(rows, h / 2);
   curvatures_.assign(rows.size(), 0);
   middle = island_.twists;
   is_stressed = false;
@@ -243,6 +271,7 @@ bool Rattle::second_half(double h) {
       row.least = 2 * rows[i].least;
     }
   }
+  let_belts_slip(last_rows_, h);
   Effort wanted = effort(h);
   wanted.may_fall_short = is_rough_;
   const Outcome outcome = solver_.solve(island_, last_rows_, last, wanted);

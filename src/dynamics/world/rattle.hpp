@@ -59,6 +59,8 @@ class Rattle {
   double correct_for_curvature(double h);
   [[nodiscard]] Row first_row(std::size_t i, double h) const;
   [[nodiscard]] double yield_force() const;
+  void find_slipping_belts();
+  void let_belts_slip(std::vector<Row>& all, double time) const;
   void add_half_of_the_forces(Twists& twists, double h) const;
 
   const Island& island_;
@@ -69,6 +71,8 @@ class Rattle {
   std::vector<double> pushed_;      ///< The value of each constraint after depenetration.
   std::vector<double> curvatures_;  ///< What the rate of each constraint fails to predict of its value.
   std::vector<Row> last_rows_;
+  /// The rows of friction that have a fixed greatest force, with that force.
+  std::vector<std::pair<std::size_t, double>> slipping_;
 };
 
 }  // namespace osculate::world::detail

@@ -49,6 +49,7 @@ class StepPlanner {
         paths_(island, rattle_) {}
 
   Step plan() {
+    if (rattle_.rounding > 4 * island_.max_depth && !rattle_.constraints.empty()) island_.fail();
     double end = std::min(end_of_step(state_, wanted_),
                           state_.now + std::max(watched_.time_to_first_impact(), 1e-6 * wanted_));
     for (int tries = 1;; ++tries, ++tally_.rejected_steps) {

@@ -45,6 +45,8 @@ void World::advance_to(double time, const std::function<void(const ContactEvent&
 
 double World::time() const { return engine_->state.now; }
 
+bool World::contains(std::size_t body) const { return engine_->state.body_handles.contains(body); }
+
 BodyState World::state(std::size_t body) const {
   const DefaultEnvironment environment;
   return engine_->state.bodies[engine_->body(body)].state(time());

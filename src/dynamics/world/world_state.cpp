@@ -17,7 +17,7 @@ void Handles::remove(std::uint32_t index) {
 
 std::uint32_t Handles::index_of(std::size_t handle, std::string_view noun) const {
   const auto index = static_cast<std::uint32_t>(handle);
-  if (index < changes.size() && is_used(index) && handle_of(index) == handle) return index;
+  if (contains(handle)) return index;
   const bool was_removed = index < changes.size() && handle < handle_of(index);
   throw Error("there is no " + std::string(noun) + " " + std::to_string(handle) +
               (was_removed ? "; it was removed" : ""));
@@ -47,8 +47,11 @@ bool WorldState::meet(std::uint32_t a, std::uint32_t b) const {
 }
 
 bool WorldState::collide(std::uint32_t a, std::uint32_t b) const {
-  return !(bodies[a].fixed && bodies[b].fixed) && !bodies[a].sensor && !bodies[b].sensor && meet(a, b) &&
-         !overlap(a, b);
+  return would_collide(a, b) && !overlap(a, b);
+}
+
+bool WorldState::would_collide(std::uint32_t a, std::uint32_t b) const {
+  return !(bodies[a].fixed && bodies[b].fixed) && !bodies[a].sensor && !bodies[b].sensor && meet(a, b);
 }
 
 bool WorldState::overlap(std::uint32_t a, std::uint32_t b) const {
@@ -67,8 +70,10 @@ void WorldState::set_overlap(std::uint32_t a, std::uint32_t b, bool overlaps) {
 void WorldState::check_rounding(std::uint32_t id) const {
   const WorldBody& body = bodies[id];
   if (body.rounding(body.path.pose(now)) > body.max_depth / 64)
-    throw Error(name(id) + " is so far from the origin that rounding errors fill the bound of " +
-                format_number(body.max_depth) + "; raise max_penetration");
+    throw Error(
+        name(id) +
+        " is so far from the origin, or has so large an angle, that rounding errors fill the bound of " +
+        format_number(body.max_depth) + "; raise max_penetration");
 }
 
 std::string WorldState::name(std::uint32_t body) const {

@@ -19,6 +19,10 @@ class Handles {
   [[nodiscard]] std::size_t handle_of(std::uint32_t index) const {
     return (changes[index] / 2) << 32U | index;
   }
+  [[nodiscard]] bool contains(std::size_t handle) const {
+    const auto index = static_cast<std::uint32_t>(handle);
+    return index < changes.size() && is_used(index) && handle_of(index) == handle;
+  }
   /// @throws Error if the handle names nothing. `noun` is "body" or "joint".
   [[nodiscard]] std::uint32_t index_of(std::size_t handle, std::string_view noun) const;
 
@@ -40,6 +44,8 @@ struct WorldState {
   [[nodiscard]] bool meet(std::uint32_t a, std::uint32_t b) const;
   /// Whether they stop each other. Two fixed bodies do not, nor does a sensor, nor a pair that is passing.
   [[nodiscard]] bool collide(std::uint32_t a, std::uint32_t b) const;
+  /// The same, if they were not passing.
+  [[nodiscard]] bool would_collide(std::uint32_t a, std::uint32_t b) const;
   [[nodiscard]] bool overlap(std::uint32_t a, std::uint32_t b) const;
   void set_overlap(std::uint32_t a, std::uint32_t b, bool overlaps);
 

@@ -178,7 +178,8 @@ TEST(Driving, ARefusedChangeLeavesTheWorldAsItWas) {
 }
 
 TEST(Driving, ABulletIsRemovedInTheCallbackOfItsHit) {
-  World world({{}, {floor_of(), ball_at(0, 1.25, {0, -1000})}});
+  // It also comes to rest at that instant, which would be a second event.
+  World world({{0, -1e-3}, {floor_of(), ball_at(0, 1.25, {0, -1000})}});
   int hits = 0;
   world.advance_to(1, [&](const ContactEvent& event) {
     ++hits;
@@ -186,7 +187,7 @@ TEST(Driving, ABulletIsRemovedInTheCallbackOfItsHit) {
     EXPECT_TRUE(contains(refusal_of([&] { world.advance_to(2); }), "callback"));
     world.remove_body(event.b);
   });
-  EXPECT_EQ(hits, 1);
+  EXPECT_TRUE(hits == 1 && !world.contains(1));
 }
 
 TEST(Driving, AWorldGoesOnOnceTheCrushedBodyIsRemoved) {
@@ -218,6 +219,28 @@ TEST(Driving, AOneWayPlatformLetsABodyUpAndThenHoldsIt) {
       EXPECT_TRUE(near(world.state(2).position, {0, height}, 1e-5)) << speed;
     }
   }
+}
+
+TEST(Driving, ABodyThatIsPutOnThePlatformThatItWasPassingStandsOnIt) {
+  const SceneBody platform{.shape = Shape::box(2, 0.25), .fixed = true, .one_way = {0, 1}};
+  World world({{0, -10}, {platform, crate_at(0, 0)}});
+  world.advance_to(0.1);
+  world.set_pose(1, {{0, 0.75}});
+  world.advance_to(1);
+  EXPECT_TRUE(near(world.state(1).position, {0, 0.75}, 1e-6));
+}
+
+TEST(Driving, ABeltThatWedgesItselfSlips) {
+  const Shape ell = Shape::polygon({{0, 0}, {1, 0}, {1, 0.3}, {0.3, 0.3}, {0.3, 1}, {0, 1}});
+  const SceneBody roof{Shape::segment({-1, 0}, {1, 0}), {{1.66282816, 0.827993798}, -0.106564894}, true};
+  const SceneBody tank{.shape = ell,
+                       .state = {{0.518659308, 1.01711766}, 4.19337061, {-4.28507371, 1.33262197}, 5.6578335},
+                       .friction = 0.850626,
+                       .surface_speed = 1.4696};
+  World world({{0, -10}, {rough_floor(), roof, tank}, {}, 5e-3});
+  world.advance_to(1);
+  EXPECT_LT(world.energy(), 10);
+  EXPECT_LT(world.statistics().steps, 2000U);
 }
 
 TEST(Driving, ASensorReportsWhenABodyEntersAndLeavesEvenAtSpeed) {
