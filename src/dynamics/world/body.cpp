@@ -132,8 +132,7 @@ WorldBody::WorldBody(const SceneBody& body, const Scene& settings, double now)
   lookahead = std::max(bounding_radius, 1e3 * max_depth);
   has_thin_piece = std::ranges::any_of(
       model->pieces, [&](const Piece& piece) { return piece.is_thin() && piece.radius < max_depth; });
-  is_seamless =
-      (model->pieces.size() == 1 && !has_thin_piece) ||
+  is_rounded =
       std::ranges::all_of(model->pieces, [&](const Piece& piece) { return piece.radius > 2 * max_depth; });
   exposed = exposed_faces(*model);
   if (model->pieces.size() > 1) pieces = pieces_of(*model);

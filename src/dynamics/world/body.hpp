@@ -128,8 +128,7 @@ struct WorldBody {
   Box extent{};                 ///< The bounding box in the body's frame, relative to the centre.
   bool unbounded = false;       ///< It contains a half-plane.
   bool has_thin_piece = false;  ///< It has a point or a segment whose radius is less than `max_depth`.
-  /// Nothing can enter it without being deep in a piece, because it is one thick piece or is rounded.
-  bool is_seamless = false;
+  bool is_rounded = false;      ///< Each of its pieces has a radius of more than twice `max_depth`.
   /// The penetration that it allows: the scene's `max_penetration`, or less for a small body.
   double max_depth = 0;
   /// For each face of its convex pieces, whether any of it is on the surface.
@@ -169,7 +168,9 @@ struct PairTolerances {
         skin(needs_a_skin(a, b) || needs_a_skin(b, a) ? max_depth / 2 : 0) {}
 
   [[nodiscard]] static bool needs_a_skin(const WorldBody& thin, const WorldBody& other) {
-    return thin.has_thin_piece && !(thin.fixed && other.is_seamless);
+    // A fixed thin piece cannot enter a rounded body, or a lone convex one, without being deep in it.
+    const bool is_lone = other.pieces.empty() && other.joints.empty() && !other.has_thin_piece;
+    return thin.has_thin_piece && !(thin.fixed && (other.is_rounded || is_lone));
   }
   [[nodiscard]] double margin() const { return margin_for(max_depth); }
   [[nodiscard]] double creep_speed() const { return creep_speed_for(max_depth); }

@@ -87,6 +87,22 @@ void replan_bodies_of(EventLoop& world, const WorldJoint& joint) {
   }
 }
 
+std::uint32_t attach_joint(EventLoop& world, const SceneJoint& description) {
+  WorldState& state = world.state;
+  const WorldJoint joint(description, state.body_handles.index_of(description.a, "body"),
+                         state.body_handles.index_of(description.b, "body"), state.bodies, state.now);
+  const std::uint32_t id = state.joint_handles.next_index();
+  check_count(id + 1);
+  if (id == state.joints.size()) state.joints.emplace_back();
+  state.joints[id] = joint;
+  state.joint_handles.add();
+  state.bodies[joint.a].joints.push_back(id);
+  state.bodies[joint.b].joints.push_back(id);
+  replan_bodies_of(world, joint);
+  world.change_overlap(joint.a, joint.b, false);
+  return id;
+}
+
 void detach_joint(EventLoop& world, std::uint32_t id) {
   WorldState& state = world.state;
   const WorldJoint& joint = state.joints[id];
@@ -111,7 +127,7 @@ void load_scene(EventLoop& world, const Scene& scene) {
   add_all(scene.joints, "joint ", [&](const SceneJoint& joint) {
     if (std::max(joint.a, joint.b) >= scene.bodies.size())
       throw Error("there are only " + std::to_string(scene.bodies.size()) + " bodies, counted from 0");
-    add_joint(world, joint);
+    attach_joint(world, joint);
   });
   std::vector<std::uint32_t> thin;
   for (std::uint32_t id = 0; id < state.bodies.size(); ++id) {
@@ -159,18 +175,12 @@ void remove_body(EventLoop& world, std::uint32_t id) {
 }
 
 std::uint32_t add_joint(EventLoop& world, const SceneJoint& description) {
-  WorldState& state = world.state;
-  const WorldJoint joint(description, state.body_handles.index_of(description.a, "body"),
-                         state.body_handles.index_of(description.b, "body"), state.bodies, state.now);
-  const std::uint32_t id = state.joint_handles.next_index();
-  check_count(id + 1);
-  if (id == state.joints.size()) state.joints.emplace_back();
-  state.joints[id] = joint;
-  state.joint_handles.add();
-  state.bodies[joint.a].joints.push_back(id);
-  state.bodies[joint.b].joints.push_back(id);
-  replan_bodies_of(world, joint);
-  world.change_overlap(joint.a, joint.b, false);
+  const std::uint32_t id = attach_joint(world, description);
+  // A body with a joint keeps its distance from fixed thin pieces.
+  const WorldJoint& joint = world.state.joints[id];
+  for (const std::uint32_t body : {joint.a, joint.b}) {
+    if (!world.state.bodies[body].fixed) lift_off_thin_pieces(world, {body});
+  }
   return id;
 }
 

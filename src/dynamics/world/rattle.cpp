@@ -59,10 +59,11 @@ void Rattle::find_moves() {
     if (constraints[i].law == Law::locked)
       rows.push_back({starts[i], value - std::clamp(value, -left, left), 0, -never});
   }
-  solver_.solve(island_, rows, moves, {margin / 16, is_rough_ ? 8 : 0});
+  // A few sweeps serve a large island, unless a heavy load keeps pressing its contacts in.
+  solver_.solve(island_, rows, moves, {margin / 16, is_rough_ && worst < 0.75 ? 8 : 0});
   // Constraints that are nearly opposite can ask for a move far longer than their depth, so it is capped. A
   // move that helps very little is left out, unless the room is nearly used up.
-  scale_moves(std::min(1.0, 16 * margin / island_.fastest(moves)));
+  scale_moves(std::min(1.0, (is_rough_ ? 128 : 16) * margin / island_.fastest(moves)));
   const bool takes_any_gain = is_rough_ || worst > 0.8;
   for (const double factor : {0.125, 0.0}) {
     const double least_gain = takes_any_gain ? 0 : island_.fastest(moves) / island_.max_depth / 64;
@@ -165,7 +166,8 @@ Row Rattle::first_row(std::size_t i, double h) const {
     // The solver may use up a part of the room that is left.
     const double room = room_of(island_, constraint);
     const double used = violation_of(i, pushed_[i]);
-    row.allowed = (std::max(0.6 * (0.85 * room - used), room / 256) + rounding) / h;
+    row.allowed =
+        (std::max(0.6 * (0.85 * room - used), std::max(room - used, room / 256) / 64) + rounding) / h;
     // A joint stiffens as it yields, and is rigid once half of its room is used.
     if (constraint.is_of_joint() && used < room / 2) {
       row.most = h / 2 * yield_force_ / (1 - 2 * used / room);

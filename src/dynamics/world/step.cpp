@@ -74,9 +74,11 @@ class StepPlanner {
     double factor = 1;  ///< Multiplies the length of the step, for the next try.
   };
 
+  static constexpr double safety = 0.9;
+
   /// The factor on the step that would just remove an error, which grows as the square of the step.
   static double factor_for(double error) {
-    return std::isnan(error) ? 0.25 : std::max(0.9 / std::sqrt(error), 0.05);
+    return std::isnan(error) ? 0.25 : std::max(safety / std::sqrt(error), 0.05);
   }
 
   [[nodiscard]] double next_step(double factor) const {
@@ -90,18 +92,17 @@ class StepPlanner {
     if (is_at_rest()) return {Trial::asleep};
     if (const double fraction = watched_.fraction_before_impact(h_, rattle_.ends); fraction < 1)
       return {Trial::past_an_impact, fraction};
-    // The paths of a large island do not depend on the second half, which can wait for the proof.
-    if (!island_.is_large() && !rattle_.second_half(h_)) return {Trial::too_long, 0.25};
+    if (!rattle_.second_half(h_)) return {Trial::too_long, 0.25};
     paths_.build(h_);
     double error = paths_.error();
-    if (!island_.is_large()) error = std::max(error, energy_.rise(h_, paths_.at_halfway));
+    error = std::max(error, energy_.rise(h_, paths_.at_halfway));
     if (!(error <= 1)) return {Trial::too_long, factor_for(error)};
     if (!paths_.is_depth_proved(tally_)) return {Trial::too_long, 0.5};
-    if (island_.is_large() && !rattle_.second_half(h_)) return {Trial::too_long, 0.25};
     // The next step is kept well within the length at which the first half would stop converging.
     error = std::max(error, rattle_.contraction / 0.4);
     // The solver's work grows faster than the step, so a step that was hard to solve is not made longer.
-    if (is_rough_) error = std::max(error, std::min(static_cast<double>(rattle_.sweeps) / 40, 1.0));
+    if (is_rough_)
+      error = std::max(error, std::min(static_cast<double>(rattle_.sweeps) / 40, safety * safety));
     return {Trial::taken, factor_for(error)};
   }
 

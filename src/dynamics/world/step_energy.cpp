@@ -43,7 +43,8 @@ double StepEnergy::change_after(double h, double fraction) const {
     const Twist middle = rattle_.middle[i];
     const Twist last = rattle_.last[i];
     const Twist twist = middle + std::abs(2 * fraction - 1) * ((fraction < 0.5 ? first : last) - middle);
-    const Twist move = h * fraction * (middle - (1 - fraction) / 2 * (last - first));
+    const Twist move =
+        h * fraction * (middle - (island_.is_large() ? 0 : (1 - fraction) / 2) * (last - first));
     change += body.kinetic_energy(twist) - body.kinetic_energy(first) -
               dot(body.mass.mass * island_.state.settings.gravity + body.force, move.velocity) -
               body.torque * move.spin;

@@ -58,11 +58,17 @@ double StepPaths::error_of_constraint(std::size_t i) {
   const MeasuredRow& start = rattle_.starts[i];
   const double end = rattle_.at_end[i].value;
   const double halfway = at_halfway[i].value;
-  if (constraint.law == Law::spring) return island_.is_large() ? 0 : error_of_spring(i);
+  if (constraint.law == Law::spring) return error_of_spring(i);
   if (!constraint.has_gap() && constraint.law != Law::locked) return 0;
   const double room = room_of(island_, constraint);
-  const auto violation = [&](double value) { return rattle_.violation_of(i, value); };
-  const double worst = std::max(violation(halfway), violation(end));
+  // The two rows of a hinge count together.
+  const bool is_second =
+      constraint.is_of_joint() &&
+      island_.joint(constraint.source).rules[constraint.rule].measure == JointRule::Measure::y;
+  const auto violation = [&](const MeasuredRows& rows) {
+    return is_second ? length({rows[i - 1].value, rows[i].value}) : rattle_.violation_of(i, rows[i].value);
+  };
+  const double worst = std::max(violation(at_halfway), violation(rattle_.at_end));
   if (constraint.is_of_joint()) {
     joint_error = std::max(joint_error, worst);
   } else if (start.value <= margin_share * room) {
@@ -72,7 +78,7 @@ double StepPaths::error_of_constraint(std::size_t i) {
   // In a large island, a contact's depth at the step's end comes from the solver, and not from the step's
   // length.
   const bool is_rough = island_.is_large() && !constraint.is_of_joint();
-  const double before = std::max(violation(start.value), is_rough ? violation(end) : 0);
+  const double before = std::max(violation(rattle_.starts), is_rough ? violation(rattle_.at_end) : 0);
   const double sink = (worst - before) / std::max(0.7 * (room - (is_rough ? 0.5 : 1) * before), room / 256);
   // The solver leaves traces of force on open rows, so a force alone does not show a contact.
   const bool is_loaded =

@@ -11,7 +11,7 @@ class StepPaths {
   StepPaths(const Island& island, const Rattle& rattle) : island_(island), rattle_(rattle) {}
 
   /// Each centre follows a parabola to the step's end. In a large island, whose velocities may jump within
-  /// the step, it follows a straight line, which does not depend on the step's second half.
+  /// the step, it follows a straight line.
   void build(double h);
   /// An estimate of the step's error, which grows as the square of its length. At most 1 means that the step
   /// is short enough. It sets the members below.
