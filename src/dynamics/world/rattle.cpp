@@ -17,8 +17,16 @@ Rattle::Rattle(const Island& island, const IslandSolver& solver, Constraints sol
   find_slipping_belts();
 }
 
+void Rattle::prepare_to_retry(int tries) {
+  if (is_rough_) recall_forces();
+  // Shorter steps have not helped, so the fault may lie in the warm start or in the rough solve.
+  if (tries != 4) return;
+  std::ranges::fill(forces, 0);
+  is_rough_ = false;
+}
+
 void Rattle::recall_forces() {
-  forces.resize(constraints.size());
+  forces.assign(constraints.size(), 0);
   for (std::size_t i = 0; i < forces.size(); ++i) {
     const Constraint& constraint = constraints[i];
     if (!constraint.is_of_joint()) {
@@ -140,12 +148,14 @@ void Rattle::add_half_of_the_forces(Twists& twists, double h) const {
     twists[i] = twists[i] + h / 2 * island_.body(i).acceleration(island_.state.settings.gravity);
 }
 
+double Rattle::calm_speed(double h) const { return length(island_.state.settings.gravity) * h / 2; }
+
 Effort Rattle::effort(double h) const {
   Effort effort{1e-3 * island_.max_depth * std::min(1.0, 100 * h)};
   if (island_.free_count <= few_bodies) return effort;
   // More bodies need only be accurate beside the bound and their own speed. An island that has almost stopped
   // gets more work, so that it comes to rest and can sleep.
-  const bool is_calm = speed_ < length(island_.state.settings.gravity) * h / 2;
+  const bool is_calm = speed_ < calm_speed(h);
   effort.tolerance = std::max(effort.tolerance, std::min(island_.max_depth / 50 / h, speed_ / 100));
   effort.friction_rounds = is_calm ? 6 : 3;
   if (is_rough_) effort.rough_sweeps = is_calm ? 64 : 12;
@@ -276,7 +286,14 @@ bool Rattle::second_half(double h) {
   let_belts_slip(last_rows_, h);
   Effort wanted = effort(h);
   wanted.may_fall_short = is_rough_;
-  const Outcome outcome = solver_.solve(island_, last_rows_, last, wanted);
+  const Twists unforced = is_rough_ ? last : Twists();
+  Outcome outcome = solver_.solve(island_, last_rows_, last, wanted);
+  // Under a heavy load, sweeps that are cut short can leave a light body far too fast.
+  if (is_rough_ && !outcome.is_allowed &&
+      island_.fastest(last) > 1.5 * std::max(speed_, island_.fastest(middle)) + calm_speed(h)) {
+    last = unforced;
+    outcome = solver_.solve(island_, last_rows_, last, effort(h));
+  }
   is_stressed = is_stressed || outcome.has_stalled;
   for (std::size_t i = 0; i < rows.size(); ++i) forces[i] = last_rows_[i].impulse / h;
   // A body that is being crushed has no such velocities. The next impact reports that.

@@ -17,6 +17,8 @@ class Rattle {
   /// With `is_rough`, it solves only as accurately as the bound needs.
   Rattle(const Island& island, const IslandSolver& solver, Constraints solved, bool is_rough);
 
+  /// To be called after each try that is rejected, with the number of tries so far.
+  void prepare_to_retry(int tries);
   /// Scales the moves of depenetration, which do not shrink with the step by themselves.
   void scale_moves(double factor);
 
@@ -59,6 +61,8 @@ class Rattle {
   double correct_for_curvature(double h);
   [[nodiscard]] Row first_row(std::size_t i, double h) const;
   [[nodiscard]] double yield_force() const;
+  /// An island that is slower than this has almost stopped.
+  [[nodiscard]] double calm_speed(double h) const;
   void find_slipping_belts();
   void let_belts_slip(std::vector<Row>& all, double time) const;
   void add_half_of_the_forces(Twists& twists, double h) const;

@@ -52,6 +52,7 @@ class StepPlanner {
     if (rattle_.rounding > 4 * island_.max_depth && !rattle_.constraints.empty()) island_.fail();
     double end = std::min(end_of_step(state_, wanted_),
                           state_.now + std::max(watched_.time_to_first_impact(), 1e-6 * wanted_));
+    int failures = 0;
     for (int tries = 1;; ++tries, ++tally_.rejected_steps) {
       h_ = end - state_.now;
       if (!(h_ > std::max(1e-13 * state_.settings.max_step, 0x1p-50 * end))) island_.fail();
@@ -61,6 +62,7 @@ class StepPlanner {
       const double shorter = h_ * trial.factor;
       if (trial.verdict != Trial::past_an_impact) wanted_ = shorter;
       end = trial.verdict == Trial::past_an_impact ? state_.now + shorter : end_of_step(state_, shorter);
+      if (trial.verdict == Trial::too_long) rattle_.prepare_to_retry(++failures);
       // Depenetration may be what closed a gap, or why no step is accurate.
       if (trial.verdict == Trial::past_an_impact || tries > 2) rattle_.scale_moves(trial.factor);
     }

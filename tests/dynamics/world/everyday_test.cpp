@@ -87,6 +87,62 @@ TEST(Everyday, AHeavyBlockRestsOnALargeHeapOfLightOnes) {
   EXPECT_TRUE(near(world.state(37).position, {0, 8.5}, 1e-4));
 }
 
+TEST(Everyday, ABlockOnAColumnOfSlipperyBoxesStaysWithinTheBound) {
+  Scene scene{{0, -10},
+              {floor_of(), floor_of(Shape::half_plane({-0.6, 0}, {-0.6, 1})),
+               floor_of(Shape::half_plane({0.6, 1}, {0.6, 0}))},
+              {},
+              1e-3};
+  for (int k = 0; k < 26; ++k)
+    scene.bodies.push_back({Shape::box(0.2 + 0.005 * k, 0.3), {{0, 0.6 + k}, 1.0 * k}});
+  scene.bodies.push_back({.shape = Shape::box(0.5, 0.5), .state = {{0, 28}}, .density = 100});
+  EXPECT_EQ(failure_of(scene, 8), "");
+}
+
+/// A grid of small discs, each joined to the next on its right and the next below. The first is fixed.
+Scene net(std::size_t columns, std::size_t rows, SceneJoint joint) {
+  Scene scene{{0, -10}, {}, {}, 1e-3};
+  for (std::size_t k = 0; k < columns * rows; ++k) {
+    const std::size_t row = k / columns;
+    const Vec2 place{0.3 * static_cast<double>(k % columns), -0.3 * static_cast<double>(row)};
+    scene.bodies.push_back(
+        {.shape = Shape::circle({}, 0.05), .state = {place}, .fixed = k == 0, .density = 100});
+    for (const std::size_t back : {k % columns == 0 ? k + 1 : 1, columns}) {
+      if (back > k) continue;
+      std::tie(joint.a, joint.b) = std::pair(k - back, k);
+      std::tie(joint.anchor, joint.anchor_b) = std::pair(scene.bodies[k - back].state.position, place);
+      scene.joints.push_back(joint);
+    }
+  }
+  return scene;
+}
+
+TEST(Everyday, ANetHangsFromACorner) {
+  for (const SceneJoint::Kind kind : {SceneJoint::Kind::distance, SceneJoint::Kind::rope}) {
+    World world(net(7, 7, {.kind = kind}));
+    world.advance_to(1.5);
+    EXPECT_LT(world.statistics().steps, 2000U);
+    EXPECT_LT(world.statistics().joint_error, 1e-3);
+  }
+}
+
+TEST(Everyday, ALongChainOfSpringsGainsNoEnergy) {
+  World world(net(30, 1, {.kind = SceneJoint::Kind::spring, .stiffness = 1e4}));
+  for (int k = 1; k <= 300; ++k) {
+    world.advance_to(0.0097 * k);
+    ASSERT_LT(world.energy(), 2) << k;
+  }
+}
+
+TEST(Everyday, ANeedleDoesNotPassBetweenTwoWeldedBoxes) {
+  const Shape box = Shape::box(0.5, 0.5);
+  World world({{0, -10},
+               {floor_of(Shape::segment({0, -3}, {0, 0})), {box, {{-0.5, 1}}}, {box, {{0.5, 1}}}},
+               {{SceneJoint::Kind::weld, 1, 2, {0, 1}}}});
+  world.advance_to(0.6);
+  EXPECT_NEAR(world.state(1).position.y, 0.5, 1e-3);
+}
+
 TEST(Everyday, FarFromTheOriginTheMessageNamesRounding) {
   const SceneBody crate{.shape = Shape::box(0.5, 0.5), .state = {{1e12, 1e12 + 1}, 0.3}, .friction = 0.5};
   SceneBody ground = floor_of(Shape::box(5, 1), 0.5);
