@@ -6,6 +6,7 @@
 #include <Eigen/SparseCore>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace osculate::solver::detail {
@@ -13,12 +14,21 @@ namespace {
 
 constexpr std::uint32_t none = UINT32_MAX;
 
-/// Eigen's approximate minimum degree ordering, which keeps the fill-in low. A small matrix keeps its order.
+/// Eigen's approximate minimum degree ordering, which keeps the fill-in low. A small matrix is only sorted by
+/// its degrees.
 std::vector<std::uint32_t> minimum_degree_order(
     std::size_t size, const std::vector<SymbolicFactorisation::BlockIndex>& off_diagonal) {
   std::vector<std::uint32_t> order(size);
   std::iota(order.begin(), order.end(), 0U);
-  if (size <= 12) return order;
+  if (size <= 12) {
+    std::array<std::size_t, 12> degrees{};
+    for (const auto [row, column] : off_diagonal) {
+      ++degrees[row];
+      ++degrees[column];
+    }
+    std::ranges::sort(order, {}, [&](std::uint32_t i) { return std::pair(degrees[i], i); });
+    return order;
+  }
   std::vector<Eigen::Triplet<float>> pattern;
   pattern.reserve(off_diagonal.size() + size);
   for (const std::uint32_t i : order) pattern.emplace_back(i, i, 1.0F);

@@ -58,7 +58,8 @@ void Rattle::find_moves() {
   pushed_.resize(starts.size());
   std::ranges::transform(starts, pushed_.begin(), &MeasuredRow::value);
   const double worst = worst_after_moves();
-  if (worst <= margin_share) return;
+  // A solve for several bodies is dear, and their steps leave small errors all the time.
+  if (worst <= (island_.free_count > few_bodies && !is_rough_ ? 0.3 : margin_share)) return;
   const double margin = margin_for(island_.max_depth);
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const double left = room_of(island_, constraints[i]) * margin_share / 2;
@@ -156,8 +157,8 @@ Effort Rattle::effort(double h) const {
   // More bodies need only be accurate beside the bound and their own speed. An island that has almost stopped
   // gets more work, so that it comes to rest and can sleep.
   const bool is_calm = speed_ < calm_speed(h);
-  effort.tolerance = std::max(effort.tolerance, std::min(island_.max_depth / 50 / h, speed_ / 100));
-  effort.friction_rounds = is_calm ? 6 : 3;
+  effort.tolerance = std::max(effort.tolerance, std::min(island_.max_depth / 20 / h, speed_ / 50));
+  effort.friction_rounds = is_calm ? 6 : 2;
   if (is_rough_) effort.rough_sweeps = is_calm ? 64 : 12;
   return effort;
 }
@@ -201,7 +202,7 @@ void Rattle::move_to_ends(double h) {
 
 double Rattle::correct_for_curvature(double h) {
   double error = 0;
-  const double tolerance = (island_.free_count > few_bodies ? 0.04 : 4e-3) * island_.max_depth + rounding;
+  const double tolerance = (island_.free_count > few_bodies ? 0.08 : 4e-3) * island_.max_depth + rounding;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Law law = constraints[i].law;
     Row& row = rows[i];

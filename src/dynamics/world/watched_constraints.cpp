@@ -6,9 +6,10 @@ namespace osculate::world::detail {
 
 Constraints WatchedConstraints::divide(double h) {
   const double fall = h * length(island_.state.settings.gravity);
-  // An impact that moves nothing by more than about the bound need not be timed.
-  const auto is_gentle = [&](double closing) {
-    return island_.is_large() || (std::max(closing, 0.0) + fall) * h <= 2 * island_.max_depth;
+  // An impact that moves nothing by more than a few bounds need not be timed.
+  const auto is_gentle = [&](double gap, double closing) {
+    return island_.is_large() ||
+           (gap <= 4 * island_.max_depth && (std::max(closing, 0.0) + fall) * h <= 4 * island_.max_depth);
   };
   Constraints solved;
   solved.reserve(2 * island_.points.size() + 3 * island_.joints.size());
@@ -17,7 +18,7 @@ Constraints WatchedConstraints::divide(double h) {
     const double closing =
         island_.is_large() ? point.closing : -dot(point.now.normal, island_.velocity(point));
     if (island_.touches(point) ||
-        (is_gentle(closing) && !bounces(island_, island_.pairs[point.pair], closing + fall))) {
+        (is_gentle(point.now.gap, closing) && !bounces(island_, island_.pairs[point.pair], closing + fall))) {
       add_contact(island_, k, solved);
     } else {
       watched_.push_back({Law::contact, 0, k});
@@ -25,7 +26,7 @@ Constraints WatchedConstraints::divide(double h) {
   }
   add_joint_rules(island_, solved, [&](const Constraint& constraint, const MeasuredRow& row) {
     if (constraint.law != Law::limit || row.value <= margin_for(island_.max_depth) ||
-        is_gentle(-row.rate(island_.twists)))
+        is_gentle(row.value, -row.rate(island_.twists)))
       return true;
     watched_.push_back(constraint);
     return false;
