@@ -63,6 +63,13 @@ struct Island {
 
   explicit Island(const WorldState& world) : state(world) {}
 
+  void reserve(std::size_t bodies) {
+    ids.reserve(bodies);
+    frames.reserve(bodies);
+    twists.reserve(bodies);
+    masses.reserve(bodies);
+  }
+
   [[nodiscard]] const WorldBody& body(std::size_t i) const { return state.bodies[ids[i]]; }
   [[nodiscard]] const WorldJoint& joint(std::size_t k) const { return state.joints[joints[k].id]; }
   [[nodiscard]] std::span<const std::uint32_t> members() const { return std::span(ids).first(free_count); }

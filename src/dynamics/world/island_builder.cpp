@@ -123,12 +123,15 @@ std::vector<Island> IslandBuilder::split() {
 
   std::ranges::sort(included_);
   std::vector<Island> islands;
+  std::vector<std::uint32_t> sizes(nodes_.size());
+  for (const std::uint32_t id : included_) ++sizes[sets.find_set(places_[id])];
   std::vector<std::uint32_t> numbers(nodes_.size(), absent);
   for (const std::uint32_t id : included_) {
     std::uint32_t& number = numbers[sets.find_set(places_[id])];
     if (number == absent) {
       number = static_cast<std::uint32_t>(islands.size());
-      islands.emplace_back(state_);
+      // A typical island has a few fixed bodies.
+      islands.emplace_back(state_).reserve(sizes[sets.find_set(places_[id])] + 4);
     }
     Island& island = islands[number];
     island.free_count = enter(id, number, island) + 1;

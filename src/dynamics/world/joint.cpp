@@ -108,12 +108,14 @@ MeasuredRow WorldJoint::row(const JointRule& rule, const Frame& of_a, const Fram
   if (rule.measure == Measure::angle)
     return {{.arm_a = rule.scale, .arm_b = rule.scale},
             rule.scale * (of_b.angle - of_a.angle - angle - rule.zero)};
+  if (rule.measure <= Measure::y) return point_rows(of_a, of_b)[rule.measure == Measure::x ? 0 : 1];
   Vec2 from_a = rotated(arm_a, of_a.rotation);
   const Vec2 from_b = rotated(arm_b, of_b.rotation);
   const Vec2 offset = (of_b.position - of_a.position) + (from_b - from_a);
-  Vec2 direction = rule.measure == Measure::x ? Vec2{1, 0} : Vec2{0, 1};
-  if (rule.measure == Measure::distance) direction = unit(offset);
-  if (rule.measure == Measure::along || rule.measure == Measure::across) {
+  Vec2 direction;
+  if (rule.measure == Measure::distance) {
+    direction = unit(offset);
+  } else {
     direction = rotated(rule.measure == Measure::along ? axis : perpendicular(axis), of_a.rotation);
     // The axis turns with `a`, so the row acts on `a` where the anchor of `b` is.
     from_a = from_a + offset;

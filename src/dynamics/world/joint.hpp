@@ -53,6 +53,14 @@ struct WorldJoint {
   void check_motor(Motor wanted) const;
   /// The row's bodies are left unset.
   [[nodiscard]] MeasuredRow row(const JointRule& rule, const Frame& of_a, const Frame& of_b) const;
+  /// The rows of the measures `x` and `y`, which is quicker than two calls of `row`.
+  [[nodiscard]] std::array<MeasuredRow, 2> point_rows(const Frame& of_a, const Frame& of_b) const {
+    const Vec2 from_a = rotated(arm_a, of_a.rotation);
+    const Vec2 from_b = rotated(arm_b, of_b.rotation);
+    const Vec2 offset = (of_b.position - of_a.position) + (from_b - from_a);
+    return {MeasuredRow{{0, 0, {1, 0}, -from_a.y, -from_b.y}, offset.x},
+            MeasuredRow{{0, 0, {0, 1}, from_a.x, from_b.x}, offset.y}};
+  }
   /// The largest amount by which the poses break a locked rule or a limit.
   [[nodiscard]] double error(const Frame& of_a, const Frame& of_b) const;
   [[nodiscard]] double spring_energy(const Frame& of_a, const Frame& of_b) const;

@@ -61,10 +61,12 @@ void Rattle::find_moves() {
   // A solve for several bodies is dear, and their steps leave small errors all the time.
   if (worst <= (island_.free_count > few_bodies && !is_rough_ ? 0.3 : margin_share)) return;
   const double margin = margin_for(island_.max_depth);
+  rows.reserve(starts.size());
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const double left = room_of(island_, constraints[i]) * margin_share / 2;
     const double value = starts[i].value;
-    if (constraints[i].has_gap() && value < 32 * margin) rows.push_back({starts[i], value + left});
+    if (constraints[i].has_gap() && value < (is_rough_ ? 32 : 8) * margin)
+      rows.push_back({starts[i], value + left});
     if (constraints[i].law == Law::locked)
       rows.push_back({starts[i], value - std::clamp(value, -left, left), 0, -never});
   }

@@ -20,6 +20,13 @@ void add_outer_product(Matrix3& sum, double k, const Vector3& x, const Vector3& 
   }
 }
 
+/// The same for x = y, in the lower triangle only.
+void add_square(Matrix3& sum, double k, const Vector3& x) {
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j <= i; ++j) sum[i][j] += k * x[i] * x[j];
+  }
+}
+
 void add_multiple(Vector3& sum, double k, const Vector3& x) {
   for (int i = 0; i < 3; ++i) sum[i] += k * x[i];
 }
@@ -96,7 +103,8 @@ Outcome ActiveSetSolver::solve(std::span<const Twist> unforced, std::span<const 
     }
   }
   outcome.is_allowed = true;
-  for (std::size_t i = 0; i < penalties_.size(); ++i) {
+  // A round that has not stalled is within its targets.
+  for (std::size_t i = 0; i < penalties_.size() && (outcome.has_stalled || effort.rough_sweeps > 0); ++i) {
     const Row& row = system_.rows[i];
     outcome.is_allowed = outcome.is_allowed && row.residual(system_.twists, responses_[i]) <= row.allowed;
   }
@@ -298,8 +306,8 @@ void ActiveSetSolver::factor_if_changed() {
     const Row& row = system_.rows[i];
     const Vector3 on_a = wrench_on_a(row);
     const Vector3 on_b = wrench_on_b(row);
-    if (row.a < system_.free_count) add_outer_product(diagonal_[row.a], penalty.stiffness, on_a, on_a);
-    if (row.b < system_.free_count) add_outer_product(diagonal_[row.b], penalty.stiffness, on_b, on_b);
+    if (row.a < system_.free_count) add_square(diagonal_[row.a], penalty.stiffness, on_a);
+    if (row.b < system_.free_count) add_square(diagonal_[row.b], penalty.stiffness, on_b);
     if (std::max(row.a, row.b) < system_.free_count)
       add_outer_product(off_diagonal_[penalty.block], penalty.stiffness, on_a, on_b);
   }

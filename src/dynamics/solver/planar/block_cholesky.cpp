@@ -59,7 +59,8 @@ void BlockCholesky::factor(std::span<const Matrix3> diagonal, std::span<const Ma
   const SymbolicFactorisation& symbolic = *symbolic_;
   columns_.resize(symbolic.column_rows.size());
   pivots_.resize(diagonal.size());
-  work_.assign(diagonal.size(), {});
+  // The elimination leaves its work blocks zero.
+  work_.resize(diagonal.size());
   filled_.assign(symbolic.column_starts.begin(), symbolic.column_starts.end());
   for (std::size_t k = 0; k < diagonal.size(); ++k) {
     for (std::size_t s = symbolic.source_starts[k]; s < symbolic.source_starts[k + 1]; ++s) {
@@ -85,7 +86,9 @@ Matrix3 BlockCholesky::eliminate(std::size_t k, Matrix3 pivot) {
     for (std::size_t p = symbolic.column_starts[j]; p < stop; ++p)
       subtract_product(work_[symbolic.column_rows[p]], found, columns_[p]);
     for (int i = 0; i < 3; ++i) columns_[stop][i] = over_diagonal(pivots_[j], found[i]);
-    subtract_product(pivot, found, columns_[stop]);
+    for (int i = 0; i < 3; ++i) {
+      for (int m = 0; m <= i; ++m) pivot[i][m] -= dot3(found[i], columns_[stop][m]);
+    }
   }
   return pivot;
 }

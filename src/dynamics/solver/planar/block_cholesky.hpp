@@ -24,6 +24,7 @@ class BlockCholesky {
   /// The number of block products in one factorisation.
   [[nodiscard]] double products() const { return symbolic_->products / 2; }
 
+  /// It reads only the lower triangle of each diagonal block.
   void factor(std::span<const Matrix3> diagonal, std::span<const Matrix3> off_diagonal);
   /// Replaces the right-hand side by the solution.
   void solve(std::span<Vector3> x);
