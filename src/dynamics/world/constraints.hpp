@@ -45,8 +45,8 @@ void add_joint_rules(const Island& island, Constraints& constraints, IsWanted is
   for (std::uint32_t k = 0; k < island.joints.size(); ++k) {
     const Island::Joint& local = island.joints[k];
     const WorldJoint& joint = island.joint(k);
-    for (std::uint8_t rule = 0; rule < joint.rules.size(); ++rule) {
-      const Constraint constraint{joint.rules[rule].law, rule, k};
+    for (std::size_t rule = 0; rule < joint.rules.size(); ++rule) {
+      const Constraint constraint{joint.rules[rule].law, static_cast<std::uint8_t>(rule), k};
       MeasuredRow row;
       if (constraint.law == Law::limit) {
         row = joint.row(joint.rules[rule], island.frames[local.a], island.frames[local.b]);

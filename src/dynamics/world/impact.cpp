@@ -123,6 +123,21 @@ bool sits_out(const Island& island, const Island::Point& point, double opening, 
          1e-6 * length(island.state.settings.gravity);
 }
 
+Constraints constraints_of_round(const Island& island, bool elastic, bool early) {
+  Constraints chosen;
+  for (std::uint32_t k = 0; k < island.points.size(); ++k) {
+    const Island::Point& point = island.points[k];
+    const double opening = dot(point.now.normal, island.velocity(point));
+    if (island.touches(point) && !(elastic && sits_out(island, point, opening, early)))
+      add_contact(island, k, chosen);
+  }
+  add_joint_rules(island, chosen, [&](const Constraint& constraint, const MeasuredRow& row) {
+    return constraint.law == Law::locked ||
+           (constraint.law == Law::limit && row.value <= margin_for(island.max_depth));
+  });
+  return chosen;
+}
+
 bool is_an_impact(const Island& island, const Island::Point& point, double closing) {
   const Island::Pair& pair = island.pairs[point.pair];
   return island.touches(point) && closing > pair.tolerances.creep_speed() + island.noise &&
@@ -145,7 +160,6 @@ bool defers_impacts(const Island& island) {
 void resolve_impacts(Island& island, const IslandSolver& solver, std::span<Vec2> impulses) {
   // After this many rounds at one instant, contacts no longer bounce.
   const std::size_t elastic_rounds = 32 + 2 * std::min<std::size_t>(island.free_count, 100);
-  Constraints chosen;
   for (std::size_t round = 0; round <= elastic_rounds; ++round) {
     bool closes = false;
     bool elastic = false;
@@ -157,17 +171,7 @@ void resolve_impacts(Island& island, const IslandSolver& solver, std::span<Vec2>
     }
     if (!closes && (round > 0 || island.joints.empty())) return;
 
-    chosen.clear();
-    for (std::uint32_t k = 0; k < island.points.size(); ++k) {
-      const Island::Point& point = island.points[k];
-      const double opening = dot(point.now.normal, island.velocity(point));
-      if (island.touches(point) && !(elastic && sits_out(island, point, opening, round < elastic_rounds / 2)))
-        add_contact(island, k, chosen);
-    }
-    add_joint_rules(island, chosen, [&](const Constraint& constraint, const MeasuredRow& row) {
-      return constraint.law == Law::locked ||
-             (constraint.law == Law::limit && row.value <= margin_for(island.max_depth));
-    });
+    const Constraints chosen = constraints_of_round(island, elastic, round < elastic_rounds / 2);
     const ImpactRound impact(island, solver, chosen);
     if (!closes && !impact.strains_joints()) return;
     ImpactRound::Solution solved = impact.solve_without_gain(elastic);

@@ -40,34 +40,32 @@ std::optional<ContactEvent> event_of(const Island& island, const Island::Pair& p
       event.features = Features::edge_edge;
     }
   }
-  if (event.a > event.b)
-    event = {event.time,     event.b,          event.a,     event.point,   -event.normal,
-             event.features, event.transition, event.order, -event.impulse};
+  if (event.a > event.b) {
+    std::swap(event.a, event.b);
+    event.normal = -event.normal;
+    event.impulse = -event.impulse;
+  }
   return first == nullptr ? std::nullopt : std::optional(event);
 }
 
-/// Logs an impact for each pair that was closing or was predicted to. If the step solved it and not
-/// `resolve_impacts`, its impulse is the step's.
-void log_impacts(const Island& island, std::span<const PredictedContact> predicted, bool is_deferred,
+/// Logs an impact for each pair that was closing or was predicted to. `resolve_impacts` gave the `impulses`.
+/// An impact that it left alone has the impulse of the step.
+void log_impacts(const Island& island, std::span<const PredictedContact> predicted,
                  std::span<const Vec2> impulses, Plan& plan) {
   for (const Island::Pair& pair : island.pairs) {
-    bool is_hit = false;
-    bool is_stepped = is_deferred;
+    bool is_resolved = false;
+    bool is_stepped = false;
     for (std::uint32_t k = pair.first; k < pair.first + pair.count; ++k) {
       const Island::Point& point = island.points[k];
       if (point.closing <= 1e3 * pair.tolerances.creep_speed() + island.noise) continue;
-      const bool is_new = plan.step && !pair.was_solved && plan.step->impulses[k] != Vec2{};
-      const bool is_resolved =
-          island.touches(point) && !is_deferred && (!island.is_large() || impulses[k] != Vec2{});
-      is_stepped = is_stepped || (is_new && !is_hit);
-      is_stepped = is_stepped && !is_resolved;
-      is_hit = is_hit || is_new || is_resolved;
+      is_resolved = is_resolved || (island.touches(point) && (!island.is_large() || impulses[k] != Vec2{}));
+      is_stepped = is_stepped || (plan.step && !pair.was_solved && plan.step->impulses[k] != Vec2{});
     }
     const Prediction* prediction = prediction_for(island, pair, predicted);
     const bool is_labelled = prediction != nullptr && prediction->classified;
-    if (!is_hit && !is_labelled) continue;
+    if (!is_resolved && !is_stepped && !is_labelled) continue;
     std::optional<ContactEvent> event =
-        event_of(island, pair, is_stepped && plan.step ? plan.step->impulses : impulses);
+        event_of(island, pair, plan.step && is_stepped && !is_resolved ? plan.step->impulses : impulses);
     if (!event) continue;
     if (is_labelled)
       std::tie(event->features, event->order) = std::pair(prediction->features, prediction->order);
@@ -106,15 +104,14 @@ Plan plan_island(Island& island, std::span<const PredictedContact> predicted, Pl
 
   const IslandSolver solver{planar, plan.tally};
   std::vector<Vec2> impulses(island.points.size());
-  const bool is_deferred = defers_impacts(island);
-  if (!is_deferred) resolve_impacts(island, solver, impulses);
+  if (!defers_impacts(island)) resolve_impacts(island, solver, impulses);
   const auto sinks = [&](const Island::Pair& pair) {
     const Prediction* prediction = prediction_for(island, pair, predicted);
     return prediction != nullptr && prediction->lasting;
   };
   if (stalls >= stalls_to_step || is_lasting(island) || std::ranges::any_of(island.pairs, sinks))
     plan.step = plan_step(island, solver);
-  log_impacts(island, predicted, is_deferred, impulses, plan);
+  log_impacts(island, predicted, impulses, plan);
   if (plan.step) log_rests(island, plan.step->impulses, plan);
   return plan;
 }

@@ -63,8 +63,9 @@ bool ActiveSetSolver::prepare(const System& system) {
     penalties_[i].block = static_cast<std::uint32_t>(pattern_.size() - 1);
   }
   const std::span masses = system.masses.first(system.free_count);
+  const auto is_same = [](const Jacobian& x, const Jacobian& y) { return x == y; };
   if (!std::ranges::equal(masses, factored_masses_) ||
-      !std::ranges::equal(system.rows, factored_rows_, std::equal_to<Jacobian>())) {
+      !std::ranges::equal(system.rows, factored_rows_, is_same)) {
     factored_masses_.assign(masses.begin(), masses.end());
     factored_rows_.assign(system.rows.begin(), system.rows.end());
     factored_stiffnesses_.assign(system.rows.size(), -1);
