@@ -13,12 +13,17 @@ double pull_between(const Island& island, const Island::Pair& pair) {
                 island.body(pair.b).acceleration(gravity).velocity);
 }
 
-/// An elastic body between a wall and a press would bounce ever faster, without end. So a body that rattles
-/// does not bounce off a fixed body that moves.
-bool rattles_against_a_press(const Island& island, const Island::Pair& pair) {
-  const std::uint32_t press = std::max(pair.a, pair.b);
-  return press >= island.free_count && island.twists[press] != Twist{} &&
-         island.body(std::min(pair.a, pair.b)).rattles > most_rattles;
+/// Whether a pair has stopped bouncing because one of its bodies rattles. Between a wall and a press it would
+/// bounce ever faster, without end. If it has joints and only a few bounds of play, each bounce would take a
+/// step.
+bool is_rattled_out(const Island& island, const Island::Pair& pair) {
+  const std::uint32_t free = std::min(pair.a, pair.b);
+  const std::uint32_t other = std::max(pair.a, pair.b);
+  const WorldBody& body = island.body(free);
+  if (body.rattles <= most_rattles) return false;
+  const double travel = body.speed(island.twists[free]) * (island.state.now - body.path.start);
+  const bool has_no_play = !island.joints.empty() && travel <= 8 * pair.tolerances.max_depth;
+  return has_no_play || (other >= island.free_count && island.twists[other] != Twist{});
 }
 
 /// One round of an impact: the chosen contacts, the joints, and the limits that are closed, all at once.
@@ -72,9 +77,8 @@ class ImpactRound {
   [[nodiscard]] double bounce_of(std::size_t i) const {
     if (constraints_[i].law != Law::contact) return 0;
     const Island::Pair& pair = island_.pairs[island_.points[constraints_[i].source].pair];
-    return rattles_against_a_press(island_, pair)
-               ? 0
-               : pair.restitution * std::min(rows_[i].rate(island_.twists), 0.0);
+    return is_rattled_out(island_, pair) ? 0
+                                         : pair.restitution * std::min(rows_[i].rate(island_.twists), 0.0);
   }
 
   [[nodiscard]] Solution solve(bool elastic) const {

@@ -1,5 +1,7 @@
 #include "dynamics/world/rattle.hpp"
 
+#include "dynamics/world/stack_forces.hpp"
+
 namespace osculate::world::detail {
 
 Rattle::Rattle(const Island& island, const IslandSolver& solver, Constraints solved, bool is_rough)
@@ -12,6 +14,7 @@ Rattle::Rattle(const Island& island, const IslandSolver& solver, Constraints sol
       speed_(island.fastest(island.twists)) {
   measure(island, constraints, island.frames, starts);
   recall_forces();
+  if (island.is_large() && !is_rough) forces = stack_forces(island, solver, constraints, starts);
   find_moves();
   if (!island.joints.empty()) yield_force_ = yield_force();
   find_slipping_belts();
@@ -58,6 +61,7 @@ void Rattle::find_moves() {
   pushed_.resize(starts.size());
   std::ranges::transform(starts, pushed_.begin(), &MeasuredRow::value);
   const double worst = worst_after_moves();
+  has_drifted_ = !island_.is_large() && !island_.joints.empty() && worst > 0.55;
   // A solve for several bodies is dear, and their steps leave small errors all the time.
   if (worst <= (island_.free_count > few_bodies && !is_rough_ ? 0.3 : margin_share)) return;
   const double margin = margin_for(island_.max_depth);
@@ -155,7 +159,7 @@ double Rattle::calm_speed(double h) const { return length(island_.state.settings
 
 Effort Rattle::effort(double h) const {
   Effort effort{1e-3 * island_.max_depth * std::min(1.0, 100 * h)};
-  if (island_.free_count <= few_bodies) return effort;
+  if (is_tight()) return effort;
   // More bodies need only be accurate beside the bound and their own speed. An island that has almost stopped
   // gets more work, so that it comes to rest and can sleep.
   const bool is_calm = speed_ < calm_speed(h);
@@ -204,7 +208,7 @@ void Rattle::move_to_ends(double h) {
 
 double Rattle::correct_for_curvature(double h) {
   double error = 0;
-  const double tolerance = (island_.free_count > few_bodies ? 0.08 : 4e-3) * island_.max_depth + rounding;
+  const double tolerance = (has_drifted_ ? 2e-4 : is_tight() ? 4e-3 : 0.08) * island_.max_depth + rounding;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Law law = constraints[i].law;
     Row& row = rows[i];

@@ -51,6 +51,8 @@ class Rattle {
   bool is_stressed = false;  ///< As in `IslandCache`.
 
  private:
+  /// Whether the island is solved almost exactly.
+  [[nodiscard]] bool is_tight() const { return island_.free_count <= few_bodies || has_drifted_; }
   void recall_forces();
   void find_moves();
   /// The largest violation after depenetration, as a share of its room.
@@ -70,6 +72,9 @@ class Rattle {
   const Island& island_;
   const IslandSolver& solver_;
   bool is_rough_;
+  /// A constraint has used much of its room, and depenetration may be unable to win that back, as in a taut
+  /// chain. So the steps must add next to nothing to it.
+  bool has_drifted_ = false;
   double yield_force_ = never;
   double speed_;                    ///< Of the fastest point, at the start.
   std::vector<double> pushed_;      ///< The value of each constraint after depenetration.
