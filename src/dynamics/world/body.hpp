@@ -86,6 +86,16 @@ struct WorldBody {
   [[nodiscard]] Twist acceleration(Vec2 gravity) const {
     return fixed ? Twist{} : Twist{gravity + inverse_mass.linear * force, inverse_mass.angular * torque};
   }
+  /// One of its convex pieces. A convex body is its own only piece.
+  [[nodiscard]] const Shape& piece(std::size_t i) const { return pieces.empty() ? shape : pieces[i]; }
+  /// Whether the mask of each of two bodies admits the category of the other.
+  [[nodiscard]] bool masks_admit(const WorldBody& other) const {
+    return (category & other.mask) != 0 && (other.category & mask) != 0;
+  }
+  /// Whether two bodies would collide, if no joint joined them.
+  [[nodiscard]] bool may_collide(const WorldBody& other) const {
+    return !(fixed && other.fixed) && !sensor && !other.sensor && masks_admit(other);
+  }
   /// A bound on the speed of any of its points. A half-plane counts as the vertices that define it.
   [[nodiscard]] double speed(Twist twist) const {
     return length(twist.velocity) + std::abs(twist.spin) * bounding_radius;

@@ -61,7 +61,7 @@ Row velocity_row(const Island& island, const Constraint& constraint, const Jacob
     row.bias = island.body(row.a).surface_speed + island.body(row.b).surface_speed;
   }
   if (constraint.law == Law::motor) {
-    const WorldJoint& joint = island.state.joints[island.joints[constraint.source].id];
+    const WorldJoint& joint = island.joint(constraint.source);
     const double scale = joint.rules[constraint.rule].scale;
     row.bias = -scale * joint.motor.speed;
     row.most = time * joint.motor.max_force / scale;

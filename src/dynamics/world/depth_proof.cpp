@@ -53,10 +53,7 @@ class PieceProof {
 
   static constexpr int most_halvings = 5;
 
-  [[nodiscard]] const Shape& shape_of(int side) const {
-    const WorldBody& body = sides_[side]->body;
-    return body.pieces.empty() ? body.shape : body.pieces[pieces_[side]];
-  }
+  [[nodiscard]] const Shape& shape_of(int side) const { return sides_[side]->body.piece(pieces_[side]); }
 
   [[nodiscard]] SeparatingAxis widest_axis(const Span& span, int sample) const {
     tally_.work += 4;

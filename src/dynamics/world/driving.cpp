@@ -41,12 +41,6 @@ std::uint32_t insert_body(EventLoop& world, WorldBody body) {
   return id;
 }
 
-/// Whether two bodies would collide, if no joint joined them.
-bool may_collide(const WorldBody& a, const WorldBody& b) {
-  return !(a.fixed && b.fixed) && !a.sensor && !b.sensor && (a.category & b.mask) != 0 &&
-         (b.category & a.mask) != 0;
-}
-
 void settle_body(EventLoop& world, std::uint32_t id) {
   for (const std::uint32_t other : bodies_near(world, world.state.bodies[id]))
     pass_if_deep(world.state, id, other);
@@ -141,7 +135,7 @@ std::uint32_t add_body(EventLoop& world, const SceneBody& description, IfInside 
   const WorldState& state = world.state;
   WorldBody body(description, state.settings, state.now);
   for (const std::uint32_t other : bodies_near(world, body)) {
-    if (if_inside == IfInside::refuse && may_collide(body, state.bodies[other]))
+    if (if_inside == IfInside::refuse && body.may_collide(state.bodies[other]))
       check_depth(body, state.bodies[other], state.now,
                   [&] { return "the new body and " + state.name(other) + " would be "; });
   }

@@ -18,12 +18,11 @@ double pull_between(const Island& island, const Island::Pair& pair) {
 /// step.
 bool is_rattled_out(const Island& island, const Island::Pair& pair) {
   const std::uint32_t free = std::min(pair.a, pair.b);
-  const std::uint32_t other = std::max(pair.a, pair.b);
   const WorldBody& body = island.body(free);
   if (body.rattles <= most_rattles) return false;
   const double travel = body.speed(island.twists[free]) * (island.state.now - body.path.start);
   const bool has_no_play = !island.joints.empty() && travel <= 8 * pair.tolerances.max_depth;
-  return has_no_play || (other >= island.free_count && island.twists[other] != Twist{});
+  return has_no_play || island.has_driver(pair.a, pair.b);
 }
 
 /// One round of an impact: the chosen contacts, the joints, and the limits that are closed, all at once.

@@ -17,13 +17,10 @@ double Island::fastest(const Twists& of_bodies) const {
 }
 
 bool Island::is_driven() const {
-  const auto moves = [&](std::uint32_t a, std::uint32_t b) {
-    return std::max(a, b) >= free_count && twists[std::max(a, b)] != Twist{};
-  };
-  return std::ranges::any_of(joints, [&](const Joint& joint) { return moves(joint.a, joint.b); }) ||
+  return std::ranges::any_of(joints, [&](const Joint& joint) { return has_driver(joint.a, joint.b); }) ||
          std::ranges::any_of(points, [&](const Point& point) {
            const Pair& pair = pairs[point.pair];
-           return moves(pair.a, pair.b) && point.now.gap <= 4 * pair.tolerances.max_depth;
+           return has_driver(pair.a, pair.b) && point.now.gap <= 4 * pair.tolerances.max_depth;
          });
 }
 

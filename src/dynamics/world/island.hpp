@@ -84,7 +84,12 @@ struct Island {
   [[nodiscard]] Vec2 velocity(const Point& point) const;
   /// A bound on the speed of any point of a free body.
   [[nodiscard]] double fastest(const Twists& of_bodies) const;
-  /// Whether it touches or is joined to a fixed body that moves.
+  /// Whether one of two bodies is a driver, that is, a fixed body that moves. @pre The other is free.
+  [[nodiscard]] bool has_driver(std::uint32_t a, std::uint32_t b) const {
+    const std::uint32_t last = std::max(a, b);
+    return last >= free_count && twists[last] != Twist{};
+  }
+  /// Whether it touches or is joined to a driver.
   [[nodiscard]] bool is_driven() const;
   /// The rounding error of a gap, roughly.
   [[nodiscard]] double rounding() const;

@@ -22,10 +22,9 @@ std::optional<double> time_to_gap_of_pieces(const WorldBody& a, const WorldBody&
   double least = never;
   osculate::detail::for_each_near_piece_pair(
       query.a, query.b, query.settings.window, std::max(gap, 0.0), [&](PiecePair pair) {
-        const Query convex{
-            {ShapeData::borrow(a.pieces.empty() ? a.shape : a.pieces[pair[0]]), query.a.motion},
-            {ShapeData::borrow(b.pieces.empty() ? b.shape : b.pieces[pair[1]]), query.b.motion},
-            query.settings};
+        const Query convex{{ShapeData::borrow(a.piece(pair[0])), query.a.motion},
+                           {ShapeData::borrow(b.piece(pair[1])), query.b.motion},
+                           query.settings};
         least = std::min(least, time_to_gap(convex, gap).value_or(never));
       });
   return least < never ? std::optional(least) : std::nullopt;

@@ -20,10 +20,9 @@ StepEnergy::StepEnergy(const Island& island, const Rattle& rattle) : island_(isl
       load +=
           island.joint(constraint.source).stiffness * (std::abs(rattle.starts[i].value) + island.max_depth);
     }
-    const bool is_driven =
-        std::max(row.a, row.b) >= island.free_count && island.twists[std::max(row.a, row.b)] != Twist{};
     const bool may_drive = constraint.law == Law::friction || constraint.law == Law::motor;
-    if (is_driven || (may_drive && velocity_row(island, constraint, row, 0).bias != 0)) return;
+    if (island.has_driver(row.a, row.b) || (may_drive && velocity_row(island, constraint, row, 0).bias != 0))
+      return;
   }
   allowance_ =
       2 * load * island.max_depth + 2e-4 * stored + mass_ * std::pow(creep_speed_for(island.max_depth), 2);

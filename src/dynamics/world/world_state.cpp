@@ -40,10 +40,9 @@ bool WorldState::meet(std::uint32_t a, std::uint32_t b) const {
   if (bodies[b].joints.size() < bodies[a].joints.size()) std::swap(a, b);
   const WorldBody& first = bodies[a];
   const WorldBody& second = bodies[b];
-  return a != b && (first.category & second.mask) != 0 && (second.category & first.mask) != 0 &&
-         !(first.sensor && second.sensor) && std::ranges::none_of(first.joints, [&](std::uint32_t i) {
-           return joints[i].a == b || joints[i].b == b;
-         });
+  return a != b && first.masks_admit(second) && !(first.sensor && second.sensor) &&
+         std::ranges::none_of(first.joints,
+                              [&](std::uint32_t i) { return joints[i].a == b || joints[i].b == b; });
 }
 
 bool WorldState::collide(std::uint32_t a, std::uint32_t b) const {
@@ -51,7 +50,7 @@ bool WorldState::collide(std::uint32_t a, std::uint32_t b) const {
 }
 
 bool WorldState::would_collide(std::uint32_t a, std::uint32_t b) const {
-  return !(bodies[a].fixed && bodies[b].fixed) && !bodies[a].sensor && !bodies[b].sensor && meet(a, b);
+  return bodies[a].may_collide(bodies[b]) && meet(a, b);
 }
 
 bool WorldState::overlap(std::uint32_t a, std::uint32_t b) const {

@@ -4,14 +4,12 @@
 // three loops, one inside the other:
 //
 // 1. The bounds of friction are held at μ times the last normal impulses, until they stop changing. With
-// fixed
-//    bounds the problem is convex. So each round keeps the contacts and the joints, and its friction only
-//    takes energy out, even where Coulomb's law has no solution.
+//    fixed bounds the problem is convex. So each round keeps the contacts and the joints, and its friction
+//    only takes energy out, even where Coulomb's law has no solution.
 // 2. The augmented Lagrangian method replaces each constraint by a stiff penalty around its last impulse. The
 //    matrix is then positive definite, however redundant the constraints are.
 // 3. An active-set method minimises that penalty over the bodies' velocities. A row is *active* if its
-// impulse
-//    is strictly between its bounds.
+//    impulse is strictly between its bounds.
 
 #include "dynamics/solver/planar/block_cholesky.hpp"
 #include "dynamics/solver/planar/rows.hpp"
