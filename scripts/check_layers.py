@@ -26,6 +26,8 @@ LAYERS: dict[str, list[str]] = {
     "roots/chebyshev": BASE,
     "roots/exact": [*BASE, "roots/chebyshev"],
     "roots/expression": [*BASE, "roots/chebyshev", "roots/exact"],
+    "roots/notation": [*BASE, "roots/expression"],
+    "roots/special": [*BASE, "roots/expression", "roots/notation"],
     "ccd/search": SEARCH[:-1],
     **{
         f"ccd/rigid2d/{step}": [*SEARCH, *(f"ccd/rigid2d/{earlier}" for earlier in STEPS[:i])]

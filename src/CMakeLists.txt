@@ -25,15 +25,29 @@ add_library(osculate
   roots/exact/waves.cpp
 
   roots/expression/common_denominator.cpp
+  roots/expression/derivative.cpp
+  roots/expression/dominant_term.cpp
+  roots/expression/expansion.cpp
   roots/expression/expression.cpp
   roots/expression/expression_root.cpp
+  roots/expression/find_extrema.cpp
   roots/expression/find_roots.cpp
-  roots/expression/parse.cpp
+  roots/expression/functions.cpp
+  roots/expression/monomials.cpp
   roots/expression/piece_roots.cpp
+  roots/expression/root_problem.cpp
   roots/expression/sign_table.cpp
+  roots/expression/step_tables.cpp
+  roots/expression/stretch_search.cpp
+  roots/expression/stretch_walk.cpp
   roots/expression/subdivision.cpp
   roots/expression/tape.cpp
   roots/expression/taylor.cpp
+
+  roots/notation/builtin_functions.cpp
+  roots/notation/parse.cpp
+  roots/notation/tokens.cpp
+  roots/notation/vocabulary.cpp
 
   ccd/search/input_checks.cpp
   ccd/search/local_time.cpp
@@ -229,7 +243,8 @@ set_source_files_properties(
   PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 if(OSCULATE_LIBFUZZER)
-  set_source_files_properties(roots/expression/expression.cpp roots/expression/parse.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  set_source_files_properties(roots/expression/expression.cpp roots/notation/parse.cpp roots/notation/tokens.cpp
+                              roots/notation/vocabulary.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
 # The library's own build keeps its files apart, so that a program takes only what it uses. The sanitizers' need not.
@@ -239,12 +254,13 @@ if(OSCULATE_SANITIZE)
           ccd/linear batch scene)
     get_target_property(sources osculate SOURCES)
     list(FILTER sources INCLUDE REGEX "^${folder}/")
-    list(FILTER sources EXCLUDE REGEX "simd|/expression.cpp|/common_denominator|/parse|/tape")
+    list(FILTER sources EXCLUDE REGEX "simd|/expression.cpp|/common_denominator|/notation/|/tape")
     string(MAKE_C_IDENTIFIER ${folder} group)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endif()
 
+add_subdirectory(roots/special)
 add_subdirectory(dynamics/solver)
 add_subdirectory(../gpu gpu)
 add_subdirectory(dynamics/world)

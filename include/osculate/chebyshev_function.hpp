@@ -7,6 +7,7 @@
 #include <osculate/limits.hpp>
 
 #include <type_traits>
+#include <utility>
 
 namespace osculate {
 
@@ -61,11 +62,21 @@ class ChebyshevFunction {
   /// @throws Error unless `lo < hi` and both are finite. An exception from `f` is passed on.
   template <class Function>
   ChebyshevFunction(Function&& f, const std::type_identity_t<Real>& lo, const std::type_identity_t<Real>& hi,
-                    std::size_t most_pieces = 20'000) {
+                    std::size_t most_pieces = 20'000)
+      : ChebyshevFunction(from_batches(
+            [&f](std::span<Real> points) {
+              for (Real& x : points) x = static_cast<Real>(f(std::as_const(x)));
+            },
+            lo, hi, most_pieces)) {}
+
+  /// The same for a function that takes many points in one call. `evaluate` must replace each point by the
+  /// function's value there.
+  [[nodiscard]] static ChebyshevFunction from_batches(std::function<void(std::span<Real>)> evaluate,
+                                                      const Real& lo, const Real& hi,
+                                                      std::size_t most_pieces = 20'000) {
     if (!(lo < hi && detail::is_finite<Real>(hi - lo)))
       throw Error("the interval must be finite, and have a length");
-    const auto value = [&f](const Real& x) { return static_cast<Real>(f(x)); };
-    pieces_ = detail::Sampler<Real, Piece>(value, most_pieces).run(lo, hi);
+    return ChebyshevFunction(detail::Sampler<Real, Piece>(std::move(evaluate), most_pieces).run(lo, hi));
   }
 
   /// The pieces, in rising order. At a kink or a jump, two neighbours are a few ulp apart.
@@ -152,6 +163,8 @@ class ChebyshevFunction {
   }
 
  private:
+  explicit ChebyshevFunction(std::vector<Piece> pieces) : pieces_(std::move(pieces)) {}
+
   /// The sign at `x`, or 0 if the value is within the error of zero.
   [[nodiscard]] int sign_at(const Real& x) const {
     const Real error = std::ranges::lower_bound(pieces_, x, {}, &Piece::hi)->error;

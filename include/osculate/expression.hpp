@@ -40,7 +40,7 @@ class Expression {
   [[nodiscard]] static Expression pi();
   /// The polynomial with these coefficients, starting with the constant term.
   [[nodiscard]] static Expression polynomial(std::span<const double> coefficients);
-  /// Parses text such as `sin(x)^2 - x/3`.
+  /// Parses text such as `sin(x)^2 - x/3`. `parse_formula` also takes parameters and further functions.
   /// @throws Error with the column and the cause.
   [[nodiscard]] static Expression parse(std::string_view text);
 
@@ -84,6 +84,7 @@ class Expression {
   enum class Op : std::uint8_t {
     constant,
     pi,
+    unknown_fraction,
     variable,
     add,
     subtract,
@@ -93,11 +94,15 @@ class Expression {
     square,
     sqrt,
     abs,
+    select,
+    floor,
     exp,
     log,
     sin,
     cos,
-    atan
+    sin_pi,
+    atan,
+    special
   };
 
   /// A unary operation is given its operand twice.

@@ -40,6 +40,8 @@ inline constexpr std::size_t expression_nesting = 200;
 /// The longest chain of operations in an expression, each on the result of the one before. A sum of n terms
 /// has a depth of n - 1.
 inline constexpr std::size_t expression_depth = 10'000;
+/// Absolute value of the order of a Bessel function.
+inline constexpr double bessel_order = 1000;
 
 /// Bodies in a `CollisionScene`.
 inline constexpr std::size_t scene_bodies = 100'000'000;

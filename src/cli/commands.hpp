@@ -16,6 +16,11 @@ inline constexpr int exit_usage = 2;
 inline constexpr std::string_view one_body_only =
     "\"b\" is a list, which only the toi and clearance commands take";
 
+/// A flag whose fault shows only after all flags have been read.
+struct UsageError : Error {
+  using Error::Error;
+};
+
 /// The flags of the commands that read records.
 struct Options {
   std::string file;
@@ -28,9 +33,6 @@ struct Options {
   bool html = false;
   std::string output = "-";
   std::optional<std::string> id;
-  std::optional<std::string> expression;
-  Interval interval;
-  std::optional<std::string> plot;
 
   [[nodiscard]] const io::Format& format() const { return json ? io::json_format : io::table_format; }
 };
@@ -42,6 +44,5 @@ int run_clearance(const Options& options);
 int run_cast(const Options& options, const std::string& scene_file);
 int run_plot(const Options& options);
 int run_trace(const Options& options);
-int run_roots(const Options& options);
 
 }  // namespace osculate::cli

@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
 #include "cli/fuzzing.hpp"
+#include "cli/roots.hpp"
 #include "cli/simulate.hpp"
 #include "cli/solve.hpp"
 #include "cli/step.hpp"
@@ -115,29 +116,42 @@ CLI::App& add_step(CLI::App& app, Options& options, StepOptions& stepping) {
   return command;
 }
 
-CLI::App& add_roots(CLI::App& app, Options& options) {
-  CLI::App& command = *app.add_subcommand("roots", "Every root of a function on an interval, with proof");
+/// A command that reads formulas, from a file or from its flags.
+CLI::App& add_formula_command(CLI::App& app, const std::string& name, const std::string& help,
+                              Options& options, FormulaOptions& formulas) {
+  CLI::App& command = *app.add_subcommand(name, help);
   CLI::Option* file = command.add_option("FILE", options.file,
                                          "Records with an expression and an interval; - is standard input");
-  CLI::Option* text =
-      command.add_option("--expression", options.expression, "One function of x, in the place of FILE");
-  CLI::Option* from = add_number(command, "--from", options.interval.lo, -limits::magnitude,
-                                 limits::magnitude, "The lower end of its interval");
-  CLI::Option* to = add_number(command, "--to", options.interval.hi, -limits::magnitude, limits::magnitude,
-                               "The upper end");
+  CLI::Option* text = command.add_option("--expression", formulas.expression,
+                                         "One formula or equation, in the place of FILE");
+  CLI::Option* from =
+      command.add_option("--from", formulas.ends[0], "The lower end of its interval, such as 0, -pi or -inf");
+  CLI::Option* to = command.add_option("--to", formulas.ends[1], "The upper end");
   text->excludes(file)->needs(from, to);
   from->needs(text);
   to->needs(text);
+  command.add_option("--variable", formulas.variable,
+                     "The name of the variable (default: the one unknown name)");
+  command
+      .add_option("--parameter", formulas.parameters, "The value of a name. It may be given several times")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
   add_answer_flags(command, options);
   add_precision_flag(command, options);
   add_stats_flag(command, options);
-  CLI::Option* plot =
-      command.add_option("--plot", options.plot, "Draw the first function and its roots in this SVG file")
-          ->type_name("FILE");
-  command.add_option("--id", options.id, "The record to draw instead")->needs(plot);
   command.callback([file, text] {
     if (file->empty() && text->empty()) throw CLI::RequiredError("FILE or --expression");
   });
+  return command;
+}
+
+CLI::App& add_roots(CLI::App& app, Options& options, FormulaOptions& formulas) {
+  CLI::App& command = add_formula_command(app, "roots", "Every root of a function on an interval, with proof",
+                                          options, formulas);
+  CLI::Option* plot =
+      command.add_option("--plot", formulas.plot, "Draw the first function and its roots in this SVG file")
+          ->type_name("FILE");
+  command.add_option("--id", options.id, "The record to draw instead")->needs(plot);
   return command;
 }
 
@@ -332,7 +346,11 @@ int run(int argc, char** argv) {
   const CLI::App& generate = add_generate(app, options, fuzzing);
   const CLI::App& fuzz = add_fuzz(app, fuzzing);
   const CLI::App& step = add_step(app, options, stepping);
-  const CLI::App& roots = add_roots(app, options);
+  FormulaOptions formulas;
+  const CLI::App& roots = add_roots(app, options, formulas);
+  const CLI::App& extrema = add_formula_command(
+      app, "extrema", "The minimum and the maximum of a function on an interval, with proof", options,
+      formulas);
   const CLI::App& solve = add_solve(app, options, solving);
   const CLI::App& simulate = add_simulate(app, options, simulating);
   Limits wanted;
@@ -361,7 +379,8 @@ int run(int argc, char** argv) {
   if (generate.parsed()) return run_generate(fuzzing.campaign.range, options.rows);
   if (fuzz.parsed()) return run_fuzz(fuzzing);
   if (step.parsed()) return run_step(options, stepping);
-  if (roots.parsed()) return run_roots(options);
+  if (roots.parsed()) return run_roots(options, formulas);
+  if (extrema.parsed()) return run_extrema(options, formulas);
   if (solve.parsed()) return run_solve(options, solving);
   if (simulate.parsed()) return run_simulate(options, simulating);
   if (cast.parsed()) return run_cast(options, scene_file);
@@ -376,6 +395,9 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   try {
     return osculate::cli::run(argc, argv);
+  } catch (const osculate::cli::UsageError& error) {
+    std::cerr << "osculate: " << error.what() << '\n';
+    return osculate::cli::exit_usage;
   } catch (const std::exception& error) {
     std::cerr << "osculate: " << error.what() << '\n';
     return osculate::cli::exit_refused;

@@ -28,7 +28,7 @@ set_target_properties(osculate_io PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(osculate_io PRIVATE -fno-semantic-interposition)
 target_include_directories(osculate_io PUBLIC ..)
 target_include_directories(osculate_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
-target_link_libraries(osculate_io PUBLIC osculate osculate::world fmt::fmt PRIVATE Boost::headers Iconv::Iconv simdjson::simdjson
+target_link_libraries(osculate_io PUBLIC osculate osculate::special osculate::world fmt::fmt PRIVATE Boost::headers Iconv::Iconv simdjson::simdjson
                       TBB::tbb)
 osculate_guide_fuzzer(osculate_io)
 

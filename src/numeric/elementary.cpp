@@ -122,6 +122,12 @@ Elementary<Dyadic>::CosSin cos_sin_at(const Dyadic& x) {
   return {off + Number(turn.re, turn.re), off + Number(turn.im, turn.im)};
 }
 
+double floor_of(double x) { return std::floor(x); }
+Dyadic floor_of(const Dyadic& x) { return is_infinite(x) ? x : floor(x); }
+
+/// @pre `n` is an integer.
+bool is_odd(const Dyadic& n) { return !n.is_zero() && n.low_bit() == 0; }
+
 }  // namespace
 
 template <class End>
@@ -160,6 +166,34 @@ auto Elementary<End>::cos_sin(const Number& x) -> CosSin {
   };
   return {within_one(there.cos * along + there.sin * across),
           within_one(there.sin * along + there.cos * across)};
+}
+
+// With n the integer nearest to 2x, the angle is π(x - n/2) plus n quarter turns.
+template <class End>
+auto Elementary<End>::cos_sin_pi(const Number& x) -> CosSin {
+  if (!x.is_bounded() || x.width() > 2 || x.magnitude() > 0x1p1000) return {{-1, 1}, {-1, 1}};
+  const End n = floor_of(sum(x.middle() * 2, End(0.5), -1));
+  const End half = n * 0.5;
+  CosSin turned = cos_sin((x - Number(half, half)) * pi());
+  if (is_odd(n)) turned = {-turned.sin, turned.cos};
+  if (is_odd(floor_of(half))) turned = {-turned.cos, -turned.sin};
+  return turned;
+}
+
+template <class End>
+auto Elementary<End>::floor(const Number& x, Sign sign_of_sine) -> Number {
+  const Number all(floor_of(x.lo), floor_of(x.hi));
+  if (sign_of_sine == Sign::unknown) return all;
+  // Past this size, the integers beside a number may not fit the precision.
+  if (!x.is_bounded() || top_bit(std::max<End>(all.magnitude(), 1)) >= Number::bits())
+    return all - Number(0, 1);
+  const End ceiling = -floor_of(-x.lo);
+  if (sign_of_sine == Sign::zero) return {std::min(ceiling, all.hi), all.hi};
+  // An integer may be the upper end of the stretch, where the limit is the integer below it.
+  const End least = ceiling - End(1);
+  if (least == all.hi) return {least, least};
+  const auto is_wrong = [&](const End& n) { return is_odd(n) != (sign_of_sine == Sign::negative); };
+  return {is_wrong(least) ? ceiling : least, is_wrong(all.hi) ? all.hi - End(1) : all.hi};
 }
 
 template struct Elementary<double>;

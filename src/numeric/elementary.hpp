@@ -22,6 +22,12 @@ struct Elementary {
   static Number log(const Number& x);
   static Number atan(const Number& x);
   static CosSin cos_sin(const Number& x);
+  /// The cosine and the sine of πx. They are exact where x is a multiple of 1/2.
+  static CosSin cos_sin_pi(const Number& x);
+  /// Encloses the integer parts of those numbers in `x` at which sin πx has that sign: the even ones for
+  /// `positive`, the odd ones for `negative`, and for `zero` the integers in `x` themselves. It also
+  /// encloses their limits from below.
+  static Number floor(const Number& x, Sign sign_of_sine);
 };
 
 extern template struct Elementary<double>;

@@ -98,6 +98,14 @@ struct Enclosure {
     }
   }
   static Enclosure whole() { return {-infinite_end(), infinite_end()}; }
+  /// Contains `x`.
+  static Enclosure around(const Enclosure<Dyadic>& x) {
+    if constexpr (is_double<End>) {
+      return {x.lo.enclosure().lo, x.hi.enclosure().hi};
+    } else {
+      return x;
+    }
+  }
   static int bits() { return is_double<End> ? 53 : Precision::bits(); }
 
   /// -1 or 1 if the whole interval has that sign, or else 0.
@@ -121,6 +129,14 @@ struct Enclosure {
     } else {
       return {lo.enclosure().lo, hi.enclosure().hi};
     }
+  }
+
+  friend Enclosure hull(const Enclosure& a, const Enclosure& b) {
+    return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)};
+  }
+  /// @pre Both contain the same number.
+  friend Enclosure intersection(const Enclosure& a, const Enclosure& b) {
+    return {std::max(a.lo, b.lo), std::min(a.hi, b.hi)};
   }
 
   friend Enclosure operator-(const Enclosure& a) { return {-a.hi, -a.lo}; }
@@ -161,6 +177,14 @@ struct Enclosure {
   }
   [[nodiscard]] Enclosure times_power_of_two(int n) const { return {scaled(lo, n, -1), scaled(hi, n, 1)}; }
 };
+
+/// The same interval with dyadic ends. They may be infinite.
+[[nodiscard]] inline Enclosure<Dyadic> in_dyadics(Interval x) {
+  const auto end = [](double y) {
+    return !std::isinf(y) ? Dyadic(y) : y > 0 ? dyadic_infinity() : -dyadic_infinity();
+  };
+  return {end(x.lo), end(x.hi)};
+}
 
 /// Runs `work` at that precision. Its argument only names the type of the ends: `double` for 53 bits, and
 /// otherwise `Dyadic`.

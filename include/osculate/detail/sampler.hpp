@@ -5,17 +5,22 @@
 
 #include <osculate/detail/series.hpp>
 
+#include <array>
 #include <bit>
 #include <functional>
 #include <optional>
+#include <span>
 
 namespace osculate::detail {
 
 template <class Real, class Piece>
 class Sampler {
  public:
-  Sampler(std::function<Real(const Real&)> f, std::size_t most_pieces)
-      : f_(std::move(f)), most_pieces_(most_pieces) {}
+  /// Replaces each of some points by the function's value there.
+  using Evaluate = std::function<void(std::span<Real>)>;
+
+  Sampler(Evaluate evaluate, std::size_t most_pieces)
+      : evaluate_(std::move(evaluate)), most_pieces_(most_pieces) {}
 
   std::vector<Piece> run(const Real& lo, const Real& hi) {
     const std::vector<Real> first_values = sample(lo, hi, first_degree, {});
@@ -78,8 +83,12 @@ class Sampler {
     std::vector<Real> values;
     values.reserve(n + 1);
     const std::vector<Real>& nodes = cosines<Real>(n);
-    for (std::size_t j = 0; j <= n; ++j)
-      values.push_back(j % 2 == 0 && !coarse.empty() ? coarse[j / 2] : f_(mapped(lo, hi, nodes[j])));
+    const std::size_t step = coarse.empty() ? 1 : 2;
+    for (std::size_t j = step - 1; j <= n; j += step) values.push_back(mapped(lo, hi, nodes[j]));
+    evaluate_(values);
+    if (coarse.empty()) return values;
+    values.resize(n + 1);
+    for (std::size_t j = n + 1; j-- > 0;) values[j] = j % 2 == 0 ? coarse[j / 2] : values[j / 2];
     return values;
   }
 
@@ -98,11 +107,15 @@ class Sampler {
   /// On the grid, T₂ₙ cannot be told from 1 (aliasing). So the series is also tested at points that are on no
   /// grid.
   bool agrees_between_nodes(const Piece& piece) const {
-    return std::ranges::all_of(std::initializer_list<double>{-0.7123, 0.1357, 0.5903}, [&](double place) {
-      const Real x(place);
-      return absolute<Real>(f_(mapped(piece.lo, piece.hi, x)) - clenshaw(piece.coefficients, x)) <=
-             16 * piece.error;
-    });
+    const std::array<Real, 3> places{Real(-0.7123), Real(0.1357), Real(0.5903)};
+    std::array<Real, 3> values = places;
+    for (Real& x : values) x = mapped(piece.lo, piece.hi, x);
+    evaluate_(values);
+    for (std::size_t j = 0; j < places.size(); ++j) {
+      if (!(absolute<Real>(values[j] - clenshaw(piece.coefficients, places[j])) <= 16 * piece.error))
+        return false;
+    }
+    return true;
   }
 
   /// Doubles the degree until the series converges. `values` are the samples of degree `first_degree`.
@@ -146,7 +159,8 @@ class Sampler {
       const auto place = [&span](int j) { return mapped<Real>(span.lo, span.hi, Real(j - 8) / 8); };
       std::vector<Real> values;
       values.reserve(17);
-      for (int j = 0; j <= 16; ++j) values.push_back(f_(place(j)));
+      for (int j = 0; j <= 16; ++j) values.push_back(place(j));
+      evaluate_(values);
       int at = 1;
       Real most = 0;
       for (int j = 1; j < 16; ++j) {
@@ -179,7 +193,7 @@ class Sampler {
   static constexpr std::size_t most_degree =
       std::bit_ceil(std::clamp(2U * std::numeric_limits<Real>::digits10 * 3, 128U, 1024U));
 
-  std::function<Real(const Real&)> f_;
+  Evaluate evaluate_;
   std::size_t most_pieces_;
   Real epsilon_ = std::numeric_limits<Real>::epsilon();
   Real plateau_ = power(epsilon_, 2.0 / 3);

@@ -102,15 +102,49 @@ void write_clearance(std::string& out, std::string_view id, const ClosestApproac
   });
 }
 
+/// An interval whose ends may be infinite. Those are written as the strings that the input has for them.
+void write_unbounded(JsonWriter& json, Interval x) {
+  json.array([&] {
+    for (const double end : {x.lo, x.hi})
+      std::isinf(end) ? json.value(end > 0 ? "inf" : "-inf") : json.value(end);
+  });
+}
+
+void write_stretches(JsonWriter& json, std::string_view key, std::span<const Interval> stretches) {
+  json.value(key);
+  json.array([&] {
+    for (const Interval x : stretches) write_unbounded(json, x);
+  });
+}
+
 void write_roots(std::string& out, std::string_view id, const Roots& roots) {
   write_line(out, [&](JsonWriter& json) {
-    json.members("id", RawJson{id}, "status", "found");
+    json.members("id", RawJson{id}, "status", roots.undecided.empty() ? "found" : "incomplete");
     json.objects("roots", roots.roots, [&](const Root& root) {
       json.members("x", root.x, "multiplicity", root.multiplicity);
       json.members("before", root.before, "after", root.after, "bound", root.bound);
     });
     json.objects("singularities", roots.singularities,
                  [&](const Singularity& point) { json.members("x", point.x, "proved", point.proved); });
+    write_stretches(json, "undefined", roots.undefined);
+    write_stretches(json, "undecided", roots.undecided);
+  });
+}
+
+void write_extrema(std::string& out, std::string_view id, const Extrema& extrema) {
+  write_line(out, [&](JsonWriter& json) {
+    const auto write = [&json](std::string_view key, const Extremum& extremum) {
+      json.object(key, [&] {
+        json.value("value");
+        write_unbounded(json, extremum.value);
+        write_stretches(json, "at", extremum.at);
+        json.members("attained", extremum.is_attained);
+      });
+    };
+    json.members("id", RawJson{id}, "status", "found");
+    write("minimum", extrema.minimum);
+    write("maximum", extrema.maximum);
+    write_stretches(json, "undefined", extrema.undefined);
   });
 }
 
@@ -138,7 +172,9 @@ const Format json_format{{"", "", "", write_impact<Plane>, write_timeline<Plane>
                           write_cast<Space>, write_slide<Space>},
                          "",
                          "",
+                         "",
                          write_roots,
+                         write_extrema,
                          write_linear,
                          write_error};
 

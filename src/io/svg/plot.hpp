@@ -3,6 +3,7 @@
 #include "io/text/records.hpp"
 #include "io/text/text.hpp"
 
+#include <osculate/chebyshev_function.hpp>
 #include <osculate/find_roots.hpp>
 #include <osculate/query.hpp>
 #include <osculate/space.hpp>
@@ -35,8 +36,11 @@ template <class RigidQuery>
   return naming_line(record, [&] { return plot(query, plain_id(record.id), method); });
 }
 
-/// A picture of a function and the roots that were found for it. The text of the formula is the title.
-[[nodiscard]] std::string plot(const Expression& f, Interval interval, const Roots& roots,
-                               std::string_view formula);
+/// A picture of a function and the roots that were found for it. The text of the formula is the title. Of an
+/// infinite interval, it shows the part around the roots.
+[[nodiscard]] std::string plot(const Expression& f, const std::array<IntervalEnd, 2>& ends,
+                               const Roots& roots, std::string_view formula);
+/// A picture of an approximation and its roots.
+[[nodiscard]] std::string plot(const ChebyshevFunction<>& f, std::string_view title);
 
 }  // namespace osculate::io

@@ -7,21 +7,41 @@
 namespace osculate::io {
 namespace {
 
-/// Samples the function at even spacing, from coarse to fine, and then between neighbouring roots. An
-/// expression that is slow to evaluate gets fewer samples.
-std::vector<Vec2> sample_function(const Expression& f, Interval interval, const Roots& roots) {
-  std::vector<double> places{interval.lo, interval.hi};
+double middle_of(Interval x) { return x.lo / 2 + x.hi / 2 + 0.0; }
+
+/// The part of the interval to draw. An infinite end is cut a little past the nearest few roots and poles.
+Interval window_of(const std::array<IntervalEnd, 2>& ends, const Roots& roots) {
+  const auto number = [](const IntervalEnd& end) {
+    const auto* const constant = std::get_if<Expression>(&end.value);
+    return constant != nullptr ? middle_of(constant->enclose({})) : std::get<double>(end.value);
+  };
+  const Interval whole{number(ends[0]), number(ends[1])};
+  const double anchor = std::isfinite(whole.lo) ? whole.lo : std::isfinite(whole.hi) ? whole.hi : 0;
+  std::vector<double> distances{1};
+  for (const Root& root : roots.roots) distances.push_back(std::abs(root.x.lo - anchor));
+  for (const Singularity& point : roots.singularities) distances.push_back(std::abs(point.x.lo - anchor));
+  std::ranges::sort(distances);
+  const double reach =
+      std::max(1.5 * distances[std::min(distances.size() - 1, most_labels)], 1e-6 * std::abs(anchor));
+  return {std::isfinite(whole.lo) ? whole.lo : anchor - reach,
+          std::isfinite(whole.hi) ? whole.hi : anchor + reach};
+}
+
+/// Samples the function at even spacing, from coarse to fine, and then between neighbouring roots. A function
+/// that is slow to evaluate gets fewer samples.
+template <class Value>
+std::vector<Vec2> sample_function(Value value_at, Interval window, std::span<const double> roots) {
+  std::vector<double> places{window.lo, window.hi};
   for (int parts = 2; parts <= 2048; parts *= 2) {
-    for (int i = 1; i < parts; i += 2) places.push_back(time_at(interval, 1.0 * i / parts));
+    for (int i = 1; i < parts; i += 2) places.push_back(time_at(window, 1.0 * i / parts));
   }
-  for (std::size_t i = 1; i < std::min<std::size_t>(roots.roots.size(), 2048); ++i)
-    places.push_back(roots.roots[i - 1].x.hi / 2 + roots.roots[i].x.lo / 2);
+  for (std::size_t i = 1; i < std::min<std::size_t>(roots.size(), 2048); ++i)
+    places.push_back(middle_of({roots[i - 1], roots[i]}));
 
   std::vector<Vec2> samples;
   const SamplingDeadline deadline;
   for (const double x : places) {
-    const Interval y = f.enclose({x, x});
-    if (std::isfinite(y.hi - y.lo)) samples.push_back({x, y.lo / 2 + y.hi / 2});
+    if (const double y = value_at(x); std::isfinite(y)) samples.push_back({x, y});
     if (deadline.has_passed()) break;
   }
   return samples;
@@ -29,38 +49,95 @@ std::vector<Vec2> sample_function(const Expression& f, Interval interval, const 
 
 /// Keeps poles from flattening the rest of the curve. The line is broken at each pole, and is left out where
 /// its magnitude is over six times the upper quartile.
-void clip_poles(std::vector<Vec2>& samples, std::span<const Singularity> singularities) {
-  if (singularities.empty() || samples.empty()) return;
+void clip_poles(std::vector<Vec2>& samples, std::span<const double> poles) {
+  if (poles.empty() || samples.empty()) return;
   const auto usual = samples.begin() + std::ssize(samples) * 3 / 4;
   std::ranges::nth_element(samples, usual, {}, [](Vec2 s) { return std::abs(s.y); });
   const double most = 6 * std::abs(usual->y);
   for (Vec2& s : samples) s.y = std::abs(s.y) > most ? NAN : s.y;
-  for (const Singularity& point : singularities.first(std::min<std::size_t>(singularities.size(), 2048)))
-    samples.push_back({point.x.lo, NAN});
+  for (const double x : poles.first(std::min<std::size_t>(poles.size(), 2048))) samples.push_back({x, NAN});
+}
+
+/// A curve and its roots, each with a note. `remarks` go below the list of roots.
+struct RootsPicture {
+  Interval window;
+  std::vector<double> roots{};
+  std::vector<std::string> notes{};
+  std::vector<double> poles{};
+  std::vector<double> gaps{};  ///< Further places where the line is broken.
+  std::vector<std::string> remarks{};
+
+  template <class Value>
+  [[nodiscard]] std::string drawn(std::string_view title, Value value_at) const {
+    Curve curve{"f(x)", "x", window, sample_function(value_at, window, roots), {}};
+    clip_poles(curve.samples, poles);
+    for (const double x : gaps) curve.samples.push_back({x, NAN});
+    std::vector<std::string> captions;
+    for (std::size_t i = 0; i < std::min(roots.size(), most_labels); ++i) {
+      curve.samples.push_back({curve.marked.emplace_back(roots[i]), 0});
+      captions.push_back(fmt::format("{}.  x = {:.9g}:  {}", i + 1, roots[i], notes[i]));
+    }
+    if (roots.size() > most_labels)
+      captions.push_back(fmt::format("and {} more", roots.size() - most_labels));
+    if (captions.empty()) captions.emplace_back("No roots.");
+    captions.insert(captions.end(), remarks.begin(), remarks.end());
+    std::ranges::stable_sort(curve.samples, {}, &Vec2::x);
+    const Panel panel{84, 60, page_width - 104, 280};
+    return page(one_line(title), draw_curve(curve, panel), panel, captions);
+  }
+};
+
+std::string remark_on(std::string_view what, std::span<const Interval> stretches) {
+  return fmt::format(
+      "{} from x = {:.9g} to {:.9g}{}", what, stretches[0].lo + 0.0, stretches[0].hi + 0.0,
+      stretches.size() > 1 ? fmt::format(", and on {} more stretches", stretches.size() - 1) : "");
 }
 
 }  // namespace
 
-std::string plot(const Expression& f, Interval interval, const Roots& roots, std::string_view formula) {
-  Curve curve{"f(x)", "x", interval, sample_function(f, interval, roots), {}};
-  clip_poles(curve.samples, roots.singularities);
-  std::vector<std::string> captions;
-  for (const Root& root : std::span(roots.roots).first(std::min(roots.roots.size(), most_labels))) {
-    const double x = curve.marked.emplace_back(root.x.lo / 2 + root.x.hi / 2 + 0.0);
-    curve.samples.push_back({x, 0});
-    captions.push_back(fmt::format(
-        "{}.  x = {:.9g}:  {}{}", captions.size() + 1, x,
-        root.multiplicity > 0 ? fmt::format("multiplicity {}", root.multiplicity) : "no whole multiplicity",
-        root.bound ? fmt::format(", a cluster within {:.2g} of zero", *root.bound) : ""));
+std::string plot(const Expression& f, const std::array<IntervalEnd, 2>& ends, const Roots& roots,
+                 std::string_view formula) {
+  RootsPicture picture{window_of(ends, roots)};
+  const Interval window = picture.window;
+  for (const Root& root : roots.roots) {
+    if (root.x.hi < window.lo || root.x.lo > window.hi) continue;
+    picture.roots.push_back(middle_of(root.x));
+    picture.notes.push_back(
+        (root.multiplicity > 0 ? fmt::format("multiplicity {}", root.multiplicity)
+                               : "no whole multiplicity") +
+        (root.bound ? fmt::format(", a cluster within {:.2g} of zero", *root.bound) : ""));
   }
-  if (roots.roots.size() > most_labels)
-    captions.push_back(fmt::format("and {} more", roots.roots.size() - most_labels));
-  if (captions.empty()) captions.emplace_back("No roots.");
-  if (!roots.singularities.empty())
-    captions.push_back(fmt::format("Points with no value: {}", roots.singularities.size()));
-  std::ranges::stable_sort(curve.samples, {}, &Vec2::x);
-  const Panel panel{84, 60, page_width - 104, 280};
-  return page(one_line(formula), draw_curve(curve, panel), panel, captions);
+  for (const Singularity& point : roots.singularities) picture.poles.push_back(point.x.lo);
+  for (const Interval x : roots.undefined)
+    picture.gaps.push_back(std::clamp(middle_of(x), window.lo, window.hi));
+  if (picture.roots.size() < roots.roots.size())
+    picture.remarks.push_back(
+        fmt::format("Roots outside the picture: {}", roots.roots.size() - picture.roots.size()));
+  if (!picture.poles.empty())
+    picture.remarks.push_back(fmt::format("Points with no value: {}", picture.poles.size()));
+  if (!roots.undefined.empty()) picture.remarks.push_back(remark_on("No value", roots.undefined));
+  if (!roots.undecided.empty())
+    picture.remarks.push_back(remark_on("There may be more roots", roots.undecided));
+  return picture.drawn(formula, [&](double x) {
+    const auto stretch = std::ranges::lower_bound(roots.undefined, x, {}, &Interval::hi);
+    return stretch != roots.undefined.end() && stretch->lo <= x ? NAN : middle_of(f.enclose({x, x}));
+  });
+}
+
+std::string plot(const ChebyshevFunction<>& f, std::string_view title) {
+  RootsPicture picture{{f.pieces().front().lo, f.pieces().back().hi}};
+  const ChebyshevFunction<>::Roots found = f.roots();
+  for (const ChebyshevFunction<>::Root& root : found.roots) {
+    picture.roots.push_back(root.x);
+    picture.notes.push_back(fmt::format("multiplicity {}", root.multiplicity));
+  }
+  for (const ChebyshevFunction<>::Piece& piece : f.pieces()) {
+    if (!piece.resolved) picture.poles.push_back(middle_of({piece.lo, piece.hi}));
+  }
+  picture.remarks.emplace_back(found.resolved ? "Found from samples, without proof."
+                                              : "Found from samples, without proof. Parts are unresolved.");
+  return picture.drawn(title,
+                       [&](double x) { return f(std::clamp(x, picture.window.lo, picture.window.hi)); });
 }
 
 }  // namespace osculate::io

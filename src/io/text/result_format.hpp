@@ -4,7 +4,7 @@
 #include "io/text/records.hpp"
 
 #include <osculate/clearance.hpp>
-#include <osculate/find_roots.hpp>
+#include <osculate/find_extrema.hpp>
 #include <osculate/linear.hpp>
 
 #include <optional>
@@ -54,9 +54,12 @@ struct Format {
   RigidFormat<Plane> in_plane;
   RigidFormat<Space> in_space;
   std::string_view roots_header;
+  std::string_view extrema_header;
   std::string_view linear_header;
-  /// @pre The status is `found`.
+  /// @pre `is_answered` is set.
   void (*roots)(std::string& out, std::string_view id, const Roots& roots);
+  /// @pre The status is `found`.
+  void (*extrema)(std::string& out, std::string_view id, const Extrema& extrema);
   /// @pre The impact is no error.
   void (*linear)(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact);
   void (*error)(std::string& out, const RecordInfo& record);

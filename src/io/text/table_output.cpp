@@ -116,12 +116,13 @@ void tabulate_clearance(std::string& out, std::string_view id, const ClosestAppr
   write_row(out, id, name(closest.status), std::isfinite(closest.gap.lo) ? rest : "");
 }
 
+std::string ends(Interval x) { return fmt::format("{:<24} {:<24}", x.lo + 0.0, x.hi + 0.0); }
+
 void tabulate_roots(std::string& out, std::string_view id, const Roots& roots) {
-  const auto ends = [](Interval x) { return fmt::format("{:<24} {:<24}", x.lo + 0.0, x.hi + 0.0); };
   const auto symbol = [](Sign sign) {
     return sign == Sign::positive ? '+' : sign == Sign::negative ? '-' : '|';
   };
-  if (roots.roots.empty()) write_row(out, id, "no roots", "");
+  if (roots.roots.empty() && roots.undecided.empty()) write_row(out, id, "no roots", "");
   for (const Root& root : roots.roots) {
     write_row(
         out, id, root.bound ? "cluster" : "root",
@@ -131,6 +132,19 @@ void tabulate_roots(std::string& out, std::string_view id, const Roots& roots) {
   }
   for (const Singularity& point : roots.singularities)
     write_row(out, id, "singularity", ends(point.x) + (point.proved ? "" : " or nearly one"));
+  for (const Interval x : roots.undefined) write_row(out, id, "undefined", ends(x));
+  for (const Interval x : roots.undecided) write_row(out, id, "undecided", ends(x) + " may hold more roots");
+}
+
+void tabulate_extrema(std::string& out, std::string_view id, const Extrema& extrema) {
+  const auto write = [&](const Extremum& extremum, std::string_view if_attained, std::string_view otherwise) {
+    for (const Interval x : extremum.at)
+      write_row(out, id, extremum.is_attained ? if_attained : otherwise,
+                ends(x) + " " + ends(extremum.value));
+  };
+  write(extrema.minimum, "minimum", "infimum");
+  write(extrema.maximum, "maximum", "supremum");
+  for (const Interval x : extrema.undefined) write_row(out, id, "undefined", ends(x));
 }
 
 void tabulate_linear(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact) {
@@ -166,10 +180,13 @@ const Format table_format{
      tabulate_impact<Space>, tabulate_timeline<Space>, tabulate_clearance<Vec3>, tabulate_cast<Space>,
      tabulate_slide<Space>},
     "id                   what        x from                   x to                     multiplicity signs\n",
+    "id                   what        x from                   x to                     value from           "
+    "    value to\n",
     "id                   status      t from                 t to                   point ~                  "
     "         "
     "normal ~\n",
     tabulate_roots,
+    tabulate_extrema,
     tabulate_linear,
     tabulate_error};
 

@@ -5,7 +5,7 @@
 namespace osculate::detail {
 
 /// Rewrites each sum of quotients over one denominator, so that poles that cancel become a root of the
-/// numerator. The result is the same function, and has no value at the same points.
-[[nodiscard]] Expression over_common_denominators(const Tape& tape);
+/// numerator. Each result is the same function, and has no value at the same points.
+[[nodiscard]] Tape over_common_denominators(const Tape& tape);
 
 }  // namespace osculate::detail

@@ -1,6 +1,6 @@
 #include "core/environment.hpp"
 #include "roots/chebyshev/chebyshev.hpp"
-#include "roots/expression/tape.hpp"
+#include "roots/expression/analytic_branch.hpp"
 
 #include <bit>
 
@@ -38,29 +38,43 @@ Expression::Expression(double constant)
 
 Expression::Expression(std::shared_ptr<const Formula> formula) : formula_(std::move(formula)) {}
 
-Expression::Expression(Op op, const Expression& a, const Expression& b) {
-  const detail::DefaultEnvironment environment;
-  Formula made{op, 0, Formula::of(a), Formula::of(b)};
-  if (op == Op::multiply && made.a == made.b) made.op = Op::square;
-  if (op == Op::sqrt && made.a->op == Op::square) made = {Op::abs, 0, made.a->a, made.a->a};
-  made.depth = std::max(made.a->depth, made.b->depth) + 1;
-  made.varies = made.a->varies || made.b->varies;
-  if (made.depth > limits::expression_depth) {
+Expression::Expression(Op op, const Expression& a, const Expression& b)
+    : Expression(Formula::make({op}, a, b, op == Op::divide ? b : a)) {}
+
+Expression Formula::make(Formula node, const Expression& a, const Expression& b, const Expression& critical) {
+  const DefaultEnvironment environment;
+  const Op op = node.op;
+  node.a = of(a);
+  node.b = of(b);
+  node.critical = of(critical);
+  if (op == Op::multiply && node.a == node.b) node.op = Op::square;
+  if (op == Op::sqrt && node.a->op == Op::square) node = {Op::abs, 0, node.a->a, node.a->a, node.a->a};
+  node.depth = std::max({node.a->depth, node.b->depth, node.critical->depth}) + 1;
+  node.varies = node.a->varies || node.b->varies || node.critical->varies;
+  if (node.depth > limits::expression_depth) {
     throw Error("the expression has a chain of more than " + std::to_string(limits::expression_depth) +
                 " operations");
   }
-  if (made.a->op == Op::constant && made.b->op == Op::constant) {
-    if (const std::optional<double> value = folded(op, made.a->value, made.b->value))
-      made = {Op::constant, *value};
+  if (node.a->op == Op::constant && node.b->op == Op::constant) {
+    if (const std::optional<double> value = folded(op, node.a->value, node.b->value)) return *value;
   }
-  formula_ = std::make_shared<const Formula>(std::move(made));
+  return Expression(std::make_shared<const Formula>(std::move(node)));
 }
 
-Expression Expression::variable() {
-  return Expression(std::make_shared<const Formula>(Formula{.op = Op::variable, .varies = true}));
+Expression Formula::leaf(Op op, double value) {
+  const bool varies = op == Op::variable || op == Op::unknown_fraction;
+  return Expression(std::make_shared<const Formula>(Formula{.op = op, .value = value, .varies = varies}));
 }
 
-Expression Expression::pi() { return Expression(std::make_shared<const Formula>(Formula{Op::pi})); }
+Expression detail::somewhere_between(const Expression& lo, const Expression& hi) {
+  // A serial number keeps a tape from taking two unknowns for one.
+  thread_local double count = 0;
+  return lo + (hi - lo) * Formula::leaf(Formula::Op::unknown_fraction, ++count);
+}
+
+Expression Expression::variable() { return Formula::leaf(Op::variable); }
+
+Expression Expression::pi() { return Formula::leaf(Op::pi); }
 
 Expression Expression::polynomial(std::span<const double> coefficients) {
   const detail::DefaultEnvironment environment;
@@ -97,9 +111,7 @@ Interval Expression::enclose(Interval x) const {
   const detail::DefaultEnvironment environment;
   detail::check_domain(x);
   detail::BudgetMeter unlimited(SIZE_MAX);
-  return detail::AnalyticBranch(std::make_shared<detail::Tape>(*this))
-      .taylor<double>({x.lo, x.hi}, 0, unlimited)[0]
-      .in_doubles();
+  return detail::AnalyticBranch(*this).taylor<double>({x.lo, x.hi}, 0, unlimited)[0].in_doubles();
 }
 
 }  // namespace osculate

@@ -4,7 +4,7 @@
 // of functions has only enclosures, and gives a sign up at a deepest precision.
 
 #include "roots/exact/real_root.hpp"
-#include "roots/expression/tape.hpp"
+#include "roots/expression/analytic_branch.hpp"
 
 namespace osculate::detail {
 
@@ -16,6 +16,10 @@ struct RootContext {
   int deepest_bits;
   /// The expression has been rewritten over common denominators.
   bool has_common_denominators = false;
+  /// How many ends of stretches have had no dominant term so far.
+  std::size_t undecided_ends = 0;
+  /// The first stretch on which some step was found to have no value.
+  std::optional<Interval> first_undefined{};
 
   /// The precision to try after `bits`: 128 after doubles, then `goal`, and then twice as much each time.
   /// @throws Error if the budget allows no more.
@@ -41,6 +45,9 @@ template <class End = Dyadic>
     return {root.lo(), root.hi()};
   }
 }
+
+/// Whether the point stands for an end of the real line.
+[[nodiscard]] inline bool is_infinite(const ExpressionRoot& point) { return is_infinite(point.lo()); }
 
 /// Refines a root to the deepest precision, which stays in force for as long as the result lives.
 [[nodiscard]] inline Precision refine_fully(ExpressionRoot& root, RootContext& context) {

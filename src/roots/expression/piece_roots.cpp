@@ -1,5 +1,6 @@
 #include "roots/expression/piece_roots.hpp"
 
+#include "roots/expression/dominant_term.hpp"
 #include "roots/expression/taylor_form.hpp"
 
 namespace osculate::detail {
@@ -21,6 +22,7 @@ class SignReader {
       const std::optional<int> sign = at_precision(
           bits, context_.budget, [&]<class End>(End) { return proved_sign<End>(point, endpoint, order); });
       if (sign) return point.set_sign(*sign);
+      if (bits == 128 && order == 0 && has_sign_by_dominant_term(point, endpoint)) return;
       // Where a square root vanishes, it magnifies rounding errors, so wider clusters are tried too.
       const int tries = endpoint != nullptr && endpoint->kind == Endpoint::Kind::continuous ? 4 : 1;
       for (int extra_roots = 1; extra_roots <= tries && bits >= deepest; ++extra_roots) {
@@ -34,6 +36,17 @@ class SignReader {
     return point.at == ends_[0].at   ? ends_[0].endpoint
            : point.at == ends_[1].at ? ends_[1].endpoint
                                      : nullptr;
+  }
+
+  /// Sets the sign at an end of the piece where large terms cancel, as those of tanh x - 1 do at 100,000.
+  bool has_sign_by_dominant_term(PiecePoint& point, const Endpoint* endpoint) {
+    const bool is_end = point.at == ends_[0].at || point.at == ends_[1].at;
+    if (!is_end ||
+        (endpoint != nullptr && (endpoint->kind != Endpoint::Kind::smooth || !endpoint->point.proved)))
+      return false;
+    const int sign = dominant_term_on(branch_, point.extent(), context_).sign;
+    if (sign != 0) point.set_sign(sign);
+    return sign != 0;
   }
 
   /// The sign of a derivative on all of the point's extent, or 0 for an exact zero, if this precision proves
@@ -51,10 +64,8 @@ class SignReader {
       }
     }
     std::optional<AnalyticBranch> at_endpoint;
-    if (order == 0 && endpoint != nullptr && !endpoint->vanishing.empty()) {
-      at_endpoint = branch_;
-      for (const std::uint32_t step : endpoint->vanishing) at_endpoint->assume(step, Sign::zero);
-    }
+    if (order == 0 && endpoint != nullptr && !endpoint->vanishing.empty())
+      at_endpoint = endpoint->limit_of(branch_);
     const Enclosure<End> value = (at_endpoint ? *at_endpoint : branch_)
                                      .taylor(bracket_of<End>(*point.at), order, context_.budget)[order];
     return value.sign() != 0 || value.is_zero() ? std::optional(value.sign()) : std::nullopt;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "roots/exact/derivative_cascade.hpp"
-#include "roots/expression/subdivision.hpp"
+#include "roots/expression/endpoint.hpp"
 
 namespace osculate::detail {
 

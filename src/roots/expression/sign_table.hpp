@@ -1,17 +1,50 @@
 #pragma once
 
+// The sign of a function all over an interval, as a table of breakpoints and the stretches between them.
+
 #include "roots/expression/expression_root.hpp"
 
 #include <array>
 
 namespace osculate::detail {
 
-/// A point at which a function is zero or has no value, or an end of the interval.
+/// What is known of a function's sign on a stretch, or at a point.
+enum class SignState : std::uint8_t {
+  negative,
+  zero,
+  positive,
+  near_zero,  ///< The deepest precision cannot tell the function from zero.
+  undefined,  ///< The function has no real value.
+  undecided,  ///< The search gave up, as it must beside a point where roots accumulate.
+};
+
+[[nodiscard]] inline SignState state_of(int sign) {
+  return sign > 0 ? SignState::positive : sign < 0 ? SignState::negative : SignState::zero;
+}
+
+[[nodiscard]] inline Sign sign_of(SignState state) {
+  return state == SignState::positive   ? Sign::positive
+         : state == SignState::negative ? Sign::negative
+         : state == SignState::zero     ? Sign::zero
+                                        : Sign::unknown;
+}
+
+[[nodiscard]] inline bool is_nonzero(SignState state) {
+  return state == SignState::positive || state == SignState::negative;
+}
+
+/// Whether the state comes from the function's values, which neither `undefined` nor `undecided` does.
+[[nodiscard]] inline bool is_searched(SignState state) { return state < SignState::undefined; }
+
+/// A point at which a function is zero, jumps or has no value, or an end of the interval.
 struct Breakpoint {
   SharedRoot at;
-  /// The order of the zero, from below and from above: the function vanishes as that power of the distance.
-  /// It is 0 if the function does not vanish, and NaN if the order is unknown.
+  /// The order to which the function vanishes, from below and from above: it tends to zero as that power of
+  /// the distance. It is 0 if the function does not tend to zero, and NaN if the order is unknown.
   std::array<double, 2> order{};
+  /// The sign at the point itself. It is set where that does not follow from the two sides: at a jump, and
+  /// where neither side has a value.
+  std::optional<SignState> own_sign{};
   bool undefined = false;
   /// False if a value here was taken as zero, or two points as equal, without proof.
   bool proved = true;
@@ -21,39 +54,36 @@ struct Breakpoint {
   /// An interval around the point that is not proved free of other roots.
   std::optional<Enclosure<Dyadic>> cluster{};
 
-  [[nodiscard]] bool is_root() const { return order[0] != 0 || order[1] != 0; }
+  [[nodiscard]] bool vanishes() const { return order[0] != 0 || order[1] != 0; }
+  [[nodiscard]] bool is_root() const { return own_sign ? own_sign == SignState::zero : vanishes(); }
   [[nodiscard]] Enclosure<Dyadic> hull_with_cluster(const Enclosure<Dyadic>& x) const {
-    return cluster ? Enclosure<Dyadic>(std::min(cluster->lo, x.lo), std::max(cluster->hi, x.hi)) : x;
+    return cluster ? hull(*cluster, x) : x;
   }
   void widen_cluster(const Enclosure<Dyadic>& x) { cluster = hull_with_cluster(x); }
   /// Contains the bracket and the cluster.
   [[nodiscard]] Enclosure<Dyadic> extent() const { return hull_with_cluster(bracket_of(*at)); }
 };
 
-/// The sign of a function all over an interval: its breakpoints, and one sign between each two of them.
+/// The breakpoints of a function, and one sign between each two of them.
 struct SignTable {
   std::vector<Breakpoint> points;  ///< In order, from one end of the interval to the other.
-  /// The sign between points i and i + 1. It is `unknown` where the function cannot be told from zero.
-  std::vector<Sign> signs;
+  std::vector<SignState> signs;    ///< The sign between points i and i + 1.
+
+  /// The table of one stretch that has one sign.
+  [[nodiscard]] static SignTable of_stretch(Breakpoint from, Breakpoint to, SignState sign);
+
+  /// Appends a table that starts at this one's last point.
+  /// @throws Error if the table then has more points than `limits::roots` allows.
+  void append(SignTable above);
+
+  /// The sign at point i itself.
+  [[nodiscard]] SignState sign_at(std::size_t i) const;
 
   /// Contains the stretch that has `signs[i]`.
-  [[nodiscard]] Interval stretch(std::size_t i, BudgetMeter& budget) const {
-    for (const std::size_t end : {i, i + 1}) points[end].at->refine(53, budget);
-    return {points[i].at->bounds().lo, points[i + 1].at->bounds().hi};
-  }
+  [[nodiscard]] Interval stretch(std::size_t i, BudgetMeter& budget) const;
+
+  /// @throws Error if the table has more points than `limits::roots` allows.
+  void check_size() const;
 };
-
-/// The function has no real value in a stretch.
-struct DomainError : Error {
-  DomainError(const std::string& cause, Interval stretch) : Error(cause), where(stretch) {}
-  Interval where;
-};
-
-/// Thrown where the sign beside a pole cannot be found, as in 1/x - 1/sin(x). The caller should rewrite the
-/// expression over common denominators and try again. It is not thrown after that.
-struct CancellingPoles {};
-
-/// @throws DomainError, CancellingPoles, or Error past a limit.
-[[nodiscard]] SignTable sign_table_of(const Tape& tape, Interval interval, RootContext& context);
 
 }  // namespace osculate::detail

@@ -3,6 +3,7 @@
 
 #include "roots/expression/subdivision.hpp"
 
+#include "roots/expression/dominant_term.hpp"
 #include "roots/expression/piece_roots.hpp"
 #include "roots/expression/taylor_form.hpp"
 
@@ -11,23 +12,35 @@ namespace {
 
 class Subdivision {
  public:
-  Subdivision(const std::shared_ptr<const AnalyticBranch>& branch, const std::array<Endpoint, 2>& endpoints,
-              RootContext& context, SignTable& table)
-      : branch_(branch), endpoints_(endpoints), context_(context), table_(table), last_(endpoints[1].point) {}
+  Subdivision(const Stretch& stretch, RootContext& context)
+      : branch_(stretch.branch),
+        endpoints_(stretch.ends),
+        context_(context),
+        table_{{stretch.ends[0].point}, {}},
+        last_(stretch.ends[1].point) {}
 
-  void run() {
-    if (table_.points.empty()) table_.points.push_back(endpoints_[0].point);
+  std::optional<SignTable> run(Allowance allowance) {
+    const std::size_t start = context_.budget.spent();
+    postpone_dominant_terms();
     const auto end = [](const Endpoint& endpoint) { return PieceEnd{endpoint.point.at, &endpoint}; };
     pending_.push_back({{end(endpoints_[0]), end(endpoints_[1])}});
     while (!pending_.empty()) {
+      if (context_.budget.spent() - start > allowance.work || (!allowance.may_split && pending_.size() > 1))
+        return std::nullopt;
+      if (context_.budget.spent() > next_dominant_term_) try_widest_piece();
       const Piece piece = std::move(pending_.back());
       pending_.pop_back();
       context_.budget.spend(8);
+      if (piece.sign != 0) {
+        record_sign(piece.sign);
+        continue;
+      }
       for (const PieceEnd& piece_end : piece.ends) piece_end.at->refine(piece.bits, context_.budget);
       at_precision(piece.bits, context_.budget, [&]<class End>(End) { examine<End>(piece); });
     }
     table_.signs.push_back(sign_);
     table_.points.push_back(std::move(last_));
+    return std::move(table_);
   }
 
  private:
@@ -39,6 +52,8 @@ class Subdivision {
     int depth = 0;
     /// Counts the hints that more terms would help more than another split. Every third doubles the terms.
     int stalls = 0;
+    bool has_tried_dominant_term = false;
+    int sign = 0;  ///< The sign of its dominant term, if that has one.
 
     [[nodiscard]] int terms() const { return 4 << std::min(stalls / 3, 4); }
   };
@@ -65,14 +80,55 @@ class Subdivision {
       if (const int sign = form.sign(k); sign != 0)
         return k == 0 ? record_sign(sign) : record_roots(piece, k);
     }
-    if (piece.depth == 0 && form.is_zero()) return record_zero_stretch(Sign::zero);
-    if (form.is_value_lost() && piece.terms() < 32) return retry_with_more_terms(std::move(piece));
+    if (piece.depth == 0 && form.is_zero()) return record_zero_stretch(SignState::zero);
+    if (form.is_value_lost()) {
+      const bool is_new = !piece.has_tried_dominant_term;
+      try_dominant_term(piece);
+      if (piece.sign != 0) return record_sign(piece.sign);
+      if (is_new && has_dominant_term_inside(piece)) return split(piece, cut);
+      if (piece.terms() < 32) return retry_with_more_terms(std::move(piece));
+    }
     if (form.has_no_sign()) return retry_without_sign(std::move(piece));
-    if (kind != Kind::smooth && give_up_at_endpoint(piece)) return;
-    if (++piece.depth > 16 || form.sign(0, false) != 0 || form.sign(1, false) != 0) ++piece.stalls;
+    if (piece.depth >= 16 || form.sign(0, false) != 0 || form.sign(1, false) != 0) ++piece.stalls;
+    split(piece, cut);
+  }
+
+  void split(const Piece& piece, const Dyadic& cut) {
     const PieceEnd middle{std::make_shared<ExpressionRoot>(cut)};
-    pending_.push_back({{middle, piece.ends[1]}, piece.bits, piece.depth, piece.stalls});
-    pending_.push_back({{piece.ends[0], middle}, piece.bits, piece.depth, piece.stalls});
+    pending_.push_back({{middle, piece.ends[1]}, piece.bits, piece.depth + 1, piece.stalls});
+    pending_.push_back({{piece.ends[0], middle}, piece.bits, piece.depth + 1, piece.stalls});
+  }
+
+  // Where large terms cancel, Taylor forms need very short pieces, but a dominant term can settle a long one.
+  // It costs as much as a hundred Taylor forms in doubles. So it is tried where rounding hides the value, and
+  // otherwise only after the search has gone on for a while without a root.
+
+  void try_dominant_term(Piece& piece) {
+    const auto is_plain = [](const PieceEnd& end) {
+      return end.endpoint == nullptr || (end.kind() == Kind::smooth && end.endpoint->point.proved);
+    };
+    if (std::exchange(piece.has_tried_dominant_term, true) || !std::ranges::all_of(piece.ends, is_plain))
+      return;
+    piece.sign = dominant_term_on(*branch_, {piece.ends[0].at->lo(), piece.ends[1].at->hi()}, context_).sign;
+  }
+
+  void try_widest_piece() {
+    const std::size_t before = context_.budget.spent();
+    const auto widest = std::ranges::find(pending_, false, &Piece::has_tried_dominant_term);
+    if (widest != pending_.end()) try_dominant_term(*widest);
+    const bool has_helped = widest != pending_.end() && widest->sign != 0;
+    next_dominant_term_ = context_.budget.spent() + (has_helped ? 0 : 4 * (context_.budget.spent() - before));
+  }
+
+  void postpone_dominant_terms() { next_dominant_term_ = context_.budget.spent() + 2000; }
+
+  /// Whether a dominant term settles a sixteenth of the piece. If so, splitting is cheaper than more bits.
+  bool has_dominant_term_inside(const Piece& piece) {
+    const Dyadic& from = piece.ends[0].at->hi();
+    const Dyadic step = (piece.ends[1].at->lo() - from).scaled(-4);
+    return std::ranges::any_of(std::array{3.0, 12.0}, [&](double place) {
+      return dominant_term_on(*branch_, {from + step * place, from + step * (place + 1)}, context_).sign != 0;
+    });
   }
 
   void retry_with_more_bits(Piece piece) {
@@ -90,53 +146,22 @@ class Subdivision {
   void retry_without_sign(Piece piece) {
     if (piece.terms() < most_terms && (piece.bits >= context_.deepest_bits || piece.terms() < 32))
       return retry_with_more_terms(std::move(piece));
-    if (piece.bits < context_.deepest_bits || piece.depth > 0 || has_sign_near(0) || has_sign_near(1))
+    const auto has_sign = [&](const Endpoint& end) {
+      return has_sign_near(*branch_, *end.point.at, context_);
+    };
+    if (piece.bits < context_.deepest_bits || piece.depth > 0 || std::ranges::any_of(endpoints_, has_sign))
       return retry_with_more_bits(std::move(piece));
-    record_zero_stretch(Sign::unknown);
+    record_zero_stretch(SignState::near_zero);
   }
 
-  /// Records that the function is `zero` on the whole stretch, or with `unknown`, that it seems to be.
-  void record_zero_stretch(Sign sign) {
+  /// Records that the function is `zero` on the whole stretch, or with `near_zero`, that it seems to be.
+  void record_zero_stretch(SignState sign) {
     sign_ = sign;
     table_.points.back().order[1] = last_.order[0] = NAN;
   }
 
-  /// Whether the function has one sign in some neighbourhood of an endpoint. If so, splitting towards that
-  /// endpoint will end.
-  bool has_sign_near(int side) {
-    std::optional<bool>& known = has_sign_near_[side];
-    if (!known) {
-      ExpressionRoot& at = *endpoints_[side].point.at;
-      const Precision precision = refine_fully(at, context_);
-      const Dyadic reach = power_of_two(-1100);
-      const Enclosure<Dyadic> span = bracket_of(at) + Enclosure<Dyadic>(-reach, reach);
-      known = branch_->taylor(span, 0, context_.budget)[0].sign() != 0;
-    }
-    return *known;
-  }
-
-  /// Splitting never ends beside an endpoint where the function has no value, or is zero and has no
-  /// derivative. So a piece of a few ulp there is added to the endpoint's cluster. Returns whether that was
-  /// done.
-  bool give_up_at_endpoint(const Piece& piece) {
-    const Interval x{piece.ends[0].at->bounds().lo, piece.ends[1].at->bounds().hi};
-    const double whole = endpoints_[1].point.at->bounds().hi - endpoints_[0].point.at->bounds().lo;
-    const int side = piece.ends[0].kind() != Kind::smooth ? 0 : 1;
-    if (!context_.has_common_denominators && piece.depth > 8 && piece.ends[side].kind() == Kind::undefined &&
-        !has_sign_near(side))
-      throw CancellingPoles();
-    if (piece.depth == 0 || x.hi - x.lo > std::max(0x1p-50 * magnitude(x), 0x1p-64 * std::min(1.0, whole)) ||
-        has_sign_near(side))
-      return false;
-    Breakpoint& point = side == 0 ? table_.points.back() : last_;
-    point.widen_cluster({piece.ends[0].at->lo(), piece.ends[1].at->hi()});
-    point.order[1 - side] = NAN;
-    point.proved = false;
-    return true;
-  }
-
   void record_sign(int sign) {
-    if (sign != 0) sign_ = sign > 0 ? Sign::positive : Sign::negative;
+    if (sign != 0) sign_ = state_of(sign);
   }
 
   /// Records the roots and the signs of a piece on which the derivative of `top_order` has no zero.
@@ -155,9 +180,9 @@ class Subdivision {
   /// A root at the end of a piece is recorded twice: from below by one piece, and from above by the next.
   void record_root(const PiecePoint& root, Kind kind, bool from_below, bool from_above) {
     if (root.at != last_.at && root.at != table_.points.back().at) {
-      if (table_.points.size() > limits::roots + 1)
-        throw Error("there are more than " + std::to_string(limits::roots) + " roots");
-      table_.signs.push_back(std::exchange(sign_, Sign::unknown));
+      table_.check_size();
+      postpone_dominant_terms();
+      table_.signs.push_back(std::exchange(sign_, SignState::near_zero));
       table_.points.push_back({root.at});
     }
     Breakpoint& point = root.at == last_.at ? last_ : table_.points.back();
@@ -172,18 +197,26 @@ class Subdivision {
   const std::shared_ptr<const AnalyticBranch>& branch_;
   const std::array<Endpoint, 2>& endpoints_;
   RootContext& context_;
-  SignTable& table_;
-  Breakpoint last_;             ///< The upper endpoint, which joins the table at the end.
-  Sign sign_ = Sign::unknown;   ///< The sign above the table's last point.
-  std::vector<Piece> pending_;  ///< A stack, with the lowest piece on top.
-  std::array<std::optional<bool>, 2> has_sign_near_;
+  SignTable table_;
+  Breakpoint last_;                        ///< The upper endpoint, which joins the table at the end.
+  SignState sign_ = SignState::near_zero;  ///< The sign above the table's last point.
+  std::vector<Piece> pending_;             ///< A stack, with the lowest piece on top.
+  std::size_t next_dominant_term_ = 0;     ///< The work after which one is next tried.
 };
 
 }  // namespace
 
-void append_stretch(const std::shared_ptr<const AnalyticBranch>& branch,
-                    const std::array<Endpoint, 2>& endpoints, RootContext& context, SignTable& table) {
-  Subdivision(branch, endpoints, context, table).run();
+std::optional<SignTable> subdivide(const Stretch& stretch, RootContext& context, Allowance allowance) {
+  return Subdivision(stretch, context).run(allowance);
+}
+
+bool has_sign_near(const AnalyticBranch& branch, ExpressionRoot& at, RootContext& context) {
+  at.refine(53, context.budget);
+  const Enclosure<double> rough = bracket_of<double>(at) + Enclosure<double>(-0x1p-1000, 0x1p-1000);
+  if (branch.taylor(rough, 0, context.budget)[0].sign() != 0) return true;
+  const Precision precision = refine_fully(at, context);
+  const Dyadic reach = power_of_two(-1100);
+  return branch.taylor(bracket_of(at) + Enclosure<Dyadic>(-reach, reach), 0, context.budget)[0].sign() != 0;
 }
 
 }  // namespace osculate::detail

@@ -3,7 +3,7 @@
 // w' = p w a' for a power, and so on.
 
 #include "numeric/elementary.hpp"
-#include "roots/expression/tape.hpp"
+#include "roots/expression/analytic_branch.hpp"
 
 namespace osculate::detail {
 namespace {
@@ -24,7 +24,7 @@ class Evaluator {
     [[nodiscard]] Number at(int k) const { return k <= last ? terms[k] : Number(); }
   };
 
-  Evaluator(const Tape& tape, int order) : tape_(tape), order_(order) {
+  Evaluator(const Tape& tape, int order, BudgetMeter& budget) : tape_(tape), order_(order), budget_(budget) {
     // The storage is kept between calls, since a search makes thousands.
     thread_local std::vector<Number> numbers;
     thread_local std::vector<Series> rows;
@@ -36,35 +36,38 @@ class Evaluator {
     spare_ = numbers.data();
   }
 
-  std::vector<Number> run(const Number& x, std::span<const Sign> signs, BudgetMeter& budget) {
+  /// The series of every step. They are valid until this thread makes another evaluator.
+  std::span<const Series> run(const Number& x, std::span<const Assumption> known) {
     Number* unused = spare_ + order_ + 1;
-    for (std::size_t i = 0; i < signs.size(); ++i) {
+    for (std::size_t i = 0; i < known.size(); ++i) {
       const Tape::Step& step = tape_.steps[i];
       Series& w = rows_[i] = {unused, std::min(step.degree, order_)};
       unused += w.last + 1;
-      if (signs[i] == Sign::zero ||
-          (step.critical_operand() && step.op != Op::divide && signs[step.a] == Sign::zero)) {
+      const bool is_at_edge = (step.at_zero == Break::kink || step.at_zero == Break::closed_edge) &&
+                              known[step.critical].is_zero();
+      if (known[i].is_zero() || is_at_edge) {
         w.last = 0;
-        w[0] = 0;
+        w[0] = step.op == Op::special && !known[i].is_zero() ? step.function->value_at_edge() : 0;
       } else if (step.has_operands()) {
-        apply(step.op, w, rows_[step.a], rows_[step.b], signs[step.a]);
+        apply(step, w, rows_[step.a], rows_[step.b], known[step.critical].sign);
         work_ += step.op >= Op::exp || step.op == Op::power ? 48 : 2 + w.last;
       } else {
         start(step, w, x);
       }
-      if (signs[i] == Sign::positive) w[0] = w[0].not_negative();
-      if (signs[i] == Sign::negative) w[0] = -(-w[0]).not_negative();
+      if (known[i].sign == Sign::positive) w[0] = w[0].not_negative();
+      if (known[i].sign == Sign::negative) w[0] = -(-w[0]).not_negative();
+      if (known[i].is_integer) w[0] = Functions::floor(w[0], Sign::zero);
     }
-    budget.spend(1 + work_ / (is_double<End> ? 16 : 2));
-    std::vector<Number> result(order_ + 1);
-    const Series whole = rows_[signs.size() - 1];
-    std::copy_n(whole.terms, whole.last + 1, result.begin());
-    return result;
+    budget_.spend(1 + work_ / (is_double<End> ? 16 : 2));
+    return {rows_, known.size()};
   }
 
  private:
   static void start(const Tape::Step& step, Series w, const Number& x) {
-    w[0] = step.op == Op::variable ? x : step.op == Op::pi ? Functions::pi() : Number(step.value);
+    w[0] = step.op == Op::variable   ? x
+           : step.op == Op::constant ? Number(step.value)
+           : step.op == Op::pi       ? Functions::pi()
+                                     : Number(0, 1);
     if (w.last > 0) w[1] = 1;
   }
 
@@ -89,15 +92,19 @@ class Evaluator {
     return k == 1 ? total : total / k;
   }
 
-  void apply(Op op, Series w, Series a, Series b, Sign sign_of_a) {
-    switch (op) {
+  /// `branch` is the sign of the step's critical operand.
+  void apply(const Tape::Step& step, Series w, Series a, Series b, Sign branch) {
+    switch (step.op) {
       case Op::add: return each(w, [&](int k) { return a.at(k) + b.at(k); });
       case Op::subtract:
         return each(w, [&](int k) { return a.terms == b.terms ? Number() : a.at(k) - b.at(k); });
       case Op::multiply: return each(w, [&](int k) { return convolved(a, b, k, 0, k); });
       case Op::square: return square(w, a);
       case Op::divide: return each(w, [&](int k) { return (a.at(k) - convolved(b, w, k, 1, k)) / b[0]; });
-      case Op::abs: return absolute(w, a, sign_of_a);
+      case Op::abs: return absolute(w, a, branch);
+      case Op::select:
+        return select(w, a, b, branch == Sign::unknown ? sign_in(rows_[step.critical][0]) : branch);
+      case Op::floor: return each(w, [&](int) { return Functions::floor(a[0], branch); });
       case Op::sqrt:
         return each(w, a[0].square_root(),
                     [&](int k) { return (a.at(k) - convolved(w, w, k, 1, k - 1)) / (w[0] * 2); });
@@ -105,7 +112,8 @@ class Evaluator {
       case Op::exp: return each(w, Functions::exp(a[0]), [&](int k) { return integrated(a, w, k); });
       case Op::log: return integral_over(w, Functions::log(a[0]), a, a);
       case Op::atan: return arctangent(w, a);
-      default: return sine_or_cosine(op, w, a);
+      case Op::special: return special(step, w, a);
+      default: return sine_or_cosine(step.op, w, a);
     }
   }
 
@@ -132,6 +140,28 @@ class Evaluator {
     });
   }
 
+  static Sign sign_in(const Number& x) {
+    return sign_of(x.lo) >= 0 ? Sign::positive : sign_of(x.hi) < 0 ? Sign::negative : Sign::unknown;
+  }
+
+  static void select(Series w, Series a, Series b, Sign sign) {
+    if (sign == Sign::unknown) return each(w, hull(a[0], b[0]), [](int) { return Number::whole(); });
+    each(w, [&](int k) { return (sign == Sign::negative ? b : a).at(k); });
+  }
+
+  /// w = Σ fⱼ (a - a[0])ʲ by Horner's rule, where fⱼ are the function's own coefficients at a[0].
+  void special(const Tape::Step& step, Series w, Series a) {
+    const Enclosure<Dyadic> at =
+        is_double<End> ? in_dyadics(a[0].in_doubles()) : Enclosure<Dyadic>(a[0].lo, a[0].hi);
+    const std::vector<Enclosure<Dyadic>> f =
+        step.function->taylor(step.value, at, w.last, Number::bits(), budget_);
+    each(w, [](int) { return Number(); });
+    for (int j = w.last; j >= 0; --j) {
+      for (int k = w.last - j; k > 0; --k) w[k] = convolved(a, w, k, 1, k);
+      w[0] = Number::around(f[j]);
+    }
+  }
+
   /// w = a^p for a constant p > 0, which is 0 where the base is.
   void power(Series w, Series a, const Number& p) {
     const Number value = sign_of(a[0].hi) <= 0 ? Number() : Functions::exp(p * Functions::log(a[0]));
@@ -155,19 +185,24 @@ class Evaluator {
 
   void sine_or_cosine(Op op, Series w, Series a) {
     const Series other{spare_, w.last};
-    const Series& sine = op == Op::sin ? w : other;
-    const Series& cosine = op == Op::sin ? other : w;
-    typename Functions::CosSin value = Functions::cos_sin(a[0]);
+    const Series& sine = op == Op::cos ? other : w;
+    const Series& cosine = op == Op::cos ? w : other;
+    typename Functions::CosSin value =
+        op == Op::sin_pi ? Functions::cos_sin_pi(a[0]) : Functions::cos_sin(a[0]);
     sine[0] = std::move(value.sin);
     cosine[0] = std::move(value.cos);
     for (int k = 1; k <= w.last; ++k) {
       sine[k] = integrated(a, cosine, k);
       cosine[k] = -integrated(a, sine, k);
+      if (op != Op::sin_pi) continue;
+      sine[k] = sine[k] * Functions::pi();
+      cosine[k] = cosine[k] * Functions::pi();
     }
   }
 
   const Tape& tape_;
   int order_;
+  BudgetMeter& budget_;
   Series* rows_;
   Number* spare_;  ///< A spare series: the cosine beside a sine, or 1 + a² for an arctangent.
   std::size_t work_ = 0;
@@ -178,7 +213,19 @@ class Evaluator {
 template <class End>
 std::vector<Enclosure<End>> AnalyticBranch::taylor(const Enclosure<End>& x, int order,
                                                    BudgetMeter& budget) const {
-  return Evaluator<End>(*tape_, order).run(x, signs_, budget);
+  const auto whole = Evaluator<End>(*tape_, order, budget).run(x, assumptions_).back();
+  std::vector<Enclosure<End>> result(order + 1);
+  std::copy_n(whole.terms, whole.last + 1, result.begin());
+  return result;
+}
+
+std::vector<std::vector<Enclosure<Dyadic>>> AnalyticBranch::taylor_of_steps(const Enclosure<Dyadic>& x,
+                                                                            int order,
+                                                                            BudgetMeter& budget) const {
+  std::vector<std::vector<Enclosure<Dyadic>>> result;
+  for (const auto& series : Evaluator<Dyadic>(*tape_, order, budget).run(x, assumptions_))
+    result.emplace_back(series.terms, series.terms + series.last + 1);
+  return result;
 }
 
 template std::vector<Enclosure<double>> AnalyticBranch::taylor(const Enclosure<double>&, int,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "roots/expression/tape.hpp"
+#include "roots/expression/analytic_branch.hpp"
 
 namespace osculate::detail {
 
