@@ -103,6 +103,15 @@ Enclosure<End> increasing(const Enclosure<End>& x, Function at) {
 
 Elementary<double>::CosSin cos_sin_at(double x) {
   if (std::abs(x) > 0x1p30) return {{-1, 1}, {-1, 1}};
+  // A small sine keeps its relative precision. Each series alternates, so its last bracket is from 0 to 1.
+  if (std::abs(x) < 0x1p-14) {
+    const Enclosure<double> square = Enclosure<double>(x).squared();
+    const auto rest = [&square](double first, double second) {
+      return Enclosure<double>(1) -
+             square / first * (Enclosure<double>(1) - square / second * Enclosure<double>(0, 1));
+    };
+    return {rest(2, 12), rest(6, 20) * x};
+  }
   const scalar::Turn turn = scalar::turn_by(x);
   const double error = roundoff * (std::abs(x) <= 0x1p20 ? 4 : 5 + 2 * std::abs(x));
   const Enclosure<double> off(-error, error);
@@ -117,7 +126,11 @@ Elementary<Dyadic>::CosSin cos_sin_at(const Dyadic& x) {
     return {Number(1) - Number(0, abs(x)), Number(x, x) * (Number(1) - Number(0, abs(x)))};
   const int bits = Precision::bits() + std::max(0, -x.top_bit());
   Precision::spend(bits / 4 + 4 * std::max(0, x.top_bit()));
-  const Complex turn = exp_i(x, bits);
+  // The points of Newton's method share their leading bits, whose turn `exp_i` remembers, and the series for
+  // the rest is short. Each factor errs by at most √2 2^-(bits + 2), so their product errs by less than
+  // 2^-bits.
+  const Dyadic leading = to_multiple(x, -40, -x.sign());
+  const Complex turn = exp_i(leading, bits + 2) * exp_i(x - leading, bits + 2);
   const Number off(-power_of_two(-bits), power_of_two(-bits));
   return {off + Number(turn.re, turn.re), off + Number(turn.im, turn.im)};
 }

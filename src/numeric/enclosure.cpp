@@ -73,6 +73,7 @@ Dyadic product(const Dyadic& a, const Dyadic& b, int direction) {
 Dyadic ratio(const Dyadic& a, const Dyadic& b, int direction) {
   if (a.is_zero() || is_infinite(b)) return {};
   if (is_infinite(a) || b.is_zero()) return infinity_with_sign(a.sign());
+  if (b.top_bit() == b.low_bit() + 1) return round_to_precision(a.scaled(-b.low_bit()), direction);
   Precision::spend(3);
   const Dyadic near = quotient(a, b, Precision::bits() + 2);
   return round_truncated(near, near * b == a, direction);

@@ -147,7 +147,7 @@ struct Enclosure {
     return {sum(a.lo, -b.hi, -1), sum(a.hi, -b.lo, 1)};
   }
 
-  friend Enclosure operator*(const Enclosure& a, const Enclosure& b) {
+  [[gnu::always_inline]] friend Enclosure operator*(const Enclosure& a, const Enclosure& b) {
     if (sign_of(a.lo) >= 0) {
       return {product(sign_of(b.lo) >= 0 ? a.lo : a.hi, b.lo, -1),
               product(sign_of(b.hi) >= 0 ? a.hi : a.lo, b.hi, 1)};

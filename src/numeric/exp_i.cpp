@@ -103,6 +103,7 @@ Complex compute_exp_i(const Dyadic& x, int bits) {
   const auto count = static_cast<std::size_t>((bits + halvings + guard_bits + integer_bits) / limb_bits) + 1;
   if (count <= 3) return exp_i_in(std::array<Limb, 3>{}, x, halvings);
   if (count <= 5) return exp_i_in(std::array<Limb, 5>{}, x, halvings);
+  if (count <= 9) return exp_i_in(std::array<Limb, 9>{}, x, halvings);
   return exp_i_in(std::vector<Limb>(count), x, halvings);
 }
 

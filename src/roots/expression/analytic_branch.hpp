@@ -2,7 +2,13 @@
 
 #include "roots/expression/tape.hpp"
 
+#include <boost/container/small_vector.hpp>
+
 namespace osculate::detail {
+
+/// Taylor coefficients. Most searches need no more than five.
+template <class End>
+using TaylorTerms = boost::container::small_vector<Enclosure<End>, 5>;
 
 /// What is known of one step of a tape.
 struct Assumption {
@@ -36,8 +42,7 @@ class AnalyticBranch {
 
   /// Element k contains f⁽ᵏ⁾/k! at every point of `x` that is in the stretch, for k up to `order`.
   template <class End>
-  [[nodiscard]] std::vector<Enclosure<End>> taylor(const Enclosure<End>& x, int order,
-                                                   BudgetMeter& budget) const;
+  [[nodiscard]] TaylorTerms<End> taylor(const Enclosure<End>& x, int order, BudgetMeter& budget) const;
   /// The same for every step. Coefficients past a step's degree are left out.
   [[nodiscard]] std::vector<std::vector<Enclosure<Dyadic>>> taylor_of_steps(const Enclosure<Dyadic>& x,
                                                                             int order,

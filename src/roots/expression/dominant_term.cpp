@@ -118,10 +118,16 @@ DominantTerm expand_about_point(const Stretch& stretch, int side, bool is_limit,
   return dominant_term_of(branch, std::move(given), arithmetic);
 }
 
-/// Runs an expansion at the deepest precision. It proves nothing if it outgrows its monomials.
+/// The deepest precision lets constants of any size cancel, but special functions are too slow there.
+int bits_for(const AnalyticBranch& branch, const RootContext& context) {
+  const bool has_special = std::ranges::count(branch.tape().steps, Op::special, &Tape::Step::op) > 0;
+  return context.budget.capped(has_special ? 128 : context.deepest_bits);
+}
+
+/// Runs an expansion. It proves nothing if it outgrows its monomials.
 template <class Expand>
-DominantTerm attempt(RootContext& context, Expand expand) {
-  const Precision precision(context.budget.capped(context.deepest_bits), context.budget);
+DominantTerm attempt(const AnalyticBranch& branch, RootContext& context, Expand expand) {
+  const Precision precision(bits_for(branch, context), context.budget);
   try {
     return expand();
   } catch (const BeyondMonomials&) {
@@ -135,8 +141,8 @@ Number span_of(const Stretch& stretch) {
 
 DominantTerm expand_beside(const Stretch& stretch, int side, bool is_limit, RootContext& context) {
   ExpressionRoot& end = *stretch.ends[side].point.at;
-  end.refine(context.budget.capped(context.deepest_bits), context.budget);
-  return attempt(context, [&] {
+  end.refine(bits_for(*stretch.branch, context), context.budget);
+  return attempt(*stretch.branch, context, [&] {
     if (!is_infinite(end)) return expand_about_point(stretch, side, is_limit, context.budget);
     return expand_in_x(*stretch.branch, is_limit ? bracket_of(end) : span_of(stretch), is_limit,
                        context.budget);
@@ -146,7 +152,7 @@ DominantTerm expand_beside(const Stretch& stretch, int side, bool is_limit, Root
 }  // namespace
 
 DominantTerm dominant_term_on(const AnalyticBranch& branch, const Number& span, RootContext& context) {
-  return attempt(context, [&] { return expand_in_x(branch, span, false, context.budget); });
+  return attempt(branch, context, [&] { return expand_in_x(branch, span, false, context.budget); });
 }
 
 DominantTerm dominant_term_beside(const Stretch& stretch, int side, RootContext& context) {

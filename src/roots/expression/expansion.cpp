@@ -148,7 +148,7 @@ Expansion ExpansionArithmetic::series(const Tape::Step& step, const Expansion& a
                                ? f.taylor(centre.value() + hull(reach, Number(0)), order, budget_)[order]
                                : Number::whole();
   if (!remainder.is_bounded()) return constant(f.taylor(range(a), 0, budget_)[0]);
-  const std::vector<Number> terms = f.taylor(centre.value(), order - 1, budget_);
+  const TaylorTerms<Dyadic> terms = f.taylor(centre.value(), order - 1, budget_);
   Expansion result = constant(remainder);
   for (int k = order - 1; k >= 0; --k)
     result = sum(product(result, small), one_term(k == 0 ? value_at(step, centre) : Coefficient{terms[k]}));

@@ -19,14 +19,14 @@ class SafeguardedNewton {
     End last_step = bracket_.width();
     // These steps are enough to bisect from the largest double to the smallest.
     for (int steps = 2200 + Number::bits(); steps > 0 && is_inside(x); --steps) {
-      const std::vector<Number> terms = root_.function()->taylor<End>({x, x}, order_ + 1, budget_);
+      const TaylorTerms<End> terms = root_.function()->taylor<End>({x, x}, order_ + 1, budget_);
       const Number& value = terms[order_];
       move_end(x, value);
       const Number next = Number(x, x) - value / (terms[order_ + 1] * (order_ + 1));
       if (!next.is_bounded() && value.sign() == 0) break;
       const End step = next.is_bounded() ? (next - Number(x, x)).absolute().lo : Number::infinite_end();
       if (next.is_bounded() &&
-          (value.sign() == 0 || (step < next.width() && value.width() * 16 > value.magnitude()))) {
+          (value.sign() == 0 || (step < next.width() && is_at_rounding(x, value, next)))) {
         close_in_on(next);
         break;
       }
@@ -39,6 +39,13 @@ class SafeguardedNewton {
 
  private:
   [[nodiscard]] bool is_inside(const End& x) const { return bracket_.lo < x && x < bracket_.hi; }
+
+  /// Whether rounding is what limits Newton's step, and not a slope that is poorly known. Far from zero, the
+  /// rounding of x itself comes before that of the value.
+  [[nodiscard]] static bool is_at_rounding(const End& x, const Number& value, const Number& next) {
+    return value.width() * 16 > value.magnitude() ||
+           next.width() <= scaled(Number(x, x).magnitude(), 4 - Number::bits(), 1);
+  }
 
   /// Prefers a number with few bits. Roots often lie on one, and only there can a value be exactly zero.
   [[nodiscard]] End first_guess() const {

@@ -24,14 +24,13 @@ int multiplicity_of(const Breakpoint& point) {
 }
 
 /// An upper bound on |f| at a point that was taken for a root without proof.
-double bound_at(const AnalyticBranch& whole, ExpressionRoot& at, RootContext& context) {
+double bound_at(const Expression& f, ExpressionRoot& at, RootContext& context) {
   const Precision precision = refine_fully(at, context);
-  return whole.taylor(bracket_of(at), 0, context.budget)[0].magnitude().enclosure().hi;
+  return AnalyticBranch(f).taylor(bracket_of(at), 0, context.budget)[0].magnitude().enclosure().hi;
 }
 
 /// Adds what there is to say of point i and of the stretch above it.
-void report(const SignTable& table, std::size_t i, const AnalyticBranch& whole, RootProblem& problem,
-            Roots& result) {
+void report(const SignTable& table, std::size_t i, const Expression& f, RootProblem& problem, Roots& result) {
   const Breakpoint& point = table.points[i];
   // Past an end of the interval, the function counts as having no value.
   const SignState below = i > 0 ? table.signs[i - 1] : SignState::undefined;
@@ -44,7 +43,7 @@ void report(const SignTable& table, std::size_t i, const AnalyticBranch& whole, 
   } else if (point.is_root()) {
     result.roots.push_back(
         {problem.bracket(point), multiplicity_of(point), sign_of(below), sign_of(above),
-         point.proved ? std::nullopt : std::optional(bound_at(whole, *point.at, problem.context()))});
+         point.proved ? std::nullopt : std::optional(bound_at(f, *point.at, problem.context()))});
   }
   if (i == table.signs.size() || is_searched(above)) return;
   problem.add_stretch(above == SignState::undefined ? result.undefined : result.undecided, point,
@@ -68,8 +67,7 @@ Roots solve(const Expression& f, RootProblem& problem) {
                .where = {},
                .message = {},
                .is_answered = true};
-  const AnalyticBranch whole(f);
-  for (std::size_t i = 0; i < table.points.size(); ++i) report(table, i, whole, problem, result);
+  for (std::size_t i = 0; i < table.points.size(); ++i) report(table, i, f, problem, result);
   if (!result.undefined.empty()) {
     result.status = Roots::Status::domain_error;
     result.where = result.undefined.front();

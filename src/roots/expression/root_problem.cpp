@@ -1,7 +1,5 @@
 #include "roots/expression/root_problem.hpp"
 
-#include "roots/expression/stretch_walk.hpp"
-
 #include <charconv>
 
 namespace osculate::detail {
@@ -35,16 +33,22 @@ double rough_value(const Tape::Step& step, double a, double b) {
   return std::isnan(value) ? 1 : std::clamp(value, -DBL_MAX, DBL_MAX);
 }
 
+double rough_value(const IntervalEnd& end) {
+  const auto* const constant = std::get_if<Expression>(&end.value);
+  return constant != nullptr ? constant->enclose({}).hi : std::get<double>(end.value);
+}
+
 /// A precision that shows the square of the smallest number of the input beside the square of the largest.
 int deepest_bits(const Tape& tape, Interval interval) {
-  std::vector<double> values(tape.steps.size());
+  std::vector<double> values(tape.steps.size() + 2);
   for (std::size_t i = 0; const Tape::Step& step : tape.steps)
     values[i++] = rough_value(step, values[step.a], values[step.b]);
-  values.insert(values.end(), {interval.lo, interval.hi});
+  values[values.size() - 2] = interval.lo;
+  values.back() = interval.hi;
   int least = 0;
   int most = 0;
   for (const double x : values) {
-    if (x == 0 || std::isinf(x)) continue;
+    if (x == 0 || !std::isfinite(x)) continue;
     least = std::min(least, Dyadic(x).low_bit());
     most = std::max(most, Dyadic(x).top_bit());
   }
@@ -65,7 +69,7 @@ RootProblem::RootProblem(std::span<const Expression> functions, const IntervalEn
                          const RootSettings& settings)
     : tape_(functions),
       context_{BudgetMeter(current_budget.work / 2, checked(settings).max_precision),
-               deepest_bits(tape_, {})},
+               deepest_bits(tape_, {rough_value(lo), rough_value(hi)})},
       ends_{point_of(lo), point_of(hi)},
       tolerance_(settings.tolerance) {
   const bool is_finite = !is_infinite(*ends_[0]) && !is_infinite(*ends_[1]);
@@ -73,7 +77,6 @@ RootProblem::RootProblem(std::span<const Expression> functions, const IntervalEn
                               : compare_brackets(*ends_[0], *ends_[1]);
   if (order >= 0) throw Error(order > 0 ? "the interval is reversed" : "the interval has no length");
   const Interval all{ends_[0]->bounds().lo, ends_[1]->bounds().hi};
-  context_.deepest_bits = deepest_bits(tape_, all);
   if (!tolerance_ && is_finite) tolerance_ = relative_tolerance * (all.hi - all.lo);
 }
 

@@ -5,7 +5,10 @@ namespace osculate::detail {
 SignTable SignTable::of_stretch(Breakpoint from, Breakpoint to, SignState sign) {
   const bool is_zero = sign == SignState::zero || sign == SignState::near_zero;
   from.order[1] = to.order[0] = is_zero ? NAN : 0;
-  return {{std::move(from), std::move(to)}, {sign}};
+  SignTable table{std::vector<Breakpoint>(2), {sign}};
+  table.points[0] = std::move(from);
+  table.points[1] = std::move(to);
+  return table;
 }
 
 void SignTable::append(SignTable above) {

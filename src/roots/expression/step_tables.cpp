@@ -54,6 +54,8 @@ double order_of_step(Op op, double exponent, double a, double b) {
 SignTable combine(const Tape::Step& step, double exponent, const SignTable& a, const SignTable& b,
                   RootContext& context) {
   SignTable table;
+  table.points.reserve(a.points.size() + b.points.size() - 2);
+  table.signs.reserve(a.signs.size() + b.signs.size() - 1);
   for (TableCursor cursor({&a, &b}, context); std::optional<Breakpoint> point = cursor.next();) {
     // Past an end of the interval, the function counts as having no value.
     const std::array<SignState, 2> beside{
@@ -140,6 +142,10 @@ StepTables tables_of(Tape tape, const std::array<SharedRoot, 2>& ends, RootConte
     const Tape::Step& step = tape.steps[i];
     if (step.at_zero != Break::none) note_domain(step.at_zero, tables[step.critical], context);
     if (uses[i] == 0) continue;
+    if (step.op == Op::constant) {
+      tables[i] = SignTable::of_stretch({ends[0]}, {ends[1]}, state_of(sign_of(step.value)));
+      continue;
+    }
     if (!follows_from_operands(step.op)) {
       tables[i] = search_step(tape, i, constant_one, tables, context);
       continue;

@@ -13,11 +13,12 @@ namespace {
 class Subdivision {
  public:
   Subdivision(const Stretch& stretch, RootContext& context)
-      : branch_(stretch.branch),
-        endpoints_(stretch.ends),
-        context_(context),
-        table_{{stretch.ends[0].point}, {}},
-        last_(stretch.ends[1].point) {}
+      : branch_(stretch.branch), endpoints_(stretch.ends), context_(context), last_(stretch.ends[1].point) {
+    table_.points.reserve(4);
+    table_.signs.reserve(4);
+    table_.points.push_back(stretch.ends[0].point);
+    pending_.reserve(8);
+  }
 
   std::optional<SignTable> run(Allowance allowance) {
     const std::size_t start = context_.budget.spent();

@@ -1,7 +1,7 @@
 #include "roots/expression/tape.hpp"
 
 #include <map>
-#include <set>
+#include <memory_resource>
 #include <tuple>
 #include <unordered_map>
 
@@ -49,10 +49,14 @@ Expression Tape::Step::applied_to(const Expression& new_a, const Expression& new
 }
 
 Tape::Tape(std::span<const Expression> expressions) {
-  std::unordered_map<const Formula*, std::uint32_t> placed;
+  // For a short formula, allocations would cost as much as the search for its roots.
+  std::array<std::byte, 4096> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::pmr::monotonic_buffer_resource memory(buffer.data(), buffer.size());
+  std::pmr::unordered_map<const Formula*, std::uint32_t> placed(32, &memory);
   using Key = std::tuple<Op, std::uint32_t, std::uint32_t, std::uint32_t, double, const SpecialFunction*>;
-  std::map<Key, std::uint32_t> known;
-  std::vector<const Formula*> pending;
+  std::pmr::map<Key, std::uint32_t> known(&memory);
+  std::pmr::vector<const Formula*> pending(&memory);
+  steps.reserve(16);
   for (const Expression& expression : expressions) pending.push_back(Formula::of(expression).get());
   while (!pending.empty()) {
     const Formula& formula = *pending.back();
@@ -87,10 +91,20 @@ Tape::Tape(std::span<const Expression> expressions) {
 
 Tape::Tape(const Tape& whole, std::uint32_t last, std::vector<std::uint32_t>& origins) {
   origins.clear();
-  for (std::set<std::uint32_t, std::greater<>> pending{last}; !pending.empty();
-       pending.erase(pending.begin())) {
-    const Step& step = whole.steps[origins.emplace_back(*pending.begin())];
-    if (step.has_operands()) pending.insert({step.a, step.b, step.critical});
+  origins.reserve(16);
+  // A heap gives the steps from the last to the first, so the copies of a step come together.
+  thread_local std::vector<std::uint32_t> pending;
+  for (pending.assign(1, last); !pending.empty();) {
+    std::ranges::pop_heap(pending);
+    const std::uint32_t next = pending.back();
+    pending.pop_back();
+    if (!origins.empty() && origins.back() == next) continue;
+    const Step& step = whole.steps[origins.emplace_back(next)];
+    if (!step.has_operands()) continue;
+    for (const std::uint32_t operand : {step.a, step.b, step.critical}) {
+      pending.push_back(operand);
+      std::ranges::push_heap(pending);
+    }
   }
   std::ranges::reverse(origins);
   const auto place = [&origins](std::uint32_t origin) {
@@ -103,7 +117,6 @@ Tape::Tape(const Tape& whole, std::uint32_t last, std::vector<std::uint32_t>& or
     step.b = place(step.b);
     step.critical = place(step.critical);
   }
-  results = {place(last)};
 }
 
 }  // namespace osculate::detail

@@ -45,7 +45,7 @@ struct Tape {
   Tape(const Tape& whole, std::uint32_t last, std::vector<std::uint32_t>& origins);
 
   std::vector<Step> steps;
-  std::vector<std::uint32_t> results;  ///< The step of each expression that the tape was made of.
+  std::vector<std::uint32_t> results;  ///< The step of each expression that the tape was made of, if any.
 };
 
 /// The highest order of a Taylor series.

@@ -211,10 +211,9 @@ class Evaluator {
 }  // namespace
 
 template <class End>
-std::vector<Enclosure<End>> AnalyticBranch::taylor(const Enclosure<End>& x, int order,
-                                                   BudgetMeter& budget) const {
+TaylorTerms<End> AnalyticBranch::taylor(const Enclosure<End>& x, int order, BudgetMeter& budget) const {
   const auto whole = Evaluator<End>(*tape_, order, budget).run(x, assumptions_).back();
-  std::vector<Enclosure<End>> result(order + 1);
+  TaylorTerms<End> result(order + 1);
   std::copy_n(whole.terms, whole.last + 1, result.begin());
   return result;
 }
@@ -228,9 +227,7 @@ std::vector<std::vector<Enclosure<Dyadic>>> AnalyticBranch::taylor_of_steps(cons
   return result;
 }
 
-template std::vector<Enclosure<double>> AnalyticBranch::taylor(const Enclosure<double>&, int,
-                                                               BudgetMeter&) const;
-template std::vector<Enclosure<Dyadic>> AnalyticBranch::taylor(const Enclosure<Dyadic>&, int,
-                                                               BudgetMeter&) const;
+template TaylorTerms<double> AnalyticBranch::taylor(const Enclosure<double>&, int, BudgetMeter&) const;
+template TaylorTerms<Dyadic> AnalyticBranch::taylor(const Enclosure<Dyadic>&, int, BudgetMeter&) const;
 
 }  // namespace osculate::detail

@@ -43,8 +43,8 @@ class TaylorForm {
   [[nodiscard]] bool has_no_sign() const { return std::ranges::none_of(at_centre_, &Number::sign); }
 
  private:
-  std::vector<Number> over_span_;
-  std::vector<Number> at_centre_;  ///< Empty if the enclosure over the span already has one sign.
+  TaylorTerms<End> over_span_;
+  TaylorTerms<End> at_centre_;  ///< Empty if the enclosure over the span already has one sign.
   End radius_;
 };
 

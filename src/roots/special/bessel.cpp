@@ -48,15 +48,37 @@ class Bessel final : public ArbFunction {
   /// The slope is ν y/x plus this times the function of order ν + 1.
   [[nodiscard]] int sign_of_next() const { return kind_ == BesselKind::i ? 1 : -1; }
 
+  /// A search asks for the same points again: the centre of a piece is an end of the next two. Only an equal
+  /// precision is reused, so that no result depends on what the thread did before.
+  [[nodiscard]] ArbBall value(const ArbBall& order, const ArbBall& x, int bits) const {
+    struct Entry {
+      ArbBessel function = nullptr;
+      int bits = 0;
+      ArbBall order{};
+      ArbBall x{};
+      ArbBall value{};
+    };
+    thread_local std::array<Entry, 128> recent;
+    thread_local std::size_t oldest = 0;
+    for (const Entry& entry : recent) {
+      if (entry.function == compute_ && entry.bits == bits && arb_equal(entry.x, x) != 0 &&
+          arb_equal(entry.order, order) != 0)
+        return entry.value;
+    }
+    Entry& entry = recent[oldest++ % recent.size()] = {compute_, bits, order, x};
+    compute_(entry.value, order, x, bits);
+    return entry.value;
+  }
+
   [[nodiscard]] ArbSeries at_point(double order, const ArbBall& x, int count, int bits) const override {
     if (domain(order) == Domain::everywhere &&
         arf_cmpabs_2exp_si(arb_midref(static_cast<arb_srcptr>(x)), 0) < 0)
       return from_other_orders(static_cast<int>(order), x, count, bits);
     const ArbBall nu(order);
     ArbSeries c(std::max(count, 2));
-    compute_(c[0], nu, x, bits);
+    c[0] = value(nu, x, bits);
     if (count > 1) {
-      compute_(c[1], ArbBall(Dyadic(order) + 1), x, bits);
+      c[1] = value(ArbBall(Dyadic(order) + 1), x, bits);
       arb_mul_si(c[1], c[1], sign_of_next(), bits);
       ArbBall ratio;
       arb_div(ratio, nu, x, bits);
@@ -97,7 +119,7 @@ class Bessel final : public ArbFunction {
     ArbSeries row(2 * count - 1);
     for (int i = 0; i < std::ssize(row); ++i) {
       const int n = order - (count - 1) + i;
-      compute_(row[i], ArbBall(std::abs(n)), x, bits);
+      row[i] = value(ArbBall(std::abs(n)), x, bits);
       if (n < 0 && n % 2 != 0 && !is_modified()) arb_neg(row[i], row[i]);
     }
     ArbSeries c;

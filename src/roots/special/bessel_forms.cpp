@@ -31,9 +31,10 @@ std::optional<Expression> bessel_far_out(BesselKind kind, double order, Interval
   if (kind != BesselKind::i)
     return somewhere_between(-1, 1) * sqrt(2 / (Expression::pi() * sqrt(y * y - nu * nu)));
   if (order < 0) return std::nullopt;
-  // The Wronskian is I(ν) K(ν + 1) + I(ν + 1) K(ν) = 1/x (DLMF 10.28.2), and 0 < I(ν + 1) < I(ν)
-  // (DLMF 10.37).
-  const Expression value = 1 / (y * (k_far_out(nu + 1, y) + somewhere_between(0, 1) * k_far_out(nu, y)));
+  // The Wronskian is I(ν) K(ν + 1) + I(ν + 1) K(ν) = 1/x (DLMF 10.28.2). The ratio r = I(ν + 1) / I(ν) is
+  // below 1 (DLMF 10.37). So is that of the next order, and by the recurrence 1/r is that plus 2(ν + 1)/x.
+  const Expression ratio = 1 - somewhere_between(0, 2 * (nu + 1)) / y;
+  const Expression value = 1 / (y * (k_far_out(nu + 1, y) + ratio * k_far_out(nu, y)));
   return is_mirrored && std::fmod(order, 2) != 0 ? -value : value;
 }
 
