@@ -11,7 +11,9 @@ struct Formula {
   using Op = Expression::Op;
 
   Op op = Op::constant;
-  double value = 0;  ///< The value of a constant, or the parameter of a special function.
+  /// The value of a constant, or the parameter of a special function. It is 1 for a selection that is
+  /// continuous.
+  double value = 0;
   std::shared_ptr<const Formula> a{};
   std::shared_ptr<const Formula> b{};  ///< For a power this is the exponent, a positive constant.
   /// The critical operand: the node is analytic wherever its operands are and this one is not zero. It is the
@@ -40,6 +42,12 @@ struct Formula {
 [[nodiscard]] inline Expression select(const Expression& condition, const Expression& a,
                                        const Expression& b) {
   return Formula::make({Formula::Op::select}, a, b, condition);
+}
+
+/// The same, where `a` and `b` are known to be equal at every root of the condition.
+[[nodiscard]] inline Expression select_continuously(const Expression& condition, const Expression& a,
+                                                    const Expression& b) {
+  return Formula::make({.op = Formula::Op::select, .value = 1}, a, b, condition);
 }
 
 /// A number from `lo` to `hi` that is not known, and may differ from one x to the next. It states the error

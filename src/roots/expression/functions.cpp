@@ -10,10 +10,11 @@ namespace {
 
 using detail::Formula;
 using detail::select;
+using detail::select_continuously;
 
-/// The odd function that is `magnitude` for a positive `a`.
+/// The odd function that is `magnitude` for a positive `a`. @pre The magnitude is zero where `a` is.
 Expression with_sign_of(const Expression& a, const Expression& magnitude) {
-  return select(a, magnitude, -magnitude);
+  return select_continuously(a, magnitude, -magnitude);
 }
 
 bool is_zero(const Expression& a) {
@@ -38,11 +39,15 @@ Expression atanh(const Expression& a) { return (log(1 + a) - log(1 - a)) / 2; }
 // By the half-angle formula, this is the angle of the point (|x|, y). Its divisor is zero only at the origin.
 Expression atan2(const Expression& y, const Expression& x) {
   const Expression mirrored = 2 * atan(y / (hypot(x, y) + abs(x)));
-  return select(x, mirrored, with_sign_of(y, Expression::pi()) - mirrored);
+  return select(x, mirrored, select(y, Expression::pi(), -Expression::pi()) - mirrored);
 }
 
-Expression min(const Expression& a, const Expression& b) { return select(difference(a, b), b, a); }
-Expression max(const Expression& a, const Expression& b) { return select(difference(a, b), a, b); }
+Expression min(const Expression& a, const Expression& b) {
+  return select_continuously(difference(a, b), b, a);
+}
+Expression max(const Expression& a, const Expression& b) {
+  return select_continuously(difference(a, b), a, b);
+}
 Expression sign(const Expression& a) { return select(a, 1, 0) - select(-a, 1, 0); }
 Expression floor(const Expression& a) { return Formula::make({Formula::Op::floor}, a, a, detail::sin_pi(a)); }
 Expression ceil(const Expression& a) { return -floor(-a); }

@@ -62,13 +62,15 @@ class Approach {
     std::vector<SignTable> parts;
     Endpoint outer = start_;
     // A shell may always cost as much as the one before it, and all of them four times the first.
-    for (std::size_t last_work = first_work, shell = 0;; ++shell) {
+    for (std::size_t last_work = first_work, shell = 0;;) {
       if (std::optional<SignTable> rest = rest_inside(outer, shell, beside))
         return joined(std::move(parts), *rest);
       const std::size_t before = context_.budget.spent();
       if ((before - start) / 4 > std::max(usual_work, first_work))
         return joined(std::move(parts), undecided_inside(outer));
-      const Endpoint inner = cut(shell + 1);
+      // With no allowance to keep to, many shells are searched as one.
+      shell = is_settled ? std::min(shell + 12, settled_shells_) : shell + 1;
+      const Endpoint inner = cut(shell);
       std::optional<SignTable> part =
           subdivide(between(inner, outer), context_, {std::max(usual_work, last_work)});
       if (!part || !is_nonzero(part->signs.front())) return joined(std::move(parts), undecided_inside(outer));

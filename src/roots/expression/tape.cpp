@@ -24,7 +24,7 @@ Break break_of(const Formula& formula) {
   using Domain = SpecialFunction::Domain;
   switch (formula.op) {
     case Op::abs: return Break::kink;
-    case Op::select:
+    case Op::select: return formula.value == 1 ? Break::kink : Break::jump;
     case Op::floor: return Break::jump;
     case Op::sqrt:
     case Op::power: return Break::closed_edge;

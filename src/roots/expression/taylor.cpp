@@ -43,8 +43,8 @@ class Evaluator {
       const Tape::Step& step = tape_.steps[i];
       Series& w = rows_[i] = {unused, std::min(step.degree, order_)};
       unused += w.last + 1;
-      const bool is_at_edge = (step.at_zero == Break::kink || step.at_zero == Break::closed_edge) &&
-                              known[step.critical].is_zero();
+      const bool is_at_edge =
+          (step.op == Op::abs || step.at_zero == Break::closed_edge) && known[step.critical].is_zero();
       if (known[i].is_zero() || is_at_edge) {
         w.last = 0;
         w[0] = step.op == Op::special && !known[i].is_zero() ? step.function->value_at_edge() : 0;
@@ -88,8 +88,10 @@ class Evaluator {
 
   /// Term k of the integral of a' b.
   Number integrated(Series a, Series b, int k) {
-    const Number total = convolved(a, b, k, 1, k, std::identity());
-    return k == 1 ? total : total / k;
+    // Most operands of a sine or an exponential are linear.
+    const Number total = a.last == 1 ? a[1] * b[k - 1] : convolved(a, b, k, 1, k, std::identity());
+    work_ += a.last == 1 ? 2 : 0;
+    return k == 1 ? total : Number(ratio(total.lo, End(k), -1), ratio(total.hi, End(k), 1));
   }
 
   /// `branch` is the sign of the step's critical operand.
