@@ -4,7 +4,7 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 find_package(TBB REQUIRED)
 
-nanobind_add_module(osculate_python NOMINSIZE NB_SUPPRESS_WARNINGS native/batch.cpp native/cases.cpp
+nanobind_add_module(osculate_python NOMINSIZE NB_SUPPRESS_WARNINGS native/batch.cpp native/cases.cpp native/chebyshev.cpp
                     native/dynamics.cpp native/linear.cpp native/module.cpp native/pictures.cpp native/queries.cpp
                     native/roots.cpp)
 target_include_directories(osculate_python PRIVATE ../src)

@@ -60,7 +60,7 @@ LAYERS: dict[str, list[str]] = {
     "testing/fuzzer": ["io"],
     "c": [*BASE, *RIGID, "batch"],
     "cli": [*BASE, *RIGID, "batch", "io", "testing"],
-    "python/native": [*BASE, *RIGID, "ccd/linear", "batch", "io", "testing"],
+    "python/native": [*BASE, "roots/notation", *RIGID, "ccd/linear", "batch", "io", "testing"],
 }
 
 # These know no shapes and no queries, not even through a public header.

@@ -16,6 +16,7 @@ NB_MODULE(_core, module) {
   bind_batch(module);
   bind_linear(module);
   bind_roots(module);
+  bind_chebyshev(module);
   bind_dynamics(module);
   bind_cases(module);
   bind_pictures(module);

@@ -2,6 +2,8 @@
 
 // The module `osculate._core` takes and gives plain values. The classes that users see are in Python.
 
+#include "core/budget.hpp"
+#include "core/environment.hpp"
 #include "core/shared_budget.hpp"
 
 #include <osculate/batch.hpp>
@@ -119,10 +121,23 @@ auto run_interruptibly(const Work& work) {
   return result.get();
 }
 
+/// The drawing code computes in floating point too, and the host may have changed the rounding mode.
+template <class Draw>
+std::string run_drawing(const Draw& draw) {
+  return run_interruptibly([&] {
+    const detail::DefaultEnvironment environment;
+    std::string text = draw();
+    // A drawing that was stopped is incomplete, and must not pass for a finished one.
+    detail::stop_if_asked();
+    return text;
+  });
+}
+
 void bind_queries(nb::module_& module);
 void bind_batch(nb::module_& module);
 void bind_linear(nb::module_& module);
 void bind_roots(nb::module_& module);
+void bind_chebyshev(nb::module_& module);
 void bind_dynamics(nb::module_& module);
 void bind_cases(nb::module_& module);
 void bind_pictures(nb::module_& module);

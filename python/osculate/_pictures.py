@@ -4,8 +4,9 @@ import pathlib
 from dataclasses import dataclass
 
 from . import _core
+from ._expression import Parameters
 from ._queries import Query
-from ._values import PairLike, pair
+from ._roots import Function, IntervalLike, question
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,14 @@ def plot(query: Query, title: str = "query") -> Picture:
     return Picture(_core.plot_query(f'{{"id":{json.dumps(title)},{query.to_json()[1:]}'))
 
 
-def plot_roots(f: str, interval: PairLike) -> Picture:
-    """A formula, given as text, with its roots."""
-    if not isinstance(f, str):
-        raise _core.Error("only a formula that is given as text can be drawn")
-    return Picture(_core.plot_roots(_core.parse(f), pair("interval", interval), f))
+def plot_roots(
+    f: Function,
+    interval: IntervalLike,
+    *,
+    variable: str = "",
+    parameters: Parameters | None = None,
+    title: str | None = None,
+) -> Picture:
+    """A formula with its roots. The arguments are those of `find_roots`."""
+    title = (f if isinstance(f, str) else "f(x)") if title is None else title
+    return Picture(question(f, interval, variable, parameters).plot(title))

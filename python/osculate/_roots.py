@@ -1,112 +1,21 @@
-import decimal
-import math
-import numbers
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NoReturn
+"""The roots and the extrema of formulas, with proof."""
 
-import numpy as np
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from . import _core
-from ._values import Pair, PairLike, number, pair, whole
+from ._expression import Expression, Parameters, constant_in, formula_of, parameters_of
+from ._values import Pair, PairLike, number, whole
 
-_OPERATIONS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "^"}
-
-
-def _formula(value: Any) -> _core.Formula:
-    if isinstance(value, Expression):
-        return value._native
-    if isinstance(value, numbers.Rational | decimal.Decimal | np.longdouble) and math.isfinite(
-        number("a term", value)
-    ):
-        above, below = (
-            value.as_integer_ratio()
-            if hasattr(value, "as_integer_ratio")
-            else (int(value.numerator), int(value.denominator))
-        )
-        if below != 1:
-            return (Expression(above) / below)._native
-        if abs(above) > 2**53:
-            high, low = divmod(above, 2**32)
-            return (Expression(high) * 2**32 + low)._native
-    return _core.Formula(number("a term", value))
-
-
-def _combined(operation: str, a: Any, b: Any) -> "Expression":
-    return Expression._of(_core.combined(operation, _formula(a), _formula(b)))
-
-
-class Expression:
-    """A formula in x, from text such as "pi", or from a number. Nothing in it rounds.
-
-    It takes arithmetic, and NumPy's `sqrt`, `abs`, `exp`, `log`, and circular and hyperbolic functions.
-    """
-
-    def __init__(self, value: str | float = "x") -> None:
-        self._native: _core.Formula = _core.parse(value) if isinstance(value, str) else _formula(value)
-
-    @staticmethod
-    def _of(native: _core.Formula) -> "Expression":
-        expression = Expression.__new__(Expression)
-        expression._native = native
-        return expression
-
-    def __array_ufunc__(self, function: np.ufunc, method: str, *arguments: Any, **keywords: Any) -> Any:
-        if method != "__call__" or keywords:
-            return NotImplemented
-        if function in (np.square, np.negative):
-            return self**2 if function is np.square else -self
-        if function.__name__ in _OPERATIONS:
-            return _combined(_OPERATIONS[function.__name__], *arguments)
-        return Expression._of(_core.applied(function.__name__, self._native))
-
-    def _refuse(self, *_: object) -> NoReturn:
-        raise _core.Error(
-            "a formula has no single value: it cannot be compared, and needs numpy in the place of math"
-        )
-
-    __bool__ = __float__ = __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = _refuse
-
-    def __add__(self, other: Any) -> "Expression":
-        return _combined("+", self, other)
-
-    def __sub__(self, other: Any) -> "Expression":
-        return _combined("-", self, other)
-
-    def __mul__(self, other: Any) -> "Expression":
-        return _combined("*", self, other)
-
-    def __truediv__(self, other: Any) -> "Expression":
-        return _combined("/", self, other)
-
-    def __pow__(self, other: Any) -> "Expression":
-        return _combined("^", self, other)
-
-    __radd__ = __add__
-    __rmul__ = __mul__
-
-    def __rsub__(self, other: Any) -> "Expression":
-        return _combined("-", other, self)
-
-    def __rtruediv__(self, other: Any) -> "Expression":
-        return _combined("/", other, self)
-
-    def __rpow__(self, other: Any) -> "Expression":
-        return _combined("^", other, self)
-
-    def __neg__(self) -> "Expression":
-        return self * -1
-
-    def __pos__(self) -> "Expression":
-        return self
-
-    def __abs__(self) -> "Expression":
-        return Expression._of(_core.applied("absolute", self._native))
+Function = str | Expression | Callable[..., Any]
+IntervalLike = PairLike | Sequence[float | str | Expression]
 
 
 @dataclass(frozen=True)
 class Root:
-    """A root within the bracket `x`, as in find_roots.hpp. A sign is None on a side outside the interval."""
+    """A root within the bracket `x`, as in find_roots.hpp. A sign is None on a side with no known sign."""
 
     x: Pair
     multiplicity: int
@@ -123,25 +32,110 @@ class Singularity:
 
 @dataclass(frozen=True)
 class Roots:
-    """Outside these brackets there is proved to be no root."""
+    """There is proved to be no root outside the brackets of `roots`, `singularities` and `undecided`.
+
+    `undefined` lists the stretches where the function has no real value. `undecided` lists those that may hold
+    further roots: a sliver where roots accumulate, or an infinite tail whose sign could not be proved.
+    """
 
     roots: tuple[Root, ...]
     singularities: tuple[Singularity, ...]
+    undefined: tuple[Pair, ...] = ()
+    undecided: tuple[Pair, ...] = ()
+
+
+@dataclass(frozen=True)
+class Extremum:
+    """A bracket of the least or the greatest value, and brackets of all its places.
+
+    `attained` is true if the function is proved to take the value, and not only to approach it.
+    """
+
+    value: Pair
+    at: tuple[Pair, ...]
+    attained: bool
+
+
+@dataclass(frozen=True)
+class Extrema:
+    """The extrema over the points at which the function has a value."""
+
+    minimum: Extremum
+    maximum: Extremum
+    undefined: tuple[Pair, ...]
+
+
+def _ends(interval: Any, parameters: Parameters | None) -> list[_core.Formula | float]:
+    try:
+        if isinstance(interval, set | frozenset | dict | bytes | str):
+            raise TypeError
+        lo, hi = interval
+    except (TypeError, ValueError):
+        raise _core.Error(f"interval should be two ends, not {interval!r:.60}") from None
+    try:
+        ends = [constant_in(end, parameters_of(parameters)) if isinstance(end, str) else end for end in (lo, hi)]
+    except _core.Error as error:
+        raise _core.Error(f"an end of the interval: {error}") from None
+    return [formula_of(end) if isinstance(end, Expression) else number("interval", end) for end in ends]
+
+
+def question(
+    f: Function,
+    interval: IntervalLike,
+    variable: str,
+    parameters: Parameters | None,
+    tolerance: float | None = None,
+    max_precision: int = 32768,
+) -> _core.Question:
+    if isinstance(f, str):
+        f = Expression(f, variable=variable, parameters=parameters)
+    elif callable(f):
+        f = f(Expression(), **(parameters or {}))
+    tolerance = None if tolerance is None else number("tolerance", tolerance)
+    bits = whole("max_precision", max_precision, 53, 32768)
+    return _core.Question((formula_of(f), *_ends(interval, parameters), tolerance, bits))
 
 
 def find_roots(
-    f: str | Expression | Callable[[Any], Any],
-    interval: PairLike,
+    f: Function,
+    interval: IntervalLike,
     *,
+    variable: str = "",
+    parameters: Parameters | None = None,
     tolerance: float | None = None,
     max_precision: int = 32768,
 ) -> Roots:
-    """Every root of a formula in x. A function is called once, with an `Expression`, to record its formula.
+    """Every root of a formula or an equation, wherever it has a real value.
 
-    Raises `Error` also where it has no real value, or is zero on a whole stretch.
+    A function is called once, with an `Expression` and with the parameters as keywords, to record its formula.
+    An end of the interval may be infinite, or a text such as "2*pi".
+
+    Warns if a part of the interval is left undecided. Raises `Error` if the function is zero on a whole
+    stretch.
+
+    >>> found = find_roots("x - 2 = log(x)", (-10, np.inf))
+    >>> len(found.roots), found.undefined
+    (2, ((-10.0, 0.0),))
     """
-    formula = _formula(Expression(f) if isinstance(f, str) else f(Expression()) if callable(f) else f)
-    tolerance = None if tolerance is None else number("tolerance", tolerance)
-    bits = whole("max_precision", max_precision, 53, 32768)
-    roots, points = _core.find_roots(formula, pair("interval", interval), tolerance, bits)
-    return Roots(tuple(Root(*root) for root in roots), tuple(Singularity(*point) for point in points))
+    roots, points, undefined, undecided = question(f, interval, variable, parameters, tolerance, max_precision).roots()
+    if undecided:
+        warnings.warn(f"there may be more roots within {undecided[0]}: see `undecided`", RuntimeWarning, stacklevel=2)
+    return Roots(tuple(Root(*root) for root in roots), tuple(Singularity(*point) for point in points), undefined, undecided)
+
+
+def find_extrema(
+    f: Function,
+    interval: IntervalLike,
+    *,
+    variable: str = "",
+    parameters: Parameters | None = None,
+    tolerance: float | None = None,
+    max_precision: int = 32768,
+) -> Extrema:
+    """The minimum and the maximum of a formula, with proof. The arguments are those of `find_roots`.
+
+    >>> find_extrema(lambda x: (x - 1) ** 2 + 3, (0, 4)).minimum.value
+    (3.0, 3.0)
+    """
+    least, greatest, undefined = question(f, interval, variable, parameters, tolerance, max_precision).extrema()
+    return Extrema(Extremum(*least), Extremum(*greatest), undefined)

@@ -30,7 +30,7 @@ def test_a_function(tmp_path):
     command("roots", "-", "--plot", path, text=json.dumps({"expression": formula, "interval": [0, 8]}))
     assert osc.plot_roots(formula, (0, 8)).svg == path.read_text("utf-8")
     with pytest.raises(osc.Error):
-        osc.plot_roots("sqrt(x)", (-1, 1))
+        osc.plot_roots("x - x", (-1, 1))
 
 
 @pytest.mark.parametrize(("ceiling_speed", "status"), [(0, 0), (-3, 1)])

@@ -161,7 +161,7 @@ def test_roots_of_text_and_of_functions():
     assert osc.find_roots(lambda x: x + 2**80 - (2**80 + 1), (0, 2), tolerance=0).roots[0].x[
         0
     ] == pytest.approx(1)
-    for bad in ("sqrt(x)", "x +", lambda x: max(x, 0), lambda x: np.floor(x), lambda x: x - x):
+    for bad in ("x +", lambda x: max(x, 0), lambda x: np.rint(x), lambda x: x - x):
         with pytest.raises(osc.Error):
             osc.find_roots(bad, (-1, 1))
 

@@ -1,0 +1,132 @@
+"""Functions that can only be sampled."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._pictures import Picture
+from ._values import Doubles, Pair, PairLike, doubles, pair, whole
+
+
+@dataclass(frozen=True, eq=False)
+class SampledRoots:
+    """Roots in rising order, without proof. `resolved` is false if a part of the interval was left out."""
+
+    x: Doubles
+    multiplicity: NDArray[np.int64]
+    resolved: bool
+
+
+@dataclass(frozen=True, eq=False)
+class SampledExtrema:
+    """The local minima and maxima in rising order of x, kinks and ends included, without proof."""
+
+    x: Doubles
+    value: Doubles
+    is_maximum: NDArray[np.bool_]
+    resolved: bool
+
+
+def _values(f: Callable[[Any], Any], points: list[float], vectorized: bool) -> list[float]:
+    values = doubles("the function's result", f(np.array(points)) if vectorized else [f(x) for x in points])
+    if values.shape != (len(points),):
+        raise _core.Error(f"the function gave an array of shape {values.shape} for {len(points)} points")
+    result: list[float] = values.tolist()
+    return result
+
+
+def _takes_arrays(f: Callable[[Any], Any], interval: Pair) -> bool:
+    try:
+        _values(f, np.linspace(*interval, 7).tolist(), True)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+class ChebyshevFunction:
+    """A piecewise Chebyshev approximation of any function on a finite interval, to about 15 digits.
+
+    It is built from samples, so nothing about it is proved: a feature between the samples is lost. For a
+    proof, give the formula to `find_roots`.
+
+    `vectorized` says whether `f` takes an array of points and returns their values. By default one call with an
+    array decides that. A notebook shows the function with its roots.
+
+    >>> f = ChebyshevFunction(np.cos, (0, 5))
+    >>> f.roots().x.round(6)
+    array([1.570796, 4.712389])
+    """
+
+    def __init__(
+        self,
+        f: Callable[[Any], Any],
+        interval: PairLike,
+        *,
+        vectorized: bool | None = None,
+        most_pieces: int = 20_000,
+    ) -> None:
+        if not callable(f):
+            raise _core.Error(f"f should be a function, not {f!r:.60}")
+        ends = pair("interval", interval)
+        # A pole or an end of the domain among the samples is an ordinary case here.
+        with np.errstate(all="ignore"):
+            takes_arrays = _takes_arrays(f, ends) if vectorized is None else vectorized
+            self._native = _core.sampled(
+                lambda points: _values(f, points, takes_arrays), ends, whole("most_pieces", most_pieces, 1)
+            )
+
+    @staticmethod
+    def _of(native: _core.Chebyshev) -> "ChebyshevFunction":
+        function = ChebyshevFunction.__new__(ChebyshevFunction)
+        function._native = native
+        return function
+
+    @property
+    def interval(self) -> Pair:
+        return self._native.interval()
+
+    @property
+    def resolved(self) -> bool:
+        """False if the series did not converge somewhere, as at a pole."""
+        return self._native.resolved()
+
+    def __call__(self, x: ArrayLike) -> Any:
+        """The value at a point of the interval, or the values at an array of them."""
+        values = np.array(doubles("x", x), order="C")
+        self._native.replace_by_values(values)
+        return values[()]
+
+    def derivative(self) -> "ChebyshevFunction":
+        return ChebyshevFunction._of(self._native.derivative())
+
+    def antiderivative(self) -> "ChebyshevFunction":
+        """The function whose value at x is the integral from the lower end to x."""
+        return ChebyshevFunction._of(self._native.antiderivative())
+
+    def integral(self) -> float:
+        """The integral over the whole interval."""
+        return self._native.integral()
+
+    def roots(self) -> SampledRoots:
+        rows, resolved = self._native.roots()
+        x, multiplicity = np.reshape(rows, (-1, 2)).T
+        return SampledRoots(x, multiplicity.astype(np.int64), resolved)
+
+    def extrema(self) -> SampledExtrema:
+        rows, resolved = self._native.extrema()
+        x, value, is_maximum = np.reshape(rows, (-1, 3)).T
+        return SampledExtrema(x, value, is_maximum.astype(np.bool_), resolved)
+
+    def plot(self, title: str = "f(x)") -> Picture:
+        """The function with its roots."""
+        return Picture(self._native.plot(title))
+
+    def _repr_svg_(self) -> str:
+        return self.plot().svg
+
+    def __repr__(self) -> str:
+        return f"<ChebyshevFunction on {self.interval}{'' if self.resolved else ', not resolved'}>"
