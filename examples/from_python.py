@@ -23,6 +23,13 @@ highest = heights[impacts.status == osc.Status.HIT].max()
 assert abs(highest - 0.2 - np.hypot(2, 0.1)) < 1e-4
 
 roots = osc.find_roots(lambda x: np.tan(x) - x, (0, 8)).roots
+kepler = osc.find_roots("E - ecc sin(E) = 1", (0, "2*pi"), parameters={"ecc": 0.3})
+cubic = osc.find_roots(osc.Expression.polynomial([-6, 11, -6, 1]), (-np.inf, np.inf))
+peak = osc.find_extrema(lambda x: x**3 / np.expm1(x), (0, np.inf)).maximum
+assert len(kepler.roots) == 1 and len(cubic.roots) == 3 and 2.82 < peak.at[0][0] < 2.83
+
+sampled = osc.ChebyshevFunction(lambda x: np.where(x < 1, np.cos(5 * x), np.cos(5) * x), (0, 2))
+print(sampled.roots().x, sampled.integral())
 assert [root.multiplicity for root in roots] == [3, 1, 1]
 
 start = np.array([(0, 0, 0), (4, 0, 0), (0, 4, 0), (1, 1, 1)])

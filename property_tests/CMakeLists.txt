@@ -8,9 +8,9 @@ add_executable(osculate_property_tests cases_test.cpp depth_judge.cpp depth_test
                oracle.cpp oracle_test.cpp polygons_test.cpp queries_test.cpp shortcuts_test.cpp
                hull_test.cpp rigid_meshes_test.cpp scene_list_test.cpp scene_moves_test.cpp scene_seams_test.cpp
                space_filter_test.cpp space_hit_proof_test.cpp
-               space_gaps_test.cpp space_oracle.cpp space_test.cpp)
+               space_gaps_test.cpp space_oracle.cpp space_test.cpp special_functions_test.cpp special_oracle.cpp)
 target_include_directories(osculate_property_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(osculate_property_tests PRIVATE osculate::testing rapidcheck GTest::gtest ${OSCULATE_MPFR})
+target_link_libraries(osculate_property_tests PRIVATE osculate::special osculate::testing rapidcheck GTest::gtest ${OSCULATE_MPFR})
 target_compile_options(osculate_property_tests PRIVATE -O0)
 gtest_discover_tests(osculate_property_tests DISCOVERY_TIMEOUT 60)
 # Brute force needs the optimiser.

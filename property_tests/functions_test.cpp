@@ -2,7 +2,7 @@
 
 #include "generators.hpp"
 #include "oracle.hpp"
-#include "roots/expression/tape.hpp"
+#include "roots/expression/analytic_branch.hpp"
 
 #include <osculate/chebyshev_function.hpp>
 #include <osculate/find_roots.hpp>
@@ -138,7 +138,7 @@ TEST(Functions, TaylorCoefficientsHoldTheOracles) {
     const double x = std::ldexp(draw_real(1), draw_int(-3, 3));
     const double reach = draw_int(0, 1) == 0 ? 0 : std::ldexp(1, -draw_int(0, 30));
     const oracle::Real truth = oracle::derivative(f.truth, order, x) / std::tgamma(order + 1);
-    const detail::AnalyticBranch branch(std::make_shared<detail::Tape>(f.ours));
+    const detail::AnalyticBranch branch(f.ours);
     detail::BudgetMeter budget;
     RC_ASSERT(oracle::holds(
         branch.taylor<double>({x - reach / 3, x + reach}, order, budget)[order].in_doubles(), truth));

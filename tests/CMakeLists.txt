@@ -38,9 +38,12 @@ add_executable(osculate_tests
   testing/generate_test.cpp
   dynamics/world/world_test.cpp dynamics/world/depth_proof_test.cpp dynamics/world/driving_test.cpp
   dynamics/world/everyday_test.cpp dynamics/world/snapshot_test.cpp
+  roots/domains_and_tails_test.cpp
+  roots/find_extrema_test.cpp
+  roots/notation_test.cpp
   ../benchmarks/scenes.cpp)
 target_include_directories(osculate_tests PRIVATE . .. ../src)
-target_link_libraries(osculate_tests PRIVATE osculate::c osculate::testing osculate::world Boost::headers hwy::hwy GTest::gtest_main)
+target_link_libraries(osculate_tests PRIVATE osculate::c osculate::special osculate::testing osculate::world Boost::headers hwy::hwy GTest::gtest_main)
 set_source_files_properties(dynamics/world/snapshot_test.cpp PROPERTIES
                             COMPILE_DEFINITIONS OSCULATE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 # Tests spend their time in the library, and compile three times as fast without optimisation.

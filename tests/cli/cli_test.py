@@ -296,16 +296,33 @@ class Roots(unittest.TestCase):
         status, out, _ = run("roots", "--expression", "-x^2/(x-1)", "--from", "-1", "--to", "2", "--json")
         root = {"x": [0, 0], "multiplicity": 2, "before": 1, "after": 1}
         want = {"id": 1, "status": "found", "roots": [root], "singularities": [{"x": [1, 1], "proved": True}]}
-        self.assertEqual((status, json.loads(out)), (0, want))
+        self.assertEqual((status, json.loads(out)), (0, {**want, "undefined": [], "undecided": []}))
+
+    def test_names_and_ends_may_come_in_any_order(self):
+        record = {"interval": ["-inf", "2a"], "expression": "log(t) = b", "parameters": {"a": 2, "b": "a/2"}}
+        endless = {"expression": "sin(u)", "interval": [1, float("inf")], "variable": "u"}
+        status, (got, tail) = answers(lines(record, endless), command="roots")
+        self.assertEqual((status, got["status"], got["undefined"]), (0, "found", [["-inf", 0]]))
+        self.assertAlmostEqual(got["roots"][0]["x"][0], 2.718281828459045)
+        self.assertEqual((tail["status"], tail["undecided"][0][1]), ("incomplete", "inf"))
+        flags = "--expression j0(k*r) --parameter k=2 --from 0 --to pi/2 --json"
+        self.assertAlmostEqual(json.loads(run("roots", *flags.split())[1])["roots"][0]["x"][0], 1.2024127788)
+
+    def test_extrema(self):
+        flags = ("extrema", "--expression", "sqrt(x) exp(-x)", "--from", "-inf", "--to", "inf")
+        got = json.loads(run(*flags, "--json")[1])
+        self.assertEqual((got["minimum"]["at"], got["undefined"]), ([[0, 0], ["inf", "inf"]], [["-inf", 0]]))
+        self.assertAlmostEqual(got["maximum"]["value"][0], 0.4288819424803534)
+        self.assertRegex(run(*flags)[1], r"maximum +0\.(5|49).* 0\.42888194248")
 
     def test_bad_records_name_the_line_and_cost_nothing_else(self):
         asked = [
-            {"expression": text, "interval": [-1, 1]} for text in ("x", "x +* 2", "sqrt(x)", "x-x", 3, "x-1")
+            {"expression": text, "interval": [-1, 1]} for text in ("x", "x +* 2", "jv(x,1)", "x-x", 3, "x-1")
         ]
         status, got = answers(lines(*asked, {"expression": "x"}), command="roots")
         self.assertEqual((status, [i for i, r in enumerate(got) if "roots" in r]), (1, [0, 5]))
         self.assertIn("line 2: expression: column 4", got[1]["message"])
-        self.assertIn("line 3: the argument of a square root is negative", got[2]["message"])
+        self.assertIn("line 3: expression: column 1: the order of a Bessel function", got[2]["message"])
         self.assertIn('line 7: "interval" is missing', got[6]["message"])
 
     def test_the_table_and_the_picture(self):
@@ -322,6 +339,8 @@ class Roots(unittest.TestCase):
     def test_wrong_usage(self):
         for flags in ("", "--expression x", "- --expression x --from 0 --to 1", "- --from 0", "- --id 1"):
             self.assertEqual(run("roots", *flags.split())[0], 2, flags)
+        for flags in ("--from y --to 1", "--from 0 --to 1e200", "--from 0 --to 1 --parameter a"):
+            self.assertEqual(run("roots", "--expression", "x", *flags.split())[0], 2, flags)
 
 
 if __name__ == "__main__":

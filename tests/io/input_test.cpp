@@ -114,8 +114,8 @@ TEST(Numbers, InQueriesScenesAndProblemsAreReadAsStrtodReadsThem) {
 
 TEST(Numbers, InFormulasAndTheirIntervalsAreReadAsStrtodReadsThem) {
   expect_as_strtod([](const std::string& text) {
-    return read_roots_record(record_with(R"({"expression": "x", "interval": [0, )", text, "]}"), {})
-        .interval.hi;
+    const Record record = record_with(R"({"expression": "x", "interval": [0, )", text, "]}");
+    return std::get<double>(read_roots_record(record, {}).ends[1].value);
   });
   expect_as_strtod([](const std::string& text) {
     const RootsRecord question =

@@ -10,7 +10,7 @@ elseif(url)
   FetchContent_MakeAvailable(osculate)
 else()
   find_package(osculate REQUIRED)
-  find_package(osculate 0.1 REQUIRED COMPONENTS c cuda solver testing world)
+  find_package(osculate 0.1 REQUIRED COMPONENTS c cuda solver special testing world)
 endif()
 if(TARGET osculate_cli OR TARGET osculate_tests OR TARGET osculate_benchmark OR TARGET example_batch)
   message(FATAL_ERROR "A user's project should get no tests or tools")
@@ -25,6 +25,8 @@ add_executable(table table.cpp)
 target_link_libraries(table PRIVATE osculate::solver)
 add_executable(bouncing bouncing.cpp)
 target_link_libraries(bouncing PRIVATE osculate::world osculate::testing osculate::cuda)
+add_executable(waveguide waveguide.cpp)
+target_link_libraries(waveguide PRIVATE osculate::special)
 
 # These two compile inline code that osculate uses too, with other flags. Eigen is given the alignment that it takes
 # for AVX-512, so that it differs from osculate's on every processor.
