@@ -57,7 +57,9 @@ const std::vector<KnownFunction>& known_functions() {
         {"gammaln(x)", [](In x) { return lgamma(x); }, {-1, 0}, {1e100}},
         {"lambertw(x)", oracle::lambert_w, {-0.3678, 9}, {-0.3678794411714423, 0, 1e-300, 1e100}},
         {"sinc(x)",
-         [](In x) { return isint(x) ? Real(x == 0 ? 1 : 0) : sin(mpfr::const_pi() * x) / (mpfr::const_pi() * x); },
+         [](In x) {
+           return isint(x) ? Real(x == 0 ? 1 : 0) : sin(mpfr::const_pi() * x) / (mpfr::const_pi() * x);
+         },
          {-9, 9},
          {0, 1e-300, 1 + 0x1p-52, 1e15 + 0.5}},
         {"cbrt(x)", [](In x) { return cbrt(x); }, {-9, 0}, any_size},

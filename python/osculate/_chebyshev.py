@@ -53,8 +53,8 @@ class ChebyshevFunction:
     It is built from samples, so nothing about it is proved: a feature between the samples is lost. For a
     proof, give the formula to `find_roots`.
 
-    `vectorized` says whether `f` takes an array of points and returns their values. By default one call with an
-    array decides that. A notebook shows the function with its roots.
+    `vectorized` says whether `f` takes an array of points and returns their values. By default one call with
+    an array decides that. A notebook shows the function with its roots.
 
     >>> f = ChebyshevFunction(np.cos, (0, 5))
     >>> f.roots().x.round(6)

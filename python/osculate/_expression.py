@@ -101,12 +101,12 @@ def _applied(name: str, *arguments: Any) -> Any:
 class _ExpressionArray(np.ndarray[Any, Any]):
     """An array of expressions. SciPy's functions take no plain array of objects."""
 
-    def __array_ufunc__(self, function: np.ufunc, method: str, *arguments: Any, **keywords: Any) -> Any:
-        if method == "__call__" and not keywords and function.signature is None:
-            return _applied(function.__name__, *arguments)
-        if "out" in keywords:
-            keywords["out"] = tuple(map(np.asarray, keywords["out"]))
-        result = getattr(function, method)(*(np.asarray(a, dtype=object) for a in arguments), **keywords)
+    def __array_ufunc__(self, ufunc: np.ufunc, method: Any, *inputs: Any, **kwargs: Any) -> Any:
+        if method == "__call__" and not kwargs and ufunc.signature is None:
+            return _applied(ufunc.__name__, *inputs)
+        if "out" in kwargs:
+            kwargs["out"] = tuple(map(np.asarray, kwargs["out"]))
+        result = getattr(ufunc, method)(*(np.asarray(a, dtype=object) for a in inputs), **kwargs)
         return result.view(_ExpressionArray) if isinstance(result, np.ndarray) else result
 
 
@@ -114,7 +114,7 @@ def _polynomial_in(x: Any, coefficients: Iterable[Any]) -> Any:
     """Horner's rule, from the highest power. Zeros are not added, so that factors of x stay visible."""
     total = None
     for coefficient in coefficients:
-        is_zero = isinstance(coefficient, numbers.Number) and coefficient == 0
+        is_zero = isinstance(coefficient, numbers.Real) and not coefficient
         total = coefficient if total is None else total * x if is_zero else total * x + coefficient
     return Expression._of(formula_of(0 if total is None else total))
 
@@ -162,10 +162,10 @@ class Expression:
         """The formula itself. Code that calls SciPy's `lambertw` takes the real part."""
         return self
 
-    def __array_ufunc__(self, function: np.ufunc, method: str, *arguments: Any, **keywords: Any) -> Any:
-        if method != "__call__" or keywords:
+    def __array_ufunc__(self, ufunc: np.ufunc, method: Any, *inputs: Any, **kwargs: Any) -> Any:
+        if method != "__call__" or kwargs:
             return NotImplemented
-        return _applied(function.__name__, *arguments)
+        return _applied(ufunc.__name__, *inputs)
 
     def __array_function__(self, function: Any, _: Any, arguments: Any, keywords: Any) -> Any:
         if function is np.polyval and not keywords:

@@ -34,8 +34,8 @@ class Singularity:
 class Roots:
     """There is proved to be no root outside the brackets of `roots`, `singularities` and `undecided`.
 
-    `undefined` lists the stretches where the function has no real value. `undecided` lists those that may hold
-    further roots: a sliver where roots accumulate, or an infinite tail whose sign could not be proved.
+    `undefined` lists the stretches where the function has no real value. `undecided` lists those that may
+    hold further roots: a sliver where roots accumulate, or an infinite tail whose sign could not be proved.
     """
 
     roots: tuple[Root, ...]
@@ -73,7 +73,9 @@ def _ends(interval: Any, parameters: Parameters | None) -> list[_core.Formula | 
     except (TypeError, ValueError):
         raise _core.Error(f"interval should be two ends, not {interval!r:.60}") from None
     try:
-        ends = [constant_in(end, parameters_of(parameters)) if isinstance(end, str) else end for end in (lo, hi)]
+        ends = [
+            constant_in(end, parameters_of(parameters)) if isinstance(end, str) else end for end in (lo, hi)
+        ]
     except _core.Error as error:
         raise _core.Error(f"an end of the interval: {error}") from None
     return [formula_of(end) if isinstance(end, Expression) else number("interval", end) for end in ends]
@@ -107,20 +109,29 @@ def find_roots(
 ) -> Roots:
     """Every root of a formula or an equation, wherever it has a real value.
 
-    A function is called once, with an `Expression` and with the parameters as keywords, to record its formula.
+    A function is called once, with an `Expression` and the parameters as keywords, to record its formula.
     An end of the interval may be infinite, or a text such as "2*pi".
 
-    Warns if a part of the interval is left undecided. Raises `Error` if the function is zero on a whole
-    stretch.
+    Warns if a part of the interval is left undecided. Raises `Error` if the function is zero on a
+    whole stretch.
 
     >>> found = find_roots("x - 2 = log(x)", (-10, np.inf))
     >>> len(found.roots), found.undefined
     (2, ((-10.0, 0.0),))
     """
-    roots, points, undefined, undecided = question(f, interval, variable, parameters, tolerance, max_precision).roots()
+    roots, points, undefined, undecided = question(
+        f, interval, variable, parameters, tolerance, max_precision
+    ).roots()
     if undecided:
-        warnings.warn(f"there may be more roots within {undecided[0]}: see `undecided`", RuntimeWarning, stacklevel=2)
-    return Roots(tuple(Root(*root) for root in roots), tuple(Singularity(*point) for point in points), undefined, undecided)
+        warnings.warn(
+            f"there may be more roots within {undecided[0]}: see `undecided`", RuntimeWarning, stacklevel=2
+        )
+    return Roots(
+        tuple(Root(*root) for root in roots),
+        tuple(Singularity(*point) for point in points),
+        undefined,
+        undecided,
+    )
 
 
 def find_extrema(
@@ -137,5 +148,7 @@ def find_extrema(
     >>> find_extrema(lambda x: (x - 1) ** 2 + 3, (0, 4)).minimum.value
     (3.0, 3.0)
     """
-    least, greatest, undefined = question(f, interval, variable, parameters, tolerance, max_precision).extrema()
+    least, greatest, undefined = question(
+        f, interval, variable, parameters, tolerance, max_precision
+    ).extrema()
     return Extrema(Extremum(*least), Extremum(*greatest), undefined)

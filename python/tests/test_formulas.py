@@ -129,7 +129,9 @@ def test_pictures_of_functions():
 
 
 @pytest.mark.parametrize(
-    "name", [osc.find_roots, osc.find_extrema, osc.Expression, osc.ChebyshevFunction], ids=lambda n: n.__name__
+    "name",
+    [osc.find_roots, osc.find_extrema, osc.Expression, osc.ChebyshevFunction],
+    ids=lambda n: n.__name__,
 )
 def test_the_examples_in_the_help_run(name):
     runner = doctest.DocTestRunner()
