@@ -21,11 +21,12 @@ namespace osculate {
 /// The Bessel functions J, Y, I and K. J and I take any argument if their order is whole. With any other
 /// order they take a positive one, and also 0 if the order is positive. Y and K take a positive one.
 ///
-/// @throws Error unless the order is within ±`limits::bessel_order`.
-[[nodiscard]] Expression jv(double order, const Expression& a);
-[[nodiscard]] Expression yv(double order, const Expression& a);
-[[nodiscard]] Expression iv(double order, const Expression& a);
-[[nodiscard]] Expression kv(double order, const Expression& a);
+/// @throws Error unless the order is within ±`limits::bessel_order`, and is a double or a fraction such as
+/// `Expression(1) / 3` with a denominator up to 32.
+[[nodiscard]] Expression jv(const Expression& order, const Expression& a);
+[[nodiscard]] Expression yv(const Expression& order, const Expression& a);
+[[nodiscard]] Expression iv(const Expression& order, const Expression& a);
+[[nodiscard]] Expression kv(const Expression& order, const Expression& a);
 
 /// The functions above for `FormulaNames::functions`, with `j0`, `j1`, `y0`, `y1`, `i0`, `i1`, `k0` and `k1`,
 /// and with their other common spellings.

@@ -11,9 +11,9 @@ using Number = Enclosure<Dyadic>;
 /// The expansions of some steps of a tape, from which those of the others follow.
 using Given = std::vector<std::optional<Expansion>>;
 
-DominantTerm dominant_term_of(const AnalyticBranch& branch, Given given, ExpansionArithmetic& arithmetic) {
+/// The steps between the given ones and the result. Of a selection, only the chosen side is needed.
+std::vector<bool> needed_steps(const AnalyticBranch& branch, const Given& given) {
   const std::vector<Tape::Step>& tape = branch.tape().steps;
-  // Only the steps between the given ones and the result are needed, and only the chosen side of a selection.
   std::vector<bool> is_needed(tape.size());
   is_needed.back() = true;
   for (std::size_t i = tape.size(); i-- > 0;) {
@@ -24,6 +24,21 @@ DominantTerm dominant_term_of(const AnalyticBranch& branch, Given given, Expansi
     if (chosen == Sign::negative || chosen == Sign::unknown) is_needed[step.b] = true;
     if (step.op == Op::select && chosen == Sign::unknown) is_needed[step.critical] = true;
   }
+  return is_needed;
+}
+
+/// Gives only the variable.
+Given given_variable(const AnalyticBranch& branch, const Expansion& x) {
+  Given given(branch.tape().steps.size());
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (branch.tape().steps[i].op == Op::variable) given[i] = x;
+  }
+  return given;
+}
+
+DominantTerm dominant_term_of(const AnalyticBranch& branch, Given given, ExpansionArithmetic& arithmetic) {
+  const std::vector<Tape::Step>& tape = branch.tape().steps;
+  const std::vector<bool> is_needed = needed_steps(branch, given);
   std::vector<Expansion> steps(tape.size());
   for (std::uint32_t i = 0; i < tape.size(); ++i) {
     if (!is_needed[i] || branch.sign_of_step(i) == Sign::zero) continue;
@@ -51,12 +66,8 @@ DominantTerm expand_in_x(const AnalyticBranch& branch, const Number& span, bool 
   ExpansionArithmetic arithmetic(
       has_scale && !is_limit ? Monomials(span.absolute().times_power_of_two(shift)) : Monomials(), budget);
   const Dyadic unit = power_of_two(-shift) * (sign_of(span.hi) > 0 ? 1 : -1);
-  Given given(branch.tape().steps.size());
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    if (branch.tape().steps[i].op == Op::variable)
-      given[i] = has_scale ? Expansion{{{{unit, unit}}, {1}}} : arithmetic.constant(span);
-  }
-  return dominant_term_of(branch, std::move(given), arithmetic);
+  const Expansion x = has_scale ? Expansion{{{{unit, unit}}, {1}}} : arithmetic.constant(span);
+  return dominant_term_of(branch, given_variable(branch, x), arithmetic);
 }
 
 /// For each step, whether it is analytic at the endpoint as well as on the stretch.
@@ -153,6 +164,19 @@ DominantTerm expand_beside(const Stretch& stretch, int side, bool is_limit, Root
 
 DominantTerm dominant_term_on(const AnalyticBranch& branch, const Number& span, RootContext& context) {
   return attempt(branch, context, [&] { return expand_in_x(branch, span, false, context.budget); });
+}
+
+bool cancels_at(const AnalyticBranch& branch, const ExpressionRoot& point, RootContext& context) {
+  return attempt(branch, context,
+                 [&] {
+                   ExpansionArithmetic arithmetic(Monomials(), context.budget);
+                   Expansion x = arithmetic.constant(bracket_of(point));
+                   for (const auto& [end, constant] : context.constant_ends) {
+                     if (end == &point) x = arithmetic.substituted(constant, {});
+                   }
+                   return dominant_term_of(branch, given_variable(branch, x), arithmetic);
+                 })
+      .range.is_zero();
 }
 
 DominantTerm dominant_term_beside(const Stretch& stretch, int side, RootContext& context) {

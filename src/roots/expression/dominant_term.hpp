@@ -21,6 +21,11 @@ struct DominantTerm {
 [[nodiscard]] DominantTerm dominant_term_on(const AnalyticBranch& branch, const Enclosure<Dyadic>& span,
                                             RootContext& context);
 
+/// Whether a function is proved to be zero at a point that is exact or is an end of the interval, because its
+/// constants cancel by name. So sin x is zero at 2π.
+[[nodiscard]] bool cancels_at(const AnalyticBranch& branch, const ExpressionRoot& point,
+                              RootContext& context);
+
 /// On an open stretch, by an expansion about its end on that side. @pre That end is proved.
 [[nodiscard]] DominantTerm dominant_term_beside(const Stretch& stretch, int side, RootContext& context);
 

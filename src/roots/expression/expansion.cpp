@@ -117,11 +117,19 @@ int ExpansionArithmetic::growth(const Expansion& a) {
   return a.empty() ? 0 : monomials_.growth(a.front().monomial);
 }
 
+const Number* ExpansionArithmetic::pi() {
+  return &constants_.try_emplace({Op::pi, nullptr, 0, 0}, Elementary<Dyadic>::pi()).first->second;
+}
+
 /// A unary step at a number. At an exact one, the result is a named constant.
 Coefficient ExpansionArithmetic::value_at(const Tape::Step& step, const Coefficient& x) {
   const auto compute = [&] {
     return step.op == Op::divide ? Number(1) / x.value() : function_of(step).taylor(x.value(), 0, budget_)[0];
   };
+  if ((step.op == Op::sin || step.op == Op::cos) && x.constant == pi()) {
+    const Elementary<Dyadic>::CosSin turn = Elementary<Dyadic>::cos_sin_pi(x.factor);
+    return {step.op == Op::sin ? turn.sin : turn.cos};
+  }
   if (!x.is_exact()) return {compute()};
   // Thus log(1/2) + log 2 cancels.
   if (const Dyadic& y = x.factor.lo; step.op == Op::log && y != 2 && y == power_of_two(y.low_bit()))
@@ -196,9 +204,8 @@ Expansion ExpansionArithmetic::log(const Expansion& a) {
 Expansion ExpansionArithmetic::atan(const Expansion& a) {
   const Sign side = growth(a) > 0 ? sign(a, Sign::unknown) : Sign::unknown;
   if (side == Sign::unknown) return series({Op::atan}, a);
-  const Expansion pi = apply({Op::pi}, {}, Sign::unknown);
-  return sum(sum({}, pi, side == Sign::positive ? 0.5 : -0.5), series({Op::atan}, power({Op::divide}, a, -1)),
-             -1);
+  return sum(one_term({side == Sign::positive ? 0.5 : -0.5, pi()}),
+             series({Op::atan}, power({Op::divide}, a, -1)), -1);
 }
 
 Expansion ExpansionArithmetic::floor(const Expansion& a, Sign branch) {
@@ -214,12 +221,15 @@ Expansion ExpansionArithmetic::special(const Tape::Step& step, const Expansion& 
       trend > 0 || (trend < 0 && has_edge)
           ? step.function->asymptotic_form(step.value, range(a).in_doubles(), /*is_small=*/trend < 0)
           : std::nullopt;
-  if (!form) return series(step, a);
-  const Tape tape(*form);
+  return form ? substituted(*form, a) : series(step, a);
+}
+
+Expansion ExpansionArithmetic::substituted(const Expression& f, const Expansion& x) {
+  const Tape tape(f);
   std::vector<Expansion> steps;
   steps.reserve(tape.steps.size());
-  for (const Tape::Step& inner : tape.steps)
-    steps.push_back(inner.op == Op::variable ? a : apply(inner, steps, Sign::unknown));
+  for (const Tape::Step& step : tape.steps)
+    steps.push_back(step.op == Op::variable ? x : apply(step, steps, Sign::unknown));
   return std::move(steps.back());
 }
 
@@ -227,9 +237,7 @@ Expansion ExpansionArithmetic::apply(const Tape::Step& step, std::span<const Exp
   Precision::spend(8);
   if (step.op == Op::constant) return constant(step.value);
   if (step.op == Op::unknown_fraction) return constant({0, 1});
-  if (step.op == Op::pi)
-    return one_term(
-        {1, &constants_.try_emplace({Op::pi, nullptr, 0, 0}, Elementary<Dyadic>::pi()).first->second});
+  if (step.op == Op::pi) return one_term({1, pi()});
   if (step.at_zero == Break::closed_edge && branch == Sign::zero)
     return constant(step.op == Op::special ? step.function->value_at_edge() : 0);
   const Expansion& a = steps[step.a];

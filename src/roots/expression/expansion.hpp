@@ -33,6 +33,9 @@ class ExpansionArithmetic {
   /// critical operand. @pre The step is not the variable.
   [[nodiscard]] Expansion apply(const Tape::Step& step, std::span<const Expansion> steps, Sign branch);
 
+  /// The expansion of a formula whose variable has the expansion `x`.
+  [[nodiscard]] Expansion substituted(const Expression& f, const Expansion& x);
+
   /// Finds a term that outweighs all the others, so that the cofactor has a sign.
   [[nodiscard]] std::optional<Factored> dominant(const Expansion& a);
   /// Contains every value.
@@ -52,6 +55,7 @@ class ExpansionArithmetic {
   [[nodiscard]] Sign sign(const Expansion& a, Sign assumed);
   [[nodiscard]] int growth(const Expansion& a);
 
+  [[nodiscard]] const Number* pi();
   [[nodiscard]] Coefficient value_at(const Tape::Step& step, const Coefficient& x);
   [[nodiscard]] Expansion series(const Tape::Step& step, const Expansion& a);
   [[nodiscard]] Expansion power(const Tape::Step& step, const Expansion& a, double exponent);

@@ -24,6 +24,18 @@ std::optional<double> folded(Formula::Op op, double a, double b) {
   return exact ? std::optional(result) : std::nullopt;
 }
 
+/// The value of a constant such as sqrt(4), if it is an integer and is computed with no rounding. `size`
+/// contains it.
+std::optional<double> exactly_whole(const Expression& constant, Interval size) {
+  if (Formula::of(constant)->varies || std::ceil(size.lo) != std::floor(size.hi) || std::abs(size.hi) > 1e9)
+    return std::nullopt;
+  detail::BudgetMeter unlimited(SIZE_MAX);
+  const detail::Precision precision(128, unlimited);
+  const auto value = detail::AnalyticBranch(constant).taylor<detail::Dyadic>(0, 0, unlimited)[0];
+  const double whole = std::floor(size.hi);
+  return value.lo == whole && value.hi == whole ? std::optional(whole) : std::nullopt;
+}
+
 }  // namespace
 
 const std::shared_ptr<const Formula>& Formula::of(const Expression& expression) {
@@ -94,6 +106,8 @@ Expression Expression::power(const Expression& exponent) const {
   if (formula.op != Op::constant || n != std::floor(n)) {
     if (formula.op == Op::constant && n == 0.5) return sqrt(*this);
     const Interval size = formula.varies ? Interval{} : exponent.enclose({});
+    if (const std::optional<double> whole = exactly_whole(exponent, size))
+      return power(*whole) * (exponent * 0 + 1);
     if (size.lo > 0 && size.hi < detail::infinity) return {Op::power, *this, exponent};
     return exp(exponent * log(*this));
   }

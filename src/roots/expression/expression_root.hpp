@@ -20,6 +20,8 @@ struct RootContext {
   std::size_t undecided_ends = 0;
   /// The first stretch on which some step was found to have no value.
   std::optional<Interval> first_undefined{};
+  /// The ends of the interval that are given by constant formulas, with those formulas.
+  std::vector<std::pair<const RealRoot<AnalyticBranch>*, Expression>> constant_ends{};
 
   /// The precision to try after `bits`: 128 after doubles, then `goal`, and then twice as much each time.
   /// @throws Error if the budget allows no more.

@@ -37,14 +37,17 @@ class CandidateSearch {
   void run(const StepTables& tables) {
     StretchWalk walk(tables.tape, tables.tape.results[1], tables.tables, tables.of_first_result(), context_);
     while (walk.advance()) {
+      poles_ = {poles_[1], walk.point().undefined ? walk.proved_root_of_operands() : nullptr};
       if (walk.stretch().branch) add_stretch(walk);
       const Breakpoint& point = walk.point();
-      if (is_infinite(*point.at) || (point.undefined && point.proved)) continue;
-      const Number values = values_at(walk.branch_at_point(), point);
-      // In a cluster where the domain ends, or at the end of an undecided stretch, there may be no value.
-      const bool may_have_none = point.undefined || point.own_sign == SignState::undecided;
-      candidates.push_back(
-          {{point, point}, values, may_have_none ? Candidate::Kind::maybe : Candidate::Kind::value});
+      if (is_infinite(*point.at) || (point.undefined && (point.proved || poles_[1]))) continue;
+      // In a cluster where the domain ends or the function jumps, and at the end of an undecided stretch, the
+      // function may take no value, or not its extreme one.
+      const bool is_unsure =
+          point.undefined || point.own_sign == SignState::undecided || (point.own_sign && !point.proved);
+      candidates.push_back({{point, point},
+                            values_at(walk.branch_at_point(), point),
+                            is_unsure ? Candidate::Kind::maybe : Candidate::Kind::value});
     }
   }
 
@@ -74,13 +77,25 @@ class CandidateSearch {
     const Endpoint& end = stretch.ends[side];
     const Breakpoint& point = end.point;
     if (end.kind == Endpoint::Kind::singular) {
-      const Number limit =
-          point.proved ? dominant_term_in_limit(stretch, side, context_).range : Number::whole();
-      candidates.push_back({{point, point}, limit, Candidate::Kind::limit});
+      candidates.push_back({{point, point}, singular_limit(stretch, side), Candidate::Kind::limit});
     } else if (end.may_jump || point.undefined) {
       const Number limit = values_at(point.proved ? end.limit_of(*stretch.branch) : *stretch.branch, point);
       candidates.push_back({{point, point}, limit, Candidate::Kind::limit});
     }
+  }
+
+  /// Contains the limit towards a singular end, and the values in its cluster on that side.
+  Number singular_limit(Stretch stretch, int side) {
+    Breakpoint& point = stretch.ends[side].point;
+    if (point.proved) return dominant_term_in_limit(stretch, side, context_).range;
+    if (!poles_[side]) return values_at(*stretch.branch, point);
+    // Only the derivative has a cluster here, as that of (2ˣ - 1)/x has at 0.
+    const Enclosure<Dyadic> cluster = point.extent();
+    const Dyadic reach = cluster.hi - cluster.lo + power_of_two(-200);
+    point = {poles_[side]};
+    stretch.ends[1 - side] = {
+        {std::make_shared<ExpressionRoot>(side == 0 ? cluster.hi + reach : cluster.lo - reach)}};
+    return dominant_term_beside(stretch, side, context_).range;
   }
 
   Breakpoint point_inside(const Stretch& stretch) {
@@ -111,6 +126,9 @@ class CandidateSearch {
 
   RootProblem& problem_;
   RootContext& context_;
+  /// At each end of the last stretch: the one point near it at which the function has no value, if that is
+  /// proved.
+  std::array<SharedRoot, 2> poles_;
 };
 
 /// The minimum of the candidates' values times `direction`, which is 1 or -1.
@@ -122,6 +140,11 @@ Extremum least_of(const std::vector<Candidate>& candidates, int direction, RootP
     const Number values = values_of(candidate);
     least = {std::min(least.lo, values.lo),
              candidate.kind == Kind::maybe ? least.hi : std::min(least.hi, values.hi)};
+  }
+  // If no place surely has a value, the least one is still at most the greatest that any may have.
+  if (std::ranges::all_of(candidates, [](const Candidate& c) { return c.kind == Kind::maybe; })) {
+    least.hi = least.lo;
+    for (const Candidate& candidate : candidates) least.hi = std::max(least.hi, values_of(candidate).hi);
   }
   Extremum result{(direction > 0 ? least : -least).in_doubles(), {}};
   Dyadic least_taken = dyadic_infinity();

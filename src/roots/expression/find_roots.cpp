@@ -15,6 +15,7 @@ Roots refusal(Roots::Status status, std::string_view cause, Interval where) {
 /// The lower of the orders on those sides of a root from which the function tends to zero. It is 0 if that
 /// order is unknown or not whole.
 int multiplicity_of(const Breakpoint& point) {
+  if (point.is_singular) return 0;
   const auto [below, above] = point.order;
   const double order = std::isnan(below + above) ? NAN
                        : below == 0              ? above
@@ -36,7 +37,11 @@ void report(const SignTable& table, std::size_t i, const Expression& f, RootProb
   const SignState below = i > 0 ? table.signs[i - 1] : SignState::undefined;
   const SignState above = i < table.signs.size() ? table.signs[i] : SignState::undefined;
   if (point.undefined) {
-    if (below != SignState::undefined || above != SignState::undefined)
+    const bool is_outside_domain = below == SignState::undefined && above == SignState::undefined;
+    // A cut between an undefined stretch and an undecided one is no feature of the function.
+    const bool is_cut = !point.is_singular && !is_searched(below) && !is_searched(above);
+    if (is_outside_domain && !point.proved) problem.add_stretch(result.undecided, point, point);
+    if (!is_outside_domain && !is_cut)
       result.singularities.push_back({problem.bracket(point), point.surely_undefined});
   } else if (point.own_sign == SignState::undecided) {
     problem.add_stretch(result.undecided, point, point);

@@ -38,15 +38,16 @@ class SignReader {
                                      : nullptr;
   }
 
-  /// Sets the sign at an end of the piece where large terms cancel, as those of tanh x - 1 do at 100,000.
+  /// Sets the sign at an end of the piece where terms cancel, as those of tanh x - 1 do at 100,000.
   bool has_sign_by_dominant_term(PiecePoint& point, const Endpoint* endpoint) {
     const bool is_end = point.at == ends_[0].at || point.at == ends_[1].at;
     if (!is_end ||
         (endpoint != nullptr && (endpoint->kind != Endpoint::Kind::smooth || !endpoint->point.proved)))
       return false;
     const int sign = dominant_term_on(branch_, point.extent(), context_).sign;
-    if (sign != 0) point.set_sign(sign);
-    return sign != 0;
+    if (sign == 0 && (point.cluster || !cancels_at(branch_, *point.at, context_))) return false;
+    point.set_sign(sign);
+    return true;
   }
 
   /// The sign of a derivative on all of the point's extent, or 0 for an exact zero, if this precision proves

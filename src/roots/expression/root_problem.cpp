@@ -100,7 +100,9 @@ SharedRoot RootProblem::point_of(const IntervalEnd& end) {
   const Dyadic margin = value.hi - value.lo;
   if (margin > std::max(value.magnitude().scaled(-60), power_of_two(-200)))
     throw Error("an end of the interval cannot be computed closely enough");
-  return std::make_shared<ExpressionRoot>(distance, 0, value.lo - margin, value.hi + margin, -1);
+  auto point = std::make_shared<ExpressionRoot>(distance, 0, value.lo - margin, value.hi + margin, -1);
+  context_.constant_ends.emplace_back(point.get(), *constant);
+  return point;
 }
 
 Interval RootProblem::bracket(const Breakpoint& point, std::optional<double> tolerance) {

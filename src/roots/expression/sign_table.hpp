@@ -51,6 +51,8 @@ struct Breakpoint {
   /// The function is proved to have no value here. `undefined` alone may rest on a cluster that holds no
   /// root.
   bool surely_undefined = false;
+  /// The function may be unbounded towards the point, so the orders of its factors say nothing of its own.
+  bool is_singular = false;
   /// An interval around the point that is not proved free of other roots.
   std::optional<Enclosure<Dyadic>> cluster{};
 

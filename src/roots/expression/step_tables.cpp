@@ -50,6 +50,38 @@ double order_of_step(Op op, double exponent, double a, double b) {
   }
 }
 
+/// Works out the point at the cursor of a step that `follows_from_operands`, from the signs `beside` it.
+/// Returns whether the step's table needs the point.
+bool describe(Breakpoint& point, const Tape::Step& step, double exponent, const TableCursor& cursor,
+              std::array<SignState, 2> beside) {
+  const std::array operands{&cursor.point(0), &cursor.point(1)};
+  for (const int side : {0, 1}) {
+    if (is_nonzero(beside[side])) {
+      point.order[side] =
+          order_of_step(step.op, exponent, operands[0]->order[side], operands[1]->order[side]);
+    } else if (is_searched(beside[side])) {
+      point.order[side] = NAN;
+    }
+  }
+  if (is_infinite(*point.at)) return true;
+  const SignState here = sign_of_step(step, cursor.sign_here(0), cursor.sign_here(1));
+  point.is_singular = point.is_singular || (step.op == Op::divide && operands[1]->vanishes());
+  if (here == SignState::undefined && !point.undefined) {
+    point.undefined = true;
+    point.surely_undefined = operands[step.op == Op::divide ? 1 : 0]->proved;
+  }
+  const bool is_isolated = !is_searched(beside[0]) && !is_searched(beside[1]);
+  if (!point.undefined && (is_isolated || operands[0]->own_sign || operands[1]->own_sign))
+    point.own_sign = here == SignState::near_zero ? SignState::zero : here;
+  // A cluster may hold a piece of the domain, unless an operand has no value all around it.
+  const auto has_no_value_around = [&](std::size_t i) {
+    return cursor.is_inside_stretch(i) && cursor.sign_here(i) == SignState::undefined;
+  };
+  const bool may_hide_values =
+      here == SignState::undefined && !point.proved && !has_no_value_around(0) && !has_no_value_around(1);
+  return here != beside[0] || here != beside[1] || point.vanishes() || may_hide_values;
+}
+
 /// The table of a step that `follows_from_operands`.
 SignTable combine(const Tape::Step& step, double exponent, const SignTable& a, const SignTable& b,
                   RootContext& context) {
@@ -58,32 +90,14 @@ SignTable combine(const Tape::Step& step, double exponent, const SignTable& a, c
   table.signs.reserve(a.signs.size() + b.signs.size() - 1);
   for (TableCursor cursor({&a, &b}, context); std::optional<Breakpoint> point = cursor.next();) {
     // Past an end of the interval, the function counts as having no value.
-    const std::array<SignState, 2> beside{
-        table.signs.empty() ? SignState::undefined : table.signs.back(),
-        cursor.at_end() ? SignState::undefined
-                        : sign_of_step(step, cursor.sign_above(0), cursor.sign_above(1))};
-    for (const int side : {0, 1}) {
-      if (!is_searched(beside[side])) continue;
-      point->order[side] =
-          is_nonzero(beside[side])
-              ? order_of_step(step.op, exponent, cursor.point(0).order[side], cursor.point(1).order[side])
-              : NAN;
-    }
-    const SignState here = is_infinite(*point->at)
-                               ? SignState::undecided
-                               : sign_of_step(step, cursor.sign_here(0), cursor.sign_here(1));
-    if (here == SignState::undefined && !point->undefined) {
-      point->undefined = true;
-      point->surely_undefined = cursor.point(step.op == Op::divide ? 1 : 0).proved;
-    }
-    const bool is_isolated = !is_searched(beside[0]) && !is_searched(beside[1]);
-    if (!point->undefined && !is_infinite(*point->at) &&
-        (is_isolated || cursor.point(0).own_sign || cursor.point(1).own_sign))
-      point->own_sign = here == SignState::near_zero ? SignState::zero : here;
-    const bool changes_nothing = here == beside[0] && here == beside[1] && !point->vanishes();
-    if (changes_nothing && !table.points.empty() && !cursor.at_end()) continue;
+    const SignState below = table.signs.empty() ? SignState::undefined : table.signs.back();
+    const SignState above = cursor.at_end() ? SignState::undefined
+                                            : sign_of_step(step, cursor.sign_above(0), cursor.sign_above(1));
+    if (!describe(*point, step, exponent, cursor, {below, above}) && !table.points.empty() &&
+        !cursor.at_end())
+      continue;
     table.points.push_back(std::move(*point));
-    if (!cursor.at_end()) table.signs.push_back(beside[1]);
+    if (!cursor.at_end()) table.signs.push_back(above);
   }
   return table;
 }

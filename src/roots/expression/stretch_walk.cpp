@@ -57,9 +57,21 @@ auto StretchWalk::operands_of(const Tape& tape) -> std::vector<Operand> {
   for (const Tape::Step& step : tape.steps) {
     if (step.at_zero != Break::none) operands.push_back({step.critical, step.at_zero});
   }
-  std::ranges::sort(operands);
-  operands.erase(std::unique(operands.begin(), operands.end()), operands.end());
+  const auto key = [](const Operand& operand) { return std::pair(operand.step, operand.at_zero); };
+  std::ranges::sort(operands, {}, key);
+  operands.erase(std::ranges::unique(operands, {}, key).begin(), operands.end());
   return operands;
+}
+
+SharedRoot StretchWalk::proved_root_of_operands() const {
+  SharedRoot found;
+  for (std::size_t i = 0; i < operands_.size(); ++i) {
+    const Breakpoint& point = cursor_.point(i + 1);
+    if (!point.at) continue;
+    if (!point.proved || (found && try_compare(*found, *point.at, context_) != 0)) return nullptr;
+    found = point.at;
+  }
+  return found;
 }
 
 std::vector<const SignTable*> StretchWalk::tables_of_operands(std::span<const SignTable> tables,
@@ -129,8 +141,12 @@ void StretchWalk::examine_point() {
     const std::optional<SignState> obstacle =
         obstacle_for(operands_[i].at_zero, sign == SignState::near_zero ? SignState::zero : sign);
     is_undecided = is_undecided || (obstacle == SignState::undecided && limits_domain(operands_[i].at_zero));
-    if (obstacle != SignState::undefined) continue;
     const Breakpoint& cause = cursor_.point(i + 1);
+    if (cause.vanishes() && kind_at_zero(operands_[i].at_zero) == Endpoint::Kind::singular)
+      point_.is_singular = true;
+    if (obstacle != SignState::undefined) continue;
+    // Where there is no value all around, nothing is left to prove.
+    point_.proved = point_.proved || cursor_.is_inside_stretch(i + 1);
     point_.undefined = true;
     point_.surely_undefined =
         point_.surely_undefined || (cause.undefined ? cause.surely_undefined : cause.proved);

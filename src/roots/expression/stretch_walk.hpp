@@ -26,6 +26,9 @@ class StretchWalk {
   /// The function with the signs that its critical operands have at the point, and none assumed in a cluster.
   [[nodiscard]] AnalyticBranch branch_at_point() const { return branch_with_signs_here(point_.proved); }
 
+  /// If the critical operands have just one breakpoint in the point's cluster, and that is proved: its root.
+  [[nodiscard]] SharedRoot proved_root_of_operands() const;
+
   /// The stretch below the point. It has no branch at the first point.
   [[nodiscard]] const Stretch& stretch() const { return below_.stretch; }
   /// Set if the function is `undefined` on that stretch, or if one of its critical operands is `undecided`.
@@ -40,8 +43,6 @@ class StretchWalk {
   struct Operand {
     std::uint32_t step;
     Break at_zero;
-
-    auto operator<=>(const Operand&) const = default;
   };
 
   struct Side {

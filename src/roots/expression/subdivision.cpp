@@ -50,7 +50,7 @@ class Subdivision {
   struct Piece {
     std::array<PieceEnd, 2> ends;
     int bits = 53;
-    int depth = 0;
+    int depth = 0;  ///< Counts the splits, but only the last of those towards an endpoint that is not smooth.
     /// Counts the hints that more terms would help more than another split. Every third doubles the terms.
     int stalls = 0;
     bool has_tried_dominant_term = false;
@@ -82,22 +82,36 @@ class Subdivision {
         return k == 0 ? record_sign(sign) : record_roots(piece, k);
     }
     if (piece.depth == 0 && form.is_zero()) return record_zero_stretch(SignState::zero);
-    if (form.is_value_lost()) {
-      const bool is_new = !piece.has_tried_dominant_term;
-      try_dominant_term(piece);
-      if (piece.sign != 0) return record_sign(piece.sign);
-      if (is_new && has_dominant_term_inside(piece)) return split(piece, cut);
-      if (piece.terms() < 32) return retry_with_more_terms(std::move(piece));
-    }
+    if (form.is_value_lost() && handles_lost_value(piece, cut)) return;
     if (form.has_no_sign()) return retry_without_sign(std::move(piece));
-    if (piece.depth >= 16 || form.sign(0, false) != 0 || form.sign(1, false) != 0) ++piece.stalls;
+    // More terms are of no use beside an endpoint where the function has no derivatives.
+    if (kind == Kind::smooth && (piece.depth >= 16 || form.sign(0, false) != 0 || form.sign(1, false) != 0))
+      ++piece.stalls;
     split(piece, cut);
+  }
+
+  /// Deals with a piece at whose centre rounding hides the value, unless it has 32 terms already.
+  bool handles_lost_value(Piece& piece, const Dyadic& cut) {
+    const bool is_new = !piece.has_tried_dominant_term;
+    try_dominant_term(piece);
+    if (piece.sign != 0) {
+      record_sign(piece.sign);
+    } else if (is_new && has_dominant_term_inside(piece)) {
+      split(piece, cut);
+    } else if (piece.terms() < 32) {
+      retry_with_more_terms(piece);
+    } else {
+      return false;
+    }
+    return true;
   }
 
   void split(const Piece& piece, const Dyadic& cut) {
     const PieceEnd middle{std::make_shared<ExpressionRoot>(cut)};
-    pending_.push_back({{middle, piece.ends[1]}, piece.bits, piece.depth + 1, piece.stalls});
-    pending_.push_back({{piece.ends[0], middle}, piece.bits, piece.depth + 1, piece.stalls});
+    const bool is_smooth = piece.ends[0].kind() == Kind::smooth && piece.ends[1].kind() == Kind::smooth;
+    const int depth = is_smooth ? piece.depth + 1 : 1;
+    pending_.push_back({{middle, piece.ends[1]}, piece.bits, depth, piece.stalls});
+    pending_.push_back({{piece.ends[0], middle}, piece.bits, depth, piece.stalls});
   }
 
   // Where large terms cancel, Taylor forms need very short pieces, but a dominant term can settle a long one.

@@ -43,6 +43,8 @@ class TableCursor {
   [[nodiscard]] SignState sign_here(std::size_t i) const {
     return here_[i] != nullptr ? tables_[i]->sign_at(passed_[i] - 1) : sign_above(i);
   }
+  /// Whether table i has no breakpoint here, so that its sign holds on all of the cluster.
+  [[nodiscard]] bool is_inside_stretch(std::size_t i) const { return here_[i] == nullptr; }
 
  private:
   [[nodiscard]] bool is_last(std::size_t i) const { return passed_[i] + 1 == tables_[i]->points.size(); }
@@ -56,6 +58,7 @@ class TableCursor {
 
   static void join(Breakpoint& shared, const Breakpoint& point, bool surely_equal) {
     shared.undefined = shared.undefined || point.undefined;
+    shared.is_singular = shared.is_singular || point.is_singular;
     shared.proved = shared.proved && point.proved && surely_equal;
     shared.surely_undefined = shared.surely_undefined || point.surely_undefined;
     if (point.cluster || !surely_equal) shared.widen_cluster(point.extent());

@@ -143,7 +143,7 @@ class Parser {
 
   Expression power() {
     const Token& first = *next_;
-    const Expression base = atom();
+    Expression base = atom();
     if (next_->kind == Token::Kind::superscript) return pow(base, (next_++)->value);
     if (!take("^")) return base;
     const Expression exponent = with_sign();

@@ -25,7 +25,7 @@ std::vector<Number> ArbFunction::accurately_at(double parameter, const Dyadic& x
   ArbSeries series;
   // Arb's series can cancel, as those of the Bessel functions do, and its radii then show that.
   for (int extra = 11; extra < 4000; extra = 3 * extra + 31) {
-    const auto words = static_cast<std::size_t>(1 + (bits + extra) / 128);
+    const auto words = 1 + static_cast<std::size_t>(bits + extra) / 128;
     budget.spend((cost() + 4 * static_cast<std::size_t>(count)) * words * (1 + words / 4));
     series = at_point(parameter, ArbBall(x), count, bits + extra);
     if (is_accurate(series, bits - 3)) break;

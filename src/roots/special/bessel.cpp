@@ -7,6 +7,8 @@
 
 #include <osculate/special_functions.hpp>
 
+#include <deque>
+
 namespace osculate {
 namespace {
 
@@ -16,34 +18,60 @@ using ArbBessel = void (*)(arb_t, const arb_t, const arb_t, slong);
 
 bool is_whole(double order) { return order == std::floor(order); }
 
-/// The parameter is the order. It is not negative if it is whole, nor for K.
+/// The denominators that an order may have, as in J of order 1/3.
+constexpr int most_denominator = 32;
+/// J and I of a higher whole order have a zero at 0 that is too flat for a Taylor form. They are computed for
+/// |x|, as those of other orders are, and their dominant term then gives its multiplicity.
+constexpr double most_entire_order = 32;
+
+/// The order is the parameter over a fixed denominator, and is whole only if that is 1. It is not negative if
+/// it is whole, nor for K.
 class Bessel final : public ArbFunction {
  public:
-  Bessel(BesselKind kind, ArbBessel compute) : kind_(kind), compute_(compute) {}
+  Bessel(BesselKind kind, int denominator) : kind_(kind), denominator_(denominator) {}
 
-  [[nodiscard]] Domain domain(double order) const override {
+  /// The function of `a`, for the order with that numerator.
+  [[nodiscard]] Expression applied(double numerator, const Expression& a) const {
+    if (!has_whole_power(numerator) || domain(numerator) == Domain::everywhere) return of(numerator, a);
+    const Expression even = of(numerator, abs(a));
+    return is_whole(numerator / 2) ? even : select_continuously(a, even, -even);
+  }
+
+  [[nodiscard]] Domain domain(double numerator) const override {
     if (kind_ == BesselKind::y || kind_ == BesselKind::k) return Domain::positive;
-    return is_whole(order) ? Domain::everywhere : order > 0 ? Domain::not_negative : Domain::positive;
+    if (has_whole_power(numerator) && numerator <= most_entire_order) return Domain::everywhere;
+    return numerator > 0 ? Domain::not_negative : Domain::positive;
   }
 
-  // DLMF 10.6.1-2 and 10.29.1-2. Only the second form keeps the order exact, and only the first has a value
-  // at 0.
-  [[nodiscard]] Expression derivative(double order, const Expression& a) const override {
-    const Expression next = of(order + 1, a) * sign_of_next();
-    if (order == 0) return next;
-    if (domain(order) == Domain::everywhere) return (of(order - 1, a) + next) / 2;
-    if (Dyadic(order) + 1 != order + 1)
-      throw Error(
-          "the derivative of a Bessel function needs an order that is a binary fraction, such as 0.5");
-    return order * of(order, a) / a + next;
+  // DLMF 10.6.1-2 and 10.29.1-2. Of the two forms, only the first has a value at 0.
+  [[nodiscard]] Expression derivative(double numerator, const Expression& a) const override {
+    if (Dyadic(numerator) + denominator_ != numerator + denominator_)
+      throw Error("the derivative of a Bessel function needs an exact order: write 3/10, and not 0.3");
+    Expression next = applied(numerator + denominator_, a) * sign_of_next();
+    if (numerator == 0) return next;
+    if (has_whole_power(numerator)) return (applied(numerator - 1, a) + next) / 2;
+    return exact_order(numerator) * of(numerator, a) / a + next;
   }
 
-  [[nodiscard]] std::optional<Expression> asymptotic_form(double order, Interval x,
+  [[nodiscard]] std::optional<Expression> asymptotic_form(double numerator, Interval x,
                                                           bool is_small) const override {
+    const BesselOrder order{exact_order(numerator), numerator / denominator_};
     return is_small ? bessel_near_zero(kind_, order, x) : bessel_far_out(kind_, order, x);
   }
 
  private:
+  [[nodiscard]] Expression exact_order(double numerator) const {
+    return Expression(numerator) / denominator_;
+  }
+  /// Whether it is J or I of whole order, and so has a power series at 0.
+  [[nodiscard]] bool has_whole_power(double numerator) const {
+    return (kind_ == BesselKind::j || kind_ == BesselKind::i) && denominator_ == 1 && is_whole(numerator);
+  }
+  [[nodiscard]] ArbBessel arb_function() const {
+    constexpr std::array<ArbBessel, 4> all{arb_hypgeom_bessel_j, arb_hypgeom_bessel_y, arb_hypgeom_bessel_i,
+                                           arb_hypgeom_bessel_k};
+    return all[static_cast<std::size_t>(kind_)];
+  }
   [[nodiscard]] bool is_modified() const { return kind_ == BesselKind::i || kind_ == BesselKind::k; }
   /// The slope is ν y/x plus this times the function of order ν + 1.
   [[nodiscard]] int sign_of_next() const { return kind_ == BesselKind::i ? 1 : -1; }
@@ -52,7 +80,7 @@ class Bessel final : public ArbFunction {
   /// precision is reused, so that no result depends on what the thread did before.
   [[nodiscard]] ArbBall value(const ArbBall& order, const ArbBall& x, int bits) const {
     struct Entry {
-      ArbBessel function = nullptr;
+      BesselKind kind = BesselKind::j;
       int bits = 0;
       ArbBall order{};
       ArbBall x{};
@@ -61,28 +89,29 @@ class Bessel final : public ArbFunction {
     thread_local std::array<Entry, 128> recent;
     thread_local std::size_t oldest = 0;
     for (const Entry& entry : recent) {
-      if (entry.function == compute_ && entry.bits == bits && arb_equal(entry.x, x) != 0 &&
+      if (entry.kind == kind_ && entry.bits == bits && arb_equal(entry.x, x) != 0 &&
           arb_equal(entry.order, order) != 0)
         return entry.value;
     }
-    Entry& entry = recent[oldest++ % recent.size()] = {compute_, bits, order, x};
-    compute_(entry.value, order, x, bits);
+    Entry& entry = recent[oldest++ % recent.size()] = {kind_, bits, order, x};
+    arb_function()(entry.value, order, x, bits);
     return entry.value;
   }
 
-  [[nodiscard]] ArbSeries at_point(double order, const ArbBall& x, int count, int bits) const override {
-    if (domain(order) == Domain::everywhere &&
+  [[nodiscard]] ArbSeries at_point(double numerator, const ArbBall& x, int count, int bits) const override {
+    if (domain(numerator) == Domain::everywhere &&
         arf_cmpabs_2exp_si(arb_midref(static_cast<arb_srcptr>(x)), 0) < 0)
-      return from_other_orders(static_cast<int>(order), x, count, bits);
-    const ArbBall nu(order);
+      return from_other_orders(static_cast<int>(numerator), x, count, bits);
+    ArbBall nu(numerator);
+    arb_div_si(nu, nu, denominator_, bits);
     ArbSeries c(std::max(count, 2));
     c[0] = value(nu, x, bits);
     if (count > 1) {
-      c[1] = value(ArbBall(Dyadic(order) + 1), x, bits);
-      arb_mul_si(c[1], c[1], sign_of_next(), bits);
-      ArbBall ratio;
-      arb_div(ratio, nu, x, bits);
-      arb_addmul(c[1], ratio, c[0], bits);
+      ArbBall other;
+      arb_add_si(other, nu, 1, bits);
+      arb_mul_si(c[1], value(other, x, bits), sign_of_next(), bits);
+      arb_div(other, nu, x, bits);
+      arb_addmul(c[1], other, c[0], bits);
       extend_by_equation(c, nu, x, bits);
     }
     c.resize(count);
@@ -134,18 +163,20 @@ class Bessel final : public ArbFunction {
     return c;
   }
 
-  [[nodiscard]] Number last_coefficient(double order, const Number& x,
+  [[nodiscard]] Number last_coefficient(double numerator, const Number& x,
                                         const std::array<std::vector<Number>, 2>& ends) const override {
     // The derivatives of K are monotone (DLMF 10.32.9). Those of I of whole order have power series whose
     // terms are positive, and are even or odd.
     Number monotone = hull(ends[0].back(), ends[1].back());
     if (kind_ == BesselKind::k) return monotone;
-    const bool is_entire = domain(order) == Domain::everywhere;
+    const bool is_entire = has_whole_power(numerator);
     if (kind_ == BesselKind::i && is_entire) return x.sign() != 0 ? monotone : hull(monotone, Number(0));
     const auto k = static_cast<int>(ends[0].size() - 1);
-    Dyadic bound = x.sign() != 0 ? bound_by_equation(order, x, ends[0], k) : dyadic_infinity();
+    Dyadic bound = x.sign() != 0 ? bound_by_equation(above(std::abs(numerator) / denominator_), x, ends[0], k)
+                                 : dyadic_infinity();
     if (is_entire)
-      bound = std::min(bound, over_factorial(bound_on_j(std::max(static_cast<int>(order) - k, 0), x), k).hi);
+      bound =
+          std::min(bound, over_factorial(bound_on_j(std::max(static_cast<int>(numerator) - k, 0), x), k).hi);
     return {-bound, bound};
   }
 
@@ -161,14 +192,14 @@ class Bessel final : public ArbFunction {
 
   /// Bounds coefficient k on `x` by Cauchy's estimate on circles of radius r. Within r of the interval, let m
   /// be the least |z|, and λ² = 1 + ν²/m². By the equation and Grönwall's inequality, max(|y|, |y'|/λ) grows
-  /// by at most the factor exp(λ + 1/m) in a unit of length.
+  /// by at most the factor exp(λ + 1/m) in a unit of length. `order` is at least |ν|.
   static Dyadic bound_by_equation(double order, const Number& x, const std::vector<Number>& at_lower_end,
                                   int k) {
     using Rough = Enclosure<double>;
     using Functions = Elementary<double>;
     const double nearest = std::min(x.absolute().lo.enclosure().lo, 1e100);
     if (nearest < 1e-100) return dyadic_infinity();
-    const double r = std::min(nearest / 2, k / (1 + 2 * (std::abs(order) + 1) / nearest));
+    const double r = std::min(nearest / 2, k / (1 + 2 * (order + 1) / nearest));
     const Rough least = Rough(nearest) - r;
     const Rough lambda = ((Rough(order) / least).squared() + 1).square_root();
     const Rough length = Rough(x.width().enclosure().hi) + r;
@@ -179,16 +210,19 @@ class Bessel final : public ArbFunction {
     return scaled(start, static_cast<int>(std::ceil(twos.hi)), 1);
   }
 
-  [[nodiscard]] Number rough_values(double order, const Number& x,
+  [[nodiscard]] Number rough_values(double numerator, const Number& x,
                                     const std::array<Number, 2>& ends) const override {
+    // The bounds on x below have far more room than the rounding of the order takes.
+    const double order = numerator / denominator_;
+    const bool is_entire = domain(numerator) == Domain::everywhere;
     if (kind_ == BesselKind::k) return Number(ends[1].lo, ends[0].hi).not_negative();
     if (order < 0) return Number::whole();
     // Y rises from -∞, at least until past 2 and past its order.
     if (kind_ == BesselKind::y)
       return x.hi <= std::max(2.0, order) ? Number(ends[0].lo, ends[1].hi) : Number::whole();
-    if (!is_whole(order) && x.hi.sign() <= 0) return 0;
+    if (!is_entire && x.hi.sign() <= 0) return 0;
     // From 0, I rises for ever, and J at least as far as its order (DLMF 10.21.3).
-    if ((x.lo.sign() >= 0 || !is_whole(order)) && (kind_ == BesselKind::i || x.hi <= order))
+    if ((x.lo.sign() >= 0 || !is_entire) && (kind_ == BesselKind::i || x.hi <= order))
       return Number(ends[0].lo, ends[1].hi).not_negative();
     return kind_ == BesselKind::j ? Number(-1, 1) : Number::whole();
   }
@@ -198,40 +232,58 @@ class Bessel final : public ArbFunction {
   }
 
   BesselKind kind_;
-  ArbBessel compute_;
+  int denominator_;
 };
 
-/// J, Y or I. A negative whole order gives the same function as the positive one, but for the sign of J and
-/// Y.
-Expression bessel_of(const Bessel& function, double order, const Expression& a, bool alternates) {
-  if (!(std::abs(order) <= limits::bessel_order))
+const Bessel& bessel_function(BesselKind kind, int denominator) {
+  static const std::deque<Bessel> all = [] {
+    std::deque<Bessel> made;
+    for (int i = 0; i < 4 * most_denominator; ++i)
+      made.emplace_back(static_cast<BesselKind>(i % 4), i / 4 + 1);
+    return made;
+  }();
+  return all[4 * static_cast<std::size_t>(denominator - 1) + static_cast<std::size_t>(kind)];
+}
+
+/// The numerator and the denominator of an order. @throws Error unless it is a number or a simple fraction.
+std::pair<double, int> fraction_in(const Formula& order) {
+  using Op = Formula::Op;
+  if (order.op == Op::constant) return {order.value, 1};
+  const auto is_integer = [](const Formula& part) { return part.op == Op::constant && is_whole(part.value); };
+  if (order.op == Op::divide && is_integer(*order.a) && is_integer(*order.b) && order.b->value >= 1 &&
+      order.b->value <= most_denominator)
+    return {order.a->value, static_cast<int>(order.b->value)};
+  if (order.op == Op::multiply && order.a->op == Op::divide && order.b->op == Op::constant &&
+      order.b->value == -1) {
+    const auto [numerator, denominator] = fraction_in(*order.a);
+    return {-numerator, denominator};
+  }
+  throw Error(
+      "the order of a Bessel function comes first, and must be a number such as 2.5, or a fraction such as "
+      "1/3 "
+      "with a denominator up to " +
+      std::to_string(most_denominator));
+}
+
+/// A negative order gives the same function as the positive one for K. If it is whole, it does so for the
+/// others too, but for the sign of J and Y.
+Expression bessel_of(BesselKind kind, const Expression& order, const Expression& a) {
+  const auto [numerator, denominator] = fraction_in(*Formula::of(order));
+  if (std::abs(numerator) > limits::bessel_order * denominator)
     throw Error("the order of a Bessel function is past the limit of " +
                 std::to_string(static_cast<int>(limits::bessel_order)));
-  if (order > 0 || !is_whole(order)) return function.of(order, a);
-  const Expression positive = function.of(std::abs(order), a);
-  return alternates && !is_whole(order / 2) ? -positive : positive;
+  const bool is_mirrored = kind == BesselKind::k || (denominator == 1 && is_whole(numerator));
+  const Expression value =
+      bessel_function(kind, denominator).applied(is_mirrored ? std::abs(numerator) : numerator, a);
+  const bool alternates = kind == BesselKind::j || kind == BesselKind::y;
+  return is_mirrored && alternates && numerator < 0 && !is_whole(numerator / 2) ? -value : value;
 }
 
 }  // namespace
 
-Expression jv(double order, const Expression& a) {
-  static const Bessel function(BesselKind::j, arb_hypgeom_bessel_j);
-  return bessel_of(function, order, a, true);
-}
-
-Expression yv(double order, const Expression& a) {
-  static const Bessel function(BesselKind::y, arb_hypgeom_bessel_y);
-  return bessel_of(function, order, a, true);
-}
-
-Expression iv(double order, const Expression& a) {
-  static const Bessel function(BesselKind::i, arb_hypgeom_bessel_i);
-  return bessel_of(function, order, a, false);
-}
-
-Expression kv(double order, const Expression& a) {
-  static const Bessel function(BesselKind::k, arb_hypgeom_bessel_k);
-  return bessel_of(function, std::abs(order), a, false);
-}
+Expression jv(const Expression& order, const Expression& a) { return bessel_of(BesselKind::j, order, a); }
+Expression yv(const Expression& order, const Expression& a) { return bessel_of(BesselKind::y, order, a); }
+Expression iv(const Expression& order, const Expression& a) { return bessel_of(BesselKind::i, order, a); }
+Expression kv(const Expression& order, const Expression& a) { return bessel_of(BesselKind::k, order, a); }
 
 }  // namespace osculate

@@ -20,12 +20,12 @@ Expression k_far_out(const Expression& nu, const Expression& x) {
 
 }  // namespace
 
-std::optional<Expression> bessel_far_out(BesselKind kind, double order, Interval x) {
+std::optional<Expression> bessel_far_out(BesselKind kind, const BesselOrder& given, Interval x) {
+  const auto& [nu, order] = given;
   const bool is_entire = (kind == BesselKind::j || kind == BesselKind::i) && order == std::floor(order);
   const bool is_mirrored = is_entire && x.hi < 0;
   if (!((is_mirrored ? -x.hi : x.lo) > std::abs(order) + 2)) return std::nullopt;
   const Expression y = is_mirrored ? -Expression::variable() : Expression::variable();
-  const Expression nu = order;
   if (kind == BesselKind::k) return k_far_out(nu, y);
   // J² + Y² is at most 2 / (π √(x² - ν²)) (Watson, Theory of Bessel Functions, section 13.74).
   if (kind != BesselKind::i)
@@ -38,11 +38,11 @@ std::optional<Expression> bessel_far_out(BesselKind kind, double order, Interval
   return is_mirrored && std::fmod(order, 2) != 0 ? -value : value;
 }
 
-std::optional<Expression> bessel_near_zero(BesselKind kind, double order, Interval x) {
+std::optional<Expression> bessel_near_zero(BesselKind kind, const BesselOrder& given, Interval x) {
+  const auto& [nu, order] = given;
   if (!(x.lo >= 0 && x.hi > 0 && x.hi <= 0.75)) return std::nullopt;
   const Expression y = Expression::variable();
-  const Expression nu = order;
-  const auto power = [&nu](const Expression& base) { return exp(nu * log(base)); };
+  const auto power = [&given](const Expression& base) { return exp(given.exact * log(base)); };
   // The terms of the power series fall by a factor of at least 4(ν + 1)/x², which is above 2.
   if (kind == BesselKind::j || kind == BesselKind::i) {
     if (order < -0.625) return std::nullopt;
@@ -52,7 +52,7 @@ std::optional<Expression> bessel_near_zero(BesselKind kind, double order, Interv
   // For order 0, the function less its logarithm is monotone up to 0.75. So is xᵛ times the function for K,
   // and for Y from order 1 (DLMF 10.6.6 and 10.29.4). Each lies between its limit at 0 and its value at the
   // upper end.
-  const Expression at_end = kind == BesselKind::k ? kv(order, x.hi) : yv(order, x.hi);
+  const Expression at_end = kind == BesselKind::k ? kv(nu, x.hi) : yv(nu, x.hi);
   const Expression unit = kind == BesselKind::k ? Expression(1) : -2 / Expression::pi();
   if (order == 0) {
     // The limit is `unit` times log 2 less Euler's constant, which is 0.11593…

@@ -10,7 +10,13 @@ namespace osculate::detail {
 
 enum class BesselKind : std::uint8_t { j, y, i, k };
 
-[[nodiscard]] std::optional<Expression> bessel_far_out(BesselKind kind, double order, Interval x);
-[[nodiscard]] std::optional<Expression> bessel_near_zero(BesselKind kind, double order, Interval x);
+struct BesselOrder {
+  Expression exact;
+  double nearest;  ///< It is on the same side of every integer, and of -5/8.
+};
+
+[[nodiscard]] std::optional<Expression> bessel_far_out(BesselKind kind, const BesselOrder& given, Interval x);
+[[nodiscard]] std::optional<Expression> bessel_near_zero(BesselKind kind, const BesselOrder& given,
+                                                         Interval x);
 
 }  // namespace osculate::detail
