@@ -18,8 +18,7 @@ int main() {
   for (const Interval x : modes.undefined) std::printf("no value from u = %g to %g\n", x.lo, x.hi);
 
   // The first side lobe of the fibre's far field, in the Airy pattern.
-  const Expression x = Expression::variable();
-  const Extrema lobe = find_extrema(pow(2 * jv(1, x) / x, 2), 4, 7);
+  const Extrema lobe = find_extrema([](const auto& x) { return pow(2 * jv(1, x) / x, 2); }, {4, 7});
   std::printf("the first side lobe has %.6f of the peak\n", lobe.maximum.value.lo);
 
   // A fibre with V = 8 has three circularly symmetric modes, and the lobe has 1.75%.

@@ -29,14 +29,14 @@ void add_bessel_functions(std::vector<KnownFunction>& all) {
                                     {"yv", oracle::bessel_y},
                                     {"iv", oracle::bessel_i},
                                     {"kv", oracle::bessel_k}}) {
-    for (const double order : {0.0, 1.0, 5.0, -3.0, 0.25, 2.5, -0.5, -2.25}) {
+    for (const double order : {0.0, 1.0, 5.0, 35.0, -3.0, 0.25, 2.5, -0.5, -2.25}) {
       const bool is_entire = (name == "jv" || name == "iv") && order == std::floor(order);
       std::vector<double> hard{1e-100, 1e-8, 2.404825557695773,
                                60,     5000, name == "jv" || name == "yv" ? 1e15 : 1e6};
       if (is_entire) hard.insert(hard.end(), {0, -1e-30, -5000});
       all.push_back({name + "(" + std::to_string(order) + ", x)",
                      [f = truth, order](const Real& x) { return f(order, x); },
-                     {is_entire ? -20.0 : 0.0, 20},
+                     {is_entire && order < 32 ? -20.0 : 0.0, 20},
                      hard});
     }
   }
@@ -77,6 +77,8 @@ const std::vector<KnownFunction>& known_functions() {
          any_size},
     };
     add_bessel_functions(all);
+    all.push_back(
+        {"jv(-1/3, x)", [](In x) { return oracle::bessel_j_of_fraction(-1, 3, x); }, {0, 20}, {1e-100, 60}});
     return all;
   }();
   return functions;

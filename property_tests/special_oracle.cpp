@@ -56,6 +56,10 @@ Real bessel_j(double order, const Real& x) {
   });
 }
 
+Real bessel_j_of_fraction(int numerator, int denominator, const Real& x) {
+  return with_more_bits(x, [=](const Real& y) { return power_series(Real(numerator) / denominator, y, -1); });
+}
+
 Real bessel_y(double order, const Real& x) {
   if (order == std::floor(order) && x <= far_out) return besselyn(static_cast<long>(order), x);
   return with_more_bits(x, [order](const Real& y) {

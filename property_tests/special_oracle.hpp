@@ -7,6 +7,8 @@
 namespace osculate::oracle {
 
 [[nodiscard]] Real bessel_j(double order, const Real& x);
+/// @pre x is from 0 to 2,000.
+[[nodiscard]] Real bessel_j_of_fraction(int numerator, int denominator, const Real& x);
 [[nodiscard]] Real bessel_y(double order, const Real& x);
 [[nodiscard]] Real bessel_i(double order, const Real& x);
 [[nodiscard]] Real bessel_k(double order, const Real& x);

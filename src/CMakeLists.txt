@@ -46,6 +46,7 @@ add_library(osculate
 
   roots/notation/builtin_functions.cpp
   roots/notation/parse.cpp
+  roots/notation/suggestions.cpp
   roots/notation/tokens.cpp
   roots/notation/vocabulary.cpp
 
@@ -244,7 +245,7 @@ set_source_files_properties(
 
 if(OSCULATE_LIBFUZZER)
   set_source_files_properties(roots/expression/expression.cpp roots/notation/parse.cpp roots/notation/tokens.cpp
-                              roots/notation/vocabulary.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+                              roots/notation/suggestions.cpp roots/notation/vocabulary.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
 # The library's own build keeps its files apart, so that a program takes only what it uses. The sanitizers' need not.

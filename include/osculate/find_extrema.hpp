@@ -37,5 +37,15 @@ struct Extrema {
 /// interval. The tolerance applies to the places. Safe to call from many threads.
 [[nodiscard]] Extrema find_extrema(const Expression& f, const IntervalEnd& lo, const IntervalEnd& hi,
                                    const RootSettings& settings = {});
+[[nodiscard]] inline Extrema find_extrema(const Expression& f, Interval interval,
+                                          const RootSettings& settings = {}) {
+  return find_extrema(f, interval.lo, interval.hi, settings);
+}
+
+/// The same for a generic lambda, which is recorded as for `find_roots`.
+template <std::invocable<Expression> Function>
+[[nodiscard]] Extrema find_extrema(Function&& f, Interval interval, const RootSettings& settings = {}) {
+  return find_extrema(Expression(f(Expression::variable())), interval, settings);
+}
 
 }  // namespace osculate

@@ -36,6 +36,10 @@ struct FormulaNames {
 /// @throws Error with the column and the cause.
 [[nodiscard]] Expression parse_formula(std::string_view text, const FormulaNames& names = {});
 
+/// The name that `parse_formula` takes for the variable of a text. It is empty if the text has none.
+/// @throws Error with the column and the cause.
+[[nodiscard]] std::string variable_in(std::string_view text, const FormulaNames& names = {});
+
 /// Parses a formula that has no variable, such as `2*pi`.
 /// @throws Error with the column and the cause.
 [[nodiscard]] Expression parse_constant(std::string_view text, const FormulaNames& names = {});

@@ -65,8 +65,8 @@ nb::tuple both_extrema(const Question& question) {
   return nb::make_tuple(one(found.minimum), one(found.maximum), plain_stretches(found.undefined));
 }
 
-std::string plot_roots(const Question& question, const std::string& title) {
-  return run_drawing([&] { return io::plot(question.f, question.ends, question.roots(), title); });
+std::string plot_roots(const Question& question, const std::string& title, const std::string& variable) {
+  return run_drawing([&] { return io::plot(question.f, question.ends, question.roots(), title, variable); });
 }
 
 FormulaNames names_of(const std::string& variable, const Parameters& parameters) {
@@ -95,7 +95,8 @@ Expression applied(std::string_view name, const std::vector<Expression>& argumen
         arguments.size() <= found->second.most_arguments)
       return found->second.apply(arguments);
   }
-  throw Error("a formula cannot have " + std::string(name));
+  throw Error("a formula cannot have " + std::string(name) +
+              "; ChebyshevFunction takes any function, without proof");
 }
 
 }  // namespace
@@ -108,6 +109,10 @@ void bind_roots(nb::module_& module) {
       .def("extrema", both_extrema)
       .def("plot", plot_roots);
   module.def("parse", parse);
+  module.def("variable_in",
+             [](std::string_view text, const std::string& variable, const Parameters& parameters) {
+               return variable_in(text, names_of(variable, parameters));
+             });
   module.def("parse_end", parse_end);
   module.def("combined", combined);
   module.def("applied", applied);

@@ -1,5 +1,6 @@
 """Functions that can only be sampled."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -40,11 +41,26 @@ def _values(f: Callable[[Any], Any], points: list[float], vectorized: bool) -> l
 
 
 def _takes_arrays(f: Callable[[Any], Any], interval: Pair) -> bool:
+    """Whether `f` takes an array, and then treats each of its points alone."""
+    points = np.linspace(*interval, 13)[1:-1].tolist()
     try:
-        _values(f, np.linspace(*interval, 7).tolist(), True)
+        together = _values(f, points, True)[:2]
+        return np.allclose(together, _values(f, points[:2], True), rtol=1e-6, atol=0, equal_nan=True)
     except (TypeError, ValueError):
         return False
-    return True
+
+
+def _inner_ends(f: Callable[[Any], Any], interval: Pair, vectorized: bool) -> dict[float, float]:
+    """For each end at which `f` has no value, as sin(x)/x has none at 0, a point just inside to use for it."""
+    moved = {}
+    for end, other in (interval, interval[::-1]):
+        try:
+            has_value = np.isfinite(_values(f, [end], vectorized)[0])
+        except (ArithmeticError, ValueError):
+            has_value = False
+        if not has_value:
+            moved[end] = float(np.nextafter(end + (other - end) * 2.0**-60, other))
+    return moved
 
 
 class ChebyshevFunction:
@@ -53,8 +69,8 @@ class ChebyshevFunction:
     It is built from samples, so nothing about it is proved: a feature between the samples is lost. For a
     proof, give the formula to `find_roots`.
 
-    `vectorized` says whether `f` takes an array of points and returns their values. By default one call with
-    an array decides that. A notebook shows the function with its roots.
+    `vectorized` says whether `f` takes an array of points and returns their values. By default two calls with
+    arrays decide that. A notebook shows the function with its roots.
 
     >>> f = ChebyshevFunction(np.cos, (0, 5))
     >>> f.roots().x.round(6)
@@ -75,8 +91,11 @@ class ChebyshevFunction:
         # A pole or an end of the domain among the samples is an ordinary case here.
         with np.errstate(all="ignore"):
             takes_arrays = _takes_arrays(f, ends) if vectorized is None else vectorized
+            moved = _inner_ends(f, ends, takes_arrays)
             self._native = _core.sampled(
-                lambda points: _values(f, points, takes_arrays), ends, whole("most_pieces", most_pieces, 1)
+                lambda points: _values(f, [moved.get(x, x) for x in points], takes_arrays),
+                ends,
+                whole("most_pieces", most_pieces, 1),
             )
 
     @staticmethod
@@ -112,7 +131,12 @@ class ChebyshevFunction:
         return self._native.integral()
 
     def roots(self) -> SampledRoots:
+        """Warns if a part of the interval was left out, as at a pole or where the function is noisy."""
         rows, resolved = self._native.roots()
+        if not resolved:
+            warnings.warn(
+                "parts of the function are unresolved, and were left out", RuntimeWarning, stacklevel=2
+            )
         x, multiplicity = np.reshape(rows, (-1, 2)).T
         return SampledRoots(x, multiplicity.astype(np.int64), resolved)
 

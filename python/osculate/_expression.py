@@ -1,9 +1,10 @@
 """Formulas, from text or recorded from a function that uses NumPy and SciPy."""
 
+import contextvars
 import decimal
 import math
 import numbers
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any, NoReturn
 
 import numpy as np
@@ -35,12 +36,40 @@ _COMPOSED: dict[str, Callable[..., Any]] = {
     "rad2deg": lambda x: x * 180 / Expression("pi"),
     "degrees": lambda x: x * 180 / Expression("pi"),
     "logaddexp": lambda a, b: np.log(np.exp(a) + np.exp(b)),
+    "heaviside": lambda x, at_zero: (1 + np.sign(x)) / 2 + (at_zero - 0.5) * (1 - np.sign(x) ** 2),
     "expit": lambda x: 1 / (1 + np.exp(-x)),
     "logit": lambda x: np.log(x / (1 - x)),
     "ndtr": lambda x: _applied("erfc", -x / np.sqrt(Expression(2))) / 2,
     # The third argument of SciPy's is a tolerance.
     "_lambertw": lambda x, branch, _: _applied("lambertw", x, branch),
 }
+
+# The errors that have been raised inside the function that is being recorded.
+_refusals: contextvars.ContextVar[list[_core.Error]] = contextvars.ContextVar("refusals")
+
+
+def _refusal(cause: str) -> _core.Error:
+    error = _core.Error(cause)
+    _refusals.get([]).append(error)
+    return error
+
+
+def recorded(f: Callable[..., Any], parameters: Parameters | None) -> Any:
+    """The result of `f` for the variable. A parameter that is given as text is passed as an expression."""
+    keywords = dict(parameters or {})
+    if any(isinstance(value, str) for value in keywords.values()):
+        for name, formula in parameters_of(parameters):
+            keywords[name] = Expression._of(formula) if isinstance(keywords[name], str) else keywords[name]
+    raised: list[_core.Error] = []
+    token = _refusals.set(raised)
+    try:
+        result = f(Expression(), **keywords)
+    finally:
+        _refusals.reset(token)
+    # A function that catches such an error returns something other than its formula.
+    if raised:
+        raise raised[0]
+    return result
 
 
 def formula_of(value: Any) -> _core.Formula:
@@ -95,7 +124,17 @@ def _applied(name: str, *arguments: Any) -> Any:
         return Expression._of(_core.combined(_OPERATORS[name], *formulas))
     if name in _COMPOSED:
         return _COMPOSED[name](*map(Expression._of, formulas))
-    return Expression._of(_core.applied(name, formulas))
+    try:
+        return Expression._of(_core.applied(name, formulas))
+    except _core.Error as error:
+        raise _refusal(str(error)) from None
+
+
+def _clipped(a: Any, a_min: Any = None, a_max: Any = None) -> Any:
+    for bound, function in ((a_min, np.maximum), (a_max, np.minimum)):
+        if bound is not None and not (isinstance(bound, float) and math.isinf(bound)):
+            a = function(a, bound)
+    return a
 
 
 class _ExpressionArray(np.ndarray[Any, Any]):
@@ -137,7 +176,7 @@ class Expression:
         self, value: str | float = "x", *, variable: str = "", parameters: Parameters | None = None
     ) -> None:
         self._native: _core.Formula = (
-            _core.parse(value, variable, parameters_of(parameters))
+            _core.parse(value, variable or "", parameters_of(parameters))
             if isinstance(value, str)
             else formula_of(value)
         )
@@ -148,6 +187,10 @@ class Expression:
 
         >>> f = Expression.polynomial([-2, 0, 1])  # x² - 2
         """
+        if callable(coefficients):  # One of NumPy's polynomials, which has its own order, basis and domain.
+            return Expression._of(formula_of(coefficients(Expression())))
+        if isinstance(coefficients, Mapping | Set | str):
+            raise _core.Error(f"coefficients should be a sequence of numbers, not {coefficients!r:.60}")
         result: Expression = _polynomial_in(Expression(), reversed(list(coefficients)))
         return result
 
@@ -170,18 +213,27 @@ class Expression:
     def __array_function__(self, function: Any, _: Any, arguments: Any, keywords: Any) -> Any:
         if function is np.polyval and not keywords:
             return _polynomial_in(arguments[1], arguments[0])
-        if function is np.clip and len(arguments) == 3:
-            x, lo, hi = arguments
-            x = x if lo is None else np.maximum(x, lo)
-            return x if hi is None else np.minimum(x, hi)
+        if function is np.clip and keywords.keys() <= {"a_min", "a_max"}:
+            return _clipped(*arguments, **keywords)
+        if function is np.nan_to_num:
+            raise _refusal("a formula cannot have nan_to_num")
         if function in (np.sinc, np.i0) and not keywords:
             return _applied(function.__name__, *arguments)
         return function._implementation(*arguments, **keywords)
 
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        """NumPy applies a ufunc to an array of objects by calling their method of that name."""
+        if not isinstance(getattr(np, name, None) if name[0] != "_" else None, np.ufunc):
+            raise AttributeError(f"an Expression has no attribute {name!r}")
+        return lambda *others: _applied(name, self, *others)
+
+    def __repr__(self) -> str:
+        return "<Expression>"
+
     def _refuse(self, *_: object) -> NoReturn:
-        raise _core.Error(
-            "a formula has no single value, so it cannot be compared or given to math: "
-            "use numpy's functions, such as np.sin and np.maximum"
+        raise _refusal(
+            "a formula has no single value, so it cannot be compared or given to math. Use ufuncs such as "
+            "np.sin, np.maximum and scipy.special.ndtr, or ChebyshevFunction, which takes any function"
         )
 
     __bool__ = __float__ = __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = _refuse

@@ -4,7 +4,7 @@ import pathlib
 from dataclasses import dataclass
 
 from . import _core
-from ._expression import Parameters
+from ._expression import Parameters, parameters_of
 from ._queries import Query
 from ._roots import Function, IntervalLike, question
 
@@ -40,4 +40,6 @@ def plot_roots(
 ) -> Picture:
     """A formula with its roots. The arguments are those of `find_roots`."""
     title = (f if isinstance(f, str) else "f(x)") if title is None else title
-    return Picture(question(f, interval, variable, parameters).plot(title))
+    asked = question(f, interval, variable, parameters)
+    name = _core.variable_in(f, variable or "", parameters_of(parameters)) if isinstance(f, str) else "x"
+    return Picture(asked.plot(title, name))

@@ -3,10 +3,11 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from . import _core
-from ._expression import Expression, Parameters, constant_in, formula_of, parameters_of
+from ._expression import Expression, Parameters, constant_in, formula_of, parameters_of, recorded
 from ._values import Pair, PairLike, number, whole
 
 Function = str | Expression | Callable[..., Any]
@@ -78,7 +79,9 @@ def _ends(interval: Any, parameters: Parameters | None) -> list[_core.Formula | 
         ]
     except _core.Error as error:
         raise _core.Error(f"an end of the interval: {error}") from None
-    return [formula_of(end) if isinstance(end, Expression) else number("interval", end) for end in ends]
+    return [
+        formula_of(end) if isinstance(end, Expression | Fraction) else number("interval", end) for end in ends
+    ]
 
 
 def question(
@@ -92,7 +95,9 @@ def question(
     if isinstance(f, str):
         f = Expression(f, variable=variable, parameters=parameters)
     elif callable(f):
-        f = f(Expression(), **(parameters or {}))
+        f = recorded(f, parameters)
+    elif parameters or variable:
+        raise _core.Error("an Expression has its names already: give them where it is made")
     tolerance = None if tolerance is None else number("tolerance", tolerance)
     bits = whole("max_precision", max_precision, 53, 32768)
     return _core.Question((formula_of(f), *_ends(interval, parameters), tolerance, bits))

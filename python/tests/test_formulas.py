@@ -25,6 +25,8 @@ FUNCTIONS = {
     "maximum": lambda x: np.maximum(x, 0.2) - np.minimum(0.3, x) / 2 + x,
     "clip": lambda x: np.clip(x, 0.2, None) + np.clip(x, 0, 0.3) + x,
     "floor": lambda x: np.floor(4 * x) + np.ceil(x) + np.sign(x) + x % 2 + x // 0.25,
+    "clip by keyword": lambda x: np.clip(x, a_min=0, a_max=np.inf) + np.heaviside(x, 0),
+    "plain array": lambda x: np.sum(np.exp([x, 2 * x])),
     "logaddexp": lambda x: np.logaddexp(x, 1),
     "jv": lambda x: special.jv(2.5, x),
     "yn": lambda x: special.yn(2, x),
@@ -71,6 +73,39 @@ def test_polynomials_from_coefficients_are_exact():
     assert [(root.multiplicity, root.bound) for root in found.roots] == [(1, None), (2, None), (1, None)]
 
 
+def test_numpy_polynomials_keep_their_own_order_and_basis():
+    for p in (np.poly1d([1, -3, 2]), np.polynomial.Chebyshev.fit([0, 1, 2, 3], [2, 0, 0, 2], 2)):
+        assert middles(osc.find_roots(osc.Expression.polynomial(p), (-5, 5))) == pytest.approx([1, 2])
+    with pytest.raises(osc.Error, match="coefficients"):
+        osc.Expression.polynomial({0: -2, 2: 1})
+
+
+def test_a_function_cannot_hide_that_it_was_not_recorded():
+    def guarded(x):
+        try:
+            return math.log(x)
+        except ValueError:
+            return -1e10
+
+    for f in (guarded, lambda x: np.nan_to_num(np.sqrt(x)) + x + 1):
+        with pytest.raises(osc.Error, match="a formula"):
+            osc.find_roots(f, (-2, 4))
+
+
+def test_ends_and_parameters_are_not_rounded():
+    assert len(osc.find_roots("10x - 1", (Fraction(1, 10), 1)).roots) == 1
+    assert len(osc.find_roots(lambda x, m: np.sin(x * m), (0.5, 1), parameters={"m": "pi"}).roots) == 1
+
+
+def test_a_black_box_may_have_no_value_at_an_end():
+    for f in (lambda x: np.sin(x) / x, lambda x: math.sin(x) / x):
+        assert osc.ChebyshevFunction(f, (0, 4)).integral() == pytest.approx(special.sici(4)[0])
+    only_scalars = osc.ChebyshevFunction(lambda x: np.sum(np.exp(-x)) - x, (0, 1))
+    assert only_scalars.roots().x == pytest.approx([special.lambertw(1).real])
+    with pytest.warns(RuntimeWarning, match="unresolved"):
+        osc.ChebyshevFunction(np.tan, (0, 2)).roots()
+
+
 def test_stretches_without_a_value_or_an_answer_are_listed():
     found = osc.find_roots(lambda x: np.sqrt(x) - 1, (-1, math.inf))
     assert (middles(found), found.undefined, found.undecided) == (pytest.approx([1]), ((-1, 0),), ())
@@ -97,7 +132,7 @@ def test_a_black_box_takes_arrays_or_single_points():
 
     f = osc.ChebyshevFunction(airy, (-10, 0))
     assert f.roots().x == pytest.approx(special.ai_zeros(6)[0][::-1]) and f.roots().resolved
-    assert len(sizes) < 20 and min(sizes) > 1
+    assert len(sizes) < 20 and max(sizes) > 30
     grid = np.linspace(-10, 0, 6).reshape(2, 3)
     assert f.derivative()(grid) == pytest.approx(special.airy(grid)[1], abs=1e-10)
     g = osc.ChebyshevFunction(lambda x: math.cos(x) if x > 0 else 1, (-1, 4))
@@ -125,7 +160,7 @@ def test_pictures_of_functions():
     for svg in (sampled, recorded):
         assert xml.dom.minidom.parseString(svg).documentElement.tagName == "svg"
     assert "4.71238898" in sampled and "without proof" in sampled
-    assert "2.71828183" in recorded and "No value from x = -inf to 0" in recorded
+    assert "2.71828183" in recorded and "No value from -inf to 0" in recorded
 
 
 @pytest.mark.parametrize(

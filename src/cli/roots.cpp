@@ -39,6 +39,7 @@ FormulaNames names_in(const FormulaOptions& formulas) {
     if (sign == 0 || sign == std::string::npos)
       throw UsageError("--parameter: expected NAME=VALUE, found " + given);
     const std::string name = given.substr(0, given.find_last_not_of(' ', sign - 1) + 1);
+    if (names.parameters.contains(name)) throw UsageError("--parameter: " + name + " is given twice");
     names.parameters[name] =
         value_of_flag("--parameter " + name, [&] { return parse_constant(given.substr(sign + 1), names); });
   }
@@ -73,6 +74,7 @@ int answer_flags(const Options& options, const FormulaOptions& formulas, std::st
   parsed.settings = {options.defaults.tolerance, options.defaults.max_precision};
   try {
     parsed.function = parse_formula(parsed.text, names);
+    parsed.variable = variable_in(parsed.text, names);
   } catch (const Error& error) {
     parsed.error = std::string("expression: ") + error.what();
   }
@@ -124,8 +126,9 @@ int run_roots(const Options& options, const FormulaOptions& formulas) {
   const auto answer = [&](const io::RootsRecord& record, bool is_drawn, std::string& text) {
     const Roots roots = find_roots(record.function, record.ends[0], record.ends[1], record.settings);
     if (!roots.is_answered) return roots.message;
-    options.format().roots(text, record.id, roots);
-    if (is_drawn && formulas.plot) picture = io::plot(record.function, record.ends, roots, record.text);
+    options.format().roots(text, record.id, record.variable, roots);
+    if (is_drawn && formulas.plot)
+      picture = io::plot(record.function, record.ends, roots, record.text, record.variable);
     return std::string();
   };
   const int status = (formulas.expression ? answer_flags : answer_file)(
@@ -139,7 +142,8 @@ int run_roots(const Options& options, const FormulaOptions& formulas) {
 int run_extrema(const Options& options, const FormulaOptions& formulas) {
   const auto answer = [&](const io::RootsRecord& record, bool /*is_drawn*/, std::string& text) {
     const Extrema extrema = find_extrema(record.function, record.ends[0], record.ends[1], record.settings);
-    if (extrema.status == Extrema::Status::found) options.format().extrema(text, record.id, extrema);
+    if (extrema.status == Extrema::Status::found)
+      options.format().extrema(text, record.id, record.variable, extrema);
     return extrema.message;
   };
   return (formulas.expression ? answer_flags : answer_file)(options, formulas,

@@ -296,7 +296,9 @@ class Roots(unittest.TestCase):
         status, out, _ = run("roots", "--expression", "-x^2/(x-1)", "--from", "-1", "--to", "2", "--json")
         root = {"x": [0, 0], "multiplicity": 2, "before": 1, "after": 1}
         want = {"id": 1, "status": "found", "roots": [root], "singularities": [{"x": [1, 1], "proved": True}]}
-        self.assertEqual((status, json.loads(out)), (0, {**want, "undefined": [], "undecided": []}))
+        self.assertEqual(
+            (status, json.loads(out)), (0, {**want, "variable": "x", "undefined": [], "undecided": []})
+        )
 
     def test_names_and_ends_may_come_in_any_order(self):
         record = {"interval": ["-inf", "2a"], "expression": "log(t) = b", "parameters": {"a": 2, "b": "a/2"}}

@@ -20,6 +20,19 @@ TEST(PartialDomains, AnIsolatedPointOfTheDomainCanBeARoot) {
   EXPECT_EQ(summary("sqrt(x)+x", -1, 0), "0:0 none(-1,0)");
 }
 
+TEST(PartialDomains, APieceOfTheDomainThatIsTooThinToResolveIsUndecided) {
+  EXPECT_EQ(summary("log(cos(x)-1+exp(-x))+500", 400, 405), "none(400,405) open(402.124,402.124)");
+  EXPECT_EQ(summary("1/sqrt(cos(x)-1+exp(-x))-exp(x)", 400, 405), "none(400,405) open(402.124,402.124)");
+  EXPECT_EQ(roots_of("log(sin(log(x)/20))", 0, 1).undecided.at(0).lo, 0);
+  // This cluster lies where the square root surely has no value.
+  EXPECT_EQ(summary("sqrt(x)*log(1+sin(x))", -10, 1), "0:0 none(-10,0)");
+}
+
+TEST(PartialDomains, AnExponentThatIsExactlyWholeTakesANegativeBase) {
+  EXPECT_EQ(summary("x^sqrt(4)-1", -2, 2), "-1:1 1:1");
+  EXPECT_EQ(summary("x^(2+0*sqrt(-1))-1", -2, 2), "none(-2,2)");
+}
+
 TEST(PartialDomains, TheStatusAndItsPlaceAreAsInTheFirstRelease) {
   const Roots found = roots_of("sqrt(x)-0.5", -1, 1);
   EXPECT_TRUE(found.status == Roots::Status::domain_error && found.is_answered && found.roots.size() == 1);
@@ -92,6 +105,7 @@ TEST(Jumps, TheValueAtAJumpIsNotItsLimit) {
   EXPECT_EQ(summary("3x-floor(3x)-1", 0, 2), "");
   EXPECT_EQ(summary("(x-floor(x)-1)*(x-0.5)", 0, 2), "0.5:1");
   EXPECT_EQ(summary("1/(x-floor(x)-1)+2", 0, 2), "0.5:1 1.5:1");
+  EXPECT_EQ(summary("(x-1)^3/(1-x+floor(x))", 0.5, 1.5), "1:0");
   EXPECT_EQ(summary("floor(3x)+floor(6x)-2.5", 0, 2), "");
   EXPECT_EQ(summary("floor(sin(x))-0.5", 0, 7), "");
   EXPECT_EQ(summary("ceil(x)-x/2-1.25", -5, 5), "1.5:1");
@@ -104,6 +118,8 @@ TEST(SpecialFunctions, HaveTheirKnownRootsAndPoles) {
   EXPECT_EQ(summary("-j1(x)", 0, 8), "0:1 3.83171:1 7.01559:1");
   EXPECT_EQ(summary("jv(3,x)", -7, 1), "-6.38016:1 0:3");
   EXPECT_EQ(summary("jv(0.5,x)", -1, 4), "0:0 3.14159:1 none(-1,0)");
+  EXPECT_EQ(summary("jv(65,x)", -1, 75), "0:65 72.7183:1");
+  EXPECT_EQ(summary("jv(-1/3,x)", 0, 3), "1.86635:1 !0");
   EXPECT_EQ(summary("y0(x)", 0, 5), "0.893577:1 3.95768:1 !0");
   EXPECT_EQ(summary("gamma(x)-4", -2.5, 5), "-1.85208:1 -1.24472:1 0.227815:1 3.66403:1 !-2 !-1 !0");
   EXPECT_EQ(summary("gammaln(x)", -2.5, inf), "-2.45702:1 1:1 2:1 !-2 !-1 !0");
@@ -114,7 +130,8 @@ TEST(SpecialFunctions, HaveTheirKnownRootsAndPoles) {
 
 TEST(IntervalEnds, MayBeConstantsThatAreNotDoubles) {
   const Expression turn = 2 * Expression::pi();
-  EXPECT_EQ(summary("sin(x)", 1, turn), "3.14159:1 6.28319:1~");
+  EXPECT_EQ(summary("sin(x)", 1, turn), "3.14159:1 6.28319:1");
+  EXPECT_EQ(summary("exp(x)-3", 1, log(Expression(3))), "1.09861:1~");
   EXPECT_EQ(summary("sqrt(2pi-x)-1", 0, turn), "5.28319:1");
   EXPECT_EQ(summary("x", turn, 1), "the interval is reversed");
   EXPECT_EQ(summary("x", inf, inf), "the interval has no length");

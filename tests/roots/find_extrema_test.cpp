@@ -59,6 +59,17 @@ TEST(FindExtrema, TakesLimitsAtPolesAndAtInfinity) {
   EXPECT_EQ(extrema_of("j0(x)", 0, inf), "-0.402759 at 3.83171; 1 at 0");
 }
 
+TEST(FindExtrema, PassesPolesThatMeetAnEndOrARootOfTheDerivative) {
+  EXPECT_EQ(extrema_of("tan(x)", 0, Expression::pi() / 2), "0 at 0; inf near 1.5708");
+  EXPECT_EQ(extrema_of("(2^x-1)/x", -1, 1), "0.5 at -1; 1 at 1");
+  EXPECT_EQ(extrema_of("sin(x/3)/x", -1, 1), "0.327195 at -1 1; 0.333333 near 0");
+}
+
+TEST(FindExtrema, ClaimsNoValueInAClusterThatMayHaveNone) {
+  EXPECT_FALSE(find_extrema(formula_in("sqrt(x-pi-erfc(30))"), 3, Expression::pi()).minimum.is_attained);
+  EXPECT_FALSE(find_extrema(formula_in("x*(floor(x+erfc(30))-floor(x))"), {0.5, 1.5}).maximum.is_attained);
+}
+
 TEST(FindExtrema, RefusesWithACause) {
   EXPECT_EQ(extrema_of("sqrt(x)", -2, -1), "the function has no real value on the interval");
   EXPECT_EQ(extrema_of("x", 1, 0), "the interval is reversed");

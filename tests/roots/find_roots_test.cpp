@@ -39,7 +39,7 @@ TEST(FindRoots, TellsANearMissFromADip) {
 TEST(FindRoots, IncludesTheEndsAndNothingPastThem) {
   EXPECT_EQ(summary("1-x^2", -1, 1), "-1:1 1:1");
   EXPECT_EQ(summary("x-0.1", 0.1, 1), "0.1:1");
-  EXPECT_EQ(summary("sin(pi*x)", 0, 1), "0:1 1:1~");
+  EXPECT_EQ(summary("sin(pi*x)", 0, 1), "0:1 1:1");
   EXPECT_EQ(summary("sin(x)", 1, pi), "");
   const std::vector<Root> ends = roots_of("1-x^2", -1, 1).roots;
   EXPECT_TRUE(ends.at(0).before == Sign::unknown && ends.at(0).after == Sign::positive);

@@ -39,7 +39,11 @@ TEST(Notation, ReadsWhatPeopleTypeAndPaste) {
                                    {"a x^2 - 2a", 35},
                                    {"x^2(x+1)", 36},
                                    {"2 sin(0x) + 2e1", 20},
-                                   {"gamma x + gamma(x)", 23},
+                                   {"gamma x + Γ(x)", 23},
+                                   {"x.^2 .* Math.E^0", 9},
+                                   {"µ₁ + 1", 4},
+                                   {"Re + 1", 4},
+                                   {"x2 + 1", 4},
                                    {"θ² − 2×θ⁻¹·3", 7},
                                    {"2πx/π", 6},
                                    {"x\u00A0÷\u00A02", 1.5},
@@ -68,6 +72,21 @@ TEST(Notation, WhatIsAmbiguousGetsItsColumnAndASuggestion) {
         {"sinx - 1", "column 1: \"sinx\" is ambiguous: write sin(x)"},
         {"x + cos2x", "column 5: unknown name \"cos2x\"; write cos(2x)"},
         {"x + x2", "write x^2"},
+        {"cosθ = 0.5", "write cos(θ)"},
+        {"2sinxcosx - 1", "write sin(x)*cos(x)"},
+        {"ytany = 1", "write y*tan(y)"},
+        {"xsin(x)", "write x*sin(…)"},
+        {"1.5x10^3 - 5", "column 4: write a power of ten"},
+        {"np.tau - 1", "write 2*pi"},
+        {"x[0]**2 - 4", "column 2: a formula has no arrays"},
+        {"x(1)^2 - 2", "no arrays"},
+        {"Log[2, x]", "base first"},
+        {"LOG(x)", "base 10"},
+        {"ATAN2(1, x)", "x first"},
+        {"(1+0.05)^2(x+1)", "ambiguous"},
+        {"log3(x)", "log(x, 3)"},
+        {"norm.cdf(x)", "unknown prefix \"norm\""},
+        {"x(t) = t^2", "give only what follows"},
         {"sin x", "column 5: expected \"(\" after the function, as in sin(x)"},
         {"sin^2(x)", "column 4: a power of a function's name is ambiguous"},
         {"π×a − x", "column 3: unknown name \"a\"; the variable is \"x\""},
@@ -79,12 +98,20 @@ TEST(Notation, WhatIsAmbiguousGetsItsColumnAndASuggestion) {
         {"1 + atan2(x)", "column 5: \"atan2\" takes 2 arguments, but has 1"},
         {"1 + sin(x", "column 10: expected an operator, or \")\" for the \"(\" in column 8"},
         {"x + system(1)", "column 5: unknown name \"system\""},
-        {"erf(x)", "column 1: unknown name \"erf\""},
+        {"erf(x)", "column 1: unknown name \"erf\"; in C++, give special_functions()"},
         {"x-1e999", "column 3: the number is too large"}})
     EXPECT_TRUE(contains(refusal(text), message)) << text << ": " << refusal(text);
   for (const char* text : {"", "x)", "x+", "x^^2", ".", "nan", "0x10", "x^1e10", "x=1=2", "(x]", "np.",
                            "\xFF", "x\xCE", "1e2e−3"})
     EXPECT_TRUE(contains(refusal(text), "column ")) << text;
+}
+
+TEST(Notation, ADeclaredNameIsNeverTakenForAFunction) {
+  const FormulaNames names{.parameters = {{"k1", 2}}, .functions = special_functions()};
+  EXPECT_THROW(static_cast<void>(parse_formula("k1(1-x)", names)), Error);
+  EXPECT_TRUE(holds(parse_formula("k1*(1-x)", names).enclose({3, 3}), -4));
+  EXPECT_EQ(variable_in("k1 rate - 1", names), "rate");
+  EXPECT_THROW(static_cast<void>(parse_formula("x", {.parameters = {{"π", 3}}})), Error);
 }
 
 TEST(Notation, ReadsTheEndsOfAnInterval) {

@@ -117,9 +117,10 @@ void write_stretches(JsonWriter& json, std::string_view key, std::span<const Int
   });
 }
 
-void write_roots(std::string& out, std::string_view id, const Roots& roots) {
+void write_roots(std::string& out, std::string_view id, std::string_view variable, const Roots& roots) {
   write_line(out, [&](JsonWriter& json) {
-    json.members("id", RawJson{id}, "status", roots.undecided.empty() ? "found" : "incomplete");
+    json.members("id", RawJson{id}, "status", roots.undecided.empty() ? "found" : "incomplete", "variable",
+                 variable);
     json.objects("roots", roots.roots, [&](const Root& root) {
       json.members("x", root.x, "multiplicity", root.multiplicity);
       json.members("before", root.before, "after", root.after, "bound", root.bound);
@@ -131,7 +132,7 @@ void write_roots(std::string& out, std::string_view id, const Roots& roots) {
   });
 }
 
-void write_extrema(std::string& out, std::string_view id, const Extrema& extrema) {
+void write_extrema(std::string& out, std::string_view id, std::string_view variable, const Extrema& extrema) {
   write_line(out, [&](JsonWriter& json) {
     const auto write = [&json](std::string_view key, const Extremum& extremum) {
       json.object(key, [&] {
@@ -141,7 +142,7 @@ void write_extrema(std::string& out, std::string_view id, const Extrema& extrema
         json.members("attained", extremum.is_attained);
       });
     };
-    json.members("id", RawJson{id}, "status", "found");
+    json.members("id", RawJson{id}, "status", "found", "variable", variable);
     write("minimum", extrema.minimum);
     write("maximum", extrema.maximum);
     write_stretches(json, "undefined", extrema.undefined);

@@ -3,6 +3,7 @@
 #include "io/json/json_fields.hpp"
 
 #include <cmath>
+#include <set>
 
 namespace osculate::io {
 namespace {
@@ -37,6 +38,7 @@ class RootsReader {
     if (formula_) {
       parsed_.text = formula_->text;
       parsed_.function = formula_->parsed(parse_formula, names_);
+      parsed_.variable = variable_in(parsed_.text, names_);
     }
     for (const std::size_t i : {0, 1}) {
       if (ends_[i]) parsed_.ends[i] = ends_[i]->parsed(parse_interval_end, names_);
@@ -75,10 +77,12 @@ class RootsReader {
   void read_parameters(Field& member) {
     json::object all;
     if (member.value.get_object().get(all) != simdjson::SUCCESS) member.expected("an object");
+    std::set<std::string> seen;
     for (json::field parameter : all) {
       const std::string name(parameter.unescaped_key().value());
       const std::string shown = one_line(shortened(name, 40));
       Field value{parameter.value(), shown, &member};
+      if (!seen.insert(name).second) value.refuse("it is given twice");
       names_.parameters[name] =
           is_string(value) ? PendingText(value).parsed(parse_constant, names_) : read_number(value);
     }

@@ -12,6 +12,7 @@ namespace osculate::io {
 /// A record of `osculate roots` or `osculate extrema`.
 struct RootsRecord : RecordInfo {
   std::string text;
+  std::string variable;
   Expression function;
   std::array<IntervalEnd, 2> ends;
   RootSettings settings;

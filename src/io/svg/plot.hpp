@@ -39,7 +39,7 @@ template <class RigidQuery>
 /// A picture of a function and the roots that were found for it. The text of the formula is the title. Of an
 /// infinite interval, it shows the part around the roots.
 [[nodiscard]] std::string plot(const Expression& f, const std::array<IntervalEnd, 2>& ends,
-                               const Roots& roots, std::string_view formula);
+                               const Roots& roots, std::string_view formula, std::string_view variable);
 /// A picture of an approximation and its roots.
 [[nodiscard]] std::string plot(const ChebyshevFunction<>& f, std::string_view title);
 

@@ -9,6 +9,11 @@ namespace {
 
 double middle_of(Interval x) { return x.lo / 2 + x.hi / 2 + 0.0; }
 
+bool is_infinite(const IntervalEnd& end) {
+  const auto* const x = std::get_if<double>(&end.value);
+  return x != nullptr && std::isinf(*x);
+}
+
 /// The part of the interval to draw. An infinite end is cut a little past the nearest few roots and poles.
 Interval window_of(const std::array<IntervalEnd, 2>& ends, const Roots& roots) {
   const auto number = [](const IntervalEnd& end) {
@@ -23,8 +28,8 @@ Interval window_of(const std::array<IntervalEnd, 2>& ends, const Roots& roots) {
   std::ranges::sort(distances);
   const double reach =
       std::max(1.5 * distances[std::min(distances.size() - 1, most_labels)], 1e-6 * std::abs(anchor));
-  return {std::isfinite(whole.lo) ? whole.lo : anchor - reach,
-          std::isfinite(whole.hi) ? whole.hi : anchor + reach};
+  return {std::isfinite(whole.lo) ? whole.lo : std::floor(anchor - reach),
+          std::isfinite(whole.hi) ? whole.hi : std::ceil(anchor + reach)};
 }
 
 /// Samples the function at even spacing, from coarse to fine, and then between neighbouring roots. A function
@@ -58,9 +63,23 @@ void clip_poles(std::vector<Vec2>& samples, std::span<const double> poles) {
   for (const double x : poles.first(std::min<std::size_t>(poles.size(), 2048))) samples.push_back({x, NAN});
 }
 
+/// Breaks the line wherever it would cross zero at no root. @pre Both lists are in rising order.
+void break_at_jumps(std::vector<Vec2>& samples, std::span<const double> roots) {
+  std::vector<Vec2> broken;
+  for (const Vec2 s : samples) {
+    if (!broken.empty() && broken.back().y * s.y < 0) {
+      const auto root = std::ranges::lower_bound(roots, broken.back().x);
+      if (root == roots.end() || *root > s.x) broken.push_back({s.x, NAN});
+    }
+    broken.push_back(s);
+  }
+  samples = std::move(broken);
+}
+
 /// A curve and its roots, each with a note. `remarks` go below the list of roots.
 struct RootsPicture {
   Interval window;
+  std::string variable = "x";
   std::vector<double> roots{};
   std::vector<std::string> notes{};
   std::vector<double> poles{};
@@ -69,19 +88,20 @@ struct RootsPicture {
 
   template <class Value>
   [[nodiscard]] std::string drawn(std::string_view title, Value value_at) const {
-    Curve curve{"f(x)", "x", window, sample_function(value_at, window, roots), {}};
+    Curve curve{"f(" + variable + ")", variable, window, sample_function(value_at, window, roots), {}};
     clip_poles(curve.samples, poles);
     for (const double x : gaps) curve.samples.push_back({x, NAN});
     std::vector<std::string> captions;
     for (std::size_t i = 0; i < std::min(roots.size(), most_labels); ++i) {
       curve.samples.push_back({curve.marked.emplace_back(roots[i]), 0});
-      captions.push_back(fmt::format("{}.  x = {:.9g}:  {}", i + 1, roots[i], notes[i]));
+      captions.push_back(fmt::format("{}.  {} = {:.9g}:  {}", i + 1, variable, roots[i], notes[i]));
     }
     if (roots.size() > most_labels)
       captions.push_back(fmt::format("and {} more", roots.size() - most_labels));
     if (captions.empty()) captions.emplace_back("No roots.");
     captions.insert(captions.end(), remarks.begin(), remarks.end());
     std::ranges::stable_sort(curve.samples, {}, &Vec2::x);
+    break_at_jumps(curve.samples, roots);
     const Panel panel{84, 60, page_width - 104, 280};
     return page(one_line(title), draw_curve(curve, panel), panel, captions);
   }
@@ -89,15 +109,15 @@ struct RootsPicture {
 
 std::string remark_on(std::string_view what, std::span<const Interval> stretches) {
   return fmt::format(
-      "{} from x = {:.9g} to {:.9g}{}", what, stretches[0].lo + 0.0, stretches[0].hi + 0.0,
+      "{} from {:.9g} to {:.9g}{}", what, stretches[0].lo + 0.0, stretches[0].hi + 0.0,
       stretches.size() > 1 ? fmt::format(", and on {} more stretches", stretches.size() - 1) : "");
 }
 
 }  // namespace
 
 std::string plot(const Expression& f, const std::array<IntervalEnd, 2>& ends, const Roots& roots,
-                 std::string_view formula) {
-  RootsPicture picture{window_of(ends, roots)};
+                 std::string_view formula, std::string_view variable) {
+  RootsPicture picture{window_of(ends, roots), variable.empty() ? "x" : shortened(variable, 12)};
   const Interval window = picture.window;
   for (const Root& root : roots.roots) {
     if (root.x.hi < window.lo || root.x.lo > window.hi) continue;
@@ -112,9 +132,11 @@ std::string plot(const Expression& f, const std::array<IntervalEnd, 2>& ends, co
     picture.gaps.push_back(std::clamp(middle_of(x), window.lo, window.hi));
   if (picture.roots.size() < roots.roots.size())
     picture.remarks.push_back(
-        fmt::format("Roots outside the picture: {}", roots.roots.size() - picture.roots.size()));
+        fmt::format("Number of roots outside the picture: {}", roots.roots.size() - picture.roots.size()));
+  if (std::ranges::any_of(ends, is_infinite))
+    picture.remarks.emplace_back("The interval is infinite, and only a part is drawn.");
   if (!picture.poles.empty())
-    picture.remarks.push_back(fmt::format("Points with no value: {}", picture.poles.size()));
+    picture.remarks.push_back(fmt::format("Number of single points with no value: {}", picture.poles.size()));
   if (!roots.undefined.empty()) picture.remarks.push_back(remark_on("No value", roots.undefined));
   if (!roots.undecided.empty())
     picture.remarks.push_back(remark_on("There may be more roots", roots.undecided));

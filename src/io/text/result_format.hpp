@@ -57,9 +57,9 @@ struct Format {
   std::string_view extrema_header;
   std::string_view linear_header;
   /// @pre `is_answered` is set.
-  void (*roots)(std::string& out, std::string_view id, const Roots& roots);
+  void (*roots)(std::string& out, std::string_view id, std::string_view variable, const Roots& roots);
   /// @pre The status is `found`.
-  void (*extrema)(std::string& out, std::string_view id, const Extrema& extrema);
+  void (*extrema)(std::string& out, std::string_view id, std::string_view variable, const Extrema& extrema);
   /// @pre The impact is no error.
   void (*linear)(std::string& out, std::string_view id, const linear::Impact<Vec3>& impact);
   void (*error)(std::string& out, const RecordInfo& record);

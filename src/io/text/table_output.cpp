@@ -118,10 +118,16 @@ void tabulate_clearance(std::string& out, std::string_view id, const ClosestAppr
 
 std::string ends(Interval x) { return fmt::format("{:<24} {:<24}", x.lo + 0.0, x.hi + 0.0); }
 
-void tabulate_roots(std::string& out, std::string_view id, const Roots& roots) {
+/// Shows a variable of several letters, since that may be a mistake for a product or a power.
+void note_variable(std::string& out, std::string_view id, std::string_view variable) {
+  if (variable.size() > 1) write_row(out, id, "variable", variable);
+}
+
+void tabulate_roots(std::string& out, std::string_view id, std::string_view variable, const Roots& roots) {
   const auto symbol = [](Sign sign) {
     return sign == Sign::positive ? '+' : sign == Sign::negative ? '-' : '|';
   };
+  note_variable(out, id, variable);
   if (roots.roots.empty() && roots.undecided.empty()) write_row(out, id, "no roots", "");
   for (const Root& root : roots.roots) {
     write_row(
@@ -136,12 +142,14 @@ void tabulate_roots(std::string& out, std::string_view id, const Roots& roots) {
   for (const Interval x : roots.undecided) write_row(out, id, "undecided", ends(x) + " may hold more roots");
 }
 
-void tabulate_extrema(std::string& out, std::string_view id, const Extrema& extrema) {
+void tabulate_extrema(std::string& out, std::string_view id, std::string_view variable,
+                      const Extrema& extrema) {
   const auto write = [&](const Extremum& extremum, std::string_view if_attained, std::string_view otherwise) {
     for (const Interval x : extremum.at)
       write_row(out, id, extremum.is_attained ? if_attained : otherwise,
                 ends(x) + " " + ends(extremum.value));
   };
+  note_variable(out, id, variable);
   write(extrema.minimum, "minimum", "infimum");
   write(extrema.maximum, "maximum", "supremum");
   for (const Interval x : extrema.undefined) write_row(out, id, "undefined", ends(x));

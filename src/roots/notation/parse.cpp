@@ -10,7 +10,8 @@
 // A power that follows a factor with no operator multiplies it, unless people would disagree on the meaning.
 
 #include "core/environment.hpp"
-#include "roots/notation/vocabulary.hpp"
+#include "roots/expression/formula.hpp"
+#include "roots/notation/suggestions.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -23,10 +24,39 @@ using detail::NotationError;
 using detail::quoted;
 using detail::Token;
 
+bool is_not_finite(std::string_view name) {
+  return detail::means_infinity(name) || detail::lower_case(name) == "nan";
+}
+
+/// The names of a text. Unless it is given, the variable is the first one with no other meaning, or x.
+detail::Vocabulary vocabulary_of(std::span<const Token> tokens, const FormulaNames& names,
+                                 bool has_variable) {
+  detail::Vocabulary vocabulary(names, has_variable);
+  if (!has_variable || !names.variable.empty()) return vocabulary;
+  const Token* found = nullptr;
+  for (const Token& token : tokens) {
+    if (token.kind != Token::Kind::name || token.has_prefix() || vocabulary.value_of(token.text) ||
+        vocabulary.function_of(token.text) != nullptr || is_not_finite(token.text))
+      continue;
+    // Any other name before a bracket is an unknown function, unless it also stands alone.
+    if (token.text == "x" || (found == nullptr && !(&token + 1)->is("(") && !(&token + 1)->is("[")))
+      found = &token;
+  }
+  if (found == nullptr) return vocabulary;
+  if (const std::optional<std::string> apart = written_apart(found->text, vocabulary, false)) {
+    throw NotationError(found->column, quoted(found->text) + " is ambiguous: write " + *apart +
+                                           ", or give its name as the \"variable\"");
+  }
+  vocabulary.set_variable_name(found->text);
+  return vocabulary;
+}
+
 class Parser {
  public:
   Parser(std::span<const Token> tokens, const FormulaNames& names, bool has_variable)
-      : next_(tokens.data()), vocabulary_(names, tokens, has_variable), has_variable_(has_variable) {}
+      : next_(tokens.data()),
+        vocabulary_(vocabulary_of(tokens, names, has_variable)),
+        has_variable_(has_variable) {}
 
   Expression whole() {
     try {
@@ -61,14 +91,14 @@ class Parser {
 
   /// Refuses "f(x) = …" and "y = …", which define a function and are no equation to solve.
   void refuse_definition() const {
+    if (next_->is("=")) refuse("expected a formula; leave out the \"=\" before it");
     const Token& name = *next_;
-    if (name.kind != Token::Kind::name || vocabulary_.value_of(name.text) ||
-        vocabulary_.function_of(name.text) != nullptr)
-      return;
+    if (name.kind != Token::Kind::name || vocabulary_.function_of(name.text) != nullptr) return;
     const bool has_argument = next_[1].is("(") && next_[2].kind == Token::Kind::name && next_[3].is(")");
-    if (next_[has_argument ? 4 : 1].is("="))
-      refuse("unknown name " + quoted(name.text) +
-             "; give only what follows the \"=\", or give the name a value as a parameter");
+    if (!next_[has_argument ? 4 : 1].is("=")) return;
+    if (!vocabulary_.value_of(has_argument ? next_[2].text : name.text) || !vocabulary_.value_of(name.text))
+      refuse("this defines " + quoted(name.text) +
+             ": give only what follows the \"=\", or give the name a value as a parameter");
   }
 
   Expression minus_right_side(const Expression& left) {
@@ -120,6 +150,11 @@ class Parser {
   void check_juxtaposition(bool was_divided) const {
     if (next_->kind == Token::Kind::number)
       refuse("expected an operator before " + quoted(next_->written) + "; write \"*\" for a product");
+    if (next_[-1].kind == Token::Kind::number && next_->text == "x10")
+      refuse("write a power of ten as in 1.5e3 or 1.5*10^3");
+    if (next_[-1].kind == Token::Kind::name && !next_->follows_space && opens_bracket() &&
+        next_[1].kind == Token::Kind::number && (next_[2].is(")") || next_[2].is("]")))
+      refuse("a formula has no arrays: leave out the index, or write \"*\" for a product");
     if (was_divided) refuse("a/b c is ambiguous: write (a/b)*c or a/(b*c)");
     if (next_ == after_bare_root_ && !next_->follows_space)
       refuse("√a b is ambiguous: write sqrt(a)*b or sqrt(a*b)");
@@ -142,7 +177,6 @@ class Parser {
   }
 
   Expression power() {
-    const Token& first = *next_;
     Expression base = atom();
     if (next_->kind == Token::Kind::superscript) return pow(base, (next_++)->value);
     if (!take("^")) return base;
@@ -150,8 +184,7 @@ class Parser {
     // x^2(x + 1) and x^2sin(x) are plain enough, but e^2x and 2^3(x + 1) are not.
     const bool is_plain_name = next_->kind == Token::Kind::name && !next_[1].is("(");
     const bool is_bare = next_[-1].kind != Token::Kind::sign;
-    if (is_bare && (is_plain_name || first.kind == Token::Kind::number || first.text == "e"))
-      after_bare_exponent_ = next_;
+    if (is_bare && (is_plain_name || !detail::Formula::of(base)->varies)) after_bare_exponent_ = next_;
     return pow(base, exponent);
   }
 
@@ -191,17 +224,32 @@ class Parser {
     const Token& name = *next_++;
     const FormulaFunction* const function = vocabulary_.function_of(name.text);
     if (function != nullptr && opens_bracket()) return called(name, *function);
+    if (name.has_prefix() && name.text == "E") return exp(Expression(1));
     if (const std::optional<Expression> value = vocabulary_.value_of(name.text)) return *value;
-    if (function == nullptr) throw vocabulary_.unknown(name, next_->is("("));
+    if (is_not_finite(name.text)) throw NotationError(name.column, "a formula's numbers must be finite");
+    if (function == nullptr) {
+      throw NotationError(name.column,
+                          "unknown name " + quoted(name.text) + "; " +
+                              advice_on_unknown(name.text, vocabulary_, next_->is("(") || next_->is("[")));
+    }
     const std::string call = std::string(name.text) + "(x)";
     if (next_->is("^") || next_->kind == Token::Kind::superscript)
       refuse("a power of a function's name is ambiguous: write " + call +
              "^2 for a square, and an inverse by its own name");
-    expected("\"(\" after the function, as in " + call);
+    expected("\"(\" after the function, as in " + call +
+             ", unless its name is given as the variable or a parameter");
   }
 
   Expression called(const Token& name, const FormulaFunction& function) {
+    if (vocabulary_.is_declared(name.text)) {
+      throw NotationError(name.column,
+                          quoted(name.text) +
+                              " is ambiguous, since a function has that name too: write \"*\" after it "
+                              "for a product, or rename it");
+    }
     const std::vector<Expression> arguments = bracketed(SIZE_MAX);
+    if (const std::optional<std::string> cause = detail::foreign_meaning(name.text, arguments.size()))
+      throw NotationError(name.column, *cause);
     const std::size_t wanted =
         std::clamp(arguments.size(), function.least_arguments, function.most_arguments);
     if (arguments.size() != wanted) {
@@ -245,6 +293,11 @@ Expression parse_formula(std::string_view text, const FormulaNames& names) {
 
 Expression parse_constant(std::string_view text, const FormulaNames& names) {
   return parsed(text, names, false);
+}
+
+std::string variable_in(std::string_view text, const FormulaNames& names) {
+  const detail::DefaultEnvironment environment;
+  return std::string(vocabulary_of(detail::tokens_of(text), names, true).variable_name());
 }
 
 IntervalEnd parse_interval_end(std::string_view text, const FormulaNames& names) {

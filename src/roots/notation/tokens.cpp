@@ -11,14 +11,14 @@ namespace {
 using Spelling = std::pair<std::string_view, std::string_view>;
 
 /// Each sign as it may be written, and what it means. A longer spelling comes before its own beginning.
-constexpr std::array<Spelling, 29> signs{{
-    {"**", "^"}, {"==", "="}, {"+", "+"}, {"-", "-"}, {"*", "*"},  {"/", "/"}, {"^", "^"}, {"=", "="},
-    {"(", "("},  {")", ")"},  {"[", "["}, {"]", "]"}, {"{", "{"},  {"}", "}"}, {",", ","}, {"|", "|"},
-    {"−", "-"},  {"–", "-"},  {"‐", "-"}, {"×", "*"}, {"·", "*"},  {"⋅", "*"}, {"∙", "*"}, {"∗", "*"},
-    {"÷", "/"},  {"∕", "/"},  {"⁄", "/"}, {"√", "√"}, {"＝", "="},
+constexpr std::array<Spelling, 32> signs{{
+    {".^", "^"}, {".*", "*"}, {"./", "/"}, {"**", "^"}, {"==", "="}, {"+", "+"}, {"-", "-"}, {"*", "*"},
+    {"/", "/"},  {"^", "^"},  {"=", "="},  {"(", "("},  {")", ")"},  {"[", "["}, {"]", "]"}, {"{", "{"},
+    {"}", "}"},  {",", ","},  {"|", "|"},  {"−", "-"},  {"–", "-"},  {"‐", "-"}, {"×", "*"}, {"·", "*"},
+    {"⋅", "*"},  {"∙", "*"},  {"∗", "*"},  {"÷", "/"},  {"∕", "/"},  {"⁄", "/"}, {"√", "√"}, {"＝", "="},
 }};
 /// Names of one character, which need no space or operator beside them.
-constexpr std::array<Spelling, 4> symbols{{{"π", "pi"}, {"𝜋", "pi"}, {"∞", "inf"}, {"Γ", "gamma"}}};
+constexpr std::array<Spelling, 3> symbols{{{"π", "pi"}, {"𝜋", "pi"}, {"∞", "inf"}}};
 /// The last are the no-break, thin, narrow and zero-width spaces, and a byte order mark.
 constexpr std::array<std::string_view, 9> spaces{" ",      "\t",     "\r",     "\n",    "\u00A0",
                                                  "\u2009", "\u202F", "\u200B", "\uFEFF"};
@@ -26,9 +26,12 @@ constexpr std::array<std::string_view, 10> superscripts{"⁰", "¹", "²", "³",
 constexpr std::array<std::string_view, 9> prefixes{"np.",      "numpy.", "math.", "Math.", "scipy.",
                                                    "special.", "sp.",    "sc.",   "std::"};
 /// What to write in the place of a sign that formulas do not have.
-constexpr std::array<Spelling, 7> advice{{
+constexpr std::array<Spelling, 10> advice{{
+    {";", "leave it out"},
+    {"@", "give only the body of the function"},
+    {":", "give only the body of the function"},
     {"!", "write n! as gamma(n + 1)"},
-    {"%", "write a % b as a - b*floor(a/b)"},
+    {"%", "write 5% as 5/100, and a remainder a % b as a - b*floor(a/b)"},
     {"<", "give an equation; the signs beside its roots solve the inequality"},
     {">", "give an equation; the signs beside its roots solve the inequality"},
     {"°", "angles are in radians, so write 30° as 30*pi/180"},
@@ -102,20 +105,31 @@ class Tokenizer {
     return std::nullopt;
   }
 
-  /// The bytes of the next character if it is a Latin or a Greek letter other than π, and otherwise 0.
+  /// The bytes of the next character if it is a Latin or a Greek letter other than π, or the micro sign, and
+  /// otherwise 0.
   [[nodiscard]] std::size_t letter_length() const {
     const std::string_view one = rest_.substr(0, 1);
     const std::string_view two = rest_.substr(0, 2);
     if ((one >= "a" && one <= "z") || (one >= "A" && one <= "Z") || one == "_") return 1;
+    if (two == "µ") return 2;
     return two >= "Α" && two <= "ϵ" && two != "π" && two.size() == 2 && is_continuation(two[1]) ? 2 : 0;
+  }
+
+  /// The bytes of the next character if it is a digit or a subscript digit, and otherwise 0.
+  [[nodiscard]] std::size_t digit_length() const {
+    const std::string_view three = rest_.substr(0, 3);
+    return !rest_.empty() && is_digit(rest_[0]) ? 1 : three >= "₀" && three <= "₉" ? 3 : 0;
   }
 
   std::string_view take_name() {
     while (take_one_of(prefixes)) continue;
     if (letter_length() == 0) throw NotationError(column_, "expected a name after the prefix");
     const std::string_view start = rest_;
-    while (letter_length() > 0 || (!rest_.empty() && is_digit(rest_[0])))
-      skip(std::max<std::size_t>(letter_length(), 1));
+    while (const std::size_t length = std::max(letter_length(), digit_length())) skip(length);
+    if (rest_.size() > 1 && rest_[0] == '.' && (rest_[1] | ' ') >= 'a' && (rest_[1] | ' ') <= 'z') {
+      throw NotationError(column_, "unknown prefix " + quoted(start.substr(0, start.size() - rest_.size())) +
+                                       "; leave it out if the function means what it does in NumPy or SciPy");
+    }
     return start.substr(0, start.size() - rest_.size());
   }
 

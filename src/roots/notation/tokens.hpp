@@ -20,6 +20,9 @@ struct Token {
   bool follows_space = false;
   double value = 0;  ///< Of a number, or of a superscript exponent.
 
+  [[nodiscard]] bool has_prefix() const {
+    return kind == Kind::name && written.size() > text.size() && written.ends_with(text);
+  }
   [[nodiscard]] bool is(std::string_view sign) const { return kind == Kind::sign && text == sign; }
 };
 

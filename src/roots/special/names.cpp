@@ -4,6 +4,8 @@
 #include <osculate/limits.hpp>
 #include <osculate/special_functions.hpp>
 
+#include <cmath>
+
 namespace osculate {
 namespace {
 
@@ -12,6 +14,17 @@ using BesselFunction = Expression (*)(const Expression&, const Expression&);
 
 FormulaFunction of_order(BesselFunction f, double order) {
   return {[=](std::span<const Expression> arguments) { return f(order, arguments[0]); }};
+}
+
+/// SciPy's `yn` and `kn` would cut any other order to a whole one.
+FormulaFunction of_whole_order(BesselFunction f) {
+  const auto apply = [f](std::span<const Expression> arguments) {
+    const Formula& order = *Formula::of(arguments[0]);
+    if (order.op != Formula::Op::constant || order.value != std::floor(order.value))
+      throw Error("yn and kn take a whole order, and yv and kv any other");
+    return f(arguments[0], arguments[1]);
+  };
+  return {apply, 2, 2};
 }
 
 /// SciPy's `lambertw` takes the branch as a second argument.
@@ -40,11 +53,13 @@ const FormulaFunctions& special_functions() {
           {"jv", binary(jv)},
           {"k0", of_order(kv, 0)},
           {"k1", of_order(kv, 1)},
+          {"kn", of_whole_order(kv)},
           {"kv", binary(kv)},
           {"lambertw", {principal_lambertw, 1, 2}},
           {"sinc", unary(sinc)},
           {"y0", of_order(yv, 0)},
           {"y1", of_order(yv, 1)},
+          {"yn", of_whole_order(yv)},
           {"yv", binary(yv)},
       },
       {{"besseli", "iv"},
@@ -52,8 +67,7 @@ const FormulaFunctions& special_functions() {
        {"besselk", "kv"},
        {"bessely", "yv"},
        {"jn", "jv"},
-       {"kn", "kv"},
-       {"yn", "yv"},
+       {"Γ", "gamma"},
        {"lgamma", "gammaln"},
        {"tgamma", "gamma"}});
   return all;
