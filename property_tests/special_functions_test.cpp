@@ -161,6 +161,8 @@ TEST(SpecialFunctions, AsymptoticFormsHoldTheOracles) {
     for (const double x : {-40.0, -7.5, 1e-9, 0.01, 0.3, 0.75, 1.25, 3.0, 4.75, 7.5, 40.0}) {
       const bool is_small = x > 0 && x < 1;
       const Interval span = is_small ? Interval{0, 0.75} : Interval{x, x};
+      // The argument of these is |x|.
+      if (x < 0 && tape.steps[step->a].op == detail::Tape::Op::abs) continue;
       if (is_small && step->at_zero == detail::Break::none) continue;
       const std::optional<Expression> form = step->function->asymptotic_form(step->value, span, is_small);
       if (!form) continue;

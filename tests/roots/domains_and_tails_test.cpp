@@ -86,6 +86,12 @@ TEST(DominantTerms, ProveInfiniteTails) {
   EXPECT_EQ(summary("lambertw(x)-1", -inf, inf), "2.71828:1 none(-inf,-0.367879)");
 }
 
+TEST(DominantTerms, SettleVeryWideIntervals) {
+  const BudgetScope scope({.work = 4'000'000});
+  EXPECT_EQ(summary("i0(x)-2", -1e100, 1e100), "-1.8079:1 1.8079:1");
+  EXPECT_EQ(summary("j0(x)-0.5", -1e100, 1e100), "-1.52114:1 1.52114:1");
+}
+
 TEST(Slivers, EveryRootOutsideOneIsGiven) {
   const Roots found = roots_of("sin(1/x)", 0, 1);
   ASSERT_TRUE(found.status == Roots::Status::incomplete && found.undecided.size() == 1);

@@ -31,7 +31,7 @@ class SafeguardedNewton {
         break;
       }
       const bool converges = next.is_bounded() && is_inside(next.middle()) && step * 2 <= last_step;
-      x = converges ? next.middle() : bracket_.middle();
+      x = converges ? next.middle() : bisection();
       last_step = converges ? step : bracket_.width();
     }
     return bracket_;
@@ -54,7 +54,12 @@ class SafeguardedNewton {
       Dyadic round = to_multiple(bracket_.hi, bracket_.width().top_bit(), -1);
       if (is_inside(round)) return round;
     }
-    return bracket_.middle();
+    return bisection();
+  }
+
+  [[nodiscard]] End bisection() const {
+    const std::optional<double> cut = geometric_cut(bracket_.in_doubles());
+    return cut ? End(*cut) : bracket_.middle();
   }
 
   /// Moves an end of the bracket to `x`, if the enclosure of the value there proves its sign.

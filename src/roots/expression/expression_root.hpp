@@ -48,6 +48,14 @@ template <class End = Dyadic>
   }
 }
 
+/// Where to cut a span that reaches over many orders of magnitude: near the geometric mean of its ends, with
+/// an end within ±1 counted as 1. Halving such a span would take a step for each bit.
+[[nodiscard]] inline std::optional<double> geometric_cut(Interval x) {
+  const double near = std::max({x.lo, -x.hi, 1.0});
+  if (magnitude(x) < 0x1p20 * near) return std::nullopt;
+  return std::ldexp(x.hi > -x.lo ? 1.046875 : -1.046875, (std::ilogb(near) + std::ilogb(magnitude(x))) / 2);
+}
+
 /// Whether the point stands for an end of the real line.
 [[nodiscard]] inline bool is_infinite(const ExpressionRoot& point) { return is_infinite(point.lo()); }
 

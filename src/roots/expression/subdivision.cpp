@@ -60,17 +60,25 @@ class Subdivision {
   };
 
   template <class End>
+  static End cut_in(const Enclosure<End>& x) {
+    using Number = Enclosure<End>;
+    if (const std::optional<double> cut = geometric_cut(x.in_doubles())) return *cut;
+    // The cut is off centre, because roots often lie on round numbers.
+    End cut = (Number(x.lo, x.lo) * 0.5078125 + Number(x.hi, x.hi) * 0.4921875).lo;
+    // It has few bits, so that polynomials can be evaluated there without rounding.
+    if constexpr (!is_double<End>) {
+      if (x.lo < x.hi) cut = to_multiple(cut, x.width().top_bit() - 20, -1);
+    }
+    return cut;
+  }
+
+  template <class End>
   void examine(Piece piece) {
     using Number = Enclosure<End>;
     const Number from = bracket_of<End>(*piece.ends[0].at);
     const Number to = bracket_of<End>(*piece.ends[1].at);
     const Number inner(from.hi, to.lo);
-    // The cut is off centre, because roots often lie on round numbers.
-    End cut = (Number(inner.lo, inner.lo) * 0.5078125 + Number(inner.hi, inner.hi) * 0.4921875).lo;
-    // It has few bits, so that polynomials can be evaluated there without rounding.
-    if constexpr (!is_double<End>) {
-      if (inner.lo < inner.hi) cut = to_multiple(cut, inner.width().top_bit() - 20, -1);
-    }
+    const End cut = cut_in(inner);
     if (!(inner.lo < cut && cut < inner.hi) || inner.width() < std::max(from.width(), to.width()))
       return retry_with_more_bits(std::move(piece));
 

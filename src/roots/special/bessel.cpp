@@ -32,7 +32,9 @@ class Bessel final : public ArbFunction {
 
   /// The function of `a`, for the order with that numerator.
   [[nodiscard]] Expression applied(double numerator, const Expression& a) const {
-    if (!has_whole_power(numerator) || domain(numerator) == Domain::everywhere) return of(numerator, a);
+    // I is always computed for |a|, where it is monotone.
+    if (!has_whole_power(numerator) || (kind_ == BesselKind::j && domain(numerator) == Domain::everywhere))
+      return of(numerator, a);
     const Expression even = of(numerator, abs(a));
     return is_whole(numerator / 2) ? even : select_continuously(a, even, -even);
   }
@@ -216,6 +218,11 @@ class Bessel final : public ArbFunction {
     const double order = numerator / denominator_;
     const bool is_entire = domain(numerator) == Domain::everywhere;
     if (kind_ == BesselKind::k) return Number(ends[1].lo, ends[0].hi).not_negative();
+    // Past twice the order, the bound in `bessel_far_out` is below 0.86/√|x|.
+    if (const Dyadic nearest = x.absolute().lo; !is_modified() && nearest > 2 * std::abs(order) + 1) {
+      const Dyadic bound = (Number(0.86) / Number(nearest, nearest).square_root()).hi;
+      return {-bound, bound};
+    }
     if (order < 0) return Number::whole();
     // Y rises from -∞, at least until past 2 and past its order.
     if (kind_ == BesselKind::y)
