@@ -17,6 +17,7 @@ class SafeguardedNewton {
   Number run() {
     End x = first_guess();
     End last_step = bracket_.width();
+    bool converges = false;
     // These steps are enough to bisect from the largest double to the smallest.
     for (int steps = 2200 + Number::bits(); steps > 0 && is_inside(x); --steps) {
       const TaylorTerms<End> terms = root_.function()->taylor<End>({x, x}, order_ + 1, budget_);
@@ -25,12 +26,14 @@ class SafeguardedNewton {
       const Number next = Number(x, x) - value / (terms[order_ + 1] * (order_ + 1));
       if (!next.is_bounded() && value.sign() == 0) break;
       const End step = next.is_bounded() ? (next - Number(x, x)).absolute().lo : Number::infinite_end();
-      if (next.is_bounded() &&
-          (value.sign() == 0 || (step < next.width() && is_at_rounding(x, value, next)))) {
+      const bool is_last = next.is_bounded() &&
+                           (value.sign() == 0 || (step < next.width() && is_at_rounding(x, value, next)) ||
+                            (converges && will_reach_rounding(step, last_step, next)));
+      if (is_last) {
         close_in_on(next);
         break;
       }
-      const bool converges = next.is_bounded() && is_inside(next.middle()) && step * 2 <= last_step;
+      converges = next.is_bounded() && is_inside(next.middle()) && step * 2 <= last_step;
       x = converges ? next.middle() : bisection();
       last_step = converges ? step : bracket_.width();
     }
@@ -45,6 +48,13 @@ class SafeguardedNewton {
   [[nodiscard]] static bool is_at_rounding(const End& x, const Number& value, const Number& next) {
     return value.width() * 16 > value.magnitude() ||
            next.width() <= scaled(Number(x, x).magnitude(), 4 - Number::bits(), 1);
+  }
+
+  /// Whether quadratic convergence makes the error after this step, about step³ / last_step², smaller than
+  /// rounding.
+  [[nodiscard]] static bool will_reach_rounding(const End& step, const End& last_step, const Number& next) {
+    return sign_of(step) > 0 && sign_of(next.width()) > 0 && sign_of(last_step) > 0 &&
+           3 * top_bit(step) - 2 * top_bit(last_step) + 10 < top_bit(next.width());
   }
 
   /// Prefers a number with few bits. Roots often lie on one, and only there can a value be exactly zero.
