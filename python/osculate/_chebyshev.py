@@ -51,7 +51,7 @@ def _takes_arrays(f: Callable[[Any], Any], interval: Pair) -> bool:
 
 
 def _inner_ends(f: Callable[[Any], Any], interval: Pair, vectorized: bool) -> dict[float, float]:
-    """For each end at which `f` has no value, as sin(x)/x has none at 0, a point just inside to use for it."""
+    """For each end at which `f` has no value, as sin(x)/x has none at 0, a point just inside it."""
     moved = {}
     for end, other in (interval, interval[::-1]):
         try:

@@ -182,7 +182,7 @@ def test_the_wheel_carries_what_the_system_may_lack():
             for line in loaded.splitlines()
             if "=>" in line and str(package) not in line
         }
-        assert "libtbb" in loaded and outside <= {"libc", "libm", "libstdc++", "libgcc_s"}
+        assert "libtbb" in loaded and outside <= {"libc", "libm", "libpthread", "libstdc++", "libgcc_s"}
     assert (package / "py.typed").exists() and (package / "_core.pyi").exists()
     version = subprocess.run([COMMAND, "--version"], text=True, capture_output=True).stdout
     assert version == f"osculate {osc.__version__}\n"

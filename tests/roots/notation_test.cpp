@@ -89,7 +89,7 @@ TEST(Notation, WhatIsAmbiguousGetsItsColumnAndASuggestion) {
         {"x(t) = t^2", "give only what follows"},
         {"sin x", "column 5: expected \"(\" after the function, as in sin(x)"},
         {"sin^2(x)", "column 4: a power of a function's name is ambiguous"},
-        {"π×a − x", "column 3: unknown name \"a\"; the variable is \"x\""},
+        {"π×a − x", R"(column 3: unknown name "a"; the variable is "x")"},
         {"sqr(x)", "the nearest function is sqrt"},
         {"f(x) = x - 1", "give only what follows the \"=\""},
         {"x - 1,5", "column 6: expected an operator, found \",\"; the decimal sign is a point"},

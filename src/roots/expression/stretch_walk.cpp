@@ -59,7 +59,8 @@ auto StretchWalk::operands_of(const Tape& tape) -> std::vector<Operand> {
   }
   const auto key = [](const Operand& operand) { return std::pair(operand.step, operand.at_zero); };
   std::ranges::sort(operands, {}, key);
-  operands.erase(std::ranges::unique(operands, {}, key).begin(), operands.end());
+  const auto is_same = [&key](const Operand& a, const Operand& b) { return key(a) == key(b); };
+  operands.erase(std::unique(operands.begin(), operands.end(), is_same), operands.end());
   return operands;
 }
 

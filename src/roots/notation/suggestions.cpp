@@ -82,7 +82,7 @@ class NameSplitter {
     if (rest.empty()) return is_called_ ? std::nullopt : std::optional<std::string>("");
     if (std::exchange(has_failed_[rest.size()], true)) return std::nullopt;
     for (std::size_t length = rest.size(); length > 0; --length) {
-      const std::optional<std::string> first = factor(rest.substr(0, length), length == rest.size());
+      std::optional<std::string> first = factor(rest.substr(0, length), length == rest.size());
       if (first && is_called_ && length == rest.size()) return first;
       const std::optional<std::string> others = first ? factors(rest.substr(length)) : std::nullopt;
       if (others) return *first + (others->empty() ? "" : "*") + *others;
@@ -128,7 +128,7 @@ std::optional<std::string> written_apart(std::string_view name, const Vocabulary
     const std::string_view letter = name.substr(i, static_cast<unsigned char>(name[i]) > '~' ? 2 : 1);
     i += letter.size();
     if (letter == name || leading_digits(letter) > 0) continue;
-    const std::optional<std::string> apart = NameSplitter(vocabulary, letter, is_called).factors(name);
+    std::optional<std::string> apart = NameSplitter(vocabulary, letter, is_called).factors(name);
     // With no function in it, a name such as "Re" is more likely one word, unless its variable is x or t.
     if (apart && (letter == "x" || letter == "t" || apart->find('(') != std::string::npos)) return apart;
   }
