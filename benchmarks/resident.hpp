@@ -16,7 +16,7 @@ namespace osculate::benchmark {
 class Resident {
  public:
   explicit Resident(Backend backend)
-      : executor_(detail::device::open(executor_of(backend))), pipeline_(executor_of(backend)) {}
+      : executor_(detail::device::open(executor_of(backend))), pipeline_(executor_) {}
 
   static gpu::Pipeline::Executor executor_of(Backend backend) {
     return backend == Backend::cuda ? gpu::Pipeline::Executor::cuda : gpu::Pipeline::Executor::host;
@@ -102,7 +102,7 @@ class Resident {
             array(&Motion::centre)};
   }
 
-  std::unique_ptr<detail::device::Executor> executor_;
+  std::shared_ptr<detail::device::Executor> executor_;
   gpu::Pipeline pipeline_;
   std::vector<detail::device::Block> blocks_;
   detail::device::OwnStream stream_{*executor_};

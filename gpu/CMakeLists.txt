@@ -3,7 +3,8 @@ target_sources(osculate PRIVATE
   runtime/batcher.cpp runtime/chunk.cpp runtime/compaction.cpp
   rigid2d/batch.cpp rigid2d/shape_cache.cpp rigid2d/shape_table.cpp
   linear/batch.cpp
-  executors/executors.cpp executors/host_executor.cpp
+  executors/executors.cpp executors/host_executor.cpp executors/isolated_memory.cpp
+  executors/simulated_device.cpp
   batcher_pool.cpp pipeline.cpp)
 target_include_directories(osculate PRIVATE ..)
 

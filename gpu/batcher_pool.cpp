@@ -58,7 +58,8 @@ BatchStats with_batcher(Backend backend, std::size_t memory,
   const int device = backend == Backend::cuda ? cuda_layer().current_device() : -1;
   BatcherPool::Entry entry = BatcherPool::all().take(device, memory);
   if (!entry.batcher)
-    entry.batcher = std::make_unique<Batcher>(device < 0 ? open_host() : cuda_layer().open(device), memory);
+    entry.batcher =
+        std::make_unique<Batcher>(device < 0 ? open_simulated_device() : cuda_layer().open(device), memory);
   const BatchStats stats = work(*entry.batcher);
   BatcherPool::all().put(std::move(entry));
   return stats;

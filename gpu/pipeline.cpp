@@ -69,12 +69,14 @@ struct Pipeline::State {
             .results = results};
   }
 
-  std::unique_ptr<detail::device::Executor> executor;
+  std::shared_ptr<detail::device::Executor> executor;
   ShapeTable table{*executor};
   std::vector<Shape> shapes{};
 };
 
-Pipeline::Pipeline(Executor executor) : state_(new State{open(executor)}) {}
+Pipeline::Pipeline(Executor executor) : Pipeline(executor == Executor::host ? open_host() : open(executor)) {}
+Pipeline::Pipeline(std::shared_ptr<detail::device::Executor> executor)
+    : state_(new State{std::move(executor)}) {}
 Pipeline::Pipeline(Pipeline&& other) noexcept = default;
 Pipeline& Pipeline::operator=(Pipeline&& other) noexcept = default;
 Pipeline::~Pipeline() = default;

@@ -2,6 +2,8 @@
 
 #include "gpu/executors/executors.hpp"
 #include "gpu/executors/kernels.hpp"
+#include "gpu/runtime/compaction.hpp"
+#include "gpu/runtime/memory.hpp"
 
 #include <osculate/limits.hpp>
 
@@ -85,7 +87,7 @@ class CudaExecutor final : public Executor {
     // A kernel's first launch loads it and may grow the device's stacks, and both can wait for other work.
     for_each_kernel(
         [this]<class Kernel>(Kernel /*tag*/) { detail::device::launch<Kernel>(*this, {}, {}, nullptr); });
-    wait(nullptr);
+    load_selection_kernels();
   }
 
   std::size_t free_memory() override {
@@ -178,6 +180,19 @@ class CudaExecutor final : public Executor {
   template <class Call>
   void run(const char* name, Call call) const {
     check(attempt(call), name);
+  }
+
+  /// CUB's kernels are loaded at their first launch too. It launches none for an empty selection, so this one
+  /// has one query.
+  void load_selection_kernels() {
+    const auto room = detail::device::borrow(*this, sizeof(Progress), nullptr);
+    const Progress outcome = Progress::miss;
+    copy(room.get(), &outcome, sizeof outcome, nullptr);
+    const auto for_compactor = detail::device::borrow(*this, Compactor::bytes_for(*this, 1), nullptr);
+    static_cast<void>(
+        Compactor(*this, for_compactor.get(), 1)
+            .select(reinterpret_cast<const Progress*>(room.get()), Progress::undecided, nullptr));
+    wait(nullptr);
   }
 
   void run_select(const Selection& selection, std::size_t& bytes, Stream stream) const {

@@ -13,7 +13,7 @@ const CudaLayer& cuda_layer() {
 }
 
 std::unique_ptr<Executor> open(gpu::Pipeline::Executor kind) {
-  return kind == gpu::Pipeline::Executor::host ? open_host()
+  return kind == gpu::Pipeline::Executor::host ? open_simulated_device()
                                                : cuda_layer().open(cuda_layer().current_device());
 }
 

@@ -8,6 +8,7 @@
 #include <osculate/toi.hpp>
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -33,6 +34,34 @@ enum class Family : std::uint8_t {
 /// A family's name, such as "near-graze".
 [[nodiscard]] std::string_view name(Family family) noexcept;
 
+enum class ShapeKind : std::uint8_t {
+  point,
+  circle,
+  segment,
+  capsule,
+  polygon,
+  rounded_polygon,
+  concave,  ///< The polygons that are allowed need not be convex.
+  half_plane,
+  compound,  ///< A body may have several parts.
+};
+
+/// A kind's name, such as "rounded-polygon". It is empty for a value past the last kind.
+[[nodiscard]] std::string_view name(ShapeKind kind) noexcept;
+
+/// What the engine under test can be asked. By default that is everything.
+struct EngineSupport {
+  std::vector<ShapeKind> shapes{};  ///< If empty, all kinds.
+  bool spin = true;
+  bool acceleration = true;
+  bool separation = true;  ///< A query may have a `Settings::separation`.
+  /// The engine holds its input in single precision, so every number must be a `float` exactly.
+  bool floats = false;
+  std::size_t most_vertices = SIZE_MAX;  ///< Of a polygon.
+  /// The largest angle through which a body may turn in the window, in radians.
+  double largest_turn = std::numeric_limits<double>::infinity();
+};
+
 /// Which cases to draw. A member that is unset is drawn at random for each case.
 struct CaseKind {
   /// If unset, any family that allows the order and the distance below.
@@ -45,6 +74,8 @@ struct CaseKind {
   /// coordinates can hold, and to at least one ulp. It does not apply to `tangent`, `window_end` and
   /// `tunnel`, and must not be 0 for `near_graze`.
   std::optional<double> distance{};
+  /// Only cases that the engine supports are drawn, and they shrink only to such cases.
+  EngineSupport support{};
 };
 
 struct ExpectedTouch {
@@ -86,7 +117,8 @@ struct Case {
 
 /// The case number `index` of a seed. It does not depend on any other case.
 ///
-/// @throws Error if `kind` sets an option that its family does not have.
+/// @throws Error if `kind` sets an option that its family does not have, or if the engine supports none of
+/// 20,000 cases of that kind.
 [[nodiscard]] Case generate_case(std::uint64_t seed, std::uint64_t index, const CaseKind& kind = {});
 
 /// Simpler variants of a case, for shrinking a counterexample, with the simplest first. Each has the same

@@ -17,6 +17,10 @@
 /// What a `cudaStream_t` points to.
 struct CUstream_st;
 
+namespace osculate::detail::device {
+class Executor;
+}
+
 namespace osculate::gpu {
 
 /// The reason why the calling thread's CUDA device cannot be used, or `nullopt` if it can.
@@ -110,6 +114,8 @@ class Pipeline {
 
   /// @throws Error with the text of `why_unavailable()`, if the device cannot be used.
   explicit Pipeline(Executor executor = Executor::cuda);
+  /// For the library's own tests, which share their executor's memory with the pipeline.
+  explicit Pipeline(std::shared_ptr<detail::device::Executor> executor);
   Pipeline(const Pipeline&) = delete;
   Pipeline(Pipeline&& other) noexcept;
   Pipeline& operator=(const Pipeline&) = delete;

@@ -1,8 +1,9 @@
 import json
 import pathlib
 import tempfile
+import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 
 from . import _command, _core
@@ -28,6 +29,13 @@ class Campaign:
     timeout: float = 10.0
     max_hangs: int = 10
     keep: int = 3
+    shapes: Sequence[str] | None = None
+    no_spin: bool = False
+    no_acceleration: bool = False
+    no_separation: bool = False
+    floats: bool = False
+    most_vertices: int | None = None
+    largest_turn: float | None = None
 
     __repr__ = short_repr
 
@@ -52,9 +60,27 @@ class Report:
     findings: tuple[Finding, ...]
 
 
-def run_shard(campaign: Campaign, shard: int, shards: int) -> Report:
+@dataclass(frozen=True)
+class Shard:
+    """A shard's report, and the fault and the number of each case that shrank to one of its findings again."""
+
+    report: Report
+    repeats: tuple[tuple[str, int], ...]
+
+
+def _flag(name: str, value: object) -> str:
+    if value is True:
+        return f"--{name}"
+    return f"--{name}={','.join(value) if isinstance(value, list | tuple) else value}"
+
+
+def _index(record: dict[str, str]) -> int:
+    return int(record["case"].rsplit("-", 1)[1])
+
+
+def run_shard(campaign: Campaign, shard: int, shards: int) -> Shard:
     given = {f.name.replace("_", "-"): getattr(campaign, f.name) for f in fields(campaign)}
-    flags = [f"--{flag}={value}" for flag, value in given.items() if value is not None]
+    flags = [_flag(name, value) for name, value in given.items() if value is not None and value is not False]
     with tempfile.TemporaryDirectory() as folder:
         done = _command.run("fuzz", *flags, f"--shard={shard + 1}/{shards}", "--json", "-o", folder)
         records = [json.loads(line) for line in done.stdout.split("\n")[:-1]]
@@ -63,29 +89,37 @@ def run_shard(campaign: Campaign, shard: int, shards: int) -> Report:
         findings = [
             Finding(
                 r["fault"],
-                int(r["case"].rsplit("-", 1)[1]),
+                _index(r),
                 read_case(pathlib.Path(r["file"]).read_text("utf-8")),
                 r["reply"],
             )
             for r in records
             if "fault" in r
         ]
-    return Report({r.pop("family"): r for r in records if "family" in r}, tuple(findings))
+    report = Report({r.pop("family"): r for r in records if "family" in r}, tuple(findings))
+    return Shard(report, tuple((r["repeat"], _index(r)) for r in records if "repeat" in r))
 
 
-def merged(campaign: Campaign, reports: Iterable[Report]) -> Report:
-    """Joins the shards' reports. Each keeps its earliest findings, so the earliest overall are among them."""
+def merged(campaign: Campaign, shards: Iterable[Shard]) -> Report:
+    """Joins the shards' reports. Each shrank its earliest faults, so the earliest overall are among them."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    by_fault: dict[str, list[Finding]] = defaultdict(list)
-    for report in reports:
-        for family, row in report.counts.items():
+    findings: list[Finding] = []
+    shrunk: dict[str, list[int]] = defaultdict(list)
+    for shard in shards:
+        for family, row in shard.report.counts.items():
             counts[family].update(row)
-        for finding in report.findings:
-            by_fault[finding.fault].append(finding)
-    if counts["all"]["unsupported"] == counts["all"]["cases"] > 0:
+        findings += shard.report.findings
+        for fault, index in (*shard.repeats, *((f.fault, f.index) for f in shard.report.findings)):
+            shrunk[fault].append(index)
+    declined, cases = counts["all"]["unsupported"], counts["all"]["cases"]
+    if declined == cases > 0:
         raise _core.Error("the command supports none of the cases, so nothing was tested")
-    kept = [f for found in by_fault.values() for f in sorted(found, key=lambda f: f.index)[: campaign.keep]]
-    return Report(
-        {family: dict(counts[family]) for family in sorted(counts)},
-        tuple(sorted(kept, key=lambda f: f.index)),
-    )
+    if declined > cases // 2:
+        message = f"the command declined {declined} of {cases} cases: tell the Campaign what it supports"
+        warnings.warn(message, RuntimeWarning, stacklevel=3)
+    earliest = {index for indices in shrunk.values() for index in sorted(indices)[: campaign.keep]}
+    distinct: dict[tuple[str, str], Finding] = {}
+    for finding in sorted(findings, key=lambda f: f.index):
+        if finding.index in earliest:
+            distinct.setdefault((finding.fault, finding.case.query.to_json()), finding)
+    return Report({family: dict(counts[family]) for family in sorted(counts)}, tuple(distinct.values()))

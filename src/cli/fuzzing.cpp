@@ -92,9 +92,13 @@ int run_fuzz(const FuzzOptions& options) {
   const fuzz::Tally tally = run_campaign(
       options.campaign,
       [&](const fuzz::Finding& finding) {
-        const std::string file = save(finding, options.folder);
         progress.clear_for_output();
-        write_out(report(finding, file, options.json));
+        if (!finding.is_repeat) {
+          write_out(report(finding, save(finding, options.folder), options.json));
+        } else if (options.json) {
+          write_out(
+              fmt::format("{{\"repeat\":\"{}\",\"case\":\"{}\"}}\n", name(finding.verdict), finding.id));
+        }
       },
       [&](const fuzz::Tally& so_far) { progress.show(so_far.all.cases, fraction(so_far.all.cases, range)); });
 
@@ -106,6 +110,14 @@ int run_fuzz(const FuzzOptions& options) {
     fmt::print(stderr, "osculate: stopped after {} hangs\n", tally.all.of(fuzz::Verdict::hang));
   if (tally.all.cases > 0 && tally.all.of(fuzz::Verdict::unsupported) == tally.all.cases)
     throw Error("the command supports none of the cases, so nothing was tested");
+  if (const std::uint64_t declined = tally.all.of(fuzz::Verdict::unsupported);
+      declined > tally.all.cases / 2) {
+    fmt::print(stderr,
+               "osculate: the command declined {} of {} cases, so only {} were tested. To draw only what it "
+               "supports, use "
+               "--shapes, --no-spin, --no-acceleration and the other flags in fuzz --help\n",
+               declined, tally.all.cases, tally.all.cases - declined);
+  }
   return tally.all.faults() == 0 ? exit_done : exit_refused;
 }
 

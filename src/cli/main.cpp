@@ -195,6 +195,36 @@ CLI::App& add_simulate(CLI::App& app, Options& options, SimulateOptions& simulat
   return command;
 }
 
+constexpr const char* support_group = "What the engine supports";
+
+/// The flags that say what the engine under test can be asked.
+void add_support_flags(CLI::App& command, EngineSupport& support) {
+  std::map<std::string, ShapeKind> kinds;
+  std::vector<std::string> words;
+  for (std::uint8_t i = 0; !name(ShapeKind{i}).empty(); ++i)
+    kinds.emplace(words.emplace_back(name(ShapeKind{i})), ShapeKind{i});
+  const auto read_shapes = [&support, kinds](const std::vector<std::string>& given) {
+    for (const std::string& word : given) support.shapes.push_back(kinds.at(word));
+  };
+  command
+      .add_option_function<std::vector<std::string>>("--shapes", read_shapes,
+                                                     "With commas between them (default: all)")
+      ->delimiter(',')
+      ->check(CLI::IsMember(words))
+      ->group(support_group);
+  command.add_flag("!--no-spin", support.spin, "Bodies do not turn")->group(support_group);
+  command.add_flag("!--no-acceleration", support.acceleration, "Velocities are constant")
+      ->group(support_group);
+  command.add_flag("!--no-separation", support.separation, "No query has a separation")->group(support_group);
+  command.add_flag("--floats", support.floats, "Every number fits single precision exactly")
+      ->group(support_group);
+  add_number<std::size_t>(command, "--most-vertices", support.most_vertices, 3, INT32_MAX, "Of a polygon")
+      ->group(support_group);
+  add_number(command, "--largest-turn", support.largest_turn, 0.0, 1e100,
+             "Of a body in the window, in radians")
+      ->group(support_group);
+}
+
 void add_case_flags(CLI::App& command, fuzz::CaseRange& range) {
   std::map<std::string, std::optional<Family>> choices{{"all", std::nullopt}};
   for (const Family family : families()) choices.emplace(name(family), family);
@@ -204,6 +234,7 @@ void add_case_flags(CLI::App& command, fuzz::CaseRange& range) {
   add_number(command, "--order", range.kind.order, 1, 8, "Of the tangency (default: any)");
   add_number(command, "--distance", range.kind.distance, -0x1p-6, 0x1p-6,
              "The gap where the touch would be exact; negative is too deep (default: any)");
+  add_support_flags(command, range.kind.support);
   const auto read_shard = [&range](const std::string& text) {
     const std::size_t slash = text.find('/');
     if (slash == std::string::npos) throw CLI::ValidationError("--shard", "expected I/N, such as 1/4");
@@ -298,7 +329,12 @@ const CLI::App& add_generate(CLI::App& app, Options& options, FuzzOptions& fuzzi
   add_case_flags(generate, fuzzing.campaign.range);
   add_format_flag(generate, options);
   generate.add_flag("--json", fuzzing.json, "Changes nothing: --format chooses the format");
-  generate.parse_complete_callback([&options, &fuzzing] {
+  generate.parse_complete_callback([&options, &fuzzing, &generate] {
+    const auto limits_cases = [](const CLI::Option* flag) {
+      return flag->get_group() == support_group && !flag->empty();
+    };
+    if (options.rows && !std::as_const(generate).get_options(limits_cases).empty())
+      throw CLI::ValidationError("--format", "3D cases take no flags for what the engine supports");
     if (const CaseKind& kind = fuzzing.campaign.range.kind; options.rows && (kind.order || kind.distance))
       throw CLI::ValidationError("--format", "3D cases take no --order and no --distance");
   });

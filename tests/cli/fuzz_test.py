@@ -1,5 +1,6 @@
 """The commands generate and fuzz, against osculate, Box2D and adapters that are broken on purpose."""
 
+import array
 import json
 import pathlib
 import shlex
@@ -15,6 +16,7 @@ from command import PROGRAM, answers, run
 
 OURS = f"{shlex.quote(PROGRAM)} toi - --json"
 BOX2D = shlex.quote(str(pathlib.Path(PROGRAM).with_name("box2d_adapter")))
+BOX2D_SUPPORT = "--shapes point,circle,segment,capsule,polygon,rounded-polygon,compound --no-acceleration"
 
 
 def python(*statements):
@@ -48,8 +50,33 @@ class Generate(unittest.TestCase):
         shards = [run("generate", "--count", "20", "--shard", f"{i}/3")[1] for i in (1, 2, 3)]
         self.assertCountEqual("".join(shards).splitlines(), run("generate", "--count", "20")[1].splitlines())
 
+    def test_only_what_the_engine_supports_is_drawn(self):
+        flags = "--shapes circle,polygon --no-acceleration --no-separation --floats --most-vertices 4"
+        text = run("generate", "--count", "200", "--largest-turn", "2", *flags.split())[1]
+        cases = [json.loads(line) for line in text.splitlines()]
+        self.assertEqual(len(cases), 200)
+        for case in cases:
+            self.assertNotIn("separation", case)
+            for body in (case["a"], case["b"]):
+                self.assertFalse({"parts", "half_plane", "acceleration"} & body.keys())
+                self.assertIn((len(body["vertices"]), "radius" in body), [(1, True), (3, False), (4, False)])
+                turn = abs(body.get("angular_velocity", 0)) * (case["window"][1] - case["window"][0])
+                self.assertLessEqual(turn, 2)
+                numbers = [x for pair in (*body["vertices"], body.get("position", [])) for x in pair]
+                self.assertEqual(array.array("f", numbers).tolist(), numbers)
+        self.assertNotIn("angular_velocity", run("generate", "--count", "50", "--no-spin")[1])
+
     def test_wrong_usage(self):
-        for flags in ("--count -1", "--seed 1.5", "--shard 0/2", "--shard 3", "--family corner --order 2"):
+        for flags in (
+            "--shapes blob",
+            "--shapes compound",
+            "--format edge-edge --floats",
+            "--count -1",
+            "--seed 1.5",
+            "--shard 0/2",
+            "--shard 3",
+            "--family corner --order 2",
+        ):
             self.assertEqual(run("generate", *flags.split())[:2], (2, ""), flags)
 
 
@@ -125,6 +152,25 @@ class Fuzz(unittest.TestCase):
         self.assertEqual(self.fuzz(f"echo '{{}}'; {OURS}", "--count 100 --tolerance 1e-13")[0], 0)
         adapter = f'lines=$(cat); echo "$lines" | while read -r _; do sleep 0.3; done; echo "$lines" | {OURS}'
         self.assertEqual(self.fuzz(adapter, "--count 8 --timeout 2")[0], 0)
+
+    def test_most_cases_declined_is_said_and_support_flags_avoid_it(self):
+        common = ("fuzz", "--against", BOX2D, "--count", "300", "--keep", "0", "--margin", "0.01")
+        self.assertIn("declined", run(*common)[2])
+        _, _, total = self.fuzz(BOX2D, f"--count 300 --keep 0 --margin 0.01 {BOX2D_SUPPORT}")
+        self.assertLess(total["unsupported"], 30)
+
+    def test_faults_that_shrink_to_one_case_are_reported_once(self):
+        adapter = """while read -r _; do echo '{"status":"error"}'; done"""
+        _, findings, total = self.fuzz(adapter, "--family tunnel --count 6 --keep 6")
+        queries = [json.loads(pathlib.Path(finding["file"]).read_text())["a"] for finding in findings]
+        self.assertEqual((total["error"], len(queries)), (6, 1))
+
+    def test_a_broken_adapter_is_run_four_times_and_shows_its_error(self):
+        script = "import sys; print('starting', file=sys.stderr); import no_such_engine"
+        adapter = f"echo run >>{self.folder}/runs; " + shlex.join([sys.executable, "-c", script])
+        status, out, err = run("fuzz", "--against", adapter, "--count", "3000")
+        self.assertEqual((status, out, (self.folder / "runs").read_text().count("run")), (1, "", 4))
+        self.assertRegex(err, r"exit status 1\. It says:\nstarting\n(.*\n)+ModuleNotFoundError")
 
     def test_a_campaign_that_tests_nothing_fails(self):
         for adapter, words in (

@@ -164,7 +164,7 @@ class Watched final : public detail::device::Executor {
   }
 
   Books& books_;
-  std::unique_ptr<Executor> host_ = detail::device::open_host();
+  std::unique_ptr<Executor> host_ = detail::device::open_simulated_device();
   std::map<void*, std::size_t> sizes_;
 };
 

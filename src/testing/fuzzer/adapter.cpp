@@ -5,6 +5,7 @@
 #include <osculate/limits.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace osculate::fuzz {
 namespace {
@@ -33,6 +34,22 @@ std::pair<std::size_t, ProcessExit> run_once(const Adapter& adapter, std::span<c
   return {count, std::move(process_exit)};
 }
 
+/// For a command that ended without ever having answered. That may be the fault of one query, so three are
+/// tried alone. @throws Error if it answers none of them either.
+void check_that_it_works(const Adapter& adapter, std::span<const std::string> queries) {
+  std::string errors;
+  std::string ending;
+  for (const std::size_t i : std::set<std::size_t>{0, queries.size() / 2, queries.size() - 1}) {
+    Reply reply;
+    const ProcessExit process_exit = run_once(adapter, queries.subspan(i, 1), {&reply, 1}).second;
+    if (adapter.has_answered || process_exit.timed_out) return;
+    ending = process_exit.description.substr(0, process_exit.description.find(':'));
+    errors = process_exit.errors;
+  }
+  throw Error("the command answers no query, and ends with " + ending + (errors.empty() ? "" : ". It says:") +
+              errors);
+}
+
 /// Asks the queries, and finds out which one is to blame for a failure. A process that fails may have
 /// buffered some answers, so the first unanswered query is only a suspect. It is tried alone, and the queries
 /// after it in two halves.
@@ -43,6 +60,8 @@ void ask_all(const Adapter& adapter, std::span<const std::string> queries, std::
   if (count == queries.size()) return;
   if (!adapter.has_answered && process_exit.could_not_start)
     throw Error("the command did not start: " + process_exit.description);
+  if (!adapter.has_answered && !process_exit.timed_out && queries.size() > 2)
+    check_that_it_works(adapter, queries);
 
   Reply failure{
       process_exit.timed_out ? Reply::Kind::hung : Reply::Kind::crashed, {}, process_exit.description};

@@ -26,7 +26,7 @@ struct Adapter {
 
   /// Each query is a line of JSON with no id. After `most_hangs` hangs, the rest are not asked.
   ///
-  /// @throws Error if the command cannot be started.
+  /// @throws Error if the command cannot be started, or ends without an answer whatever it is asked.
   [[nodiscard]] std::vector<Reply> ask(std::span<const std::string> queries, std::size_t most_hangs) const;
 };
 

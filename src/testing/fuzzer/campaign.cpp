@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace osculate::fuzz {
 namespace {
 
@@ -59,6 +61,7 @@ Tally run_campaign(const Campaign& campaign, const std::function<void(const Find
                    const std::function<void(const Tally&)>& progress) {
   const CaseRange& range = campaign.range;
   Tally tally;
+  std::set<std::pair<Verdict, std::string>> reported;
   for (std::uint64_t start = 0; start < range.size() && tally.all.of(Verdict::hang) < campaign.most_hangs;
        start += batch_size) {
     std::vector<Case> cases(std::min(batch_size, range.size() - start));
@@ -70,8 +73,11 @@ Tally run_campaign(const Campaign& campaign, const std::function<void(const Find
       const Verdict verdict = judge(cases[i], replies[i], campaign.rules);
       tally.all.add(cases[i], verdict);
       tally.by_family[cases[i].family].add(cases[i], verdict);
-      if (is_fault(verdict) && tally.all.of(verdict) <= campaign.keep)
-        found(shrunk(campaign, {verdict, range.id(start + i, cases[i].family), cases[i], replies[i].text}));
+      if (!is_fault(verdict) || tally.all.of(verdict) > campaign.keep) continue;
+      Finding finding =
+          shrunk(campaign, {verdict, range.id(start + i, cases[i].family), cases[i], replies[i].text});
+      finding.is_repeat = !reported.emplace(verdict, to_json(finding.simplest.query)).second;
+      found(finding);
     }
     progress(tally);
   }

@@ -36,6 +36,7 @@ struct Finding {
   Case simplest;   ///< Its query has the campaign's `first`.
   std::string reply;
   int steps = 0;
+  bool is_repeat = false;  ///< An earlier finding has the same fault and shrank to the same query.
 };
 
 struct Counts {
@@ -57,7 +58,7 @@ struct Tally {
 
 /// Calls `found` with each finding, and `progress` now and then. It stops early after `most_hangs` hangs.
 ///
-/// @throws Error if the command cannot be started.
+/// @throws Error if the command cannot be started, or is broken.
 [[nodiscard]] Tally run_campaign(const Campaign& campaign, const std::function<void(const Finding&)>& found,
                                  const std::function<void(const Tally&)>& progress);
 

@@ -21,6 +21,7 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -108,7 +109,7 @@ class OutputReader {
     const bool closed = polled_[0].fd < 0;
     if (poll(polled_.data(), polled_.size(), !wait ? 0 : closed ? 1 : 50) <= 0) return std::nullopt;
     errors_ += read_from(polled_[1]);
-    errors_.erase(0, errors_.size() - std::min<std::size_t>(errors_.size(), 300));
+    errors_.erase(0, errors_.size() - std::min<std::size_t>(errors_.size(), 4000));
     LineOutcome most = LineOutcome::noise;
     for (const char c : read_from(polled_[0])) {
       if (c != '\n' && line_.size() < most_line_bytes) line_ += c;
@@ -121,7 +122,17 @@ class OutputReader {
     if (!line_.empty()) on_line_(line_);
   }
 
-  [[nodiscard]] std::string errors() const { return io::one_line(errors_); }
+  /// The very end, on one line.
+  [[nodiscard]] std::string last_errors() const {
+    return io::one_line(errors_.substr(errors_.size() - std::min<std::size_t>(errors_.size(), 300)));
+  }
+
+  [[nodiscard]] std::string error_lines() const {
+    std::string lines;
+    std::istringstream text(errors_);
+    for (std::string line; std::getline(text, line);) lines.append("\n").append(io::one_line(line));
+    return lines;
+  }
 
  private:
   std::string_view read_from(pollfd& stream) {
@@ -168,8 +179,9 @@ ProcessExit run_process(const std::string& command, std::string_view input, Seco
       process_exit = {true, false, fmt::format("no answer in {} s", timeout.count())};
     }
   }
-  if (const std::string said = reader.errors(); !said.empty())
+  if (const std::string said = reader.last_errors(); !said.empty())
     process_exit.description.append(": ").append(said);
+  process_exit.errors = reader.error_lines();
   return process_exit;
 }
 

@@ -21,6 +21,7 @@ struct ProcessExit {
   bool timed_out = false;
   bool could_not_start = false;  ///< The shell did not find the program, or could not run it.
   std::string description;       ///< How it ended, and the last of its standard error.
+  std::string errors{};  ///< More of that: its last lines, each after a newline. They are safe to print.
 };
 
 /// Runs a shell command on `input`, and hands each line of its output to `on_line`. The command's whole

@@ -1,6 +1,7 @@
 #include "core/environment.hpp"
 #include "testing/generators/case_transform.hpp"
 #include "testing/generators/draw_case.hpp"
+#include "testing/generators/engine_support.hpp"
 
 #include <osculate/generate.hpp>
 
@@ -17,6 +18,7 @@ struct CaseRecipe {
   int order = 0;
   std::optional<double> distance;
   std::array<Choices, 2> choices;  ///< For the scenario, and for its transform.
+  EngineSupport support;
 };
 
 }  // namespace detail
@@ -82,6 +84,23 @@ Case build(CaseRecipe recipe, Random* random) {
   return result;
 }
 
+/// A case of that kind, whether or not the engine supports it.
+Case draw_any_case(Random& random, const CaseKind& kind) {
+  CaseRecipe recipe;
+  recipe.support = kind.support;
+  recipe.base = recipe.family =
+      kind.family ? *kind.family : draw_family(kind, random, [](Family) { return true; });
+  const bool at_end = recipe.family == Family::window_end;
+  recipe.distance = at_end ? 0 : kind.distance;
+  if (is_derived(recipe.family)) {
+    recipe.base = draw_family({{}, kind.order, recipe.distance}, random, [at_end](Family base) {
+      return !is_derived(base) && !(at_end && base == Family::tunnel);
+    });
+  }
+  if (is_tangency(recipe.base)) recipe.order = kind.order ? *kind.order : 1 + random.below(8);
+  return build(std::move(recipe), &random);
+}
+
 }  // namespace
 
 std::span<const Family> families() noexcept { return all_families; }
@@ -100,18 +119,11 @@ Case generate_case(std::uint64_t seed, std::uint64_t index, const CaseKind& kind
 Case detail::draw_case(Random random, const CaseKind& kind) {
   const DefaultEnvironment environment;
   check_kind(kind);
-  CaseRecipe recipe;
-  recipe.base = recipe.family =
-      kind.family ? *kind.family : draw_family(kind, random, [](Family) { return true; });
-  const bool at_end = recipe.family == Family::window_end;
-  recipe.distance = at_end ? 0 : kind.distance;
-  if (is_derived(recipe.family)) {
-    recipe.base = draw_family({{}, kind.order, recipe.distance}, random, [at_end](Family base) {
-      return !is_derived(base) && !(at_end && base == Family::tunnel);
-    });
+  for (int tries = 0; tries < 20'000; ++tries) {
+    Case drawn = draw_any_case(random, kind);
+    if (is_supported(drawn.query, kind.support)) return drawn;
   }
-  if (is_tangency(recipe.base)) recipe.order = kind.order ? *kind.order : 1 + random.below(8);
-  return build(std::move(recipe), &random);
+  throw Error("the engine supports none of 20,000 cases of this kind: allow more, or choose another family");
 }
 
 std::vector<Case> simpler_cases(const Case& from) {
@@ -124,7 +136,8 @@ std::vector<Case> simpler_cases(const Case& from) {
       CaseRecipe recipe = *from.recipe;
       recipe.choices[which] = std::move(choices);
       Case simpler = build(std::move(recipe), nullptr);
-      if (from.distance != 0 || simpler.distance == 0) result.push_back(std::move(simpler));
+      if ((from.distance != 0 || simpler.distance == 0) && is_supported(simpler.query, from.recipe->support))
+        result.push_back(std::move(simpler));
     }
   }
   return result;
