@@ -2,7 +2,7 @@
 
 #include "generators.hpp"
 #include "oracle.hpp"
-#include "roots/expression/analytic_branch.hpp"
+#include "roots/expression/dominant_term.hpp"
 
 #include <osculate/chebyshev_function.hpp>
 #include <osculate/find_roots.hpp>
@@ -149,6 +149,73 @@ TEST(Functions, TaylorCoefficientsHoldTheOracles) {
     // Differences are exact only for polynomials, so they are allowed a tiny error.
     const oracle::Real hair = ldexp(1 + abs(truth), -175);
     RC_ASSERT(oracle::real_of(precise.lo) <= truth + hair && truth - hair <= oracle::real_of(precise.hi));
+  }));
+}
+
+/// A formula that grows, decays and cancels. It is smooth for every x but 0.
+Twin draw_asymptotic_formula() {
+  using oracle::Real;
+  const Twin a = draw_formula(draw_int(0, 2));
+  const Twin b = draw_formula(draw_int(0, 2));
+  const int form = draw_int(0, 4);
+  const auto f = [form](auto x, auto u, auto v) -> decltype(x) {
+    if (form == 0) return log(exp(u) + 1) - u + v / (x * x);
+    if (form == 1) return (exp(u) + v) / (exp(u) + x * x) - 1;
+    if (form == 2) return sqrt(u * u + 1) - u + atan(v) / x;
+    return form == 3 ? decltype(x)(u * log(x * x) + v * exp(-x)) : decltype(x)(u - v);
+  };
+  return {f(Expression::variable(), a.ours, b.ours),
+          [=](const Real& x) { return f(x, a.truth(x), b.truth(x)); }};
+}
+
+void assert_holds(const detail::DominantTerm& found, const oracle::Real& truth) {
+  // The oracle can overflow, and its own terms cancel too.
+  if (!isfinite(truth)) return;
+  const oracle::Real hair = ldexp(1 + abs(truth), -300);
+  const detail::Enclosure<detail::Dyadic>& range = found.range;
+  RC_ASSERT(is_infinite(range.lo) || oracle::real_of(range.lo) <= truth + hair);
+  RC_ASSERT(is_infinite(range.hi) || truth - hair <= oracle::real_of(range.hi));
+  RC_ASSERT(found.sign * truth >= -hair);
+}
+
+TEST(Functions, ADominantTermHoldsTheOracleOnATail) {
+  EXPECT_TRUE(rc::check([] {
+    oracle::use_bits(600);
+    const Twin f = draw_asymptotic_formula();
+    const double start = std::ldexp(draw_int(0, 1) == 0 ? 1.25 : -1.25, draw_int(-3, 10));
+    const double end = draw_int(0, 1) == 0 ? start * detail::infinity : start * 1.125;
+    detail::RootContext context{detail::BudgetMeter(), 256};
+    const detail::DominantTerm found =
+        dominant_term_on(detail::AnalyticBranch(f.ours),
+                         detail::in_dyadics({std::min(start, end), std::max(start, end)}), context);
+    for (const double factor : {1.0, 1.0625, 1.125, 1.5, 4.0, 100.0}) {
+      if (std::abs(start * factor) <= std::abs(end)) assert_holds(found, f.truth(start * factor));
+    }
+  }));
+}
+
+TEST(Functions, ADominantTermHoldsTheOracleBesideAPole) {
+  EXPECT_TRUE(rc::check([] {
+    oracle::use_bits(600);
+    const Twin f = draw_asymptotic_formula();
+    const int side = draw_int(0, 1);
+    const double reach = std::ldexp(side == 0 ? 1.25 : -1.25, draw_int(-12, 2));
+    // The critical operands that vanish at 0 are x and its square.
+    const auto branch = std::make_shared<detail::AnalyticBranch>(f.ours);
+    detail::Stretch stretch{branch, {}};
+    stretch.ends[side] = {{std::make_shared<detail::ExpressionRoot>(0)}, detail::Endpoint::Kind::singular};
+    stretch.ends[1 - side] = {{std::make_shared<detail::ExpressionRoot>(reach)}};
+    detail::RootContext context{detail::BudgetMeter(), 256};
+    for (const detail::Tape::Step& step : branch->tape().steps) {
+      if (step.at_zero == detail::Break::none) continue;
+      const detail::Tape::Step& critical = branch->tape().steps[step.critical];
+      const bool is_x = critical.op == detail::Tape::Op::variable;
+      branch->assume(step.critical, is_x && side == 1 ? Sign::negative : Sign::positive);
+      if (is_x || critical.op == detail::Tape::Op::square)
+        stretch.ends[side].vanishing.push_back({step.critical, is_x ? 1.0 : 2.0});
+    }
+    const detail::DominantTerm found = dominant_term_beside(stretch, side, context);
+    for (const double factor : {1.0, 0.75, 0.25, 0x1p-10}) assert_holds(found, f.truth(reach * factor));
   }));
 }
 

@@ -68,3 +68,14 @@ def test_a_campaign_finds_no_fault_in_the_command_and_refuses_a_wrong_one():
     assert (report.counts["all"]["right"], report.findings) == (50, ())
     with pytest.raises(osc.Error, match="cannot|not found"):
         testing.fuzz(testing.Campaign("./no-such-engine", count=1))
+
+
+def test_a_campaign_draws_only_what_the_engine_supports():
+    adapter = """while read -r query; do case $query in
+        *angular_velocity* | *radius*) echo '{"status":"unsupported"}';;
+        *) echo '{"status":"miss"}';;
+    esac; done"""
+    with pytest.warns(RuntimeWarning, match="declined"):
+        testing.fuzz(testing.Campaign(adapter, count=100, keep=0))
+    report = testing.fuzz(testing.Campaign(adapter, count=100, shapes=("polygon",), no_spin=True))
+    assert report.counts["all"]["unsupported"] == 0 and report.findings

@@ -86,6 +86,7 @@ struct RootsPicture {
   std::vector<double> gaps{};  ///< Further places where the line is broken.
   std::vector<std::string> remarks{};
 
+  /// @pre The title is UTF-8, as every formula that can be parsed is.
   template <class Value>
   [[nodiscard]] std::string drawn(std::string_view title, Value value_at) const {
     Curve curve{"f(" + variable + ")", variable, window, sample_function(value_at, window, roots), {}};
@@ -103,7 +104,10 @@ struct RootsPicture {
     std::ranges::stable_sort(curve.samples, {}, &Vec2::x);
     break_at_jumps(curve.samples, roots);
     const Panel panel{84, 60, page_width - 104, 280};
-    return page(one_line(title), draw_curve(curve, panel), panel, captions);
+    std::string heading(title);
+    std::ranges::replace_if(
+        heading, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
+    return page(heading, draw_curve(curve, panel), panel, captions);
   }
 };
 
