@@ -157,11 +157,13 @@ Twin draw_asymptotic_formula() {
   using oracle::Real;
   const Twin a = draw_formula(draw_int(0, 2));
   const Twin b = draw_formula(draw_int(0, 2));
-  const int form = draw_int(0, 4);
+  const int form = draw_int(0, 5);
   const auto f = [form](auto x, auto u, auto v) -> decltype(x) {
     if (form == 0) return log(exp(u) + 1) - u + v / (x * x);
     if (form == 1) return (exp(u) + v) / (exp(u) + x * x) - 1;
     if (form == 2) return sqrt(u * u + 1) - u + atan(v) / x;
+    // This has more terms than an expansion keeps, and the first five cancel.
+    if (form == 5) return pow(x + 1, 8) - pow(x, 4) * ((((x + 8) * x + 28) * x + 56) * x + 70);
     return form == 3 ? decltype(x)(u * log(x * x) + v * exp(-x)) : decltype(x)(u - v);
   };
   return {f(Expression::variable(), a.ours, b.ours),
