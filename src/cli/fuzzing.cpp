@@ -27,9 +27,12 @@ std::string save(const fuzz::Finding& finding, const std::filesystem::path& fold
     throw Error(fmt::format("cannot make the folder {}: {}", folder.string(), code.message()));
   const std::string id = fmt::format("{}-{}", name(finding.verdict), finding.id);
   const std::string stem = folder / id;
-  const std::string line = io::with_key("_reply", json_string(finding.reply), to_json(finding.simplest));
-  write_file(stem + ".json", io::with_key("id", json_string(id), line) + '\n');
-  write_file(stem + ".svg", io::plot(finding.simplest.query, id));
+  const auto write = [&](const auto& simplest) {
+    const std::string line = io::with_key("_reply", json_string(finding.reply), to_json(simplest));
+    write_file(stem + ".json", io::with_key("id", json_string(id), line) + '\n');
+    write_file(stem + ".svg", io::plot(simplest.query, id));
+  };
+  std::visit(write, finding.simplest);
   return stem + ".json";
 }
 
@@ -39,7 +42,8 @@ std::string report(const fuzz::Finding& finding, const std::string& file, bool j
                        name(finding.verdict), finding.id, finding.steps, json_string(file),
                        json_string(finding.reply));
   }
-  const ExpectedImpact& want = finding.simplest.expected(finding.simplest.query.settings.first);
+  const ExpectedImpact want =
+      std::visit([](const auto& one) { return one.expected(one.query.settings.first); }, finding.simplest);
   return fmt::format("{}: {}\n  right: {}{}\n  given: {}\n", name(finding.verdict), file, name(want.status),
                      want.status == Status::hit ? fmt::format(" at {}, {}, order {}", want.touch.t + 0.0,
                                                               name(want.touch.transition), want.touch.order)
@@ -75,9 +79,11 @@ int run_generate(const fuzz::CaseRange& range, std::optional<linear::Kind> rows)
             to_csv(linear::generate_case(range.seed, range.index(done + i), {*rows, range.kind.family}));
         return;
       }
-      const Case generated = range.at(done + i);
-      lines[i] =
-          io::with_key("id", json_string(range.id(done + i, generated.family)), to_json(generated)) + '\n';
+      const auto line_of = [&](const auto& generated) {
+        return io::with_key("id", json_string(range.id(done + i, generated.family)), to_json(generated)) +
+               '\n';
+      };
+      lines[i] = std::visit(line_of, range.at(done + i));
     });
     progress.clear_for_output();
     write_out(lines);

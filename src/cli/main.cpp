@@ -234,6 +234,7 @@ void add_case_flags(CLI::App& command, fuzz::CaseRange& range) {
   add_number(command, "--order", range.kind.order, 1, 8, "Of the tangency (default: any)");
   add_number(command, "--distance", range.kind.distance, -0x1p-6, 0x1p-6,
              "The gap where the touch would be exact; negative is too deep (default: any)");
+  command.add_flag("--space", range.in_space, "Rigid bodies in space, and not in the plane");
   add_support_flags(command, range.kind.support);
   const auto read_shard = [&range](const std::string& text) {
     const std::size_t slash = text.find('/');
@@ -333,6 +334,8 @@ const CLI::App& add_generate(CLI::App& app, Options& options, FuzzOptions& fuzzi
     const auto limits_cases = [](const CLI::Option* flag) {
       return flag->get_group() == support_group && !flag->empty();
     };
+    if (options.rows && fuzzing.campaign.range.in_space)
+      throw CLI::ValidationError("--format", "it excludes --space");
     if (options.rows && !std::as_const(generate).get_options(limits_cases).empty())
       throw CLI::ValidationError("--format", "3D cases take no flags for what the engine supports");
     if (const CaseKind& kind = fuzzing.campaign.range.kind; options.rows && (kind.order || kind.distance))

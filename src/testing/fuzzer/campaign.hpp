@@ -3,12 +3,17 @@
 #include "testing/fuzzer/verdict.hpp"
 
 #include <map>
+#include <variant>
 
 namespace osculate::fuzz {
+
+/// A case in the plane or in space.
+using AnyCase = std::variant<Case, space::Case>;
 
 /// The cases to generate: every `shards`-th of the first `count` cases of a seed, starting at number `shard`.
 struct CaseRange {
   CaseKind kind;
+  bool in_space = false;
   std::uint64_t seed = 1;
   std::uint64_t count = 1000;
   std::uint64_t shard = 0;
@@ -16,7 +21,10 @@ struct CaseRange {
 
   [[nodiscard]] std::uint64_t size() const { return count / shards + (shard < count % shards ? 1 : 0); }
   [[nodiscard]] std::uint64_t index(std::uint64_t k) const { return shard + k * shards; }
-  [[nodiscard]] Case at(std::uint64_t k) const { return generate_case(seed, index(k), kind); }
+  [[nodiscard]] AnyCase at(std::uint64_t k) const {
+    return in_space ? AnyCase(space::generate_case(seed, index(k), kind))
+                    : generate_case(seed, index(k), kind);
+  }
   /// Such as "tangent-1-17": the family, the seed and the number.
   [[nodiscard]] std::string id(std::uint64_t k, Family family) const;
 };
@@ -32,8 +40,8 @@ struct Campaign {
 /// A fault, with the simplest case that still shows it.
 struct Finding {
   Verdict verdict;
-  std::string id;  ///< The id of the case before it was shrunk.
-  Case simplest;   ///< Its query has the campaign's `first`.
+  std::string id;    ///< The id of the case before it was shrunk.
+  AnyCase simplest;  ///< Its query has the campaign's `first`.
   std::string reply;
   int steps = 0;
   bool is_repeat = false;  ///< An earlier finding has the same fault and shrank to the same query.
@@ -44,7 +52,7 @@ struct Counts {
   std::uint64_t degenerate = 0;  ///< Exact touches other than plain crossings.
   std::array<std::uint64_t, verdict_names.size()> verdicts{};
 
-  void add(const Case& asked, Verdict verdict);
+  void add(bool is_degenerate, Verdict verdict);
   [[nodiscard]] std::uint64_t of(Verdict verdict) const {
     return verdicts[static_cast<std::size_t>(verdict)];
   }

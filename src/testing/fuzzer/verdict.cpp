@@ -12,9 +12,10 @@ namespace osculate::fuzz {
 namespace {
 
 /// The errors that the rules allow an engine on one case.
+template <class AnyCase>
 class Tolerances {
  public:
-  Tolerances(const Case& asked, const Rules& rules)
+  Tolerances(const AnyCase& asked, const Rules& rules)
       : asked_(asked), window_(asked.query.settings.window), rules_(rules) {}
 
   /// The allowed error of a time in `near`. The factor 1 + 2⁻²⁰ keeps rounding from failing a bracket that is
@@ -43,7 +44,7 @@ class Tolerances {
     // A body can pass through a thin plate without ever being deep in it. So in a tunnelling case, the only
     // kind without a list of events, the bodies must not be apart at t.
     if (rules_.margin == 0 || (!asked_.events && gap(t).lo > 0)) return false;
-    Query query = asked_.query;
+    auto query = asked_.query;
     query.settings.window.hi = std::clamp(t, window_.lo, window_.hi);
     query.settings.first = First::penetration;
     query.settings.slop = rules_.margin + std::min(0.0, gap(window_.lo).hi);
@@ -52,20 +53,19 @@ class Tolerances {
 
  private:
   [[nodiscard]] Interval gap(double t) const {
-    const Query& query = asked_.query;
+    const auto& query = asked_.query;
     const Interval value = gap_at(query.a, query.b, std::clamp(t, window_.lo, window_.hi)).value;
     return {value.lo - query.settings.separation, value.hi - query.settings.separation};
   }
 
-  const Case& asked_;
+  const AnyCase& asked_;
   Interval window_;
   const Rules& rules_;
 };
 
 /// A bracket must contain the true time, and the tolerance limits its width. A single time must be within the
 /// tolerance.
-Verdict judge_time(Interval given, bool is_bracket, double truth, const Tolerances& tolerances) {
-  const double allowed = tolerances.time_tolerance({truth, truth});
+Verdict judge_time(Interval given, bool is_bracket, double truth, double allowed) {
   const double before = truth - given.lo;
   const double after = given.hi - truth;
   const bool right =
@@ -83,7 +83,8 @@ bool has_labels_of(const io::Answer& answer, const ExpectedImpact& want) {
           same(answer.sign, touch.sign));
 }
 
-Verdict judge_answer(const Case& asked, const io::Answer& answer, const Rules& rules) {
+template <class AnyCase>
+Verdict judge_answer(const AnyCase& asked, const io::Answer& answer, const Rules& rules) {
   const ExpectedImpact& want = asked.expected(rules.first);
   const Interval window = asked.query.settings.window;
   const Tolerances tolerances(asked, rules);
@@ -92,10 +93,10 @@ Verdict judge_answer(const Case& asked, const io::Answer& answer, const Rules& r
                                                                               : Verdict::missed;
   const bool is_hit = answer.status == Status::hit;
   const Interval t = is_hit ? answer.t : Interval{window.lo, window.lo};
-  const Verdict timing = want.status == Status::miss
-                             ? Verdict::false_hit
-                             : judge_time(t, is_hit && answer.is_bracket,
-                                          want.status == Status::hit ? want.touch.t : window.lo, tolerances);
+  const double truth = want.status == Status::hit ? want.touch.t : window.lo;
+  const Verdict timing = want.status == Status::miss ? Verdict::false_hit
+                                                     : judge_time(t, is_hit && answer.is_bracket, truth,
+                                                                  tolerances.time_tolerance({truth, truth}));
   if (timing == Verdict::right)
     return rules.margin > 0 || has_labels_of(answer, want) ? Verdict::right : Verdict::mislabelled;
   const bool excused =
@@ -105,14 +106,22 @@ Verdict judge_answer(const Case& asked, const io::Answer& answer, const Rules& r
   return excused ? Verdict::right : timing;
 }
 
-}  // namespace
-
-Verdict judge(const Case& asked, const Reply& reply, const Rules& rules) {
+template <class AnyCase>
+Verdict judge_reply(const AnyCase& asked, const Reply& reply, const Rules& rules) {
   if (reply.kind == Reply::Kind::hung) return Verdict::hang;
   if (reply.kind == Reply::Kind::crashed) return Verdict::crash;
   if (!reply.answer.status) return Verdict::unsupported;
   if (reply.answer.status == Status::error) return Verdict::error;
   return judge_answer(asked, reply.answer, rules);
+}
+
+}  // namespace
+
+Verdict judge(const Case& asked, const Reply& reply, const Rules& rules) {
+  return judge_reply(asked, reply, rules);
+}
+Verdict judge(const space::Case& asked, const Reply& reply, const Rules& rules) {
+  return judge_reply(asked, reply, rules);
 }
 
 }  // namespace osculate::fuzz

@@ -2,7 +2,7 @@
 
 #include "testing/fuzzer/adapter.hpp"
 
-#include <osculate/generate.hpp>
+#include <osculate/generate_space.hpp>
 
 #include <array>
 
@@ -39,5 +39,6 @@ struct Rules {
 
 /// @pre The query was asked.
 [[nodiscard]] Verdict judge(const Case& asked, const Reply& reply, const Rules& rules);
+[[nodiscard]] Verdict judge(const space::Case& asked, const Reply& reply, const Rules& rules);
 
 }  // namespace osculate::fuzz

@@ -2,7 +2,7 @@
 
 #include "io/json/json_writer.hpp"
 
-#include <osculate/generate.hpp>
+#include <osculate/generate_space.hpp>
 
 #include <charconv>
 #include <cmath>
@@ -30,22 +30,42 @@ void write_part(JsonWriter& json, const Part& part) {
   if (part.half_plane) json.members("half_plane", true);
 }
 
-void write_body(JsonWriter& json, const Body& body) {
-  if (const std::span<const Part> parts = body.shape.parts(); parts.size() == 1) {
+void write_part(JsonWriter& json, const space::Part& part) {
+  if (part.half_space) {
+    json.object("half_space",
+                [&] { json.members("normal", part.half_space->normal, "offset", part.half_space->offset); });
+  } else {
+    json.members("vertices", part.vertices);
+  }
+  if (!part.triangles.empty()) json.members("triangles", part.triangles, "solid", part.solid);
+  write_unless_zero(json, "radius", part.radius);
+}
+
+void write_turn(JsonWriter& json, const Motion& m) { write_unless_zero(json, "angle", m.angle); }
+
+void write_turn(JsonWriter& json, const space::Motion& m) {
+  const space::Quaternion q = m.orientation;
+  if (q != space::Quaternion()) json.members("orientation", std::array{q.w, q.x, q.y, q.z});
+}
+
+template <class AnyBody>
+void write_body(JsonWriter& json, const AnyBody& body) {
+  if (const std::span parts = body.shape.parts(); parts.size() == 1) {
     write_part(json, parts[0]);
   } else {
-    json.objects("parts", parts, [&](const Part& part) { write_part(json, part); });
+    json.objects("parts", parts, [&](const auto& part) { write_part(json, part); });
   }
-  const Motion& m = body.motion;
+  const auto& m = body.motion;
   write_unless_zero(json, "position", m.position);
   write_unless_zero(json, "velocity", m.velocity);
   write_unless_zero(json, "acceleration", m.acceleration);
-  write_unless_zero(json, "angle", m.angle);
+  write_turn(json, m);
   write_unless_zero(json, "angular_velocity", m.angular_velocity);
   write_unless_zero(json, "centre", m.centre);
 }
 
-void write_query(JsonWriter& json, const Query& query) {
+template <class AnyQuery>
+void write_query(JsonWriter& json, const AnyQuery& query) {
   const Settings& s = query.settings;
   json.members("window", s.window);
   json.object("a", [&] { write_body(json, query.a); });
@@ -67,7 +87,8 @@ void write_impact(JsonWriter& json, const ExpectedImpact& impact) {
   if (impact.status == Status::hit) write_touch(json, impact.touch);
 }
 
-void write_case(JsonWriter& json, const Case& generated) {
+template <class AnyCase>
+void write_case(JsonWriter& json, const AnyCase& generated) {
   write_query(json, generated.query);
   json.members("_family", name(generated.family));
   write_unless_zero(json, "_order", generated.order);
@@ -90,8 +111,12 @@ std::string text_of(const Value& value, void (*write)(JsonWriter&, const Value&)
 
 }  // namespace
 
-std::string to_json(const Query& query) { return text_of(query, write_query); }
+std::string to_json(const Query& query) { return text_of(query, write_query<Query>); }
 
-std::string to_json(const Case& generated) { return text_of(generated, write_case); }
+std::string to_json(const Case& generated) { return text_of(generated, write_case<Case>); }
+
+std::string space::to_json(const Query& query) { return text_of(query, write_query<Query>); }
+
+std::string space::to_json(const Case& generated) { return text_of(generated, write_case<Case>); }
 
 }  // namespace osculate

@@ -22,6 +22,7 @@ struct CaseTransform {
   Interval span;  ///< The window, in the scenario's time.
   /// Where the window starts, if it is to have a length of 1. If unset, the query keeps the scenario's time.
   std::optional<double> start;
+  double own_rate = 1;  ///< The speed of the scenario's time, if there is no `start`.
   int quarter_turns = 0;
   /// The real part, imaginary part and length of a complex number that multiplies all vectors.
   std::array<double, 3> similarity{1, 0, 1};
@@ -38,7 +39,7 @@ struct CaseTransform {
   int late = 0;
 
   [[nodiscard]] TimeMap time_map() const {
-    const Dyadic rate = start ? span.hi - span.lo : 1;
+    const Dyadic rate = start ? span.hi - span.lo : own_rate;
     const Dyadic delay = Dyadic(start.value_or(0)) + (late > 0 ? power_of_two(late) : Dyadic());
     return {rate.scaled(-time_scale), rate * delay - (start ? span.lo : 0)};
   }
@@ -54,6 +55,8 @@ struct CaseTransform {
       for (int* exponent : {&length_scale, &time_scale, &far, &late}) *exponent = *exponent * 3 / 4;
     } else if (start) {
       start.reset();
+    } else if (own_rate != 1) {
+      own_rate = 1;
     } else {
       throw std::logic_error("a scenario's own numbers are not exact");
     }
@@ -218,8 +221,15 @@ void fill_answers(const Scenario& scenario, const TimeMap& time_map, Case& resul
 
 }  // namespace
 
-Case transformed_case(const Scenario& scenario, Family family, bool keep_size, ChoiceSequence& draw) {
+Case transformed_case(const Scenario& scenario, Family family, bool keep_size,
+                      std::optional<double> rate_in_space, ChoiceSequence& draw) {
   CaseTransform transform = draw_transform(scenario, family, keep_size, draw);
+  if (rate_in_space && (scenario.a.motion.angular_velocity != 0 || scenario.b.motion.angular_velocity != 0)) {
+    transform.start.reset();
+    transform.late = 0;
+    transform.own_rate = *rate_in_space;
+    transform.span = {transform.span.lo * *rate_in_space, transform.span.hi * *rate_in_space};
+  }
   std::optional<Query> query;
   while (!(query = ExactTransformer(transform).query(scenario))) transform.simplify();
 

@@ -11,7 +11,10 @@ namespace osculate::detail {
 ///
 /// The families `window_end` and `extreme_scale` are made here. With `keep_size`, only `extreme_scale`
 /// changes lengths.
+///
+/// `rate_in_space` is set for a case that is to be extruded. A spinning body's orientation is rational only
+/// at the touch, so that stays at t = 0, and time runs at this rate, from 1/2 to 1.
 [[nodiscard]] Case transformed_case(const Scenario& scenario, Family family, bool keep_size,
-                                    ChoiceSequence& draw);
+                                    std::optional<double> rate_in_space, ChoiceSequence& draw);
 
 }  // namespace osculate::detail

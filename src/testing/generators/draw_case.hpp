@@ -10,6 +10,9 @@
 namespace osculate::detail {
 
 [[nodiscard]] Case draw_case(Random random, const CaseKind& kind);
+/// A case of that kind, whether or not the engine supports it. `rate_in_space` is as for `transformed_case`.
+[[nodiscard]] Case draw_any_case(Random& random, const CaseKind& kind,
+                                 std::optional<double> rate_in_space = {});
 [[nodiscard]] linear::Case draw_case(Random random, const linear::CaseKind& kind);
 
 }  // namespace osculate::detail

@@ -19,6 +19,7 @@ struct CaseRecipe {
   std::optional<double> distance;
   std::array<Choices, 2> choices;  ///< For the scenario, and for its transform.
   EngineSupport support;
+  std::optional<double> rate_in_space;
 };
 
 }  // namespace detail
@@ -77,28 +78,12 @@ Case build(CaseRecipe recipe, Random* random) {
   ChoiceSequence for_scenario(std::move(recipe.choices[0]), random);
   ChoiceSequence for_transform(std::move(recipe.choices[1]), random);
   const Scenario scenario = scenario_of(recipe, for_scenario);
-  Case result = transformed_case(scenario, recipe.family, recipe.distance.value_or(0) != 0, for_transform);
+  Case result = transformed_case(scenario, recipe.family, recipe.distance.value_or(0) != 0,
+                                 recipe.rate_in_space, for_transform);
   result.order = recipe.order;
   recipe.choices = {for_scenario.used(), for_transform.used()};
   result.recipe = std::make_shared<const CaseRecipe>(std::move(recipe));
   return result;
-}
-
-/// A case of that kind, whether or not the engine supports it.
-Case draw_any_case(Random& random, const CaseKind& kind) {
-  CaseRecipe recipe;
-  recipe.support = kind.support;
-  recipe.base = recipe.family =
-      kind.family ? *kind.family : draw_family(kind, random, [](Family) { return true; });
-  const bool at_end = recipe.family == Family::window_end;
-  recipe.distance = at_end ? 0 : kind.distance;
-  if (is_derived(recipe.family)) {
-    recipe.base = draw_family({{}, kind.order, recipe.distance}, random, [at_end](Family base) {
-      return !is_derived(base) && !(at_end && base == Family::tunnel);
-    });
-  }
-  if (is_tangency(recipe.base)) recipe.order = kind.order ? *kind.order : 1 + random.below(8);
-  return build(std::move(recipe), &random);
 }
 
 }  // namespace
@@ -118,12 +103,29 @@ Case generate_case(std::uint64_t seed, std::uint64_t index, const CaseKind& kind
 
 Case detail::draw_case(Random random, const CaseKind& kind) {
   const DefaultEnvironment environment;
-  check_kind(kind);
-  for (int tries = 0; tries < 20'000; ++tries) {
+  return first_supported([&] {
     Case drawn = draw_any_case(random, kind);
-    if (is_supported(drawn.query, kind.support)) return drawn;
+    return is_supported(drawn.query, kind.support) ? std::optional(std::move(drawn)) : std::nullopt;
+  });
+}
+
+Case detail::draw_any_case(Random& random, const CaseKind& kind, std::optional<double> rate_in_space) {
+  check_kind(kind);
+  CaseRecipe recipe;
+  // In space, the support is judged after the extrusion.
+  if (!rate_in_space) recipe.support = kind.support;
+  recipe.rate_in_space = rate_in_space;
+  recipe.base = recipe.family =
+      kind.family ? *kind.family : draw_family(kind, random, [](Family) { return true; });
+  const bool at_end = recipe.family == Family::window_end;
+  recipe.distance = at_end ? 0 : kind.distance;
+  if (is_derived(recipe.family)) {
+    recipe.base = draw_family({{}, kind.order, recipe.distance}, random, [at_end](Family base) {
+      return !is_derived(base) && !(at_end && base == Family::tunnel);
+    });
   }
-  throw Error("the engine supports none of 20,000 cases of this kind: allow more, or choose another family");
+  if (is_tangency(recipe.base)) recipe.order = kind.order ? *kind.order : 1 + random.below(8);
+  return build(std::move(recipe), &random);
 }
 
 std::vector<Case> simpler_cases(const Case& from) {
