@@ -7,10 +7,11 @@
 namespace osculate::test {
 namespace {
 
-void assert_is(const Touch& touch, const ExpectedTouch& want) {
+template <class AnyTouch>
+void assert_is(const AnyTouch& touch, const ExpectedTouch& want, bool with_order = true) {
   RC_ASSERT(touch.t.lo <= want.t && want.t <= touch.t.hi);
   RC_ASSERT(touch.before == want.before && touch.after == want.after && touch.transition == want.transition);
-  RC_ASSERT(touch.order == want.order && touch.sign == want.sign);
+  RC_ASSERT((!with_order || touch.order == want.order) && touch.sign == want.sign);
 }
 
 void assert_is_answered(const Case& generated) {
@@ -33,6 +34,44 @@ void assert_is_answered(const Case& generated) {
 TEST(Cases, OfEachFamilyAreAnswered) {
   for (const Family family : families())
     EXPECT_TRUE(rc::check([family] { assert_is_answered(*cases({family})); })) << name(family);
+}
+
+void assert_is_answered(const space::Case& generated) {
+  space::Query query = generated.query;
+  // The order for a body of several parts is that of one pair of parts, as docs/space.md says.
+  const bool with_order = query.a.shape.parts().size() == 1 && query.b.shape.parts().size() == 1;
+  for (const First first : {First::contact, First::penetration}) {
+    query.settings.first = first;
+    const space::Impact impact = time_of_impact(query);
+    RC_ASSERT(name(impact.status) == name(generated.expected(first).status));
+    if (impact.status == Status::hit) assert_is(impact, generated.expected(first).touch, with_order);
+  }
+}
+
+TEST(Cases, InSpaceAreAnswered) {
+  for (const Family family : families()) {
+    // A mesh near the smallest doubles can pass the budget of work.
+    CaseKind kind{family};
+    if (family == Family::extreme_scale) kind.support.most_vertices = 8;
+    EXPECT_TRUE(check_fewer(6, [&kind] { assert_is_answered(*space::cases(kind)); })) << name(family);
+  }
+}
+
+TEST(Cases, InSpaceShrinkToOthersThatTheEngineSupports) {
+  EXPECT_TRUE(check_fewer(20, [] {
+    const space::Case start =
+        *space::cases({.order = draw_int(1, 4), .support = {.shapes = {ShapeKind::polygon}}});
+    const std::vector<space::Case> simpler = simpler_cases(start);
+    RC_PRE(!simpler.empty());
+    const space::Case& one = simpler[draw_int(0, static_cast<int>(simpler.size()) - 1)];
+    RC_ASSERT(one.order == start.order && one.family == start.family);
+    for (const space::Body& body : {one.query.a, one.query.b}) {
+      const space::Part& part = body.shape.parts().front();
+      RC_ASSERT(body.shape.parts().size() == 1 && part.vertices.size() > 2 && part.triangles.empty() &&
+                part.radius == 0);
+    }
+    if (one.family != Family::extreme_scale) assert_is_answered(one);
+  }));
 }
 
 TEST(Cases, ShrinkToOthersOfTheSameTangency) {

@@ -259,6 +259,9 @@ if(OSCULATE_SANITIZE)
     string(MAKE_C_IDENTIFIER ${folder} group)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   endforeach()
+  set_source_files_properties(roots/expression/dominant_term.cpp roots/expression/expansion.cpp
+                              roots/expression/find_extrema.cpp roots/expression/monomials.cpp
+                              PROPERTIES UNITY_GROUP expansions)
 endif()
 
 add_subdirectory(roots/special)

@@ -1,5 +1,7 @@
 // Each series is summed in interval arithmetic, with an interval for its tail. So the number of terms affects
 // only how narrow the result is.
+//
+// Checked alone by the lint, whose analyser misreads the storage of a `Dyadic` if it sees dyadic.cpp too.
 
 #include "numeric/elementary.hpp"
 
@@ -195,7 +197,7 @@ auto Elementary<End>::cos_sin_pi(const Number& x) -> CosSin {
 
 template <class End>
 auto Elementary<End>::floor(const Number& x, Sign sign_of_sine) -> Number {
-  const Number all(floor_of(x.lo), floor_of(x.hi));
+  Number all(floor_of(x.lo), floor_of(x.hi));
   if (sign_of_sine == Sign::unknown) return all;
   // Past this size, the integers beside a number may not fit the precision.
   if (!x.is_bounded() || top_bit(std::max<End>(all.magnitude(), 1)) >= Number::bits())

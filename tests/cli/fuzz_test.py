@@ -107,6 +107,16 @@ class Fuzz(unittest.TestCase):
         self.assertEqual(json.loads(again.stdout), {"status": "miss"})
         self.assertTrue(ElementTree.parse(saved.with_suffix(".svg")).getroot().tag.endswith("svg"))
 
+    def test_in_space_osculate_is_right_and_a_miss_in_bullet_is_saved(self):
+        status, findings, total = self.fuzz(OURS, "--space --family corner --count 200")
+        self.assertEqual((status, findings, total["right"]), (0, [], 200))
+        bullet = BOX2D.replace("box2d_adapter", "bullet_adapter")
+        _, findings, total = self.fuzz(bullet, f"--space --count 1000 --margin 0.01 --keep 1 {BOX2D_SUPPORT}")
+        self.assertGreater(total["right"], 700)
+        [saved] = [pathlib.Path(finding["file"]) for finding in findings if finding["fault"] == "missed"]
+        self.assertIn(answers(saved.read_text())[1][0]["status"], ("hit", "overlap"))
+        self.assertTrue(ElementTree.parse(saved.with_suffix(".svg")).getroot().tag.endswith("svg"))
+
     def test_the_box2d_adapter_reads_long_numbers(self):
         wall = '"a": {"vertices": [[0, -1], [0, 1]]}'
         ball = '"b": {"vertices": [[0, 0]], "position": [%s, 0], "velocity": [-1, 0]}'

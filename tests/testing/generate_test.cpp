@@ -1,6 +1,6 @@
 #include "support.hpp"
 
-#include <osculate/generate.hpp>
+#include <osculate/generate_space.hpp>
 
 #include <set>
 
@@ -47,6 +47,20 @@ TEST(Generate, ShrinkingEnds) {
     EXPECT_LT(steps, 300);
   }
   EXPECT_TRUE(simpler_cases({}).empty());
+}
+
+TEST(Generate, TangenciesInSpaceHaveEveryPairOfFeaturesAndTiltedAxes) {
+  std::set<std::string> seen;
+  for (int i = 0; i < 150; ++i) {
+    const space::Case generated = space::generate_case(1, i, {Family::tangent, 6});
+    const space::Impact impact = time_of_impact(generated.query);
+    if (impact.status == Status::hit) seen.emplace(name(impact.features));
+    const Vec3 spin = generated.query.a.motion.angular_velocity;
+    if (spin.x != 0 && spin.y != 0 && spin.z != 0) seen.emplace("tilted");
+    if (!generated.query.a.shape.parts()[0].triangles.empty()) seen.emplace("mesh");
+  }
+  for (const char* wanted : {"vertex-face", "edge-edge", "edge-face", "tilted", "mesh"})
+    EXPECT_TRUE(seen.contains(wanted)) << wanted;
 }
 
 TEST(Generate, RefusesWhatAFamilyLacks) {

@@ -22,14 +22,13 @@ void check_size_of_end(double x) {
 /// Estimates a step that is a constant such as 10^-200, from estimates `a` and `b` of its operands. Any other
 /// step counts as 1.
 double rough_value(const Tape::Step& step, double a, double b) {
-  using Op = Formula::Op;
-  if (step.op == Op::constant) return step.value;
-  const double value = step.degree > 0                                    ? 1
-                       : step.op == Op::multiply || step.op == Op::square ? a * b
-                       : step.op == Op::divide                            ? a / b
-                       : step.op == Op::exp                               ? std::exp(a)
-                       : step.op == Op::power                             ? std::pow(a, b)
-                                                                          : 1;
+  if (step.op == Tape::Op::constant) return step.value;
+  const double value = step.degree > 0                                                ? 1
+                       : step.op == Tape::Op::multiply || step.op == Tape::Op::square ? a * b
+                       : step.op == Tape::Op::divide                                  ? a / b
+                       : step.op == Tape::Op::exp                                     ? std::exp(a)
+                       : step.op == Tape::Op::power                                   ? std::pow(a, b)
+                                                                                      : 1;
   return std::isnan(value) ? 1 : std::clamp(value, -DBL_MAX, DBL_MAX);
 }
 

@@ -77,7 +77,11 @@ Scenario scenario_of(const CaseRecipe& recipe, ChoiceSequence& draw) {
 Case build(CaseRecipe recipe, Random* random) {
   ChoiceSequence for_scenario(std::move(recipe.choices[0]), random);
   ChoiceSequence for_transform(std::move(recipe.choices[1]), random);
-  const Scenario scenario = scenario_of(recipe, for_scenario);
+  Scenario scenario = scenario_of(recipe, for_scenario);
+  // These bodies share their axis and their angle, which space has no exact form for. Any other angle does as
+  // well.
+  if (recipe.rate_in_space && recipe.base == Family::together)
+    scenario.a.motion.angle = scenario.b.motion.angle = 0;
   Case result = transformed_case(scenario, recipe.family, recipe.distance.value_or(0) != 0,
                                  recipe.rate_in_space, for_transform);
   result.order = recipe.order;
