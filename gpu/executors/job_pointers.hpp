@@ -14,11 +14,12 @@ void visit_each(Visit& visit, const Pointers*... pointers) {
 
 template <class Visit>
 void for_each_pointer(const RigidJob& job, Visit& visit) {
-  for (const gpu::Bodies& b : {job.a, job.b})
-    visit_each(visit, b.shape, b.position, b.velocity, b.acceleration, b.angle, b.angular_velocity, b.centre,
-               b.index);
-  const gpu::Results& results = job.results;
-  visit_each(visit, results.outcome, results.t_safe, results.t, results.point, results.normal);
+  // These bindings stop compiling if a struct gains a member.
+  for (const auto& [shape, position, velocity, acceleration, angle, spin, centre, index, size] :
+       {job.a, job.b})
+    visit_each(visit, shape, position, velocity, acceleration, angle, spin, centre, index);
+  const auto& [outcome, t_safe, t, point, normal] = job.results;
+  visit_each(visit, outcome, t_safe, t, point, normal);
   visit_each(visit, job.windows, job.separations, job.slops, job.tolerances, job.features, job.notes,
              job.shapes);
   for (const ShapeRecord& shape : std::span(job.shapes, job.shape_count)) {
