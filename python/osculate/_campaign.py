@@ -62,7 +62,7 @@ class Report:
 
 @dataclass(frozen=True)
 class Shard:
-    """A shard's report, and the fault and the number of each case that shrank to one of its findings again."""
+    """A shard's report, and the fault and number of each case that shrank to a finding again."""
 
     report: Report
     repeats: tuple[tuple[str, int], ...]
