@@ -18,7 +18,7 @@ enum class SignState : std::uint8_t {
   undecided,  ///< The search gave up, as it must beside a point where roots accumulate.
 };
 
-[[nodiscard]] inline SignState state_of(int sign) {
+[[nodiscard]] inline SignState sign_state(int sign) {
   return sign > 0 ? SignState::positive : sign < 0 ? SignState::negative : SignState::zero;
 }
 

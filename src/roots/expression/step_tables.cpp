@@ -114,7 +114,7 @@ SignTable table_of_stretch(const StretchWalk& walk, RootContext& context) {
   if (!walk.obstacle()) return search_stretch(stretch, context);
   // The sign can be plain though an operand's is not, as for |sin x| - x.
   const int sign = walk.has_values() ? dominant_term_on(stretch, context).sign : 0;
-  return throughout(sign != 0 ? state_of(sign) : *walk.obstacle());
+  return throughout(sign != 0 ? sign_state(sign) : *walk.obstacle());
 }
 
 /// The table of step `last`, by a search of each stretch on which that step is analytic.
@@ -157,7 +157,7 @@ StepTables tables_of(Tape tape, const std::array<SharedRoot, 2>& ends, RootConte
     if (step.at_zero != Break::none) note_domain(step.at_zero, tables[step.critical], context);
     if (uses[i] == 0) continue;
     if (step.op == Op::constant) {
-      tables[i] = SignTable::of_stretch({ends[0]}, {ends[1]}, state_of(sign_of(step.value)));
+      tables[i] = SignTable::of_stretch({ends[0]}, {ends[1]}, sign_state(sign_of(step.value)));
       continue;
     }
     if (!follows_from_operands(step.op)) {

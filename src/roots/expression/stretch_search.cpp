@@ -118,7 +118,7 @@ class Approach {
   std::optional<SignTable> rest_inside(const Endpoint& outer, std::size_t shells, SignState beside) {
     if (dominant_.sign != 0) {
       if (shells < settled_shells_) return std::nullopt;
-      return table_inside(end_with_limit(), outer, state_of(dominant_.sign));
+      return table_inside(end_with_limit(), outer, sign_state(dominant_.sign));
     }
     if (is_tail()) return shells < most_shells() ? std::nullopt : std::optional(undecided_inside(outer));
     // A function with a limit is often monotone beside it.

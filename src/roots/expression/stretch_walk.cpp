@@ -170,7 +170,7 @@ SignState StretchWalk::own_sign() {
     point_.widen_cluster(bracket_of(*point_.at));
   }
   const bool may_hide_root = sign.value_or(0) != 0 && !point_.proved && !has_no_root_in_cluster();
-  return may_hide_root ? SignState::undecided : state_of(sign.value_or(0));
+  return may_hide_root ? SignState::undecided : sign_state(sign.value_or(0));
 }
 
 /// In a cluster, each operand that makes the function jump can have any of three signs. There is no root if

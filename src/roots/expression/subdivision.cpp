@@ -184,7 +184,7 @@ class Subdivision {
   }
 
   void record_sign(int sign) {
-    if (sign != 0) sign_ = state_of(sign);
+    if (sign != 0) sign_ = sign_state(sign);
   }
 
   /// Records the roots and the signs of a piece on which the derivative of `top_order` has no zero.
