@@ -57,4 +57,8 @@ add_executable(bullet_adapter bullet_adapter.cpp)
 target_compile_features(bullet_adapter PRIVATE cxx_std_20)
 target_include_directories(bullet_adapter SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(bullet_adapter PRIVATE ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
+# RapidJSON 1.1.0 adds an offset to a null pointer, which it never uses as an address.
+if(OSCULATE_SANITIZE)
+  target_compile_options(bullet_adapter PRIVATE -fno-sanitize=pointer-overflow)
+endif()
 set_target_properties(bullet_adapter PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

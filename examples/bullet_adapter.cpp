@@ -3,6 +3,8 @@
 //
 // Bullet moves a body from one pose to another, and clamps its turn to a quarter of π. So the window is cut
 // into steps in which neither body turns further, as a game would have to do.
+//
+// Checked alone, since it has the same names as box2d_adapter.cpp.
 
 #include <BulletCollision/CollisionShapes/btConvexHullShape.h>
 #include <BulletCollision/NarrowPhaseCollision/btContinuousConvexCollision.h>

@@ -1,3 +1,6 @@
+// Checked alone, since the lint's analyser misreads the storage of a `Dyadic` when it also sees
+// the callers.
+
 #include "numeric/dyadic.hpp"
 
 #include "numeric/limbs.hpp"

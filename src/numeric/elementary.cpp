@@ -1,7 +1,5 @@
 // Each series is summed in interval arithmetic, with an interval for its tail. So the number of terms affects
 // only how narrow the result is.
-//
-// Checked alone by the lint, whose analyser misreads the storage of a `Dyadic` if it sees dyadic.cpp too.
 
 #include "numeric/elementary.hpp"
 
