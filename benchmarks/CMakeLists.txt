@@ -13,7 +13,7 @@ else()
 endif()
 set_target_properties(osculate_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_executable(osculate_gpu_benchmark gpu.cpp workloads.cpp)
+add_executable(osculate_gpu_benchmark gpu.cpp workloads.cpp space_workloads.cpp)
 target_include_directories(osculate_gpu_benchmark PRIVATE .. ../src)
 target_link_libraries(osculate_gpu_benchmark PRIVATE osculate::cuda fmt::fmt)
 

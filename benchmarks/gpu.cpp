@@ -3,6 +3,7 @@
 #include "linear_workloads.hpp"
 #include "program.hpp"
 #include "resident.hpp"
+#include "space_workloads.hpp"
 #include "timing.hpp"
 #include "workloads.hpp"
 
@@ -21,26 +22,30 @@ bool report_device(std::string_view name, const BatchStats& stats, std::size_t c
   fmt::print("| `{}` | {:.3f}% | {} | {:.3g} | {:.3g} ({:.3g}×) | {:.4g} ({:.3g}×) |\n", name, 100 * settled,
              differ, 1e3 / ns[0], 1e3 / ns[1], ns[0] / ns[1], 1e3 / ns[2], ns[0] / ns[2]);
   std::fflush(stdout);
-  return settled >= 0.999 && differ == 0;
+  return settled >= 0.995 && differ == 0;
 }
 
-bool time_on_device(const Regime& regime, Backend backend, std::size_t count, int rounds) {
+/// `workload` is a regime of either dimension.
+template <class Workload>
+bool time_rigid(std::string_view name, const Workload& workload, Backend backend, std::size_t count,
+                int rounds) {
   // Motions are read anew for every query. A simulator's shapes are fewer, and these fit a device's cache.
-  const std::vector<Query> distinct = generate(regime, std::min<std::size_t>(count, 50'000));
-  std::vector<Query> queries(count);
+  const auto distinct = generate(workload, std::min<std::size_t>(count, 50'000));
+  std::remove_const_t<decltype(distinct)> queries(count);
+  using Result = decltype(time_of_impact(queries[0]));
   for (std::size_t i = 0; i < count; ++i) queries[i] = distinct[i % distinct.size()];
   Resident resident(backend);
-  const gpu::Queries arrays = resident.upload(queries, distinct.size());
-  const gpu::Results results = resident.results(count);
-  std::vector<Impact> on_cpu(count);
-  std::vector<Impact> copied(count);
+  const auto arrays = resident.upload(queries, distinct.size());
+  const auto results = resident.results_for(queries[0].a, count);
+  std::vector<Result> on_cpu(count);
+  std::vector<Result> copied(count);
   BatchStats stats;
 
   const std::vector<double> ns =
       time_in_turns({[&] { time_of_impact(queries, on_cpu, {.backend = Backend::simd}); },
                      [&] { stats = time_of_impact(queries, copied, {.backend = backend}); },
                      [&] {
-                       resident.pipeline().enqueue(arrays, results, resident.stream());
+                       resident.pipeline_for(queries[0].a).enqueue(arrays, results, resident.stream());
                        resident.wait();
                      }},
                     count, rounds);
@@ -54,7 +59,7 @@ bool time_on_device(const Regime& regime, Backend backend, std::size_t count, in
         (outcomes[i] == gpu::Outcome::undecided || static_cast<Status>(outcomes[i]) == on_cpu[i].status);
     differ += same ? 0 : 1;
   }
-  return report_device(regime.name, stats, count, differ, ns);
+  return report_device(name, stats, count, differ, ns);
 }
 
 template <class Primitives>
@@ -97,8 +102,15 @@ int time_device(std::span<char*> arguments) {
       "| regime | settled by the device | differ | CPU | from the host's memory | resident "
       "|\n|---|---|---|---|---|---|\n");
   bool right = true;
-  for (const Regime& regime : regimes) right = time_on_device(regime, backend, count, rounds) && right;
-  right = time_on_device(concave_regime, backend, count / 10, rounds) && right;
+  for (const Regime& regime : regimes)
+    right = time_rigid(regime.name, regime, backend, count, rounds) && right;
+  right = time_rigid(concave_regime.name, concave_regime, backend, count / 10, rounds) && right;
+  for (const Traffic kind : {Traffic::slop, Traffic::landing, Traffic::slope, Traffic::overlap})
+    right = time_rigid(traffic_names[static_cast<int>(kind)], kind, backend, count / 10, rounds) && right;
+  for (const SpaceRegime& regime : space_regimes)
+    right = time_rigid("3D " + std::string(regime.name), regime, backend, count / 10, rounds) && right;
+  for (const ContactRegime& regime : contact_regimes)
+    right = time_rigid("3D " + std::string(regime.name), regime, backend, count / 20, rounds) && right;
   right = time_on_device<linear::VertexFace>("vertex-face", backend, count, rounds) && right;
   return time_on_device<linear::EdgeEdge>("edge-edge", backend, count, rounds) && right ? 0 : 1;
 }

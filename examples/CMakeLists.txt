@@ -15,7 +15,7 @@ target_link_libraries(example_with_eigen PRIVATE Eigen3::Eigen)
 # .ci/run lets this one walk for longer.
 add_test(NAME example.character_controller COMMAND example_character_controller 3000)
 
-foreach(example in_space character_in_space gripper_path)
+foreach(example in_space character_in_space gripper_path resident_scene)
   add_executable(example_${example} ${example}.cpp)
   target_link_libraries(example_${example} PRIVATE osculate::osculate)
   add_test(NAME example.${example} COMMAND example_${example})

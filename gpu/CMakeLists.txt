@@ -1,11 +1,13 @@
 # The pipeline and its host executor are part of every build.
 target_sources(osculate PRIVATE
   runtime/batcher.cpp runtime/chunk.cpp runtime/compaction.cpp
-  rigid2d/batch.cpp rigid2d/shape_cache.cpp rigid2d/shape_table.cpp
-  linear/batch.cpp
+  broad_phase/tree.cpp
+  rigid2d/batch.cpp rigid2d/shape_layout.cpp
+  rigid3d/batch.cpp rigid3d/shape_layout.cpp
+  linear/batch.cpp linear/mesh_search.cpp
   executors/executors.cpp executors/host_executor.cpp executors/isolated_memory.cpp
   executors/simulated_device.cpp
-  batcher_pool.cpp pipeline.cpp)
+  batcher_pool.cpp pipeline.cpp space_pipeline.cpp)
 target_include_directories(osculate PRIVATE ..)
 
 # Linking osculate::cuda gives a program the device. Without nvcc there is none, and the program says so.
@@ -21,7 +23,7 @@ endif()
 add_library(osculate_cuda_layer OBJECT executors/cuda_executor.cu)
 target_include_directories(osculate_cuda_layer PRIVATE .. ../src ../include)
 set_target_properties(osculate_cuda_layer PROPERTIES CUDA_STANDARD 20 POSITION_INDEPENDENT_CODE ON COMPILE_OPTIONS
-  "--fmad=false;-Xcompiler=-Wall,-Wextra,-ffp-contract=off;$<$<BOOL:${OSCULATE_WERROR}>:-Werror=all-warnings>")
+  "--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra,-ffp-contract=off;$<$<BOOL:${OSCULATE_WERROR}>:-Werror=all-warnings>")
 target_sources(osculate_cuda PRIVATE $<TARGET_OBJECTS:osculate_cuda_layer>)
 # With the static runtime, a program starts where there is no driver.
 set_target_properties(osculate_cuda PROPERTIES CUDA_RUNTIME_LIBRARY None)

@@ -20,13 +20,11 @@ void rebound(std::span<solver::RigidBody> bodies, std::span<const solver::RigidB
   const std::unique_ptr<Executor> device = open(executor);
   std::vector<Block> blocks;
   const OwnStream stream(*device);
-  const auto upload = [&]<class Value>(const std::vector<Value>& values) {
-    const Block& block = blocks.emplace_back(*device, Memory::device, values.size() * sizeof(Value));
-    device->copy(block.data(), values.data(), block.size(), stream.get());
-    return reinterpret_cast<Value*>(block.data());
+  const auto copy_of = [&](const auto& values) {
+    return upload(*device, std::span(values), blocks, stream.get());
   };
-  const solver::detail::Manifold* const manifolds = upload(plan.manifolds);
-  Rebound::Job job{.bounces = upload(plan.bounces), .velocities = upload(plan.velocities)};
+  const solver::detail::Manifold* const manifolds = copy_of(plan.manifolds);
+  Rebound::Job job{.bounces = copy_of(plan.bounces), .velocities = copy_of(plan.velocities)};
   for (int pass = 0; pass < options.outer_iterations; ++pass) {
     std::uint32_t first = 0;
     for (const std::uint32_t end : plan.colour_ends) {

@@ -30,3 +30,12 @@ gtest_discover_tests(osculate_world_property_tests DISCOVERY_TIMEOUT 60)
 
 add_executable(osculate_world_campaign world_campaign.cpp)
 target_link_libraries(osculate_world_campaign PRIVATE osculate_world_trials)
+
+if(NOT OSCULATE_SANITIZE)
+  add_executable(osculate_backend_campaign backend_campaign.cpp ../benchmarks/workloads.cpp ../benchmarks/space_workloads.cpp)
+  target_include_directories(osculate_backend_campaign PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(osculate_backend_campaign PRIVATE osculate::testing osculate::cuda)
+  target_compile_options(osculate_backend_campaign PRIVATE -O1)
+  osculate_compile_together(osculate_backend_campaign)
+  add_test(NAME back_ends_agree COMMAND osculate_backend_campaign 1 6000 500 100)
+endif()

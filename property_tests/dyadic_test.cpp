@@ -3,6 +3,8 @@
 #include "generators.hpp"
 #include "oracle.hpp"
 
+#include "numeric/short_dyadic.hpp"
+
 namespace osculate::test {
 namespace {
 
@@ -20,6 +22,43 @@ Dyadic draw_dyadic(int most_limbs) {
                        : std::bit_cast<std::uint64_t>(draw_real(1));
   }
   return {limbs, draw_int(0, 1) == 1, draw_int(0, 1) == 0 ? 64 * draw_int(-3, 3) : draw_int(-200, 200)};
+}
+
+// `Dyadic` is the judge here, and the next test holds it to MPFR.
+TEST(Dyadics, ShortOnesAreExactUnlessTheyAreLost) {
+  using detail::ShortDyadic;
+  int lost = 0;
+  EXPECT_TRUE(rc::check([&lost] {
+    const int spread = draw_int(0, 3) == 0 ? 1080 : 70;
+    std::vector<std::pair<ShortDyadic, Dyadic>> numbers;
+    for (int i = 0; i < 4; ++i) {
+      const double x =
+          std::ldexp(i < 2 ? draw_real(1) : draw_int(-3, 3), std::min(draw_int(-spread, spread), 1000));
+      numbers.emplace_back(x, x);
+    }
+    for (int i = 0; i < 12; ++i) {
+      const auto [x, p] = numbers[draw_int(0, i + 3)];
+      const auto [y, q] = numbers[draw_int(0, i + 3)];
+      const int operation = draw_int(0, 2);
+      numbers.emplace_back(operation == 0   ? x + y
+                           : operation == 1 ? x - y
+                                            : x * -y,
+                           operation == 0   ? p + q
+                           : operation == 1 ? p - q
+                                            : p * -q);
+      if (numbers.back().first.is_lost()) {
+        RC_ASSERT(!numbers.back().first.is_at_least_zero() && !numbers.back().first.is_negative());
+        RC_ASSERT(std::max(p.top_bit(), q.top_bit()) - std::min(p.low_bit(), q.low_bit()) > 440);
+        ++lost;
+        return;
+      }
+      const auto& [got, want] = numbers.back();
+      RC_ASSERT(got.sign() == want.sign());
+      RC_ASSERT(got.size_rounded_up() == abs(want).enclosure().hi);
+      RC_ASSERT((got + y - got - y).is_zero() || (got + y - got - y).is_lost());
+    }
+  }));
+  EXPECT_GT(lost, 0);
 }
 
 TEST(Dyadics, SumsProductsAndRoundingsAreExact) {

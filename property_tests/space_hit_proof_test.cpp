@@ -69,7 +69,7 @@ TEST(SpaceHitProof, AProvedHitCrossesWithinItsBracket) {
     approach.end = tolerance;
     approach.most_speed = 1;
 
-    Impact impact;
+    Verdict impact;
     if (!prove_hit(approach, tops_of(approach), impact)) return;
     ++proved;
     RC_ASSERT(height > 0);

@@ -18,6 +18,7 @@ STEPS = "shape motion advance gap candidates classify depth context slop query".
 RIGID = ["ccd/search", "ccd/rigid2d/shape", "ccd/rigid2d/motion", "ccd/rigid2d/query"]
 RIGID_FILTER = [*RIGID, "ccd/rigid2d/advance"]
 SPACE_FILTER = [f"ccd/rigid3d/{step}" for step in ("shape", "motion", "advance", "query")]
+DEVICE = ["gpu/runtime", "gpu/broad_phase"]
 
 # Each folder, with the others that it may include. A name stands for its subfolders too.
 LAYERS: dict[str, list[str]] = {
@@ -40,10 +41,13 @@ LAYERS: dict[str, list[str]] = {
     "ccd/linear": SEARCH,
     "dynamics/solver": BASE,
     "gpu/runtime": [*BASE, "ccd/search"],
-    "gpu/rigid2d": [*BASE, *RIGID_FILTER, "gpu/runtime"],
-    "gpu/linear": [*BASE, "ccd/search", "ccd/linear", "gpu/runtime"],
+    "gpu/broad_phase": [*BASE, "ccd/search", "gpu/runtime"],
+    "gpu/rigid": [*BASE, "ccd/search", "ccd/rigid2d/motion", "ccd/rigid3d/motion", *DEVICE],
+    "gpu/rigid2d": [*BASE, *RIGID_FILTER, *DEVICE, "gpu/rigid"],
+    "gpu/rigid3d": [*BASE, *SPACE_FILTER, *DEVICE, "gpu/rigid"],
+    "gpu/linear": [*BASE, "ccd/search", "ccd/linear", *DEVICE],
     "gpu/rebound": [*BASE, "dynamics/solver", "gpu/runtime"],
-    "gpu/executors": [*BASE, "gpu/runtime", "gpu/rigid2d", "gpu/linear", "gpu/rebound"],
+    "gpu/executors": [*BASE, "ccd/rigid2d/advance", "ccd/rigid3d/advance", "gpu"],
     "gpu": [*BASE, *RIGID_FILTER, "ccd/linear", "dynamics/solver", "gpu"],
     "batch": [*BASE, *RIGID_FILTER, *SPACE_FILTER, "ccd/linear", "gpu"],
     "scene/index": [*BASE, *RIGID, *SPACE_FILTER],

@@ -203,6 +203,7 @@ add_library(osculate
   batch/linear/mesh.cpp
   batch/linear/pairs.cpp
   batch/linear/primitives.cpp
+  batch/linear/resident_mesh.cpp
 
   scene/index/path.cpp
   scene/index/piece_set.cpp

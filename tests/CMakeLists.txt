@@ -52,7 +52,8 @@ gtest_discover_tests(osculate_tests DISCOVERY_TIMEOUT 60)
 
 # A program of its own, so that it can be taken to a machine with a device.
 add_executable(osculate_gpu_tests gpu/batch_test.cpp gpu/pipeline_test.cpp gpu/chebyshev_test.cpp
-               gpu/linear_test.cpp gpu/rebound_test.cpp gpu/simulated_device_test.cpp ../benchmarks/workloads.cpp ../study/mass_ratio_scenes.cpp)
+               gpu/linear_test.cpp gpu/rebound_test.cpp gpu/simulated_device_test.cpp gpu/space_test.cpp
+               gpu/first_impacts_test.cpp gpu/mesh_test.cpp ../benchmarks/space_workloads.cpp ../benchmarks/workloads.cpp ../study/mass_ratio_scenes.cpp)
 target_include_directories(osculate_gpu_tests PRIVATE . .. ../src)
 target_link_libraries(osculate_gpu_tests PRIVATE osculate::testing osculate::cuda GTest::gtest_main)
 target_compile_options(osculate_gpu_tests PRIVATE -O0)

@@ -119,7 +119,7 @@ inline testing::AssertionResult agree(const Impact& got, const Impact& want) {
   if (got.status == want.status && labels(got) == labels(want) && got.message == want.message &&
       got.t.lo <= want.t.hi && want.t.lo <= got.t.hi && got.t_safe <= std::max(want.t.hi, want.t_safe) &&
       near(got.point, want.point, within) && (sharp || near(got.normal, want.normal, 1e-7)) &&
-      got.contacts.size() == want.contacts.size() &&
+      std::abs(got.depth - want.depth) <= 1e-12 * want.depth && got.contacts.size() == want.contacts.size() &&
       (!one || (got.contacts[0].a == want.contacts[0].a && got.contacts[0].b == want.contacts[0].b))) {
     return testing::AssertionSuccess();
   }

@@ -1,7 +1,7 @@
 // The only code that needs a device: it passes each call on to the CUDA runtime or to CUB.
 
 #include "gpu/executors/executors.hpp"
-#include "gpu/executors/kernels.hpp"
+#include "gpu/executors/grid.hpp"
 #include "gpu/runtime/compaction.hpp"
 #include "gpu/runtime/memory.hpp"
 
@@ -9,20 +9,13 @@
 
 #include <cuda_runtime.h>
 #include <thrust/iterator/counting_iterator.h>
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_select.cuh>
 
 #include <algorithm>
 #include <string>
 
 namespace osculate::detail::device {
-
-constexpr unsigned block_size = 64;
-
-template <class Kernel>
-__global__ void __launch_bounds__(block_size, 1)
-    run_grid(const __grid_constant__ Items items, const __grid_constant__ typename Kernel::Job job) {
-  run_thread<Kernel>(items, job, blockIdx.x * block_size + threadIdx.x, gridDim.x * block_size);
-}
 
 struct WaitsFor {
   __device__ bool operator()(std::uint32_t i) const { return outcomes[i] == wanted; }
@@ -69,10 +62,6 @@ class OnDevice {
 class CudaExecutor final : public Executor {
  public:
   explicit CudaExecutor(int device) : device_(device) {
-    int processors = 0;
-    run("cudaDeviceGetAttribute",
-        [&] { return cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device); });
-    most_blocks_ = 32 * static_cast<unsigned>(processors);
     // The default pool hands its memory back at every wait. This one keeps it.
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
@@ -84,10 +73,6 @@ class CudaExecutor final : public Executor {
     std::uint64_t all = UINT64_MAX;
     run("cudaMemPoolSetAttribute",
         [&] { return cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &all); });
-    // A kernel's first launch loads it and may grow the device's stacks, and both can wait for other work.
-    for_each_kernel(
-        [this]<class Kernel>(Kernel /*tag*/) { detail::device::launch<Kernel>(*this, {}, {}, nullptr); });
-    load_selection_kernels();
   }
 
   std::size_t free_memory() override {
@@ -142,9 +127,22 @@ class CudaExecutor final : public Executor {
     run("cudaMemcpyAsync", [&] { return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream); });
   }
 
+  void fill(void* block, int byte, std::size_t bytes, Stream stream) override {
+    run("cudaMemsetAsync", [&] { return cudaMemsetAsync(block, byte, bytes, stream); });
+  }
+
+  void load_kernels(std::string_view kind) override {
+    for_each_kernel([&]<class Kernel>(Kernel /*tag*/) {
+      if (Kernel::name.kind == kind) detail::device::launch<Kernel>(*this, {}, {}, nullptr);
+    });
+    // CUB launches nothing for no items, and has other kernels for few items than for many.
+    for (const std::uint32_t count : {1U, 1U << 16U}) select_and_sort_zeros(count);
+    wait(nullptr);
+  }
+
   // A kernel that works on a list finds its length on the device, so the grid is sized for the longest.
   void launch(KernelName kernel, const Items& items, const void* job, Stream stream) override {
-    const unsigned blocks = std::clamp((items.count + block_size - 1) / block_size, 1U, most_blocks_);
+    const unsigned blocks = std::max((items.count + block_size - 1) / block_size, 1U);
     // The runtime only reads the arguments.
     void* arguments[] = {const_cast<Items*>(&items), const_cast<void*>(job)};
     with_kernel(kernel, [&]<class Kernel>(Kernel /*tag*/) {
@@ -166,6 +164,17 @@ class CudaExecutor final : public Executor {
     run_select(selection, bytes, stream);
   }
 
+  std::size_t scratch_to_sort(std::uint32_t count) override {
+    std::size_t bytes = 0;
+    run_sort({count, nullptr, nullptr, nullptr, nullptr, nullptr, 0}, bytes, nullptr);
+    return bytes;
+  }
+
+  void sort(const Sorting& sorting, Stream stream) override {
+    std::size_t bytes = sorting.scratch_bytes;
+    run_sort(sorting, bytes, stream);
+  }
+
  private:
   struct DestroyPool {
     void operator()(cudaMemPool_t pool) const { disregard(cudaMemPoolDestroy(pool)); }
@@ -182,17 +191,16 @@ class CudaExecutor final : public Executor {
     check(attempt(call), name);
   }
 
-  /// CUB's kernels are loaded at their first launch too. It launches none for an empty selection, so this one
-  /// has one query.
-  void load_selection_kernels() {
-    const auto room = detail::device::borrow(*this, sizeof(Progress), nullptr);
-    const Progress outcome = Progress::miss;
-    copy(room.get(), &outcome, sizeof outcome, nullptr);
-    const auto for_compactor = detail::device::borrow(*this, Compactor::bytes_for(*this, 1), nullptr);
-    static_cast<void>(
-        Compactor(*this, for_compactor.get(), 1)
-            .select(reinterpret_cast<const Progress*>(room.get()), Progress::undecided, nullptr));
-    wait(nullptr);
+  void select_and_sort_zeros(std::uint32_t count) {
+    BumpAllocator measure(nullptr);
+    cut_sorting(*this, measure, count);
+    const Borrowed room = detail::device::borrow(*this, measure.used(), nullptr);
+    fill(room.get(), 0, measure.used(), nullptr);
+    BumpAllocator allocator(room.get());
+    sort(cut_sorting(*this, allocator, count), nullptr);
+    const Borrowed for_compactor = detail::device::borrow(*this, Compactor::bytes_for(*this, count), nullptr);
+    static_cast<void>(Compactor(*this, for_compactor.get(), count)
+                          .select(reinterpret_cast<const Progress*>(room.get()), Progress::undecided, nullptr));
   }
 
   void run_select(const Selection& selection, std::size_t& bytes, Stream stream) const {
@@ -206,8 +214,15 @@ class CudaExecutor final : public Executor {
     });
   }
 
+  void run_sort(const Sorting& sorting, std::size_t& bytes, Stream stream) const {
+    cudaGetLastError();
+    run("cub::DeviceRadixSort::SortPairs", [&] {
+      return cub::DeviceRadixSort::SortPairs(sorting.scratch, bytes, sorting.keys, sorting.sorted_keys, sorting.values,
+                                             sorting.sorted_values, static_cast<int>(sorting.count), 0, 64, stream);
+    });
+  }
+
   int device_;
-  unsigned most_blocks_ = 1;
   std::unique_ptr<CUmemPoolHandle_st, DestroyPool> pool_;
 };
 

@@ -17,4 +17,8 @@ std::unique_ptr<Executor> open(gpu::Pipeline::Executor kind) {
                                                : cuda_layer().open(cuda_layer().current_device());
 }
 
+std::unique_ptr<Executor> open_for_pipeline(gpu::Pipeline::Executor kind) {
+  return kind == gpu::Pipeline::Executor::host ? open_host() : open(kind);
+}
+
 }  // namespace osculate::detail::device

@@ -25,5 +25,7 @@ extern const CudaLayer* linked_cuda_layer;
 
 /// For CUDA, on the calling thread's device. For the host, a simulated device.
 [[nodiscard]] std::unique_ptr<Executor> open(gpu::Pipeline::Executor kind);
+/// The same, but for the host one that takes the caller's own arrays.
+[[nodiscard]] std::unique_ptr<Executor> open_for_pipeline(gpu::Pipeline::Executor kind);
 
 }  // namespace osculate::detail::device

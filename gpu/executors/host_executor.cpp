@@ -9,18 +9,20 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <new>
+#include <numeric>
 
 namespace osculate::detail::device {
 namespace {
 
-template <class Kernel>
-void run_kernel(const Items& items, const typename Kernel::Job& job) {
-  const std::uint32_t threads = std::min(items.count, 61U);
-  tbb::parallel_for(0U, threads, [&](std::uint32_t thread) {
-    const DefaultEnvironment environment;
-    run_thread<Kernel>(items, job, threads - 1 - thread, threads);
-  });
+/// One function for all kernels, so that the parallel loop is compiled once.
+void run_threads(std::uint32_t count, const std::function<void(std::uint32_t)>& run) {
+  tbb::parallel_for(tbb::blocked_range<std::uint32_t>(0, count),
+                    [&](const tbb::blocked_range<std::uint32_t>& range) {
+                      const DefaultEnvironment environment;
+                      for (std::uint32_t thread = range.end(); thread-- > range.begin();) run(thread);
+                    });
 }
 
 class HostExecutor final : public Executor {
@@ -43,9 +45,17 @@ class HostExecutor final : public Executor {
     std::memcpy(to, from, bytes);
   }
 
+  void fill(void* block, int byte, std::size_t bytes, Stream /*stream*/) override {
+    std::memset(block, byte, bytes);
+  }
+
+  void load_kernels(std::string_view /*kind*/) override {}
+
   void launch(KernelName kernel, const Items& items, const void* job, Stream /*stream*/) override {
     with_kernel(kernel, [&]<class Kernel>(Kernel /*tag*/) {
-      run_kernel<Kernel>(items, *static_cast<const typename Kernel::Job*>(job));
+      run_threads(items.count, [&](std::uint32_t thread) {
+        run_thread<Kernel>(items, *static_cast<const typename Kernel::Job*>(job), thread);
+      });
     });
   }
 
@@ -58,6 +68,18 @@ class HostExecutor final : public Executor {
       if (selection.outcomes[i] == selection.wanted) selection.list[listed++] = i;
     }
     *selection.list_length = listed;
+  }
+
+  std::size_t scratch_to_sort(std::uint32_t count) override { return count * sizeof(std::uint32_t); }
+
+  void sort(const Sorting& sorting, Stream /*stream*/) override {
+    const std::span order(static_cast<std::uint32_t*>(sorting.scratch), sorting.count);
+    std::iota(order.begin(), order.end(), 0U);
+    std::ranges::sort(order, {}, [&](std::uint32_t i) { return std::pair(sorting.keys[i], i); });
+    for (std::uint32_t i = 0; i < sorting.count; ++i) {
+      sorting.sorted_keys[i] = sorting.keys[order[i]];
+      sorting.sorted_values[i] = sorting.values[order[i]];
+    }
   }
 
  private:

@@ -3,9 +3,13 @@
 // The list of all kernels, and what one thread of a kernel does. Both executors run this and nothing else.
 
 #include "gpu/linear/kernels.hpp"
+#include "gpu/linear/mesh_kernels.hpp"
 #include "gpu/rebound/kernel.hpp"
+#include "gpu/rigid/first_impact_kernels.hpp"
 #include "gpu/rigid2d/chebyshev_stage.hpp"
 #include "gpu/rigid2d/filter_stage.hpp"
+#include "gpu/rigid2d/proof_stage.hpp"
+#include "gpu/rigid3d/kernels.hpp"
 #include "gpu/runtime/transfer_kernels.hpp"
 
 #include <osculate/limits.hpp>
@@ -16,8 +20,16 @@ namespace osculate::detail::device {
 template <class Visit>
 void for_each_kernel(Visit visit) {
   const auto each = [&](auto... kernels) { (visit(kernels), ...); };
-  each(RigidFilter{}, RigidChebyshev{}, Gather<RigidKind>{}, Scatter<RigidKind>{});
-  each(VertexFaceFilter{}, EdgeEdgeFilter{}, Gather<LinearKind>{}, Scatter<LinearKind>{});
+  const auto for_sets_of = [&]<class Kind>(Kind /*kind*/) {
+    each(BoundBodies<Kind>{}, PairBodies<Kind>{}, RankPairs<Kind>{}, ChoosePairs<Kind>{},
+         ReportBodies<Kind>{});
+  };
+  each(EncodeBoxes{}, FitNodes{});
+  each(RigidFilter{}, RigidProofs{}, RigidChebyshev{}, Gather<RigidKind>{}, Scatter<RigidKind>{});
+  for_sets_of(RigidKind{});
+  each(SpaceFilter{}, SpaceProofs{}, Gather<SpaceKind>{}, Scatter<SpaceKind>{});
+  for_sets_of(SpaceKind{});
+  each(VertexFaceFilter{}, EdgeEdgeFilter{}, Gather<LinearKind>{}, Scatter<LinearKind>{}, MeshSearch{});
   each(Rebound{});
 }
 
@@ -33,14 +45,12 @@ void with_kernel(KernelName name, Use use) {
   if (!found) throw Error("a kernel is not in the executors' list");
 }
 
-/// The work of thread number `thread` of `threads`: a grid-stride loop over the items.
+/// The work of one of the `items.count` or more threads of a launch. Each takes one item, if there is one for
+/// it.
 template <class Kernel>
-OSCULATE_PORTABLE void run_thread(const Items& items, const typename Kernel::Job& job, std::uint32_t thread,
-                                  std::uint32_t threads) {
-  const std::uint32_t count = items.list == nullptr ? items.count : *items.list_length;
-  // Both terms are below 2³¹, so this cannot wrap.
-  for (std::uint32_t k = thread; k < count; k += threads)
-    run_item(Kernel{}, job, items.list == nullptr ? k : items.list[k]);
+OSCULATE_PORTABLE void run_thread(const Items& items, const typename Kernel::Job& job, std::uint32_t thread) {
+  if (thread >= items.count || (items.list_length != nullptr && thread >= *items.list_length)) return;
+  run_item(Kernel{}, job, items.list == nullptr ? thread : items.list[thread]);
 }
 
 }  // namespace osculate::detail::device

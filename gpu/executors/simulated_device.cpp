@@ -85,6 +85,15 @@ class SimulatedDevice final : public Executor {
     queue.work.emplace_back([=, this] { host_->copy(to, from, bytes, nullptr); });
   }
 
+  void fill(void* block, int byte, std::size_t bytes, Stream stream) override {
+    submit(stream, [=, this] {
+      if (!memory_.holds(block, bytes)) throw Error("a fill is not within a block on the device");
+      host_->fill(block, byte, bytes, nullptr);
+    });
+  }
+
+  void load_kernels(std::string_view /*kind*/) override {}
+
   void launch(KernelName kernel, const Items& items, const void* job, Stream stream) override {
     with_kernel(kernel, [&]<class Kernel>(Kernel /*tag*/) {
       submit(stream, [this, items, arguments = *static_cast<const typename Kernel::Job*>(job)] {
@@ -103,6 +112,16 @@ class SimulatedDevice final : public Executor {
       const auto check = [this](const void* pointer) { check_on_device(pointer, "select"); };
       visit_each(check, selection.outcomes, selection.list, selection.list_length, selection.scratch);
       host_->select(selection, nullptr);
+    });
+  }
+
+  std::size_t scratch_to_sort(std::uint32_t count) override { return host_->scratch_to_sort(count); }
+
+  void sort(const Sorting& sorting, Stream stream) override {
+    submit(stream, [this, sorting] {
+      const auto check = [this](const void* pointer) { check_on_device(pointer, "sort"); };
+      for_each_pointer(sorting, check);
+      host_->sort(sorting, nullptr);
     });
   }
 

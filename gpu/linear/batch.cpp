@@ -35,7 +35,7 @@ class LinearBatch final : public DeviceBatch {
                Stream stream) const override {
     const LinearArrays arrays = arrays_of(on_device);
     enqueue_filter(executor, batch_.kind,
-                   {.aim = batch_.aim, .pairs = arrays.pairs, .findings = arrays.findings}, on_device.count,
+                   {.aim = batch_.aim, .pairs = arrays.pairs, .findings = arrays.findings}, {on_device.count},
                    stream);
   }
 

@@ -48,10 +48,10 @@ struct EdgeEdgeFilter {
   using Job = LinearJob;
 };
 
-inline void enqueue_filter(Executor& executor, linear::Kind kind, const LinearJob& job, std::uint32_t count,
+inline void enqueue_filter(Executor& executor, linear::Kind kind, const LinearJob& job, const Items& queries,
                            Stream stream) {
-  if (kind == linear::Kind::vertex_face) return launch<VertexFaceFilter>(executor, {count}, job, stream);
-  launch<EdgeEdgeFilter>(executor, {count}, job, stream);
+  if (kind == linear::Kind::vertex_face) return launch<VertexFaceFilter>(executor, queries, job, stream);
+  launch<EdgeEdgeFilter>(executor, queries, job, stream);
 }
 
 }  // namespace osculate::detail::device

@@ -206,8 +206,7 @@ class FirstTouch {
 
 /// @pre The filter left the query for this stage.
 OSCULATE_PORTABLE void run_item(RigidChebyshev /*kernel*/, const RigidJob& job, std::uint32_t i) {
-  const LoadedBody a = load_body(job.a, i);
-  const LoadedBody b = load_body(job.b, i);
+  const auto [index, a, b] = read_question(job, i);
   const ShapeRecord& shape_a = job.shapes[a.shape];
   const ShapeRecord& shape_b = job.shapes[b.shape];
   // Bodies that never touch are a miss whatever the slop. If they do, the slop is the CPU's business.
@@ -223,19 +222,19 @@ OSCULATE_PORTABLE void run_item(RigidChebyshev /*kernel*/, const RigidJob& job, 
   fill(task, column, pair);
   prepare(column);
   skip_by_circles(column);
-  if (column[row::flag] == flag::missed) return write_progress(job, i, Progress::miss, task.end);
-  if (column[row::flag] == flag::gave_up) return write_progress(job, i, Progress::undecided, task.start);
+  if (column[row::flag] == flag::missed) return write_device_miss(job, i, task.end, Stage::filter);
+  if (column[row::flag] == flag::gave_up)
+    return write_progress(job.results, i, Progress::undecided, task.start);
 
   FirstTouch touch(column, {shape_a, a.motion.centre}, {shape_b, b.motion.centre}, request.separation);
   const double from = maximum(job.results.t_safe[i], column[row::time]);
   if (from == task.start && !touch.starts_apart())
-    return write_progress(job, i, Progress::undecided, task.start);
+    return write_progress(job.results, i, Progress::undecided, task.start);
   const Verdict verdict = touch.search(from);
-  if (verdict.outcome == Outcome::miss)
-    return write_progress(job, i, Progress::miss, task.end, note::by_chebyshev);
+  if (verdict.outcome == Outcome::miss) return write_device_miss(job, i, task.end, Stage::spectral);
   if (verdict.outcome != Outcome::hit || has_slop)
-    return write_progress(job, i, Progress::undecided, verdict.lo);
-  write_hit(job, i, verdict, note::by_chebyshev);
+    return write_progress(job.results, i, Progress::undecided, verdict.lo);
+  write_found(job, i, verdict, Stage::spectral);
 }
 
 }  // namespace osculate::detail::device

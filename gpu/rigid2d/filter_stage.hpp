@@ -1,9 +1,8 @@
 #pragma once
 
 // One round of the filter on one query. All that a query keeps between rounds is the safe time that it has
-// reached. A device settles misses, and hits of one vertex without a slop.
+// reached. It settles misses, and hits of one vertex without a slop.
 
-#include "ccd/rigid2d/advance/hit_proof.hpp"
 #include "gpu/rigid2d/arrays.hpp"
 
 namespace osculate::detail::device {
@@ -14,69 +13,79 @@ OSCULATE_PORTABLE Progress route(const Hull& a, const Hull& b, const Request& re
   return a.count == 0 || b.count == 0 ? waits::for_chebyshev : waits::for_filter;
 }
 
-/// Takes one step. A hit is left in the column.
-OSCULATE_PORTABLE Outcome advance(HullPair& pair, Column column) {
+/// Takes one step, and returns a hit, a miss, or the stage that the query waits for. A hit is left in the
+/// column.
+OSCULATE_PORTABLE Progress advance(HullPair& pair, Column column) {
   skip_by_circles(column);
   if (column[row::flag] < flag::missed) {
     compute_poses(column);
+    release_registers();
     // The threads of a warp would wait for each other anyway, so each chooses its features anew.
     column[row::flag] = flag::needs_features;
     const scalar::BestFace best = scalar::MinkowskiWalk::best_face(pair, column);
+    if (best.gap < column[row::clearance] && column[row::time] == column[row::start])
+      return waits::for_proofs;
     scalar::choose_features<scalar::MinkowskiWalk>(
         pair, column, best, scalar::edge_under<scalar::MinkowskiWalk>(pair, column, best));
+    release_registers();
     step(column);
+    release_registers();
   }
   const double state = column[row::flag];
-  if (state < flag::missed) return Outcome::running;
-  if (state == flag::missed) return Outcome::miss;
-  if (state == flag::gave_up) return Outcome::undecided;
-  if (pair.slop == 0 && !pair.ignores_slop &&
-      (state == flag::hit || (state == flag::may_hit && scalar::meets_corner(pair, column)))) {
-    return Outcome::hit;
-  }
+  if (state < flag::missed) return waits::for_filter;
+  if (state == flag::missed) return Progress::miss;
+  if (state == flag::may_hit_flat || pair.slop > 0 || pair.ignores_slop) return waits::for_proofs;
+  // Rounded corners can overlap although no face has a gap below the clearance.
+  if (state == flag::gave_up)
+    return column[row::time] == column[row::start] ? waits::for_proofs : waits::for_chebyshev;
+  if (state == flag::hit || scalar::meets_corner(pair, column)) return Progress::hit;
   column[row::flag] = flag::needs_features;
-  return column[row::stalled] == 0 ? Outcome::running : Outcome::undecided;
+  return column[row::stalled] == 0 ? waits::for_filter : waits::for_chebyshev;
 }
 
 OSCULATE_PORTABLE void run_item(RigidFilter /*kernel*/, const RigidFilter::Job& round, std::uint32_t i) {
   const RigidJob& job = round.queries;
-  const LoadedBody a = load_body(job.a, i);
-  const LoadedBody b = load_body(job.b, i);
+  const auto [index, a, b] = read_question(job, i);
   const Request request = load_request(job, i);
   if (a.shape >= job.shape_count || b.shape >= job.shape_count)
-    return write_progress(job, i, Progress::error, request.window.lo);
+    return write_progress(job.results, i, Progress::error, request.window.lo);
   const Hull& hull_a = job.shapes[a.shape].hull;
   const Hull& hull_b = job.shapes[b.shape].hull;
   if (const Progress next = route(hull_a, hull_b, request); next != waits::for_filter)
-    return write_progress(job, i, next, request.window.lo);
+    return write_progress(job.results, i, next, request.window.lo);
 
-  double rows[row::total] = {};  // NOLINT(modernize-avoid-c-arrays): std::array's members are host functions
+  double rows[row::total] = {};  // NOLINT(modernize-avoid-c-arrays): it stays in registers
+#ifdef __CUDA_ARCH__
+  __shared__ double lasting_rows[RigidFilter::shared_doubles * block_size];
+  const Column column{lasting_rows + threadIdx.x, block_size, rows};
+#else
   const Column column{rows, 1};
+#endif
   HullPair pair;
-  fill(task_of(hull_a, hull_b, a.motion, b.motion, request), column, pair);
+  release_registers(&pair);
+  fill_uncleared(task_of(hull_a, hull_b, a.motion, b.motion, request), column, pair);
   prepare(column);
   if (round.steps_before > 0) {
     column[row::time] = column[row::safe_time] = job.results.t_safe[i];
     column[row::steps_left] -= round.steps_before;
   }
 
-  Outcome outcome = Outcome::running;
-  for (int k = 0; k < round.steps && outcome == Outcome::running; ++k) {
+  Progress progress = waits::for_filter;
+  for (int k = 0; k < round.steps && progress == waits::for_filter; ++k) {
+    release_registers();
     for (int r = row::stalled; r < row::total; ++r)
       column[r] = 0;  // This frees the registers that held the last step's values.
-    outcome = advance(pair, column);
-    if (outcome != Outcome::hit) continue;
-    Verdict hit;
+    progress = advance(pair, column);
+    if (progress != Progress::hit) continue;
+    Verdict hit{};
     scalar::read_hit(pair, column, hit);
-    return write_hit(job, i, hit);
+    return write_found(job, i, hit, Stage::filter);
   }
 
-  if (outcome == Outcome::miss) return write_progress(job, i, Progress::miss, request.window.hi);
-  // With a slop only a miss is an answer here, and the Chebyshev pass proves no more of those.
-  const Progress next = outcome == Outcome::running && !round.last_round ? waits::for_filter
-                        : request.slop > 0                               ? Progress::undecided
-                                                                         : waits::for_chebyshev;
-  write_progress(job, i, next, column[row::safe_time]);
+  if (progress == Progress::miss) return write_device_miss(job, i, column[row::end], Stage::filter);
+  if (progress == waits::for_filter && round.last_round)
+    progress = pair.slop > 0 || pair.ignores_slop ? Progress::undecided : waits::for_chebyshev;
+  write_progress(job.results, i, progress, column[row::safe_time]);
 }
 
 }  // namespace osculate::detail::device

@@ -3,7 +3,7 @@
 // The filter's source for one thread of a device. The host executor compiles the same, with the same
 // roundings.
 
-#include "ccd/rigid2d/advance/column.hpp"
+#include "ccd/rigid2d/advance/step_control.hpp"
 
 namespace osculate::detail::device {
 
@@ -21,14 +21,18 @@ using scalar::square_root;
 using scalar::store;
 using scalar::unless;
 
+inline constexpr bool is_fused = true;
 OSCULATE_PORTABLE Real mul_add(Real a, Real b, Real c) { return fma(a, b, c); }
 OSCULATE_PORTABLE Real mul_take(Real a, Real b, Real c) { return fma(-a, b, c); }
 
 #include "ccd/rigid2d/advance/vector.inl"
 #include "numeric/simd/trig.inl"
 // Each group needs those above it.
+#include "ccd/rigid2d/advance/depth.inl"
 #include "ccd/rigid2d/advance/poses.inl"
 
 #include "ccd/rigid2d/advance/step.inl"
+
+#include "ccd/rigid2d/advance/single_query.inl"
 
 }  // namespace osculate::detail::device

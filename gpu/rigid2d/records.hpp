@@ -3,6 +3,7 @@
 // Shapes as they lie in a device's memory. Every pointer here is into that memory.
 
 #include "ccd/rigid2d/shape/hull.hpp"
+#include "gpu/rigid/shape_box.hpp"
 
 #include <osculate/vec2.hpp>
 
@@ -46,6 +47,7 @@ struct ShapeRecord {
   /// With a forest, its count is 0, its corners are those of all pieces, and its reach covers the nodes.
   Hull hull;
   const Forest* forest;
+  ShapeBox box;
 };
 
 }  // namespace osculate::detail::device

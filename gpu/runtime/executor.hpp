@@ -25,6 +25,17 @@ struct Selection {
   std::size_t scratch_bytes;
 };
 
+/// `values`, in the order of their `keys`, go to `sorted_values`. Those of equal keys keep their order.
+struct Sorting {
+  std::uint32_t count;
+  std::uint64_t* keys;
+  std::uint32_t* values;
+  std::uint64_t* sorted_keys;
+  std::uint32_t* sorted_values;
+  void* scratch;
+  std::size_t scratch_bytes;
+};
+
 /// Members that take a stream return at once, except `wait`. They throw `Error` for a call that fails.
 class Executor {
  public:
@@ -50,12 +61,19 @@ class Executor {
 
   /// Between any two kinds of memory.
   virtual void copy(void* to, const void* from, std::size_t bytes, Stream stream) = 0;
+  virtual void fill(void* block, int byte, std::size_t bytes, Stream stream) = 0;
+
+  /// A kernel's first launch loads it and may grow the device's stacks, and both can wait for other work.
+  /// This does so now, for the kernels of one `KernelName::kind` and for those that select and sort.
+  virtual void load_kernels(std::string_view kind) = 0;
   /// `job` points to the kernel's own type of job, which is copied before this returns. Use the free function
   /// `launch`, which checks that type.
   virtual void launch(KernelName kernel, const Items& items, const void* job, Stream stream) = 0;
   /// The bytes of scratch memory that `select` needs for so many queries.
   [[nodiscard]] virtual std::size_t scratch_to_select(std::uint32_t count) = 0;
   virtual void select(const Selection& selection, Stream stream) = 0;
+  [[nodiscard]] virtual std::size_t scratch_to_sort(std::uint32_t count) = 0;
+  virtual void sort(const Sorting& sorting, Stream stream) = 0;
 };
 
 template <class Kernel>

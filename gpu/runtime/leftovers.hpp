@@ -10,6 +10,19 @@
 
 namespace osculate::detail::device {
 
+/// Waits for the stream, and returns how many of the outcomes are `undecided`.
+inline std::uint32_t count_undecided(Executor& executor, const Progress* outcomes, std::uint32_t count,
+                                     Stream stream) {
+  if (count == 0) {
+    executor.wait(stream);
+    return 0;
+  }
+  const Borrowed room = borrow(executor, Compactor::bytes_for(executor, count), stream);
+  const Items undecided =
+      Compactor(executor, room.get(), count).select(outcomes, Progress::undecided, stream);
+  return read_back(executor, undecided.list_length, stream);
+}
+
 /// Waits for the stream, and takes those of a job's `count` queries that are undecided to the CPU and back.
 /// `on_count` is first told how many they are. Many threads then call `answer`, with each question and its
 /// place among them.
@@ -25,9 +38,7 @@ void answer_leftovers(Executor& executor, const typename Kind::Job& job, std::ui
   const auto for_compactor = borrow(executor, Compactor::bytes_for(executor, count), stream);
   const Items undecided = Compactor(executor, for_compactor.get(), count)
                               .select(job.results.outcome, Progress::undecided, stream);
-  std::uint32_t leftovers = 0;
-  executor.copy(&leftovers, undecided.list_length, sizeof leftovers, stream);
-  executor.wait(stream);
+  const std::uint32_t leftovers = read_back(executor, undecided.list_length, stream);
   on_count(leftovers);
 
   for (std::uint32_t first = 0; first < leftovers; first += most_questions) {

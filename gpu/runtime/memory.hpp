@@ -5,6 +5,8 @@
 #include "gpu/runtime/executor.hpp"
 
 #include <memory>
+#include <span>
+#include <vector>
 
 namespace osculate::detail::device {
 
@@ -29,11 +31,35 @@ class Block {
   std::size_t size_ = 0;
 };
 
-/// Device memory for the work that a stream is given while the result lives.
-inline auto borrow(Executor& executor, std::size_t bytes, Stream stream) {
-  const auto give_back = [&executor, stream](std::byte* block) { executor.give_back(block, stream); };
-  return std::unique_ptr<std::byte, decltype(give_back)>(
-      static_cast<std::byte*>(executor.borrow(bytes, stream)), give_back);
+/// Copies an array to a new block, which it adds to `blocks`. The array must live until the stream is waited
+/// for.
+template <class Value>
+Value* upload(Executor& executor, std::span<const Value> values, std::vector<Block>& blocks, Stream stream) {
+  const Block& block = blocks.emplace_back(executor, Memory::device, values.size_bytes());
+  executor.copy(block.data(), values.data(), block.size(), stream);
+  return reinterpret_cast<Value*>(block.data());
+}
+
+/// Waits for the stream, and returns a value from the device's memory.
+template <class Value>
+Value read_back(Executor& executor, const Value* on_device, Stream stream) {
+  Value value{};
+  executor.copy(&value, on_device, sizeof value, stream);
+  executor.wait(stream);
+  return value;
+}
+
+struct GiveBack {
+  void operator()(std::byte* block) const { executor->give_back(block, stream); }
+  Executor* executor;
+  Stream stream;
+};
+
+/// Device memory for the work that a stream is given while this lives.
+using Borrowed = std::unique_ptr<std::byte, GiveBack>;
+
+inline Borrowed borrow(Executor& executor, std::size_t bytes, Stream stream) {
+  return {static_cast<std::byte*>(executor.borrow(bytes, stream)), {&executor, stream}};
 }
 
 /// A stream that is waited for and closed when its owner is destroyed. Declare it after the memory that its
@@ -66,6 +92,12 @@ class BumpAllocator {
     return reinterpret_cast<Value*>(first);
   }
 
+  /// Points each of `arrays` to room for so many values.
+  template <class... Values>
+  void take_each(std::size_t count, Values*&... arrays) {
+    ((arrays = take<Values>(count)), ...);
+  }
+
   [[nodiscard]] std::size_t used() const { return used_; }
 
  private:
@@ -73,5 +105,14 @@ class BumpAllocator {
   std::size_t alignment_;
   std::size_t used_ = 0;
 };
+
+inline Sorting cut_sorting(Executor& executor, BumpAllocator& allocator, std::uint32_t count) {
+  Sorting sorting{};
+  sorting.count = count;
+  allocator.take_each(count, sorting.keys, sorting.values, sorting.sorted_keys, sorting.sorted_values);
+  sorting.scratch_bytes = executor.scratch_to_sort(count);
+  sorting.scratch = allocator.take<std::byte>(sorting.scratch_bytes);
+  return sorting;
+}
 
 }  // namespace osculate::detail::device

@@ -2,8 +2,10 @@
 
 // Queries whose motions are on a CUDA device already, and whose results stay there. For queries in the host's
 // memory, use `Backend::cuda` in batch.hpp. Link `osculate::cuda`. This header needs no CUDA header.
+// gpu_space.hpp has the same for bodies in space, and gpu_mesh.hpp the safe step of a deforming mesh.
 
 #include <osculate/linear.hpp>
+#include <osculate/mesh.hpp>
 #include <osculate/toi.hpp>
 
 #include <cstddef>
@@ -53,6 +55,32 @@ struct Queries {
   Settings settings{};  ///< Shared by all the queries.
 };
 
+/// Two sets of bits that say which bodies collide. mesh.hpp has the rule.
+using linear::Group;
+
+/// Bodies that are each swept against all the others.
+struct BodySet {
+  Bodies bodies{};  ///< Its `size` is their number, which is below 2³¹. It has no `index`.
+  Settings settings{};
+  /// In the device's memory, with an entry for each body. If null, all bodies collide. Use it to keep the
+  /// fixed parts of a level from being tested against each other.
+  const Group* groups = nullptr;
+  /// The most pairs whose moving boxes may meet. 0 stands for eight for each body, and 1,024 more. Each takes
+  /// up to 150 bytes while the call runs. If there are more, every body is left `undecided`.
+  std::size_t most_pairs = 0;
+};
+
+/// Stands for the other body of a miss.
+inline constexpr std::uint32_t no_body = UINT32_MAX;
+
+/// Two bodies of a set whose query the CPU refused, and the cause. In it, the body with the lesser number is
+/// `a`.
+struct RefusedPair {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  std::string message;
+};
+
 /// The values of `Status`, and `undecided`.
 enum class Outcome : std::uint8_t {
   miss,
@@ -66,10 +94,11 @@ enum class Outcome : std::uint8_t {
 struct Results {
   Outcome* outcome = nullptr;
   double* t_safe = nullptr;
-  /// These may be null. They have a meaning for hits, and `normal` for overlaps too.
+  /// The rest may be null. The first three have a meaning for hits, and the last two for overlaps.
   Interval* t = nullptr;
   Vec2* point = nullptr;
   Vec2* normal = nullptr;
+  double* depth = nullptr;
 };
 
 /// The CPU's answer to a query that the device left undecided.
@@ -127,8 +156,8 @@ class Pipeline {
   /// already running are not disturbed.
   std::uint32_t add(std::span<const Shape> shapes);
 
-  /// Puts the device's stages on the stream, and returns without waiting. They settle misses and plain hits.
-  /// Touches of any other kind, overlaps and invalid numbers are left `undecided`.
+  /// Puts the device's stages on the stream, and returns without waiting. They settle misses, hits at
+  /// order 1, and the flat landings, slops and overlaps of convex shapes. The rest are left `undecided`.
   ///
   /// @throws Error if there are too many queries, if `outcome` or `t_safe` is null, or if `Bodies::index` is
   /// set without `Bodies::size`.
@@ -139,6 +168,27 @@ class Pipeline {
   /// queries or their outcomes.
   std::vector<Leftover> finish(const Queries& queries, const Results& results,
                                CUstream_st* stream = nullptr) const;
+
+  /// Puts a broad phase and the same stages on the stream, and returns without waiting. `results` and
+  /// `others` have an entry for each body, and `others` may be null.
+  ///
+  /// Each body gets the answer of one of its pairs, with the number of the other body, and with a normal that
+  /// points to that body. An error comes first, then the deepest overlap, and then the hit whose bracket ends
+  /// first. Of equal answers, the other body with the least number is named. `t` contains the body's earliest
+  /// impact. `t_safe` is the least of all its pairs, so it has room for rounding towards the body that sets
+  /// it.
+  ///
+  /// A body whose shape does not exist, or with a number that is not finite, gets `error` and `no_body`. It
+  /// is left out of the others' answers.
+  ///
+  /// @throws Error also for invalid settings, or if the bodies have an `index`.
+  void enqueue_first_impacts(const BodySet& set, const Results& results, std::uint32_t* others,
+                             CUstream_st* stream = nullptr) const;
+
+  /// Waits for the stream, and answers the `undecided` bodies with the CPU's help. It makes room for more
+  /// than `most_pairs` if it must. Returns the cause of each `error` that names another body, in order.
+  std::vector<RefusedPair> finish_first_impacts(const BodySet& set, const Results& results,
+                                                std::uint32_t* others, CUstream_st* stream = nullptr) const;
 
   /// Like `enqueue` and `finish`, for vertices on straight paths. `finish_linear` returns how many queries
   /// the CPU answered.

@@ -41,10 +41,10 @@ struct Impact : Touch {
 /// Finds when two bodies first touch or first penetrate, and how. Safe to call from many threads.
 [[nodiscard]] Impact time_of_impact(const Query& query, Method method = Method::automatic);
 
-/// Answers `queries[i]` in `results[i]`. A bad query gets `Status::error` and costs the others nothing. The
-/// work is done on the CPU, whichever back end the options name.
+/// Answers `queries[i]` in `results[i]`. A bad query gets `Status::error` and costs the others nothing.
+/// `Backend::automatic` never uses a device for these.
 ///
-/// @throws Error if the two sizes differ.
+/// @throws Error if the two sizes differ, or if `Backend::cuda` cannot run or fails.
 BatchStats time_of_impact(std::span<const Query> queries, std::span<Impact> results,
                           const BatchOptions& options = {});
 

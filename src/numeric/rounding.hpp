@@ -1,5 +1,7 @@
 #pragma once
 
+#include "numeric/simd/lanes.hpp"
+
 #include <osculate/interval.hpp>
 
 #include <algorithm>
@@ -24,14 +26,14 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Bounds on the exact result of the one operation that was rounded to `x`. They move by 4u|x|, which covers
 /// that operation's error and their own.
-inline double above(double x) { return x + (std::abs(x) * (4 * roundoff) + DBL_MIN); }
-inline double below(double x) { return x - (std::abs(x) * (4 * roundoff) + DBL_MIN); }
+OSCULATE_SHARED inline double above(double x) { return x + (std::abs(x) * (4 * roundoff) + DBL_MIN); }
+OSCULATE_SHARED inline double below(double x) { return x - (std::abs(x) * (4 * roundoff) + DBL_MIN); }
 
 /// Enlarges a bound to cover its own rounding, if it is a sum of products of non-negative numbers with up to
 /// 4,000 operations.
-inline double inflated(double bound) { return bound * (1 + 0x1p-40); }
+OSCULATE_SHARED inline double inflated(double bound) { return bound * (1 + 0x1p-40); }
 
-inline double magnitude(Interval x) { return std::max(std::abs(x.lo), std::abs(x.hi)); }
+OSCULATE_SHARED inline double magnitude(Interval x) { return std::max(std::abs(x.lo), std::abs(x.hi)); }
 inline double middle(Interval x) { return x.lo / 2 + x.hi / 2; }
 /// An upper bound on the distance from `middle(x)` to either end.
 inline double radius(Interval x) {
@@ -39,7 +41,7 @@ inline double radius(Interval x) {
 }
 
 /// Contains every number within `error` of `value`. Overflow and NaN give the whole line.
-inline Interval around(double value, double error) {
+OSCULATE_SHARED inline Interval around(double value, double error) {
   const Interval x{below(value - error), above(value + error)};
   return std::isfinite(x.lo) && std::isfinite(x.hi) ? x : Interval{-infinity, infinity};
 }

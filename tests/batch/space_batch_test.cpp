@@ -51,10 +51,10 @@ TEST(SpaceBatch, AnAnswerDependsNeitherOnItsNeighboursNorOnThreads) {
 TEST(SpaceBatch, BackEndsAgreeAndTheFilterSettlesRandomQueries) {
   const std::vector<Query> queries = mixed_queries(40);
   std::vector<Impact> impacts(queries.size());
-  for (const Backend backend : {Backend::simd, Backend::scalar, Backend::cuda, Backend::cuda_host}) {
+  for (const Backend backend : {Backend::simd, Backend::scalar, Backend::cuda_host}) {
     const BatchStats stats = time_of_impact(queries, impacts, {.backend = backend});
     EXPECT_EQ(stats.filter, queries.size());
-    EXPECT_EQ(stats.device, 0U);
+    EXPECT_EQ(stats.device, backend == Backend::cuda_host ? queries.size() : 0);
     for (std::size_t i = 0; i < queries.size(); ++i) {
       const Impact single = time_of_impact(queries[i]);
       EXPECT_EQ(impacts[i].status, single.status) << i;
@@ -90,7 +90,7 @@ TEST(SpaceBatch, RefusesEachInvalidQueryEvenIfItsBodiesAreFarApart) {
   add().b.motion.angular_velocity = {1e6, 0, 0};
   add().settings.window = {1, 0};
   add().settings.max_precision = 1;
-  for (const Backend backend : {Backend::simd, Backend::scalar}) {
+  for (const Backend backend : {Backend::simd, Backend::scalar, Backend::cuda_host}) {
     const std::vector<Impact> impacts = answers(queries, {.backend = backend});
     for (std::size_t i = 0; i < queries.size(); ++i) {
       EXPECT_EQ(impacts[i].status, i % 2 == 0 ? Status::miss : Status::error) << i;
@@ -124,7 +124,7 @@ TEST(SpaceBatch, RefusesEveryQueryOnceItIsCancelled) {
   std::vector<Impact> impacts(queries.size());
   const std::atomic<bool> cancelled = true;
   const BudgetScope scope({.cancel = &cancelled});
-  for (const Backend backend : {Backend::simd, Backend::scalar}) {
+  for (const Backend backend : {Backend::simd, Backend::scalar, Backend::cuda_host}) {
     EXPECT_EQ(time_of_impact(queries, impacts, {.backend = backend}).errors, queries.size());
     EXPECT_EQ(impacts.back().message, "the call was cancelled");
   }

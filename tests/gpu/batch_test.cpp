@@ -47,7 +47,7 @@ TEST_P(DeviceBatch, GivesTheHostExecutorsBitsWhateverTheChunksAndThreads) {
   for (std::size_t i = 0; i < scaled(100); ++i) queries.push_back(generate_case(8, i).query);
   std::vector<Impact> want(queries.size());
   const BatchStats whole = time_of_impact(queries, want, {.backend = Backend::cuda_host});
-  // In 1 MiB there is room for 455 queries a chunk, and for about 1,000 small shapes.
+  // In 1 MiB there is room for 341 queries a chunk, and for about 1,000 small shapes.
   for (const BatchOptions options : {BatchOptions{.backend = GetParam(), .threads = 1},
                                      BatchOptions{.backend = GetParam(), .device_memory = 1}}) {
     std::vector<Impact> got(queries.size());
@@ -88,6 +88,19 @@ TEST_P(DeviceBatch, ASlopIsKept) {
     for (Query& query : queries) query.settings = {.first = First::penetration, .slop = 0.01};
     EXPECT_GT(solve_both_ways(queries).device, 0U);
   }
+}
+
+TEST_P(DeviceBatch, SettlesSlopsFlatLandingsAndOverlaps) {
+  using benchmark::Traffic;
+  for (const Traffic kind : {Traffic::slop, Traffic::landing, Traffic::slope, Traffic::overlap}) {
+    const std::vector<Query> queries = generate(kind, scaled(100));
+    EXPECT_GE(solve_both_ways(queries).device, scaled(99)) << static_cast<int>(kind);
+  }
+  // Corners that line up exactly, and edges that are parallel without being level.
+  const Shape diamond = Shape::polygon({{0.3, 0}, {0, 0.1}, {-0.3, 0}, {0, -0.1}});
+  const std::vector<Query> exact{{square(), square({.position = {0, 3}, .velocity = {0, -3}})},
+                                 {{diamond}, {diamond, {.position = {0.2, 1}, .velocity = {0, -1}}}}};
+  EXPECT_EQ(solve_both_ways(exact).device, 2U);
 }
 
 TEST_P(DeviceBatch, InvalidQueriesGetTheCpusMessages) {
@@ -152,6 +165,14 @@ class Watched final : public detail::device::Executor {
               CUstream_st* stream) override {
     checked().launch(kernel, items, job, stream);
   }
+  void fill(void* block, int byte, std::size_t bytes, CUstream_st* stream) override {
+    checked().fill(block, byte, bytes, stream);
+  }
+  void load_kernels(std::string_view kind) override { checked().load_kernels(kind); }
+  std::size_t scratch_to_sort(std::uint32_t count) override { return checked().scratch_to_sort(count); }
+  void sort(const detail::device::Sorting& sorting, CUstream_st* stream) override {
+    checked().sort(sorting, stream);
+  }
   std::size_t scratch_to_select(std::uint32_t count) override { return checked().scratch_to_select(count); }
   void select(const detail::device::Selection& selection, CUstream_st* stream) override {
     checked().select(selection, stream);
@@ -168,15 +189,15 @@ class Watched final : public detail::device::Executor {
   std::map<void*, std::size_t> sizes_;
 };
 
-TEST(Batcher, ShapesStayOnTheDeviceSoAQueryMoves282Bytes) {
+TEST(Batcher, ShapesStayOnTheDeviceSoAQueryMoves370Bytes) {
   const std::vector<Query> queries = benchmark::generate(benchmark::regimes[0], 1024);
   std::vector<Impact> results(queries.size());
   Watched::Books books;
   detail::device::Batcher batcher(std::make_unique<Watched>(books), 0);
   solve_on_device(batcher, queries, results);
-  EXPECT_EQ(std::exchange(books.copied, 0), 1024U * (282 + 2 * 304));
+  EXPECT_EQ(std::exchange(books.copied, 0), 1024U * (370 + 2 * 360));
   solve_on_device(batcher, queries, results);
-  EXPECT_EQ(books.copied, 1024U * 282);
+  EXPECT_EQ(books.copied, 1024U * 370);
 }
 
 TEST(Batcher, KeepsWithinItsMemory) {

@@ -39,6 +39,7 @@ TEST_P(DevicePipeline, LeavesOnlySafeTimesAndThenFinishesThem) {
   const std::vector<Interval> times = device.download(results.t, queries.size());
   const std::vector<Vec2> points = device.download(results.point, queries.size());
   const std::vector<Vec2> normals = device.download(results.normal, queries.size());
+  EXPECT_DOUBLE_EQ(device.download(results.depth, 2)[1], want[1].depth);
   for (std::size_t i = 0; i < queries.size(); ++i) {
     ASSERT_EQ(static_cast<Status>(outcomes[i]), want[i].status) << i;
     if (want[i].status != Status::hit) continue;

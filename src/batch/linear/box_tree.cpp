@@ -133,10 +133,7 @@ void BoxTree::fit_vertices(double horizon) {
   for_each_range(vertex_boxes_.size(), 1024, [&](std::size_t begin, std::size_t end) {
     const DefaultEnvironment environment;
     for (std::size_t i = begin; i < end; ++i) {
-      // With X the size of the path, the position at the horizon errs by at most 5uX, the caller's rounding
-      // moves a vertex by at most 5uX, and adding the pad errs by u(X + pad).
-      const double pad = inflated(separation_ / 2) +
-                         16 * roundoff * size_of_path(mesh_.start[i], mesh_.end[i]) + underflow_pad;
+      const double pad = box_pad(separation_, size_of_path(mesh_.start[i], mesh_.end[i]));
       const std::array at = coordinates_of(i);
       for (std::size_t k = 0; k < 6; ++k) {
         const std::size_t side = k < 3 ? k : k + 3;

@@ -6,26 +6,13 @@
 // two nodes share.
 
 #include "batch/linear/primitives.hpp"
+#include "ccd/search/groups.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <memory>
 
 namespace osculate::detail::straight {
-
-/// Whether the category of each shares a bit with the mask of the other.
-inline bool collide(linear::Group a, linear::Group b) {
-  return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
-}
-inline linear::Group united(linear::Group a, linear::Group b) {
-  return {a.category | b.category, a.mask | b.mask};
-}
-
-/// A bound on the taxicab norm of a vertex on all its path. Its rounding errors are in proportion to that.
-inline double size_of_path(Vec3 start, Vec3 end) {
-  return std::max(std::abs(start.x) + std::abs(start.y) + std::abs(start.z),
-                  std::abs(end.x) + std::abs(end.y) + std::abs(end.z));
-}
 
 class BoxTree {
  public:

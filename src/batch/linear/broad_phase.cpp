@@ -15,57 +15,6 @@ constexpr std::size_t steps_in_first_block = 64;
 constexpr std::size_t most_steps_in_a_block = 8192;
 constexpr std::size_t leaf_pairs_in_a_task = 32;
 
-/// The paths of the vertices of two primitives, of which the first has `split` vertices.
-template <std::size_t split, std::size_t count>
-struct MovingPair {
-  /// Whether the second primitive stays ahead of the first along `axis`, by more than `clearance`, up to the
-  /// horizon. Any axis is sound, and one whose length overflows proves nothing.
-  [[nodiscard]] bool is_apart_along(Vec3 axis, double horizon, double clearance) const {
-    std::array<double, count> before;
-    std::array<double, count> after;
-    for (std::size_t k = 0; k < count; ++k) {
-      before[k] = dot(axis, start[k]);
-      after[k] = before[k] + horizon * (dot(axis, end[k]) - before[k]);
-    }
-    const double length = std::sqrt(dot(axis, axis)) + 0x1p-500;
-    return std::min(gap_of(before), gap_of(after)) > length * clearance + underflow_pad;
-  }
-
-  [[nodiscard]] static double gap_of(const std::array<double, count>& heights) {
-    double behind = heights[0];
-    double ahead = heights[split];
-    for (std::size_t k = 1; k < split; ++k) behind = std::max(behind, heights[k]);
-    for (std::size_t k = split + 1; k < count; ++k) ahead = std::min(ahead, heights[k]);
-    return ahead - behind;
-  }
-
-  /// From the middle of the first primitive to that of the second. It parts most neighbours in one surface.
-  [[nodiscard]] Vec3 offset() const {
-    Vec3 a = start[0];
-    Vec3 b = start[split];
-    for (std::size_t k = 1; k < split; ++k) a = a + start[k];
-    for (std::size_t k = split + 1; k < count; ++k) b = b + start[k];
-    return (1.0 / (count - split)) * b - (1.0 / split) * a;
-  }
-
-  /// Perpendicular to the face, or to both edges. It parts most layers that lie on each other.
-  [[nodiscard]] Vec3 normal() const {
-    const Vec3 side = count - split == 3 ? start[count - 3] - start[count - 2] : start[0] - start[1];
-    return cross(side, start[count - 1] - start[count - 2]);
-  }
-
-  /// The part of `offset` that is perpendicular to the longer of two edges. It parts more neighbours.
-  [[nodiscard]] Vec3 across_an_edge(Vec3 offset) const {
-    const Vec3 a = start[1] - start[0];
-    const Vec3 b = start[count - 1] - start[count - 2];
-    const Vec3 edge = dot(a, a) > dot(b, b) ? a : b;
-    return dot(edge, edge) * offset - dot(edge, offset) * edge;
-  }
-
-  std::array<Vec3, count> start;
-  std::array<Vec3, count> end;
-};
-
 linear::Group group_of(const Primitive& primitive, std::span<const linear::Group> groups) {
   return united(groups[primitive[0]], united(groups[primitive[1]], groups[primitive[2]]));
 }
@@ -111,16 +60,7 @@ bool BroadPhase::may_touch(const Candidate& pair) const {
     moving.end[k] = mesh_.end[vertex];
     size = std::max(size, sizes_[vertex]);
   }
-  // In units of u times the size and the axis's length, a height errs by at most 3 at either end, and by 8 at
-  // the horizon. So a gap errs by at most 18, and the caller's rounding changes it by at most 10.
-  const double clearance = inflated(separation_) + 32 * roundoff * size + underflow_pad;
-  const Vec3 offset = moving.offset();
-  if (moving.is_apart_along(offset, horizon_, clearance)) return false;
-  const Vec3 normal = moving.normal();
-  if (moving.is_apart_along(std::copysign(1.0, dot(normal, offset)) * normal, horizon_, clearance))
-    return false;
-  if (first == 1 && second == 1 && moving.is_apart_along(moving.across_an_edge(offset), horizon_, clearance))
-    return false;
+  if (moving.stays_apart(horizon_, separation_, size)) return false;
   // Two primitives of one kind come in no fixed order.
   const std::span<const std::uint32_t> a(pair.a.data(), first + 1);
   const std::span<const std::uint32_t> b(pair.b.data(), second + 1);

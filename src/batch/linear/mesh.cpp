@@ -11,13 +11,6 @@
 namespace osculate::detail::straight {
 namespace {
 
-/// In the order of `MeshStep::vertices`. Of two edges, the one with the lesser vertices comes first.
-std::array<std::uint32_t, 4> vertices_in(Kind kind, const Candidate& pair) {
-  if (kind == Kind::vertex_face) return {pair.a[0], pair.b[0], pair.b[1], pair.b[2]};
-  if (pair.a[0] < pair.b[0]) return {pair.a[0], pair.a[1], pair.b[0], pair.b[1]};
-  return {pair.b[0], pair.b[1], pair.a[0], pair.a[1]};
-}
-
 FirstHit::PathsOf paths_between(std::span<const Vec3> start, std::span<const Vec3> end) {
   return [start, end](Kind kind, const Candidate& pair) {
     const std::array<std::uint32_t, 4> vertices = vertices_in(kind, pair);

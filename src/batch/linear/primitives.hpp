@@ -3,20 +3,13 @@
 // Checks a mesh, and lists its vertices, edges and faces so that neighbours in space are neighbours in the
 // lists.
 
+#include "ccd/linear/moving_pair.hpp"
+
 #include <osculate/mesh.hpp>
 
 #include <vector>
 
 namespace osculate::detail::straight {
-
-/// The vertices of a face. An edge has its lesser vertex first. An edge or a vertex repeats its last.
-using Primitive = std::array<std::uint32_t, 3>;
-
-/// Two primitives that share no vertex. The first has no more dimensions than the second.
-struct Candidate {
-  Primitive a;
-  Primitive b;
-};
 
 /// @throws Error that names the vertex, the edge or the face at fault.
 void check_mesh(const linear::Mesh& mesh, const linear::PairFilter& filter);

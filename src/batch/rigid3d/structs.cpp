@@ -1,4 +1,4 @@
-// Batches of queries in space. They run on the CPU only.
+// Batches of queries in space.
 
 #include "batch/scheduler.hpp"
 #include "ccd/rigid3d/advance/filter.hpp"
@@ -6,6 +6,7 @@
 #include "ccd/search/refusal.hpp"
 #include "ccd/search/stats.hpp"
 #include "core/budget.hpp"
+#include "gpu/rigid3d/batch.hpp"
 
 #include <osculate/limits.hpp>
 
@@ -46,9 +47,7 @@ BatchStats answer_in_turn(std::span<const space::Query> queries, std::span<space
 class StructWorkload final : public Workload {
  public:
   StructWorkload(std::span<const space::Query> queries, std::span<space::Impact> results)
-      : Workload({.size = queries.size(), .longest_range = 1024, .has_kernels = false}),
-        queries_(queries),
-        results_(results) {}
+      : Workload({.size = queries.size(), .longest_range = 1024}), queries_(queries), results_(results) {}
 
   [[nodiscard]] BatchStats answer_on_cpu(std::size_t begin, std::size_t end,
                                          const BatchOptions& options) const override {
@@ -56,8 +55,8 @@ class StructWorkload final : public Workload {
                           options);
   }
 
-  [[nodiscard]] BatchStats answer_on_device(device::Batcher& /*batcher*/) const override {
-    throw Error("queries in space have no kernels for a device");
+  [[nodiscard]] BatchStats answer_on_device(device::Batcher& batcher) const override {
+    return device::solve_on_device(batcher, queries_, results_);
   }
 
  private:

@@ -9,11 +9,6 @@
 namespace osculate::detail::straight {
 namespace {
 
-template <class Vector>
-Vector rounded_position(const linear::Path<Vector>& path, double t) {
-  return t == 1 ? path.end : path.start + t * (path.end - path.start);
-}
-
 bool is_proved_miss(Kind kind, const Pair& pair, const FilterSettings& aim, BudgetMeter& budget) {
   const double outcome = filter_one(kind, pair, aim).outcome;
   try {
@@ -79,7 +74,7 @@ std::string_view input_error(const linear::Settings& settings) {
 
 std::string_view input_error(const linear::Path<Vec3>& path) {
   for (const Vec3 at : {path.start, path.end}) {
-    if (!is_valid({at.x, at.y, at.z})) return "a coordinate is not finite, or is beyond 1e100";
+    if (!is_in_range(at)) return "a coordinate is not finite, or is beyond 1e100";
   }
   return "";
 }

@@ -9,6 +9,7 @@
 
 #include "numeric/simd/lanes.hpp"
 
+#include <osculate/limits.hpp>
 #include <osculate/linear.hpp>
 
 namespace osculate::detail::straight {
@@ -38,6 +39,18 @@ OSCULATE_PORTABLE constexpr Corner corner_of(Kind kind, int i) {
   if (kind == Kind::vertex_face) return {i + 1, 0, i == 1 ? 1.0 : 0.0, i == 2 ? 1.0 : 0.0};
   const int tail = i == 1 || i == 2 ? 1 : 0;
   return {2 + i / 2, tail, static_cast<double>(tail), i < 2 ? 0.0 : 1.0};
+}
+
+/// Whether a query takes a vertex at this place.
+OSCULATE_PORTABLE bool is_in_range(Vec3 at) {
+  return fabs(at.x) <= limits::magnitude && fabs(at.y) <= limits::magnitude &&
+         fabs(at.z) <= limits::magnitude;
+}
+
+/// As `linear::position_at`.
+template <class Vector>
+constexpr Vector rounded_position(const linear::Path<Vector>& path, double t) {
+  return t == 1 ? path.end : path.start + t * (path.end - path.start);
 }
 
 /// The outcomes of the filter. They are doubles, so that lanes can hold them.

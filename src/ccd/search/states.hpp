@@ -30,12 +30,12 @@ inline bool is_lower(const TaylorTerm& x, const TaylorTerm& y, Side side) {
 }
 
 /// The state in which the gap has this sign.
-inline State state_of(int sign) {
+constexpr State state_of(int sign) {
   return sign > 0 ? State::apart : sign < 0 ? State::penetrating : State::touching;
 }
 
 /// The name of a touch, from the states just before and just after it.
-inline Transition transition_of(State before, State after) {
+constexpr Transition transition_of(State before, State after) {
   if (after == State::touching) return Transition::resting;
   if (before == after)
     return after == State::apart ? Transition::glancing_outside : Transition::glancing_inside;

@@ -18,21 +18,46 @@
 #define OSCULATE_INLINE __attribute__((always_inline))
 #endif
 
-// The same inlining, for code that only the host runs.
+// For code that the host and a device share, and whose inlining is left to the compiler. On a device, a
+// function with the second mark is never inlined, which keeps the rare paths of a kernel short.
+#ifdef __CUDACC__
+#define OSCULATE_SHARED __host__ __device__
+#define OSCULATE_SHARED_CALL __host__ __device__ __attribute__((noinline))
+#else
+#define OSCULATE_SHARED
+#define OSCULATE_SHARED_CALL
+#endif
+
+// The inlining of `OSCULATE_PORTABLE`, for code that only the host runs.
 #ifdef OSCULATE_SANITIZED
 #define OSCULATE_HOST [[gnu::noinline]] inline
 #else
 #define OSCULATE_HOST [[gnu::always_inline]] inline
 #endif
 
-// For short loops over arrays that should stay in registers.
+// The first is for short loops over arrays that should stay in registers, and the second for long bodies.
 #ifdef __CUDA_ARCH__
 #define OSCULATE_UNROLL _Pragma("unroll")
+#define OSCULATE_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__) || defined(OSCULATE_SANITIZED)
 #define OSCULATE_UNROLL
+#define OSCULATE_NO_UNROLL
 #else
 #define OSCULATE_UNROLL _Pragma("GCC unroll 4")
+#define OSCULATE_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
+
+namespace osculate::detail {
+
+/// On a device, values in memory are read again after this point, which frees the registers that hold copies
+/// of them. A local object counts as memory once it has been passed here. It does nothing on the host.
+OSCULATE_PORTABLE void release_registers([[maybe_unused]] const void* object = nullptr) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" ::"l"(object) : "memory");
+#endif
+}
+
+}  // namespace osculate::detail
 
 namespace osculate::detail::scalar {
 

@@ -44,12 +44,14 @@ std::uint32_t number_in_input(const ShapeData& shape, std::uint32_t part, int co
   return edge_near(shape.parts()[part], outline.side(corner), from + along * unit(to - from));
 }
 
-void write_device_hit(const Query& query, const Verdict& hit, Impact& impact) {
-  write_without_contacts(hit, impact);
-  const ContactPoint& at = hit.contacts[0];
+void write_device_verdict(const Query& query, const Verdict& verdict, Impact& impact) {
+  const ShapeData& a = ShapeData::of(query.a.shape);
+  const ShapeData& b = ShapeData::of(query.b.shape);
+  if (a.hull().count > 0 && b.hull().count > 0) return write_verdict(a, b, verdict, impact);
+  write_without_contacts(verdict, impact);
+  const ContactPoint& at = verdict.contacts[0];
   impact.contacts =
-      Contacts(Contact{at.point, hit.normal, name_in_model(ShapeData::of(query.a.shape), at.site[0]),
-                       name_in_model(ShapeData::of(query.b.shape), at.site[1])});
+      Contacts(Contact{at.point, verdict.normal, name_in_model(a, at.site[0]), name_in_model(b, at.site[1])});
 }
 
 }  // namespace osculate::detail

@@ -94,11 +94,6 @@ OSCULATE_HOST FilterLabels labels_of(const Verdict& hit) {
   return {hit.contact_count == 2 ? Features::edge_edge : static_cast<Features>(faces)};
 }
 
-OSCULATE_HOST Vec2 point_of(const Verdict& hit) {
-  return hit.contact_count == 1 ? hit.contacts[0].point
-                                : 0.5 * (hit.contacts[0].point + hit.contacts[1].point);
-}
-
 /// Overwrites a result with a miss of the filter.
 OSCULATE_HOST void write_miss(double end, Impact& impact) {
   impact.t = {};
@@ -149,8 +144,8 @@ OSCULATE_HOST void write_verdict(const ShapeData& a, const ShapeData& b, const V
   if (verdict.outcome == Outcome::hit) write_contacts(a, b, verdict, impact.contacts, part);
 }
 
-/// Writes a hit that a device found. If a shape has no hull, the device numbers its sites as the faces of its
-/// `ConvexPieces`.
-void write_device_hit(const Query& query, const Verdict& hit, Impact& impact);
+/// Writes a hit or an overlap that a device found. If a shape has no hull, the device numbers its sites as
+/// the faces of its `ConvexPieces`.
+void write_device_verdict(const Query& query, const Verdict& verdict, Impact& impact);
 
 }  // namespace osculate::detail

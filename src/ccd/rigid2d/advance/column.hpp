@@ -48,6 +48,11 @@ enum : int {
   safe_time,    ///< At most `time`. The bodies are then apart by more than the pose error.
   steps_left,
 
+  // Set by a step, for a flag of `hit` or greater. Until its end, they hold what they are computed from.
+  world_normal,              ///< The axis at the time of the touch.
+  along = world_normal + 2,  ///< The leading vertex's coordinate along the face, from its start.
+  face_length,
+
   // Set by `compute_poses`, for `time`.
   turn,                        ///< The cosine and sine of the angle of body 0, and then of body 1.
   relative_turn = turn + 4,    ///< Those of the angle of body 1 less that of body 0.
@@ -67,14 +72,11 @@ enum : int {
   // Set by a step.
   stalled = normals + 6,  ///< 1 if more steps would not help.
   // The rest are set only for a flag of `hit` or greater.
-  hit_time,      ///< The end of the bracket, which starts at `time`.
-  step_length,   ///< The time from the step's start to `hit_time`.
-  leader,        ///< Which of the edge's two ends arrives first: 0 or 1.
-  world_normal,  ///< The axis at the time of the touch.
-  world_vertex = world_normal + 2,
-  along = world_vertex + 2,  ///< The leading vertex's coordinate along the face, from its start.
-  along_error,               ///< How far from `along` the vertex can be within the bracket.
-  face_length,
+  hit_time,     ///< The end of the bracket, which starts at `time`.
+  step_length,  ///< The time from the step's start to `hit_time`.
+  leader,       ///< Which of the edge's two ends arrives first: 0 or 1.
+  world_vertex,
+  along_error = world_vertex + 2,  ///< How far from `along` the vertex can be within the bracket.
   speed,       ///< Bounds the speed of any corner relative to the other body, during the step.
   end_height,  ///< Upper bounds on the leading vertex's gap at `hit_time`, and on its slope.
   end_slope,
@@ -112,7 +114,17 @@ struct Column {
   double* top;
   std::ptrdiff_t stride;  ///< From one row to the next.
 
+#ifdef __CUDA_ARCH__
+  /// If set, this array holds the rows from `row::turn` on. A kernel can then keep those in registers, and
+  /// the others in shared memory.
+  double* of_step = nullptr;
+
+  OSCULATE_PORTABLE double& operator[](int r) const {
+    return of_step != nullptr && r >= row::turn ? of_step[r] : top[r * stride];
+  }
+#else
   OSCULATE_PORTABLE double& operator[](int r) const { return top[r * stride]; }
+#endif
 };
 
 /// The features between which a step measures the gap: an axis of one body, and an edge of the other.

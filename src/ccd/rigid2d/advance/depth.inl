@@ -8,7 +8,7 @@ struct DoubleDouble {
 };
 
 /// The exact sum (Knuth's TwoSum).
-OSCULATE_HOST DoubleDouble two_sum(Real a, Real b) {
+OSCULATE_PORTABLE DoubleDouble two_sum(Real a, Real b) {
   const Real sum = a + b;
   const Real share = sum - a;
   return {sum, (a - (sum - share)) + (b - share)};
@@ -16,7 +16,7 @@ OSCULATE_HOST DoubleDouble two_sum(Real a, Real b) {
 
 /// The exact product, unless it underflows. Without a fused multiply-add, it splits each factor in halves
 /// (Dekker).
-OSCULATE_HOST DoubleDouble two_product(Real a, Real b) {
+OSCULATE_PORTABLE DoubleDouble two_product(Real a, Real b) {
   const Real product = a * b;
   if constexpr (is_fused) return {product, mul_add(a, b, -product)};
   const auto upper_half = [](Real x) OSCULATE_INLINE { return x * 134217729.0 - (x * 134217729.0 - x); };
@@ -27,38 +27,38 @@ OSCULATE_HOST DoubleDouble two_product(Real a, Real b) {
 
 // These operators do not normalise their results. A low part stays within a few u of the terms that it came
 // from.
-OSCULATE_HOST DoubleDouble operator+(DoubleDouble a, DoubleDouble b) {
+OSCULATE_PORTABLE DoubleDouble operator+(DoubleDouble a, DoubleDouble b) {
   const DoubleDouble sum = two_sum(a.high, b.high);
   return {sum.high, sum.low + (a.low + b.low)};
 }
-OSCULATE_HOST DoubleDouble operator+(DoubleDouble a, Real b) {
+OSCULATE_PORTABLE DoubleDouble operator+(DoubleDouble a, Real b) {
   const DoubleDouble sum = two_sum(a.high, b);
   return {sum.high, sum.low + a.low};
 }
-OSCULATE_HOST DoubleDouble operator-(DoubleDouble a) { return {-a.high, -a.low}; }
-OSCULATE_HOST DoubleDouble operator*(DoubleDouble a, DoubleDouble b) {
+OSCULATE_PORTABLE DoubleDouble operator-(DoubleDouble a) { return {-a.high, -a.low}; }
+OSCULATE_PORTABLE DoubleDouble operator*(DoubleDouble a, DoubleDouble b) {
   const DoubleDouble product = two_product(a.high, b.high);
   return {product.high, mul_add(a.low, b.high, mul_add(a.high, b.low, product.low))};
 }
-OSCULATE_HOST DoubleDouble normalised(DoubleDouble a) { return two_sum(a.high, a.low); }
+OSCULATE_PORTABLE DoubleDouble normalised(DoubleDouble a) { return two_sum(a.high, a.low); }
 
 struct DoubleDoubleVector {
   DoubleDouble x;
   DoubleDouble y;
 };
 
-OSCULATE_HOST DoubleDoubleVector difference(Vector a, Vector b) {
+OSCULATE_PORTABLE DoubleDoubleVector difference(Vector a, Vector b) {
   return {two_sum(a.x, -b.x), two_sum(a.y, -b.y)};
 }
-OSCULATE_HOST DoubleDoubleVector operator+(const DoubleDoubleVector& a, const DoubleDoubleVector& b) {
+OSCULATE_PORTABLE DoubleDoubleVector operator+(const DoubleDoubleVector& a, const DoubleDoubleVector& b) {
   return {a.x + b.x, a.y + b.y};
 }
-OSCULATE_HOST DoubleDouble dot(const DoubleDoubleVector& a, const DoubleDoubleVector& b) {
+OSCULATE_PORTABLE DoubleDouble dot(const DoubleDoubleVector& a, const DoubleDoubleVector& b) {
   return a.x * b.x + a.y * b.y;
 }
 
 /// Rotates a vector. For an angle below 2²⁰, the cosine and the sine are each within 2⁻⁷⁹.
-OSCULATE_HOST DoubleDoubleVector rotated(const DoubleDoubleVector& v, DoubleDouble angle) {
+OSCULATE_PORTABLE DoubleDoubleVector rotated(const DoubleDoubleVector& v, DoubleDouble angle) {
   if (!any(Real(0.0) < absolute(angle.high) + absolute(angle.low))) return v;
   // Cody-Waite reduction. The first two parts of π/2 have 33 bits, so their products with k are exact.
   const Real k = nearest_integer(angle.high * 0x1.45f306dc9c883p-1);
@@ -96,7 +96,7 @@ OSCULATE_HOST DoubleDoubleVector rotated(const DoubleDoubleVector& v, DoubleDoub
 }
 
 /// Computes the depth at the window's start from the `exact_` rows, and writes it rounded up.
-[[gnu::noinline]] inline void measure_depth(Column column) {
+[[gnu::noinline]] OSCULATE_SHARED inline void measure_depth(Column column) {
   const Mask of_b = Real(0.0) < get(column, row::owner);
   const Real t = get(column, row::start);
   const auto path = [&](int which) OSCULATE_INLINE {

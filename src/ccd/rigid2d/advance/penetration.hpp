@@ -7,15 +7,13 @@
 #include "ccd/rigid2d/advance/hit_proof.hpp"
 #include "ccd/rigid2d/advance/parallel_faces.hpp"
 
-#include <algorithm>
-
 namespace osculate::detail::scalar {
 
 /// An upper bound, to within twice the value error, on the gap across every face but the chosen one, for the
 /// poses that `compute_poses` computed. If the other body's edge is `parallel` it is left out too, since its
 /// gap is the same.
 template <class Search>
-OSCULATE_HOST double largest_other_gap(const HullPair& pair, Column column, bool parallel) {
+OSCULATE_PORTABLE double largest_other_gap(const HullPair& pair, Column column, bool parallel) {
   const ClosestFeatures& features = pair.features;
   const Hull& other = pair.hull(1 - features.owner);
   // Of a segment's two faces, the parallel one is the one that faces the owner.
@@ -31,7 +29,7 @@ OSCULATE_HOST double largest_other_gap(const HullPair& pair, Column column, bool
 /// The greatest height of the leading vertex above the owner's other faces, for the poses that
 /// `compute_poses` computed.
 template <class Search>
-OSCULATE_HOST double height_above_other_faces(const HullPair& pair, Column column) {
+OSCULATE_PORTABLE double height_above_other_faces(const HullPair& pair, Column column) {
   const int owner = pair.features.owner;
   const Vector vertex = OtherFrame(pair, column, owner)
                             .place(Search::corners_of(pair.hull(1 - owner))[leading_vertex(pair, column)]);
@@ -41,7 +39,7 @@ OSCULATE_HOST double height_above_other_faces(const HullPair& pair, Column colum
 /// Whether the gap across the chosen face is the signed distance throughout the last step. If the hulls are
 /// still apart at the touch there is nothing to check, since the vertex meets the inside of the face.
 template <class Search>
-OSCULATE_HOST bool face_sets_distance(const HullPair& pair, Column column, bool parallel) {
+OSCULATE_PORTABLE bool face_sets_distance(const HullPair& pair, Column column, bool parallel) {
   const double error = column[row::value_error] + column[row::level_error];
   if (pair.slop == 0 || column[row::clearance] > error) return true;
   // No gap changes faster than the corners of one body move in the frame of the other.
@@ -54,9 +52,9 @@ OSCULATE_HOST bool face_sets_distance(const HullPair& pair, Column column, bool 
          largest_other_gap<Search>(pair, column, parallel) < limit;
 }
 
-OSCULATE_HOST double distance_to_segment(Vector from, Vector to, Vector point) {
+OSCULATE_PORTABLE double distance_to_segment(Vector from, Vector to, Vector point) {
   const Vector side = to - from;
-  const double share = std::clamp(dot(point - from, side) / maximum(dot(side, side), 1e-200), 0.0, 1.0);
+  const double share = minimum(maximum(dot(point - from, side) / maximum(dot(side, side), 1e-200), 0.0), 1.0);
   const Vector offset = point - mul_add(share, side, from);
   return square_root(dot(offset, offset));
 }
@@ -65,7 +63,7 @@ OSCULATE_HOST double distance_to_segment(Vector from, Vector to, Vector point) {
 class StartingFeatures {
  public:
   /// `best_gap` is the gap across the best face.
-  OSCULATE_HOST StartingFeatures(const HullPair& pair, Column column, double best_gap)
+  OSCULATE_PORTABLE StartingFeatures(const HullPair& pair, Column column, double best_gap)
       : pair_(pair),
         column_(column),
         features_(pair.features),
@@ -85,7 +83,7 @@ class StartingFeatures {
   ///
   /// The height is a lower bound on the signed distance only if the edge holds the lowest vertex. If it does
   /// not, the first step fails.
-  [[nodiscard]] OSCULATE_HOST bool subtract_initial_depth() const {
+  [[nodiscard]] OSCULATE_PORTABLE bool subtract_initial_depth() const {
     const double least = height_ - pair_.contact_distance() - error_;
     if (least > 0) return true;
     const double most =
@@ -100,7 +98,7 @@ class StartingFeatures {
   /// the rows that `measure_depth` reads. A depth below 2⁻²⁰ of the size is declined, since the result would
   /// have fewer than 56 correct bits.
   template <class Search>
-  [[nodiscard]] OSCULATE_HOST bool prove_overlap() const {
+  [[nodiscard]] OSCULATE_PORTABLE bool prove_overlap() const {
     if (!(pair_.contact_distance() - height_ > 0x1p-20 * column_[row::size])) return false;
     const Vector down = -unrotated(axis_, frame_.turn);
     const bool second_is_lower = cross(normal_of(other_.corners[features_.edge]), down) > 0;
@@ -124,16 +122,17 @@ class StartingFeatures {
 
  private:
   /// An upper bound on the signed distance of the hulls, to within the value error.
-  [[nodiscard]] OSCULATE_HOST double distance_upper_bound() const {
+  [[nodiscard]] OSCULATE_PORTABLE double distance_upper_bound() const {
     if (own_.half_plane) return height_;
     if (best_gap_ + 2 * error_ < 0 && !(own_.is_point() && other_.is_point()))
       return best_gap_ * (1 - 0x1p-46);
     const Vector to = place_of(own_.corners[own_.next(features_.face)]);
-    return std::min({distance_to_segment(from_, to, first_), distance_to_segment(from_, to, second_),
-                     distance_to_segment(first_, second_, from_), distance_to_segment(first_, second_, to)});
+    return minimum(
+        minimum(distance_to_segment(from_, to, first_), distance_to_segment(from_, to, second_)),
+        minimum(distance_to_segment(first_, second_, from_), distance_to_segment(first_, second_, to)));
   }
 
-  [[nodiscard]] OSCULATE_HOST bool are_nearest_corners(int lowest, Vector down) const {
+  [[nodiscard]] OSCULATE_PORTABLE bool are_nearest_corners(int lowest, Vector down) const {
     if (!(height_ > 0x1p-20 * column_[row::size])) return false;
     const double sideways = fabs(cross(axis_, frame_.place(other_.corners[lowest]) - from_));
     const double margin = 2 * (sideways + error_) / height_;
@@ -142,7 +141,7 @@ class StartingFeatures {
   }
 
   template <class Search>
-  [[nodiscard]] OSCULATE_HOST bool is_best_face(int lowest, Vector down) const {
+  [[nodiscard]] OSCULATE_PORTABLE bool is_best_face(int lowest, Vector down) const {
     const bool has_single_lowest = is_support_corner(other_, lowest, down, 2 * column_[row::relative_error]);
     const bool looks_down = other_.count == 2 || dot(normal_of(other_.corners[features_.edge]), down) > 0;
     if (own_.is_point() ||

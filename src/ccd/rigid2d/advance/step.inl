@@ -35,8 +35,7 @@ struct AxisFrame {
     velocity = unrotated(now.velocity, from_a);
     acceleration = unrotated(now.acceleration, from_a);
     spin = select(of_b, get(column, row::spin + 1), get(column, row::spin));
-    other_spin = select(of_b, get(column, row::spin), get(column, row::spin + 1));
-    relative_spin = other_spin - spin;
+    relative_spin = select(of_b, get(column, row::spin), get(column, row::spin + 1)) - spin;
     reach = select(of_b, get(column, row::reach), get(column, row::reach + 1));
     count = select(of_b, get(column, row::count), get(column, row::count + 1));
   }
@@ -53,7 +52,6 @@ struct AxisFrame {
   Vector velocity;
   Vector acceleration;
   Real spin;  ///< The owner's angular velocity.
-  Real other_spin;
   Real relative_spin;
   Real reach;  ///< The other body's reach.
   Real count;  ///< The number of the other body's corners.
@@ -227,22 +225,25 @@ OSCULATE_PORTABLE void write_touch(Column column, const AxisFrame& frame, Vector
   };
   const Real then = t + h;
   const Vector centre = mul_add(then, mul_add(then * 0.5, other_path(4), other_path(2)), other_path(0));
-  put_vector(column, row::world_normal, rotated_by_small_angle(frame.normal, frame.spin * h));
+  const Vector normal = get_vector(column, row::world_normal);
+  const Real other_spin = select(frame.of_b, get(column, row::spin), get(column, row::spin + 1));
+  put_vector(column, row::world_normal, rotated_by_small_angle(normal, frame.spin * h));
   put_vector(column, row::world_vertex,
-             centre + rotated_by_small_angle(rotated(leader, frame.normal), frame.other_spin * h));
+             centre + rotated_by_small_angle(rotated(leader, normal), other_spin * h));
 }
 
 /// Advances the columns as far as is proved free of contact, and sets their flags. If a column's flag was
 /// `missed` or greater, its rows are left with meaningless values.
 OSCULATE_PORTABLE void step(Column column) {
   const AxisFrame frame(column);
+  // These are not needed until the step's end, so they wait in their rows.
+  put_vector(column, row::world_normal, frame.normal);
+  put(column, row::along, frame.offset.y - frame.face.y);
+  put(column, row::face_length, frame.face_length);
   const GapSeries gap(column, frame);
   const LowestEdge edge(column, frame);
-  const Real t = get(column, row::time);
-  const Real tolerance = get(column, row::tolerance);
-  const Real time_error = get(column, row::time_error);
   const Real angle_error = get(column, row::relative_error) * 2.0;
-  const Real time_left = get(column, row::end) - t + time_error;
+  const Real time_left = get(column, row::end) - get(column, row::time) + get(column, row::time_error);
   const Real horizon = horizon_of(column, gap, edge, time_left);
   const StepBounds bounds(frame, gap, horizon);
   const Real quartic = bounds.own_quartic + bounds.arm_quartic;
@@ -282,6 +283,10 @@ OSCULATE_PORTABLE void step(Column column) {
            Real(1e-100) < minimum(minimum(low.first.value, low.second.value), low.beyond.value));
   const Real root = root_of(soonest);
   const Real free_time = select(separated, minimum(root, horizon), 0.0);
+  release_registers();
+  const Real t = get(column, row::time);
+  const Real tolerance = get(column, row::tolerance);
+  const Real time_error = get(column, row::time_error);
   const Mask missed = unless(separated, free_time < mul_take(time_error, 0.5, time_left));
 
   // Stop an eighth of the tolerance short, so that the next step still has a gap to measure.
@@ -320,8 +325,8 @@ OSCULATE_PORTABLE void step(Column column) {
   // The next step can keep these features if the vertex is heading for the inside of the face.
   const Real along_rate =
       mul_add(frame.relative_spin, leader.x, mul_take(frame.spin, frame.offset.x, frame.velocity.y));
-  const Real along = mul_add(along_rate, root, frame.offset.y - frame.face.y + leader.y);
-  const Real inside = minimum(along, frame.face_length - along) + get(column, row::endless);
+  const Real along = mul_add(along_rate, root, get(column, row::along) + leader.y);
+  const Real inside = minimum(along, get(column, row::face_length) - along) + get(column, row::endless);
   const Real steps_left = get(column, row::steps_left) - 1.0;
   const Mask moves = mul_add(tolerance, 0.125, time_error) < advance;
   const Mask stalled = either(unless(get(column, row::flag) < flag::keeps_features, moves), steps_left < 0.0);
@@ -331,7 +336,7 @@ OSCULATE_PORTABLE void step(Column column) {
   put(column, row::steps_left, steps_left);
 
   if (any(crosses)) {
-    const Real turn = mul_add(relative_rate, after_root, angle_error);
+    const Real turn = mul_add(relative_rate, after_root, get(column, row::relative_error) * 2.0);
     const Mask is_only_lowest = either(both(second_leads, edge.second_is_lowest(turn)),
                                        unless(edge.first_is_lowest(turn), second_leads));
     const Real spin_speed = relative_rate * frame.reach;
@@ -360,7 +365,6 @@ OSCULATE_PORTABLE void step(Column column) {
                           frame.acceleration.y * 0.5));
     put(column, row::along, mul_add(along_curve, root * root, along));
     put(column, row::along_error, along_error);
-    put(column, row::face_length, frame.face_length);
     put(column, row::speed, speed);
     put(column, row::end_height, end_height);
     put(column, row::end_slope, end_slope);

@@ -119,6 +119,12 @@ OSCULATE_PORTABLE Verdict verdict_at(double time, Outcome outcome) {
   return verdict;
 }
 
+/// The only contact of a hit, or the middle of its two.
+OSCULATE_PORTABLE Vec2 point_of(const Verdict& hit) {
+  return hit.contact_count == 1 ? hit.contacts[0].point
+                                : 0.5 * (hit.contacts[0].point + hit.contacts[1].point);
+}
+
 /// Sets a contact between the site `own` on the hull `owner` and the site `other` on the other hull. At most
 /// one of them may be on a face.
 OSCULATE_PORTABLE void set_contact(ContactPoint& contact, const Vec2& point, int owner, const Site& own,

@@ -9,9 +9,9 @@
 
 namespace osculate::detail {
 
-inline double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+constexpr double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 /// Rotates `a` a quarter turn anticlockwise.
-inline Vec2 perpendicular(Vec2 a) { return {-a.y, a.x}; }
+constexpr Vec2 perpendicular(Vec2 a) { return {-a.y, a.x}; }
 /// Rotates `a` by the angle of the unit vector `turn`. `unrotated` is the inverse.
 inline Vec2 rotated(Vec2 a, Vec2 turn) { return {a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x}; }
 inline Vec2 unrotated(Vec2 a, Vec2 turn) { return rotated(a, {turn.x, -turn.y}); }

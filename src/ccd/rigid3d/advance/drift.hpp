@@ -7,7 +7,7 @@ namespace osculate::detail::rigid3d {
 /// How far things can be from their computed values anywhere in a bracket, and the signs that this leaves
 /// certain. docs/space-filter.md derives the bounds.
 struct Drift {
-  Drift(const Approach& approach, double width)
+  OSCULATE_SHARED Drift(const Approach& approach, double width)
       : error(approach.epsilon * approach.size),
         speed(approach.most_speed + approach.rates * approach.size),
         shift(speed * width + error),
@@ -15,19 +15,19 @@ struct Drift {
 
   /// A bound on the error of a product of an edge, a vector from one body to the other, and perhaps the
   /// normal.
-  [[nodiscard]] double product_error(Vec3 edge, Vec3 across) const {
+  [[nodiscard]] OSCULATE_SHARED double product_error(Vec3 edge, Vec3 across) const {
     const double edge_error = turn * taxicab(edge) + 2 * error;
     return (edge_error + wobble * taxicab(edge)) * taxicab(across) + (taxicab(edge) + edge_error) * 2 * shift;
   }
 
   /// 1 or -1 if the point stays to the left or to the right of an edge, as seen against the normal, or else
   /// 0.
-  [[nodiscard]] int side_of(Vec3 from, Vec3 to, Vec3 point, Vec3 normal) const {
+  [[nodiscard]] OSCULATE_SHARED int side_of(Vec3 from, Vec3 to, Vec3 point, Vec3 normal) const {
     return sign_of(dot(cross(to - from, point - from), normal), product_error(to - from, point - from));
   }
 
   /// 1 if the point stays beyond `from` in the direction of `to`, -1 if it stays short of it, or else 0.
-  [[nodiscard]] int lead_of(Vec3 from, Vec3 to, Vec3 point) const {
+  [[nodiscard]] OSCULATE_SHARED int lead_of(Vec3 from, Vec3 to, Vec3 point) const {
     return sign_of(dot(to - from, point - from), product_error(to - from, point - from));
   }
 
@@ -38,7 +38,7 @@ struct Drift {
   double wobble = 0;  ///< ν, which bounds that of the normal.
 
  private:
-  static int sign_of(double product, double bound) {
+  OSCULATE_SHARED static int sign_of(double product, double bound) {
     return static_cast<int>(product > bound) - static_cast<int>(product < -bound);
   }
 };

@@ -3,7 +3,7 @@
 namespace osculate::detail::rigid3d {
 namespace {
 
-std::uint32_t highest_vertex(const SupportTable& part, Vec3 direction) {
+OSCULATE_SHARED std::uint32_t highest_vertex(const SupportTable& part, Vec3 direction) {
   std::uint32_t best = 0;
   double best_height = -infinity;
   for (std::uint32_t i = 0; i < part.count; ++i) {
@@ -20,7 +20,7 @@ struct Difference {
   std::array<std::uint32_t, 2> vertices{};
 };
 
-Difference furthest_along(const Approach& approach, Vec3 direction) {
+OSCULATE_SHARED_CALL Difference furthest_along(const Approach& approach, Vec3 direction) {
   const std::uint32_t of_a = highest_vertex(*approach.a.part, direction);
   const std::uint32_t of_b = highest_vertex(*approach.b.part, -approach.turn.turned_back(direction));
   return {approach.place(0, of_a) - approach.place(1, of_b), {of_a, of_b}};
@@ -30,7 +30,9 @@ Difference furthest_along(const Approach& approach, Vec3 direction) {
 class Surface {
  public:
   struct Triangle {
-    [[nodiscard]] Vec3 normal() const { return {unit_normal[0], unit_normal[1], unit_normal[2]}; }
+    [[nodiscard]] OSCULATE_SHARED Vec3 normal() const {
+      return {unit_normal[0], unit_normal[1], unit_normal[2]};
+    }
 
     std::array<double, 3> unit_normal;
     double height;  ///< The least of its corners' heights along the normal.
@@ -40,7 +42,8 @@ class Surface {
 
   /// Starts with a tetrahedron, each of whose corners is sought on the origin's side of those before it.
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only the triangles in use are written
-  Surface(const Approach& approach, Vec3 direction) : error_(approach.epsilon * approach.size) {
+  OSCULATE_SHARED Surface(const Approach& approach, Vec3 direction)
+      : error_(approach.epsilon * approach.size) {
     const Vec3 p = (points_[0] = furthest_along(approach, direction)).point;
     const Vec3 edge = (points_[1] = furthest_along(approach, -p)).point - p;
     Vec3 across = cross(cross(p, edge), edge);
@@ -54,7 +57,7 @@ class Surface {
   }
 
   /// The lowest triangle that is not final, if it is no higher than `level`.
-  [[nodiscard]] Triangle* lowest_up_to(double level) {
+  [[nodiscard]] OSCULATE_SHARED Triangle* lowest_up_to(double level) {
     Triangle* lowest = nullptr;
     for (Triangle& triangle : triangles()) {
       if (triangle.is_final || triangle.height > level) continue;
@@ -64,13 +67,13 @@ class Surface {
     return is_whole_ ? lowest : nullptr;
   }
 
-  [[nodiscard]] bool can_see(const Triangle& triangle, Vec3 point) const {
+  [[nodiscard]] OSCULATE_SHARED bool can_see(const Triangle& triangle, Vec3 point) const {
     return dot(triangle.normal(), point) > triangle.height + error_;
   }
 
   /// Replaces the triangles that can see a point by a cone from their border to it. Whichever they are, the
   /// surface stays closed.
-  void expand_to(const Difference& apex) {
+  OSCULATE_SHARED_CALL void expand_to(const Difference& apex) {
     using Edge = std::array<std::uint8_t, 2>;
     std::array<Edge, 3 * most_triangles> border;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     auto* end = border.data();
@@ -78,8 +81,8 @@ class Surface {
       if (!can_see(triangles_[i], apex.point)) continue;
       const auto [p, q, r] = triangles_[i].corners;
       for (const Edge edge : {Edge{p, q}, Edge{q, r}, Edge{r, p}}) {
-        Edge* const reverse =
-            std::find_if(border.data(), end, [edge](Edge e) { return e[0] == edge[1] && e[1] == edge[0]; });
+        Edge* reverse = border.data();
+        while (reverse != end && !((*reverse)[0] == edge[1] && (*reverse)[1] == edge[0])) ++reverse;
         if (reverse == end) {
           *end++ = edge;
         } else {
@@ -91,20 +94,19 @@ class Surface {
     is_whole_ = point_count_ < most_points;
     if (!is_whole_) return;
     points_[point_count_] = apex;
-    is_whole_ = std::all_of(border.data(), end, [&](Edge edge) {
+    is_whole_ = holds_for_all(std::span(border.data(), end), [&](Edge edge) {
       return add({edge[0], edge[1], point_count_});
     });
     ++point_count_;
   }
 
-  [[nodiscard]] const Difference& point(std::uint8_t number) const { return points_[number]; }
+  [[nodiscard]] OSCULATE_SHARED const Difference& point(std::uint8_t number) const { return points_[number]; }
 
   /// Whether every ray from the origin is proved to meet the surface, and every triangle is higher than
   /// `level`. A closed surface winds about the origin if all its triangles face away from it. As in
   /// `OrientedPlane`, the determinant errs by less than 9u of the sizes of its terms.
-  [[nodiscard]] bool surrounds_origin(double level) {
-    return is_whole_ && triangle_count_ > 0 &&
-           std::ranges::all_of(triangles(), [&](const Triangle& triangle) {
+  [[nodiscard]] OSCULATE_SHARED_CALL bool surrounds_origin(double level) {
+    return is_whole_ && triangle_count_ > 0 && holds_for_all(triangles(), [&](const Triangle& triangle) {
              const auto [p, q, r] = corners_of(triangle.corners);
              const double error = 9 * roundoff * taxicab(q - p) * taxicab(r - p) * taxicab(p) + underflow_pad;
              return triangle.height > level && dot(cross(q - p, r - p), p) > error;
@@ -115,19 +117,21 @@ class Surface {
   static constexpr std::size_t most_points = 48;
   static constexpr std::size_t most_triangles = 2 * most_points;
 
-  [[nodiscard]] std::span<Triangle> triangles() { return {triangles_.data(), triangle_count_}; }
-  [[nodiscard]] std::array<Vec3, 3> corners_of(std::array<std::uint8_t, 3> numbers) const {
+  [[nodiscard]] OSCULATE_SHARED std::span<Triangle> triangles() {
+    return {triangles_.data(), triangle_count_};
+  }
+  [[nodiscard]] OSCULATE_SHARED std::array<Vec3, 3> corners_of(std::array<std::uint8_t, 3> numbers) const {
     return {points_[numbers[0]].point, points_[numbers[1]].point, points_[numbers[2]].point};
   }
 
-  bool add(std::array<std::uint8_t, 3> corners) {
+  OSCULATE_SHARED_CALL bool add(std::array<std::uint8_t, 3> corners) {
     const auto [p, q, r] = corners_of(corners);
     const Vec3 product = cross(q - p, r - p);
     const double square = dot(product, product);
     if (triangle_count_ == most_triangles || !(square > 1e-280)) return false;
     const Vec3 n = 1 / std::sqrt(square) * product;
     triangles_[triangle_count_++] = {
-        {n.x, n.y, n.z}, std::min({dot(n, p), dot(n, q), dot(n, r)}), corners, false};
+        {n.x, n.y, n.z}, std::min(std::min(dot(n, p), dot(n, q)), dot(n, r)), corners, false};
     return true;
   }
 
@@ -141,11 +145,11 @@ class Surface {
 
 }  // namespace
 
-double gap_along(const Approach& approach, Vec3 axis) {
+OSCULATE_SHARED double gap_along(const Approach& approach, Vec3 axis) {
   return -dot(axis, furthest_along(approach, axis).point);
 }
 
-std::optional<CoreGap> gap_of_overlap(const Approach& approach) {
+OSCULATE_SHARED_CALL std::optional<CoreGap> gap_of_overlap(const Approach& approach) {
   const double error = approach.epsilon * approach.size;
   Surface surface(approach, approach.turn.turned(approach.b.part->polytope->centre) + approach.offset -
                                 approach.a.part->polytope->centre);
@@ -154,30 +158,30 @@ std::optional<CoreGap> gap_of_overlap(const Approach& approach) {
     const Vec3 normal = lowest->normal();
     const Difference apex = furthest_along(approach, normal);
     const double height = dot(normal, apex.point);
-    if (!(height > 4 * error)) return std::nullopt;
+    if (!(height > 4 * error)) return {};
     if (surface.can_see(*lowest, apex.point)) {
       surface.expand_to(apex);
       continue;
     }
     // The triangle lies in a face of the Minkowski difference.
-    if (best && taxicab(normal - best->normal) > 0x1p-30) return std::nullopt;
+    if (best && taxicab(normal - best->normal) > 0x1p-30) return {};
     if (!best) best = {-height, normal};
     lowest->is_final = true;
   }
-  return best && surface.surrounds_origin(-best->value - 3 * error) ? best : std::nullopt;
+  return best && surface.surrounds_origin(-best->value - 3 * error) ? best : std::optional<CoreGap>();
 }
 
-bool has_no_other_exit(const Approach& approach, const std::array<TopVertices, 2>& tops, double depth,
-                       double shift) {
+OSCULATE_SHARED_CALL bool has_no_other_exit(const Approach& approach, const std::array<TopVertices, 2>& tops,
+                                            double depth, double shift) {
   Surface surface(approach, approach.axis);
   const auto is_in_face = [&](std::uint8_t corner) {
-    return std::ranges::all_of(std::array{0, 1}, [&](int body) {
+    return holds_for_all(std::array{0, 1}, [&](int body) {
       const std::span<const std::uint32_t> numbers(tops[body].numbers.data(), tops[body].count);
-      return std::ranges::find(numbers, surface.point(corner).vertices[body]) != numbers.end();
+      return is_among(numbers, surface.point(corner).vertices[body]);
     });
   };
   while (Surface::Triangle* const lowest = surface.lowest_up_to(depth + shift)) {
-    lowest->is_final = std::ranges::all_of(lowest->corners, is_in_face);
+    lowest->is_final = holds_for_all(lowest->corners, is_in_face);
     if (lowest->is_final) continue;
     const Difference apex = furthest_along(approach, lowest->normal());
     if (!surface.can_see(*lowest, apex.point)) return false;

@@ -15,17 +15,18 @@ struct CoreGap {
 };
 
 /// The gap of the cores along a unit vector, within εL. For a half-space the vector must be its normal.
-[[nodiscard]] double gap_along(const Approach& approach, Vec3 axis);
+[[nodiscard]] OSCULATE_SHARED double gap_along(const Approach& approach, Vec3 axis);
 
 /// The gap of cores that overlap, within 4εL. Returns nothing if they are not proved to, or if two directions
 /// are equally good but for rounding.
 /// @pre Neither part is a half-space.
-[[nodiscard]] std::optional<CoreGap> gap_of_overlap(const Approach& approach);
+[[nodiscard]] OSCULATE_SHARED std::optional<CoreGap> gap_of_overlap(const Approach& approach);
 
 /// Whether the cores overlap by more than `depth` in every direction but the normal of the features in
 /// `tops`. Each vertex of b may be up to `shift` from its computed place.
 /// @pre Neither part is a half-space. The features stay exposed, and together they span a plane.
-[[nodiscard]] bool has_no_other_exit(const Approach& approach, const std::array<TopVertices, 2>& tops,
-                                     double depth, double shift);
+[[nodiscard]] OSCULATE_SHARED bool has_no_other_exit(const Approach& approach,
+                                                     const std::array<TopVertices, 2>& tops, double depth,
+                                                     double shift);
 
 }  // namespace osculate::detail::rigid3d

@@ -17,8 +17,7 @@ namespace osculate::detail::rigid3d {
 /// proved.
 ///
 /// It takes any input, and proves nothing of a query that is invalid. It allocates memory only for meshes and
-/// shapes of many parts, for more than four contacts, and for an exact test of parallel features whose
-/// numbers outgrow a `Dyadic`.
+/// shapes of many parts, and for more than four contacts.
 [[nodiscard]] std::optional<double> run_filter(const space::Body& a, const space::Body& b,
                                                const Settings& settings, space::Impact& impact);
 

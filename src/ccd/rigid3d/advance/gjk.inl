@@ -69,7 +69,8 @@ OSCULATE_PORTABLE void warm_start(QueryLanes& q) {
 }
 
 /// Finds the transposed vertex that is furthest along a direction, and returns its number.
-OSCULATE_HOST Real support_across_lanes(const BodyLanes& body, Vector direction, Set wanted, Vector& found) {
+OSCULATE_PORTABLE Real support_across_lanes(const BodyLanes& body, Vector direction, Set wanted,
+                                            Vector& found) {
   Vector best = body.vertices[0];
   Real best_height = dot(direction, best);
   Real best_number = 0.0;
@@ -85,7 +86,7 @@ OSCULATE_HOST Real support_across_lanes(const BodyLanes& body, Vector direction,
 }
 
 /// Finds the pair of vertices that is least along the axis.
-OSCULATE_HOST void find_supports(QueryLanes& q, Set wanted) {
+OSCULATE_PORTABLE void find_supports(QueryLanes& q, Set wanted) {
   const Vector against = -turned_back(q.now.turn, q.axis);
   if (const Set small = wanted & q.transposed; small != 0 && most_transposed > 0) {
     q.support.key = mul_add(support_across_lanes(q.a, q.axis, small, q.support.a), key_of(1, 0),

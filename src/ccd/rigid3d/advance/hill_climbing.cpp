@@ -1,10 +1,11 @@
 #include "ccd/rigid3d/advance/hill_climbing.hpp"
 
+#include "numeric/portable.hpp"
 #include "numeric/rounding.hpp"
 
 namespace osculate::detail::rigid3d {
 
-std::uint32_t climb(const Polytope& polytope, Vec3 direction, std::uint32_t start) {
+OSCULATE_SHARED std::uint32_t climb(const PolytopeView& polytope, Vec3 direction, std::uint32_t start) {
   double height = dot(direction, polytope.vertices[start]);
   for (std::uint32_t best = start;; start = best) {
     for (const Polytope::Link link : polytope.links_of(start)) {
@@ -18,7 +19,8 @@ std::uint32_t climb(const Polytope& polytope, Vec3 direction, std::uint32_t star
   }
 }
 
-void flood(const Polytope& polytope, Vec3 direction, std::uint32_t start, double level, TopVertices& top) {
+OSCULATE_SHARED_CALL void flood(const PolytopeView& polytope, Vec3 direction, std::uint32_t start,
+                                double level, TopVertices& top) {
   top.numbers[0] = start;
   top.count = 1;
   top.next_height = -infinity;
@@ -26,7 +28,7 @@ void flood(const Polytope& polytope, Vec3 direction, std::uint32_t start, double
     for (const Polytope::Link link : polytope.links_of(top.numbers[done])) {
       const double height = dot(direction, polytope.vertices[link.neighbour]);
       const std::span<const std::uint32_t> found(top.numbers.data(), top.count);
-      if (std::ranges::find(found, link.neighbour) != found.end()) continue;
+      if (is_among(found, link.neighbour)) continue;
       if (height <= level) {
         top.next_height = std::max(top.next_height, height);
         continue;
@@ -39,7 +41,7 @@ void flood(const Polytope& polytope, Vec3 direction, std::uint32_t start, double
 
 // From any vertex of a convex polytope, some path along edges leads to the highest and never descends.
 // Computed heights err by less than 4u of the reach, so on that path they stay above the flood's level.
-double climb_to_top(const Polytope& polytope, Vec3 direction, std::uint32_t start) {
+OSCULATE_SHARED_CALL double climb_to_top(const PolytopeView& polytope, Vec3 direction, std::uint32_t start) {
   const std::uint32_t peak = climb(polytope, direction, start);
   double height = dot(direction, polytope.vertices[peak]);
   TopVertices top;

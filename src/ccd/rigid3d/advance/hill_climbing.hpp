@@ -20,12 +20,15 @@ struct TopVertices {
 };
 
 /// A vertex with no higher neighbour, in computed heights. Rounding may stop it short of the highest.
-[[nodiscard]] std::uint32_t climb(const Polytope& polytope, Vec3 direction, std::uint32_t start);
+[[nodiscard]] OSCULATE_SHARED std::uint32_t climb(const PolytopeView& polytope, Vec3 direction,
+                                                  std::uint32_t start);
 
 /// The vertices that can be reached from `start` without going down to `level`. The first is `start`.
-void flood(const Polytope& polytope, Vec3 direction, std::uint32_t start, double level, TopVertices& top);
+OSCULATE_SHARED void flood(const PolytopeView& polytope, Vec3 direction, std::uint32_t start, double level,
+                           TopVertices& top);
 
 /// The largest height, within 4u of the polytope's reach times the direction's length.
-[[nodiscard]] double climb_to_top(const Polytope& polytope, Vec3 direction, std::uint32_t start);
+[[nodiscard]] OSCULATE_SHARED double climb_to_top(const PolytopeView& polytope, Vec3 direction,
+                                                  std::uint32_t start);
 
 }  // namespace osculate::detail::rigid3d

@@ -13,9 +13,9 @@ namespace {
 using Kind = space::Feature::Kind;
 
 /// The dimension of a feature.
-int dimension_of(Kind kind) { return static_cast<int>(kind); }
+OSCULATE_SHARED int dimension_of(Kind kind) { return static_cast<int>(kind); }
 
-space::Features label_of(Kind a, Kind b) {
+OSCULATE_SHARED space::Features label_of(Kind a, Kind b) {
   const int sum = dimension_of(a) + dimension_of(b);
   return static_cast<space::Features>(std::max(a, b) == Kind::face ? sum + 1 : sum);
 }
@@ -45,11 +45,11 @@ struct Nearest {
   double per_shift = 0;
 };
 
-double norm(Vec3 v) { return std::sqrt(dot(v, v)); }
+OSCULATE_SHARED double norm(Vec3 v) { return std::sqrt(dot(v, v)); }
 
 /// Sets the normal to that of two edges, on the side of `towards`. Returns the inverse of their cross
 /// product's length, with the sign of that side.
-double set_normal(Vec3 first, Vec3 second, Vec3 towards, Nearest& nearest) {
+OSCULATE_SHARED double set_normal(Vec3 first, Vec3 second, Vec3 towards, Nearest& nearest) {
   const Vec3 product = cross(first, second);
   const double inverse = std::copysign(1 / norm(product), dot(product, towards));
   nearest.normal = inverse * product;
@@ -60,7 +60,8 @@ double set_normal(Vec3 first, Vec3 second, Vec3 towards, Nearest& nearest) {
 }
 
 /// The point of a triangle's plane that is nearest `point`.
-Vec3 nearest_on_face(const std::array<Vec3, 3>& face, Vec3 point, Vec3 axis, Nearest& nearest) {
+OSCULATE_SHARED Vec3 nearest_on_face(const std::array<Vec3, 3>& face, Vec3 point, Vec3 axis,
+                                     Nearest& nearest) {
   const Vec3 e1 = face[1] - face[0];
   const Vec3 e2 = face[2] - face[0];
   const double inverse = set_normal(e1, e2, axis, nearest);
@@ -72,7 +73,7 @@ Vec3 nearest_on_face(const std::array<Vec3, 3>& face, Vec3 point, Vec3 axis, Nea
 }
 
 /// The point of a vertex or of an edge's line that is nearest `point`. `side` is 1 if the point belongs to b.
-Vec3 nearest_on_rim(const Candidate& rim, Vec3 point, double side, Nearest& nearest) {
+OSCULATE_SHARED Vec3 nearest_on_rim(const Candidate& rim, Vec3 point, double side, Nearest& nearest) {
   const Vec3 from = point - rim.points[0];
   Vec3 found = rim.points[0];
   double lever = 0;
@@ -92,7 +93,7 @@ Vec3 nearest_on_rim(const Candidate& rim, Vec3 point, double side, Nearest& near
 }
 
 /// @pre The dimensions of the features add up to at most 2.
-Nearest nearest_of(const Candidate& a, const Candidate& b, const Approach& approach) {
+OSCULATE_SHARED_CALL Nearest nearest_of(const Candidate& a, const Candidate& b, const Approach& approach) {
   Nearest nearest{.normal = approach.axis, .on_a = a.points[0], .on_b = b.points[0]};
   if (approach.a.part->is_half_space) {
     nearest.on_a = nearest.on_b - dot(nearest.normal, nearest.on_b - a.points[0]) * nearest.normal;
@@ -120,17 +121,16 @@ Nearest nearest_of(const Candidate& a, const Candidate& b, const Approach& appro
 }
 
 /// The corners of the face that has exactly these vertices and faces that way, or none.
-std::span<const std::uint32_t> face_with(const Polytope& polytope, std::span<const std::uint32_t> vertices,
-                                         Vec3 outwards) {
-  const auto is_listed = [&](std::uint32_t vertex) {
-    return std::ranges::find(vertices, vertex) != vertices.end();
-  };
+OSCULATE_SHARED_CALL std::span<const std::uint32_t> face_with(const PolytopeView& polytope,
+                                                              std::span<const std::uint32_t> vertices,
+                                                              Vec3 outwards) {
+  const auto is_listed = [&](std::uint32_t vertex) { return is_among(vertices, vertex); };
   for (const Polytope::Link link : polytope.links_of(vertices[0])) {
     if (!is_listed(link.neighbour)) continue;
     for (const std::uint32_t face : polytope.edges[link.edge].faces) {
       const std::span<const std::uint32_t> corners = polytope.corners_of(face);
       if (corners.size() == vertices.size() && dot(polytope.faces[face].normal, outwards) > 0 &&
-          std::ranges::all_of(corners, is_listed))
+          holds_for_all(corners, is_listed))
         return corners;
     }
   }
@@ -140,9 +140,9 @@ std::span<const std::uint32_t> face_with(const Polytope& polytope, std::span<con
 /// The vertices in an order around their feature, the lowest number first, or none if they are not a
 /// feature's.
 /// @pre There are at most three, or the table has one block.
-std::span<const std::uint32_t> corners_in_order(const SupportTable& table,
-                                                std::span<const std::uint32_t> vertices,
-                                                std::span<std::uint32_t> room) {
+OSCULATE_SHARED_CALL std::span<const std::uint32_t> corners_in_order(const SupportTable& table,
+                                                                     std::span<const std::uint32_t> vertices,
+                                                                     std::span<std::uint32_t> room) {
   const std::span<std::uint32_t> corners = room.first(vertices.size());
   if (vertices.size() <= 3) {
     for (std::size_t i = 0; i < vertices.size(); ++i) {
@@ -164,11 +164,11 @@ std::span<const std::uint32_t> corners_in_order(const SupportTable& table,
 
 class HitProof {
  public:
-  HitProof(const Approach& approach, double width)
+  OSCULATE_SHARED HitProof(const Approach& approach, double width)
       : approach_(approach), width_(width), drift_(approach, width) {}
 
   /// Finds the two features and their nearest points. Returns false if they cannot set a smooth gap.
-  bool propose(const std::array<TopVertices, 2>& tops) {
+  OSCULATE_SHARED_CALL bool propose(const std::array<TopVertices, 2>& tops) {
     if (!read_feature(0, tops[0]) || !read_feature(1, tops[1])) return false;
     label_ = label_of(features_[0].kind, features_[1].kind);
     if (seem_parallel() && !reduce_to_vertex()) [[unlikely]]
@@ -185,17 +185,17 @@ class HitProof {
   }
 
   /// Whether the features are parallel, so that they share a `Patch`.
-  [[nodiscard]] bool is_flat() const { return is_flat_; }
+  [[nodiscard]] OSCULATE_SHARED bool is_flat() const { return is_flat_; }
 
   /// Whether no other direction frees cores that a slop has let into each other.
-  [[nodiscard]] bool is_only_exit(const std::array<TopVertices, 2>& tops) const {
+  [[nodiscard]] OSCULATE_SHARED bool is_only_exit(const std::array<TopVertices, 2>& tops) const {
     if (approach_.sink == 0 || !cores_may_meet() || part(0).is_half_space) return true;
     const double depth = approach_.sink_error - approach_.clearance + drift_.error;
     return has_no_other_exit(approach_, tops, depth, drift_.shift);
   }
 
   /// Whether every other vertex of a body stays strictly behind its feature, along the normal.
-  [[nodiscard]] bool is_exposed(int body, const TopVertices& top) const {
+  [[nodiscard]] OSCULATE_SHARED bool is_exposed(int body, const TopVertices& top) const {
     if (part(body).is_half_space) return true;
     const double height = dot(outwards(body), part(body).vertex(features_[body].corners[0]));
     const double tilt = taxicab(nearest_.normal - approach_.axis) + drift_.wobble + drift_.turn;
@@ -203,7 +203,7 @@ class HitProof {
   }
 
   /// Whether the nearest point of a body's feature stays strictly inside it.
-  [[nodiscard]] bool is_interior(int body) const {
+  [[nodiscard]] OSCULATE_SHARED_CALL bool is_interior(int body) const {
     const Candidate& own = features_[body];
     const Candidate& other = features_[1 - body];
     const auto& [from, to, unused] = own.points;
@@ -226,7 +226,7 @@ class HitProof {
 
   /// The estimated time from the bracket's start to the root, if the gap of the two features is proved to be
   /// positive at the start, to fall throughout, and to end negative.
-  [[nodiscard]] std::optional<double> time_to_root() const {
+  [[nodiscard]] OSCULATE_SHARED std::optional<double> time_to_root() const {
     const Vec3 between = nearest_.on_b - nearest_.on_a;
     const double distance = dot(nearest_.normal, between);
     const double aside = taxicab(between - distance * nearest_.normal) + drift_.wobble * std::abs(distance) +
@@ -241,12 +241,12 @@ class HitProof {
         (drift_.wobble + approach_.epsilon * nearest_.weights) * drift_.speed + acceleration * width_;
     // The most that the gap can change in the bracket, at its highest slope.
     const double change = (slope + slope_error) * width_ + drift_.wobble * (aside + drift_.shift);
-    if (!(gap - gap_error > 0 && gap + gap_error + approach_.sink_error + change < 0)) return std::nullopt;
+    if (!(gap - gap_error > 0 && gap + gap_error + approach_.sink_error + change < 0)) return {};
     return -gap / slope;
   }
 
   /// Moves the nearest points on to the root, which is about `delay` after the bracket's start.
-  void move_to_root(double delay) {
+  OSCULATE_SHARED_CALL void move_to_root(double delay) {
     delay_ = delay;
     nearest_ = delayed_nearest();
     // A very fast body sees the gap bend even within the bracket, so Newton's method goes on.
@@ -259,7 +259,7 @@ class HitProof {
   }
 
   /// Writes the only contact of features that are not parallel.
-  void describe_point(space::Touch& touch) const {
+  OSCULATE_SHARED void describe_point(Verdict& touch) const {
     const int first = approach_.is_swapped ? 1 : 0;
     const space::Contact contact{point_in_world(0.5 * (nearest_.on_a + nearest_.on_b)), normal_in_world(),
                                  name_of(part(first), features_[first].corners),
@@ -267,47 +267,58 @@ class HitProof {
     touch.point = contact.point;
     touch.normal = contact.normal;
     touch.features = label_;
-    touch.contacts.assign({&contact, 1});
+    touch.contact_count = 1;
+    if (!touch.room.empty()) touch.room[0] = contact;
   }
 
-  /// @pre The features are parallel, or one is a face.
-  [[nodiscard]] Patch patch() const {
+  /// Writes the contacts and returns true, if the features are proved to share a `Patch`. With a `delay`, it
+  /// first moves to the root. @pre The features are parallel, or one is a face.
+  [[gnu::noinline]] OSCULATE_SHARED bool prove_patch(std::optional<double> delay, Verdict& touch) {
     const int owner = features_[0].kind == Kind::vertex ? 1 : 0;
-    return {approach_, drift_, {features_[0].corners, features_[1].corners}, nearest_.normal, owner};
+    const Patch patch(approach_, drift_, {features_[0].corners, features_[1].corners}, nearest_.normal,
+                      owner);
+    if (!patch.is_proved()) return false;
+    if (delay) move_to_root(*delay);
+    describe_patch(patch, touch);
+    return true;
   }
 
-  [[nodiscard]] bool has_face() const { return label_ >= space::Features::vertex_face; }
+  [[nodiscard]] OSCULATE_SHARED bool has_face() const { return label_ >= space::Features::vertex_face; }
 
-  void describe_patch(const Patch& patch, space::Touch& touch) const {
+  OSCULATE_SHARED_CALL void describe_patch(const Patch& patch, Verdict& touch) const {
     const std::span<const Patch::Corner> corners = patch.corners();
-    std::array<space::Contact, 8> few;
-    std::vector<space::Contact> many(corners.size() > few.size() ? corners.size() : 0);
-    const std::span<space::Contact> contacts(many.empty() ? few.data() : many.data(), corners.size());
     touch.normal = normal_in_world();
     const int first = approach_.is_swapped ? 1 : 0;
+    const Vec3 origin = point_in_world(between_cores(corners[0]));
     Vec3 spread;
     for (std::size_t i = 0; i < corners.size(); ++i) {
-      contacts[i] = {point_in_world(between_cores(corners[i])), touch.normal,
-                     patch.name_of(corners[i], first), patch.name_of(corners[i], 1 - first)};
-      spread = spread + (contacts[i].point - contacts[0].point);
+      const Vec3 point = i == 0 ? origin : point_in_world(between_cores(corners[i]));
+      spread = spread + (point - origin);
+      if (i < touch.room.size())
+        touch.room[i] = {point, touch.normal, patch.name_of(corners[i], first),
+                         patch.name_of(corners[i], 1 - first)};
     }
-    touch.point = contacts[0].point + 1 / static_cast<double>(corners.size()) * spread;
+    touch.point = origin + 1 / static_cast<double>(corners.size()) * spread;
     touch.features = label_;
-    touch.contacts.assign(contacts);
+    touch.contact_count = static_cast<std::uint32_t>(corners.size());
   }
 
  private:
-  [[nodiscard]] const SupportTable& part(int body) const { return *approach_.body(body).part; }
+  [[nodiscard]] OSCULATE_SHARED const SupportTable& part(int body) const {
+    return *approach_.body(body).part;
+  }
 
-  [[nodiscard]] Vec3 place(int body, std::uint32_t vertex) const { return approach_.place(body, vertex); }
+  [[nodiscard]] OSCULATE_SHARED Vec3 place(int body, std::uint32_t vertex) const {
+    return approach_.place(body, vertex);
+  }
 
   /// Whether the cores may touch or overlap when the gap is zero. Without a slop the clearance has its true
   /// sign.
-  [[nodiscard]] bool cores_may_meet() const {
+  [[nodiscard]] OSCULATE_SHARED bool cores_may_meet() const {
     return !(approach_.clearance > (approach_.sink == 0 ? 0 : approach_.sink_error + drift_.error));
   }
 
-  [[nodiscard]] bool seem_parallel() const {
+  [[nodiscard]] OSCULATE_SHARED bool seem_parallel() const {
     if (label_ != space::Features::edge_edge) return label_ > space::Features::vertex_face;
     const Vec3 of_a = features_[0].points[1] - features_[0].points[0];
     const Vec3 of_b = features_[1].points[1] - features_[1].points[0];
@@ -317,7 +328,7 @@ class HitProof {
   /// All points of a feature that stays parallel to another have one gap, so a vertex stands for it. The
   /// feature that is kept is the one with the higher dimension, or the larger, whose normal has the smaller
   /// error.
-  [[gnu::noinline]] bool reduce_to_vertex() {
+  [[gnu::noinline]] OSCULATE_SHARED bool reduce_to_vertex() {
     if (approach_.motions[0] == nullptr) return false;
     // A flat polygon has two faces with the same corners. The exact stages say which is in the patch.
     if (label_ == space::Features::face_face && !(part(0).is_solid && part(1).is_solid)) return false;
@@ -333,16 +344,16 @@ class HitProof {
   }
 
   /// Where a point that moves with b is at the root.
-  [[nodiscard]] Vec3 delayed(Vec3 point) const { return point + delay_ * velocity_at(point); }
+  [[nodiscard]] OSCULATE_SHARED Vec3 delayed(Vec3 point) const { return point + delay_ * velocity_at(point); }
 
-  [[nodiscard]] Nearest delayed_nearest() const {
+  [[nodiscard]] OSCULATE_SHARED Nearest delayed_nearest() const {
     Candidate moved = features_[1];
     for (int i = 0; i <= dimension_of(moved.kind); ++i) moved.points[i] = delayed(moved.points[i]);
     return nearest_of(features_[0], moved, approach_);
   }
 
   /// The point that is halfway between the cores at a corner of their patch.
-  [[nodiscard]] Vec3 between_cores(const Patch::Corner& corner) const {
+  [[nodiscard]] OSCULATE_SHARED_CALL Vec3 between_cores(const Patch::Corner& corner) const {
     const auto vertex = [&](int body, std::uint32_t step) {
       const std::span<const std::uint32_t> corners = features_[body].corners;
       const Vec3 point = place(body, corners[(corner.places[body] + step) % corners.size()]);
@@ -357,34 +368,34 @@ class HitProof {
     return from + dot(across, vertex(1, 0) - from) / dot(across, edge) * edge + half;
   }
 
-  [[nodiscard]] Vec3 in_world(Vec3 v) const {
+  [[nodiscard]] OSCULATE_SHARED Vec3 in_world(Vec3 v) const {
     return approach_.to_world.turned(v + delay_ * cross(approach_.a.spin, v));
   }
 
-  [[nodiscard]] Vec3 normal_in_world() const {
+  [[nodiscard]] OSCULATE_SHARED Vec3 normal_in_world() const {
     return (approach_.is_swapped ? -1 : 1) * in_world(nearest_.normal);
   }
 
   /// The contact for a point that is halfway between the cores.
-  [[nodiscard]] Vec3 point_in_world(Vec3 middle) const {
+  [[nodiscard]] OSCULATE_SHARED Vec3 point_in_world(Vec3 middle) const {
     const Vec3 point = middle + (part(0).radius - part(1).radius) / 2 * nearest_.normal;
     return approach_.world_position +
            (delay_ * approach_.world_velocity + in_world(point - approach_.a.centre));
   }
 
   /// The axis towards the other body, in a body's own frame.
-  [[nodiscard]] Vec3 outwards(int body) const {
+  [[nodiscard]] OSCULATE_SHARED Vec3 outwards(int body) const {
     return body == 0 ? approach_.axis : -approach_.turn.turned_back(approach_.axis);
   }
 
   /// Of a point that moves with b.
-  [[nodiscard]] Vec3 velocity_at(Vec3 point) const {
+  [[nodiscard]] OSCULATE_SHARED Vec3 velocity_at(Vec3 point) const {
     const Vec3 from_a = point - approach_.a.centre;
     return approach_.velocity + cross(approach_.b.spin, from_a - approach_.position) -
            cross(approach_.a.spin, from_a);
   }
 
-  bool read_feature(int body, const TopVertices& top) {
+  OSCULATE_SHARED_CALL bool read_feature(int body, const TopVertices& top) {
     if (top.count == 0 || top.count == TopVertices::capacity) return false;
     Candidate& feature = features_[body];
     const SupportTable& table = part(body);
@@ -405,12 +416,12 @@ class HitProof {
       points[i] = place(body, feature.corners[i * std::max(top.count, 3U) / 3]);
     if (spanning == 3 && !is_from_polytope &&
         (dot(cross(points[1] - points[0], points[2] - points[0]), approach_.axis) < 0) == (body == 0))
-      std::reverse(feature.few.begin() + 1, feature.few.begin() + top.count);
+      for (std::uint32_t i = 1; 2 * i < top.count; ++i) std::swap(feature.few[i], feature.few[top.count - i]);
     return true;
   }
 
   /// As `Drift::side_of`.
-  [[nodiscard]] int side_of(Vec3 from, Vec3 to, Vec3 point) const {
+  [[nodiscard]] OSCULATE_SHARED int side_of(Vec3 from, Vec3 to, Vec3 point) const {
     return drift_.side_of(from, to, point, nearest_.normal);
   }
 
@@ -424,33 +435,24 @@ class HitProof {
   Nearest nearest_{};
 };
 
-/// Writes all of a hit but its contacts.
-void write_entering(double safe, Interval bracket, space::Impact& impact) {
-  write_miss(safe, impact);
-  impact.status = Status::hit;
-  impact.t = bracket;
-  impact.after = State::penetrating;
-  impact.transition = Transition::entering;
-  impact.order = 1;
-  impact.sign = -1;
-}
-
-/// Ends the proof of a hit whose features are parallel.
-[[gnu::noinline]] bool prove_landing(HitProof& proof, double delay, double safe, Interval bracket,
-                                     space::Impact& impact) {
-  const Patch patch = proof.patch();
-  if (!patch.is_proved()) return false;
-  write_entering(safe, bracket, impact);
-  proof.move_to_root(delay);
-  proof.describe_patch(patch, impact);
-  return true;
+/// Writes all of a hit but its contacts, their point and normal, and its features.
+OSCULATE_SHARED void write_entering(double safe, Interval bracket, Verdict& verdict) {
+  verdict.status = Status::hit;
+  verdict.t = bracket;
+  verdict.t_safe = safe;
+  verdict.depth = 0;
+  verdict.before = State::apart;
+  verdict.after = State::penetrating;
+  verdict.order = 1;
+  verdict.sign = -1;
 }
 
 }  // namespace
 
 // Without calls, the proof's state stays in registers.
-[[gnu::flatten]] bool prove_hit(const Approach& approach, const std::array<TopVertices, 2>& tops,
-                                space::Impact& impact) {
+[[gnu::flatten]] OSCULATE_SHARED_CALL bool prove_hit(const Approach& approach,
+                                                     const std::array<TopVertices, 2>& tops,
+                                                     Verdict& verdict) {
   const double hi = std::min(approach.t + approach.tolerance * 0.9, approach.end);
   const double width = hi - approach.t;
   if (!(width > 0 && width < approach.tolerance && approach.safe > -infinity)) return false;
@@ -459,23 +461,22 @@ void write_entering(double safe, Interval bracket, space::Impact& impact) {
   const std::optional<double> delay = proof.time_to_root();
   if (!delay || !proof.is_only_exit(tops)) return false;
 
-  if (proof.is_flat()) [[unlikely]]
-    return prove_landing(proof, *delay, approach.safe, {approach.t, hi}, impact);
-  if (!(proof.is_interior(0) && proof.is_interior(1))) return false;
-  write_entering(approach.safe, {approach.t, hi}, impact);
-  proof.move_to_root(*delay);
-  proof.describe_point(impact);
+  if (proof.is_flat()) [[unlikely]] {
+    if (!proof.prove_patch(delay, verdict)) return false;
+  } else {
+    if (!(proof.is_interior(0) && proof.is_interior(1))) return false;
+    proof.move_to_root(*delay);
+    proof.describe_point(verdict);
+  }
+  write_entering(approach.safe, {approach.t, hi}, verdict);
   return true;
 }
 
-bool describe_rest(const Approach& approach, const std::array<TopVertices, 2>& tops, space::Touch& touch) {
+OSCULATE_SHARED_CALL bool describe_rest(const Approach& approach, const std::array<TopVertices, 2>& tops,
+                                        Verdict& touch) {
   HitProof proof(approach, 0);
-  if (!(proof.propose(tops) && proof.has_face() && proof.is_exposed(0, tops[0]) &&
-        proof.is_exposed(1, tops[1])))
-    return false;
-  const Patch patch = proof.patch();
-  if (patch.is_proved()) proof.describe_patch(patch, touch);
-  return patch.is_proved();
+  return proof.propose(tops) && proof.has_face() && proof.is_exposed(0, tops[0]) &&
+         proof.is_exposed(1, tops[1]) && proof.prove_patch({}, touch);
 }
 
 }  // namespace osculate::detail::rigid3d

@@ -50,30 +50,42 @@ struct Approach {
   /// proved.
   std::array<const space::Motion*, 2> motions{};
 
-  [[nodiscard]] const Body& body(int number) const { return number == 0 ? a : b; }
+  [[nodiscard]] OSCULATE_SHARED const Body& body(int number) const { return number == 0 ? a : b; }
   /// Where a vertex of a body is.
-  [[nodiscard]] Vec3 place(int number, std::uint32_t vertex) const {
+  [[nodiscard]] OSCULATE_SHARED Vec3 place(int number, std::uint32_t vertex) const {
     return number == 0 ? a.part->vertex(vertex) : turn.turned(b.part->vertex(vertex)) + offset;
   }
 };
 
 /// The parts at the start of the window, where they need not be apart. There is no axis yet. Returns nothing
 /// if the query is invalid or out of range.
-[[nodiscard]] std::optional<Approach> approach_at_start(const Task& task);
+[[nodiscard]] OSCULATE_SHARED std::optional<Approach> approach_at_start(const Task& task);
+
+/// Where conservative advancement has paused, since the parts seem to touch within the tolerance.
+struct NearHit {
+  double t;  ///< As in `Approach`, as are the next two.
+  double safe;
+  Vec3 axis;
+  std::array<std::uint32_t, 2>
+      vertices;  ///< One of each part that is furthest towards the other, or nearly so.
+};
+
+/// `prove_hit`, for a task that was advanced elsewhere. @pre It has no slop.
+[[nodiscard]] OSCULATE_SHARED bool prove_near_hit(const Task& task, const NearHit& near, Verdict& verdict);
 
 /// The `tops` of an approach, as `prove_hit` takes them.
-[[nodiscard]] std::array<TopVertices, 2> tops_of(const Approach& approach);
+[[nodiscard]] OSCULATE_SHARED std::array<TopVertices, 2> tops_of(const Approach& approach);
 
 /// Writes the hit and returns true, if it can be proved. `tops` has the vertices of a that are furthest along
 /// the axis, and those of b that are furthest against it. They propose the two features.
-[[nodiscard]] bool prove_hit(const Approach& approach, const std::array<TopVertices, 2>& tops,
-                             space::Impact& impact);
+[[nodiscard]] OSCULATE_SHARED bool prove_hit(const Approach& approach, const std::array<TopVertices, 2>& tops,
+                                             Verdict& verdict);
 
 /// Writes the contacts, their point and normal, and the features of a touch at the time `approach.t`. Returns
 /// false, and writes nothing, unless a face is proved to hold the other feature at that time and near it.
 /// @pre The gap along the axis is zero then, and the vertices of each body in `tops` have one height along
 /// it.
-[[nodiscard]] bool describe_rest(const Approach& approach, const std::array<TopVertices, 2>& tops,
-                                 space::Touch& touch);
+[[nodiscard]] OSCULATE_SHARED bool describe_rest(const Approach& approach,
+                                                 const std::array<TopVertices, 2>& tops, Verdict& touch);
 
 }  // namespace osculate::detail::rigid3d

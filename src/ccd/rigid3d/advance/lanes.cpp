@@ -1,6 +1,7 @@
 // The filter with one query in each SIMD lane. A lane is refilled as soon as its query is finished. Highway
 // compiles this file once for each instruction set, and picks one at run time.
 
+#include "ccd/rigid3d/advance/adapter.hpp"
 #include "ccd/rigid3d/advance/filter.hpp"
 #include "ccd/rigid3d/advance/hit_proof.hpp"
 #include "ccd/rigid3d/advance/prefetcher.hpp"
@@ -90,8 +91,9 @@ class LaneFeeder {
   }
 
   HWY_NOINLINE void resume_alone(std::size_t i, double t) {
-    if (const std::optional<double> clear_until = resume(run_single, task_of(queries_[i]), t, results_[i]))
-      exact_(i, *clear_until);
+    if (const std::optional<double> clear_until = resume(Runner::simd, task_of(queries_[i]), t, verdict_))
+      return exact_(i, *clear_until);
+    write_impact(verdict_, results_[i]);
   }
 
   HWY_NOINLINE void finish(Round& q, const std::array<std::size_t, lanes>& numbers) {
@@ -99,7 +101,8 @@ class LaneFeeder {
       write_miss(read_lane(q.end, lane), results_[numbers[lane]]);
     });
     for_each_lane(q.near, [&](int lane) OSCULATE_INLINE {
-      if (!prove_hit_in(q, lane, results_[numbers[lane]])) q.undecided |= Set{1} << lane;
+      if (prove_hit_in(q, lane, verdict_)) return write_impact(verdict_, results_[numbers[lane]]);
+      q.undecided |= Set{1} << lane;
     });
     for_each_lane(q.undecided,
                   [&](int lane) OSCULATE_INLINE { resume_alone(numbers[lane], read_lane(q.t, lane)); });
@@ -113,6 +116,7 @@ class LaneFeeder {
   std::size_t next_ = 0;
   std::size_t end_;
   Prefetcher prefetcher_;
+  WholeVerdict verdict_;
 };
 
 std::size_t run_on_target(std::span<const space::Query> queries, std::span<space::Impact> results,

@@ -3,15 +3,14 @@
 
 #include "ccd/rigid3d/advance/patch.hpp"
 
-#include <bit>
-
 namespace osculate::detail::rigid3d {
 
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only the entries in use are written
-Patch::Patch(const Approach& approach, const Drift& drift, const CornerLists& lists, Vec3 normal, int owner)
+OSCULATE_SHARED_CALL Patch::Patch(const Approach& approach, const Drift& drift, const CornerLists& lists,
+                                  Vec3 normal, int owner)
     : approach_(approach), drift_(drift), lists_(lists), normal_(normal), owner_(owner), is_proved_(find()) {}
 
-bool Patch::find() {
+OSCULATE_SHARED bool Patch::find() {
   if (std::max(size(0), size(1)) > most_corners) return false;
   for (const int body : {0, 1}) {
     for (std::uint32_t i = 0; i < size(body); ++i) points_[body][i] = approach_.place(body, lists_[body][i]);
@@ -19,9 +18,9 @@ bool Patch::find() {
   const int guest = 1 - owner_;
   if (!find_sides(guest)) return false;
   const auto is_within = [&](Sides sides) {
-    return std::popcount(sides.inside) == std::ssize(lists_[owner_]);
+    return count_bits(sides.inside) == static_cast<int>(size(owner_));
   };
-  if (std::ranges::all_of(std::span(sides_[guest]).first(size(guest)), is_within)) return add_vertices(guest);
+  if (holds_for_all(std::span(sides_[guest]).first(size(guest)), is_within)) return add_vertices(guest);
   if (size(guest) == 1 || !(find_sides(owner_) && add_vertices(0) && add_vertices(1) && add_crossings()))
     return false;
 
@@ -34,7 +33,7 @@ bool Patch::find() {
 }
 
 /// Whether a vertex of one body and a vertex of the other keep the same coordinate.
-bool Patch::are_in_line(int body, std::uint32_t i, std::uint32_t other, int k) const {
+OSCULATE_SHARED bool Patch::are_in_line(int body, std::uint32_t i, std::uint32_t other, int k) const {
   std::array<Vec3, 2> points;
   points[body] = own_vertex(body, i);
   points[1 - body] = own_vertex(1 - body, other);
@@ -43,7 +42,7 @@ bool Patch::are_in_line(int body, std::uint32_t i, std::uint32_t other, int k) c
 
 /// Finds on which side of the other feature's edges the vertices of a body lie. Returns false if one is
 /// unclear.
-bool Patch::find_sides(int body) {
+OSCULATE_SHARED_CALL bool Patch::find_sides(int body) {
   const int other = 1 - body;
   // Two parallel edges lie on one line, as seen along their normal.
   const std::uint32_t edges = size(owner_) == 2 ? 0 : edge_count(other);
@@ -64,7 +63,7 @@ bool Patch::find_sides(int body) {
 
 /// Whether a vertex stays over the line of an edge of the other feature. It does if it stays over an end, or
 /// keeps a coordinate that both ends have. The normal must have no part along those coordinates.
-bool Patch::is_on_line(int body, std::uint32_t i, std::uint32_t edge) const {
+OSCULATE_SHARED_CALL bool Patch::is_on_line(int body, std::uint32_t i, std::uint32_t edge) const {
   const std::optional<int> level = level_coordinate(*approach_.body(owner_).part, lists_[owner_]);
   if (!level) return false;
   const std::uint32_t end = after(1 - body, edge);
@@ -80,19 +79,19 @@ bool Patch::is_on_line(int body, std::uint32_t i, std::uint32_t edge) const {
 }
 
 /// The sign of how far a vertex is along the other feature, which is an edge, from one of its ends.
-std::optional<int> Patch::lead_of(int body, std::uint32_t i, std::uint32_t end) const {
+OSCULATE_SHARED_CALL std::optional<int> Patch::lead_of(int body, std::uint32_t i, std::uint32_t end) const {
   const int other = 1 - body;
   if (const int lead = drift_.lead_of(points_[other][end], points_[other][1 - end], points_[body][i]))
     return lead;
   const Vec3 along = own_vertex(other, 1) - own_vertex(other, 0);
   for (const int k : {0, 1, 2}) {
-    if (coordinate(along, k) != 0 && !are_in_line(body, i, end, k)) return std::nullopt;
+    if (coordinate(along, k) != 0 && !are_in_line(body, i, end, k)) return {};
   }
   return 0;
 }
 
 /// Adds the vertices of a body that lie in the other feature. Returns false if one is unclear.
-bool Patch::add_vertices(int body) {
+OSCULATE_SHARED_CALL bool Patch::add_vertices(int body) {
   const int other = 1 - body;
   const auto all_edges = static_cast<std::uint32_t>((std::uint64_t{1} << size(other)) - 1);
   for (std::uint32_t i = 0; i < size(body); ++i) {
@@ -112,9 +111,9 @@ bool Patch::add_vertices(int body) {
 }
 
 /// `on_other` has the parts of the other feature's border that hold the vertex.
-void Patch::add_vertex(int body, std::uint32_t i, std::uint32_t on_other) {
+OSCULATE_SHARED void Patch::add_vertex(int body, std::uint32_t i, std::uint32_t on_other) {
   // Two vertices that meet are listed once.
-  if (body == 1 && std::popcount(on_other) == (size(0) == 2 ? 1 : 2)) return;
+  if (body == 1 && count_bits(on_other) == (size(0) == 2 ? 1 : 2)) return;
   Corner corner{.borders = {}, .places = {i, i}, .body = body};
   corner.borders[1 - body] = on_other;
   corner.borders[body] = size(body) == 1 ? 0 : 1U << i;
@@ -123,7 +122,7 @@ void Patch::add_vertex(int body, std::uint32_t i, std::uint32_t on_other) {
 }
 
 /// Returns false if two edges cross at an angle so small that the point is too ill-conditioned to report.
-bool Patch::add_crossings() {
+OSCULATE_SHARED_CALL bool Patch::add_crossings() {
   const auto straddling = [&](int body, std::uint32_t i) {
     const Sides from = sides_[body][i];
     const Sides to = sides_[body][after(body, i)];
@@ -131,7 +130,7 @@ bool Patch::add_crossings() {
   };
   for (std::uint32_t i = 0; i < edge_count(0); ++i) {
     for (std::uint32_t edges = straddling(0, i); edges != 0; edges &= edges - 1) {
-      const auto j = static_cast<std::uint32_t>(std::countr_zero(edges));
+      const auto j = static_cast<std::uint32_t>(lowest_bit(edges));
       if ((straddling(1, j) >> i & 1U) == 0) continue;
       const Vec3 of_a = points_[0][after(0, i)] - points_[0][i];
       const Vec3 of_b = points_[1][after(1, j)] - points_[1][j];
@@ -142,15 +141,15 @@ bool Patch::add_crossings() {
   return true;
 }
 
-space::Feature Patch::name_of(const Corner& corner, int body) const {
+OSCULATE_SHARED_CALL space::Feature Patch::name_of(const Corner& corner, int body) const {
   const SupportTable& part = *approach_.body(body).part;
   const std::span<const std::uint32_t> list = lists_[body];
   const std::uint32_t borders = corner.borders[body];
   if (borders == 0) return rigid3d::name_of(part, list);
-  const auto first = static_cast<std::uint32_t>(std::countr_zero(borders));
+  const auto first = static_cast<std::uint32_t>(lowest_bit(borders));
   if (size(body) == 2) return rigid3d::name_of(part, list.subspan(first, 1));
   const std::uint32_t next = after(body, first);
-  if (std::has_single_bit(borders))
+  if (count_bits(borders) == 1)
     return rigid3d::name_of(part,
                             std::array{std::min(list[first], list[next]), std::max(list[first], list[next])});
   // The two edges meet at the end of the first, unless the other is the last of the face.

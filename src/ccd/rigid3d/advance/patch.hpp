@@ -10,7 +10,7 @@ namespace osculate::detail::rigid3d {
 class Patch {
  public:
   /// A feature with more corners is left to the exact stages.
-  static constexpr std::size_t most_corners = 32;
+  static constexpr std::size_t most_corners = Verdict::most_contacts / 2;
 
   /// A corner of the patch is a vertex of one body, or the crossing of two edges.
   struct Corner {
@@ -26,15 +26,16 @@ class Patch {
   /// The corners of a face are in anticlockwise order, as the other body sees them. The arguments must
   /// outlive the patch.
   /// @pre The features stay parallel. The owner's is a face, or both are edges.
-  Patch(const Approach& approach, const Drift& drift, const CornerLists& lists, Vec3 normal, int owner);
+  OSCULATE_SHARED Patch(const Approach& approach, const Drift& drift, const CornerLists& lists, Vec3 normal,
+                        int owner);
 
   /// Whether the corners are proved to be the same throughout the bracket, and the insides of the features to
   /// meet.
-  [[nodiscard]] bool is_proved() const { return is_proved_; }
+  [[nodiscard]] OSCULATE_SHARED bool is_proved() const { return is_proved_; }
   /// In the order of the exact stages: the vertices of a, those of b, and then the crossings.
-  [[nodiscard]] std::span<const Corner> corners() const { return {corners_.data(), count_}; }
+  [[nodiscard]] OSCULATE_SHARED std::span<const Corner> corners() const { return {corners_.data(), count_}; }
   /// The smallest feature of a body that holds a corner.
-  [[nodiscard]] space::Feature name_of(const Corner& corner, int body) const;
+  [[nodiscard]] OSCULATE_SHARED space::Feature name_of(const Corner& corner, int body) const;
 
  private:
   /// For one vertex, a bit for each edge of the other feature.
@@ -43,25 +44,28 @@ class Patch {
     std::uint32_t outside;
   };
 
-  [[nodiscard]] std::uint32_t size(int body) const { return static_cast<std::uint32_t>(lists_[body].size()); }
-  [[nodiscard]] std::uint32_t edge_count(int body) const {
+  [[nodiscard]] OSCULATE_SHARED std::uint32_t size(int body) const {
+    return static_cast<std::uint32_t>(lists_[body].size());
+  }
+  [[nodiscard]] OSCULATE_SHARED std::uint32_t edge_count(int body) const {
     return size(body) > 2 ? size(body) : size(body) / 2;
   }
-  [[nodiscard]] std::uint32_t after(int body, std::uint32_t i) const {
+  [[nodiscard]] OSCULATE_SHARED std::uint32_t after(int body, std::uint32_t i) const {
     return i + 1 == size(body) ? 0 : i + 1;
   }
-  [[nodiscard]] Vec3 own_vertex(int body, std::uint32_t i) const {
+  [[nodiscard]] OSCULATE_SHARED Vec3 own_vertex(int body, std::uint32_t i) const {
     return approach_.body(body).part->vertex(lists_[body][i]);
   }
-  [[nodiscard]] bool are_in_line(int body, std::uint32_t i, std::uint32_t other, int k) const;
+  [[nodiscard]] OSCULATE_SHARED bool are_in_line(int body, std::uint32_t i, std::uint32_t other, int k) const;
 
-  [[nodiscard]] bool find();
-  [[nodiscard]] bool find_sides(int body);
-  [[nodiscard]] bool is_on_line(int body, std::uint32_t i, std::uint32_t edge) const;
-  [[nodiscard]] bool add_vertices(int body);
-  void add_vertex(int body, std::uint32_t i, std::uint32_t on_other);
-  [[nodiscard]] std::optional<int> lead_of(int body, std::uint32_t i, std::uint32_t end) const;
-  [[nodiscard]] bool add_crossings();
+  [[nodiscard]] OSCULATE_SHARED bool find();
+  [[nodiscard]] OSCULATE_SHARED bool find_sides(int body);
+  [[nodiscard]] OSCULATE_SHARED bool is_on_line(int body, std::uint32_t i, std::uint32_t edge) const;
+  [[nodiscard]] OSCULATE_SHARED bool add_vertices(int body);
+  OSCULATE_SHARED void add_vertex(int body, std::uint32_t i, std::uint32_t on_other);
+  [[nodiscard]] OSCULATE_SHARED std::optional<int> lead_of(int body, std::uint32_t i,
+                                                           std::uint32_t end) const;
+  [[nodiscard]] OSCULATE_SHARED bool add_crossings();
 
   const Approach& approach_;
   const Drift& drift_;
@@ -77,8 +81,8 @@ class Patch {
 };
 
 /// The name of the vertex, edge or face with these corners. The boundary of a half-space has none.
-[[nodiscard]] inline space::Feature name_of(const SupportTable& part,
-                                            std::span<const std::uint32_t> corners) {
+[[nodiscard]] OSCULATE_SHARED inline space::Feature name_of(const SupportTable& part,
+                                                            std::span<const std::uint32_t> corners) {
   const std::size_t count = std::min<std::size_t>(corners.size(), 3);
   space::Feature name{.part = part.part, .kind = static_cast<space::Feature::Kind>((count + 2) % 3)};
   for (std::size_t i = 0; i < count; ++i) name.vertices[i] = part.input_number(corners[i]);

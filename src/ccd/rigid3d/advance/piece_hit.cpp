@@ -1,5 +1,6 @@
 #include "ccd/rigid3d/advance/piece_hit.hpp"
 
+#include "ccd/rigid3d/advance/adapter.hpp"
 #include "ccd/rigid3d/advance/hit_proof.hpp"
 
 namespace osculate::detail::rigid3d {
@@ -19,7 +20,7 @@ class PieceTop {
       own_table_->is_solid = triangle_->dimension == 2;
     }
     if (table->is_half_space) return;
-    const Polytope& polytope = *table->polytope;
+    const PolytopeView& polytope = *table->polytope;
     const std::uint32_t peak = climb(polytope, direction, 0);
     flood(polytope, direction, peak, dot(direction, polytope.vertices[peak]) - thickness, top);
     if (triangle_) look_at_neighbours(direction);
@@ -51,7 +52,7 @@ class PieceTop {
   }
 
   std::optional<Polytope> triangle_;
-  std::optional<SupportTable> own_table_;
+  std::optional<OwnedSupportTable> own_table_;
 };
 
 bool has_feature(const ShapeData& shape, std::uint32_t piece, const space::Feature& feature) {
@@ -108,14 +109,15 @@ bool prove_hit_of_pieces(const RelativePath& path, const RelativePose& pose,
   const auto dimension = [](const PieceTop& piece) {
     return piece.table->is_half_space ? 2 : std::min(piece.top.count, 3U) - 1;
   };
-  if (dimension(of_a) + dimension(of_b) > 2 || !prove_hit(approach, {of_a.top, of_b.top}, hit) ||
-      hit.contacts.size() != 1)
+  space::Contact contact;
+  Verdict verdict{.room = {&contact, 1}};
+  if (dimension(of_a) + dimension(of_b) > 2 || !prove_hit(approach, {of_a.top, of_b.top}, verdict) ||
+      verdict.contact_count != 1)
     return false;
 
-  space::Contact contact = hit.contacts[0];
   contact.a.triangle = (path.is_swapped ? of_b : of_a).first_triangle;
   contact.b.triangle = (path.is_swapped ? of_a : of_b).first_triangle;
-  hit.contacts.assign({&contact, 1});
+  write_impact(verdict, hit);
   return true;
 }
 

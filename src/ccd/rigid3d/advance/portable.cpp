@@ -5,33 +5,18 @@
 #include "ccd/rigid3d/advance/slop.hpp"
 #include "ccd/rigid3d/advance/task.hpp"
 
-#include <bit>
-
 namespace osculate::detail::rigid3d {
 namespace portable {
 namespace {
 
 using namespace scalar;
 
-constexpr int lanes = 1;
-OSCULATE_HOST std::uint32_t bits_of(Mask a) { return a ? 1 : 0; }
-OSCULATE_HOST Mask mask_of(std::uint32_t bits) { return bits != 0; }
-OSCULATE_HOST double read_lane(Real x, int /*lane*/) { return x; }
-OSCULATE_HOST void write_lane(Real& x, int /*lane*/, double to) { x = to; }
-OSCULATE_HOST Real lane_numbers() { return 0; }
-OSCULATE_HOST Real largest_lane(Real x) { return x; }
-
-#include "ccd/rigid3d/advance/vector.inl"
-
-namespace scans {
-#include "ccd/rigid3d/advance/support.inl"
-}
-
-#include "ccd/rigid3d/advance/round.inl"
+#include "ccd/rigid3d/advance/one_lane.inl"
+// This needs the one above.
 #include "ccd/rigid3d/advance/single_query.inl"
 
 /// Places the bodies at the start of the window. Returns false if the query is out of range.
-bool place_at_start(const Task& task, Round& q) {
+OSCULATE_SHARED_CALL bool place_at_start(const Task& task, Round& q) {
   if (!load_query(task, 0, q) || prepare(q) == 0) return false;
   compute_poses(q);
   return true;
@@ -40,11 +25,11 @@ bool place_at_start(const Task& task, Round& q) {
 }  // namespace
 }  // namespace portable
 
-std::optional<double> run_portably(const Task& task, space::Impact& impact) {
-  return portable::run_to_end(task, impact);
+OSCULATE_SHARED_CALL std::optional<double> run_portably(const Task& task, Verdict& verdict) {
+  return portable::run_to_end(task, verdict);
 }
 
-std::optional<double> run_sunk(const Task& task, double clear_until, space::Impact& impact) {
+OSCULATE_SHARED_CALL std::optional<double> run_sunk(const Task& task, double clear_until, Verdict& verdict) {
   std::array<portable::Round, 1> one{};
   portable::Round& q = one[0];
   if (!portable::place_at_start(task, q)) return clear_until;
@@ -57,16 +42,27 @@ std::optional<double> run_sunk(const Task& task, double clear_until, space::Impa
       portable::set_lane(q.now.lift, 0, -2 * gap->value * gap->normal);
     portable::run_one_round(one);
   }
-  return portable::outcome_of(q, impact);
+  return portable::outcome_of(q, verdict);
 }
 
-std::optional<Approach> approach_at_start(const Task& task) {
+OSCULATE_SHARED_CALL bool prove_near_hit(const Task& task, const NearHit& near, Verdict& verdict) {
   portable::Round q{};
-  if (!portable::place_at_start(task, q)) return std::nullopt;
+  if (!portable::load_query(task, 0, q) || portable::prepare(q) == 0) return false;
+  q.t = near.t;
+  q.safe = near.safe;
+  portable::compute_poses(q);
+  portable::set_lane(q.plan.axis, 0, near.axis);
+  q.simplex[0].key = portable::key_of(near.vertices[0], near.vertices[1]);
+  return portable::prove_hit_in(q, 0, verdict);
+}
+
+OSCULATE_SHARED_CALL std::optional<Approach> approach_at_start(const Task& task) {
+  portable::Round q{};
+  if (!portable::place_at_start(task, q)) return {};
   return portable::approach_in(q, 0);
 }
 
-std::array<TopVertices, 2> tops_of(const Approach& approach) {
+OSCULATE_SHARED_CALL std::array<TopVertices, 2> tops_of(const Approach& approach) {
   using portable::scans::support_vertex;
   std::array<TopVertices, 2> tops;
   portable::find_tops(approach,
@@ -76,9 +72,9 @@ std::array<TopVertices, 2> tops_of(const Approach& approach) {
   return tops;
 }
 
-std::optional<Simplex> starting_simplex(const Task& task) {
+OSCULATE_SHARED_CALL std::optional<Simplex> starting_simplex(const Task& task) {
   portable::Round q{};
-  if (!portable::place_at_start(task, q)) return std::nullopt;
+  if (!portable::place_at_start(task, q)) return {};
   // With these, no axis is good enough for a step, so the search goes on to the cores' nearest points.
   q.clearance = 0;
   q.a.arm = infinity;
@@ -87,7 +83,7 @@ std::optional<Simplex> starting_simplex(const Task& task) {
     portable::find_supports(q, 1);
     if (portable::grow_simplex(q, 1) == 0) break;
   }
-  if (q.simplex_size == 0) return std::nullopt;
+  if (q.simplex_size == 0) return {};
   Simplex simplex{.parts = q.parts[0],
                   .pairs = {},
                   .size = static_cast<int>(q.simplex_size),

@@ -22,7 +22,7 @@ struct Round : QueryLanes {
   Set undecided;
 };
 
-OSCULATE_HOST void start_round(Round& q) {
+OSCULATE_PORTABLE void start_round(Round& q) {
   q.undecided = q.fresh != 0 ? q.busy & ~prepare(q) : 0;
   q.missed = q.busy & ~q.undecided & skip_by_spheres(q);
   for_each_lane(q.undecided, [&](int lane) { write_lane(q.t, lane, read_lane(q.start, lane)); });
@@ -32,9 +32,9 @@ OSCULATE_HOST void start_round(Round& q) {
 /// Each part of the round runs for all the vectors in turn, so that the processor overlaps their long chains
 /// of dependent operations. `between` is called before each part.
 template <std::size_t Count, class Between>
-OSCULATE_HOST void run_round(std::array<Round, Count>& all, Between between) {
+OSCULATE_PORTABLE void run_round(std::array<Round, Count>& all, Between between) {
   const auto for_each_with = [&](auto wanted, auto visit) OSCULATE_INLINE {
-#pragma GCC unroll 1
+    OSCULATE_NO_UNROLL
     for (Round& q : all) {
       if (q.*wanted == 0) continue;
       between();
@@ -68,7 +68,7 @@ OSCULATE_HOST void run_round(std::array<Round, Count>& all, Between between) {
   });
 }
 
-OSCULATE_HOST Approach approach_in(const Round& q, int lane) {
+OSCULATE_PORTABLE Approach approach_in(const Round& q, int lane) {
   const auto number = [lane](const Real& x) OSCULATE_INLINE { return read_lane(x, lane); };
   const auto vector = [lane](const Vector& v) OSCULATE_INLINE { return lane_of(v, lane); };
 
@@ -104,8 +104,8 @@ OSCULATE_HOST Approach approach_in(const Round& q, int lane) {
 }
 
 /// `near` has a vertex of each part that is furthest towards the other, or nearly so.
-OSCULATE_HOST void find_tops(const Approach& approach, std::array<std::uint32_t, 2> near,
-                             std::array<TopVertices, 2>& tops) {
+OSCULATE_PORTABLE void find_tops(const Approach& approach, std::array<std::uint32_t, 2> near,
+                                 std::array<TopVertices, 2>& tops) {
   const double thickness = 64 * approach.epsilon * approach.size;
   scans::top_vertices(*approach.a.part, approach.axis, near[0], thickness, tops[0]);
   scans::top_vertices(*approach.b.part, -approach.turn.turned_back(approach.axis), near[1], thickness,
@@ -113,10 +113,10 @@ OSCULATE_HOST void find_tops(const Approach& approach, std::array<std::uint32_t,
 }
 
 /// Writes the hit of a lane that the last round found near one, if it can be proved.
-OSCULATE_HOST bool prove_hit_in(const Round& q, int lane, space::Impact& impact) {
+OSCULATE_PORTABLE bool prove_hit_in(const Round& q, int lane, Verdict& verdict) {
   if ((q.with_slop >> lane & 1U) != 0) return false;
   const Approach approach = approach_in(q, lane);
   std::array<TopVertices, 2> tops;
   find_tops(approach, numbers_in(read_lane(q.simplex[0].key, lane)), tops);
-  return prove_hit(approach, tops, impact);
+  return prove_hit(approach, tops, verdict);
 }

@@ -1,5 +1,5 @@
 // The filter's operations on Highway's vectors. Included in each target's namespace, after the constant
-// `widest_pack`, which limits the lanes of a vector. portable.cpp has the same operations on one double.
+// `widest_pack`, which limits the lanes of a vector. one_lane.inl has the same operations on one double.
 
 #include "numeric/simd/vector_lanes.inl"
 

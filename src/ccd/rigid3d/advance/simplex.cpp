@@ -5,7 +5,7 @@ namespace {
 
 /// The weights of the point of a simplex that is nearest the origin. They are not negative, and add up to 1
 /// within 4u.
-std::array<double, 3> nearest_weights(const Simplex& simplex) {
+OSCULATE_SHARED std::array<double, 3> nearest_weights(const Simplex& simplex) {
   std::array<Vec3, 3> corners;
   for (int i = 0; i < simplex.size; ++i)
     corners[i] =
@@ -25,7 +25,7 @@ std::array<double, 3> nearest_weights(const Simplex& simplex) {
 
 }  // namespace
 
-double height_above(const Polytope& solid, Vec3 point) {
+OSCULATE_SHARED double height_above(const PolytopeView& solid, Vec3 point) {
   double height = -infinity;
   for (const Polytope::Face& face : solid.faces)
     height = std::max(height, dot(face.normal, point) - face.offset);
@@ -33,7 +33,7 @@ double height_above(const Polytope& solid, Vec3 point) {
 }
 
 // The signed distance of a point of one core from the other is no less than that of the cores.
-double distance_above(const Simplex& simplex) {
+OSCULATE_SHARED_CALL double distance_above(const Simplex& simplex) {
   const std::array weights = nearest_weights(simplex);
   std::array<Vec3, 2> own;
   for (int i = 0; i < simplex.size; ++i) {

@@ -41,8 +41,8 @@ namespace {
 HWY_EXPORT(run_to_end);
 }
 
-std::optional<double> run_single(const Task& task, space::Impact& impact) {
-  return HWY_DYNAMIC_DISPATCH(run_to_end)(task, impact);
+std::optional<double> run_single(const Task& task, Verdict& verdict) {
+  return HWY_DYNAMIC_DISPATCH(run_to_end)(task, verdict);
 }
 
 }  // namespace osculate::detail::rigid3d

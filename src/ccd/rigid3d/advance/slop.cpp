@@ -6,10 +6,12 @@
 namespace osculate::detail::rigid3d {
 namespace {
 
-bool has_half_space(const Task& task) { return task.parts[0]->is_half_space || task.parts[1]->is_half_space; }
+OSCULATE_SHARED bool has_half_space(const Task& task) {
+  return task.parts[0]->is_half_space || task.parts[1]->is_half_space;
+}
 
 /// A `Task::lift` that parts the cores while they overlap by up to `depth`. It is only a proposal.
-double lift_for(const Task& task, double depth) {
+OSCULATE_SHARED_CALL double lift_for(const Task& task, double depth) {
   if (!(depth >= 0) || has_half_space(task)) return 0;
   double inner_radii = 0;
   for (const SupportTable* part : task.parts) {
@@ -19,7 +21,7 @@ double lift_for(const Task& task, double depth) {
 }
 
 /// Contains the signed distance of the cores at the start.
-Interval starting_distance(const Task& task, const Approach& start) {
+OSCULATE_SHARED_CALL Interval starting_distance(const Task& task, const Approach& start) {
   const double error = start.epsilon * start.size;
   if (start.a.part->is_half_space)
     return around(gap_along(start, start.a.part->polytope->faces[0].normal), error);
@@ -35,8 +37,9 @@ Interval starting_distance(const Task& task, const Approach& start) {
 
 }  // namespace
 
-std::optional<double> run_with_slop(RunTask run, const Task& task, const Approach& start, double apart_until,
-                                    space::Impact& impact) {
+OSCULATE_SHARED_CALL std::optional<double> run_with_slop(Runner runner, const Task& task,
+                                                         const Approach& start, double apart_until,
+                                                         Verdict& verdict) {
   const double slop = task.settings->slop;
   Settings settings = *task.settings;
   settings.slop = 0;
@@ -51,10 +54,10 @@ std::optional<double> run_with_slop(RunTask run, const Task& task, const Approac
   const bool cores_stay_apart = inflated(sunk.sink) < start.clearance;
   if (!cores_stay_apart && !task.parts[0]->is_solid && !task.parts[1]->is_solid) return apart_until;
   sunk.lift = lift_for(task, sunk.sink - start.clearance);
-  const std::optional<double> sunk_until = run(sunk, impact);
-  if (!sunk_until) return std::nullopt;
+  const std::optional<double> sunk_until = run(runner, sunk, verdict);
+  if (!sunk_until) return {};
   const double clear_until = std::max(*sunk_until, apart_until);
-  return sunk.lift > 0 ? run_sunk(sunk, clear_until, impact) : clear_until;
+  return sunk.lift > 0 ? run_sunk(sunk, clear_until, verdict) : clear_until;
 }
 
 }  // namespace osculate::detail::rigid3d

@@ -5,11 +5,11 @@
 using Set = std::uint32_t;
 
 template <class Visit>
-OSCULATE_HOST void for_each_lane(Set set, Visit visit) {
+OSCULATE_PORTABLE void for_each_lane(Set set, Visit visit) {
   if constexpr (lanes == 1) {
     if (set != 0) visit(0);
   } else {
-    for (; set != 0; set &= set - 1) visit(std::countr_zero(set));
+    for (; set != 0; set &= set - 1) visit(lowest_bit(set));
   }
 }
 
@@ -52,10 +52,10 @@ struct VertexPair {
 constexpr unsigned key_shift = 24;
 static_assert(limits::vertices < 1U << key_shift);
 
-OSCULATE_HOST double key_of(std::uint32_t a, std::uint32_t b) {
+OSCULATE_PORTABLE double key_of(std::uint32_t a, std::uint32_t b) {
   return static_cast<double>(std::int64_t{a} << key_shift | b);
 }
-OSCULATE_HOST std::array<std::uint32_t, 2> numbers_in(double key) {
+OSCULATE_PORTABLE std::array<std::uint32_t, 2> numbers_in(double key) {
   const auto bits = static_cast<std::int64_t>(key);
   return {static_cast<std::uint32_t>(bits >> key_shift), static_cast<std::uint32_t>(bits % (1 << key_shift))};
 }
@@ -123,7 +123,7 @@ struct QueryLanes {
   Set transposed;  ///< The lanes that hold the vertices of both their parts.
 };
 
-OSCULATE_HOST void load_body(const SupportTable& part, ConstantSpin motion, int lane, BodyLanes& body) {
+OSCULATE_PORTABLE void load_body(const SupportTable& part, ConstantSpin motion, int lane, BodyLanes& body) {
   set_lane(body.position, lane, motion.position());
   set_lane(body.velocity, lane, motion.velocity());
   set_lane(body.acceleration, lane, motion.acceleration());
@@ -137,7 +137,7 @@ OSCULATE_HOST void load_body(const SupportTable& part, ConstantSpin motion, int 
   write_lane(body.arm, lane, taxicab(motion.centre()) == 0 ? part.reach : arm_about(part, motion.centre()));
 }
 
-OSCULATE_HOST void load_vertices(const SupportTable& part, int lane, BodyLanes& body) {
+OSCULATE_PORTABLE void load_vertices(const SupportTable& part, int lane, BodyLanes& body) {
   write_lane(body.count, lane, part.count);
   // Copying a whole block, or a whole segment, spares a branch that is hard to predict.
   const std::uint32_t copied = part.count <= 2 ? 2 : most_transposed;
@@ -146,9 +146,9 @@ OSCULATE_HOST void load_vertices(const SupportTable& part, int lane, BodyLanes& 
 
 /// Calls `visit` with each vector of a body's transposed vertices, their number, and the lanes that have one.
 template <class Visit>
-OSCULATE_HOST void for_each_vertex(const BodyLanes& body, Set wanted, Visit visit) {
+OSCULATE_PORTABLE void for_each_vertex(const BodyLanes& body, Set wanted, Visit visit) {
   const std::uint32_t count = (bits_of(Real(2.0) < body.count) & wanted) == 0 ? 2 : most_transposed;
-#pragma GCC unroll 1
+  OSCULATE_NO_UNROLL
   for (std::uint32_t i = 1; i < count; ++i) {
     const Real number = static_cast<double>(i);
     visit(body.vertices[i], number, number < body.count);
@@ -156,7 +156,7 @@ OSCULATE_HOST void for_each_vertex(const BodyLanes& body, Set wanted, Visit visi
 }
 
 /// Starts a query in a free lane. Returns false if the filter does not take its shapes or its settings.
-OSCULATE_HOST bool load_query(const Task& task, int lane, QueryLanes& q) {
+OSCULATE_PORTABLE bool load_query(const Task& task, int lane, QueryLanes& q) {
   const Settings& settings = *task.settings;
   if (!is_taken(task)) return false;
   const Set bit = Set{1} << lane;
@@ -169,7 +169,7 @@ OSCULATE_HOST bool load_query(const Task& task, int lane, QueryLanes& q) {
   write_lane(q.start, lane, settings.window.lo);
   write_lane(q.end, lane, settings.window.hi);
   write_lane(q.separation, lane, settings.separation - task.sink);
-  write_lane(q.tolerance, lane, settings.tolerance.value_or(largest_input));
+  write_lane(q.tolerance, lane, settings.tolerance.value_or(double{largest_input}));
   write_lane(q.simplex[0].key, lane, 0);
   if constexpr (lanes == 1) q.lift = task.lift;
   if (a.is_half_space) set_lane(q.boundary_normal, lane, a.polytope->faces[0].normal);

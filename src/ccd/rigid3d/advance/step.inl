@@ -140,8 +140,8 @@ OSCULATE_PORTABLE void start_bound(const QueryLanes& q, const StepPlan& plan, St
   }
 }
 
-OSCULATE_HOST Bezier<Real> heights_across_lanes(const BodyLanes& body, const Bezier<Vector>& directions,
-                                                Set wanted) {
+OSCULATE_PORTABLE Bezier<Real> heights_across_lanes(const BodyLanes& body, const Bezier<Vector>& directions,
+                                                    Set wanted) {
   const Vector first = body.vertices[0];
   Bezier<Real> best{dot(directions[0], first), dot(directions[1], first), dot(directions[2], first)};
   for_each_vertex(body, wanted, [&](Vector vertex, Real /*number*/, Mask exists) OSCULATE_INLINE {
@@ -152,7 +152,7 @@ OSCULATE_HOST Bezier<Real> heights_across_lanes(const BodyLanes& body, const Bez
   return best;
 }
 
-OSCULATE_HOST void find_heights(const QueryLanes& q, Set wanted, StepBound& bound) {
+OSCULATE_PORTABLE void find_heights(const QueryLanes& q, Set wanted, StepBound& bound) {
   if (const Set small = wanted & q.transposed; small != 0 && most_transposed > 0) {
     bound.supports[0] = heights_across_lanes(q.a, bound.directions[0], small);
     bound.supports[1] = heights_across_lanes(q.b, bound.directions[1], small);

@@ -2,10 +2,10 @@
 
 /// Calls `visit` with each vector of vertices, and with their numbers. Those of the padding are too large.
 template <class Visit>
-OSCULATE_HOST void scan(const SupportTable& table, Visit visit) {
+OSCULATE_PORTABLE void scan(const SupportTable& table, Visit visit) {
   constexpr std::uint32_t block_size = SupportTable::block_size;
   Real numbers = lane_numbers();
-#pragma GCC unroll 1
+  OSCULATE_NO_UNROLL
   for (std::uint32_t first = 0; first < table.count; first += lanes) {
     const SupportTable::Block& block = table.blocks[first / block_size];
     const std::uint32_t place = lanes == block_size ? 0 : first % block_size;
@@ -14,10 +14,11 @@ OSCULATE_HOST void scan(const SupportTable& table, Visit visit) {
   }
 }
 
-OSCULATE_HOST Vector in_all_lanes(Vec3 v) { return {v.x, v.y, v.z}; }
+OSCULATE_PORTABLE Vector in_all_lanes(Vec3 v) { return {v.x, v.y, v.z}; }
 
 /// A vertex that is furthest along a direction, or nearly so. A climb starts from the vertex `near`.
-OSCULATE_HOST std::uint32_t support_vertex(const SupportTable& table, Vec3 direction, std::uint32_t near) {
+OSCULATE_PORTABLE std::uint32_t support_vertex(const SupportTable& table, Vec3 direction,
+                                               std::uint32_t near) {
   if (table.count > SupportTable::most_scanned) [[unlikely]]
     return climb(*table.polytope, direction, near);
   const Vector along = in_all_lanes(direction);
@@ -28,15 +29,15 @@ OSCULATE_HOST std::uint32_t support_vertex(const SupportTable& table, Vec3 direc
     number = select(best < heights, numbers, number);
     best = maximum(heights, best);
   });
-  const int lane = std::countr_one(bits_of(best < largest_lane(best))) % lanes;
+  const int lane = lowest_bit(~bits_of(best < largest_lane(best))) % lanes;
   return std::min(static_cast<std::uint32_t>(read_lane(number, lane)), table.count - 1);
 }
 
 /// For each direction, the largest dot product of a vertex with it. Each is within 4u of the part's reach
 /// times the direction's length.
-OSCULATE_HOST std::array<double, 3> support_heights(const SupportTable& table,
-                                                    const std::array<Vec3, 3>& directions,
-                                                    std::uint32_t near) {
+OSCULATE_PORTABLE std::array<double, 3> support_heights(const SupportTable& table,
+                                                        const std::array<Vec3, 3>& directions,
+                                                        std::uint32_t near) {
   if (table.count > SupportTable::most_scanned) [[unlikely]] {
     const auto top = [&](int i) { return climb_to_top(*table.polytope, directions[i], near); };
     return {top(0), top(1), top(2)};
@@ -54,8 +55,8 @@ OSCULATE_HOST std::array<double, 3> support_heights(const SupportTable& table,
 
 /// The vertices whose dot products with a direction are within `thickness` of that of the vertex `near`, or
 /// larger.
-OSCULATE_HOST void top_vertices(const SupportTable& table, Vec3 direction, std::uint32_t near,
-                                double thickness, TopVertices& top) {
+OSCULATE_PORTABLE void top_vertices(const SupportTable& table, Vec3 direction, std::uint32_t near,
+                                    double thickness, TopVertices& top) {
   const double level = dot(direction, table.vertex(near)) - thickness;
   if (table.count > TopVertices::capacity) [[unlikely]]
     return flood(*table.polytope, direction, near, level, top);
@@ -74,5 +75,5 @@ OSCULATE_HOST void top_vertices(const SupportTable& table, Vec3 direction, std::
   top.count = 0;
   if (table.count < 64) above &= (std::uint64_t{1} << table.count) - 1;
   for (; above != 0; above &= above - 1)
-    top.numbers[top.count++] = static_cast<std::uint32_t>(std::countr_zero(above));
+    top.numbers[top.count++] = static_cast<std::uint32_t>(lowest_bit(above));
 }

@@ -1,11 +1,12 @@
 #pragma once
 
-// A query as the filter takes it, and the result of a miss.
+// A query as the filter takes it, and the ways to run it.
 
+#include "ccd/rigid3d/advance/verdict.hpp"
 #include "ccd/rigid3d/motion/constant_spin.hpp"
 #include "ccd/rigid3d/shape/shape_data.hpp"
+#include "numeric/portable.hpp"
 #include "numeric/rounding.hpp"
-#include "numeric/simd/lanes.hpp"
 
 #include <osculate/space.hpp>
 
@@ -31,8 +32,8 @@ struct Task {
 
 /// A rotation, as the images of the three axes.
 struct Axes {
-  [[nodiscard]] Vec3 turned(Vec3 v) const { return v.x * x + v.y * y + v.z * z; }
-  [[nodiscard]] Vec3 turned_back(Vec3 v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
+  [[nodiscard]] OSCULATE_SHARED Vec3 turned(Vec3 v) const { return v.x * x + v.y * y + v.z * z; }
+  [[nodiscard]] OSCULATE_SHARED Vec3 turned_back(Vec3 v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
 
   Vec3 x;
   Vec3 y;
@@ -51,26 +52,36 @@ struct Simplex {
   double error;  ///< εL
 };
 
-inline bool has_slop(const Settings& settings) {
+OSCULATE_SHARED inline bool has_slop(const Settings& settings) {
   return settings.first == First::penetration && settings.slop != 0;
 }
 
-using RunTask = std::optional<double> (*)(const Task& task, space::Impact& impact);
-
 /// Runs GJK at the start of the window, for as long as it gains more than rounding. There is no simplex if
 /// the query is out of range.
-[[nodiscard]] std::optional<Simplex> starting_simplex(const Task& task);
+[[nodiscard]] OSCULATE_SHARED std::optional<Simplex> starting_simplex(const Task& task);
 
 /// As `run_filter`, for one pair of parts. The first uses SIMD, and the second plain doubles.
-[[nodiscard]] std::optional<double> run_single(const Task& task, space::Impact& impact);
-[[nodiscard]] std::optional<double> run_portably(const Task& task, space::Impact& impact);
+[[nodiscard]] std::optional<double> run_single(const Task& task, Verdict& verdict);
+[[nodiscard]] OSCULATE_SHARED std::optional<double> run_portably(const Task& task, Verdict& verdict);
+
+/// Chooses one of those two. A device has only the second. It cannot take a pointer to a function, since the
+/// size of a kernel's stack must be known.
+enum class Runner : std::uint8_t { simd, portable };
+
+[[nodiscard]] OSCULATE_PORTABLE std::optional<double> run([[maybe_unused]] Runner runner, const Task& task,
+                                                          Verdict& verdict) {
+#ifndef __CUDA_ARCH__
+  if (runner == Runner::simd) return run_single(task, verdict);
+#endif
+  return run_portably(task, verdict);
+}
 
 /// Goes on with a task that `run` has left at the time `clear_until`, and returns what `run_filter` does.
-[[nodiscard]] std::optional<double> resume(RunTask run, const Task& task, double clear_until,
-                                           space::Impact& impact);
+[[nodiscard]] OSCULATE_SHARED std::optional<double> resume(Runner runner, const Task& task,
+                                                           double clear_until, Verdict& verdict);
 
 /// Whether the shapes and the settings are valid, and in the filter's range. The lanes check the motions.
-OSCULATE_HOST bool is_taken(const Task& task) {
+OSCULATE_PORTABLE bool is_taken(const Task& task) {
   const Settings& settings = *task.settings;
   const auto is_size = [](double x) { return x >= 0 && x < largest_input; };
   const auto [start, end] = settings.window;
@@ -81,27 +92,10 @@ OSCULATE_HOST bool is_taken(const Task& task) {
 }
 
 /// At least the distance of every vertex of a part from a point of its frame.
-[[gnu::noinline]] inline double arm_about(const SupportTable& part, Vec3 centre) {
+[[gnu::noinline]] OSCULATE_SHARED inline double arm_about(const SupportTable& part, Vec3 centre) {
   const double through_origin = part.reach + length(centre);
   if (part.is_half_space) return inflated(through_origin);
   return inflated(std::min(through_origin, part.polytope->size + length(part.polytope->centre - centre)));
-}
-
-/// Overwrites every member of a result.
-OSCULATE_HOST void write_miss(double end, space::Impact& impact) {
-  impact.t = {};
-  impact.point = impact.normal = Vec3{};
-  impact.features = space::Features::vertex_face;
-  impact.before = impact.after = State::apart;
-  impact.transition = Transition::resting;
-  impact.order = impact.sign = 0;
-  impact.depth_bound.reset();
-  impact.contacts.assign({});
-  impact.status = Status::miss;
-  impact.stage = Stage::filter;
-  impact.t_safe = end;
-  impact.depth = 0;
-  impact.message.clear();
 }
 
 }  // namespace osculate::detail::rigid3d

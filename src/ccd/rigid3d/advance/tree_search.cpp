@@ -1,5 +1,6 @@
 #include "ccd/rigid3d/advance/tree_search.hpp"
 
+#include "ccd/rigid3d/advance/adapter.hpp"
 #include "ccd/rigid3d/advance/box_sweep.hpp"
 #include "ccd/rigid3d/advance/containment.hpp"
 #include "ccd/rigid3d/advance/node_step.hpp"

@@ -10,6 +10,7 @@ namespace osculate::detail::rigid3d {
 /// Writes the answer and returns true, if the bodies are upright and that gap proves one: a miss, a touch at
 /// the window's start, or an overlap that is too shallow for doubles to measure.
 /// @pre `start` is the task's `approach_at_start`.
-[[nodiscard]] bool settle_upright(const Approach& start, const Settings& settings, space::Impact& impact);
+[[nodiscard]] OSCULATE_SHARED bool settle_upright(const Approach& start, const Settings& settings,
+                                                  Verdict& verdict);
 
 }  // namespace osculate::detail::rigid3d

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "numeric/simd/lanes.hpp"
+
 #include <osculate/space/motion.hpp>
 
 namespace osculate::detail::rigid3d {
@@ -10,22 +12,22 @@ namespace osculate::detail::rigid3d {
 class ConstantSpin {
  public:
   /// The motion must outlive the view.
-  static ConstantSpin of(const space::Motion& motion) {
+  OSCULATE_SHARED static ConstantSpin of(const space::Motion& motion) {
     [[maybe_unused]] const auto& [position, velocity, acceleration, orientation, spin, centre] = motion;
     return ConstantSpin(motion);
   }
 
   // The position, the velocity and the orientation are the values at t = 0.
-  [[nodiscard]] const Vec3& position() const { return motion_->position; }
-  [[nodiscard]] const Vec3& velocity() const { return motion_->velocity; }
-  [[nodiscard]] const Vec3& acceleration() const { return motion_->acceleration; }
-  [[nodiscard]] const space::Quaternion& orientation() const { return motion_->orientation; }
+  [[nodiscard]] OSCULATE_SHARED const Vec3& position() const { return motion_->position; }
+  [[nodiscard]] OSCULATE_SHARED const Vec3& velocity() const { return motion_->velocity; }
+  [[nodiscard]] OSCULATE_SHARED const Vec3& acceleration() const { return motion_->acceleration; }
+  [[nodiscard]] OSCULATE_SHARED const space::Quaternion& orientation() const { return motion_->orientation; }
   /// The angular velocity, in the world.
-  [[nodiscard]] const Vec3& spin() const { return motion_->angular_velocity; }
-  [[nodiscard]] const Vec3& centre() const { return motion_->centre; }
+  [[nodiscard]] OSCULATE_SHARED const Vec3& spin() const { return motion_->angular_velocity; }
+  [[nodiscard]] OSCULATE_SHARED const Vec3& centre() const { return motion_->centre; }
 
  private:
-  explicit ConstantSpin(const space::Motion& motion) : motion_(&motion) {}
+  OSCULATE_SHARED explicit ConstantSpin(const space::Motion& motion) : motion_(&motion) {}
 
   const space::Motion* motion_;
 };

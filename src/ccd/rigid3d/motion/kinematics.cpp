@@ -24,19 +24,8 @@ void check_motion(const space::Motion& motion, Interval window, std::string_view
                owner);
 }
 
-double fastest_turning(const space::Motion& motion) { return length(motion.angular_velocity); }
-
-// A position has at most four roundings. The half angle is off by 5u of itself, which turns a point by 5u of
-// the whole angle. The two quaternions and their product are within 8u, 9u and 6u, and an error e in a
-// quaternion moves a point by at most 4e of its arm. Turning the point adds 24u. If t² underflows, the
-// acceleration magnifies that.
 double pose_error(const space::Body& body, double t, double lever) {
-  const space::Motion& m = body.motion;
-  const double far = std::abs(t);
-  const double path = taxicab(m.position) + (taxicab(m.velocity) + taxicab(m.acceleration) * far) * far;
-  const double arm = ShapeData::of(body.shape).reach() + taxicab(m.centre) + lever;
-  return 8 * roundoff * (path + arm * (16 + fastest_turning(m) * far)) + taxicab(m.acceleration) * DBL_MIN +
-         underflow_pad;
+  return pose_error(body.motion, ShapeData::of(body.shape).reach(), t, lever);
 }
 
 double arrival_time(const space::Motion& a, const space::Motion& b, double reach, Interval window) {
@@ -47,13 +36,6 @@ double arrival_time(const space::Motion& a, const space::Motion& b, double reach
   return earliest_arrival(
       {-dot(offset, way), length(cross(offset, way)), length(velocity), taxicab(acceleration)}, reach,
       window);
-}
-
-space::Quaternion normalised(space::Quaternion q) {
-  const double largest = std::max({std::abs(q.w), std::abs(q.x), std::abs(q.y), std::abs(q.z)});
-  q = {q.w / largest, q.x / largest, q.y / largest, q.z / largest};
-  const double size = std::sqrt(q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z);
-  return {q.w / size, q.x / size, q.y / size, q.z / size};
 }
 
 }  // namespace osculate::detail::rigid3d
@@ -85,7 +67,7 @@ Pose pose_at(const Motion& motion, double t) noexcept {
   const detail::DefaultEnvironment environment;
   const double half_angle = fastest_turning(motion) * t / 2;
   const Vec3 axis = std::sin(half_angle) * unit(motion.angular_velocity);
-  return {motion.position + motion.velocity * t + motion.acceleration * (t * t / 2),
+  return {centre_at(motion, t),
           composed({std::cos(half_angle), axis.x, axis.y, axis.z}, normalised(motion.orientation))};
 }
 

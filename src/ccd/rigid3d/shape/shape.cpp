@@ -48,7 +48,7 @@ ShapeData::ShapeData(std::vector<space::Part> parts) : parts_(std::move(parts)) 
   if (pieces_.size() == 1 && meshes_.empty()) {
     only_table_.emplace(pieces_[0]);
   } else {
-    tables_ = std::vector<SupportTable>(pieces_.begin(), pieces_.end());
+    tables_ = std::vector<OwnedSupportTable>(pieces_.begin(), pieces_.end());
   }
   hierarchy_ = build_hierarchy(*this);
 }

@@ -8,6 +8,8 @@
 
 #include <osculate/limits.hpp>
 
+#include <atomic>
+
 namespace osculate::detail::rigid3d {
 
 enum class PointOfPart : std::uint8_t { vertex, centre };
@@ -52,14 +54,14 @@ class ShapeData {
   [[nodiscard]] std::vector<Vec3> one_point_of_each_part(PointOfPart which) const;
   [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
   /// One for each convex piece.
-  [[nodiscard]] std::span<const SupportTable> tables() const {
+  [[nodiscard]] std::span<const OwnedSupportTable> tables() const {
     return only_table_ ? std::span(&*only_table_, 1) : std::span(tables_);
   }
   /// Null unless the shape is one convex part.
   [[nodiscard]] const SupportTable* only_table() const { return only_table_ ? &*only_table_ : nullptr; }
   [[gnu::always_inline]] void prefetch_table() const {
     // An optional keeps its flag after its value.
-    __builtin_prefetch(reinterpret_cast<const char*>(&only_table_) + sizeof(SupportTable));
+    __builtin_prefetch(reinterpret_cast<const char*>(&only_table_) + sizeof(OwnedSupportTable));
     prefetch(&only_table_, SupportTable::header_bytes);
   }
   /// At least the distance of every vertex from the origin.
@@ -71,19 +73,22 @@ class ShapeData {
   [[nodiscard]] bool has_half_space() const { return has_half_space_; }
   /// Holds the form of the shape that scenes read.
   [[nodiscard]] const Attachment& scene_form() const { return scene_form_; }
+  /// Records where the shape is stored on a device. Only the GPU code interprets it.
+  [[nodiscard]] std::atomic<std::uint64_t>& device_tag() const { return device_tag_; }
 
  private:
   /// The data of the default shape.
   static const ShapeData& origin();
 
   /// The table of a convex shape is kept in place, which saves its queries a trip to memory.
-  std::optional<SupportTable> only_table_;
-  std::vector<SupportTable> tables_;
+  std::optional<OwnedSupportTable> only_table_;
+  std::vector<OwnedSupportTable> tables_;
   std::vector<space::Part> parts_;
   std::vector<Polytope> pieces_;
   std::vector<TriangleMesh> meshes_;
   Hierarchy hierarchy_;
   Attachment scene_form_;
+  mutable std::atomic<std::uint64_t> device_tag_ = 0;
   std::uint32_t piece_count_ = 0;
   double least_rounding_ = limits::magnitude;
   bool has_solid_mesh_ = false;

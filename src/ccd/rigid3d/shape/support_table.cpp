@@ -4,21 +4,20 @@
 
 namespace osculate::detail::rigid3d {
 
-SupportTable::SupportTable(const Polytope& of)
-    : polytope(&of),
-      radius(of.radius),
-      reach(of.half_space ? inflated(std::abs(of.faces[0].offset)) : of.reach),
-      count(of.half_space ? 1 : static_cast<std::uint32_t>(of.vertices.size())),
-      part(of.part),
-      is_half_space(of.half_space.has_value()),
-      is_solid(of.dimension == 3),
-      // The numbers rise, so the last one tells.
-      is_as_given(is_half_space || of.input_numbers.back() == count - 1) {
-  const std::size_t block_count = (count + block_size - 1) / block_size;
-  if (block_count > few_.size()) many_.resize(block_count);
+OwnedSupportTable::OwnedSupportTable(const Polytope& of) : view_(of) {
+  polytope = &view_;
+  radius = of.radius;
+  reach = of.half_space ? inflated(std::abs(of.faces[0].offset)) : of.reach;
+  count = of.half_space ? 1 : static_cast<std::uint32_t>(of.vertices.size());
+  part = of.part;
+  is_half_space = of.half_space.has_value();
+  is_solid = of.dimension == 3;
+  // The numbers rise, so the last one tells.
+  is_as_given = is_half_space || of.input_numbers.back() == count - 1;
+  if (block_count() > few_.size()) many_.resize(block_count());
   Block* const all = many_.empty() ? few_.data() : many_.data();
   blocks = all;
-  for (std::uint32_t i = 0; i < block_count * block_size; ++i) {
+  for (std::uint32_t i = 0; i < block_count() * block_size; ++i) {
     const Vec3 v =
         is_half_space ? of.faces[0].offset * of.faces[0].normal : of.vertices[std::min(i, count - 1)];
     Block& block = all[i / block_size];

@@ -3,6 +3,7 @@
 // Vectors in space, in doubles and exactly. In error bounds, u is the unit roundoff 2⁻⁵³.
 
 #include "numeric/dyadic.hpp"
+#include "numeric/simd/lanes.hpp"
 
 #include <osculate/vec3.hpp>
 
@@ -13,17 +14,19 @@
 namespace osculate::detail::rigid3d {
 
 /// At least the Euclidean length, to rounding.
-inline double taxicab(Vec3 v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); }
+OSCULATE_SHARED inline double taxicab(Vec3 v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); }
 
 /// The Euclidean length within 4u of itself, at any scale.
-inline double length(Vec3 v) {
+OSCULATE_SHARED inline double length(Vec3 v) {
   const double square = dot(v, v);
-  return square > 1e-250 && square < 1e250 ? std::sqrt(square) : std::hypot(v.x, v.y, v.z);
+  if (square > 1e-250 && square < 1e250) return std::sqrt(square);
+  const double scale = square < 1 ? 0x1p600 : 0x1p-600;
+  return std::sqrt(dot(scale * v, scale * v)) / scale;
 }
 
 /// The unit vector along `v`, within 6u, at any scale. For the zero vector it is the x axis.
-inline Vec3 unit(Vec3 v) {
-  const double largest = std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)});
+OSCULATE_SHARED inline Vec3 unit(Vec3 v) {
+  const double largest = std::max(std::max(std::abs(v.x), std::abs(v.y)), std::abs(v.z));
   if (!(largest > 0)) return {1, 0, 0};
   if (largest < 1e-100) v = 0x1p600 * v;
   const double size = length(v);
@@ -37,18 +40,22 @@ struct VectorOf {
   Number y;
   Number z;
 
-  [[nodiscard]] bool is_zero() const { return x.is_zero() && y.is_zero() && z.is_zero(); }
+  [[nodiscard]] OSCULATE_SHARED bool is_zero() const { return x.is_zero() && y.is_zero() && z.is_zero(); }
 
-  friend VectorOf operator+(const VectorOf& a, const VectorOf& b) {
+  OSCULATE_SHARED friend VectorOf operator+(const VectorOf& a, const VectorOf& b) {
     return {a.x + b.x, a.y + b.y, a.z + b.z};
   }
-  friend VectorOf operator-(const VectorOf& a, const VectorOf& b) {
+  OSCULATE_SHARED friend VectorOf operator-(const VectorOf& a, const VectorOf& b) {
     return {a.x - b.x, a.y - b.y, a.z - b.z};
   }
-  friend VectorOf operator-(const VectorOf& a) { return {-a.x, -a.y, -a.z}; }
-  friend VectorOf operator*(const Number& k, const VectorOf& a) { return {k * a.x, k * a.y, k * a.z}; }
-  friend Number dot(const VectorOf& a, const VectorOf& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-  friend VectorOf cross(const VectorOf& a, const VectorOf& b) {
+  OSCULATE_SHARED friend VectorOf operator-(const VectorOf& a) { return {-a.x, -a.y, -a.z}; }
+  OSCULATE_SHARED friend VectorOf operator*(const Number& k, const VectorOf& a) {
+    return {k * a.x, k * a.y, k * a.z};
+  }
+  OSCULATE_SHARED friend Number dot(const VectorOf& a, const VectorOf& b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+  }
+  OSCULATE_SHARED friend VectorOf cross(const VectorOf& a, const VectorOf& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
   }
 };

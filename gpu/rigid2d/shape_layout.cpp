@@ -1,16 +1,11 @@
-#include "gpu/rigid2d/shape_table.hpp"
+#include "gpu/rigid2d/shape_layout.hpp"
 
 #include "numeric/rounding.hpp"
-
-#include <osculate/limits.hpp>
 
 #include <algorithm>
 
 namespace osculate::detail::device {
 namespace {
-
-/// Shapes that are added a few at a time share blocks of this size.
-constexpr std::size_t small_block = std::size_t{64} << 10U;
 
 /// Where the arrays of one shape are, in the host's copy or on the device.
 struct Arrays {
@@ -38,11 +33,10 @@ struct Arrays {
   std::uint32_t* solid = nullptr;
 };
 
-BumpAllocator allocator_of(std::byte* block) { return BumpAllocator(block, sizeof(HullCorner)); }
-
 /// Fills in `here`, with pointers that are right once it is copied `there`.
 ShapeRecord write_shape(const ShapeData& shape, const Arrays& here, const Arrays& there) {
-  ShapeRecord record{shape.hull(), there.forest};
+  ShapeRecord record{shape.hull(), there.forest,
+                     box_of(shape.parts(), [](const Part& part) { return part.half_plane; })};
   record.hull.corners.numbers = there.corners;
   if (record.hull.count > 0) {
     std::copy_n(shape.hull().corners.numbers, HullCorners::rows * record.hull.corners.stride, here.corners);
@@ -74,58 +68,16 @@ ShapeRecord write_shape(const ShapeData& shape, const Arrays& here, const Arrays
   return record;
 }
 
-std::size_t bytes_of(const ShapeData& shape) {
-  BumpAllocator measure = allocator_of(nullptr);
+}  // namespace
+
+std::size_t PlaneLayout::bytes_of(const Data& shape) {
+  BumpAllocator measure(nullptr, alignment);
   const Arrays arrays(shape, measure);
   return measure.used();
 }
 
-}  // namespace
-
-// A small block is at least three quarters used. The list of records doubles, and the old ones are kept.
-std::size_t ShapeTable::room_for(const ShapeData& shape) {
-  return bytes_of(shape) * 4 / 3 + 4 * sizeof(ShapeRecord);
-}
-
-std::byte* ShapeTable::reserve(std::size_t bytes) {
-  if (bytes > small_block / 4) return blocks_.emplace_back(executor_, Memory::device, bytes).data();
-  if (bytes > spare_bytes_) {
-    spare_ = blocks_.emplace_back(executor_, Memory::device, small_block).data();
-    spare_bytes_ = small_block;
-  }
-  spare_bytes_ -= bytes;
-  return spare_ + spare_bytes_;
-}
-
-void ShapeTable::add(std::span<const ShapeData* const> shapes) {
-  if (shapes.empty()) return;
-  const std::size_t size = size_ + shapes.size();
-  if (size > INT32_MAX) throw Error("a device holds fewer than 2^31 shapes");
-  std::size_t bytes = 0;
-  for (const ShapeData* shape : shapes) bytes += bytes_of(*shape);
-  std::byte* const arrays = reserve(bytes);
-
-  staged_.resize(bytes + shapes.size() * sizeof(ShapeRecord));
-  auto* const added = reinterpret_cast<ShapeRecord*>(staged_.data() + bytes);
-  BumpAllocator here = allocator_of(staged_.data());
-  BumpAllocator there = allocator_of(arrays);
-  for (std::size_t i = 0; i < shapes.size(); ++i)
-    added[i] = write_shape(*shapes[i], Arrays(*shapes[i], here), Arrays(*shapes[i], there));
-
-  ShapeRecord* records = records_;
-  const std::size_t capacity = size > capacity_ ? std::max(size, 2 * capacity_) : capacity_;
-  if (capacity > capacity_) {
-    records = reinterpret_cast<ShapeRecord*>(
-        blocks_.emplace_back(executor_, Memory::device, capacity * sizeof(ShapeRecord)).data());
-    if (size_ > 0) executor_.copy(records, records_, size_ * sizeof(ShapeRecord), stream_.get());
-  }
-  executor_.copy(arrays, staged_.data(), bytes, stream_.get());
-  executor_.copy(records + size_, added, shapes.size() * sizeof(ShapeRecord), stream_.get());
-  executor_.wait(stream_.get());
-  staged_ = {};
-  records_ = records;
-  capacity_ = capacity;
-  size_ = static_cast<std::uint32_t>(size);
+ShapeRecord PlaneLayout::write(const Data& shape, BumpAllocator& here, BumpAllocator& there) {
+  return write_shape(shape, Arrays(shape, here), Arrays(shape, there));
 }
 
 }  // namespace osculate::detail::device
