@@ -99,7 +99,7 @@ class Toi(unittest.TestCase):
                 self.assertRegex(err, r"cuda cannot run: \w+")
                 continue
             self.assertEqual([json.loads(line)["status"] for line in out.splitlines()], ["hit", "overlap"])
-            self.assertEqual(json.loads(err)["device"], 1)
+            self.assertEqual(json.loads(err)["device"], 2)
 
     def test_the_table_keeps_escapes_out_of_the_terminal(self):
         _, out, _ = run("toi", "-", text=lines(DROP | {"id": "\x1b[2J"}))
