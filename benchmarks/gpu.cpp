@@ -87,6 +87,60 @@ bool time_on_device(std::string_view name, Backend backend, std::size_t count, i
   return report_device(name, stats, count, differ, ns);
 }
 
+bool report_search(std::string_view name, std::size_t items, bool is_right, const std::vector<double>& ns) {
+  const double to_ms = static_cast<double>(items) / 1e6;
+  fmt::print("| {} | {} | {} | {:.3g} | {:.3g} ({:.3g}×) |\n", name, items, is_right ? "yes" : "no",
+             ns[0] * to_ms, ns[1] * to_ms, ns[0] / ns[1]);
+  return is_right;
+}
+
+/// The bodies of `frame` in space, on a grid. The peer is the same pipeline on the host executor.
+bool time_first_impacts(Backend backend, std::size_t side, int rounds) {
+  const std::size_t count = side * side * side;
+  const std::vector<space::Query> distinct = generate(space_regimes[0], std::min<std::size_t>(count, 5000));
+  std::vector<space::Body> bodies(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto place = [&](std::size_t stride) { return 3 * static_cast<double>(i / stride % side); };
+    bodies[i] = distinct[i % distinct.size()].b;
+    bodies[i].motion.position = {place(1), place(side), place(side * side)};
+  }
+  std::array<Resident, 2> both{Resident(Backend::cuda_host), Resident(backend)};
+  std::vector<gpu::SpaceResults> results;
+  std::vector<std::function<void()>> runs;
+  for (Resident& one : both) {
+    const gpu::SpaceBodySet set{one.upload_bodies(bodies, distinct.size())};
+    runs.emplace_back([&one, set, own = results.emplace_back(one.results<gpu::SpaceResults>(count))] {
+      one.space_pipeline().enqueue_first_impacts(set, own, nullptr, one.stream());
+      one.wait();
+    });
+  }
+  const std::vector<double> ns = time_in_turns(runs, count, rounds);
+  const auto undecided =
+      std::ranges::count(both[1].download(results[1].outcome, count), gpu::Outcome::undecided);
+  const bool is_right =
+      both[0].download(results[0].t_safe, count) == both[1].download(results[1].t_safe, count);
+  return report_search("first impacts of bodies", count, is_right && 100 * undecided < std::ssize(bodies),
+                       ns);
+}
+
+/// Two sheets that collide. The peer is the CPU's own search.
+bool time_mesh_step(Backend backend, std::uint32_t side, int rounds) {
+  const Sheets sheets(side, 2);
+  Resident resident(backend);
+  const gpu::MeshPipeline pipeline = resident.mesh_pipeline(sheets.mesh());
+  const gpu::MeshMove move = resident.upload_move(sheets.mesh());
+  linear::MeshStep want;
+  gpu::MeshStep got;
+  const std::vector<double> ns = time_in_turns({[&] { want = largest_safe_step(sheets.mesh()); },
+                                                [&] {
+                                                  pipeline.enqueue(move, resident.stream());
+                                                  got = resident.download(move.step, 1)[0];
+                                                }},
+                                               sheets.faces.size(), rounds);
+  return report_search("safe step of triangles", sheets.faces.size(),
+                       got.outcome == gpu::Outcome::hit && got.t == want.t, ns);
+}
+
 int time_device(std::span<char*> arguments) {
   const bool on_host = arguments.size() == 2 && std::string_view(arguments[1]) == "--host";
   if (arguments.size() > 1 && !on_host) {
@@ -112,7 +166,10 @@ int time_device(std::span<char*> arguments) {
   for (const ContactRegime& regime : contact_regimes)
     right = time_rigid("3D " + std::string(regime.name), regime, backend, count / 20, rounds) && right;
   right = time_on_device<linear::VertexFace>("vertex-face", backend, count, rounds) && right;
-  return time_on_device<linear::EdgeEdge>("edge-edge", backend, count, rounds) && right ? 0 : 1;
+  right = time_on_device<linear::EdgeEdge>("edge-edge", backend, count, rounds) && right;
+  fmt::print("\n| search | size | same answer | CPU, ms | resident, ms |\n|---|---|---|---|---|\n");
+  right = time_first_impacts(backend, on_host ? 12 : 80, rounds) && right;
+  return time_mesh_step(backend, on_host ? 20 : 300, rounds) && right ? 0 : 1;
 }
 
 }  // namespace

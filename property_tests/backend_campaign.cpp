@@ -1,4 +1,4 @@
-// Holds every back end to the same answers on many queries, half of them in the plane and half in space.
+// Holds every back end to the same answers on many queries, in the plane and in space.
 //
 // Some queries are hard cases, whose right answers are known by construction. The others are variations of
 // the benchmarks' traffic. On those the back ends must agree, and the spectral method, which shares no code
@@ -132,14 +132,12 @@ class Campaign {
 };
 
 int run_campaign(std::span<char*> arguments) {
-  if (arguments.size() != 5) {
-    std::cerr << "usage: osculate_backend_campaign SEED QUERIES HARD_IN_THE_PLANE HARD_IN_SPACE\n";
+  if (arguments.size() != 6) {
+    std::cerr << "usage: osculate_backend_campaign SEED PLANE_TRAFFIC SPACE_TRAFFIC PLANE_HARD SPACE_HARD\n";
     return 2;
   }
   const auto number = [&](std::size_t i) -> std::size_t { return std::stoull(arguments[i]); };
-  const std::size_t half = number(2) / 2;
-  const std::array hard{std::min(number(3), half), std::min(number(4), half)};
-  const std::size_t each = std::clamp<std::size_t>(half / 100, 1, 500);
+  const std::size_t each = std::clamp<std::size_t>((number(2) + number(3)) / 200, 1, 2000);
   std::vector<Query> in_plane;
   std::vector<space::Query> in_space;
   const auto add = [&](auto& pool, const auto& kind) {
@@ -154,11 +152,11 @@ int run_campaign(std::span<char*> arguments) {
   Campaign campaign(number(1));
   std::cout << "| queries | number | settled by the SIMD filter | settled by the device | faults "
                "|\n|---|---|---|---|---|\n";
-  campaign.run_traffic("traffic in the plane", half - hard[0], in_plane);
-  campaign.run_traffic("traffic in space", half - hard[1], in_space);
-  campaign.run_hard_cases("hard cases in the plane", hard[0],
+  campaign.run_traffic("traffic in the plane", number(2), in_plane);
+  campaign.run_traffic("traffic in space", number(3), in_space);
+  campaign.run_hard_cases("hard cases in the plane", number(4),
                           [](auto seed, auto i) { return generate_case(seed, i); });
-  campaign.run_hard_cases("hard cases in space", hard[1],
+  campaign.run_hard_cases("hard cases in space", number(5),
                           [](auto seed, auto i) { return space::generate_case(seed, i); });
   return campaign.is_clean() ? 0 : 1;
 }

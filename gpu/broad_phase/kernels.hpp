@@ -52,25 +52,40 @@ OSCULATE_PORTABLE MovingBox no_box(std::uint32_t item) {
   return box;
 }
 
-OSCULATE_PORTABLE void set_box(const BoxTree& tree, const MovingBox& box) {
-  tree.boxes[box.item] = box;
-  // A box that is empty or endless has no middle.
-  if (!(std::abs(double{longest_side(box)}) < largest_coordinate)) return;
+/// The golden ratio spreads the samples evenly, without falling into step with a grid of items.
+OSCULATE_PORTABLE const MovingBox& sample_of(const BoxTree& tree, std::uint32_t k) {
+  const std::uint32_t fraction = k * 0x9E37'79B9U;
+  return tree.boxes[std::uint64_t{fraction} * tree.width(0) >> 32U];
+}
+
+OSCULATE_PORTABLE void run_item(MeasureBulk /*kernel*/, const BoxTree& tree, std::uint32_t k) {
+  constexpr std::uint32_t left_out = MeasureBulk::samples / 8;
   for (int axis = 0; axis < 3; ++axis) {
-    tree.extent[axis].offer(middle_of(box, axis));
-    tree.extent[axis + 3].offer(-middle_of(box, axis));
+    const double own = middle_of(sample_of(tree, k), axis);
+    std::uint32_t up_to = 0;
+    std::uint32_t from = 0;
+    for (std::uint32_t other = 0; other < MeasureBulk::samples; ++other) {
+      const double x = middle_of(sample_of(tree, other), axis);
+      up_to += x <= own ? 1 : 0;
+      from += x >= own ? 1 : 0;
+    }
+    if (up_to > left_out) tree.bulk[axis].offer(own);
+    if (from > left_out) tree.bulk[axis + 3].offer(-own);
   }
 }
 
+/// The curve fills a cube about the bulk that is 32 times as wide. An item outside it counts as on its
+/// surface.
 OSCULATE_PORTABLE void run_item(EncodeBoxes /*kernel*/, const BoxTree& tree, std::uint32_t i) {
   constexpr int bits = 21;
   constexpr double last_cell = (1 << bits) - 1;
   double side = 0x1p-200;
   for (int axis = 0; axis < 3; ++axis)
-    side = scalar::maximum(-tree.extent[axis + 3].value() - tree.extent[axis].value(), side);
+    side = scalar::maximum(32 * (-tree.bulk[axis + 3].value() - tree.bulk[axis].value()), side);
   std::uint64_t code = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    const double share = (middle_of(tree.boxes[i], axis) - tree.extent[axis].value()) / side;
+    // At a third of the side, no coarse cut of the curve runs along a bulk that is thin on this axis.
+    const double share = (middle_of(tree.boxes[i], axis) - tree.bulk[axis].value()) / side + 1.0 / 3;
     const auto cell = static_cast<std::uint64_t>(scalar::minimum(scalar::maximum(share, 0), 1) * last_cell);
     for (int bit = 0; bit < bits; ++bit) code |= (cell >> bit & 1U) << (3 * bit + axis);
   }

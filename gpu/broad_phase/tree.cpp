@@ -4,7 +4,7 @@ namespace osculate::detail::device {
 
 BoxTree::BoxTree(Executor& executor, BumpAllocator& allocator, std::uint32_t items)
     : boxes(allocator.take<MovingBox>(items)),
-      extent(allocator.take<Least>(6)),
+      bulk(allocator.take<Least>(6)),
       sorting(cut_sorting(executor, allocator, items)) {
   for (std::uint32_t size = items; levels == 0 || width(levels - 1) > 1;
        size = (size + fan_out - 1) / fan_out) {
@@ -14,11 +14,9 @@ BoxTree::BoxTree(Executor& executor, BumpAllocator& allocator, std::uint32_t ite
   nodes = allocator.take<MovingBox>(first[levels]);
 }
 
-void BoxTree::enqueue_clear(Executor& executor, Stream stream) const {
-  executor.fill(extent, 0xFF, 6 * sizeof(Least), stream);
-}
-
 void BoxTree::enqueue_build(Executor& executor, Stream stream) const {
+  executor.fill(bulk, 0xFF, 6 * sizeof(Least), stream);
+  launch<MeasureBulk>(executor, {MeasureBulk::samples}, *this, stream);
   launch<EncodeBoxes>(executor, {width(0)}, *this, stream);
   executor.sort(sorting, stream);
   for (int level = 0; level < levels; ++level)

@@ -35,8 +35,7 @@ struct BoxTree {
   BoxTree(Executor& executor, BumpAllocator& allocator, std::uint32_t items);
   BoxTree() = default;
 
-  /// Clears the tree. A kernel of the caller must then `set_box` for each item.
-  void enqueue_clear(Executor& executor, Stream stream) const;
+  /// A kernel of the caller must first write each of the `boxes`.
   void enqueue_build(Executor& executor, Stream stream) const;
 
   [[nodiscard]] OSCULATE_SHARED std::uint32_t width(int level) const {
@@ -44,13 +43,21 @@ struct BoxTree {
   }
 
   MovingBox* boxes = nullptr;  ///< In the order of the items.
-  /// Of the boxes' middles: the least x, y and z, and then minus the greatest.
-  Least* extent = nullptr;
+  /// The range of most of the boxes' middles: the least x, y and z, and then minus the greatest.
+  Least* bulk = nullptr;
   Sorting sorting{};
   MovingBox* nodes =
       nullptr;  ///< Level after level. Level 0 has the sorted boxes, and the last has the root.
   int levels = 0;
   std::array<std::uint32_t, most_levels + 1> first{};  ///< Where each level begins.
+};
+
+/// Finds the `bulk` from some samples. It leaves out an eighth of them at each end of each axis, so that a
+/// few distant items do not crowd the others into one place on the curve.
+struct MeasureBulk {
+  static constexpr KernelName name{"broad phase", "measure"};
+  static constexpr std::uint32_t samples = 64;
+  using Job = BoxTree;
 };
 
 /// Gives each item its place on the Morton curve.

@@ -199,8 +199,9 @@ class CudaExecutor final : public Executor {
     BumpAllocator allocator(room.get());
     sort(cut_sorting(*this, allocator, count), nullptr);
     const Borrowed for_compactor = detail::device::borrow(*this, Compactor::bytes_for(*this, count), nullptr);
-    static_cast<void>(Compactor(*this, for_compactor.get(), count)
-                          .select(reinterpret_cast<const Progress*>(room.get()), Progress::undecided, nullptr));
+    static_cast<void>(
+        Compactor(*this, for_compactor.get(), count)
+            .select(reinterpret_cast<const Progress*>(room.get()), Progress::undecided, nullptr));
   }
 
   void run_select(const Selection& selection, std::size_t& bytes, Stream stream) const {
@@ -217,8 +218,9 @@ class CudaExecutor final : public Executor {
   void run_sort(const Sorting& sorting, std::size_t& bytes, Stream stream) const {
     cudaGetLastError();
     run("cub::DeviceRadixSort::SortPairs", [&] {
-      return cub::DeviceRadixSort::SortPairs(sorting.scratch, bytes, sorting.keys, sorting.sorted_keys, sorting.values,
-                                             sorting.sorted_values, static_cast<int>(sorting.count), 0, 64, stream);
+      return cub::DeviceRadixSort::SortPairs(sorting.scratch, bytes, sorting.keys, sorting.sorted_keys,
+                                             sorting.values, sorting.sorted_values,
+                                             static_cast<int>(sorting.count), 0, 64, stream);
     });
   }
 

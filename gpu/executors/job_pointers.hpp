@@ -60,8 +60,8 @@ void for_each_pointer(const Sorting& sorting, Visit& visit) {
 
 template <class Visit>
 void for_each_pointer(const BoxTree& tree, Visit& visit) {
-  const auto& [boxes, extent, sorting, nodes, levels, first] = tree;
-  visit_each(visit, boxes, extent, nodes);
+  const auto& [boxes, bulk, sorting, nodes, levels, first] = tree;
+  visit_each(visit, boxes, bulk, nodes);
   for_each_pointer(sorting, visit);
 }
 

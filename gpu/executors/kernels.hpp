@@ -24,7 +24,7 @@ void for_each_kernel(Visit visit) {
     each(BoundBodies<Kind>{}, PairBodies<Kind>{}, RankPairs<Kind>{}, ChoosePairs<Kind>{},
          ReportBodies<Kind>{});
   };
-  each(EncodeBoxes{}, FitNodes{});
+  each(MeasureBulk{}, EncodeBoxes{}, FitNodes{});
   each(RigidFilter{}, RigidProofs{}, RigidChebyshev{}, Gather<RigidKind>{}, Scatter<RigidKind>{});
   for_sets_of(RigidKind{});
   each(SpaceFilter{}, SpaceProofs{}, Gather<SpaceKind>{}, Scatter<SpaceKind>{});

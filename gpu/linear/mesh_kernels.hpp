@@ -27,7 +27,7 @@ OSCULATE_PORTABLE void bound_primitive(const MeshJob& job, std::uint32_t i) {
   }
   // Vertices are smaller than faces, and neither pair among themselves.
   box.size = job.kind == linear::Kind::edge_edge ? longest_side(box) : i < job.vertex_count ? 0.0F : 1.0F;
-  set_box(job.tree, is_valid ? box : no_box(i));
+  job.tree.boxes[i] = is_valid ? box : no_box(i);
 }
 
 /// The first `split` vertices are those of one primitive.

@@ -33,7 +33,6 @@ class MoveSearch {
     for (const linear::Kind kind : both_kinds) {
       job_.kind = kind;
       job_.tree = trees_[static_cast<int>(kind)];
-      job_.tree.enqueue_clear(executor_, stream_);
       run(MeshStage::bound, {job_.own().primitive_count});
       job_.tree.enqueue_build(executor_, stream_);
       executor_.fill(job_.own().count.length, 0, sizeof(std::uint32_t), stream_);

@@ -14,7 +14,7 @@ OSCULATE_PORTABLE void run_item(BoundBodies<Kind> /*kernel*/, const FirstImpacts
   bodies.index = nullptr;
   const auto body = load_body<typename Kind::Motion>(bodies, i);
   const BoundedMotion motion = to_bound(body.motion);
-  const bool is_valid = body.shape < job.pairs.shape_count && can_be_placed(motion.motion);
+  const bool is_valid = body.shape < job.pairs.shape_count && is_within_limits(motion, job.window);
   if (job.is_first_pass) {
     write_progress(job.results, i, is_valid ? Progress::undecided : Progress::error, job.window.lo);
     write_if_wanted(job.others, i, std::uint32_t{gpu::no_body});
@@ -25,7 +25,7 @@ OSCULATE_PORTABLE void run_item(BoundBodies<Kind> /*kernel*/, const FirstImpacts
     box.size = longest_side(box);
     box.group = entry_or_default(job.groups, i);
   }
-  set_box(job.tree, box);
+  job.tree.boxes[i] = box;
 }
 
 template <class Kind>

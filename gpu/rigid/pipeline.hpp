@@ -90,11 +90,15 @@ class RigidPipeline {
                                                      std::uint32_t* others, Stream stream) const {
     const std::uint32_t count = checked_size(set, results);
     if (count_undecided(*executor_, results.outcome, count, stream) == 0) return {};
-    for (std::size_t capacity = pair_capacity(set);; capacity *= 4) {
-      if (capacity > INT32_MAX) throw Error("the boxes of 2^29 or more pairs of bodies meet");
+    const std::size_t limit =
+        std::clamp<std::size_t>(4 * pair_capacity(set), std::size_t{1} << 24U, INT32_MAX);
+    for (std::size_t capacity = pair_capacity(set);; capacity = std::min(4 * capacity, limit)) {
       const Search search(*this, set, results, others, capacity, stream);
       search.answer_pairs(false);
       const std::uint32_t pairs = read_back(*executor_, search.job.pair_count.length, stream);
+      if (pairs > limit)
+        throw Error("the boxes of more than " + std::to_string(limit) +
+                    " pairs of bodies meet: raise most_pairs");
       if (pairs > capacity) continue;
       std::vector<gpu::RefusedPair> refused =
           answer_pairs_on_cpu(search.job.pairs, pairs, set.settings, stream);
@@ -137,7 +141,6 @@ class RigidPipeline {
     void answer_pairs(bool is_first_pass) const {
       FirstImpactsJob<Kind> bounding = job;
       bounding.is_first_pass = is_first_pass;
-      job.tree.enqueue_clear(executor, stream);
       launch<BoundBodies<Kind>>(executor, bodies(), bounding, stream);
       job.tree.enqueue_build(executor, stream);
       executor.fill(job.pair_count.length, 0, sizeof(std::uint32_t), stream);

@@ -8,6 +8,10 @@
 #include "gpu/broad_phase/kernels.hpp"
 #include "gpu/rigid/shape_box.hpp"
 
+#include <osculate/limits.hpp>
+
+#include <numbers>
+
 namespace osculate::detail::device {
 
 /// `turn_by` is within 4u up to this angle.
@@ -16,34 +20,42 @@ inline constexpr double largest_placed_angle = 0x1p20;
 /// A motion in space, for bounding a body of either dimension.
 struct BoundedMotion {
   space::Motion motion;
-  bool has_orientation;  ///< If not, the orientation at t = 0 is unknown.
+  /// In the plane, the size of the angle at t = 0. If it is too large to be placed, the orientation is not
+  /// set.
+  double angle;
 };
 
-OSCULATE_PORTABLE BoundedMotion to_bound(const space::Motion& motion) { return {motion, true}; }
+OSCULATE_PORTABLE BoundedMotion to_bound(const space::Motion& motion) { return {motion, 0}; }
 
 OSCULATE_PORTABLE BoundedMotion to_bound(const Motion& motion) {
   const ConstantSpin m = ConstantSpin::of(motion);
-  const bool is_placed = fabs(m.angle()) < largest_placed_angle;
-  // An angle that is not finite gives a NaN.
-  const scalar::Turn half = scalar::turn_by(is_placed ? m.angle() / 2 : m.angle() * 0);
+  const scalar::Turn half = scalar::turn_by(fabs(m.angle()) < largest_placed_angle ? m.angle() / 2 : 0);
   return {{in_space(m.position()),
            in_space(m.velocity()),
            in_space(m.acceleration()),
            {half.cos, 0, 0, half.sin},
            {0, 0, m.rate()},
            in_space(m.centre())},
-          is_placed};
+          fabs(m.angle())};
 }
 
 OSCULATE_PORTABLE Vec3 absolute(Vec3 v) { return {fabs(v.x), fabs(v.y), fabs(v.z)}; }
 
-/// Whether every number is finite, and the orientation is not zero.
-OSCULATE_PORTABLE bool can_be_placed(const space::Motion& motion) {
-  const auto m = rigid3d::ConstantSpin::of(motion);
-  const double length = fabs(m.orientation().w) + rigid3d::taxicab(rigid3d::vector_part(m.orientation()));
-  const Vec3 zeros =
-      0 * m.position() + 0 * m.velocity() + 0 * m.acceleration() + 0 * m.spin() + 0 * m.centre();
-  return rigid3d::taxicab(zeros) == 0 && length > 0 && length < HUGE_VAL;
+/// Whether a query takes the motion. These are the tests of `check_motion`.
+OSCULATE_PORTABLE bool is_within_limits(const BoundedMotion& bounded, Interval window) {
+  using rigid3d::taxicab;
+  const auto m = rigid3d::ConstantSpin::of(bounded.motion);
+  const auto is_small = [](Vec3 v) OSCULATE_INLINE {
+    return fabs(v.x) <= limits::magnitude && fabs(v.y) <= limits::magnitude && fabs(v.z) <= limits::magnitude;
+  };
+  const space::Quaternion& q = m.orientation();
+  const double far = magnitude(window);
+  const double travel = (taxicab(m.velocity()) + taxicab(m.acceleration()) * far / 2) * far;
+  const double turn = rigid3d::fastest_turning(bounded.motion) * (window.hi - window.lo);
+  return is_small(m.position()) && is_small(m.velocity()) && is_small(m.acceleration()) &&
+         is_small(m.spin()) && is_small(m.centre()) && is_small({q.x, q.y, q.z}) &&
+         is_small({q.w, bounded.angle, travel}) && fabs(q.w) + taxicab({q.x, q.y, q.z}) > 0 &&
+         turn <= inflated(2 * std::numbers::pi * limits::turns);
 }
 
 /// Sets the corners. Two bodies whose boxes stay apart are further apart than the separation throughout the
@@ -57,13 +69,14 @@ OSCULATE_PORTABLE void bound_sweep(const ShapeBox& shape, const BoundedMotion& b
   const double rate = rigid3d::fastest_turning(bounded.motion);
   const double far = magnitude(window);
   const double duration = window.hi - window.lo;
+  const double angle = bounded.angle + rate * far;
   // A body that turns far is bounded by the sphere about its centre.
-  const bool is_placed = bounded.has_orientation && rate * duration < 2 && rate * far < largest_placed_angle;
+  const bool is_placed = rate * duration < 2 && angle < largest_placed_angle;
   const double turn = is_placed ? rate * duration : 0;
   const double path = taxicab(m.position()) + (taxicab(m.velocity()) + taxicab(m.acceleration()) * far) * far;
   const double size = arm + taxicab(shape.middle) + taxicab(m.centre()) + shape.radius + separation;
   const double pad = shape.radius + separation / 2 + turn * turn / 8 * arm +
-                     0x1p-40 * (path + size * (1 + rate * far)) + 1e-200;
+                     0x1p-40 * (path + size * (1 + (is_placed ? angle : 0))) + 1e-200;
   const Vec3 margin = duration * duration / 8 * absolute(m.acceleration()) + Vec3{pad, pad, pad};
 
   const space::Quaternion start = rigid3d::normalised(m.orientation());

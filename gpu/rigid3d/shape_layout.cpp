@@ -13,7 +13,7 @@ std::span<const rigid3d::SupportTable> copy_tables(const rigid3d::ShapeData& sha
   if (!shape.meshes().empty() || shape.tables().size() > rigid3d::most_pairs) return {};
   const auto copy = [&]<class Value>(const Value* first, std::size_t count) -> const Value* {
     if (count == 0) return nullptr;
-    if (std::byte* const to = here.take<std::byte>(count * sizeof(Value)))
+    if (auto* const to = here.take<std::byte>(count * sizeof(Value)))
       std::memcpy(to, first, count * sizeof(Value));
     return there.take<Value>(count);
   };

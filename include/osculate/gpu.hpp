@@ -66,7 +66,8 @@ struct BodySet {
   /// fixed parts of a level from being tested against each other.
   const Group* groups = nullptr;
   /// The most pairs whose moving boxes may meet. 0 stands for eight for each body, and 1,024 more. Each takes
-  /// up to 150 bytes while the call runs. If there are more, every body is left `undecided`.
+  /// up to 150 bytes, which the pipeline keeps for later calls. If there are more, every body is left
+  /// `undecided`.
   std::size_t most_pairs = 0;
 };
 
@@ -178,15 +179,17 @@ class Pipeline {
   /// impact. `t_safe` is the least of all its pairs, so it has room for rounding towards the body that sets
   /// it.
   ///
-  /// A body whose shape does not exist, or with a number that is not finite, gets `error` and `no_body`. It
+  /// A body whose shape does not exist, or whose motion a query would refuse, gets `error` and `no_body`. It
   /// is left out of the others' answers.
   ///
   /// @throws Error also for invalid settings, or if the bodies have an `index`.
   void enqueue_first_impacts(const BodySet& set, const Results& results, std::uint32_t* others,
                              CUstream_st* stream = nullptr) const;
 
-  /// Waits for the stream, and answers the `undecided` bodies with the CPU's help. It makes room for more
-  /// than `most_pairs` if it must. Returns the cause of each `error` that names another body, in order.
+  /// Waits for the stream, and answers the `undecided` bodies with the CPU's help. Returns the cause of each
+  /// `error` that names another body, in order.
+  ///
+  /// @throws Error also if there are more pairs than both 2²⁴ and four times `most_pairs`.
   std::vector<RefusedPair> finish_first_impacts(const BodySet& set, const Results& results,
                                                 std::uint32_t* others, CUstream_st* stream = nullptr) const;
 

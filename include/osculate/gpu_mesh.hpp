@@ -26,7 +26,8 @@ struct MeshMove {
   const Vec3* end = nullptr;    ///< The vertices at t = 1.
   linear::Settings settings{};
   /// The most pairs of each kind that may be near enough to need a test. 0 stands for four for each edge, and
-  /// 4,096 more. Each takes 200 bytes while the call runs. If there are more, the outcome is `undecided`.
+  /// 4,096 more. Each takes 200 bytes, which the pipeline keeps for later calls. If there are more, the
+  /// outcome is `undecided`.
   std::size_t most_pairs = 0;
 
   MeshStep* step = nullptr;  ///< Receives the answer.
@@ -42,7 +43,8 @@ class MeshPipeline {
   /// The arrays of `mesh` and `groups` are in the host's memory, and are copied. The mesh's `start` and `end`
   /// may be any pose, such as that at rest. The groups are those of `linear::PairFilter`.
   ///
-  /// @throws Error for a mesh that `linear::largest_safe_step` would refuse, or if the device cannot be used.
+  /// @throws Error for a mesh that has no vertex or that `linear::largest_safe_step` would refuse, or if the
+  /// device cannot be used.
   explicit MeshPipeline(const linear::Mesh& mesh, std::span<const Group> groups = {},
                         Pipeline::Executor executor = Pipeline::Executor::cuda);
   /// For the library's own tests, which share their executor's memory with the pipeline.

@@ -178,6 +178,15 @@ TEST_P(DeviceFirstImpacts, GroupsLeaveOutPairsAndABadBodyCostsTheOthersNothing) 
   EXPECT_EQ(set.read(set.others), (std::vector<std::uint32_t>{2, gpu::no_body, 0, gpu::no_body}));
 }
 
+TEST_P(DeviceFirstImpacts, ABodyBeyondALimitIsTheOnlyError) {
+  for (const Motion& motion : {Motion{.position = {1e200, 0}}, Motion{.velocity = {1e200, 0}},
+                               Motion{.angle = 1e200}, Motion{.angular_velocity = 1e7}}) {
+    DeviceSet<Body> set(GetParam(), {square(motion), square({.position = {100, 0}})});
+    set.enqueue();
+    EXPECT_EQ(set.read(set.results.outcome), (std::vector{gpu::Outcome::error, gpu::Outcome::miss}));
+  }
+}
+
 TEST_P(DeviceFirstImpacts, TakeOneBodyOrNoneButNoInvalidSettings) {
   DeviceSet<Body> set(GetParam(), {square()});
   set.others = nullptr;

@@ -92,6 +92,24 @@ TEST_P(DeviceMeshStep, RepeatedStepsNeverTouch) {
   }
 }
 
+// Vertex 3 stays half an ulp above a face, until rounding takes that away. Vertex 7 sets the time.
+TEST_P(DeviceMeshStep, CutsTheTimeBackIfRoundingWouldMakeAnotherPairTouch) {
+  constexpr double z = 0x1.8p30;
+  const std::vector<std::array<std::uint32_t, 3>> faces{{0, 1, 2}, {4, 5, 6}};
+  const std::vector<Vec3> start{{0, 0, z}, {4, 0, z},  {0, 4, z - 0x1p-22}, {1, 2, z},
+                                {9, 0, 0}, {13, 0, 0}, {9, 4, 0},           {10, 1, 1}};
+  int cut_back = 0;
+  for (int drop = 3; drop < 23; ++drop) {
+    std::vector<Vec3> end = start;
+    for (const auto& [vertex, rise] : {std::pair(0, 4.0), {1, 12}, {2, 22}, {3, 15}})
+      end[vertex].z += rise * 0x1p-22;
+    end[7].z = 1 - drop / 2.1;
+    const gpu::MeshStep step = enqueued({start, end, {}, faces});
+    cut_back += step.outcome == gpu::Outcome::hit && step.t_safe < step.t.lo - 1e-6 ? 1 : 0;
+  }
+  EXPECT_GT(cut_back, 0);
+}
+
 TEST_P(DeviceMeshStep, TheCpuFinishesADegenerateTouchAndTooManyPairs) {
   // Two ropes on one line, whose ends meet at t = 1/2.
   const std::vector<Vec3> start{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {3, 0, 0}};

@@ -28,6 +28,27 @@ TEST(SimulatedDevice, RefusesAHostPointerThatReachesAKernel) {
   EXPECT_THROW(resident.wait(), Error);
 }
 
+TEST(SimulatedDevice, RefusesAHostPointerInSpaceInASetAndInAMesh) {
+  benchmark::Resident resident(Backend::cuda_host);
+  const Vec3 on_host{};
+  const gpu::SpaceBodies bodies = resident.upload_bodies(std::vector<space::Body>(1), 1);
+  const auto results = resident.results<gpu::SpaceResults>(1);
+  resident.space_pipeline().enqueue({1, bodies, {.centre = &on_host}}, results, resident.stream());
+  EXPECT_THROW(resident.wait(), Error);
+
+  const gpu::Group group;
+  resident.space_pipeline().enqueue_first_impacts({.bodies = bodies, .groups = &group}, results, nullptr,
+                                                  resident.stream());
+  EXPECT_THROW(resident.wait(), Error);
+
+  const linear::Mesh mesh{{&on_host, 1}, {&on_host, 1}};
+  const gpu::MeshPipeline pipeline = resident.mesh_pipeline(mesh);
+  gpu::MeshMove move = resident.upload_move(mesh);
+  move.end = &on_host;
+  pipeline.enqueue(move, resident.stream());
+  EXPECT_THROW(resident.wait(), Error);
+}
+
 TEST(SimulatedDevice, RefusesAHostPointerInsideAShape) {
   const std::unique_ptr<device::Executor> executor = device::open_simulated_device();
   const device::Block block(*executor, device::Memory::device, sizeof(device::ShapeRecord));

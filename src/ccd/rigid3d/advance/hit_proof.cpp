@@ -332,12 +332,11 @@ class HitProof {
     if (approach_.motions[0] == nullptr) return false;
     // A flat polygon has two faces with the same corners. The exact stages say which is in the patch.
     if (label_ == space::Features::face_face && !(part(0).is_solid && part(1).is_solid)) return false;
-    const auto rank = [&](int body) {
-      const Candidate& feature = features_[body];
-      return std::pair(feature.kind,
-                       feature.corners.empty() ? infinity : taxicab(feature.points[1] - feature.points[0]));
+    const auto size = [&](const Candidate& feature) {
+      return feature.corners.empty() ? infinity : taxicab(feature.points[1] - feature.points[0]);
     };
-    const int owner = rank(0) < rank(1) ? 1 : 0;
+    const auto& [a, b] = features_;
+    const int owner = (a.kind == b.kind ? size(a) < size(b) : a.kind < b.kind) ? 1 : 0;
     features_[1 - owner].kind = Kind::vertex;
     is_flat_ = true;
     return stay_parallel(approach_, {features_[0].corners, features_[1].corners}, owner);
