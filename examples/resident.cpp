@@ -1,4 +1,4 @@
-// A simulator whose state is on the GPU: a thousand balls fall on a floor. One of them starts exactly on it.
+// A simulator whose state is on the GPU: a thousand balls fall on a floor. One of them starts inside it.
 
 #include <osculate/gpu.hpp>
 
@@ -33,7 +33,7 @@ int main() {
   }
   constexpr std::size_t count = 1000;
   std::vector<Vec2> heights(count);
-  for (std::size_t i = 0; i < count; ++i) heights[i] = {0, 0.5 + static_cast<double>(i)};
+  for (std::size_t i = 0; i < count; ++i) heights[i] = {0, 0.3 + static_cast<double>(i)};
   const Vec2* positions = on_device(heights);
   const Vec2* velocities = on_device(std::vector<Vec2>(count, {0, -100}));
   const std::uint32_t* shapes = on_device(std::vector<std::uint32_t>(count, 1));
@@ -55,6 +55,6 @@ int main() {
   double time = 0;
   check(cudaMemcpy(&time, safe_times + 10, sizeof time, cudaMemcpyDeviceToHost));
   std::cout << "ball 10 may move to t = " << time << "; the CPU answered " << leftovers.size() << '\n';
-  const bool touches = leftovers.size() == 1 && leftovers[0].impact.t.hi == 0;
-  return touches && std::abs(time - 0.1) < 1e-8 ? 0 : 1;
+  const bool sunk = leftovers.size() == 1 && leftovers[0].impact.status == Status::overlap;
+  return sunk && std::abs(time - 0.098) < 1e-8 ? 0 : 1;
 }

@@ -249,17 +249,28 @@ if(OSCULATE_LIBFUZZER)
                               roots/notation/suggestions.cpp roots/notation/vocabulary.cpp PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
 
-# The library's own build keeps its files apart, so that a program takes only what it uses. The sanitizers' need not.
-if(OSCULATE_SANITIZE)
-  set_target_properties(osculate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(folder roots ccd/rigid2d/shape "ccd/rigid2d/(gap|candidates|classify|depth|context|slop|query)" "ccd/rigid3d/(shape|motion|gap|candidates|classify|depth|context|query)"
-          ccd/linear batch scene)
+# Most of a file's compile time goes on the same headers, so the files that match a pattern are compiled as one. A
+# program should take only what it uses, so the library's own build joins only files that are always used together.
+function(osculate_join_sources)
+  foreach(pattern IN LISTS ARGN)
     get_target_property(sources osculate SOURCES)
-    list(FILTER sources INCLUDE REGEX "^${folder}/")
-    list(FILTER sources EXCLUDE REGEX "simd|/expression.cpp|/common_denominator|/notation/|/tape")
-    string(MAKE_C_IDENTIFIER ${folder} group)
+    list(FILTER sources INCLUDE REGEX "${pattern}")
+    list(FILTER sources EXCLUDE REGEX "simd|/expression.cpp|/common_denominator|/notation/|/tape|line_point|critical_point")
+    string(MAKE_C_IDENTIFIER ${pattern} group)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   endforeach()
+endfunction()
+
+add_subdirectory(../gpu gpu)
+set_target_properties(osculate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+osculate_join_sources("^ccd/rigid2d/(gap|candidates|classify|depth|context|slop)/"
+                      "^ccd/rigid3d/(gap|candidates|classify|depth|context)/"
+                      "^ccd/rigid3d/advance/(containment|node_step|piece_hit|relative_path|tree_search)"
+                      "/gpu/(runtime/|batcher_pool|executors/(executors|isolated|simulated))" /gpu/rigid2d/ /gpu/rigid3d/)
+if(OSCULATE_SANITIZE)
+  osculate_join_sources(^roots/ ^ccd/rigid2d/shape/ "^ccd/rigid2d/(gap|candidates|classify|depth|context|slop|query)/"
+                        "^ccd/rigid3d/(shape|motion|gap|candidates|classify|depth|context|query)/"
+                        "^ccd/rigid3d/advance/([^ls]|simplex|slop)" ^ccd/linear/ ^batch/ ^scene/ /gpu/)
   set_source_files_properties(roots/expression/dominant_term.cpp roots/expression/expansion.cpp
                               roots/expression/find_extrema.cpp roots/expression/monomials.cpp
                               PROPERTIES UNITY_GROUP expansions)
@@ -267,7 +278,6 @@ endif()
 
 add_subdirectory(roots/special)
 add_subdirectory(dynamics/solver)
-add_subdirectory(../gpu gpu)
 add_subdirectory(dynamics/world)
 add_subdirectory(testing/generators)
 add_subdirectory(c)

@@ -99,6 +99,7 @@ struct Results {
   Interval* t = nullptr;
   Vec2* point = nullptr;
   Vec2* normal = nullptr;
+  /// If this is null, `enqueue` leaves overlaps `undecided`, so that `finish` returns their depths.
   double* depth = nullptr;
 };
 

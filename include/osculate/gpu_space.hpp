@@ -41,7 +41,7 @@ struct SpaceResults {
   Interval* t = nullptr;
   Vec3* point = nullptr;
   Vec3* normal = nullptr;
-  double* depth = nullptr;
+  double* depth = nullptr;  ///< Overlaps are settled on the device whether this is null or not.
 };
 
 struct SpaceLeftover {

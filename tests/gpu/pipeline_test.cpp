@@ -49,6 +49,18 @@ TEST_P(DevicePipeline, LeavesOnlySafeTimesAndThenFinishesThem) {
   EXPECT_TRUE(device.pipeline().finish(arrays, results, device.stream()).empty());
 }
 
+TEST_P(DevicePipeline, AnOverlapsDepthIsInItsArrayOrElseInALeftover) {
+  benchmark::Resident device(GetParam());
+  const gpu::Queries sunk = device.upload(std::vector<Query>{{ground(), square({.position = {0, 0.75}})}}, 1);
+  gpu::Results results = device.results(1);
+  device.pipeline().enqueue(sunk, results, device.stream());
+  EXPECT_TRUE(device.pipeline().finish(sunk, results, device.stream()).empty());
+  EXPECT_EQ(device.download(results.depth, 1)[0], 0.25);
+  results.depth = nullptr;
+  device.pipeline().enqueue(sunk, results, device.stream());
+  EXPECT_EQ(device.pipeline().finish(sunk, results, device.stream()).at(0).impact.depth, 0.25);
+}
+
 TEST_P(DevicePipeline, TakesPairsOfIndicesAndRefusesThoseThatDoNotExist) {
   benchmark::Resident device(GetParam());
   // One at a time, so that the list of records moves.
