@@ -8,10 +8,10 @@ namespace osculate::test {
 namespace {
 
 template <class AnyTouch>
-void assert_is(const AnyTouch& touch, const ExpectedTouch& want, bool with_order = true) {
+void assert_is(const AnyTouch& touch, const ExpectedTouch& want) {
   RC_ASSERT(touch.t.lo <= want.t && want.t <= touch.t.hi);
   RC_ASSERT(touch.before == want.before && touch.after == want.after && touch.transition == want.transition);
-  RC_ASSERT((!with_order || touch.order == want.order) && touch.sign == want.sign);
+  RC_ASSERT(touch.order == want.order && touch.sign == want.sign);
 }
 
 void assert_is_answered(const Case& generated) {
@@ -38,23 +38,17 @@ TEST(Cases, OfEachFamilyAreAnswered) {
 
 void assert_is_answered(const space::Case& generated) {
   space::Query query = generated.query;
-  // The order for a body of several parts is that of one pair of parts, as docs/space.md says.
-  const bool with_order = query.a.shape.parts().size() == 1 && query.b.shape.parts().size() == 1;
   for (const First first : {First::contact, First::penetration}) {
     query.settings.first = first;
     const space::Impact impact = time_of_impact(query);
     RC_ASSERT(name(impact.status) == name(generated.expected(first).status));
-    if (impact.status == Status::hit) assert_is(impact, generated.expected(first).touch, with_order);
+    if (impact.status == Status::hit) assert_is(impact, generated.expected(first).touch);
   }
 }
 
 TEST(Cases, InSpaceAreAnswered) {
-  for (const Family family : families()) {
-    // A mesh near the smallest doubles can pass the budget of work.
-    CaseKind kind{family};
-    if (family == Family::extreme_scale) kind.support.most_vertices = 8;
-    EXPECT_TRUE(check_fewer(6, [&kind] { assert_is_answered(*space::cases(kind)); })) << name(family);
-  }
+  for (const Family family : families())
+    EXPECT_TRUE(check_fewer(6, [family] { assert_is_answered(*space::cases({family})); })) << name(family);
 }
 
 TEST(Cases, InSpaceShrinkToOthersThatTheEngineSupports) {
@@ -70,7 +64,7 @@ TEST(Cases, InSpaceShrinkToOthersThatTheEngineSupports) {
       RC_ASSERT(body.shape.parts().size() == 1 && part.vertices.size() > 2 && part.triangles.empty() &&
                 part.radius == 0);
     }
-    if (one.family != Family::extreme_scale) assert_is_answered(one);
+    assert_is_answered(one);
   }));
 }
 

@@ -167,6 +167,7 @@ add_library(osculate
   ccd/rigid3d/gap/separation.cpp
   ccd/rigid3d/gap/spin_polynomial.cpp
   ccd/rigid3d/candidates/candidate_search.cpp
+  ccd/rigid3d/candidates/shared_spin.cpp
   ccd/rigid3d/candidates/trace_recorder.cpp
   ccd/rigid3d/classify/contact_classifier.cpp
   ccd/rigid3d/classify/description.cpp
@@ -184,6 +185,7 @@ add_library(osculate
   ccd/rigid3d/query/clearance.cpp
   ccd/rigid3d/query/distance.cpp
   ccd/rigid3d/query/exact_impact.cpp
+  ccd/rigid3d/query/magnified.cpp
   ccd/rigid3d/query/queries.cpp
   ccd/rigid3d/query/safe_time.cpp
 

@@ -117,6 +117,19 @@ TEST(Space, ASeamIsInsideTheBody) {
                        "several parts"));
 }
 
+TEST(Space, TheOrderIntoASeamIsThatOfTheWholeBodies) {
+  // Each tile alone is entered with order 2, by the move to the side.
+  const sp::Motion dropped{.position = {0, 0, 0}, .velocity = {0, 0, -1}, .acceleration = {1, 0, 0}};
+  const sp::Shape blade = sp::Shape::hull({{0, -1, 0}, {0, 1, 0}, {0, 0, 1}});
+  for (const sp::Shape& thin : {sp::Shape(), sp::Shape::segment({}, {0, 0, 1}), blade}) {
+    const sp::Impact impact = ask(tiles, {thin, dropped}, penetration);
+    EXPECT_TRUE(impact.status == Status::hit && impact.t.lo == 0 && impact.sign == -1);
+    EXPECT_EQ(impact.order, 1);
+    // Moving along the seam at order 1 adds no depth.
+    EXPECT_EQ(ask(tiles, {thin, {.velocity = {0, 1, 0}, .acceleration = {0, 0, -1}}}, penetration).order, 2);
+  }
+}
+
 TEST(Space, JointsAndRoundedSeamsHaveNoHoles) {
   const sp::Body quad{
       sp::Shape({{{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}}}, {{{-1, -1, 0}, {-1, 1, 0}, {1, 1, 0}}}})};

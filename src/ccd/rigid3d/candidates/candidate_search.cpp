@@ -1,5 +1,6 @@
 #include "ccd/rigid3d/candidates/candidate_search.hpp"
 
+#include "ccd/rigid3d/candidates/shared_spin.hpp"
 #include "roots/exact/exp_poly_roots.hpp"
 
 namespace osculate::detail::rigid3d {
@@ -45,6 +46,7 @@ bool is_soon_ruled_out(const Pieces& pieces, Interval gap, double level) {
 
 CandidateSearch::CandidateSearch(BodyPair& bodies, Instant start, Interval span, TraceRecorder* recorder)
     : bodies_(bodies),
+      own_motion_(without_shared_spin(bodies)),
       recorder_(recorder),
       searched_until_(span.lo),
       found_(std::move(start), bodies.budget()) {
@@ -74,7 +76,7 @@ void CandidateSearch::note_progress() {
 }
 
 void CandidateSearch::examine(Cell cell) {
-  const MotionBounds motion_bounds = bodies_.motion_bounds(cell.span);
+  const MotionBounds motion_bounds = bounds_over(cell.span);
   const std::optional<PiecePair> pair = pieces_of(bodies_, cell.nodes);
   if (!cell.axes && !bodies_.is_one_pair_of_pieces()) {
     const NodeGap gap = gap_of_nodes(bodies_, cell.nodes, motion_bounds);
@@ -150,7 +152,7 @@ void CandidateSearch::add_roots(const Axis& axis, Interval span) {
                                             : traced_roots(*recorder_, bodies_, axis, span)) {
     // A snapshot places the bodies by the bracket, so that must be narrow.
     if (radius(root.bounds()) > 0x1p-40) root.refine(56, bodies_.budget());
-    const MotionBounds at_root = bodies_.motion_bounds(root.bounds());
+    const MotionBounds at_root = bounds_over(root.bounds());
     if (AxisFinder(bodies_, axis.pair, at_root, bodies_.clearance(axis.pair),
                    AxisFinder::Wanted::equal_to_level)
             .may_matter(axis))

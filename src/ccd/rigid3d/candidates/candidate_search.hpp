@@ -41,6 +41,10 @@ class CandidateSearch {
     friend bool operator<(const Cell& a, const Cell& b) { return a.span.lo > b.span.lo; }
   };
 
+  /// Bounds for distances and angles between the bodies. Their frame may turn against the world.
+  [[nodiscard]] MotionBounds bounds_over(Interval span) const {
+    return {own_motion_ ? *own_motion_ : bodies_.motion(), span};
+  }
   void examine(Cell cell);
   void examine_pieces(Cell cell, PiecePair pair, const MotionBounds& motion_bounds);
   /// Empty if the cell should be halved first.
@@ -52,6 +56,7 @@ class CandidateSearch {
   void note_progress();
 
   BodyPair& bodies_;
+  std::optional<RelativeMotion> own_motion_;  ///< Without the spin that the bodies share, if they do.
   TraceRecorder* recorder_;
   double searched_until_;
   std::priority_queue<Cell> cells_;

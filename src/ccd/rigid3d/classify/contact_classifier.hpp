@@ -49,6 +49,9 @@ class ContactClassifier {
   /// The lowest order at which a thin piece goes behind a face that it lies on. That is how fast it enters a
   /// seam.
   [[nodiscard]] int order_into_seam();
+  /// The lowest order below `limit` at which a thin piece is caught in a seam just afterwards, if there is
+  /// one.
+  [[nodiscard]] std::optional<int> order_caught_in_seam(int limit);
 
   Snapshot now_;
   MeshInterior interior_{now_};

@@ -3,7 +3,10 @@
 
 #include "ccd/rigid3d/classify/contact_classifier.hpp"
 
+#include "ccd/rigid3d/classify/seams.hpp"
+
 #include <map>
+#include <set>
 
 namespace osculate::detail::rigid3d {
 namespace {
@@ -125,6 +128,27 @@ int ContactClassifier::order_into_seam() {
   return lowest == INT_MAX ? 1 : lowest;
 }
 
+// The depth of the whole bodies has an order above k if a move of size h^(k+1) frees them. Such a move can
+// cancel a gap of an order above k, and no other. So the order is the least k for which the bodies penetrate
+// when those gaps count as zero. That can change only at the order of some axis's gap.
+std::optional<int> ContactClassifier::order_caught_in_seam(int limit) {
+  if (touches_.size() < 2 || limit <= 1) return std::nullopt;
+  std::set<int> orders;
+  for (const PairTouch& touch : touches_) {
+    for (const std::vector<Axis>* axes : {&touch.axes, &touch.degenerate}) {
+      for (const Axis& axis : *axes) {
+        if (!now_.has_direction(axis, Side::after)) continue;
+        const TaylorTerm term = now_.gap_term(axis, Side::after);
+        if (term.sign != 0 && 0 < term.order && term.order < limit) orders.insert(term.order);
+      }
+    }
+  }
+  for (const int order : orders) {
+    if (is_inside_seam(now_, interior_, touches_, Side::after, order)) return order;
+  }
+  return std::nullopt;
+}
+
 void ContactClassifier::describe(space::Touch& touch) {
   touch.before = state(Side::before);
   touch.after = state(Side::after);
@@ -141,6 +165,8 @@ void ContactClassifier::describe(space::Touch& touch) {
   // The bodies may enter each other through a seam or the boundary of a solid mesh, and no two pieces do.
   const bool enters_between = touch.after == State::penetrating && leading.sign >= 0;
   touch.order = enters_between && leading.sign == 0 ? order_into_seam() : leading.order;
+  if (touch.after == State::penetrating)
+    touch.order = order_caught_in_seam(leading.sign == 0 ? INT_MAX : leading.order).value_or(touch.order);
   touch.sign = enters_between ? -1 : leading.sign;
 
   const PairReport& best = fastest_of(reports, enters_between);

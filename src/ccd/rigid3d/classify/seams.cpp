@@ -24,12 +24,13 @@ struct Wall {
 };
 
 /// The axes on which two pieces touch on that side. There are none unless they do.
-std::vector<Vec3> touching_normals(Snapshot& now, const PairTouch& touch, Side side) {
+std::vector<Vec3> touching_normals(Snapshot& now, const PairTouch& touch, Side side, int highest_order) {
+  const auto is_zero = [=](const TaylorTerm& term) { return term.sign == 0 || term.order > highest_order; };
   std::vector<Vec3> normals;
-  if (side != Side::at && leading_axis_of(now, touch, side).term.sign != 0) return normals;
+  if (side != Side::at && !is_zero(leading_axis_of(now, touch, side).term)) return normals;
   for (const std::vector<Axis>* axes : {&touch.axes, &touch.degenerate}) {
     for (const Axis& axis : *axes) {
-      if (now.is_valid(axis, side) && now.gap_term(axis, side).sign == 0)
+      if (now.is_valid(axis, side) && is_zero(now.gap_term(axis, side)))
         normals.push_back(now.normal(axis, side));
     }
   }
@@ -135,7 +136,8 @@ void add_walls_of_solid(Snapshot& now, MeshInterior& interior, std::span<Wall> a
 }  // namespace
 
 // The thin pieces of a body move as one, so two sheets also cross where each has an inner edge.
-bool is_inside_seam(Snapshot& now, MeshInterior& interior, std::span<const PairTouch> touches, Side side) {
+bool is_inside_seam(Snapshot& now, MeshInterior& interior, std::span<const PairTouch> touches, Side side,
+                    int highest_order) {
   const BodyPair& bodies = now.bodies();
   if (touches.size() < 2 || bodies.separation() > 0 || !bodies.allowed_depth().is_zero()) return false;
   std::vector<Wall> walls;
@@ -150,7 +152,7 @@ bool is_inside_seam(Snapshot& now, MeshInterior& interior, std::span<const PairT
       return piece.dimension < 3 && piece.radius == 0 && !interior.bounds_solid(touch, body);
     };
     if (!is_thin(0) && !is_thin(1)) continue;
-    Wall wall{&touch, touching_normals(now, touch, side)};
+    Wall wall{&touch, touching_normals(now, touch, side, highest_order)};
     const int body = is_thin(0) ? 1 : 0;
     if (wall.normals.empty()) continue;
     if (!interior.bounds_solid(touch, body)) {

@@ -3,6 +3,7 @@
 #include "ccd/rigid3d/classify/contact_classifier.hpp"
 #include "ccd/rigid3d/context/query_context.hpp"
 #include "ccd/rigid3d/depth/depth.hpp"
+#include "ccd/rigid3d/query/magnified.hpp"
 #include "ccd/rigid3d/query/safe_time.hpp"
 
 namespace osculate::detail::rigid3d {
@@ -42,9 +43,19 @@ space::Impact solve_exactly(const space::Body& a, const space::Body& b, const Se
                             double clear_until, space::Trace* trace) {
   BudgetMeter budget = budget_for(settings);
   TraceRecorder recorder(trace, budget);
+  // A trace shows the functions of the query as it was given.
+  const std::optional<Magnified> large = trace == nullptr ? Magnified::of(a, b, settings) : std::nullopt;
   std::optional<QueryContext> context;
   try {
-    return answer(context.emplace(a, b, settings, clear_until, budget, recorder.if_wanted()), clear_until);
+    if (!large)
+      return answer(context.emplace(a, b, settings, clear_until, budget, recorder.if_wanted()), clear_until);
+    const space::Query& query = large->query;
+    space::Impact impact =
+        answer(context.emplace(query.a, query.b, query.settings, clear_until, budget), clear_until);
+    large->restore(impact);
+    if (impact.status == Status::hit)
+      impact.t_safe = safe_time(BodyPair(a, b, settings, budget), settings.window.lo, impact.t.lo);
+    return impact;
   } catch (const OverBudget& error) {
     return unfinished<space::Impact>(error, context ? &*context : nullptr, settings, clear_until);
   } catch (const Error& error) {

@@ -6,6 +6,7 @@
 #include "ccd/rigid3d/motion/kinematics.hpp"
 #include "ccd/rigid3d/query/exact_impact.hpp"
 #include "ccd/rigid3d/query/list_geometry.hpp"
+#include "ccd/rigid3d/query/magnified.hpp"
 #include "ccd/rigid3d/query/safe_time.hpp"
 #include "ccd/search/list_search.hpp"
 #include "core/environment.hpp"
@@ -102,7 +103,12 @@ FirstImpact first_impact(const Body& a, std::span<const Body> others, const Sett
 }
 
 Timeline find_events(const Query& query, Method method) {
-  return detail::rigid3d::timeline_of(query, method, nullptr);
+  const detail::DefaultEnvironment environment;
+  const auto large = detail::rigid3d::Magnified::of(query.a, query.b, query.settings);
+  Timeline timeline = detail::rigid3d::timeline_of(large ? large->query : query, method, nullptr);
+  if (!large) return timeline;
+  for (Event& event : timeline.events) large->restore(event);
+  return timeline;
 }
 
 Impact trace_impact(const Query& query, Trace& trace, Method method) {
