@@ -56,7 +56,7 @@ LAYERS: dict[str, list[str]] = {
     "io/json": ["ccd/rigid2d/motion", "io/text", "io/formats"],
     "io/svg": ["core", "ccd/rigid2d/motion", "ccd/rigid3d/shape", "ccd/rigid3d/query", "io/text"],
     "io/replay": [*BASE, "io/text", "io/json", "io/svg"],
-    "testing/generators": [*BASE, "io/json"],
+    "testing/generators": [*BASE, "ccd/rigid3d/shape", "io/json"],
     "testing/fuzzer": ["io"],
     "c": [*BASE, *RIGID, "batch"],
     "cli": [*BASE, *RIGID, "batch", "io", "testing"],

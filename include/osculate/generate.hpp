@@ -76,6 +76,10 @@ struct CaseKind {
   std::optional<double> distance{};
   /// Only cases that the engine supports are drawn, and they shrink only to such cases.
   EngineSupport support{};
+  /// Only cases in which both bodies spin, about axes that are not parallel. It is for
+  /// `space::generate_case`, and applies to the families that have an order. Without it, about half of the
+  /// tangencies in space are such.
+  bool skew = false;
 };
 
 struct ExpectedTouch {

@@ -30,8 +30,8 @@ struct Case {
   }
 };
 
-/// The case number `index` of a seed. A `distance` in the kind is scaled with the bodies, by a factor from
-/// 1/2 to 1.
+/// The case number `index` of a seed. A `distance` in the kind may be scaled with the bodies, by a factor
+/// from 1/2 to 1.
 ///
 /// In the engine's support, `circle` stands for a sphere, `polygon` for a convex hull, `half_plane` for a
 /// half-space, and `concave` for a triangle mesh.

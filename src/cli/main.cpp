@@ -235,6 +235,8 @@ void add_case_flags(CLI::App& command, fuzz::CaseRange& range) {
   add_number(command, "--distance", range.kind.distance, -0x1p-6, 0x1p-6,
              "The gap where the touch would be exact; negative is too deep (default: any)");
   command.add_flag("--space", range.in_space, "Rigid bodies in space, and not in the plane");
+  command.add_flag("--skew", range.kind.skew, "Only tangencies of bodies that spin about skew axes")
+      ->needs("--space");
   add_support_flags(command, range.kind.support);
   const auto read_shard = [&range](const std::string& text) {
     const std::size_t slash = text.find('/');

@@ -1,5 +1,6 @@
 add_library(osculate_testing case_json.cpp case_transform.cpp corner.cpp engine_support.cpp extrusion.cpp flat.cpp generate.cpp
-            generate_linear.cpp generate_space.cpp linear_scenarios.cpp scenario.cpp spinning.cpp tangent.cpp)
+            generate_linear.cpp generate_space.cpp linear_scenarios.cpp rise.cpp scenario.cpp skew.cpp skew_path.cpp
+            spinning.cpp tangent.cpp tilt.cpp)
 osculate_publish(osculate_testing testing)
 target_include_directories(osculate_testing PRIVATE ../..)
 target_link_libraries(osculate_testing PUBLIC osculate)

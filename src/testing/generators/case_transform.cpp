@@ -81,8 +81,7 @@ void draw_extreme(CaseTransform& transform, ChoiceSequence& draw) {
 CaseTransform draw_transform(const Scenario& scenario, Family family, bool keep_size, ChoiceSequence& draw) {
   CaseTransform transform;
   if (family == Family::extreme_scale) draw_extreme(transform, draw);
-  transform.span = {scenario.valid_times.lo * (8 - draw.below(8)) / 8,
-                    scenario.valid_times.hi * (8 - draw.below(8)) / 8};
+  transform.span = draw_span(scenario, draw);
   transform.start = draw.pick<std::optional<double>>({0, 0, 0, std::nullopt, -1, 3});
   transform.quarter_turns = draw.below(4);
   // Pythagorean triples, so that radii stay exact.
@@ -220,6 +219,20 @@ void fill_answers(const Scenario& scenario, const TimeMap& time_map, Case& resul
 }
 
 }  // namespace
+
+Interval draw_span(const Scenario& scenario, ChoiceSequence& draw) {
+  return {scenario.valid_times.lo * (8 - draw.below(8)) / 8,
+          scenario.valid_times.hi * (8 - draw.below(8)) / 8};
+}
+
+Case answers_of(const Scenario& scenario, Family family, Interval window, const Dyadic& rate,
+                ChoiceSequence& draw) {
+  Case result;
+  result.query.settings.window = window;
+  if (family == Family::window_end) end_at(0, result.query.settings.window, draw);
+  fill_answers(scenario, {rate, 0}, result);
+  return result;
+}
 
 Case transformed_case(const Scenario& scenario, Family family, bool keep_size,
                       std::optional<double> rate_in_space, ChoiceSequence& draw) {

@@ -17,4 +17,12 @@ namespace osculate::detail {
 [[nodiscard]] Case transformed_case(const Scenario& scenario, Family family, bool keep_size,
                                     std::optional<double> rate_in_space, ChoiceSequence& draw);
 
+/// A window about the touch, in the scenario's time.
+[[nodiscard]] Interval draw_span(const Scenario& scenario, ChoiceSequence& draw);
+
+/// Only the window and the answers of a case, for a scenario whose time is `rate` times the query's. The
+/// family `window_end` moves an end of the window.
+[[nodiscard]] Case answers_of(const Scenario& scenario, Family family, Interval window, const Dyadic& rate,
+                              ChoiceSequence& draw);
+
 }  // namespace osculate::detail

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <utility>
 #include <vector>
 
 namespace osculate::detail {
@@ -35,6 +36,8 @@ class Random {
 
   /// Like `below`, but asks the chooser if there is one.
   int choose(std::size_t count) { return chooser_ ? chooser_(count) : below(count); }
+  [[nodiscard]] const Chooser& chooser() const { return chooser_; }
+  void set_chooser(Chooser chooser) { chooser_ = std::move(chooser); }
 
  private:
   std::uint64_t state_;

@@ -11,13 +11,4 @@ namespace osculate::detail {
 /// Whether no two corners of a polygon turn opposite ways.
 [[nodiscard]] bool is_convex_ring(std::span<const Vec2> ring);
 
-/// Calls `draw` until it gives a case. @throws Error if it does not.
-template <class Draw>
-[[nodiscard]] auto first_supported(Draw draw) {
-  for (int tries = 0; tries < 20'000; ++tries) {
-    if (auto drawn = draw()) return std::move(*drawn);
-  }
-  throw Error("the engine supports none of 20,000 cases of this kind: allow more, or choose another family");
-}
-
 }  // namespace osculate::detail

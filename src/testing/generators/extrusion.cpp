@@ -9,10 +9,6 @@
 namespace osculate::detail {
 namespace {
 
-using ExactVector = std::array<Dyadic, 3>;
-
-double squared_length(space::Quaternion q) { return q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z; }
-
 bool has_half_plane(const Body& body) { return std::ranges::any_of(body.shape.parts(), &Part::half_plane); }
 
 /// A power of two above the size of the bodies, their radii and the separation.
@@ -30,8 +26,8 @@ double size_of(const Query& query) {
 /// How a query is extruded, apart from its tilt. Lengths along z are in units of `size_of` the query.
 struct Plan {
   bool is_a_wide = true;
-  bool is_mesh =
-      false;      ///< The wide body's polygons become closed meshes, with inner edges where the contact is.
+  /// The wide body's polygons become closed meshes, with inner edges where the contact is.
+  bool is_mesh = false;
   int drift = 0;  ///< The narrow body's speed along z, in eighths of a unit in the whole window.
   /// For each vertex of the narrow body in turn: 0 to make it an edge along z, or else where its one point
   /// is.
@@ -61,37 +57,18 @@ class Extruder {
                         {{}, motion_of(query_.b.motion, !plan_.is_a_wide)},
                         query_.settings};
     result.settings.separation = length(query_.settings.separation);
-    if (!is_exact_) return std::nullopt;
+    if (!exact_.are_exact()) return std::nullopt;
     result.a.shape = space::Shape(std::move(parts_a));
     result.b.shape = space::Shape(std::move(parts_b));
     return Extruded{std::move(result), tilt_.scale()};
   }
 
  private:
-  double number(const Dyadic& x) {
-    const Interval nearest = x.enclosure();
-    is_exact_ = is_exact_ && nearest.lo == nearest.hi && std::abs(nearest.lo) < limits::magnitude / 16;
-    return nearest.lo;
-  }
-
-  double length(const Dyadic& x) { return number(x * tilt_.scale()); }
+  double length(const Dyadic& x) { return exact_.number(x * tilt_.scale()); }
   Vec3 vertex(Vec2 v, double z) { return {length(v.x), length(v.y), length(Dyadic(z) * size_)}; }
 
-  /// The tilt's rotation of `v`, times `factor`.
-  Vec3 tilted(const ExactVector& v, double factor) {
-    const auto [w, x, y, z] = tilt_.orientation;
-    const std::array<std::array<double, 3>, 3> m{
-        {{w * w + x * x - y * y - z * z, 2 * (x * y - w * z), 2 * (x * z + w * y)},
-         {2 * (x * y + w * z), w * w - x * x + y * y - z * z, 2 * (y * z - w * x)},
-         {2 * (x * z - w * y), 2 * (y * z + w * x), w * w - x * x - y * y + z * z}}};
-    const Dyadic divisor = squared_length(tilt_.orientation);
-    const auto row = [&](std::size_t i) {
-      const Dyadic sum = (v[0] * m[i][0] + v[1] * m[i][1] + v[2] * m[i][2]) * factor;
-      const Dyadic share = quotient(sum, divisor, 64);
-      is_exact_ = is_exact_ && share * divisor == sum;
-      return number(share);
-    };
-    return {row(0), row(1), row(2)};
+  Vec3 tilted(const rigid3d::ExactVector& v, const Dyadic& factor) {
+    return exact_.tilted(tilt_, factor * v);
   }
 
   space::Motion motion_of(const Motion& m, bool is_wide) {
@@ -99,7 +76,7 @@ class Extruder {
     const double latest = std::max({std::abs(window.lo), std::abs(window.hi), 0x1p-300});
     const Dyadic drift = Dyadic(is_wide ? 0 : plan_.drift * size_).scaled(-4 - std::ilogb(latest));
     const double scale = tilt_.scale();
-    is_exact_ = is_exact_ && m.angle == 0;
+    exact_.require(m.angle == 0);
     return {tilted({m.position.x, m.position.y, 0}, scale),
             tilted({m.velocity.x, m.velocity.y, drift}, scale),
             tilted({m.acceleration.x, m.acceleration.y, 0}, scale), tilt_.orientation,
@@ -111,9 +88,9 @@ class Extruder {
     for (const Part& part : body.shape.parts()) {
       // A half-space reaches past the ends of any extrusion.
       const Body& other = &body == &query_.a ? query_.b : query_.a;
-      if (part.half_plane && !is_wide && !std::ranges::all_of(other.shape.parts(), &Part::half_plane))
-        is_exact_ = false;
-      is_exact_ = is_exact_ && is_convex_ring(part.vertices);
+      exact_.require(!part.half_plane || is_wide ||
+                     std::ranges::all_of(other.shape.parts(), &Part::half_plane));
+      exact_.require(is_convex_ring(part.vertices));
       parts.push_back(part.half_plane ? half_space(part) : is_wide ? wide(part) : narrow(part));
       parts.back().radius = length(part.radius);
     }
@@ -126,27 +103,16 @@ class Extruder {
     const int shift = -std::ilogb(size_);
     const Dyadic x = (Dyadic(to.y) - from.y).scaled(shift);
     const Dyadic y = (Dyadic(from.x) - to.x).scaled(shift);
-    return {.half_space = space::HalfSpace{{number(x), number(y), 0}, length(x * from.x + y * from.y)}};
+    return {.half_space =
+                space::HalfSpace{{exact_.number(x), exact_.number(y), 0}, length(x * from.x + y * from.y)}};
   }
 
   /// The vertices of the narrow body stay within 1/4 + 1/4 of z = 0.
   space::Part wide(const Part& part) {
-    const auto count = static_cast<std::uint32_t>(part.vertices.size());
-    const bool is_mesh = plan_.is_mesh && count > 2;
-    space::Part result;
-    for (const double z : {-1.0, 0.0, 1.0}) {
-      if (z == 0 && !is_mesh) continue;
-      for (const Vec2 v : part.vertices) result.vertices.push_back(vertex(v, z));
-    }
-    for (std::uint32_t i = 0; i < count && is_mesh; ++i) {
-      const std::uint32_t next = (i + 1) % count;
-      for (const std::uint32_t ring : {0U, count}) {
-        result.triangles.push_back({ring + i, ring + next, ring + count + next});
-        result.triangles.push_back({ring + i, ring + count + next, ring + count + i});
-        if (i > 0 && next > 0) result.triangles.push_back({2 * ring, 2 * ring + i, 2 * ring + next});
-      }
-    }
-    return result;
+    std::vector<Vec2> ring;
+    ring.reserve(part.vertices.size());
+    for (const Vec2 v : part.vertices) ring.push_back({length(v.x), length(v.y)});
+    return prism(ring, 0, length(size_), plan_.is_mesh && ring.size() > 2);
   }
 
   space::Part narrow(const Part& part) {
@@ -167,21 +133,34 @@ class Extruder {
   const Plan& plan_;
   Tilt tilt_;
   double size_;
-  bool is_exact_ = true;
+  ExactDoubles exact_;
 };
 
 }  // namespace
 
-double Tilt::scale() const {
-  const auto n = static_cast<unsigned>(squared_length(orientation));
-  return static_cast<double>(n) / std::bit_ceil(n);
+space::Part prism(std::span<const Vec2> ring, double middle, double half, bool is_mesh) {
+  const auto count = static_cast<std::uint32_t>(ring.size());
+  space::Part result;
+  for (const double side : {-1.0, 0.0, 1.0}) {
+    if (side == 0 && !is_mesh) continue;
+    for (const Vec2 v : ring) result.vertices.push_back({v.x, v.y, middle + side * half});
+  }
+  for (std::uint32_t i = 0; i < count && is_mesh; ++i) {
+    const std::uint32_t next = (i + 1) % count;
+    for (const std::uint32_t layer : {0U, count}) {
+      result.triangles.push_back({layer + i, layer + next, layer + count + next});
+      result.triangles.push_back({layer + i, layer + count + next, layer + count + i});
+      if (i > 0 && next > 0) result.triangles.push_back({2 * layer, 2 * layer + i, 2 * layer + next});
+    }
+  }
+  return result;
 }
 
 Tilt draw_tilt(Random& random) {
   for (;;) {
     const auto whole = [&random] { return random.below(5) - 2.0; };
     const Tilt tilt{{whole(), whole(), whole(), whole()}};
-    if (squared_length(tilt.orientation) > 0) return tilt;
+    if (tilt.orientation != space::Quaternion{0, 0, 0, 0}) return tilt;
   }
 }
 

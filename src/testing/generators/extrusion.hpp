@@ -8,24 +8,18 @@
 // on an edge in the plane becomes a vertex on a face, two edges that cross, or an edge on a face, as each
 // vertex stays one point or becomes two. Two corners become parallel edges, and two edges become flat faces.
 //
-// The whole is then tilted by the rotation of a quaternion q of whole numbers. Its matrix is M / N, where M
-// has whole entries and N = |q|². With all lengths scaled by N over a power of two, every vector stays a
-// binary fraction.
+// The whole is then tilted, with all lengths multiplied by the scale of the tilt.
 
 #include "testing/generators/choices.hpp"
+#include "testing/generators/tilt.hpp"
 
 #include <osculate/generate_space.hpp>
 
 namespace osculate::detail {
 
-/// A rotation with rational entries.
-struct Tilt {
-  space::Quaternion orientation{};
-
-  /// N over the least power of two that is at least N. A spin must be a multiple of this to be tilted
-  /// exactly.
-  [[nodiscard]] double scale() const;
-};
+/// A convex polygon, extruded along z by `half` to each side of `middle`. As a mesh, it has inner edges and
+/// vertices at `middle`.
+[[nodiscard]] space::Part prism(std::span<const Vec2> ring, double middle, double half, bool is_mesh);
 
 [[nodiscard]] Tilt draw_tilt(Random& random);
 

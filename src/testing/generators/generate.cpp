@@ -2,6 +2,7 @@
 #include "testing/generators/case_transform.hpp"
 #include "testing/generators/draw_case.hpp"
 #include "testing/generators/engine_support.hpp"
+#include "testing/generators/first_supported.hpp"
 
 #include <osculate/generate.hpp>
 
@@ -12,11 +13,7 @@ namespace osculate {
 namespace detail {
 
 /// All that a case is built from. Shrinking changes only the choices.
-struct CaseRecipe {
-  Family family = Family::tangent;
-  Family base = Family::tangent;  ///< The family of its scenario, which differs if `family` is derived.
-  int order = 0;
-  std::optional<double> distance;
+struct CaseRecipe : DrawnKind {
   std::array<Choices, 2> choices;  ///< For the scenario, and for its transform.
   EngineSupport support;
   std::optional<double> rate_in_space;
@@ -36,9 +33,10 @@ constexpr std::array all_families{Family::tangent,    Family::near_graze,    Fam
 bool is_derived(Family family) { return family == Family::window_end || family == Family::extreme_scale; }
 bool is_tangency(Family family) { return family == Family::tangent || family == Family::near_graze; }
 
-/// Names the kind's order or distance if the family cannot have it. Otherwise it is null.
+/// Names the kind's order, skew axes or distance if the family cannot have it. Otherwise it is null.
 const char* unsupported_option(Family family, const CaseKind& kind) {
-  if (kind.order && !is_tangency(family) && !is_derived(family)) return "an order";
+  if (!is_tangency(family) && !is_derived(family) && (kind.order || kind.skew))
+    return kind.order ? "an order" : "skew axes";
   const bool exact = family == Family::tangent || family == Family::window_end || family == Family::tunnel;
   if (exact && kind.distance.value_or(0) != 0) return "a distance";
   return family == Family::near_graze && kind.distance == 0 ? "a distance of 0" : nullptr;
@@ -107,29 +105,32 @@ Case generate_case(std::uint64_t seed, std::uint64_t index, const CaseKind& kind
 
 Case detail::draw_case(Random random, const CaseKind& kind) {
   const DefaultEnvironment environment;
-  return first_supported([&] {
-    Case drawn = draw_any_case(random, kind);
+  if (kind.skew) throw Error("skew axes are only for cases in space");
+  return first_supported(random, [&kind](Random& from) {
+    Case drawn = build({draw_kind(from, kind), {}, kind.support, {}}, &from);
     return is_supported(drawn.query, kind.support) ? std::optional(std::move(drawn)) : std::nullopt;
   });
 }
 
-Case detail::draw_any_case(Random& random, const CaseKind& kind, std::optional<double> rate_in_space) {
+// The engine's support is judged after the extrusion.
+Case detail::draw_case_to_extrude(Random& random, const DrawnKind& kind, double rate_in_space) {
+  return build({kind, {}, {}, rate_in_space}, &random);
+}
+
+detail::DrawnKind detail::draw_kind(Random& random, const CaseKind& kind) {
   check_kind(kind);
-  CaseRecipe recipe;
-  // In space, the support is judged after the extrusion.
-  if (!rate_in_space) recipe.support = kind.support;
-  recipe.rate_in_space = rate_in_space;
-  recipe.base = recipe.family =
+  DrawnKind drawn;
+  drawn.base = drawn.family =
       kind.family ? *kind.family : draw_family(kind, random, [](Family) { return true; });
-  const bool at_end = recipe.family == Family::window_end;
-  recipe.distance = at_end ? 0 : kind.distance;
-  if (is_derived(recipe.family)) {
-    recipe.base = draw_family({{}, kind.order, recipe.distance}, random, [at_end](Family base) {
+  const bool at_end = drawn.family == Family::window_end;
+  drawn.distance = at_end ? 0 : kind.distance;
+  if (is_derived(drawn.family)) {
+    drawn.base = draw_family({{}, kind.order, drawn.distance, {}, kind.skew}, random, [at_end](Family base) {
       return !is_derived(base) && !(at_end && base == Family::tunnel);
     });
   }
-  if (is_tangency(recipe.base)) recipe.order = kind.order ? *kind.order : 1 + random.below(8);
-  return build(std::move(recipe), &random);
+  if (is_tangency(drawn.base)) drawn.order = kind.order ? *kind.order : 1 + random.below(8);
+  return drawn;
 }
 
 std::vector<Case> simpler_cases(const Case& from) {

@@ -11,10 +11,11 @@
 // The answer is right for |h| up to a bound, the reach. Within the reach, the Taylor series shows the height
 // to be monotone on each side of 0. Also, b turns by at most a radian against a, so the tip stays its lowest
 // point. The ground is made wide and deep enough for any motion that the series allows.
+//
+// Body a turns by at most 2 radians within the reach, so the remainder of the series is below 2^-130 of the
+// coordinates.
 
-#include "testing/generators/scenario.hpp"
-
-#include "numeric/rounding.hpp"
+#include "testing/generators/rise.hpp"
 
 #include <array>
 #include <cmath>
@@ -22,10 +23,6 @@
 
 namespace osculate::detail {
 namespace {
-
-/// The length of the Taylor series. Body a turns by at most 2 radians within the reach, and b by at most 1
-/// against it, so the remainder is below 2^-130 of the coordinates.
-constexpr int terms = 48;
 
 struct TipPath {
   int alpha = 0;
@@ -120,96 +117,46 @@ TipPath draw_path(int order, ChoiceSequence& draw) {
   return path;
 }
 
-Dyadic rounded(const Dyadic& x, int bits) {
-  return x.is_zero() ? x : floor(x.scaled(bits - x.top_bit()) + 0.5).scaled(x.top_bit() - bits);
-}
-
-/// The Taylor series of the tip's path. Its rise above the starting height is h^order Q(h), with Q(0) ≠ 0.
+/// The Taylor series of the tip's path.
 class TipSeries {
  public:
-  TipSeries(const TipPath& path, int order) : order_(order), derivatives_(path.derivatives(terms)) {
+  explicit TipSeries(const TipPath& path) {
     double factorial = 1;
-    for (int k = 0; k < terms; factorial *= ++k)
-      coefficients_[k] = {derivatives_[k].re.nearest() / factorial, derivatives_[k].im.nearest() / factorial};
+    int k = 0;
+    for (const Complex& derivative : path.derivatives(Rise::terms)) {
+      coefficients_[k] = {derivative.re.nearest() / factorial, derivative.im.nearest() / factorial};
+      heights_.push_back(derivative.im);
+      factorial *= ++k;
+    }
   }
 
   [[nodiscard]] Vec2 start() const { return coefficients_[0]; }
-  [[nodiscard]] double leading() const { return coefficients_[order_].y; }
-  /// The sign of the rise on the side -1 or 1.
-  [[nodiscard]] int sign_on(int side) const {
-    return (leading() > 0) == (side > 0 || order_ % 2 == 0) ? 1 : -1;
-  }
+  [[nodiscard]] Rise rise(int order) const { return {order, heights_}; }
 
   /// A bound, up to rounding, on how far the tip gets from its start along each axis.
   [[nodiscard]] Vec2 travel(double reach) const {
     Vec2 sum;
-    for (int k = terms - 1; k > 0; --k)
+    for (int k = Rise::terms - 1; k > 0; --k)
       sum = reach * (sum + Vec2{std::abs(coefficients_[k].x), std::abs(coefficients_[k].y)});
     return sum;
   }
 
-  /// Whether the slope's first term outweighs the others, with an eighth to spare for rounding and the tail.
-  [[nodiscard]] bool is_monotone(double reach) const {
-    double others = 0;
-    for (int k = terms - 1; k > order_; --k) others = reach * (others + k * std::abs(coefficients_[k].y));
-    return others < 0.875 * order_ * std::abs(leading());
-  }
-
-  /// The time at which the rise cancels `distance`, if there is one between 0 and `end`.
-  [[nodiscard]] std::optional<Dyadic> crossing(const Dyadic& distance, double end) const {
-    const int side = end > 0 ? 1 : -1;
-    if (sign_on(side) == distance.sign() || gap(distance, end, 0).sign() == distance.sign())
-      return std::nullopt;
-    // Bisect on log₂|h|, which doubles can hold for any distance. That gives 40 bits, and each of two Newton
-    // steps doubles them.
-    Interval log{-1200, std::log2(std::abs(end))};
-    for (int i = 0; i < 56; ++i) {
-      double q = 0;
-      const double h = side * std::exp2(middle(log));
-      for (int k = terms - 1; k >= order_; --k) q = q * h + coefficients_[k].y;
-      (order_ * middle(log) + std::log2(std::abs(q)) < log_size(distance) ? log.lo : log.hi) = middle(log);
-    }
-    Dyadic h =
-        Dyadic(side * std::exp2(log.lo - std::floor(log.lo))).scaled(static_cast<int>(std::floor(log.lo)));
-    for (int i = 0; i < 2; ++i) h = rounded(h - quotient(gap(distance, h, 0), gap(distance, h, 1), 160), 160);
-    return rounded(h, 110);
-  }
-
  private:
-  /// The gap, or with `slope` 1 its derivative.
-  [[nodiscard]] Dyadic gap(const Dyadic& distance, const Dyadic& h, int slope) const {
-    Dyadic sum;
-    for (int k = terms - 1 - slope; k > 0; --k)
-      sum = rounded(quotient((sum + derivatives_[k + slope].im) * h, k, 192), 192);
-    return sum + (slope == 0 ? distance : derivatives_[1].im);
-  }
-
-  int order_;
-  std::vector<Complex> derivatives_;
-  std::array<Vec2, terms> coefficients_;
+  std::vector<Dyadic> heights_;  ///< The derivatives of the height.
+  std::array<Vec2, Rise::terms> coefficients_;
 };
-
-void add_events(const TipSeries& series, int order, Scenario& scenario) {
-  const State before = state_of(series.sign_on(-1));
-  const State after = state_of(series.sign_on(1));
-  scenario.throughout = state_of(scenario.distance.sign());
-  if (scenario.distance.is_zero()) return scenario.events.push_back({0, before, after, order});
-  if (const std::optional<Dyadic> h = series.crossing(scenario.distance, scenario.valid_times.lo))
-    scenario.events.push_back({*h, before, scenario.throughout, 1});
-  if (const std::optional<Dyadic> h = series.crossing(scenario.distance, scenario.valid_times.hi))
-    scenario.events.push_back({*h, scenario.throughout, after, 1});
-}
 
 }  // namespace
 
 Scenario tangent_scenario(int order, const Offset& offset, ChoiceSequence& draw) {
   const TipPath path = draw_path(order, draw);
-  const TipSeries series(path, order);
+  const TipSeries series(path);
+  const Rise rise = series.rise(order);
   const double size = draw.pick({1.0, 0.5});
   // A segment for the ground must not be passed by all of b, whose top is at least size / 8.4 above its tip.
   const bool thin = draw.one_in(8);
   double reach = 1;
-  while (reach * std::abs(path.beta) > 1 || reach * std::abs(path.alpha) > 2 || !series.is_monotone(reach) ||
+  while (reach * std::abs(path.beta) > 1 || reach * std::abs(path.alpha) > 2 || !rise.is_monotone(reach) ||
          (thin && series.travel(reach).y > size / 16)) {
     reach /= 2;
   }
@@ -218,16 +165,15 @@ Scenario tangent_scenario(int order, const Offset& offset, ChoiceSequence& draw)
   scenario.valid_times = {-reach, reach};
   const Padding padding(draw);
   Vec2 touch_point = series.start() - Vec2{0, padding.total()};
-  double rise = series.leading();
-  for (int k = 0; k < order; ++k) rise *= reach / 2;
-  scenario.distance = offset.move(touch_point.y, -1, draw, std::min(-6, std::ilogb(rise)));
+  scenario.distance =
+      offset.move(touch_point.y, -1, draw, std::min(-6, std::ilogb(rise.estimate(reach / 2))));
   const Vec2 travel = series.travel(reach);
   scenario.a = {ground(touch_point, std::ceil(travel.x + 2.5 * size), thin ? 0 : travel.y + 0.25, draw),
                 {.angular_velocity = 1.0 * path.alpha}};
   scenario.b = {{spike(path.vectors[3], size, thin, draw)},
                 {path.vectors[0], path.vectors[1], path.vectors[2], 0, 1.0 * (path.alpha + path.beta)}};
   padding.apply(scenario);
-  add_events(series, order, scenario);
+  rise.add_events(scenario);
   return scenario;
 }
 
