@@ -79,6 +79,15 @@ Interval ExpPoly::range(int order, Interval span) const {
   return centre + around(0, above(radius(span) * bound(order + 1, span)));
 }
 
+Dyadic ExpPoly::time_of_zero_angle() const {
+  const auto part_of = [](const SurdSum& x) { return x.is_dyadic() ? x.dyadic_part() : x.surds()[0].factor; };
+  for (auto wave = derivatives_[0].rbegin(); wave != derivatives_[0].rend(); ++wave) {
+    if (wave->rate.is_zero()) continue;
+    return wave->phase.is_zero() ? Dyadic() : -quotient(part_of(wave->phase), part_of(wave->rate), 64);
+  }
+  return {};
+}
+
 std::span<const Wave> ExpPoly::waves(int order) const {
   while (std::ssize(derivatives_) <= order) derivatives_.push_back(derivative_of(derivatives_.back()));
   return derivatives_[order];

@@ -57,6 +57,35 @@ bool newton_step(Instant& root, double curvature, int precision, BudgetMeter& bu
   return true;
 }
 
+/// As `derivative_at`, for a time very near to a root of a high order, such as the least double after 0. The
+/// value there has thousands of leading zeros, but the first Taylor term at the root has none.
+///
+/// Let the derivatives from `order` up to k vanish at t₀, but for the last, which is c. With e = t - t₀ and
+/// j = k - `order`, Taylor's theorem gives the value (c + x) eʲ / j!, where |x| is at most |e| times a bound
+/// on the next derivative. The result is empty unless c outweighs x.
+std::optional<TaylorTerm> term_beside_root(const ExpPoly& g, int order, const Dyadic& t,
+                                           BudgetMeter& budget) {
+  const Dyadic root = g.time_of_zero_angle();
+  const Dyadic step = t - root;
+  if (step.is_zero() || step.top_bit() > -first_bits) return std::nullopt;
+  const int bits = budget.capped(first_bits);
+  TaylorTerm term{0, 1, 0, {}};
+  for (int k = order; k <= order + g.highest_order(); ++k) {
+    budget.spend_precise(bits);
+    const Ball c = g.precise(k, root, bits);
+    if (c.strict_sign() == 0 && g.vanishes(k, {root})) {
+      term.sign *= step.sign();
+      term.log_size += log_size(step) - std::log2(k + 1 - order);
+      continue;
+    }
+    const Dyadic error = c.radius + abs(step) * g.precise_bound(k + 1, abs(root) + abs(step));
+    // The margin makes the size accurate too.
+    if (!(abs(c.middle) > error.scaled(40))) return std::nullopt;
+    return TaylorTerm{0, term.sign * c.middle.sign(), term.log_size + log_size(c.middle), {}};
+  }
+  return std::nullopt;
+}
+
 /// The sign and the size of a derivative of `g` at `t`, as a term of order 0. It tries doubles, then the
 /// exact tests, and then ever more bits.
 TaylorTerm derivative_at(const ExpPoly& g, int order, Instant& t, BudgetMeter& budget) {
@@ -64,6 +93,9 @@ TaylorTerm derivative_at(const ExpPoly& g, int order, Instant& t, BudgetMeter& b
   if (strict_sign(quick) != 0) return {0, strict_sign(quick), std::log2(std::abs(middle(quick))), {}};
   const ExpPoly* f = t.function();
   if (g.is_zero(order) || (f != nullptr && order == t.order() && g.is_multiple_of(*f))) return {};
+  if (t.lo() == t.hi()) {
+    if (const std::optional<TaylorTerm> term = term_beside_root(g, order, t.lo(), budget)) return *term;
+  }
 
   const int deepest = std::max(g.deepest_bits(), f != nullptr ? f->deepest_bits() : 0);
   bool is_nonzero = false;

@@ -113,15 +113,49 @@ Ball rotated_real_part(const Complex& z, const Dyadic& angle, int bits) {
   return {z.re * turn.re - z.im * turn.im, (z.re.ceiling() + z.im.ceiling()).scaled(-bits)};
 }
 
+/// The square roots of one evaluation. Its waves share a few radicands, and at a high precision a root costs
+/// far more than the rest of a wave.
+class SquareRoots {
+ public:
+  /// As `square_root`. The result is valid until the next call.
+  const Dyadic& of(const Dyadic& radicand, int bits) {
+    const auto serves = [&](const Kept& kept) { return kept.bits >= bits && kept.radicand == radicand; };
+    if (const auto found = std::ranges::find_if(kept_, serves); found != kept_.end()) return found->root;
+    // The spare bits serve the other waves, which ask for a few more or less.
+    kept_.push_back({radicand, bits + 16, square_root(radicand, bits + 16)});
+    return kept_.back().root;
+  }
+
+  /// As `SurdSum::approximate`. A term is below 2^size, and its root has a relative error below
+  /// 2^-(bits + size + guard), so each of the n terms errs by less than 2^-bits / n.
+  Ball approximate(const SurdSum& x, int bits) {
+    Ball sum{x.dyadic_part(), x.is_dyadic() ? Dyadic() : power_of_two(-bits)};
+    const auto guard = static_cast<int>(std::bit_width(x.surds().size()));
+    for (const Surd& term : x.surds()) {
+      const int size = term.factor.top_bit() + term.radicand.top_bit() / 2 + 1;
+      sum.middle = sum.middle + term.factor * of(term.radicand, std::max(1, bits + size + guard));
+    }
+    return sum;
+  }
+
+ private:
+  struct Kept {
+    Dyadic radicand;
+    int bits;
+    Dyadic root;
+  };
+  std::vector<Kept> kept_;
+};
+
 /// Encloses the wave at `t`, without the factor √radicand.
-Ball value_without_radicand(const Wave& wave, const Dyadic& t, int bits) {
+Ball value_without_radicand(const Wave& wave, const Dyadic& t, int bits, SquareRoots& roots) {
   Complex z = wave.polynomial.back();
   for (std::size_t j = wave.polynomial.size() - 1; j-- > 0;) z = t * z + wave.polynomial[j];
   if (wave.is_polynomial()) return {std::move(z.re), {}};
   if (wave.phase.is_dyadic() && wave.rate.is_dyadic())
     return rotated_real_part(z, wave.phase.dyadic_part() + wave.rate.dyadic_part() * t, bits);
   // An error in the angle moves the value by at most |z| times that error.
-  const Ball angle = (wave.phase + wave.rate * t).approximate(bits);
+  const Ball angle = roots.approximate(wave.phase + wave.rate * t, bits);
   Ball value = rotated_real_part(z, angle.middle, bits);
   value.radius = value.radius + (z.re.ceiling() + z.im.ceiling()) * angle.radius;
   return value;
@@ -252,11 +286,12 @@ bool are_proportional(std::span<const Wave> a, std::span<const Wave> b) {
 // Only sines, cosines and square roots are inexact.
 Ball value_at(std::span<const Wave> waves, const Dyadic& t, int bits) {
   Ball sum;
+  SquareRoots roots;
   for (const Wave& wave : waves) {
-    Ball term = value_without_radicand(wave, t, bits);
+    Ball term = value_without_radicand(wave, t, bits, roots);
     if (wave.radicand) {
       // The true square root is from `root` to (1 + 2^-bits) `root`.
-      const Dyadic root = square_root(*wave.radicand, bits + 1);
+      const Dyadic& root = roots.of(*wave.radicand, bits + 1);
       term.middle = term.middle * root;
       term.radius = term.middle.ceiling().scaled(-bits) + (term.radius * root).ceiling().scaled(1);
     }
