@@ -135,6 +135,7 @@ add_library(osculate
   ccd/rigid3d/motion/motion_bounds.cpp
   ccd/rigid3d/motion/relative_motion.cpp
   ccd/rigid3d/motion/sag.cpp
+  ccd/rigid3d/motion/shared_spin.cpp
 
   ccd/rigid3d/advance/expanding_polytope.cpp
   ccd/rigid3d/advance/filter.cpp
@@ -167,7 +168,6 @@ add_library(osculate
   ccd/rigid3d/gap/separation.cpp
   ccd/rigid3d/gap/spin_polynomial.cpp
   ccd/rigid3d/candidates/candidate_search.cpp
-  ccd/rigid3d/candidates/shared_spin.cpp
   ccd/rigid3d/candidates/trace_recorder.cpp
   ccd/rigid3d/classify/contact_classifier.cpp
   ccd/rigid3d/classify/description.cpp

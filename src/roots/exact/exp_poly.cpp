@@ -81,9 +81,9 @@ Interval ExpPoly::range(int order, Interval span) const {
 
 Dyadic ExpPoly::time_of_zero_angle() const {
   const auto part_of = [](const SurdSum& x) { return x.is_dyadic() ? x.dyadic_part() : x.surds()[0].factor; };
-  for (auto wave = derivatives_[0].rbegin(); wave != derivatives_[0].rend(); ++wave) {
-    if (wave->rate.is_zero()) continue;
-    return wave->phase.is_zero() ? Dyadic() : -quotient(part_of(wave->phase), part_of(wave->rate), 64);
+  for (const Wave& wave : derivatives_[0]) {
+    if (wave.rate.is_zero()) continue;
+    return wave.phase.is_zero() ? Dyadic() : -quotient(part_of(wave.phase), part_of(wave.rate), 64);
   }
   return {};
 }

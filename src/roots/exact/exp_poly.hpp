@@ -35,8 +35,8 @@ class ExpPoly final : public BatchedFunction {
   [[nodiscard]] int deepest_bits() const { return deepest_bits_; }
   [[nodiscard]] double fastest_rate() const { return rounded_.fastest_rate(); }
 
-  /// About the time at which the angle of the fastest wave is zero, or 0 if no wave turns. Exact zeros of a
-  /// high order are usually there, since sines and cosines are rational nowhere else.
+  /// About the time at which the angle of the slowest wave that turns is zero, or 0 if none does. Exact zeros
+  /// of a high order are usually there, since sines and cosines are rational nowhere else.
   [[nodiscard]] Dyadic time_of_zero_angle() const;
 
   /// Decides whether the derivative is zero at all times.

@@ -199,11 +199,11 @@ TEST(MeshInSpace, ASpinThatBothBodiesShareCostsLittle) {
   const sp::Body table{cube_mesh(1), {.angular_velocity = {60, 0, 0}}};
   // The point is off the axis, and an ulp above the top.
   const sp::Shape above = sp::Shape::point({0.5, 0, 1 + 0x1p-52});
-  EXPECT_EQ(summary(time_of_impact({table, {above, table.motion}})), "miss");
+  EXPECT_EQ(summary(sp::time_of_impact({table, {above, table.motion}}, Method::spectral)), "miss");
   // A point at y = 1/2 that lags by the angle x is at the height (1 + 2^-30) cos x - (1/2) sin x.
   const sp::Body lagging{sp::Shape::point({0.5, 0.5, 1 + 0x1p-30}),
                          {.angular_velocity = {60 - 0x1p-28, 0, 0}}};
-  const sp::Impact impact = time_of_impact({table, lagging});
+  const sp::Impact impact = sp::time_of_impact({table, lagging}, Method::spectral);
   EXPECT_EQ(impact.status, Status::hit) << impact.message;
   EXPECT_NEAR(impact.t.lo, 0.5, 1e-8);
 }
@@ -214,7 +214,7 @@ TEST(MeshInSpace, TinyBodiesCostWhatLargeOnesDo) {
   const sp::Body table{cube_mesh(size), {.angular_velocity = {0, 0, 1}}};
   sp::Query query{table, {cube_mesh(size / 2), {.position = {0, 0, 2 * size}, .velocity = {0, 0, -size}}}};
   const sp::Impact impact = time_of_impact(query);
-  EXPECT_EQ(summary(impact), "entering 1 at 0.5");
+  ASSERT_EQ(summary(impact), "entering 1 at 0.5");
   EXPECT_NEAR(impact.contacts[0].point.z / size, 1, 1e-8);
   const sp::Timeline timeline = find_events(query);
   ASSERT_EQ(timeline.events.size(), 1U) << timeline.error.value_or("");

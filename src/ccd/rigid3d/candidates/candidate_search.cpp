@@ -1,6 +1,6 @@
 #include "ccd/rigid3d/candidates/candidate_search.hpp"
 
-#include "ccd/rigid3d/candidates/shared_spin.hpp"
+#include "ccd/rigid3d/motion/shared_spin.hpp"
 #include "roots/exact/exp_poly_roots.hpp"
 
 namespace osculate::detail::rigid3d {
@@ -46,7 +46,7 @@ bool is_soon_ruled_out(const Pieces& pieces, Interval gap, double level) {
 
 CandidateSearch::CandidateSearch(BodyPair& bodies, Instant start, Interval span, TraceRecorder* recorder)
     : bodies_(bodies),
-      own_motion_(without_shared_spin(bodies)),
+      own_motion_(without_shared_spin(bodies.motion(), bodies.body(0).motion, bodies.body(1).motion)),
       recorder_(recorder),
       searched_until_(span.lo),
       found_(std::move(start), bodies.budget()) {

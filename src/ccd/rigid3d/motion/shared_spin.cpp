@@ -1,4 +1,4 @@
-#include "ccd/rigid3d/candidates/shared_spin.hpp"
+#include "ccd/rigid3d/motion/shared_spin.hpp"
 
 #include <algorithm>
 
@@ -6,16 +6,14 @@ namespace osculate::detail::rigid3d {
 
 // Rotations about one axis commute, so body 1 is left with the difference of the spins. The offset of the
 // centres lies along the axis, and no turn about it changes that.
-std::optional<RelativeMotion> without_shared_spin(const BodyPair& bodies) {
-  const RelativeMotion& motion = bodies.motion();
+std::optional<RelativeMotion> without_shared_spin(const RelativeMotion& motion, space::Motion a,
+                                                  space::Motion b) {
   const ExactVector& shared = motion.rotation[0].spin;
   const ExactVector& other = motion.rotation[1].spin;
   const auto is_along_axis = [&](const ExactVector& v) { return cross(shared, v).is_zero(); };
   if (dot(shared, other).sign() <= 0 || !is_along_axis(other) ||
       !std::ranges::all_of(motion.offset, is_along_axis))
     return std::nullopt;
-  space::Motion a = bodies.body(0).motion;
-  space::Motion b = bodies.body(1).motion;
   a.angular_velocity = {};
   b.angular_velocity = nearest(other - shared);
   // By Sterbenz's lemma, only spins that differ by more than a factor of 2 can round here.
