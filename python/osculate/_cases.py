@@ -1,5 +1,6 @@
 import json
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -7,10 +8,43 @@ from . import _core
 from ._queries import Body, Query
 from ._results import State, Status, Transition
 from ._shapes import Part, Shape
-from ._values import choice, number, whole
+from ._values import choice, coerce, number, short_repr, whole
 
 SpatialKind = Literal["vertex-face", "edge-edge"]
 Chooser = Callable[[int], int] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class EngineSupport:
+    """What the engine under test can be asked, as in generate.hpp. Only such cases are drawn.
+
+    `shapes` has the words of `osculate generate --shapes`, and allows all if it is empty. With `floats`,
+    every number fits single precision exactly. `largest_turn` is of a body in the window, in radians.
+    """
+
+    shapes: Sequence[str] = ()
+    spin: bool = True
+    acceleration: bool = True
+    separation: bool = True
+    floats: bool = False
+    most_vertices: int | None = None
+    largest_turn: float = math.inf
+
+    def __post_init__(self) -> None:
+        coerce(self, _words, "shapes")
+        coerce(self, lambda _, value: bool(value), "spin", "acceleration", "separation", "floats")
+        coerce(self, lambda name, value: None if value is None else whole(name, value, 3), "most_vertices")
+        coerce(self, number, "largest_turn")
+        if not self.largest_turn >= 0:
+            raise _core.Error(f"largest_turn should be 0 or more, not {self.largest_turn}")
+
+    __repr__ = short_repr
+
+
+def _words(name: str, value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple | set | frozenset) or not all(isinstance(x, str) for x in value):
+        raise _core.Error(f"{name} should be a list of strings, not {value!r:.60}")
+    return tuple(value)
 
 
 @dataclass(frozen=True)
@@ -36,6 +70,22 @@ class Case:
     """A query with its right answers, as in generate.hpp. `events` is None where only the first is known."""
 
     query: Query
+    contact: ExpectedImpact
+    penetration: ExpectedImpact
+    events: tuple[ExpectedTouch, ...] | None
+    family: str
+    order: int
+    distance: float
+
+
+@dataclass(frozen=True)
+class SpaceCase:
+    """Like `Case`, for rigid bodies in space. `json.dumps(query)` is a line for `osculate toi`.
+
+    The query has the keys "window", "a", "b" and "tolerance", and leaves out any other that has its default.
+    """
+
+    query: dict[str, Any]
     contact: ExpectedImpact
     penetration: ExpectedImpact
     events: tuple[ExpectedTouch, ...] | None
@@ -73,13 +123,12 @@ def _impact(record: dict[str, Any]) -> ExpectedImpact:
     return ExpectedImpact(Status[record["status"].upper()], _touch(record) if "t" in record else None)
 
 
-def read_case(line: str) -> Case:
-    """Parses a line of JSON that the generator wrote."""
-    record = json.loads(line)
+def _answers(
+    record: dict[str, Any],
+) -> tuple[ExpectedImpact, ExpectedImpact, tuple[ExpectedTouch, ...] | None, str, int, float]:
+    """The fields of a case that follow its query."""
     expect = record["expect"]
-    settings = {key: record[key] for key in Query.__dataclass_fields__.keys() & record.keys() - {"a", "b"}}
-    return Case(
-        Query(_body(record["a"]), _body(record["b"]), **settings),
+    return (
         _impact(expect["contact"]),
         _impact(expect["penetration"]),
         tuple(map(_touch, expect["events"])) if "events" in expect else None,
@@ -89,16 +138,50 @@ def read_case(line: str) -> Case:
     )
 
 
+def read_case(line: str) -> Case:
+    """Parses a line of JSON that the generator wrote."""
+    record = json.loads(line)
+    settings = {key: record[key] for key in Query.__dataclass_fields__.keys() & record.keys() - {"a", "b"}}
+    return Case(Query(_body(record["a"]), _body(record["b"]), **settings), *_answers(record))
+
+
+def read_space_case(line: str) -> SpaceCase:
+    record = json.loads(line)
+    query = {key: value for key, value in record.items() if key != "expect" and not key.startswith("_")}
+    return SpaceCase(query, *_answers(record))
+
+
 def _place(seed: int, index: int) -> tuple[int, int]:
     return whole("seed", seed, 0, 2**64 - 1), whole("index", index, 0, 2**64 - 1)
 
 
-def rigid_case(
-    seed: int, index: int, chooser: Chooser, family: str | None, order: int | None, distance: float | None
-) -> Case:
-    order = None if order is None else whole("order", order, 1, 8)
-    distance = None if distance is None else number("distance", distance)
-    return read_case(_core.rigid_case(*_place(seed, index), chooser, family, order, distance))
+@dataclass(frozen=True)
+class RigidKind:
+    """Which cases of rigid bodies to draw."""
+
+    family: str | None
+    order: int | None
+    distance: float | None
+    support: EngineSupport | None
+    skew: bool = False
+
+    def in_plane(self, seed: int, index: int, chooser: Chooser) -> Case:
+        return read_case(self._line(seed, index, chooser, False))
+
+    def in_space(self, seed: int, index: int, chooser: Chooser) -> SpaceCase:
+        return read_space_case(self._line(seed, index, chooser, True))
+
+    def _line(self, seed: int, index: int, chooser: Chooser, in_space: bool) -> str:
+        order = None if self.order is None else whole("order", self.order, 1, 8)
+        distance = None if self.distance is None else number("distance", self.distance)
+        s = EngineSupport() if self.support is None else self.support
+        if not isinstance(s, EngineSupport):
+            raise _core.Error(f"support should be an osculate.testing.EngineSupport, not {s!r:.60}")
+        vertices = 2**63 - 1 if s.most_vertices is None else s.most_vertices
+        support = s.shapes, s.spin, s.acceleration, s.separation, s.floats, vertices, s.largest_turn
+        kind = self.family, order, distance, support, in_space, bool(self.skew)
+        seed, index = _place(seed, index)
+        return _core.rigid_case(seed, index, chooser, *kind)
 
 
 def linear_case(

@@ -92,7 +92,16 @@ def solve(
 def plot_query(json: str, /) -> str: ...
 def replay(json: str, /) -> str: ...
 def rigid_case(
-    seed: int, index: int, chooser: _Chooser, family: str | None, order: int | None, distance: float | None, /
+    seed: int,
+    index: int,
+    chooser: _Chooser,
+    family: str | None,
+    order: int | None,
+    distance: float | None,
+    support: tuple[Sequence[str], bool, bool, bool, bool, int, float],
+    in_space: bool,
+    skew: bool,
+    /,
 ) -> str: ...
 def linear_case(
     seed: int, index: int, chooser: _Chooser, family: str | None, is_face: bool, separated: bool, /

@@ -1,7 +1,8 @@
 """Hypothesis strategies for the generated cases. Install `osculate[hypothesis]`.
 
 Hypothesis makes each choice that a case is built from. So a case shrinks to a simpler one whose answers are
-still right, and an exact tangency stays exact.
+still right, and an exact tangency stays exact. With `support`, every case that is drawn or tried fits the
+engine, so none has to be filtered out.
 """
 
 from collections.abc import Callable
@@ -10,10 +11,10 @@ from typing import TypeVar
 from hypothesis import strategies as st
 
 from . import _cases
-from ._cases import Case, LinearCase
+from ._cases import Case, EngineSupport, LinearCase, SpaceCase
 from ._values import whole
 
-__all__ = ["cases", "linear_cases", "tangencies"]
+__all__ = ["cases", "linear_cases", "space_cases", "tangencies"]
 
 _Built = TypeVar("_Built")
 
@@ -29,16 +30,39 @@ def _built(build: Callable[[int, _cases.Chooser], _Built]) -> st.SearchStrategy[
 
 
 def cases(
-    *, family: str | None = None, order: int | None = None, distance: float | None = None
+    *,
+    family: str | None = None,
+    order: int | None = None,
+    distance: float | None = None,
+    support: EngineSupport | None = None,
 ) -> st.SearchStrategy[Case]:
     """Cases as `testing.generate_case` makes them."""
-    return _built(lambda index, chooser: _cases.rigid_case(0, index, chooser, family, order, distance))
+    kind = _cases.RigidKind(family, order, distance, support)
+    return _built(lambda index, chooser: kind.in_plane(0, index, chooser))
 
 
-def tangencies(min_order: int = 2, max_order: int = 8) -> st.SearchStrategy[Case]:
+def space_cases(
+    *,
+    family: str | None = None,
+    order: int | None = None,
+    distance: float | None = None,
+    skew: bool = False,
+    support: EngineSupport | None = None,
+) -> st.SearchStrategy[SpaceCase]:
+    """Cases as `testing.generate_space_case` makes them."""
+    kind = _cases.RigidKind(family, order, distance, support, skew)
+    return _built(lambda index, chooser: kind.in_space(0, index, chooser))
+
+
+def tangencies(
+    min_order: int = 2, max_order: int = 8, *, support: EngineSupport | None = None
+) -> st.SearchStrategy[Case]:
     """Cases in which a vertex exactly touches an edge, with a root of an order in this range."""
     whole("max_order", max_order, whole("min_order", min_order, 1, 8), 8)
-    by_order = {order: cases(family="tangent", order=order) for order in range(min_order, max_order + 1)}
+    by_order = {
+        order: cases(family="tangent", order=order, support=support)
+        for order in range(min_order, max_order + 1)
+    }
     return st.integers(min_order, max_order).flatmap(by_order.__getitem__)
 
 

@@ -2,20 +2,23 @@
 
 from . import _campaign, _cases, _core
 from ._campaign import Campaign, Finding, Report
-from ._cases import Case, ExpectedImpact, ExpectedTouch, LinearCase
+from ._cases import Case, EngineSupport, ExpectedImpact, ExpectedTouch, LinearCase, SpaceCase
 
 __all__ = [
     "FAMILIES",
     "Campaign",
     "Case",
+    "EngineSupport",
     "ExpectedImpact",
     "ExpectedTouch",
     "Finding",
     "LinearCase",
     "Report",
+    "SpaceCase",
     "fuzz",
     "generate_case",
     "generate_linear_case",
+    "generate_space_case",
 ]
 
 FAMILIES = tuple(_core.families)
@@ -28,9 +31,24 @@ def generate_case(
     family: str | None = None,
     order: int | None = None,
     distance: float | None = None,
+    support: EngineSupport | None = None,
 ) -> Case:
     """Case number `index` of `osculate generate` with these arguments as its flags."""
-    return _cases.rigid_case(seed, index, None, family, order, distance)
+    return _cases.RigidKind(family, order, distance, support).in_plane(seed, index, None)
+
+
+def generate_space_case(
+    seed: int,
+    index: int,
+    *,
+    family: str | None = None,
+    order: int | None = None,
+    distance: float | None = None,
+    skew: bool = False,
+    support: EngineSupport | None = None,
+) -> SpaceCase:
+    """Like `generate_case`, with `--space`. With `skew`, the bodies spin about skew axes."""
+    return _cases.RigidKind(family, order, distance, support, skew).in_space(seed, index, None)
 
 
 def generate_linear_case(

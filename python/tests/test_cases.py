@@ -1,4 +1,6 @@
+import json
 import pickle
+import subprocess
 import sys
 from pathlib import Path
 
@@ -38,6 +40,75 @@ def test_a_tangency_shrinks_and_stays_one():
     assert pickle.loads(pickle.dumps(simplest)) == simplest
     with pytest.raises(osc.Error, match="no family"):
         strategies.cases(family="tangents")
+
+
+def command_lines(*arguments, queries=()):
+    program = Path(sys.executable).with_name("osculate")
+    text = "".join(json.dumps(query) + "\n" for query in queries)
+    done = subprocess.run([program, *arguments], input=text, capture_output=True, text=True, check=True)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def drawn_from(strategy):
+    drawn = []
+
+    @given(strategy)
+    def collect(case):
+        drawn.append(case)
+
+    collect()
+    return drawn
+
+
+PLAIN = testing.EngineSupport(shapes=["polygon"], acceleration=False, floats=True, most_vertices=8)
+
+
+def test_drawn_cases_in_space_fit_the_engine_and_get_their_answers():
+    cases = drawn_from(strategies.space_cases(support=PLAIN))
+    answers = command_lines("toi", "-", "--json", queries=[case.query for case in cases])
+    assert len({case.family for case in cases}) > 3
+    for case, answer in zip(cases, answers, strict=True):
+        assert answer["status"] == case.contact.status.name.lower()
+        if touch := case.contact.touch:
+            assert answer["t"][0] <= touch.t <= answer["t"][1] and answer["order"] == touch.order
+        for body in (case.query["a"], case.query["b"]):
+            assert body.keys() <= {"vertices", "position", "velocity", "orientation", "angular_velocity"}
+            vertices = np.array(body["vertices"], float)
+            assert 3 <= len(vertices) <= 8 and (vertices.astype(np.float32) == vertices).all()
+
+
+def test_drawn_cases_in_the_plane_fit_the_engine():
+    support = testing.EngineSupport(shapes=["circle", "polygon"], spin=False)
+    for case in drawn_from(strategies.cases(support=support)):
+        assert case.query.a.angular_velocity == case.query.b.angular_velocity == 0
+        assert osc.time_of_impact(case.query).status == case.contact.status
+
+
+@pytest.mark.parametrize("support", [None, PLAIN])
+def test_a_skew_tangency_shrinks_and_stays_one(support):
+    kind = {"family": "tangent", "order": 4, "skew": True, "support": support}
+    simplest = find(strategies.space_cases(**kind), lambda case: case.contact.status == Status.HIT)
+    assert (simplest.contact.touch.order, simplest.distance) == (4, 0)
+    assert np.cross(*(simplest.query[body]["angular_velocity"] for body in "ab")).any()
+    drawn = [testing.generate_space_case(1, i, **kind).query for i in range(20)]
+    assert len(json.dumps(simplest.query)) < min(len(json.dumps(query)) for query in drawn)
+    assert pickle.loads(pickle.dumps(simplest)) == simplest
+
+
+def test_a_case_in_space_is_that_of_the_command_and_bad_options_are_refused():
+    line = command_lines("generate", "--space", "--skew", "--floats", "--count=3")[2]
+    case = testing.generate_space_case(1, 2, skew=True, support=testing.EngineSupport(floats=True))
+    assert case.query.items() < line.items() and "expect" not in case.query
+    for cause, make in {
+        "no kind of shape box": lambda: strategies.space_cases(support=testing.EngineSupport(shapes=["box"])),
+        "list of strings": lambda: testing.EngineSupport(shapes="polygon"),
+        "largest_turn": lambda: testing.EngineSupport(largest_turn=-1),
+        "EngineSupport": lambda: strategies.space_cases(support={"spin": False}),
+        "need spin": lambda: strategies.space_cases(skew=True, support=testing.EngineSupport(spin=False)),
+        "cannot have skew": lambda: strategies.space_cases(family="corner", skew=True),
+    }.items():
+        with pytest.raises(osc.Error, match=cause):
+            make()
 
 
 def test_3d_batches_and_meshes():
