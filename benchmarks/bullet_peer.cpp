@@ -55,12 +55,21 @@ struct BulletBody {
   std::vector<btTransform> poses;  ///< At the ends of the pieces.
 };
 
-double first_contact(const BulletBody& a, const BulletBody& b) {
+struct CountingResult : btConvexCast::CastResult {
+  void reportFailure(int /*code*/, int /*iterations*/) override {
+    if (failures != nullptr) ++*failures;
+  }
+
+  std::size_t* failures = nullptr;
+};
+
+double first_contact(const BulletBody& a, const BulletBody& b, std::size_t* failures) {
   btVoronoiSimplexSolver simplex;
   btGjkEpaPenetrationDepthSolver depth;
   btContinuousConvexCollision cast(a.shape.get(), b.shape.get(), &simplex, &depth);
   const std::size_t pieces = a.poses.size() - 1;
-  btConvexCast::CastResult result;
+  CountingResult result;
+  result.failures = failures;
   for (std::size_t k = 0; k < pieces; ++k) {
     if (cast.calcTimeOfImpact(a.poses[k], a.poses[k + 1], b.poses[k], b.poses[k + 1], result))
       return (static_cast<double>(k) + result.m_fraction) / static_cast<double>(pieces);
@@ -70,7 +79,7 @@ double first_contact(const BulletBody& a, const BulletBody& b) {
 
 }  // namespace
 
-Peer make_bullet(std::span<const space::Query> queries) {
+Peer make_bullet(std::span<const space::Query> queries, std::size_t* failures) {
   const auto bodies = std::make_shared<std::vector<BulletBody>>();
   for (const space::Query& query : queries) {
     const auto rate = [](const space::Body& body) {
@@ -81,9 +90,9 @@ Peer make_bullet(std::span<const space::Query> queries) {
     bodies->emplace_back(query.a, pieces);
     bodies->emplace_back(query.b, pieces);
   }
-  return {"Bullet", [bodies](std::span<double> times) {
+  return {"Bullet", [bodies, failures](std::span<double> times) {
             for (std::size_t i = 0; i < times.size(); ++i)
-              times[i] = first_contact((*bodies)[2 * i], (*bodies)[2 * i + 1]);
+              times[i] = first_contact((*bodies)[2 * i], (*bodies)[2 * i + 1], failures);
           }};
 }
 

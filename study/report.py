@@ -1,4 +1,4 @@
-"""Draws the study's plots and fills in its table. scripts/study runs it."""
+"""Draws the study's plots and fills in its tables. scripts/study runs it."""
 
 import json
 import math
@@ -7,12 +7,14 @@ import re
 import statistics
 import subprocess
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
+import space
 from results import DOCS, argument_parser, results_folder
+from tables import FEWEST, LEAST_ERROR, cell, markdown, summary
 
 matplotlib.use("svg")
 from matplotlib import pyplot  # noqa: E402
@@ -24,8 +26,7 @@ METHODS = {
     "osculate": ("osculate", "#0072b2", "D"),
 }
 ORDERS = range(1, 9)
-FEWEST = 20  # A point of a plot stands for at least this many cases.
-LEAST_ERROR = 1e-17  # Where an error of zero is drawn.
+DRAWN_IN_SPACE = 100  # For each case of an order and a distance in the plane.
 
 
 @dataclass
@@ -55,11 +56,6 @@ def run_trials(build: pathlib.Path, count: str) -> Groups:
         )
         groups[case["_order"], figures["distance"]].append(trial)
     return groups
-
-
-def summary(how: Callable[[list[float]], float], values: Iterable[float]) -> float:
-    found = list(values)
-    return how(found) if len(found) >= FEWEST else math.nan
 
 
 def missed(trials: list[Trial], method: str) -> float:
@@ -146,10 +142,6 @@ def cost(groups: Groups, path: pathlib.Path) -> None:
     save(figure, pair[0], path)
 
 
-def cell(value: float, form: str) -> str:
-    return "too few cases" if math.isnan(value) else "0" if value <= LEAST_ERROR else form.format(value)
-
-
 def table(groups: Groups) -> str:
     def of(wanted: Callable[[int, float], bool]) -> list[Trial]:
         return [trial for key, trials in groups.items() if wanted(*key) for trial in trials]
@@ -166,18 +158,26 @@ def table(groups: Groups) -> str:
         ("false stops at near misses", false_stops, of(lambda m, d: d > 0), "{:.1f}%"),
         *((f"median error in time, exact order {m}", error, groups[m, 0], "{:.0e}") for m in (1, 3, 5)),
     ]
-    lines = [["", *(name for name, _, _ in METHODS.values())], ["---"] * 5]
-    lines.append(["cases", *(f"{sum(method in t.stops for t in rows[0][2]):,}" for method in METHODS)])
+    lines = [["cases", *(f"{sum(method in t.stops for t in rows[0][2]):,}" for method in METHODS)]]
     for title, measure, trials, form in rows:
         values = (measure(trials, method) for method in METHODS)
         lines.append([title, *(cell(value, form) for value in values)])
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return markdown(["", *(name for name, _, _ in METHODS.values())], lines)
+
+
+def with_table(page: str, heading: str, new: str) -> str:
+    """Replaces the first table after a heading."""
+    before, _, after = page.partition(heading)
+    return before + heading + re.sub(r"(?m)(^\|.*\n)+", new, after, count=1)
 
 
 def main() -> None:
-    parser = argument_parser("scripts/study", "Measures four methods near a tangency.")
+    parser = argument_parser("scripts/study", "Measures methods near a tangency, in the plane and in space.")
     parser.add_argument(
         "cases", nargs="?", type=int, default=300, help="for each order and distance (default 300)"
+    )
+    parser.add_argument(
+        "--in-space", type=int, metavar="N", help="cases to draw in space (default 100 times as many)"
     )
     arguments = parser.parse_intermixed_args()
     if arguments.cases < FEWEST:
@@ -185,14 +185,21 @@ def main() -> None:
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "osculate", "font.size": 9})
     matplotlib.rcParams.update({"figure.constrained_layout.use": True, "lines.markersize": 4})
     groups = run_trials(arguments.build, str(arguments.cases))
-    print(table(groups))
+    tables = {"# Near a tangency": table(groups)}
+    if (program := arguments.build / "osculate_space_study").exists():
+        tables["## In space"] = space.table(program, arguments.in_space or DRAWN_IN_SPACE * arguments.cases)
+    else:
+        print("The study in space was not built, for lack of Bullet or FCL. Its table is left as it is.")
+    print(*tables.values(), sep="\n")
     with results_folder(arguments) as folder:
         images = folder / "images"
         by_depth(groups, missed, list(ORDERS), "penetrations missed, %", images / "study-missed.svg")
         by_depth(groups, error, list(ORDERS), "median error, share of the window", images / "study-error.svg")
         law(groups, images / "study-law.svg")
         cost(groups, images / "study-cost.svg")
-        page = re.sub(r"(?m)(^\|.*\n)+", table(groups), (DOCS / "study.md").read_text(), count=1)
+        page = (DOCS / "study.md").read_text()
+        for heading, new in tables.items():
+            page = with_table(page, heading, new)
         (folder / "study.md").write_text(page)
 
 
