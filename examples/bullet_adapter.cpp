@@ -49,7 +49,7 @@ struct Body {
       : position(vector(body, "position")),
         velocity(vector(body, "velocity")),
         spin(vector(body, "angular_velocity")) {
-    if (body.HasMember("acceleration")) throw Unsupported();
+    if (body.HasMember("acceleration") || body.HasMember("centre")) throw Unsupported();
     if (body.HasMember("orientation")) {
       const Json& q = body["orientation"];
       orientation = btQuaternion(narrowed(q[1].GetDouble()), narrowed(q[2].GetDouble()),

@@ -51,6 +51,18 @@ TEST(Cases, InSpaceAreAnswered) {
     EXPECT_TRUE(check_fewer(6, [family] { assert_is_answered(*space::cases({family})); })) << name(family);
 }
 
+TEST(Cases, OnSkewAxesShrinkToOthersOfTheSameTangency) {
+  EXPECT_TRUE(check_fewer(10, [] {
+    const space::Case start = *space::cases({.support = {.shapes = {ShapeKind::polygon}}, .skew = true});
+    const std::vector<space::Case> simpler = simpler_cases(start);
+    RC_PRE(!simpler.empty());
+    const space::Case& one = simpler[draw_int(0, static_cast<int>(simpler.size()) - 1)];
+    RC_ASSERT(one.family == start.family && one.order == start.order);
+    RC_ASSERT((one.distance == 0) == (start.distance == 0));
+    assert_is_answered(one);
+  }));
+}
+
 TEST(Cases, InSpaceShrinkToOthersThatTheEngineSupports) {
   EXPECT_TRUE(check_fewer(20, [] {
     const space::Case start =

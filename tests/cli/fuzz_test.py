@@ -110,6 +110,8 @@ class Fuzz(unittest.TestCase):
     def test_in_space_osculate_is_right_and_a_miss_in_bullet_is_saved(self):
         status, findings, total = self.fuzz(OURS, "--space --family corner --count 200")
         self.assertEqual((status, findings, total["right"]), (0, [], 200))
+        status, findings, total = self.fuzz(OURS, "--space --skew --shapes polygon --floats --count 100")
+        self.assertEqual((status, findings, total["right"]), (0, [], 100))
         bullet = BOX2D.replace("box2d_adapter", "bullet_adapter")
         _, findings, total = self.fuzz(bullet, f"--space --count 1000 --margin 0.01 --keep 1 {BOX2D_SUPPORT}")
         self.assertGreater(total["right"], 700)
