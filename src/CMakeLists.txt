@@ -135,6 +135,7 @@ add_library(osculate
   ccd/rigid3d/motion/motion_bounds.cpp
   ccd/rigid3d/motion/relative_motion.cpp
   ccd/rigid3d/motion/sag.cpp
+  ccd/rigid3d/motion/shared_spin.cpp
 
   ccd/rigid3d/advance/expanding_polytope.cpp
   ccd/rigid3d/advance/filter.cpp
@@ -184,6 +185,7 @@ add_library(osculate
   ccd/rigid3d/query/clearance.cpp
   ccd/rigid3d/query/distance.cpp
   ccd/rigid3d/query/exact_impact.cpp
+  ccd/rigid3d/query/magnified.cpp
   ccd/rigid3d/query/queries.cpp
   ccd/rigid3d/query/safe_time.cpp
 
