@@ -22,7 +22,8 @@ bool report_device(std::string_view name, const BatchStats& stats, std::size_t c
   fmt::print("| `{}` | {:.3f}% | {} | {:.3g} | {:.3g} ({:.3g}×) | {:.4g} ({:.3g}×) |\n", name, 100 * settled,
              differ, 1e3 / ns[0], 1e3 / ns[1], ns[0] / ns[1], 1e3 / ns[2], ns[0] / ns[2]);
   std::fflush(stdout);
-  return settled >= 0.995 && differ == 0;
+  // In space, the filter leaves about one hit with a slop in a thousand.
+  return settled >= (name == "3D slop hit" ? 0.995 : 0.999) && differ == 0;
 }
 
 /// `workload` is a regime of either dimension.

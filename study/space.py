@@ -65,7 +65,7 @@ def table(program: pathlib.Path, count: int) -> str:
         rows[f"median error in time, exact order {order}"] = error(exact)
     lost = [t for t in hits if t["stops"]["bullet"] is None]
     gave_up = summary(statistics.fmean, (100.0 * t["bullet_gave_up"] for t in lost))
-    rows["misses for lack of iterations"] = [
+    rows["misses at which it reports a failure"] = [
         f"{len(lost):,}",
         cell(gave_up, "{:.1f}%"),
         *[""] * (len(METHODS) - 1),

@@ -14,7 +14,7 @@ from ._values import short_repr
 
 @dataclass(frozen=True)
 class Campaign:
-    """The flags of `osculate fuzz`. `against` is a shell command."""
+    """The flags of `osculate fuzz` for the plane. `against` is a shell command."""
 
     against: str
     _: KW_ONLY

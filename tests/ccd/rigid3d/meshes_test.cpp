@@ -208,6 +208,38 @@ TEST(MeshInSpace, ASpinThatBothBodiesShareCostsLittle) {
   EXPECT_NEAR(impact.t.lo, 0.5, 1e-8);
 }
 
+TEST(MeshInSpace, TinyBodiesKeepTheirSlopTheirDepthAndTheirLimits) {
+  constexpr double size = 1e-100;
+  const sp::Body ball{sp::Shape::sphere({}, size),
+                      {.position = {0, 0, 2 * size}, .velocity = {0, 0, -size / 5}}};
+  const sp::Query resting{
+      {sp::Shape::box({size, size, size})}, ball, {.first = First::penetration, .slop = size / 10}};
+  EXPECT_NEAR(time_of_impact(resting).t_safe, 0.5, 1e-6);
+
+  const sp::Body point{{}, {.position = {3 * size, 0, 0}, .acceleration = {-size, 0, 0}}};
+  const Interval late = time_of_impact({{ball.shape}, point, {.window = {0, 1e60}}}).t;
+  EXPECT_TRUE(late.lo <= 2.001 && 1.999 <= late.hi);
+
+  // No triangle uses the last vertex.
+  const sp::Shape sheet(
+      {{.vertices = {{}, {size, 0, 0}, {0, size, 0}, {1e50, 1, 1}}, .triangles = {{0, 1, 2}}}});
+  const sp::Body drop{{}, {.position = {size / 4, size / 4, size}, .velocity = {0, 0, -2 * size}}};
+  EXPECT_EQ(summary(time_of_impact({{sheet}, drop})), "entering 1 at 0.5");
+
+  const sp::Body inside{{}, {.position = {5e-324, 5e-324, 5e-324}}};
+  EXPECT_EQ(time_of_impact({{sp::Shape::sphere({}, 1e-323)}, inside}).depth, 5e-324);
+}
+
+// The point's height is sin t - t, and it crosses the sheet's inner edge at a speed of 1.
+TEST(MeshInSpace, APassageAtAnInnerEdgeHasTheOrderOfTheHeight) {
+  const sp::Shape sheet(
+      {{.vertices = {{0, -4, 0}, {0, 4, 0}, {-4, 0, 0}, {4, 0, 0}}, .triangles = {{0, 1, 2}, {1, 0, 3}}}});
+  const sp::Body point{
+      {},
+      {.position = {0, -1, 0}, .velocity = {1, 0, -1}, .angular_velocity = {1, 0, 0}, .centre = {0, -1, 0}}};
+  EXPECT_EQ(time_of_impact({{sheet}, point}).order, 3);
+}
+
 TEST(MeshInSpace, TinyBodiesCostWhatLargeOnesDo) {
   const BudgetScope scope({.work = 1'000'000});
   constexpr double size = 0x1p-1020;

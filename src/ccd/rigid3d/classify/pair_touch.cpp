@@ -80,18 +80,21 @@ LeadingAxis passing_through(Snapshot& now, const PairTouch& touch) {
   // rim of the difference there can be both, since the axes tilt differently.
   const Vec3 line = now.normal(touch.axes.front(), Side::at);
   std::array<const Axis*, 2> arrivals{};
-  std::array<const Axis*, 2> departures{};
+  std::array<LeadingAxis, 2> departures{};
   for (const Axis& axis : touch.axes) {
     // The two are parallel, so their dot product is 1 or -1 but for the small error of each.
     const std::size_t way = dot(now.normal(axis, Side::at), line) > 0 ? 0 : 1;
-    for (const Side side : {Side::before, Side::after}) {
-      if (now.gap_term(axis, side).sign > 0 && now.is_supported(axis, side))
-        (side == Side::before ? arrivals : departures)[way] = &axis;
-    }
+    if (now.gap_term(axis, Side::before).sign > 0 && now.is_supported(axis, Side::before))
+      arrivals[way] = &axis;
+    const TaylorTerm after = now.gap_term(axis, Side::after);
+    if (after.sign > 0 && is_lower(departures[way].term, after, Side::after) &&
+        now.is_supported(axis, Side::after))
+      departures[way] = {after, &axis};
   }
   for (const std::size_t way : {0U, 1U}) {
-    if (arrivals[way] == nullptr || departures[1 - way] == nullptr) continue;
-    TaylorTerm term = leading_axis_of(now, touch, Side::after).term;
+    if (arrivals[way] == nullptr || departures[1 - way].axis == nullptr) continue;
+    // How far they have passed is their gap along the line. A faster parting to the side does not count.
+    TaylorTerm term = departures[1 - way].term;
     term.sign = -1;
     return {term, arrivals[way]};
   }

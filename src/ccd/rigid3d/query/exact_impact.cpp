@@ -53,8 +53,12 @@ space::Impact solve_exactly(const space::Body& a, const space::Body& b, const Se
     space::Impact impact =
         answer(context.emplace(query.a, query.b, query.settings, clear_until, budget), clear_until);
     large->restore(impact);
-    if (impact.status == Status::hit)
-      impact.t_safe = safe_time(BodyPair(a, b, settings, budget), settings.window.lo, impact.t.lo);
+    if (impact.status == Status::hit) {
+      BodyPair bodies(a, b, settings, budget);
+      const double slop = settings.first == First::penetration ? settings.slop : 0;
+      bodies.allow_depth(context->bodies().allowed_depth().scaled(-large->exponent) - slop, slop);
+      impact.t_safe = safe_time(bodies, settings.window.lo, impact.t.lo);
+    }
     return impact;
   } catch (const OverBudget& error) {
     return unfinished<space::Impact>(error, context ? &*context : nullptr, settings, clear_until);

@@ -1,6 +1,7 @@
 #include "ccd/rigid3d/query/magnified.hpp"
 
 #include "ccd/rigid3d/shape/shape_data.hpp"
+#include "numeric/rounding.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -16,12 +17,17 @@ Vec3 scaled_vector(Vec3 v, int exponent) {
 }
 
 /// At least each number of the body that grows with its lengths.
-double sum_of_lengths(const space::Body& body) {
+double sum_of_lengths(const space::Body& body, double far) {
   const ShapeData& shape = ShapeData::of(body.shape);
   const space::Motion& m = body.motion;
   double sum = shape.reach() + shape.rounding();
   for (const Vec3 v : {m.position, m.velocity, m.acceleration, m.centre}) sum += taxicab(v);
+  sum += (taxicab(m.velocity) + taxicab(m.acceleration) * far) * far;
   if (!(sum < tiny)) return sum;
+  // The reach leaves out the vertices that no triangle uses.
+  for (const space::Part& part : shape.parts()) {
+    for (const Vec3 vertex : part.vertices) sum = std::max(sum, taxicab(vertex));
+  }
   for (const Polytope& piece : shape.convex_pieces()) {
     if (piece.half_space) sum += std::abs(piece.faces[0].offset);
   }
@@ -43,8 +49,9 @@ space::Body scaled_body(const space::Body& body, int exponent) {
 }  // namespace
 
 std::optional<Magnified> Magnified::of(const space::Body& a, const space::Body& b, const Settings& settings) {
-  const double size =
-      sum_of_lengths(a) + sum_of_lengths(b) + std::abs(settings.separation) + std::abs(settings.slop);
+  const double far = magnitude(settings.window);
+  const double size = sum_of_lengths(a, far) + sum_of_lengths(b, far) + std::abs(settings.separation) +
+                      std::abs(settings.slop);
   if (!(0 < size && size < tiny)) return std::nullopt;
   // Lengths stay below 1/2, so the offset of a half-space stays below the largest coordinate of its normal.
   const int exponent = -2 - std::ilogb(size);
@@ -64,7 +71,8 @@ void Magnified::restore(space::Touch& touch) const {
 
 void Magnified::restore(space::Impact& impact) const {
   restore(static_cast<space::Touch&>(impact));
-  impact.depth = std::ldexp(impact.depth, -exponent);
+  impact.depth =
+      std::isfinite(impact.depth) ? Dyadic(impact.depth).scaled(-exponent).enclosure().hi : impact.depth;
 }
 
 }  // namespace osculate::detail::rigid3d
