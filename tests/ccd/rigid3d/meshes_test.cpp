@@ -217,17 +217,17 @@ TEST(MeshInSpace, TinyBodiesKeepTheirSlopTheirDepthAndTheirLimits) {
   EXPECT_NEAR(time_of_impact(resting).t_safe, 0.5, 1e-6);
 
   const sp::Body point{{}, {.position = {3 * size, 0, 0}, .acceleration = {-size, 0, 0}}};
-  const Interval late = time_of_impact({{ball.shape}, point, {.window = {0, 1e60}}}).t;
+  const Interval late = sp::time_of_impact({{ball.shape}, point, {.window = {0, 1e60}}}).t;
   EXPECT_TRUE(late.lo <= 2.001 && 1.999 <= late.hi);
 
   // No triangle uses the last vertex.
   const sp::Shape sheet(
       {{.vertices = {{}, {size, 0, 0}, {0, size, 0}, {1e50, 1, 1}}, .triangles = {{0, 1, 2}}}});
   const sp::Body drop{{}, {.position = {size / 4, size / 4, size}, .velocity = {0, 0, -2 * size}}};
-  EXPECT_EQ(summary(time_of_impact({{sheet}, drop})), "entering 1 at 0.5");
+  EXPECT_EQ(summary(sp::time_of_impact({{sheet}, drop})), "entering 1 at 0.5");
 
   const sp::Body inside{{}, {.position = {5e-324, 5e-324, 5e-324}}};
-  EXPECT_EQ(time_of_impact({{sp::Shape::sphere({}, 1e-323)}, inside}).depth, 5e-324);
+  EXPECT_EQ(sp::time_of_impact({{sp::Shape::sphere({}, 1e-323)}, inside}).depth, 5e-324);
 }
 
 // The point's height is sin t - t, and it crosses the sheet's inner edge at a speed of 1.
@@ -237,7 +237,7 @@ TEST(MeshInSpace, APassageAtAnInnerEdgeHasTheOrderOfTheHeight) {
   const sp::Body point{
       {},
       {.position = {0, -1, 0}, .velocity = {1, 0, -1}, .angular_velocity = {1, 0, 0}, .centre = {0, -1, 0}}};
-  EXPECT_EQ(time_of_impact({{sheet}, point}).order, 3);
+  EXPECT_EQ(sp::time_of_impact({{sheet}, point}).order, 3);
 }
 
 TEST(MeshInSpace, TinyBodiesCostWhatLargeOnesDo) {
