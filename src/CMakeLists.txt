@@ -237,14 +237,17 @@ target_link_libraries(osculate PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD
                       hwy::hwy TBB::tbb)
 
 # These files store single doubles and read them back at once. If a compiler reads two as one vector, the processor
-# must wait for the stores, which costs a third of a query's time.
-get_target_property(scene_sources osculate SOURCES)
-list(FILTER scene_sources INCLUDE REGEX "^scene/")
-set_source_files_properties(
-  ccd/rigid2d/advance/lanes.cpp ccd/rigid2d/advance/outline_candidates.cpp ccd/rigid2d/advance/outlines.cpp
-  ccd/rigid2d/advance/parallel_faces.cpp ccd/rigid2d/advance/single.cpp ccd/rigid2d/query/toi.cpp
-  batch/rigid2d/arrays.cpp batch/rigid2d/structs.cpp ${scene_sources}
-  PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+# must wait for the stores, which costs a third of a query's time. A file with options of its own cannot be compiled
+# together with others, so the sanitizers' build goes without.
+if(NOT OSCULATE_SANITIZE)
+  get_target_property(scene_sources osculate SOURCES)
+  list(FILTER scene_sources INCLUDE REGEX "^scene/")
+  set_source_files_properties(
+    ccd/rigid2d/advance/lanes.cpp ccd/rigid2d/advance/outline_candidates.cpp ccd/rigid2d/advance/outlines.cpp
+    ccd/rigid2d/advance/parallel_faces.cpp ccd/rigid2d/advance/single.cpp ccd/rigid2d/query/toi.cpp
+    batch/rigid2d/arrays.cpp batch/rigid2d/structs.cpp ${scene_sources}
+    PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()
 
 if(OSCULATE_LIBFUZZER)
   set_source_files_properties(roots/expression/expression.cpp roots/notation/parse.cpp roots/notation/tokens.cpp
