@@ -196,7 +196,6 @@ add_library(osculate
 
   batch/scheduler.cpp
   batch/rigid2d/arrays.cpp
-  batch/rigid2d/converted.cpp
   batch/rigid2d/structs.cpp
   batch/rigid3d/structs.cpp
   batch/linear/box_tree.cpp

@@ -74,8 +74,6 @@ ArrayView<Value> cleared(Stored* first, std::size_t count, Stored unset) {
   return {reinterpret_cast<Value*>(first), count, sizeof(Value)};
 }
 
-bool is_device(Backend backend) { return backend == Backend::cuda || backend == Backend::cuda_host; }
-
 /// Answers the queries from `begin` up to `end`, at most `longest` at a time.
 void answer_rows(const BodyViews& a, const BodyViews& b, const Settings& settings,
                  const BatchOptions& options, std::size_t begin, std::size_t end, std::size_t longest,
@@ -113,7 +111,7 @@ Refusals plane_impacts(const PlainBodies<Plane>& plain_a, const PlainBodies<Plan
   const ImpactColumns<Plane> out(arrays, a.size());
   return run_batch(a.size(), [&] {
     RefusalList refusals;
-    if (is_device(options.backend)) {
+    if (detail::names_a_device(options.backend)) {
       answer_rows(a, b, settings, options, 0, a.size(), a.size(), out, refusals);
     } else {
       // Each thread clears the results just before it writes them, while they are in its cache.
@@ -121,7 +119,6 @@ Refusals plane_impacts(const PlainBodies<Plane>& plain_a, const PlainBodies<Plan
       detail::schedule_on_cpu(a.size(), options.threads, [&](std::size_t begin, std::size_t end) {
         answer_rows(a, b, settings, {options.method, options.backend, 1}, begin, end, fits_the_cache, out,
                     refusals);
-        return BatchStats{};
       });
     }
     return std::move(refusals).in_order();
@@ -134,7 +131,7 @@ Refusals space_impacts(const PlainBodies<Space>& plain_a, const PlainBodies<Spac
   const BodyRows<Space> b(plain_b);
   if (a.size() != b.size()) throw Error("a and b have different numbers of bodies");
   const ImpactColumns<Space> out(arrays, a.size());
-  const bool on_device = is_device(options.backend);
+  const bool on_device = detail::names_a_device(options.backend);
   const BatchOptions for_a_piece{options.method, options.backend, on_device ? options.threads : 1};
   return run_batch(a.size(), [&] {
     RefusalList refusals;

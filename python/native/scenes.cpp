@@ -167,7 +167,6 @@ Refusals many_rays(const SharedScene<In>& shared, const Input<double, 2>& starts
     detail::schedule_on_cpu(count, threads, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i)
         out.write(i, scene->cast_ray(from[i], to[i], scene.filter(), time), refusals);
-      return BatchStats{};
     });
     return std::move(refusals).in_order();
   });

@@ -1,7 +1,7 @@
 #pragma once
 
-// Batches that are kept in another form than the library's structs, as those of C and Python are. They are
-// converted a piece at a time, so that each piece stays in the cache.
+// Batches that are kept in another form than the library's structs: an engine's own arrays, and those of C
+// and Python. They are converted a piece at a time, so that each piece stays in the cache.
 
 #include "batch/scheduler.hpp"
 
@@ -20,8 +20,8 @@ void answer_in_pieces(std::size_t begin, std::size_t end, std::size_t longest, c
                       const auto& answer, const auto& store) {
   std::vector<Item> queries(std::min(longest, end - begin));
   std::vector<Result> results(queries.size());
-  for (; begin < end; begin += queries.size()) {
-    const std::size_t count = std::min(queries.size(), end - begin);
+  for (std::size_t count = 0; begin < end; begin += count) {
+    count = std::min(queries.size(), end - begin);
     for (std::size_t i = 0; i < count; ++i) load(begin + i, queries[i]);
     answer(std::span<const Item>(queries).first(count), std::span<Result>(results).first(count));
     for (std::size_t i = 0; i < count; ++i) store(begin + i, results[i]);
@@ -35,7 +35,6 @@ void answer_on_threads(std::size_t count, unsigned threads, const auto& load, co
   constexpr std::size_t fits_the_cache = 512;
   schedule_on_cpu(count, threads, [&](std::size_t begin, std::size_t end) {
     answer_in_pieces<Item, Result>(begin, end, fits_the_cache, load, answer, store);
-    return BatchStats{};
   });
 }
 

@@ -15,7 +15,7 @@ bool takes_a_device(const Workload::Traits& traits, const BatchOptions& options)
   if (options.method != Method::automatic || !traits.has_kernels) return false;
   if (options.backend == Backend::automatic)
     return traits.may_wake_a_device && traits.size >= least_for_a_device;
-  return options.backend == Backend::cuda || options.backend == Backend::cuda_host;
+  return names_a_device(options.backend);
 }
 
 /// Empty if the CPU must take over.

@@ -5,10 +5,17 @@
 
 #include <osculate/batch.hpp>
 
+#include <type_traits>
+
 namespace osculate::detail {
 
 namespace device {
 class Batcher;
+}
+
+/// Whether a back end asks for a device, or for its pipeline on the CPU.
+constexpr bool names_a_device(Backend backend) {
+  return backend == Backend::cuda || backend == Backend::cuda_host;
 }
 
 /// A batch of queries of one kind, with the place for their results.
@@ -49,7 +56,7 @@ class Workload {
 BatchStats schedule(const Workload& workload, const BatchOptions& options);
 
 /// Schedules queries that only the CPU answers. `answer(begin, end)` answers a range of them, as
-/// `Workload::answer_on_cpu` does.
+/// `Workload::answer_on_cpu` does. It may return nothing, if the caller needs no statistics.
 template <class Answer>
 BatchStats schedule_on_cpu(std::size_t size, unsigned threads, const Answer& answer) {
   class Ranges final : public Workload {
@@ -59,7 +66,12 @@ BatchStats schedule_on_cpu(std::size_t size, unsigned threads, const Answer& ans
 
     [[nodiscard]] BatchStats answer_on_cpu(std::size_t begin, std::size_t end,
                                            const BatchOptions& /*options*/) const override {
-      return answer_(begin, end);
+      if constexpr (std::is_void_v<decltype(answer_(begin, end))>) {
+        answer_(begin, end);
+        return {};
+      } else {
+        return answer_(begin, end);
+      }
     }
     [[nodiscard]] BatchStats answer_on_device(device::Batcher& /*batcher*/) const override {
       throw Error("these queries have no kernels for a device");

@@ -107,7 +107,6 @@ osculate_code cast_rays(const auto* scene, const auto* rays, std::size_t count, 
     detail::schedule_on_cpu(count, threads, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i)
         store_cast(results, i, follow_ray(scene, rays[i], shared), refusal);
-      return BatchStats{};
     });
     return refusal.text("ray", [&](std::size_t i) { check_ray(rays[i], name[i]); });
   });

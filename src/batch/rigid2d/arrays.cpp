@@ -1,7 +1,9 @@
-#include "batch/rigid2d/converted.hpp"
+#include "batch/pieces.hpp"
 #include "batch/rigid2d/lane_feeder.hpp"
 #include "batch/rigid2d/structs.hpp"
 #include "ccd/rigid2d/motion/members.hpp"
+#include "ccd/search/stats.hpp"
+#include "gpu/rigid2d/batch.hpp"
 
 #include <osculate/batch_arrays.hpp>
 
@@ -187,27 +189,45 @@ class ArrayBatch {
 };
 
 /// The SIMD lanes read the arrays themselves. For the other back ends, the queries are converted to structs.
-class ArrayWorkload final : public ConvertedWorkload {
+class ArrayWorkload final : public Workload {
  public:
   ArrayWorkload(const ArrayBatch& batch, std::size_t first, std::size_t count)
-      : ConvertedWorkload(count), batch_(batch), first_(first) {}
+      : Workload({count, longest_rigid_range}), batch_(batch), first_(first) {}
 
   [[nodiscard]] BatchStats answer_on_cpu(std::size_t begin, std::size_t end,
                                          const BatchOptions& options) const override {
-    if (!runs_across_lanes(options)) return ConvertedWorkload::answer_on_cpu(begin, end, options);
-    return LaneFeeder(batch_, first_ + begin, first_ + end).run();
+    if (runs_across_lanes(options)) return LaneFeeder(batch_, first_ + begin, first_ + end).run();
+    return answer_as_structs(begin, end, longest_rigid_range, [&](auto queries, auto results) {
+      return answer_in_turn(queries, results, options);
+    });
+  }
+
+  [[nodiscard]] BatchStats answer_on_device(device::Batcher& batcher) const override {
+    constexpr std::size_t enough_to_overlap_copies = std::size_t{1} << 20U;
+    return answer_as_structs(0, traits().size, enough_to_overlap_copies, [&](auto queries, auto results) {
+      return device::solve_on_device(batcher, queries, results);
+    });
   }
 
  private:
   // A query that does not exist is asked with a reversed window, so that it counts as refused. It then gets
   // its own message.
-  void load(std::size_t first, std::span<Query> queries) const override {
-    for (std::size_t k = 0, i = first_ + first; k < queries.size(); ++k, ++i)
-      queries[k] = batch_.exists(i) ? batch_.query(i) : Query{.settings = {.window = {1, 0}}};
-  }
-  void store(std::size_t first, std::span<const Impact> impacts) const override {
-    for (std::size_t k = 0, i = first_ + first; k < impacts.size(); ++k, ++i)
-      batch_.write(i, batch_.exists(i) ? impacts[k] : batch_.refusal(i));
+  template <class Answer>
+  [[nodiscard]] BatchStats answer_as_structs(std::size_t begin, std::size_t end, std::size_t longest,
+                                             const Answer& answer) const {
+    BatchStats stats;
+    answer_in_pieces<Query, Impact>(
+        first_ + begin, first_ + end, longest,
+        [this](std::size_t i, Query& query) {
+          query = batch_.exists(i) ? batch_.query(i) : Query{.settings = {.window = {1, 0}}};
+        },
+        [&](std::span<const Query> queries, std::span<Impact> results) {
+          stats = sum(stats, answer(queries, results));
+        },
+        [this](std::size_t i, Impact& impact) {
+          batch_.write(i, batch_.exists(i) ? std::move(impact) : batch_.refusal(i));
+        });
+    return stats;
   }
 
   const ArrayBatch& batch_;
