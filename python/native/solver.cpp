@@ -5,10 +5,7 @@
 namespace osculate::python {
 
 template <>
-struct FromPython<solver::RigidBody> {
-  using Form = Numbers<solver::RigidBody>;
-  static solver::RigidBody make(const Form& numbers) { return std::bit_cast<solver::RigidBody>(numbers); }
-};
+struct FromPython<solver::RigidBody> : FromNumbers<solver::RigidBody> {};
 
 /// The members of the struct, in order.
 template <>

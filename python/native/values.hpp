@@ -38,11 +38,15 @@ inline constexpr std::size_t width_of = std::tuple_size_v<Numbers<Struct>>;
 template <class Value>
 struct FromPython;
 
-template <OneOf<Vec2, Vec3, Interval, Pose, Motion, space::Pose, space::Motion> Struct>
-struct FromPython<Struct> {
+/// The `FromPython` of a struct that holds only doubles.
+template <class Struct>
+struct FromNumbers {
   using Form = Numbers<Struct>;
   static Struct make(const Form& numbers) { return std::bit_cast<Struct>(numbers); }
 };
+
+template <OneOf<Vec2, Vec3, Interval, Pose, Motion, space::Pose, space::Motion> Struct>
+struct FromPython<Struct> : FromNumbers<Struct> {};
 
 template <OneOf<Body, space::Body> RigidBody>
 struct FromPython<RigidBody> {

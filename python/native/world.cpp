@@ -6,10 +6,7 @@
 namespace osculate::python {
 
 template <OneOf<world::BodyState, world::Mass, world::Motor> Struct>
-struct FromPython<Struct> {
-  using Form = Numbers<Struct>;
-  static Struct make(const Form& numbers) { return std::bit_cast<Struct>(numbers); }
-};
+struct FromPython<Struct> : FromNumbers<Struct> {};
 
 /// The members of the struct, in order.
 template <>
