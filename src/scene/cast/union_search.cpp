@@ -6,8 +6,6 @@
 namespace osculate::detail::scene {
 namespace {
 
-constexpr std::string_view no_copy_fits = "the depth in the bodies that abut could not be followed";
-
 /// Describes a hit as another one that is at the same time but for rounding.
 template <class Impact>
 void take_description(Impact& hit, Impact other) {
@@ -119,7 +117,7 @@ bool UnionSearch<In>::slides_over_a_seam(const FirstImpact& impact) {
 // While a copy that is moved by the allowed depth stays free, the mover is no deeper than that. Where the
 // copy hits, either the mover is that deep, or its way out there gives the next copy a better direction.
 template <class In>
-typename In::FirstImpact UnionSearch<In>::sink(double until, Vec3 first_exit) const {
+std::optional<typename In::FirstImpact> UnionSearch<In>::sink(double until, Vec3 first_exit) const {
   constexpr int most_rounds = 64;
   const double allowed = length(first_exit) + slop_in(settings_);
   const CastScope<In> standing{scope_.store, scope_.filter, scope_.frozen_at, Among::standing};
@@ -127,7 +125,7 @@ typename In::FirstImpact UnionSearch<In>::sink(double until, Vec3 first_exit) co
   settings.slop = 0;
   settings.tolerance = tolerance();
   settings.window.hi = until;
-  auto last = refusal<FirstImpact>(no_copy_fits, settings_);
+  std::optional<FirstImpact> last;
   Vec3 shift = first_exit == Vec3{} ? Vec3{} : allowed * unit(first_exit);
   for (int round = 0; round < most_rounds; ++round) {
     const typename In::Body copy = shifted(mover_, shift);
@@ -137,18 +135,18 @@ typename In::FirstImpact UnionSearch<In>::sink(double until, Vec3 first_exit) co
     const bool is_hit = impact.status == Status::hit;
     const Vec3 outward = -in_space(impact.normal);
     if (is_hit) {
-      shift_contacts(last = std::move(impact), -0.5 * shift);
+      shift_contacts(last.emplace(std::move(impact)), -0.5 * shift);
       // A surface has no depth, and a one-way body has one only along the normal.
-      const Slot& slot = scope_.store.index[*last.body];
+      const Slot& slot = scope_.store.index[*last->body];
       if ((search.has_leaked_ && is_a_surface(slot)) ||
           (slot.is_one_way && dot(shift, outward) >= allowed * (1 - 0x1p-30)))
         break;
       if (slot.is_one_way) {
         shift = allowed * outward;
-        settings.window.lo = last.t.lo;
+        settings.window.lo = last->t.lo;
         continue;
       }
-      settings.window.lo = std::min(last.t.hi, until);
+      settings.window.lo = std::min(last->t.hi, until);
     }
     const Vec3 exit = exit_at(settings.window.lo, 2 * allowed);
     if (length(exit) >= allowed * (1 - 0x1p-30)) break;
@@ -202,13 +200,19 @@ bool UnionSearch<In>::mend_with_a_slop(FirstImpact& first) {
   const bool may_be_early = is_ghost || (is_on_standing && -dot(in_space(first.normal), exit) >
                                                                0x1p-10 * length(exit) + 64 * seam_width());
 
-  FirstImpact sunk = sink(is_hit && !may_be_early ? first.t.hi : settings_.window.hi, exit);
+  std::optional<FirstImpact> followed =
+      sink(is_hit && !may_be_early ? first.t.hi : settings_.window.hi, exit);
+  if (!followed) {
+    // Each body then counts alone, unless that could let a thin mover down a seam.
+    if (is_hit || !is_thin()) return false;
+    first = refusal<FirstImpact>("the depth in the bodies that abut could not be followed", settings_);
+    return true;
+  }
+  FirstImpact& sunk = *followed;
   const double moment = time_to_go(0x1p10, first);
   const bool is_at_the_same_time = is_hit && sunk.status == Status::hit && sunk.t.lo <= first.t.hi + moment &&
                                    first.t.lo <= sunk.t.hi + moment;
   if (is_at_the_same_time ? !is_ghost : sunk.status == Status::miss && !may_be_early) return false;
-  // A mover that is wedged has no free copy, and each body then counts alone. Any other refusal is passed on.
-  if (sunk.status == Status::error && sunk.message == no_copy_fits && (is_hit || !is_thin())) return false;
   if (may_be_early && sunk.status != Status::error) {
     FirstImpact other = hit_outside_the_union();
     if (other.status != Status::miss && (sunk.status == Status::miss || other.t.lo < sunk.t.lo))

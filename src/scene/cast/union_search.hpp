@@ -48,7 +48,8 @@ class UnionSearch {
 
   [[nodiscard]] Vec3 exit_at(double t, double slop) const;
   [[nodiscard]] Vec3 start_exit();
-  [[nodiscard]] FirstImpact sink(double until, Vec3 first_exit) const;
+  /// When the mover gets too deep in the union. Empty if it is wedged, so that no moved copy of it is free.
+  [[nodiscard]] std::optional<FirstImpact> sink(double until, Vec3 first_exit) const;
   [[nodiscard]] FirstImpact hit_outside_the_union() const;
   /// Whether more than one standing body may be within this distance of the mover's path.
   [[nodiscard]] bool is_near_several_bodies(double distance) const;
