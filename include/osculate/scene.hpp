@@ -73,7 +73,8 @@ class BasicCollisionScene {
   /// The first impact of a moving, spinning body with the scene. Errors go in the result.
   [[nodiscard]] CastResult cast(const Body& body, const Settings& settings = {},
                                 const BodyFilter& filter = {}) const;
-  /// Some impact, which need not be the first. It is cheaper, for a line of sight.
+  /// Some impact, which need not be the first. It is cheaper, for a line of sight. An earlier impact is not
+  /// ruled out, so the `t_safe` of a hit is the window's start.
   [[nodiscard]] CastResult cast_any(const Body& body, const Settings& settings = {},
                                     const BodyFilter& filter = {}) const;
   /// The first impact with each body, as if the others were not in the way: errors, then overlaps, then hits

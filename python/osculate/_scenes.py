@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._batch import AnyBodies, Bodies, Column, batch_size, impact_arrays, spread
 from ._queries import AnyBody, Body, First, plain_settings
-from ._results import Status, impact_fields
+from ._results import impact_fields
 from ._scene_results import (
     CastResult,
     CastResults,
@@ -130,8 +130,7 @@ class SceneView:
         """
         settings = plain_settings(window, first, separation, slop, tolerance)
         seen = _filter(mask, ignore, accepts)
-        found = _cast_result(self._native.cast(self._plain(body), settings, seen, flag("any_hit", any_hit)))
-        return dataclasses.replace(found, t_safe=settings[0]) if any_hit and found.touch else found
+        return _cast_result(self._native.cast(self._plain(body), settings, seen, flag("any_hit", any_hit)))
 
     def cast_all(
         self,
@@ -207,8 +206,6 @@ class SceneView:
         errors = self._native.cast_batch(
             bodies._plain(count), settings, seen, flag("any_hit", any_hit), thread_count(threads), arrays
         )
-        if any_hit:
-            arrays["t_safe"][arrays["status"] == Status.HIT] = settings[0]
         return CastResults(errors=dict(errors), **arrays)
 
     def cast_all_batch(

@@ -100,6 +100,25 @@ TEST(Scene, BatchesAndThreadsGiveTheAnswersOfSingleCasts) {
   EXPECT_THROW(scene.cast(casts, std::span(first).first(1)), Error);
 }
 
+TEST(Scene, TheSafeTimeOfAnyImpactHoldsForEveryBody) {
+  // The diamond's box is met first, but the post is hit first.
+  CollisionScene scene;
+  scene.add({Shape::box(3, 3), {.position = {6, 4}, .angle = std::numbers::pi / 4}});
+  scene.add({Shape::box(0.1, 0.1), {.position = {4, 0}}});
+  const Settings settings{.window = {0.125, 1}};
+  for (const Shape& shape : {Shape(), Shape::circle({}, 0.01)}) {
+    const std::array casts{Cast{{shape, {.velocity = {10, 0}}}, settings},
+                           Cast{{shape, {.velocity = {-10, 0}}}, settings}};
+    std::array<CastResult, 2> results;
+    scene.cast_any(casts, results);
+    for (const CastResult& hit : {results[0], scene.cast_any(casts[0].body, settings)}) {
+      EXPECT_EQ(hit.status, Status::hit);
+      EXPECT_EQ(hit.t_safe, 0.125);
+    }
+    EXPECT_EQ(results[1].t_safe, 1);
+  }
+}
+
 TEST(Scene, ACancelledCallIsAnError) {
   const CollisionScene scene = tiled_floor(1, 3);
   const std::atomic<bool> cancel = true;

@@ -79,7 +79,7 @@ void osculate_cast_list_release(osculate_cast_list* list);
 osculate_code osculate_scene_cast(const osculate_scene* scene, const osculate_body* body,
                                   const osculate_settings* settings, const osculate_filter* filter,
                                   osculate_cast_result* result, osculate_manifold* manifold);
-/* Some impact, which need not be the first, so its `t_safe` need not hold for the other bodies. It is
+/* Some impact, which need not be the first, so the `t_safe` of a hit is the window's start. It is
  * cheaper, for a line of sight. */
 osculate_code osculate_scene_cast_any(const osculate_scene* scene, const osculate_body* body,
                                       const osculate_settings* settings, const osculate_filter* filter,

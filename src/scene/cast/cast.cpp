@@ -99,6 +99,17 @@ void check_cast(const CastScope<In>& scope, const typename In::Body& mover, cons
   if (scope.frozen_at) check_number(*scope.frozen_at, "", "the time");
 }
 
+/// Whether the broad phase finds any body near the mover's path.
+template <class In>
+bool is_near_a_body(const CastScope<In>& scope, const PieceSet& shape, const Path& path,
+                    const Settings& settings) {
+  double limit = 1;
+  scope.store.index.sweep(path_of(shape, path, settings.window, settings.separation),
+                          scope.times(settings.window), scope.among, scope.filter, limit,
+                          [&limit](std::uint32_t /*index*/, double /*fraction*/) { limit = -1; });
+  return limit < 0;
+}
+
 /// `result` is new. Unless the broad phase `has_found_a_body` already, it is asked before a search is set up,
 /// since most casts of a frame have nothing near them.
 template <class In>
@@ -114,15 +125,13 @@ void cast_into(const CastScope<In>& scope, const typename In::Body& mover, const
     }
     const PieceSet& shape = PieceSet::of(mover.shape);
     const Path path(mover.motion);
-    if (is_a_ray(shape, path, settings) && try_as_ray(scope, shape, path, settings, wanted, result)) return;
-    if (!has_found_a_body) {
-      double limit = 1;
-      scope.store.index.sweep(path_of(shape, path, settings.window, settings.separation),
-                              scope.times(settings.window), scope.among, scope.filter, limit,
-                              [&limit](std::uint32_t /*index*/, double /*fraction*/) { limit = -1; });
-      if (limit > 0) return make_a_miss(result, settings);
+    if (!is_a_ray(shape, path, settings) || !try_as_ray(scope, shape, path, settings, wanted, result)) {
+      if (!has_found_a_body && !is_near_a_body(scope, shape, path, settings))
+        return make_a_miss(result, settings);
+      ShapeCast<In>(scope, mover, settings).find(wanted, result);
     }
-    ShapeCast<In>(scope, mover, settings).find(wanted, result);
+    // An earlier impact with another body has not been ruled out.
+    if (wanted == Wanted::any && result.status != Status::miss) result.t_safe = settings.window.lo;
   } catch (const Error& error) {
     result = refusal<BasicCastResult<In>>(error.what(), settings);
   }
