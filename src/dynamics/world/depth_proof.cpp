@@ -149,7 +149,15 @@ class PieceProof {
                   cube(other_turn + turn) * guest.body.core_radius
             : cube((std::abs(other.angular_velocity - own.angular_velocity)) * time) * guest.body.core_radius;
     const double third = turn * (turn * (turn * distance + 3 * travel) + 3 * fall) + vertices;
-    return third / 120 + 0x1p-47 * (size_of(owner) + size_of(guest));
+    // The rounding of the owner's angle tilts the normal of its face, and so moves the guest's vertices too.
+    const double tilt =
+        axis.at_corner ? 0 : angle_of(owner) * (distance + owner.body.core_radius + guest.body.core_radius);
+    return third / 120 + 0x1p-47 * (size_of(owner) + size_of(guest)) + 0x1p-50 * tilt;
+  }
+
+  /// A bound on the size of a body's angle throughout the step.
+  [[nodiscard]] static double angle_of(const SteppedBody& side) {
+    return std::abs(side.path.motion.angle) + side.path.step * std::abs(side.path.motion.angular_velocity);
   }
 
   /// The rounding error of a vertex's position is in proportion to this.
@@ -157,8 +165,7 @@ class PieceProof {
     const Motion& motion = side.path.motion;
     const double h = side.path.step;
     return taxicab(motion.position) + h * (taxicab(motion.velocity) + h * taxicab(motion.acceleration)) +
-           side.body.bounding_radius +
-           side.body.core_radius * (std::abs(motion.angle) + h * std::abs(motion.angular_velocity));
+           side.body.bounding_radius + side.body.core_radius * angle_of(side);
   }
 
   std::array<const SteppedBody*, 2> sides_;

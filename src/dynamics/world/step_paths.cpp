@@ -18,6 +18,7 @@ void StepPaths::build(double h) {
   h_ = h;
   paths_.resize(island_.ids.size());
   halfway_.resize(paths_.size());
+  ends_.resize(paths_.size());
   for (std::size_t i = 0; i < paths_.size(); ++i) {
     const WorldBody& body = island_.body(i);
     const Frame& start = island_.frames[i];
@@ -29,11 +30,17 @@ void StepPaths::build(double h) {
                  h_,
                  {},
                  lever_of(i) == 0 ? acceleration.spin : 0};
-    const Pose pose = paths_[i].pose_after(h_ / 2);
-    halfway_[i] = start;
-    halfway_[i].position = pose.position;
-    if (pose.angle != start.angle) halfway_[i].turn(pose.angle - start.angle);
+    halfway_[i] = frame_after(i, h_ / 2);
+    ends_[i] = frame_after(i, h_);
   }
+}
+
+Frame StepPaths::frame_after(std::size_t i, double time) const {
+  const Pose pose = paths_[i].pose_after(time);
+  Frame frame = island_.frames[i];
+  frame.position = pose.position;
+  if (pose.angle != frame.angle) frame.turn(pose.angle - frame.angle);
+  return frame;
 }
 
 double StepPaths::error() {
@@ -100,7 +107,7 @@ double StepPaths::error_of_spring(std::size_t i) const {
 
 bool StepPaths::is_depth_proved(Tally& tally) const {
   const auto stepped = [&](std::uint32_t i) {
-    return SteppedBody{island_.body(i), paths_[i], {&island_.frames[i], &halfway_[i], &rattle_.ends[i]}};
+    return SteppedBody{island_.body(i), paths_[i], {&island_.frames[i], &halfway_[i], &ends_[i]}};
   };
   tally.work += 2 * island_.pairs.size();
   return std::ranges::all_of(island_.pairs, [&](const Island::Pair& pair) {

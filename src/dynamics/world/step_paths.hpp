@@ -28,6 +28,7 @@ class StepPaths {
   /// How far from a body's centre its vertices are. For a disc, whose angle matters only to its joints, it is
   /// how far one of their anchors is.
   [[nodiscard]] double lever_of(std::size_t i) const;
+  [[nodiscard]] Frame frame_after(std::size_t i, double time) const;
   [[nodiscard]] double error_of_constraint(std::size_t i);
   [[nodiscard]] double error_of_spring(std::size_t i) const;
 
@@ -36,6 +37,7 @@ class StepPaths {
   double h_ = 0;
   std::vector<Path> paths_;
   Frames halfway_;
+  Frames ends_;  ///< Taken from the paths, since the bound on rounding in the proof is about those.
 };
 
 }  // namespace osculate::world::detail

@@ -11,18 +11,24 @@ namespace {
 
 using detail::AxisSearch, detail::Frame, detail::never, detail::SteppedBody, detail::Tally, detail::WorldBody;
 
-/// Two convex bodies on random paths through a step of length 1, which turn by up to `most_turn`.
+/// Two convex bodies on random paths through a step of length 1, which turn by up to `most_turn`. Their poses
+/// are near `around`.
 class RandomStep {
  public:
-  RandomStep(unsigned seed, double most_turn) : bits_(seed) {
+  RandomStep(unsigned seed, double most_turn, Pose around = {}) : bits_(seed) {
     const std::array shapes{Shape::circle({0.2, 0}, 0.4), Shape::segment({-0.5, 0}, {0.5, 0}, 0.2),
                             Shape::box(0.6, 0.3), osculate::test::regular(5, 0.6)};
     for (const double x : {0.0, 1.1}) {
       WorldBody& body =
           bodies_.emplace_back(SceneBody{.shape = shapes[bits_() % 4], .mass = Mass{}}, Scene(), 0);
       const Vec2 velocity{0.2 * draw(), most_turn * draw()};
-      body.path = {
-          0, {{x, 0.3 * draw()}, velocity, {0.3 * draw(), draw()}, 3 * draw(), most_turn * draw()}, 1};
+      body.path = {0,
+                   {around.position + Vec2{x, 0.3 * draw()},
+                    velocity,
+                    {0.3 * draw(), draw()},
+                    around.angle + 3 * draw(),
+                    most_turn * draw()},
+                   1};
     }
   }
 
@@ -68,6 +74,21 @@ TEST(DepthProof, NeverProvesAGapThatIsNotKeptAndProvesMostThatAre) {
   }
   EXPECT_GT(near_misses, 200);
   EXPECT_GT(proved, 0.97 * near_misses);
+}
+
+// The bodies hardly turn, so the parabola is almost exact and rounding is the larger error.
+TEST(DepthProof, AllowsForTheRoundingOfLargePositionsAndAngles) {
+  for (const Pose around : {Pose{{1e11, -1e11}, 0}, Pose{{}, 1e11}}) {
+    int proved = 0;
+    for (unsigned seed = 0; seed < 200; ++seed) {
+      const RandomStep step(seed, 1e-6, around);
+      const double least = step.least_gap();
+      if (least > 0 || least < -0.15) continue;
+      EXPECT_FALSE(step.proves(least + 1e-7)) << seed;
+      proved += step.proves(least - 0.04) ? 1 : 0;
+    }
+    EXPECT_GT(proved, 15);
+  }
 }
 
 TEST(DepthProof, ASmallTurnOfAFrameIsAsAccurateAsTheLibrarysCosine) {
