@@ -289,7 +289,7 @@ struct Limits {
 
 void add_budget_flags(CLI::App& command, Limits& wanted) {
   add_number<std::size_t>(command, "--max-work", wanted.work, 1, INT64_MAX,
-                          "Units of work for each record, of about 100 ns each (default 100000000)");
+                          "Units of work for each record (default 100000000, which takes some seconds)");
   add_number<std::size_t>(command, "--max-memory", wanted.megabytes, 1, INT32_MAX,
                           "Megabytes for each query's search (default 500)");
   add_number(command, "--deadline", wanted.seconds, 0.0, limits::magnitude,
