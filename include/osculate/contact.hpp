@@ -97,7 +97,8 @@ struct Touch {
   State after = State::apart;
   Transition transition = Transition::resting;
   /// At a short time h after the instant, the gap is about `sign * c * h^order`, with c > 0. Both are 0 when
-  /// resting.
+  /// resting. If one body is pinched between two sides of the other, they describe the features that close,
+  /// and the depth of the whole bodies may grow faster.
   int order = 0;
   int sign = 0;
   /// Set only if the highest precision could not tell a touch from a near miss or a slight penetration. The
