@@ -103,9 +103,11 @@ struct WorldBody {
   [[nodiscard]] double kinetic_energy(Twist twist) const {
     return (mass.mass * dot(twist.velocity, twist.velocity) + mass.inertia * twist.spin * twist.spin) / 2;
   }
-  /// The rounding error of its points at a pose, roughly.
-  [[nodiscard]] double rounding(Pose pose) const {
-    return 0x1p-52 * (taxicab(pose.position) + bounding_radius + core_radius * std::abs(pose.angle));
+  /// The rounding error of its points at a pose, roughly. A half-plane has points at any distance, so `reach`
+  /// says how far from its centre they matter.
+  [[nodiscard]] double rounding(Pose pose, double reach) const {
+    return 0x1p-52 *
+           (taxicab(pose.position) + bounding_radius + std::max(core_radius, reach) * std::abs(pose.angle));
   }
   /// A box around the body's path between two times, widened by `pad`. An unbounded body has none.
   [[nodiscard]] std::optional<Box> box(double from, double to, double pad) const;

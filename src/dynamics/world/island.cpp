@@ -24,10 +24,18 @@ bool Island::is_driven() const {
          });
 }
 
+double Island::turning_reach(std::size_t i) const {
+  double reach = 0;
+  if (!body(i).unbounded || twists[i].spin == 0) return reach;
+  for (std::size_t k = 0; k < free_count; ++k)
+    reach = std::max(reach, length(frames[k].position - frames[i].position) + body(k).bounding_radius);
+  return reach;
+}
+
 double Island::rounding() const {
   double worst = 0;
   for (std::size_t i = 0; i < ids.size(); ++i)
-    worst = std::max(worst, body(i).rounding({frames[i].position, frames[i].angle}));
+    worst = std::max(worst, body(i).rounding({frames[i].position, frames[i].angle}, turning_reach(i)));
   return worst;
 }
 
@@ -61,7 +69,7 @@ void Island::recall_last_step() {
 }
 
 void Island::fail() const {
-  for (const std::uint32_t id : ids) state.check_rounding(id);
+  for (std::size_t i = 0; i < ids.size(); ++i) state.check_rounding(ids[i], turning_reach(i));
   std::string message =
       state.name(ids[0]) +
       (free_count > 1 ? ", with " + std::to_string(free_count - 1) + " more that it bears on," : "");

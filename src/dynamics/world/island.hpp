@@ -93,6 +93,8 @@ struct Island {
   [[nodiscard]] bool is_driven() const;
   /// The rounding error of a gap, roughly.
   [[nodiscard]] double rounding() const;
+  /// For a half-plane that turns, how far the island's free bodies reach from its centre. Otherwise 0.
+  [[nodiscard]] double turning_reach(std::size_t i) const;
 
   /// Copies from the bodies' caches what the last step knew about each pair and point.
   void recall_last_step();

@@ -66,9 +66,9 @@ void WorldState::set_overlap(std::uint32_t a, std::uint32_t b, bool overlaps) {
   }
 }
 
-void WorldState::check_rounding(std::uint32_t id) const {
+void WorldState::check_rounding(std::uint32_t id, double reach) const {
   const WorldBody& body = bodies[id];
-  if (body.rounding(body.path.pose(now)) > body.max_depth / 64)
+  if (body.rounding(body.path.pose(now), reach) > body.max_depth / 64)
     throw Error(
         name(id) +
         " is so far from the origin, or has so large an angle, that rounding errors fill the bound of " +

@@ -49,8 +49,9 @@ struct WorldState {
   [[nodiscard]] bool overlap(std::uint32_t a, std::uint32_t b) const;
   void set_overlap(std::uint32_t a, std::uint32_t b, bool overlaps);
 
-  /// For a body that cannot go on. @throws Error if rounding is the cause.
-  void check_rounding(std::uint32_t id) const;
+  /// For a body that cannot go on. `reach` is as for `WorldBody::rounding`.
+  /// @throws Error if rounding is the cause.
+  void check_rounding(std::uint32_t id, double reach = 0) const;
 
   /// Such as "body 3", and "bodies 3 and 7", by their handles.
   [[nodiscard]] std::string name(std::uint32_t body) const;

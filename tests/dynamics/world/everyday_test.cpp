@@ -150,5 +150,20 @@ TEST(Everyday, FarFromTheOriginTheMessageNamesRounding) {
   EXPECT_TRUE(contains(failure_of({{0, -10}, {ground, crate}}, 2), "so far from the origin"));
 }
 
+// The last digit of the angle 1e6 moves the ground by 1e-5 at a distance of 1e5, which is ten times the
+// bound.
+TEST(Everyday, FarOutOnATurningHalfPlaneTheMessageNamesRounding) {
+  const auto ball_on_a_ramp = [](double angle) {
+    const Vec2 along{std::cos(angle), std::sin(angle)};
+    const Vec2 up{-along.y, along.x};
+    SceneBody ramp = floor_of();
+    ramp.state = {.angle = angle, .angular_velocity = 1e-5};
+    const SceneBody ball{Shape::circle({}, 0.5), {.position = 1e5 * along + 0.5 * up, .velocity = up}};
+    return Scene{-10 * up, {ramp, ball}};
+  };
+  EXPECT_EQ(failure_of(ball_on_a_ramp(0.3), 0.2), "");
+  EXPECT_TRUE(contains(failure_of(ball_on_a_ramp(1e6), 0.2), "so large an angle"));
+}
+
 }  // namespace
 }  // namespace osculate::world::test
