@@ -268,18 +268,19 @@ endfunction()
 
 add_subdirectory(../gpu gpu)
 set_target_properties(osculate PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-osculate_join_sources("^ccd/rigid2d/(gap|candidates|classify|depth|context|slop)/"
+osculate_join_sources(^roots/exact/ ^roots/expression/ ^ccd/rigid2d/shape/ ^ccd/rigid3d/shape/
+                      "^ccd/rigid2d/(gap|candidates|classify|depth|context|slop)/"
                       "^ccd/rigid3d/(gap|candidates|classify|depth|context)/"
                       "^ccd/rigid3d/advance/(containment|node_step|piece_hit|relative_path|tree_search)"
                       "/gpu/(runtime/|batcher_pool|executors/(executors|isolated|simulated))" /gpu/rigid2d/ /gpu/rigid3d/)
 if(OSCULATE_SANITIZE)
-  osculate_join_sources(^roots/ ^ccd/rigid2d/shape/ "^ccd/rigid2d/(gap|candidates|classify|depth|context|slop|query)/"
+  osculate_join_sources(^roots/ "^ccd/rigid2d/(gap|candidates|classify|depth|context|slop|query)/"
                         "^ccd/rigid3d/(shape|motion|gap|candidates|classify|depth|context|query)/"
                         "^ccd/rigid3d/advance/([^ls]|simplex|slop)" ^ccd/linear/ ^batch/ ^scene/ /gpu/)
-  set_source_files_properties(roots/expression/dominant_term.cpp roots/expression/expansion.cpp
-                              roots/expression/find_extrema.cpp roots/expression/monomials.cpp
-                              PROPERTIES UNITY_GROUP expansions)
 endif()
+set_source_files_properties(roots/expression/dominant_term.cpp roots/expression/expansion.cpp
+                            roots/expression/find_extrema.cpp roots/expression/monomials.cpp
+                            PROPERTIES UNITY_GROUP expansions)
 
 add_subdirectory(roots/special)
 add_subdirectory(dynamics/solver)
